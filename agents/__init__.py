@@ -1,0 +1,1 @@
+"""Everything that decides: the runner, models, playbooks, memory and the agents."""

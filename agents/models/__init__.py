@@ -1,0 +1,1 @@
+"""Talking to Ollama: requests, replies, the context budget and errors."""

@@ -1,0 +1,58 @@
+"""What is said to a model and what comes back, apart from how it travels."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any, Literal, Protocol
+
+from kibitz.saves.turn import Message
+
+Channel = Literal["content", "thinking"]
+OnText = Callable[[Channel, str], None]
+
+
+@dataclass(frozen=True)
+class ModelCard:
+    """What the server says of a model."""
+
+    name: str
+    context_limit: int | None
+    thinks: bool
+    always_thinks: bool = False
+    """Its thinking can be lowered but not switched off, so a reply always needs room for it."""
+
+
+@dataclass(frozen=True)
+class Request:
+    model: str
+    messages: tuple[Message, ...]
+    schema: Mapping[str, Any] | None
+    context: int
+    max_tokens: int
+    """The most that may be written, thoughts included."""
+    temperature: float
+    think: bool = False
+    seed: int | None = None
+
+
+@dataclass(frozen=True)
+class Reply:
+    content: str
+    thinking: str = ""
+    cut_short: bool = False
+    """The reply ran into `Request.max_tokens`."""
+    prompt_tokens: int = 0
+    """The whole prompt, cached or not."""
+    reply_tokens: int = 0
+    prompt_seconds: float = 0.0
+    reply_seconds: float = 0.0
+    load_seconds: float = 0.0
+
+
+class ChatServer(Protocol):
+    """Failures are `kibitz.agents.models.errors.ModelError`s. Cancelling a call stops the model."""
+
+    async def card(self, model: str) -> ModelCard: ...
+
+    async def chat(self, request: Request, on_text: OnText) -> Reply: ...
+
+    async def close(self) -> None: ...

@@ -1,0 +1,1 @@
+"""Playbooks: tactics as states, the transitions between them, and variables."""

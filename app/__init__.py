@@ -1,0 +1,1 @@
+"""The command line, settings, first-run set-up and the Textual application."""

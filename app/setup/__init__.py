@@ -1,0 +1,1 @@
+"""Getting Ollama, a model and story files onto this machine."""

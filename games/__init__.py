@@ -1,0 +1,1 @@
+"""The Game protocol and the games. No model, no screen, no database."""

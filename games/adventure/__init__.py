@@ -1,0 +1,1 @@
+"""Z-machine text adventures, played through Jericho."""

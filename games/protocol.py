@@ -1,0 +1,103 @@
+"""What every game offers: observe, act, snapshot, restore, and say what is legal now."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Any, Protocol
+
+
+class Restores(StrEnum):
+    """How a game gets back to an earlier turn."""
+
+    SNAPSHOT = "snapshot"
+    REPLAY = "replay"
+    NEVER = "never"
+
+
+@dataclass(frozen=True)
+class GameSpec:
+    """All that is needed to open the same game again. It is stored in the save as JSON."""
+
+    kind: str
+    source: str
+    """What the kind opens: for an adventure, an absolute path or the bundled story's name."""
+    seed: int
+    fingerprint: str = ""
+    """When set, the game refuses to open unless `GameInfo.fingerprint` equals it."""
+    options: Mapping[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class GameInfo:
+    key: str
+    """Names the game's memory folder. Safe as a file name, and the same for every release."""
+    title: str
+    release: str
+    max_score: int | None
+    restores: Restores
+    fingerprint: str
+
+
+@dataclass(frozen=True)
+class Action:
+    text: str
+    """The action as a person would type it."""
+    kind: str = "command"
+    args: Mapping[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Observation:
+    text: str
+    score: int = 0
+    moves: int = 0
+    place: str = ""
+    """Where the player is, as the game's own status line would say."""
+    done: bool = False
+    """The game is over. If it can start again, `Game.legal` says how."""
+    outcome: str = ""
+    """`death`, `victory`, `defeat` or `tie`, on the one turn at which it happens.
+
+    A death need not end the game: some stories bring the player back to life.
+    """
+    restarted: bool = False
+    refused: bool = False
+    """The action did not run and the game is as it was; `text` says why."""
+    actor: str = "player"
+    """Whose move it is."""
+    state: Mapping[str, Any] = field(default_factory=dict)
+    """JSON facts from inside the engine. Agents see them only with the `state` aid."""
+
+
+@dataclass(frozen=True)
+class Legal:
+    actions: tuple[Action, ...] = ()
+    open_ended: bool = False
+    """The game also takes actions that are not listed, as a parser does."""
+
+
+class Game(Protocol):
+    """A game knows nothing of agents. Its methods are called from one thread at a time."""
+
+    @property
+    def info(self) -> GameInfo: ...
+
+    def observe(self) -> Observation:
+        """The present moment. A game that moves on its own may answer differently each time."""
+
+    def legal(self) -> Legal: ...
+
+    def act(self, actions: Sequence[Action]) -> Observation:
+        """Play one turn. A bad action is a refused observation, not an exception."""
+
+    def snapshot(self) -> bytes:
+        """Plain data that `restore` takes, in any process; empty unless it restores by snapshot.
+
+        Saves store the difference between snapshots, so keep each byte at a steady offset,
+        put what varies in length last, and do not compress.
+        """
+
+    def restore(self, snapshot: bytes) -> None:
+        """Go back to a snapshot. `observe` then answers as it did when that was taken."""
+
+    def close(self) -> None: ...

@@ -1,0 +1,20 @@
+"""The kinds of game, listed by name so that none is imported until it is played."""
+
+from importlib import import_module
+
+from kibitz.games.errors import BadGame
+from kibitz.games.protocol import Game, GameSpec
+
+KINDS = {"adventure": "kibitz.games.adventure.game:Adventure"}
+
+
+def open_game(spec: GameSpec) -> Game:
+    """Start the game that `spec` describes. The caller closes it."""
+    if spec.kind not in KINDS:
+        raise BadGame(
+            "Unknown kind of game",
+            f"This Kibitz plays {', '.join(KINDS)}, not {spec.kind!r}. A newer one may.",
+        )
+    module, name = KINDS[spec.kind].split(":")
+    game: Game = getattr(import_module(module), name)(spec)
+    return game

@@ -1,0 +1,1 @@
+"""What is stored: the timeline, the memory file and the files that users write."""

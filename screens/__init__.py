@@ -1,0 +1,1 @@
+"""Screens and panes. They show the runner's events and send it commands."""

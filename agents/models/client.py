@@ -1,0 +1,211 @@
+"""Chat with an Ollama server.
+
+This uses httpx directly because the `ollama` package cannot ask the server to refuse a prompt
+that is too long, and takes 0.4 s to import.
+"""
+
+import json
+from collections.abc import AsyncGenerator, Iterator, Mapping
+from contextlib import aclosing, contextmanager
+from typing import Any
+
+import httpx
+
+from kibitz.agents.models import faults
+from kibitz.agents.models.chat import ModelCard, OnText, Reply, Request
+from kibitz.agents.models.errors import ModelUnavailable
+from kibitz.agents.models.host import connection_options, without_password
+from kibitz.agents.models.stall import Silence, Waits
+
+KEEP_ALIVE = "2h"
+"""Ollama's default of 5 minutes would unload the model, and its cache, during a pause."""
+LONGEST_LINE = 1 << 20
+
+_JSON = {"content-type": "application/json"}
+_NANOSECONDS = 1e9
+
+
+class OllamaChat:
+    """A `ChatServer`. Its connections belong to the event loop that first uses it.
+
+    `patience` is the seconds of silence to put up with, before the first token and after it.
+    """
+
+    def __init__(
+        self, url: str, *, patience: float | None = None, waits: Waits | None = None
+    ) -> None:
+        self._waits = waits or (Waits(patience, patience, patience) if patience else Waits())
+        self._url = url
+        self._where = without_password(url)
+        self._chat_url = httpx.URL(f"{url}/api/chat")
+        self._cards: dict[str, ModelCard] = {}
+        self._http = httpx.AsyncClient(
+            timeout=None, limits=httpx.Limits(keepalive_expiry=60), **connection_options(url)
+        )
+
+    async def card(self, model: str) -> ModelCard:
+        if model not in self._cards:
+            self._cards[model] = await self._show(model)
+        return self._cards[model]
+
+    async def chat(self, request: Request, on_text: OnText) -> Reply:
+        card = await self.card(request.model)
+        body = json.dumps(_body(request, card), separators=(",", ":")).encode()
+        silence = Silence(self._waits, self._is_alive)
+        with self._network():
+            async with (
+                silence.limited(),
+                self._http.stream("POST", self._chat_url, content=body, headers=_JSON) as response,
+            ):
+                await self._check(response, request.model)
+                reply = await self._read(response, request.model, silence, on_text)
+        # Older servers ignore `truncate`, and fill the context with the end of the prompt.
+        context = min(request.context, card.context_limit or request.context)
+        if reply.prompt_tokens >= context:
+            raise faults.cut_silently(request.model, context)
+        return reply
+
+    async def close(self) -> None:
+        await self._http.aclose()
+
+    async def _show(self, model: str) -> ModelCard:
+        with self._network():
+            response = await self._http.post(
+                f"{self._url}/api/show", json={"model": model}, timeout=self._waits.sign_of_life
+            )
+        await self._check(response, model)
+        try:
+            return _card(model, response.json())
+        except (ValueError, TypeError, KeyError, AttributeError):
+            raise faults.not_ollama(self._where) from None
+
+    async def _is_alive(self) -> bool:
+        try:
+            await self._http.get(f"{self._url}/api/version", timeout=self._waits.sign_of_life)
+        except httpx.HTTPError:
+            return False
+        return True
+
+    async def _check(self, response: httpx.Response, model: str) -> None:
+        if response.status_code == 200:
+            return
+        if response.status_code == 404:
+            self._cards.pop(model, None)
+        raise faults.refusal(self._where, model, response.status_code, await response.aread())
+
+    async def _read(
+        self, response: httpx.Response, model: str, silence: Silence, on_text: OnText
+    ) -> Reply:
+        content: list[str] = []
+        thinking: list[str] = []
+        last = None
+        # Reading on past `done`, to the end of the body, is what lets the connection be reused.
+        async with aclosing(self._lines(response)) as lines:
+            async for line in lines:
+                silence.broken()
+                chunk, thought, text = self._parse(line, model)
+                if thought:
+                    thinking.append(thought)
+                    on_text("thinking", thought)
+                if text:
+                    content.append(text)
+                    on_text("content", text)
+                if chunk.get("done"):
+                    last = chunk
+        if last is None:
+            raise faults.broke_off(self._where)
+        return _reply("".join(content), "".join(thinking), last)
+
+    async def _lines(self, response: httpx.Response) -> AsyncGenerator[bytes, None]:
+        # httpx's own line reader also splits at U+0085, which a model may write inside a string.
+        rest = b""
+        async for data in response.aiter_bytes():
+            *lines, rest = (rest + data).split(b"\n")
+            if len(rest) > LONGEST_LINE:
+                raise faults.not_ollama(self._where)
+            for line in lines:
+                if line.strip():
+                    yield line
+        if rest.startswith(b"{") and not rest.rstrip().endswith(b"}"):
+            raise faults.broke_off(self._where)
+        if rest.strip():
+            yield rest
+
+    def _parse(self, line: bytes, model: str) -> tuple[Mapping[str, Any], str, str]:
+        try:
+            chunk = json.loads(line.decode(errors="replace"))
+            if "error" in chunk:
+                raise faults.reported(model, 200, chunk["error"])
+            message = chunk.get("message", {}) if chunk.get("done") else chunk["message"]
+            return chunk, str(message.get("thinking") or ""), str(message.get("content") or "")
+        except (ValueError, TypeError, KeyError, AttributeError):
+            raise faults.not_ollama(self._where) from None
+
+    @contextmanager
+    def _network(self) -> Iterator[None]:
+        try:
+            yield
+        except (httpx.ConnectError, httpx.ConnectTimeout, httpx.ProxyError) as error:
+            raise faults.unreachable(self._where) from error
+        except httpx.TimeoutException as error:
+            raise ModelUnavailable(
+                "Ollama stalled", f"{self._where} said nothing for {self._waits.sign_of_life:g} s."
+            ) from error
+        except httpx.HTTPError as error:
+            raise faults.broke_off(self._where) from error
+
+
+def _card(model: str, shown: Mapping[str, Any]) -> ModelCard:
+    family = shown["details"].get("family", "")
+    # Older servers list no capabilities.
+    capabilities = shown.get("capabilities") or ["completion"]
+    if "completion" not in capabilities:
+        raise faults.cannot_chat(model)
+    info = shown.get("model_info") or {}
+    limit = info.get(f"{info.get('general.architecture', family)}.context_length")
+    thinks = "thinking" in capabilities
+    always = thinks and family.replace("-", "") == "gptoss"
+    return ModelCard(model, int(limit) if limit else None, thinks, always)
+
+
+def _body(request: Request, card: ModelCard) -> dict[str, Any]:
+    options = {
+        "num_ctx": request.context,
+        "num_predict": request.max_tokens,
+        "temperature": request.temperature,
+    }
+    if request.seed is not None:
+        options["seed"] = request.seed
+    body: dict[str, Any] = {
+        "model": request.model,
+        "messages": [{"role": m.role, "content": m.content} for m in request.messages],
+        "stream": True,
+        "truncate": False,
+        "shift": False,
+        "keep_alive": KEEP_ALIVE,
+        "options": options,
+    }
+    if request.schema is not None:
+        body["format"] = dict(request.schema)
+    if card.always_thinks:
+        body["think"] = "medium" if request.think else "low"
+    elif card.thinks:
+        body["think"] = request.think
+    return body
+
+
+def _reply(content: str, thinking: str, last: Mapping[str, Any]) -> Reply:
+    def count(key: str) -> int:
+        value = last.get(key)
+        return value if isinstance(value, int) else 0
+
+    return Reply(
+        content,
+        thinking,
+        cut_short=last.get("done_reason") == "length",
+        prompt_tokens=count("prompt_eval_count"),
+        reply_tokens=count("eval_count"),
+        prompt_seconds=count("prompt_eval_duration") / _NANOSECONDS,
+        reply_seconds=count("eval_duration") / _NANOSECONDS,
+        load_seconds=count("load_duration") / _NANOSECONDS,
+    )

@@ -1,0 +1,326 @@
+"""A fake Ollama on loopback, which answers as version 0.24 does and fails on request.
+
+with FakeOllama() as fake:
+    fake.answer = lambda body: {"action": "north"}
+    fake.script.extend(["junk", Say("{}", thinking="hm"), Stall(), Status(503)])
+"""
+
+import hashlib
+import json
+import select
+import threading
+from collections import deque
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import takewhile
+from typing import Any
+
+from tests.loopback import Exchange, Loopback
+
+Body = dict[str, Any]
+Messages = Sequence[Mapping[str, str]]
+
+
+@dataclass(frozen=True)
+class FakeModel:
+    capabilities: tuple[str, ...] = ("completion",)
+    context: int = 32768
+    family: str = "llama"
+    size: int = 2_000_000_000
+    parameters: str = "4B"
+
+
+@dataclass(frozen=True)
+class Say:
+    """A whole reply. With no `content` it is `FakeOllama.answer`'s. The rest are its faults."""
+
+    content: str | Body | None = None
+    thinking: str = ""
+
+
+@dataclass(frozen=True)
+class CutShort(Say):
+    """Ends with `done_reason: length`."""
+
+    content: str | Body | None = ""
+
+
+@dataclass(frozen=True)
+class Stall(Say):
+    """Goes silent after `content`, until the client hangs up."""
+
+    content: str | Body | None = ""
+
+
+@dataclass(frozen=True)
+class Die(Say):
+    """Drops the connection after `content`."""
+
+    content: str | Body | None = '{"rea'
+
+
+@dataclass(frozen=True)
+class NoDone(Say):
+    """Ends the stream in good order, but with no `done`."""
+
+
+@dataclass(frozen=True)
+class Fail(Say):
+    """Reports `error` after `content`, under status 200."""
+
+    content: str | Body | None = '{"rea'
+    error: str = "model runner has unexpectedly stopped"
+
+
+@dataclass(frozen=True)
+class Status:
+    code: int
+    error: str = "server busy, please try again.  maximum pending requests exceeded"
+
+
+@dataclass(frozen=True)
+class Raw:
+    """An answer that is not Ollama's."""
+
+    data: bytes
+    code: int = 200
+
+
+def instance_of(schema: Mapping[str, Any], root: Mapping[str, Any] | None = None) -> Any:
+    """The plainest value that `schema` allows."""
+    root = root or schema
+    if "$ref" in schema:
+        return instance_of(root["$defs"][schema["$ref"].rpartition("/")[2]], root)
+    if "const" in schema:
+        return schema["const"]
+    if "enum" in schema:
+        return schema["enum"][0]
+    if branches := schema.get("anyOf") or schema.get("oneOf"):
+        return instance_of(branches[0], root)
+    kind = schema.get("type", "object")
+    match kind[0] if isinstance(kind, list) else kind:
+        case "object":
+            required, properties = schema.get("required", ()), schema.get("properties", {})
+            return {k: instance_of(v, root) for k, v in properties.items() if k in required}
+        case "array":
+            return [instance_of(schema["items"], root) for _ in range(schema.get("minItems", 0))]
+        case "string":
+            return "look".ljust(schema.get("minLength", 0), "k")[: schema.get("maxLength")]
+        case "integer" | "number":
+            return schema.get("minimum", 0)
+        case "boolean":
+            return False
+    return None
+
+
+def valid_answer(body: Body) -> str | Body:
+    schema = body.get("format")
+    return json.dumps(instance_of(schema)) if isinstance(schema, dict) else "look"
+
+
+def four_characters_a_token(messages: Messages) -> int:
+    return sum(len(message["content"]) // 4 + 4 for message in messages)
+
+
+class FakeOllama(Loopback):
+    def __init__(self, port: int = 0) -> None:
+        super().__init__(port)
+        self.version = "0.24.0"
+        self.models = {"fake": FakeModel(), "thinker": FakeModel(("completion", "thinking"))}
+        self.requests: list[Body] = []
+        """The bodies sent to /api/chat."""
+        self.paths: list[str] = []
+        self.answer: Callable[[Body], str | Body] = valid_answer
+        self.script: deque[str | Body | Say | Status | Raw] = deque()
+        """One-off replies and faults, used up before `answer` is asked."""
+        self.chunk_size = 16
+        self.chunk_delay = 0.0
+        """Seconds before each chunk. With none, a reply's chunks go out in one write."""
+        self.count_tokens: Callable[[Messages], int] = four_characters_a_token
+        self.cuts_silently = False
+        """Ignore `truncate`, as older servers do."""
+        self.caches = True
+        """Whether the reading time that it reports leaves out what the last prompt began with."""
+        self.frozen = False
+        """Take requests and answer none, as a stopped process does."""
+        self.cancelled = 0
+        self.pull_lines: list[Body] = [
+            {"status": "pulling manifest"},
+            {"status": "pulling aa", "digest": "sha256:aa", "total": 900},
+            {"status": "pulling aa", "digest": "sha256:aa", "total": 900, "completed": 400},
+            {"status": "pulling aa", "digest": "sha256:aa", "total": 900, "completed": 900},
+            {"status": "pulling bb", "digest": "sha256:bb", "total": 100, "completed": 100},
+            {"status": "writing manifest"},
+            {"status": "success"},
+        ]
+        self.create_lines: list[Body] = [{"status": "converting model"}, {"status": "success"}]
+        self.created: list[Body] = []
+        self.blobs: dict[str, bytes] = {}
+        self._cached: Messages = ()
+        self._lock = threading.Lock()
+
+    def serve(self, exchange: Exchange) -> None:
+        data = exchange.body()
+        self.paths.append(exchange.path)
+        if self.frozen:
+            _hangs_up(exchange, None)
+            return
+        match exchange.path.split("/")[1:]:
+            case ["api", "chat"]:
+                self._chat(exchange, json.loads(data))
+            case ["api", "version"]:
+                _send(exchange, 200, {"version": self.version})
+            case ["api", "tags"]:
+                _send(exchange, 200, {"models": [_tag(*item) for item in self.models.items()]})
+            case ["api", "show"]:
+                if model := self._find(exchange, json.loads(data)["model"]):
+                    _send(exchange, 200, _shown(model))
+            case ["api", "pull"]:
+                self._add(exchange, json.loads(data), self.pull_lines)
+            case ["api", "create"]:
+                self.created.append(json.loads(data))
+                self._add(exchange, self.created[-1], self.create_lines)
+            case ["api", "blobs", digest] if digest[7:] == hashlib.sha256(data).hexdigest():
+                self.blobs[digest] = data
+                exchange.send(201)
+            case _:
+                exchange.send(404, b"404 page not found")
+
+    def _find(self, exchange: Exchange, name: str) -> FakeModel | None:
+        model = self.models.get(name) or self.models.get(name.removesuffix(":latest"))
+        if model is None:
+            _send(exchange, 404, {"error": f"model '{name}' not found"})
+        return model
+
+    def _add(self, exchange: Exchange, body: Body, lines: list[Body]) -> None:
+        if lines[-1].get("status") == "success":
+            self.models[body["model"]] = FakeModel()
+        if self._stream(exchange, lines):
+            exchange.wfile.write(_END)
+
+    def _chat(self, exchange: Exchange, body: Body) -> None:
+        self.requests.append(body)
+        model = self._find(exchange, body["model"])
+        if model is None:
+            return
+        context = min(body.get("options", {}).get("num_ctx", 4096), model.context)
+        tokens = self.count_tokens(body["messages"])
+        step: str | Body | Say | Status | Raw
+        if body.get("think") and "thinking" not in model.capabilities:
+            step = Status(400, f'"{body["model"]}" does not support thinking')
+        elif tokens > context and body.get("truncate") is False and not self.cuts_silently:
+            step = Status(400, "the input length exceeds the context length")
+        else:
+            with self._lock:
+                step = self.script.popleft() if self.script else Say()
+        if isinstance(step, Status):
+            _send(exchange, step.code, {"error": step.error})
+        elif isinstance(step, Raw):
+            exchange.send(step.code, step.data)
+        else:
+            step = step if isinstance(step, Say) else Say(step)
+            self._say(exchange, body, step, min(tokens, context))
+
+    def _say(self, exchange: Exchange, body: Body, step: Say, tokens: int) -> None:
+        content = self.answer(body) if step.content is None else step.content
+        text = content if isinstance(content, str) else json.dumps(content)
+        lines: list[Body] = [
+            {"message": {"content": "", channel: said[at : at + self.chunk_size]}, "done": False}
+            for channel, said in (("thinking", step.thinking), ("content", text))
+            for at in range(0, len(said), self.chunk_size)
+        ]
+        if isinstance(step, Fail):
+            lines.append({"error": step.error})
+        elif not isinstance(step, Stall | Die | NoDone):
+            written = len(step.thinking + text) // 4 + 1
+            lines.append(
+                {
+                    "message": {"role": "assistant", "content": ""},
+                    "done": True,
+                    "done_reason": "length" if isinstance(step, CutShort) else "stop",
+                    "prompt_eval_count": tokens,
+                    "prompt_eval_duration": self._unread(body["messages"], tokens) * 1_000_000,
+                    "eval_count": written,
+                    "eval_duration": written * 20_000_000,
+                }
+            )
+        if not self._stream(exchange, lines):
+            return
+        if isinstance(step, Stall):
+            _hangs_up(exchange, None)
+            self._count_cancelled()
+        elif isinstance(step, Die):
+            exchange.hang_up()
+        else:
+            exchange.wfile.write(_END)
+
+    def _unread(self, messages: Messages, tokens: int) -> int:
+        """Tokens that the cache does not hold, judged by whole messages."""
+        before, self._cached = self._cached, messages
+        same = takewhile(lambda pair: pair[0] == pair[1], zip(before, messages, strict=False))
+        cached = four_characters_a_token([message for message, _ in same]) if self.caches else 0
+        return max(1, tokens - tokens * cached // (four_characters_a_token(messages) or 1))
+
+    def _stream(self, exchange: Exchange, lines: Iterable[Body]) -> bool:
+        """Whether the client stayed to the end. Like Ollama's, the headers wait for a line."""
+        chunks = [_chunk(line) for line in lines]
+        if chunks:
+            chunks[0] = _HEAD + chunks[0]
+        delay = self.chunk_delay
+        try:
+            for chunk in chunks if delay else [b"".join(chunks)]:
+                if delay and _hangs_up(exchange, delay):
+                    raise ConnectionError
+                exchange.wfile.write(chunk)
+        except ConnectionError:
+            exchange.hang_up()
+            self._count_cancelled()
+            return False
+        return True
+
+    def _count_cancelled(self) -> None:
+        with self._lock:
+            self.cancelled += 1
+
+
+_HEAD = (
+    b"HTTP/1.1 200 OK\r\nContent-Type: application/x-ndjson\r\nTransfer-Encoding: chunked\r\n\r\n"
+)
+_END = b"0\r\n\r\n"
+
+
+def _chunk(line: Body) -> bytes:
+    data = json.dumps(line, ensure_ascii=False).encode(errors="replace") + b"\n"
+    return b"%x\r\n%s\r\n" % (len(data), data)
+
+
+def _send(exchange: Exchange, status: int, value: Body) -> None:
+    exchange.send(status, json.dumps(value).encode(), "Content-Type: application/json\r\n")
+
+
+def _hangs_up(exchange: Exchange, within: float | None) -> bool:
+    # A client sends nothing while it waits, so a readable socket is a closed one.
+    gone = bool(select.select([exchange.connection], [], [], within)[0])
+    if gone:
+        exchange.hang_up()
+    return gone
+
+
+def _details(model: FakeModel) -> Body:
+    return {"family": model.family, "parameter_size": model.parameters}
+
+
+def _tag(name: str, model: FakeModel) -> Body:
+    full = name if ":" in name else f"{name}:latest"
+    return {"name": full, "model": full, "size": model.size, "details": _details(model)}
+
+
+def _shown(model: FakeModel) -> Body:
+    return {
+        "details": _details(model),
+        "capabilities": model.capabilities,
+        "model_info": {
+            "general.architecture": model.family,
+            f"{model.family}.context_length": model.context,
+        },
+    }

@@ -78,6 +78,8 @@ class Turn:
     """The version of memory.md after this turn."""
     id: int = 0
     parent: int | None = None
+    branch: int = 0
+    """The branch that it was played on. Later branches may share it."""
 
     @property
     def action(self) -> str:

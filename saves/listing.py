@@ -1,0 +1,57 @@
+"""What saves there are, and how far each has got."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+
+from kibitz.saves.errors import KibitzError
+from kibitz.saves.save import SUFFIX, Save
+
+
+@dataclass(frozen=True)
+class Listed:
+    save: str
+    path: str
+    game: str = ""
+    turns: int = 0
+    score: int = 0
+    max_score: int | None = None
+    aids: tuple[str, ...] = ()
+    model: str = ""
+    agent: str = ""
+    branch: str = ""
+    played: str = ""
+    error: str = ""
+    """Why it cannot be read, if it cannot."""
+
+
+def list_saves(folder: Path) -> list[Listed]:
+    """The most recently played first."""
+    found = [_describe(path) for path in sorted(folder.glob(f"*{SUFFIX}"))]
+    return sorted(found, key=lambda listed: listed.played, reverse=True)
+
+
+def _describe(path: Path) -> Listed:
+    try:
+        with Save.read(path) as save, save.store.decoding():
+            game = save.about("game")
+            branch = save.timeline.current()
+            turn = save.timeline.turn(branch, branch.head)
+            state = save.timeline.restore_points.state(turn.id)
+            state.redo(save.timeline.pending(branch).events)
+            played = save.store.one("SELECT created FROM turns ORDER BY id DESC LIMIT 1")[0]
+            return Listed(
+                save=save.name,
+                path=str(path),
+                game=game["title"],
+                turns=turn.number,
+                score=turn.score,
+                max_score=game["max_score"],
+                aids=tuple(state.get(("totals", "aids"), ())),
+                model=state.tree["options"]["model"],
+                agent=state.tree["options"]["agent"],
+                branch=branch.name,
+                played=datetime.fromtimestamp(played).astimezone().isoformat(timespec="seconds"),
+            )
+    except KibitzError as error:
+        return Listed(path.stem, str(path), error=str(error))

@@ -1,0 +1,1 @@
+"""memory.md: its text, its versions, and keeping its files in step with their editors."""

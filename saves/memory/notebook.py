@@ -1,0 +1,91 @@
+"""The memory of one save while it is played, kept in step with its file and with the game's."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from kibitz.saves.errors import BadInput
+from kibitz.saves.memory.file import MemoryFile
+from kibitz.saves.memory.merge import merge
+from kibitz.saves.memory.shared import GameMemory
+from kibitz.saves.memory.text import MAX_BYTES, Memory
+from kibitz.saves.memory.versions import AGENT, USER, Version, Versions
+from kibitz.saves.store import Store
+
+_FROM_GAME_FILE = "edited the game's memory.md"
+
+
+@dataclass(frozen=True)
+class _Change:
+    memory: Memory
+    author: str
+    reason: str
+
+
+class Notebook:
+    """Changes show in `memory` at once, are stored by `commit`, and reach files by `publish`."""
+
+    def __init__(self, store: Store, path: Path, version: int, shared: GameMemory | None) -> None:
+        self._store = store
+        self._shared = shared
+        self._changes: list[_Change] = []
+        self._owes_game_file = True
+        self.versions = Versions(store)
+        self.version = self.versions.get(version)
+        self.file = MemoryFile(path, store)
+
+    @property
+    def memory(self) -> Memory:
+        return self._changes[-1].memory if self._changes else self.version.memory
+
+    def go_to(self, version: int) -> None:
+        self._changes.clear()
+        self.version = self.versions.get(version)
+
+    def change(self, memory: Memory, author: str, reason: str) -> None:
+        if memory != self.memory:
+            self._changes.append(_Change(memory, author, reason))
+
+    def edit(self, text: str, original: Memory, reason: str = "edited in the app") -> None:
+        """A person's edit of what was `original` when they began it."""
+        if len(text.encode("utf-8", "replace")) > MAX_BYTES:
+            raise BadInput("The memory is too large", f"The limit is {MAX_BYTES // 1024} KB.")
+        self.change(merge(original, Memory.parse(text), self.memory), USER, reason)
+
+    def touched(self) -> bool:
+        return self.file.touched() or (self._shared is not None and self._shared.file.touched())
+
+    def take_outside_edits(self) -> None:
+        """Call it in the transaction that commits them."""
+        if self.file.touched():
+            self.change(self.file.take_edits(self.memory), USER, "edited the file")
+        if self._shared is not None and self._shared.file.touched():
+            # Only what a person wrote there comes in. What other saves learn is not this one's.
+            self._shared.read()
+            history = self._shared.versions
+            for edit in history.since(self._store.meta("game_memory_seen", 2**62), USER):
+                merged = merge(history.before(edit), edit.memory, self.memory)
+                self.change(merged, USER, _FROM_GAME_FILE)
+                self._store.set_meta("game_memory_seen", edit.id)
+
+    def commit(self, turn: int) -> list[tuple[Memory, Version]]:
+        """Store the changes; return each new version with the memory before it."""
+        made = []
+        for change in self._changes:
+            before = self.version.memory
+            self.version = self.versions.add(
+                self.version, change.memory, change.author, change.reason, turn
+            )
+            self._owes_game_file |= before.lasting() != change.memory.lasting()
+            made.append((before, self.version))
+        self._changes.clear()
+        return made
+
+    def publish(self, save: str) -> None:
+        self.file.show(self.version)
+        if self._shared is None or not self._owes_game_file:
+            return
+        for change in self.versions.lasting_changes_since(self._store.meta("contributed", 0)):
+            if change.author in (USER, AGENT) and change.reason != _FROM_GAME_FILE:
+                self._shared.contribute(self.versions.before(change), change, save)
+            self._store.set_meta("contributed", change.id)
+        self._owes_game_file = False

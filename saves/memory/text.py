@@ -1,0 +1,67 @@
+"""The three parts of memory.md, read from and written as Markdown."""
+
+import re
+from dataclasses import dataclass, replace
+from difflib import unified_diff
+
+from kibitz.saves.plaintext import plain, straighten
+
+MAX_BYTES = 256 * 1024
+PARTS = {"pinned": "Pinned", "guide": "Guide", "run": "This run"}
+
+_HEADING = re.compile(r"\s{0,3}#{1,3}\s*(pinned|guide|this\s+run)\s*:?\s*#*\s*", re.IGNORECASE)
+_STAMP = re.compile(r"^[ \t]*<!-- kibitz version (\d{1,12}\.[0-9a-f]+)\b.*-->[ \t]*$\n?", re.M)
+
+
+@dataclass(frozen=True)
+class Memory:
+    pinned: str = ""
+    guide: str = ""
+    run: str = ""
+
+    @classmethod
+    def parse(cls, text: str) -> "Memory":
+        """Text above the first heading counts as pinned, so nothing that was typed is lost."""
+        lines: dict[str, list[str]] = {part: [] for part in PARTS}
+        part = "pinned"
+        for line in _STAMP.sub("", straighten(plain(text))).split("\n"):
+            if heading := _HEADING.fullmatch(line):
+                part = heading[1].split()[-1].lower()
+            else:
+                lines[part].append(line.rstrip())
+        return cls(**{part: "\n".join(found).strip("\n") for part, found in lines.items()})
+
+    def markdown(self) -> str:
+        return "\n".join(
+            f"## {heading}\n" + (f"{text}\n" if (text := getattr(self, part)) else "")
+            for part, heading in PARTS.items()
+        )
+
+    def lasting(self) -> "Memory":
+        """What outlives a run."""
+        return replace(self, run="")
+
+
+def lines_of(part: str) -> list[str]:
+    return part.split("\n") if part else []
+
+
+def stamp_in(text: str) -> str:
+    found = _STAMP.search(text)
+    return found[1] if found else ""
+
+
+def stamped(memory: Memory, stamp: str) -> str:
+    note = "keep this line, and your edits merge with any that the agent makes meanwhile"
+    return f"<!-- kibitz version {stamp}: {note} -->\n\n{memory.markdown()}"
+
+
+def diff(before: Memory, after: Memory) -> list[str]:
+    """The changed lines, starting with `+` or `-`, under the headings of their parts."""
+    found = []
+    for part, heading in PARTS.items():
+        old, new = lines_of(getattr(before, part)), lines_of(getattr(after, part))
+        changes = list(unified_diff(old, new, n=0, lineterm=""))[2:]
+        if changes:
+            found += [f"## {heading}", *(line for line in changes if not line.startswith("@@"))]
+    return found

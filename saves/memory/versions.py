@@ -1,0 +1,80 @@
+"""Every version that a memory has had, and who made it."""
+
+import hashlib
+import sqlite3
+import time
+from dataclasses import dataclass
+
+from kibitz.saves.memory.text import PARTS, Memory
+from kibitz.saves.store import Store
+
+USER = "user"
+AGENT = "agent"
+
+
+@dataclass(frozen=True)
+class Version:
+    id: int
+    parent: int | None
+    turn: int
+    """The number of the last turn played when it was made."""
+    author: str
+    reason: str
+    memory: Memory
+
+    @property
+    def stamp(self) -> str:
+        """Names this version in a file. The checksum tells it from another save's."""
+        return f"{self.id}.{hashlib.sha256(self.memory.markdown().encode()).hexdigest()[:6]}"
+
+
+class Versions:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+
+    def add(
+        self, parent: Version | None, memory: Memory, author: str, reason: str, turn: int = 0
+    ) -> Version:
+        parent_id = parent.id if parent else None
+        row = {"parent": parent_id, "turn": turn, "author": author, "reason": reason}
+        parts = {part: self._store.put_text(getattr(memory, part)) for part in PARTS}
+        made = self._store.insert("memory_versions", row | parts | {"created": time.time()})
+        return Version(made, parent_id, turn, author, reason, memory)
+
+    def get(self, version_id: int) -> Version:
+        sql = "SELECT * FROM memory_versions WHERE id = ?"
+        return self._version(self._store.one(sql, [version_id]))
+
+    def before(self, version: Version) -> Memory:
+        return Memory() if version.parent is None else self.get(version.parent).memory
+
+    def stamped(self, stamp: str) -> Version | None:
+        rows = self._store.run("SELECT * FROM memory_versions WHERE id = ?", [stamp.split(".")[0]])
+        return next((found for found in map(self._version, rows) if found.stamp == stamp), None)
+
+    def newest(self, count: int, below: int | None = None) -> list[Version]:
+        rows = self._store.run(
+            "SELECT * FROM memory_versions WHERE id < ? ORDER BY id DESC LIMIT ?",
+            [below or 2**62, count],
+        )
+        return [self._version(row) for row in rows]
+
+    def since(self, version_id: int, author: str) -> list[Version]:
+        rows = self._store.run(
+            "SELECT * FROM memory_versions WHERE id > ? AND author = ? ORDER BY id",
+            [version_id, author],
+        )
+        return [self._version(row) for row in rows]
+
+    def lasting_changes_since(self, version_id: int) -> list[Version]:
+        rows = self._store.run(
+            "SELECT new.* FROM memory_versions new JOIN memory_versions old ON old.id = new.parent"
+            " WHERE new.id > ? AND (new.pinned != old.pinned OR new.guide != old.guide)"
+            " ORDER BY new.id",
+            [version_id],
+        )
+        return [self._version(row) for row in rows]
+
+    def _version(self, row: sqlite3.Row) -> Version:
+        memory = Memory(**{part: self._store.text(row[part]) for part in PARTS})
+        return Version(row["id"], row["parent"], row["turn"], row["author"], row["reason"], memory)

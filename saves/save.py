@@ -1,0 +1,147 @@
+"""A save: one SQLite file, with its memory.md and a lock beside it."""
+
+import re
+from collections.abc import Mapping
+from difflib import get_close_matches
+from itertools import count
+from pathlib import Path
+from types import TracebackType
+from typing import Any, Self
+
+from filelock import FileLock, Timeout
+
+from kibitz.saves.errors import BadInput
+from kibitz.saves.memory.versions import Versions
+from kibitz.saves.schema import SAVE
+from kibitz.saves.store import Store
+from kibitz.saves.textfile import make_folder, storage_error
+from kibitz.saves.timeline import Timeline
+
+SUFFIX = ".db"
+_NAME = re.compile(r"\w[\w .+-]{0,79}")
+
+
+class Save:
+    """Any number may read a save, but only one may write."""
+
+    def __init__(self, path: Path, lock: FileLock | None, *, create: bool = False) -> None:
+        self.path = path
+        self._lock = lock
+        try:
+            self.store = Store(path, SAVE, create=create)
+        except BaseException:
+            self._unlock()
+            raise
+        self.timeline = Timeline(self.store)
+        self.versions = Versions(self.store)
+
+    @classmethod
+    def read(cls, path: Path) -> Self:
+        return cls(path, None)
+
+    @classmethod
+    def write(cls, path: Path) -> Self:
+        return cls(path, _lock(path))
+
+    @classmethod
+    def create(cls, folder: Path, name: str) -> Self:
+        if not _NAME.fullmatch(name) or name.endswith((" ", ".")):
+            raise BadInput(
+                "That cannot be a save's name",
+                f"{name!r}: use up to 80 letters, digits, spaces and . + - _, "
+                "starting with a letter or a digit.",
+            )
+        make_folder(folder)
+        path = folder / f"{name.removesuffix(SUFFIX)}{SUFFIX}"
+        lock = _lock(path)
+        if path.exists():
+            lock.release()
+            raise NameTaken(
+                "That save already exists",
+                f"Go on with `kibitz resume {path.stem}`, or choose another name.",
+            )
+        return cls(path, lock, create=True)
+
+    @classmethod
+    def create_numbered(cls, folder: Path, stem: str) -> Self:
+        for number in count(1):
+            if not (folder / f"{stem}-{number}{SUFFIX}").exists():
+                try:
+                    return cls.create(folder, f"{stem}-{number}")
+                except (NameTaken, SaveInUse):
+                    continue  # Another Kibitz got there first.
+        raise AssertionError
+
+    @property
+    def name(self) -> str:
+        return self.path.stem
+
+    @property
+    def memory_path(self) -> Path:
+        return self.path.with_suffix(".memory.md")
+
+    def about(self, key: str) -> Mapping[str, Any]:
+        """`spec`, which opens the game again, or `game`, which describes it."""
+        value = self.store.meta(key)
+        if not isinstance(value, dict):
+            raise self.store.damaged("it does not say which game it holds")
+        return value
+
+    def close(self) -> None:
+        self.store.close()
+        self._unlock()
+
+    def discard(self) -> None:
+        """Remove a new save that never got its first turn."""
+        self.store.close()
+        self.path.unlink(missing_ok=True)
+        self._unlock()
+
+    def _unlock(self) -> None:
+        if self._lock is not None:
+            self._lock.release()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(
+        self, kind: type[BaseException] | None, error: object, trace: TracebackType | None
+    ) -> None:
+        self.close()
+
+
+class NameTaken(BadInput):
+    """A new save was given the name of an old one."""
+
+
+class SaveInUse(BadInput):
+    """Another process is writing to the save."""
+
+
+def _lock(path: Path) -> FileLock:
+    path = path.resolve()
+    lock = FileLock(path.with_name(f".{path.name}.lock"), timeout=0, thread_local=False)
+    try:
+        lock.acquire()
+    except Timeout:
+        raise SaveInUse(
+            "That save is in use",
+            f"Another Kibitz is playing {path.stem}. Close it there first.",
+        ) from None
+    except OSError as error:
+        raise storage_error(path, error) from error
+    return lock
+
+
+def find_save(folder: Path, name: str) -> Path:
+    """A save by its name, or by the path of its file."""
+    candidates = [folder / f"{name}{SUFFIX}", Path(name).expanduser(), folder / name]
+    try:
+        for path in candidates:
+            if path.is_file():
+                return path.absolute()
+    except OSError as error:
+        raise BadInput("No such save", f"{name[:80]}: {error.strerror}.") from None
+    close = get_close_matches(name, [path.stem for path in folder.glob(f"*{SUFFIX}")], n=1)
+    advice = f"Did you mean {close[0]}?" if close else "`kibitz saves` lists them."
+    raise BadInput("No such save", f"There is no save {name!r}. {advice}")

@@ -1,0 +1,68 @@
+"""An agent's state: a JSON tree that changes only by events, so that it branches with the turns."""
+
+import json
+from collections.abc import Iterable
+from typing import Any
+
+Address = tuple[str, ...]
+
+
+class State:
+    """What `get` returns is not to be changed in place: only events are saved."""
+
+    def __init__(self, tree: dict[str, Any] | None = None) -> None:
+        self.tree: dict[str, Any] = tree or {}
+        self.events: list[str] = []
+        """The changes since the last stored turn, each as JSON."""
+
+    def get(self, address: Address, default: Any = None) -> Any:
+        node: Any = self.tree
+        for key in address:
+            if key not in node:
+                return default
+            node = node[key]
+        return node
+
+    def set(self, address: Address, value: Any) -> None:
+        if value is None or self.get(address) != value:
+            self._record("set", address, value)
+
+    def add(self, address: Address, amount: float = 1) -> None:
+        if amount:
+            self._record("set", address, self.get(address, 0) + amount)
+
+    def append(self, address: Address, value: Any, keep: int = 0) -> None:
+        """Add to a list; with `keep`, only that many of the newest items stay."""
+        self._record("append", address, value, keep)
+
+    def delete(self, address: Address) -> None:
+        if self.get(address) is not None:
+            self._record("delete", address)
+
+    def _record(self, *event: Any) -> None:
+        # Going through JSON now makes the live state the very thing that a replay builds.
+        self.redo([json.dumps(event, separators=(",", ":"))])
+
+    def redo(self, events: Iterable[str]) -> None:
+        """Apply events that belong to the turn being made."""
+        for event in events:
+            self.apply(json.loads(event))
+            self.events.append(event)
+
+    def apply(self, event: list[Any]) -> None:
+        verb, (*parents, key), *arguments = event
+        node = self.tree
+        for parent in parents:
+            node = node.setdefault(parent, {})
+        if verb == "set":
+            node[key] = arguments[0]
+        elif verb == "append":
+            value, keep = arguments
+            items = node.setdefault(key, [])
+            items.append(value)
+            if keep:
+                del items[:-keep]
+        elif verb == "delete":
+            node.pop(key, None)
+        else:
+            raise ValueError(f"unknown event {verb!r}")

@@ -1,0 +1,88 @@
+"""Reading the text files that people write, and writing files so that none is ever half there."""
+
+import codecs
+import errno
+import os
+import re
+from collections.abc import Callable
+from pathlib import Path
+
+from kibitz.saves.errors import BadInput, StorageError
+
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF8, "utf-8-sig"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+
+
+def read_text(path: Path, what: str, limit: int) -> str:
+    """The file's text with Unix line ends, whichever common encoding it was saved in."""
+    title = f"Cannot read the {what}"
+    try:
+        with path.open("rb") as file:
+            data = file.read(limit + 1)
+    except FileNotFoundError:
+        raise BadInput(title, f"There is no file {path}.") from None
+    except OSError as error:
+        raise BadInput(title, f"{path}: {error.strerror}.") from None
+    if len(data) > limit:
+        raise BadInput(title, f"{path} is larger than the limit of {limit // 1024:,} KB.")
+    text = _decode(data)
+    if text is None or "\0" in text:
+        raise BadInput(title, f"{path} is not a text file. Save it as plain text, in UTF-8.")
+    return re.sub(r"\r+\n|\r", "\n", text).removesuffix("\x1a")
+
+
+def _decode(data: bytes) -> str | None:
+    encodings = [encoding for mark, encoding in _MARKS if data.startswith(mark)][:1]
+    if not encodings and data.count(0) * 4 > len(data):
+        # UTF-16 with no mark: in Latin script, every other byte is zero.
+        encodings = ["utf-16-le" if data[1::2].count(0) > data[::2].count(0) else "utf-16-be"]
+    for encoding in encodings or ["utf-8", "cp1252"]:
+        try:
+            return data.decode(encoding)
+        except UnicodeDecodeError:
+            continue
+    return None
+
+
+def write_text(path: Path, text: str, unless: Callable[[], bool] = lambda: False) -> bool:
+    """Replace the file in one step. `unless` is asked at the last moment and can call it off."""
+    path = path.resolve()  # Write through a link rather than replace it.
+    draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            draft.write_text(text, encoding="utf-8", newline="\n")
+            if unless():
+                return False
+            draft.replace(path)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise storage_error(path, error) from error
+    return True
+
+
+def storage_error(path: Path, error: OSError) -> StorageError:
+    if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+        return disk_full(path)
+    return StorageError("Cannot write", f"{path}: {error.strerror}.")
+
+
+def disk_full(path: Path) -> StorageError:
+    return StorageError(
+        "The disk is full",
+        f"Kibitz could not write {path}. Everything shown so far is saved. "
+        "Free some space, then go on.",
+    )
+
+
+def make_folder(path: Path) -> None:
+    try:
+        path.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise storage_error(path, error) from error

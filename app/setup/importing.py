@@ -1,0 +1,136 @@
+"""Importing a model from Hugging Face into Ollama, for when its library is out of reach."""
+
+import json
+import shutil
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+from urllib.parse import urlsplit
+
+from kibitz.app.setup.download import RemoteFile, download
+from kibitz.app.setup.errors import disk_full, says_disk_full
+from kibitz.app.setup.hub import is_weights, model_files
+from kibitz.app.setup.steps import Steps, alone, reporting
+from kibitz.app.setup.store import JOB_SECONDS, store_at
+from kibitz.saves.errors import BadInput, KibitzError
+from kibitz.screens.offer import Offer
+
+if TYPE_CHECKING:
+    import ollama
+
+RECOMMENDED = "qwen3.5:4b"
+FALLBACK_REPO = "HuggingFaceTB/SmolLM2-360M-Instruct"
+
+# About two billion parameters, at 16 bits each.
+_WEAK_BELOW_BYTES = 4_000_000_000
+_CHATML: dict[str, Any] = {
+    "template": "{{- range .Messages }}<|im_start|>{{ .Role }}\n{{ .Content }}<|im_end|>\n"
+    "{{ end }}<|im_start|>assistant\n",
+    "parameters": {"stop": ["<|im_start|>", "<|im_end|>"]},
+}
+
+Reach = Callable[[], tuple[str, Path | None]]
+"""Gives the server's URL, and the folder of its models if Kibitz started it."""
+
+
+def imported_name(repo: str) -> str:
+    return repo.rpartition("/")[2].lower()
+
+
+def offer_import(repo: str, hub: str, folder: Path, reach: Reach) -> Offer:
+    files = model_files(repo, hub)
+    size = sum(file.size for file in files)
+    name = imported_name(repo)
+    weak = (
+        f"{name} is a weak player: a model this small chooses little better than chance. "
+        f"It shows how Kibitz works. For real play, pull {RECOMMENDED} when you can."
+    )
+    return Offer(
+        f"{repo}, imported as {name}",
+        urlsplit(hub).netloc,
+        size,
+        reporting(lambda: alone(folder / "import.lock", _import(repo, files, folder, reach))),
+        weak if size < _WEAK_BELOW_BYTES else "",
+    )
+
+
+def _import(repo: str, files: list[RemoteFile], folder: Path, reach: Reach) -> Steps:
+    url, store = reach()
+    weights = folder / "weights"
+    total, done = sum(file.size for file in files), 0
+    shutil.rmtree(weights, ignore_errors=True)
+    try:
+        # The small files come first, so that a model which cannot chat costs no large download.
+        for file in (file for file in files if not is_weights(file)):
+            yield from download(file, weights, done, total)
+            done += file.size
+        chat_format = _chat_format(repo, weights)
+        for file in filter(is_weights, files):
+            yield from download(file, weights, done, total)
+            done += file.size
+        yield from _create(imported_name(repo), weights, chat_format, url)
+    finally:
+        shutil.rmtree(weights, ignore_errors=True)
+        if store:
+            _drop_uploads(store, (file.checksum for file in files if is_weights(file)))
+
+
+def _chat_format(repo: str, weights: Path) -> dict[str, Any]:
+    """ChatML is spelt out, since Ollama only guesses at a template. The rest is left to it."""
+    template = ""
+    with suppress(OSError, ValueError, TypeError, KeyError):
+        template = str(
+            json.loads((weights / "tokenizer_config.json").read_bytes())["chat_template"]
+        )
+    with suppress(OSError, ValueError):
+        template = (weights / "chat_template.jinja").read_text(encoding="utf-8")
+    if not template:
+        raise BadInput("Not a chat model", f"{repo} has no chat template. Try an Instruct model.")
+    return _CHATML if "<|im_start|>" in template else {}
+
+
+def _create(name: str, weights: Path, chat_format: dict[str, Any], url: str) -> Steps:
+    import httpx
+    from ollama import ResponseError
+
+    # Quantizing in one step would strand the 16-bit copy in the store. As a model of its own,
+    # it can be deleted on any server.
+    draft = f"{name}:unquantized"
+    with store_at(url, JOB_SECONDS) as client:
+        try:
+            blobs = {}
+            for file in sorted(weights.iterdir()):
+                yield "Handing the weights to Ollama", 0, None
+                blobs[file.name] = client.create_blob(file)
+            yield from _follow("Converting", client.create(draft, files=blobs, stream=True))
+            yield from _follow(
+                "Quantizing",
+                client.create(name, from_=draft, quantize="q8_0", stream=True, **chat_format),
+            )
+        except ResponseError as error:
+            if says_disk_full(str(error.error)):
+                raise disk_full("Ollama's models") from error
+            raise KibitzError(f"Cannot import {name}", f"Ollama said: {error.error}") from error
+        finally:
+            with suppress(ResponseError, ConnectionError, httpx.HTTPError):
+                client.delete(draft)
+
+
+def _follow(doing: str, reports: Iterable["ollama.ProgressResponse"]) -> Steps:
+    status = None
+    for report in reports:
+        status = report.status
+        yield doing, report.completed or 0, report.total
+    if status != "success":
+        raise KibitzError("The import broke off", "Ollama stopped before the end. Try again.")
+
+
+def _drop_uploads(store: Path, checksums: Iterable[str]) -> None:
+    """Ollama keeps what was uploaded until it next prunes, and Kibitz's servers never prune."""
+    with suppress(OSError):
+        manifests = [path for path in (store / "manifests").rglob("*") if path.is_file()]
+        used = b"".join(path.read_bytes() for path in manifests)
+        for checksum in checksums:
+            if checksum.isalnum() and checksum.encode() not in used:
+                (store / "blobs" / f"sha256-{checksum}").unlink(missing_ok=True)

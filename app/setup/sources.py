@@ -1,0 +1,21 @@
+"""Where set-up looks for things. Tests point these at servers of their own."""
+
+import os
+from dataclasses import dataclass, field
+
+from kibitz.agents.models.host import DEFAULT_URL
+
+
+def _hub() -> str:
+    return os.environ.get("HF_ENDPOINT", "").rstrip("/") or "https://huggingface.co"
+
+
+@dataclass(frozen=True)
+class Sources:
+    local: str | None = DEFAULT_URL
+    """Where an Ollama that is already running would answer. None: do not look."""
+    path: str | None = None
+    """The folders to search for `ollama`. None: those in PATH."""
+    channel: str = "conda-forge"
+    library: str = "https://registry.ollama.ai"
+    hub: str = field(default_factory=_hub)

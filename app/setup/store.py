@@ -1,0 +1,73 @@
+"""The models that a server holds, reached through the `ollama` package."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from kibitz.agents.models import faults
+from kibitz.agents.models.host import connection_options, without_password
+
+if TYPE_CHECKING:
+    import ollama
+
+LIST_SECONDS = 30.0
+JOB_SECONDS = 1800.0
+"""Ollama says nothing while it checks or converts a large file."""
+
+
+@dataclass(frozen=True)
+class InstalledModel:
+    name: str
+    size: int
+    parameters: str
+    """As Ollama words it, such as `4.7B`."""
+    thinks: bool
+
+
+@contextmanager
+def store_at(url: str, seconds: float) -> Iterator["ollama.Client"]:
+    """Turns network failures into messages. Ollama's own refusals are left to the caller."""
+    import httpx
+    import ollama
+
+    where = without_password(url)
+    try:
+        with ollama.Client(url, timeout=seconds, **connection_options(url)) as client:
+            yield client
+    except (ConnectionError, httpx.ConnectError, httpx.TimeoutException) as error:
+        raise faults.unreachable(where) from error
+    except httpx.HTTPError as error:
+        raise faults.broke_off(where) from error
+    except ValueError as error:
+        raise faults.not_ollama(where) from error
+
+
+def chat_models(url: str) -> list[InstalledModel]:
+    """Newest first. Cloud models are left out: they are not local, and ignore schemas."""
+    from ollama import ResponseError
+
+    found = []
+    with store_at(url, LIST_SECONDS) as client:
+        try:
+            listed = client.list().models
+        except ResponseError as error:
+            raise faults.refusal(without_password(url), "", error.status_code, b"") from error
+        for model in listed:
+            if not model.model or model.model.endswith((":cloud", "-cloud")):
+                continue
+            try:
+                capabilities = client.show(model.model).capabilities or ["completion"]
+            except (ResponseError, ValueError):
+                # One damaged model must not hide the others.
+                continue
+            if "completion" in capabilities:
+                found.append(
+                    InstalledModel(
+                        model.model.removesuffix(":latest"),
+                        int(model.size or 0),
+                        (model.details and model.details.parameter_size) or "",
+                        "thinking" in capabilities,
+                    )
+                )
+    return found

@@ -1,7 +1,8 @@
 ! The yard, the cottage and its cellars, and Mr Pascoe.
 
 Outdoors Yard "Lighthouse Yard"
-  with description "A whitewashed wall keeps some of the wind out of this yard. The lighthouse
+  with name 'yard',
+       description "A whitewashed wall keeps some of the wind out of this yard. The lighthouse
            goes up into the fog, and its oak door is to the north. The keeper's cottage stands
            open to the west. A garden lies east, and the cliff path drops away south.",
        award REACHED_YARD,
@@ -25,7 +26,8 @@ Way -> "cliff path"
   with name 'cliff' 'path', description "It leads south, to the shore.", leads s_obj;
 
 Room Kitchen "Kitchen"
-  with description "The range is cold and the kettle has given up. A dresser with a single drawer
+  with name 'kitchen' 'cottage',
+       description "The range is cold and the kettle has given up. A dresser with a single drawer
            takes up most of one wall. Stairs lead up to a bedroom, where someone is groaning,
            and steps lead down to a dark cellar. The parlour is west and the yard is east.",
        award ENTERED_COTTAGE,
@@ -94,7 +96,8 @@ Way -> "yard"
   with name 'yard', description "It is outside, to the east.", leads e_obj;
 
 Room Parlour "Parlour"
-  with description "This room is kept for best, and best has not yet come. A horsehair armchair
+  with name 'parlour' 'parlor',
+       description "This room is kept for best, and best has not yet come. A horsehair armchair
            faces a portrait of the Chairman of the Board, and neither is giving way. The station
            logbook lies open on a desk. The kitchen is back to the east.",
        exits "The only way is east.",
@@ -142,7 +145,8 @@ Object -> golden_key "golden key"
        after [; Take: "Taken. You feel you are really getting somewhere."; ];
 
 Room Bedroom "Bedroom"
-  with description "The ceiling slopes so sharply that the room is best enjoyed lying down. An
+  with name 'bedroom',
+       description "The ceiling slopes so sharply that the room is best enjoyed lying down. An
            iron bed fills most of it. There is a sea chest under the window, and on the sill a
            glass tumbler, the kind that teeth are kept in. The stairs lead down to the kitchen.",
        exits "The only way is down.",
@@ -270,7 +274,8 @@ Object -> -> iron_key "iron key"
        ];
 
 Room Cellar "Cellar"
-  with description "The lantern shows a low cellar cut out of the rock. Shelves along the wall
+  with name 'cellar',
+       description "The lantern shows a low cellar cut out of the rock. Shelves along the wall
            hold forty jars of pickled samphire, one for each year that nobody has wanted any. An
            archway leads north to the oil store, and steps lead up to the kitchen.",
        exits "The steps lead up.",
@@ -327,37 +332,48 @@ Object -> can "oil can"
             "You hold the can under the tap and fill it with oil, and one boot as well.";
         Use, Insert, PutOn, Empty, EmptyT:
             if (second == d_obj && action == ##Insert or ##PutOn) rfalse;
-            if (UsedOn(cask)) <<Fill self>>;
+            if ((UsedOn(cask) || UsedOn(oil)) && action ~= ##Empty or ##EmptyT) <<Fill self>>;
             if (UsedOn(great_lamp)) <<Fill great_lamp>>;
             if (action == ##Insert or ##PutOn && second has container) rfalse;
             if (self.full) "That oil is for the great lamp, at the top of the tower.";
             "The can is empty.";
-        Receive: if (noun == cask) <<Fill self>>; "The can is for lamp oil only.";
+        Receive: "The can is for lamp oil only.";
         Search, Open: <<Examine self>>;
         Drink, Taste: "You are not that kind of keeper.";
        ];
 
 Room OilStore "Oil Store"
-  with description "A cask of lamp oil, as tall as you are, rests on a cradle with a brass tap at
+  with name 'store',
+       description "A cask of lamp oil, as tall as you are, rests on a cradle with a brass tap at
            the bottom. Chalk marks on the wall count off every can that has been filled here and
            carried up the tower. The archway leads south to the cellar.",
        exits "The archway leads south.",
        s_to Cellar, out_to Cellar,
-       u_to [;
-        if (location == thedark) return Cellar;
-        rfalse;
-       ],
   has  ~light;
 
 Prop -> cask "cask"
   with name 'cask' 'barrel' 'of' 'oil' 'brass' 'tap' 'cradle',
+       parse_name [; return NamesExcept(self, 'oil'); ],
+       heft "It weighs most of a ton. The oil travels by the can.",
        description "Two hundred gallons of best colza oil. You could fill a can from the tap.",
        before [;
-        Open, Turn, SwitchOn, Use, Take, Empty, EmptyT, Insert:
+        Open, Turn, SwitchOn, Use, Empty, EmptyT:
             if (TestScope(can)) <<Fill can>>;
             "You need a can to put the oil in.";
         Close, SwitchOff: "The tap is shut.";
         Burn: "That would be visible from the packet, but only once.";
+       ];
+
+Prop -> oil "oil"
+  with name 'oil' 'lamp' 'colza',
+       parse_name [; return NamesExcept(self, 'lamp'); ],
+       article "some",
+       description "It is in the cask, and comes out at the tap.",
+       before [;
+        Take, Use, Insert, Empty, EmptyT: <<Open cask>>;
+        Poke: if (second == can) <<Fill can>>;
+        Burn: <<Burn cask>>;
+        Drink, Taste: "You are not that kind of keeper.";
        ];
 
 Prop -> "chalk marks"

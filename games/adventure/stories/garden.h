@@ -1,7 +1,8 @@
 ! The garden, the well and the goat.
 
 Outdoors Garden "Kitchen Garden"
-  with description "Four rows of cabbages lean away from the prevailing wind. A scarecrow in the
+  with name 'garden',
+       description "Four rows of cabbages lean away from the prevailing wind. A scarecrow in the
            full dress uniform of the Board watches over them, and has kept off everything but
            the birds. The yard is west, a well stands to the south, and a paddock lies east.",
        exits "You can go west, south or east.",
@@ -18,6 +19,11 @@ Prop -> "scarecrow"
        description "Its pockets are empty. To judge by the cuffs, it outranks you.",
        heft "It has not been relieved.",
        before [; Talk: "It is the most sympathetic hearing you have had from the Board."; ];
+
+Distant -> "birds"
+  with name 'birds' 'bird' 'sparrows',
+       description "Sparrows, nesting in the scarecrow's hat.",
+  has  pluralname;
 
 Way -> "yard"
   with name 'yard', description "It is to the west.", leads w_obj;
@@ -62,7 +68,7 @@ Outdoors WellHead "Well Head"
            his leg; you use your head.";
 
 Way -> well "well"
-  with name 'well' 'round' 'shaft',
+  with name 'well' 'round' 'shaft' 'drop',
        description "Thirty feet deep and very dark. Something at the bottom seems to be smiling.",
        leads d_obj,
        before [;
@@ -138,7 +144,8 @@ Object -> teeth "false teeth"
   has  pluralname;
 
 Outdoors Paddock "Paddock"
-  with description "Everything in this paddock has been eaten down to the ground, including most
+  with name 'paddock',
+       description "Everything in this paddock has been eaten down to the ground, including most
            of the gate. A tin trough survives, with tooth marks. The garden is west. To the
            north, a narrow gap in the wall is the only way out to the headland.",
        exits "You can go west or north.",
@@ -155,7 +162,7 @@ Prop -> "gate"
        before [; Open, Close: "There is not enough of it left."; ];
 
 Prop -> "trough"
-  with name 'tin' 'trough' 'marks',
+  with name 'tin' 'trough' 'tooth' 'marks',
        description "Empty, but for one very old shred of turnip peel.",
        before [; Receive: <<Give noun goat>>; ];
 

@@ -1,7 +1,8 @@
 ! The headland, the chapel, and the horn house, where every command gets the same answer.
 
 Outdoors Headland "Headland"
-  with description [;
+  with name 'headland',
+       description [;
         print "Bare turf ends in a long drop to the sea. ";
         if (Done(STOPPED_HORN)) print "To the east stands the horn house, blessedly silent. ";
         else print "To the east stands the horn house, bellowing so that the turf shakes; you
@@ -40,12 +41,12 @@ Way -> "gap"
 ];
 
 ! Turns a hopeless command into WAIT before the parser can ask a question about it.
-[ BeforeParsing word;
-    if (~~Deafened()) rfalse;
+[ DrownCommand word;
     word = parse-->1;
     if (word == 'w//' or 'west' or 'go' or 'walk' or 'run' or 'out' or 'exit' or 'leave'
         or 'retreat') rfalse;
-    if (word == 'wear' or 'don' or 'put' or 'use' && TestScope(earmuffs)) rfalse;
+    if (word == 'wear' or 'don' or 'put' or 'use' && parse->1 > 1 && TestScope(earmuffs))
+        rfalse;
     if (word && (word->#dict_par1) & DICT_META) rfalse;
     parse-->1 = 'wait';
     parse->1 = 1;
@@ -59,7 +60,8 @@ Way -> "gap"
 ];
 
 Room HornHouse "Horn House"
-  with description [;
+  with name 'house',
+       description [;
         if (Done(STOPPED_HORN)) "The engine stands still, ticking as it cools, and the great
             foghorn has nothing more to say. Flakes of whitewash are settling on the flywheel and
             on the red lever. You had forgotten that quiet has a sound. The headland is west.";
@@ -72,13 +74,13 @@ Room HornHouse "Horn House"
        before [;
         if (~~Deafened()) rfalse;
         if (action == ##Go && noun == w_obj or out_obj) rfalse;
-        if (action == ##Exit or ##Retreat) rfalse;
+        if (action == ##Exit or ##Retreat && noun == nothing) rfalse;
         if (action == ##Wear or ##Use && noun == earmuffs) rfalse;
         return Blare();
        ];
 
 Prop -> "engine"
-  with name 'engine' 'flywheel' 'wheel' 'great' 'foghorn' 'horn' 'machine',
+  with name 'engine' 'flywheel' 'wheel' 'great' 'foghorn' 'horn' 'machine' 'noise',
        description [;
         if (Done(STOPPED_HORN)) "At rest, and likely to stay so.";
         "In this fog the horn seems to come from everywhere, so it guides nobody. The red lever
@@ -109,9 +111,10 @@ Object -> crank "brass crank"
        initial "A brass crank is whirling round on the flywheel.",
        description "A winding handle with a square end, stamped CLOCKWORK - DO NOT BORROW.",
        before [;
-        Take, Remove, Pull, Touch, Turn, Use:
+        Take, Remove, Pull, Touch, Turn, Use, Wind, Tie:
             if (~~Done(STOPPED_HORN)) "It would have your arm off. Stop the engine first.";
-            if (action == ##Turn or ##Use && UsedOn(clockwork)) <<Wind clockwork>>;
+            if (action == ##Turn or ##Use or ##Wind or ##Tie && UsedOn(clockwork))
+                <<Wind clockwork>>;
        ];
 
 Outdoors Chapel "Ruined Chapel"
@@ -130,7 +133,8 @@ Prop -> "slate tablet"
        heft "It is mortared in. You can read it where it is.";
 
 Prop -> "altar"
-  with name 'altar' 'chapel', description "A plain slab, on which gulls have left offerings.";
+  with name 'altar' 'chapel',
+       description "A plain slab, on which gulls have left offerings.";
 
 Prop -> "ivy"
   with name 'ivy',

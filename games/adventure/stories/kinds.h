@@ -74,6 +74,8 @@ Class Peril
 [ GamePreRoutine;
     if (action == ##Drop && location == thedark)
         "You would never find it again in the dark, so you keep hold of it.";
+    if (action == ##Drop && noun == lantern && real_location hasnt light)
+        "It is all you have to see by down here, so you keep hold of it.";
     rfalse;
 ];
 
@@ -105,10 +107,26 @@ Distant skyline "lighthouse"
            more thing for a ship to hit.",
        found_in Causeway Slipway CliffPath Garden Headland;
 
+! Stands for the room itself, under the words in the room's `name`.
+Object surroundings "place"
+  with parse_name [ word count;
+        for (word = NextWord() : word == 'room' or 'place' || WordInProperty(word, location, name) :
+            word = NextWord()) count++;
+        return count;
+       ],
+       before [;
+        Examine, Search: <<Look>>;
+        Enter: "You are there already.";
+        Exit: <<Exit>>;
+        Climb: <<Go u_obj>>;
+       ],
+       found_in [; rtrue; ],
+  has  scenery;
+
 Prop island "island"
   with name 'island' 'isle',
        description "Forty acres, of which the chart admits to thirty at high water.",
-       found_in [; return location ofclass Outdoors; ];
+       found_in [; return location ofclass Outdoors || location == WellBottom; ];
 
 Prop walls "walls"
   with name 'wall' 'walls' 'stone' 'stones' 'granite' 'whitewash',

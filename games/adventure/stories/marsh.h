@@ -89,7 +89,11 @@ Prop -> mast "mast"
 
 Distant -> "jackdaw"
   with name 'jackdaw' 'bird',
-       description "It has the pale, frank eye of the habitual thief.";
+       description "It has the pale, frank eye of the habitual thief.",
+       before [;
+        Poke: if (nest in Wreck) <<Poke nest second>>;
+        Talk: "It admits nothing.";
+       ];
 
 Way -> "reeds"
   with name 'reeds' 'reed', description "They are to the south, waiting.", leads s_obj,
@@ -111,7 +115,7 @@ Object -> nest "nest"
             "You reach up with the boathook and hook the nest. It bursts into twigs, and the
             prism drops into the sand at your feet. The jackdaw makes a note of your face.";
         ThrownAt: "You would only miss. Something long would be surer.";
-        Attack, Push, Pull: if (boathook in player) <<Poke self boathook>>; <<Take self>>;
+        Attack, Push, Pull, Knock: if (boathook in player) <<Poke self boathook>>; <<Take self>>;
         default:
             if (boathook in player) "It is out of your reach, but you could poke the nest with
                 the boathook.";
@@ -125,6 +129,6 @@ Object -> -> prism "glass prism"
        description "A curved wedge of glass, cut to fit one gap in the lighthouse lens.",
        before [;
         if (self in nest && action ~= ##Examine) return RunRoutines(nest, before);
-        Use, Mend: if (UsedOn(lens)) <<Mend lens>>;
+        Use, Mend, Tie: if (UsedOn(lens)) <<Mend lens>>;
         Search: "You see eleven small, bent islands.";
        ];

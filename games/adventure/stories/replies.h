@@ -8,6 +8,7 @@ Object LibraryMessages
         Dig: "Nothing you need is buried.";
         Jump: "You jump. Your boots squelch twice.";
         Listen:
+            if (earmuffs has worn) "Sheepskin, mostly.";
             if (Done(STOPPED_HORN)) "The sea, and a long way out, a ship's engine.";
             "The sea, and a foghorn somewhere on the headland that never stops for breath.";
         Pray: "You pray for those at sea. It occurs to you that you may be the answer.";

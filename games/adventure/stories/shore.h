@@ -92,7 +92,8 @@ Way -> "causeway"
   with name 'causeway', description "What is left of it lies south.", leads s_obj;
 
 Room Boathouse "Boathouse"
-  with description "The station's boat lies upside down on two trestles, with a hole in her that
+  with name 'boathouse',
+       description "The station's boat lies upside down on two trestles, with a hole in her that
            you could pass a sheep through. Tins of paint stand ready for the day when that is
            the main problem. A ladder leads up to a loft, and the slipway is east.",
        exits "You can go up or east.",
@@ -131,7 +132,8 @@ Object -> boathook "boathook"
        ];
 
 Room NetLoft "Net Loft"
-  with description "Herring nets hang from the rafters in brown folds, and you move among them
+  with name 'loft',
+       description "Herring nets hang from the rafters in brown folds, and you move among them
            with some sympathy for the herring. A gull has got in through the broken skylight and
            is pretending that it meant to. The ladder leads down to the boathouse.",
        exits "The only way is down.",
@@ -206,7 +208,7 @@ Prop -> "driftwood"
        heft "It is too sodden to be of use.";
 
 Prop -> "figurehead"
-  with name 'figurehead' 'ship^s' 'lady' 'woman',
+  with name 'figurehead' 'ship' 'ship^s' 'lady' 'woman',
        description "A wooden lady from the brig Prudence. The rest of the Prudence is north of
            the marsh, at the other end of the island.",
        heft "She weighs as much as a pony.",

@@ -19,13 +19,14 @@ Object tower_door "oak door"
             if (iron_key in player || self hasnt locked) <<Unlock self iron_key>>;
             if (golden_key in player) <<Unlock self golden_key>>;
             return self.refuse();
+        Enter: if (self has locked) return self.refuse();
         Receive: <<Unlock self noun>>;
         Unlock:
             if (self hasnt locked) "The door is already unlocked.";
             if (second == golden_key) "The golden key does not even go in. It looks splendid
                 not doing so.";
-        Lock: "You have only just got it open.";
-        Knock: "Nobody is in. That is rather the trouble.";
+        Lock: if (self has locked) "It is locked already."; "You have only just got it open.";
+        Knock: "Nobody answers. That is rather the trouble.";
        ],
        after [;
         Unlock:
@@ -40,14 +41,14 @@ Object tower_door "oak door"
        ],
        react_before [;
         Go: if (noun == n_obj && self has locked) return self.refuse();
-        Lock: if (noun == self && self has locked) "It is locked already.";
        ],
        with_key iron_key,
        found_in Yard TowerFoot,
   has  scenery door openable lockable locked;
 
 Room TowerFoot "Foot of the Tower"
-  with description "The inside of the tower is round, cold and cleaner than anywhere you have ever
+  with name 'tower' 'lighthouse',
+       description "The inside of the tower is round, cold and cleaner than anywhere you have ever
            lived. A doormat says WIPE YOUR FEET, and a barometer on the wall has nothing good to
            add. An iron staircase winds up. The oak door leads south to the yard.",
        exits "You can go up or south.",
@@ -73,14 +74,15 @@ Way -> "yard"
   with name 'yard', description "It is outside, to the south.", leads s_obj;
 
 Room Stair "Spiral Stair"
-  with description "You are halfway up, and your knees would like it minuted. A great lead weight
+  with name 'tower' 'lighthouse',
+       description "You are halfway up, and your knees would like it minuted. A great lead weight
            hangs on a chain down the middle of the stairs, to drive the clockwork above. A slit
            of window lets in a slice of fog. The stairs go on up, or back down.",
        exits "You can go up or down.",
        u_to WatchRoom, d_to TowerFoot;
 
 Prop -> "lead weight"
-  with name 'lead' 'weight' 'chain' 'great',
+  with name 'lead' 'weight' 'chain' 'great' 'clockwork',
        description [;
         if (Done(WOUND_CLOCKWORK)) "It is wound high, and creeping down.";
         "It has run down to the end of its chain. The clockwork needs winding.";
@@ -138,7 +140,9 @@ Prop -> "stool"
        before [; Enter, Use: "You try it, and have never felt more awake."; ];
 
 Way -> "ladder"
-  with name 'ladder', description "It leads up to the lens and the lamp.", leads u_obj;
+  with name 'ladder' 'lens',
+       description "The ladder leads up to the lens and the lamp.",
+       leads u_obj;
 
 Way -> "stairs"
   with name 'stairs' 'stair' 'staircase' 'steps', description "They go down.", leads d_obj,
@@ -167,7 +171,8 @@ Room LampRoom "Lamp Room"
 Prop -> lens "lens"
   with name 'lens' 'beehive' 'gap' 'prisms',
        description [;
-        if (Done(MENDED_LENS)) "A thousand and eight prisms, each with a small, tired keeper in it.";
+        if (Done(MENDED_LENS)) "A thousand and eight prisms, each with a small, tired keeper
+            in it.";
         "A thousand and seven prisms and one gap, which faces the shipping lane. A jackdaw's
         feather is caught in it. The missing prism must be put back.";
        ],
@@ -199,6 +204,8 @@ Prop -> great_lamp "great lamp"
             <<Fill self noun>>;
         Fill:
             if (Done(FILLED_LAMP)) "The great lamp is full.";
+            if (second ~= nothing or can) "The great lamp takes oil from the can, and nothing
+                else.";
             if (~~(InHand(can) && can.full)) "You need a can full of oil, from the store beyond
                 the cottage cellar.";
             can.full = false;
@@ -236,7 +243,8 @@ Way -> "ladder"
 
 Outdoors Gallery "Gallery"
   class Peril,
-  with description "A narrow iron balcony runs round the top of the tower, with one thin rail
+  with name 'tower' 'lighthouse',
+       description "A narrow iron balcony runs round the top of the tower, with one thin rail
            between you and a fatal drop to the rocks. Out at sea, the masthead lights of the
            packet boat are feeling their way toward you. The hatch leads back west.",
        exits "The only safe way is west.",

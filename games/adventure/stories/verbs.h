@@ -29,7 +29,7 @@
 
 [ ClimbUpSub; <<Go u_obj>>; ];
 [ ClimbDownSub; <<Go d_obj>>; ];
-[ KnockSub; if (noun == nest) <<Attack noun>>; "Nothing comes of it."; ];
+[ KnockSub; "Nothing comes of it."; ];
 [ MendSub; "That is not one of the things you can put right."; ];
 [ PokeSub; "You prod ", (the) noun, " with ", (the) second, ", to no effect."; ];
 [ StrikeSub; <<Attack noun>>; ];
@@ -69,7 +69,8 @@ Verb 'fit' 'install' 'replace' 'place'
     * held 'on'/'onto' noun -> PutOn;
 Verb 'poke' 'prod' 'hook' 'reach' 'dislodge'
     * noun -> Push
-    * noun 'with' held -> Poke;
+    * noun 'with' held -> Poke
+    * 'at'/'for' noun 'with' held -> Poke;
 Verb 'knock' 'tap'
     * noun -> Knock
     * 'on'/'at'/'down' noun -> Knock
@@ -111,14 +112,19 @@ Extend 'unlock' first * noun -> Unfasten;
 Extend 'attack' * noun 'with' held -> Poke;
 Extend 'blow' * 'out' noun -> SwitchOff;
 Extend 'fill' * noun 'with'/'at' noun -> Fill;
-Extend 'get' * noun 'with' held -> Poke;
+Extend 'get' * noun 'with' held -> Poke * noun 'from'/'off' noun -> Take;
+Extend 'insert' first * held -> Use;
 Extend 'go' * 'to' noun -> Enter;
 Extend 'look' * 'around' -> Look * noun -> Examine;
 Extend 'pick' * noun -> Take;
 Extend 'pull' * 'up' noun -> Pull * noun 'with' held -> Poke;
 Extend 'push' * noun 'with' held -> Poke;
 Extend 'put' * noun 'under' noun -> Use;
-Extend 'take' * noun 'with' held -> Poke;
+Extend 'remove' replace
+    * worn -> Disrobe
+    * noun -> Take
+    * noun 'from' noun -> Take;
+Extend 'take' * noun 'with' held -> Poke * noun 'from'/'off' noun -> Take;
 Extend 'throw' * held 'in'/'into'/'down' noun -> Insert * held 'to' noun -> ThrowAt;
 Extend 'tie' * noun 'on'/'around'/'round' noun -> Tie;
 Extend 'turn' * noun 'with' held -> Wind;

@@ -1,0 +1,176 @@
+"""What `kibitz doctor` checks. It downloads nothing, and says how to fix what it finds."""
+
+import asyncio
+import platform
+import re
+import shutil
+import sys
+import tempfile
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from kibitz.agents.errors import EXPECTED
+from kibitz.agents.models.host import without_password
+from kibitz.app.model_trials import SCHEMA_TRIES, SMALLEST_CONTEXT, Pace, Trials
+from kibitz.app.setup.ollama import RECOMMENDED, Ollama
+from kibitz.games.protocol import GameSpec
+from kibitz.games.registry import open_game
+
+Status = Literal["ok", "warn", "fail"]
+
+TESTED_OLLAMA = (0, 24)
+ROOM_FOR_A_MODEL = 5_000_000_000
+ROOM_FOR_SAVES = 100_000_000
+SLOW_TURN_SECONDS = 30
+_TURN_READS, _TURN_WRITES = 300, 80
+
+
+@dataclass(frozen=True)
+class Finding:
+    topic: str
+    status: Status
+    detail: str
+    fix: str = ""
+
+
+def examine(
+    home: Path,
+    stories: Path | None,
+    ollama: Ollama,
+    model: str | None,
+    context: int,
+    *,
+    patience: float | None = None,
+) -> Iterator[Finding]:
+    """Yields each finding as it is made. The caller closes `ollama`."""
+    yield Finding("Python", "ok", f"{platform.python_version()} on {platform.system()}")
+    yield _home(home)
+    yield _jericho()
+    yield _stories(stories, home / "stories")
+    topic = "Ollama"
+    try:
+        yield _server(ollama)
+        topic = "Models"
+        yield _models(ollama)
+        if model:
+            topic = "Model"
+            yield from _measure(ollama.connect(), model, context, patience)
+    except EXPECTED as error:
+        yield Finding(topic, "fail", error.title, error.message)
+
+
+def _home(home: Path) -> Finding:
+    fix = "Make room there, or set KIBITZ_HOME to another folder."
+    try:
+        home.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryFile(dir=home, buffering=0) as file:
+            file.write(b"kibitz")
+        free = shutil.disk_usage(home).free
+    except OSError as error:
+        detail = f"{home} cannot be written: {error.strerror}"
+        return Finding("Home", "fail", detail, "Set KIBITZ_HOME to a folder that can.")
+    detail = f"{home}, {free / 1e9:.1f} GB free"
+    if free < ROOM_FOR_SAVES:
+        return Finding("Home", "fail", f"{detail}: too little for saves", fix)
+    if free < ROOM_FOR_A_MODEL:
+        return Finding("Home", "warn", f"{detail}: little room for a model", fix)
+    return Finding("Home", "ok", detail)
+
+
+def _jericho() -> Finding:
+    if sys.platform == "win32":
+        return Finding("Jericho", "fail", "It does not run on Windows", "Run Kibitz in WSL.")
+    try:
+        open_game(GameSpec("adventure", "tidewater", 1)).close()
+    except EXPECTED as error:
+        return Finding("Jericho", "fail", error.title, error.message)
+    return Finding("Jericho", "ok", "the bundled game opens")
+
+
+def _stories(folder: Path | None, downloads: Path) -> Finding:
+    from kibitz.games.adventure.library import list_stories
+
+    if folder and not folder.is_dir():
+        fix = "Set KIBITZ_STORIES to a folder of story files, or unset it."
+        return Finding("Stories", "warn", f"{folder} is not a folder", fix)
+    try:
+        count = len(list_stories(folder, downloads))
+    except EXPECTED as error:
+        return Finding("Stories", "warn", error.title, error.message)
+    return Finding("Stories", "ok", f"{count} to play, the bundled one included")
+
+
+def _server(ollama: Ollama) -> Finding:
+    url, version = ollama.connect(), ollama.version()
+    detail = f"{version} at {without_password(url)} ({ollama.origin})"
+    # A build from source calls itself 0.0.0.
+    if (0, 0) < tuple(map(int, re.findall(r"\d+", version)[:2])) < TESTED_OLLAMA:
+        fix = "Update Ollama. Older servers may ignore schemas, or cut long prompts silently."
+        return Finding("Ollama", "warn", detail, fix)
+    return Finding("Ollama", "ok", detail)
+
+
+def _models(ollama: Ollama) -> Finding:
+    if models := ollama.models():
+        return Finding("Models", "ok", ", ".join(model.name for model in models))
+    fix = f"Run `kibitz models pull {RECOMMENDED}`."
+    return Finding("Models", "warn", "no chat model is installed", fix)
+
+
+def _measure(url: str, model: str, context: int, patience: float | None) -> Iterator[Finding]:
+    from kibitz.agents.models.client import OllamaChat
+
+    server = OllamaChat(url, patience=patience)
+    with asyncio.Runner() as runner:
+        try:
+            card = runner.run(server.card(model))
+            context = min(max(context, SMALLEST_CONTEXT), card.context_limit or sys.maxsize)
+            thinks = ", can think" if card.thinks else ""
+            yield Finding("Model", "ok", f"{model} at a context of {context}{thinks}")
+            trials = Trials(server, model, context)
+            pace = runner.run(trials.pace())
+            yield _speed(pace)
+            yield _cache(pace)
+            yield _schema(runner.run(trials.obedient_replies()))
+        finally:
+            runner.run(server.close())
+
+
+def _speed(pace: Pace) -> Finding:
+    if not pace.reading or not pace.writing:
+        return Finding("Speed", "warn", "the server reported no timings", "Run this again.")
+    turn = _TURN_READS / pace.reading + _TURN_WRITES / pace.writing
+    detail = (
+        f"reads {pace.reading:.0f} and writes {pace.writing:.1f} tokens a second: "
+        f"about {turn:.1f} s a turn"
+    )
+    if turn > SLOW_TURN_SECONDS:
+        return Finding("Speed", "warn", detail, "Choose a smaller model, or close other programs.")
+    return Finding("Speed", "ok", detail)
+
+
+def _cache(pace: Pace) -> Finding:
+    if not pace.reading:
+        return Finding("Cache", "warn", "the server reported no timings", "Run this again.")
+    times = (
+        f"a fresh prompt of {pace.fresh.prompt_tokens} tokens took "
+        f"{pace.fresh.prompt_seconds:.2f} s to read, and {pace.extended.prompt_seconds:.2f} s "
+        "with one more exchange"
+    )
+    if pace.reuses_cache:
+        return Finding("Cache", "ok", f"reused: {times}")
+    fix = (
+        "Every turn will read the whole prompt again. Check that nothing else is using this "
+        "server, then try another model, a newer Ollama or a smaller --context."
+    )
+    return Finding("Cache", "warn", f"not reused: {times}", fix)
+
+
+def _schema(good: int) -> Finding:
+    detail = f"{good} of {SCHEMA_TRIES} replies fitted"
+    if good == SCHEMA_TRIES:
+        return Finding("Schema", "ok", detail)
+    fix = "Turns will be lost to retries. Update Ollama, or choose another local model."
+    return Finding("Schema", "warn" if good else "fail", detail, fix)

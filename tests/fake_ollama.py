@@ -180,6 +180,9 @@ class FakeOllama(Loopback):
             case ["api", "create"]:
                 self.created.append(json.loads(data))
                 self._add(exchange, self.created[-1], self.create_lines)
+            case ["api", "delete"]:
+                found = self.models.pop(json.loads(data)["model"], None)
+                _send(exchange, 200 if found else 404, {})
             case ["api", "blobs", digest] if digest[7:] == hashlib.sha256(data).hexdigest():
                 self.blobs[digest] = data
                 exchange.send(201)

@@ -10,7 +10,7 @@ from typing import Any, Self
 
 from filelock import FileLock, Timeout
 
-from kibitz.saves.errors import BadInput
+from kibitz.saves.errors import BadInput, KibitzError
 from kibitz.saves.memory.versions import Versions
 from kibitz.saves.schema import SAVE
 from kibitz.saves.store import Store
@@ -18,6 +18,7 @@ from kibitz.saves.textfile import make_folder, storage_error
 from kibitz.saves.timeline import Timeline
 
 SUFFIX = ".db"
+MEMORY_SUFFIX = ".memory.md"
 _NAME = re.compile(r"\w[\w .+-]{0,79}")
 
 
@@ -54,12 +55,18 @@ class Save:
         make_folder(folder)
         path = folder / f"{name.removesuffix(SUFFIX)}{SUFFIX}"
         lock = _lock(path)
-        if path.exists():
+        if path.exists() and not _never_began(path):
             lock.release()
             raise NameTaken(
                 "That save already exists",
                 f"Go on with `kibitz resume {path.stem}`, or choose another name.",
             )
+        try:
+            for leftover in (path, path.with_suffix(MEMORY_SUFFIX)):
+                leftover.unlink(missing_ok=True)
+        except OSError as error:
+            lock.release()
+            raise storage_error(path, error) from error
         return cls(path, lock, create=True)
 
     @classmethod
@@ -78,7 +85,7 @@ class Save:
 
     @property
     def memory_path(self) -> Path:
-        return self.path.with_suffix(".memory.md")
+        return self.path.with_suffix(MEMORY_SUFFIX)
 
     def about(self, key: str) -> Mapping[str, Any]:
         """`spec`, which opens the game again, or `game`, which describes it."""
@@ -89,12 +96,6 @@ class Save:
 
     def close(self) -> None:
         self.store.close()
-        self._unlock()
-
-    def discard(self) -> None:
-        """Remove a new save that never got its first turn."""
-        self.store.close()
-        self.path.unlink(missing_ok=True)
         self._unlock()
 
     def _unlock(self) -> None:
@@ -116,6 +117,17 @@ class NameTaken(BadInput):
 
 class SaveInUse(BadInput):
     """Another process is writing to the save."""
+
+
+def _never_began(path: Path) -> bool:
+    """Whether Kibitz was stopped while making this save, before it had a first turn."""
+    if path.stat().st_size == 0:
+        return True
+    try:
+        with Save.read(path) as save:
+            return not save.store.run("SELECT 1 FROM turns LIMIT 1")
+    except KibitzError:
+        return False
 
 
 def _lock(path: Path) -> FileLock:

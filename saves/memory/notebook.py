@@ -29,6 +29,7 @@ class Notebook:
         self._shared = shared
         self._changes: list[_Change] = []
         self._owes_game_file = True
+        self._unread_game_edits = True
         self.versions = Versions(store)
         self.version = self.versions.get(version)
         self.file = MemoryFile(path, store)
@@ -39,6 +40,7 @@ class Notebook:
 
     def go_to(self, version: int) -> None:
         self._changes.clear()
+        self._unread_game_edits = True
         self.version = self.versions.get(version)
 
     def change(self, memory: Memory, author: str, reason: str) -> None:
@@ -52,20 +54,36 @@ class Notebook:
         self.change(merge(original, Memory.parse(text), self.memory), USER, reason)
 
     def touched(self) -> bool:
-        return self.file.touched() or (self._shared is not None and self._shared.file.touched())
+        shared = self._shared is not None and (
+            self._unread_game_edits or self._shared.file.touched()
+        )
+        return shared or self.file.touched()
 
-    def take_outside_edits(self) -> None:
-        """Call it in the transaction that commits them."""
+    def take_outside_edits(self) -> list[BadInput]:
+        """Call it in the transaction that commits them. Returns why any file was not read."""
+        problems = []
+        for take in (self._take_own_file, self._take_game_file):
+            try:
+                take()
+            except BadInput as problem:
+                problems.append(problem)
+        return problems
+
+    def _take_own_file(self) -> None:
         if self.file.touched():
             self.change(self.file.take_edits(self.memory), USER, "edited the file")
-        if self._shared is not None and self._shared.file.touched():
-            # Only what a person wrote there comes in. What other saves learn is not this one's.
-            self._shared.read()
-            history = self._shared.versions
-            for edit in history.since(self._store.meta("game_memory_seen", 2**62), USER):
-                merged = merge(history.before(edit), edit.memory, self.memory)
-                self.change(merged, USER, _FROM_GAME_FILE)
-                self._store.set_meta("game_memory_seen", edit.id)
+
+    def _take_game_file(self) -> None:
+        """Only what a person wrote there comes in. What other saves learn is not this one's."""
+        if self._shared is None or not (self._unread_game_edits or self._shared.file.touched()):
+            return
+        self._shared.read()
+        history = self._shared.versions
+        for edit in history.since(self._store.meta("game_memory_seen", 2**62), USER):
+            merged = merge(history.before(edit), edit.memory, self.memory)
+            self.change(merged, USER, _FROM_GAME_FILE)
+            self._store.set_meta("game_memory_seen", edit.id)
+        self._unread_game_edits = False
 
     def commit(self, turn: int) -> list[tuple[Memory, Version]]:
         """Store the changes; return each new version with the memory before it."""
@@ -87,5 +105,6 @@ class Notebook:
         for change in self.versions.lasting_changes_since(self._store.meta("contributed", 0)):
             if change.author in (USER, AGENT) and change.reason != _FROM_GAME_FILE:
                 self._shared.contribute(self.versions.before(change), change, save)
+                self._unread_game_edits = True  # Contributing reads the file first.
             self._store.set_meta("contributed", change.id)
         self._owes_game_file = False

@@ -1,0 +1,25 @@
+"""Text adventures, as the runner and the playbook checker know them."""
+
+from pathlib import Path
+
+from kibitz.agents.adventure.baselines import GuideAgent, NaiveAgent, WindowAgent
+from kibitz.agents.adventure.kibitz_agent import KibitzAgent
+from kibitz.agents.adventure.reading import ACTIONS
+from kibitz.agents.kinds import Kind
+
+KIND = Kind(
+    agents={"kibitz": KibitzAgent, "naive": NaiveAgent, "window": WindowAgent, "guide": GuideAgent},
+    playbook=Path(__file__).with_name("adventurer.yaml"),
+    actions=ACTIONS,
+    facts={
+        "place": "",
+        "new_exits": 0,
+        "new_things": 0,
+        "new_ideas": 0,
+        "stale_turns": 0,
+        "same_answers": 0,
+        "carrying": 0,
+        "dark": False,
+        "died": False,
+    },
+)

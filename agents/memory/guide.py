@@ -1,0 +1,149 @@
+"""Revising the guide. The model proposes lines, and rules keep a bad reply harmless."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from kibitz.agents.memory.history import History
+from kibitz.agents.memory.recall import Recalled
+from kibitz.agents.models.replies import BadReply, object_schema, text_of, text_schema
+from kibitz.agents.prompts import render
+from kibitz.agents.protocol import Seat
+from kibitz.saves.memory.text import lines_of
+from kibitz.saves.memory.versions import AGENT
+from kibitz.saves.turn import Message, Remark
+
+MOST_ADDED = 4
+MOST_CORRECTED = 2
+LINE_LENGTH = 140
+REPLY_TOKENS = 320
+ROOM = 400 + REPLY_TOKENS
+"""Tokens that a prompt must leave free, for a revision to follow it and its reply."""
+_LEAST_NEWS = 80
+GUIDE_SHARE = 0.12
+"""Of the context: past it the agent must drop a line to add one."""
+
+_PASSING = re.compile(
+    r"^(i|we|you)( am|'m| are|'re| have|'ve| hold| now)\b|\b(currently|right now|carrying)\b", re.I
+)
+_COMMON = frozenset(
+    re.findall(
+        r"\w+",
+        "the and you are was for with that this from have has not can there here but its into "
+        "your will which when then than they them what where were been also should must",
+    )
+)
+
+
+def content_words(text: str) -> set[str]:
+    """Cut to five letters, so that `opens` and `opened` mostly count as one word."""
+    return {word[:5] for word in re.findall(r"[^\W\d_]{3,}", text.lower()) if word not in _COMMON}
+
+
+def is_grounded(line: str, seen: set[str]) -> bool:
+    """Whether a line is about what the game has said. Small models write much that is not."""
+    words = content_words(line)
+    return len(words) >= 2 and len(words & seen) >= max(2, len(words) / 3) and "{" not in line
+
+
+def _alike(first: str, second: str) -> bool:
+    one, other = content_words(first), content_words(second)
+    return len(one & other) > 0.8 * len(one | other)
+
+
+@dataclass(frozen=True)
+class Revision:
+    added: tuple[str, ...]
+    corrected: tuple[tuple[str, str], ...]
+    """Each line as the model saw it, with its new text; empty text drops the line."""
+
+
+def _schema(lines: int) -> dict[str, Any]:
+    line = text_schema(LINE_LENGTH)
+    properties = {"add": {"type": "array", "items": line, "maxItems": MOST_ADDED}}
+    if lines:
+        number = {"type": "integer", "enum": list(range(1, lines + 1))}
+        correction = object_schema({"line": number, "text": line})
+        properties["correct"] = {"type": "array", "items": correction, "maxItems": MOST_CORRECTED}
+    return object_schema(properties)
+
+
+def read_revision(
+    reply: dict[str, Any], guide: Sequence[str], seen: set[str], full: bool
+) -> Revision:
+    added, corrections = reply.get("add"), reply.get("correct") or []
+    if not isinstance(added, list) or not isinstance(corrections, list):
+        raise BadReply('"add" and "correct" must be lists')
+
+    def lesson(value: object) -> str:
+        line = re.sub(r"^(\[\d+\]|[-*#]+)\s*", "", text_of(value, LINE_LENGTH))
+        return f"- {line}" if is_grounded(line, seen) and not _PASSING.search(line) else ""
+
+    lessons = tuple(filter(None, map(lesson, added[:MOST_ADDED])))
+    corrected = []
+    for correction in corrections[:MOST_CORRECTED]:
+        number = correction.get("line") if isinstance(correction, dict) else None
+        if not isinstance(number, int) or not 1 <= number <= len(guide):
+            continue
+        old, new = guide[number - 1], lesson(correction.get("text"))
+        # A line is reworded only on its own subject, and dropped only to make room for another.
+        if len(content_words(old) & content_words(new)) >= 2:
+            corrected.append((old, new))
+        elif correction.get("text") == "" and full and len(corrected) < len(lessons):
+            corrected.append((old, ""))
+    return Revision(lessons, tuple(corrected))
+
+
+def revised(guide: str, revision: Revision, full: bool) -> str:
+    """A line that a person has changed since the model saw it no longer matches, and stands."""
+    lines = lines_of(guide)
+    fresh: list[str] = []
+    for line in revision.added:
+        if not any(_alike(line, known) for known in (*lines, *fresh)):
+            fresh.append(line)
+    dropped = 0
+    for old, new in revision.corrected:
+        if old in lines and new:
+            lines[lines.index(old)] = new
+        elif old in lines and dropped < len(fresh):
+            lines.remove(old)
+            dropped += 1
+    return "\n".join(lines + (fresh[:dropped] if full else fresh)).strip("\n")
+
+
+async def revise_guide(
+    seat: Seat, prompt: Sequence[Message], history: History, recalled: Recalled, *, died: bool
+) -> Remark:
+    """Ask for a revision at the end of the running prompt, whose start the server has cached."""
+    budget = await seat.model.budget()
+    size = budget.text_tokens(seat.notebook.memory.guide)
+    full = size > GUIDE_SHARE * budget.context
+    request = render("memory/revise", died=died, full=full, most=MOST_ADDED)
+    room = budget.spare([*prompt, Message("user", request)], REPLY_TOKENS)
+    news = history.news(budget, min(max(room, _LEAST_NEWS), budget.context // 4))
+    sections = [*prompt, Message("user", f"{news}\n\n{request}".strip(), "revise")]
+    while budget.spare(sections, REPLY_TOKENS) < 0:
+        oldest = next(at for at, section in enumerate(sections) if section.role != "system")
+        if oldest == len(sections) - 1:
+            return Remark("guide", "The guide was not revised: the context has no room to ask.")
+        del sections[oldest : oldest + 2]
+    seen = content_words(
+        " ".join([news, *(each.content for each in prompt if each.role == "user")])
+    )
+    try:
+        revision = await seat.model.ask(
+            "revise",
+            sections,
+            _schema(len(recalled.guide)),
+            REPLY_TOKENS,
+            lambda reply: read_revision(reply, recalled.guide, seen, full),
+        )
+    except BadReply as problem:
+        return Remark("guide", f"The guide was left as it is: {problem}.")
+    memory, why = seat.notebook.memory, "after a death" if died else "as the history was shortened"
+    guide = revised(memory.guide, revision, full)
+    if guide == memory.guide:
+        return Remark("guide", f"The guide was reviewed {why}: nothing to keep.")
+    seat.notebook.change(replace(memory, guide=guide), AGENT, f"revised the guide {why}")
+    return Remark("guide", f"The guide was revised {why}.")

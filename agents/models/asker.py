@@ -1,0 +1,190 @@
+"""Asking the model on an agent's behalf: within the budget, checked, streamed and recorded."""
+
+import asyncio
+import time
+import zlib
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import groupby
+from typing import Any, TypeVar
+
+from kibitz.agents.models.budget import Budget, rough_prompt_tokens
+from kibitz.agents.models.chat import Channel, ChatServer, Reply, Request
+from kibitz.agents.models.errors import ModelError, ModelUnavailable, NoSuchModel, PromptTooLong
+from kibitz.agents.models.replies import BadReply, json_object
+from kibitz.agents.options import MIN_CONTEXT, Options
+from kibitz.agents.prompts import render
+from kibitz.saves.plaintext import one_line, plain
+from kibitz.saves.state import State
+from kibitz.saves.turn import Call, Message
+
+T = TypeVar("T")
+Reader = Callable[[dict[str, Any]], T]
+
+RETRY_ROOM = 220
+"""Tokens that a prompt must leave free, so that its retry fits too."""
+_THINKING_ROOM = 2048
+_PLAUSIBLE_RATIOS = (0.55, 4.0)
+
+
+@dataclass(frozen=True)
+class Watcher:
+    began: Callable[[str, int], None]
+    """Called with the purpose of a request and the size of the context."""
+    wrote: Callable[[Channel, str], None]
+    ended: Callable[[Call], None]
+
+
+class Line:
+    """The connection to a server, made when it is first needed and again after it breaks."""
+
+    def __init__(self, connect: Callable[[], Awaitable[ChatServer]]) -> None:
+        self._connect = connect
+        self._server: ChatServer | None = None
+
+    async def server(self) -> ChatServer:
+        if self._server is None:
+            self._server = await self._connect()
+        return self._server
+
+    async def close(self) -> None:
+        server, self._server = self._server, None
+        if server is not None:
+            await server.close()
+
+
+def collate(sections: Sequence[Message]) -> tuple[Message, ...]:
+    """The messages as sent: neighbours with one role are joined, as some chat templates need."""
+    return tuple(
+        Message(role, "\n\n".join(section.content for section in run))
+        for role, run in groupby(sections, key=lambda section: section.role)
+    )
+
+
+class Asker:
+    def __init__(
+        self, line: Line, options: Options, state: State, seed: int, watcher: Watcher
+    ) -> None:
+        self._line = line
+        self._options = options
+        self._state = state
+        self._seed = seed
+        self._watcher = watcher
+        self._ratio = ("token_ratio", options.model)
+
+    async def budget(self) -> Budget:
+        if not self._options.model:
+            raise NoSuchModel("No model is chosen", "Choose one, or `none` to play without.")
+        try:
+            card = await (await self._line.server()).card(self._options.model)
+        except ModelUnavailable:
+            await self._line.close()
+            raise
+        context = min(self._options.context, card.context_limit or self._options.context)
+        if context < MIN_CONTEXT:
+            raise NoSuchModel(
+                "That model's context is too small",
+                f"{card.name} holds {context} tokens, and Kibitz needs {MIN_CONTEXT}.",
+            )
+        thinks = card.always_thinks or (card.thinks and self._options.think)
+        thinking = min(_THINKING_ROOM, (context - MIN_CONTEXT) // 3 + 128) if thinks else 0
+        return Budget(context, thinking, self._state.get(self._ratio, 1.0))
+
+    async def ask(
+        self,
+        purpose: str,
+        sections: Sequence[Message],
+        schema: Mapping[str, Any],
+        max_tokens: int,
+        read: Reader[T],
+    ) -> T:
+        """One request. `read` turns the reply's JSON into a value, or raises `BadReply`."""
+        budget = await self.budget()
+        messages = collate(sections)
+        options: dict[str, Any] = {
+            "context": budget.context,
+            "max_tokens": max_tokens + budget.thinking,
+            "temperature": self._options.temperature,
+            # A model that used up its reply on thinking is asked again without.
+            "think": self._options.think and purpose != "retry",
+            "seed": self._request_seed(len(messages), messages[-1]),
+        }
+        call = Call(purpose, self._options.model, tuple(sections), schema, options)
+        reply, call = await self._send(call, Request(call.model, messages, schema, **options))
+        self._calibrate(reply, sections)
+        return self._read(reply, call, read)
+
+    def _request_seed(self, length: int, last: Message) -> int:
+        calls = self._state.get(("totals", "model_calls"), 0)
+        return zlib.crc32(f"{self._seed}:{calls}:{length}:{last.content}".encode()) >> 1
+
+    async def _send(self, call: Call, request: Request) -> tuple[Reply, Call]:
+        written: dict[Channel, list[str]] = {"content": [], "thinking": []}
+
+        def wrote(channel: Channel, text: str) -> None:
+            written[channel].append(text)
+            self._watcher.wrote(channel, text)
+
+        def as_it_went() -> Call:
+            content, thinking = ("".join(parts) for parts in written.values())
+            return replace(call, reply=content, thinking=thinking, seconds=clock() - started)
+
+        server, clock = await self._line.server(), time.perf_counter
+        self._watcher.began(call.purpose, request.context)
+        started = clock()
+        try:
+            reply = await server.chat(request, wrote)
+        except asyncio.CancelledError:
+            self._watcher.ended(replace(as_it_went(), problem="interrupted"))
+            raise
+        except ModelError as error:
+            self._watcher.ended(replace(as_it_went(), problem=plain(str(error))))
+            if isinstance(error, PromptTooLong):
+                self._state.set(self._ratio, round(self._state.get(self._ratio, 1.0) * 1.25, 2))
+            elif isinstance(error, ModelUnavailable):
+                await self._line.close()
+            raise
+        return reply, replace(
+            as_it_went(),
+            prompt_tokens=reply.prompt_tokens,
+            reply_tokens=reply.reply_tokens,
+            prompt_seconds=reply.prompt_seconds,
+            reply_seconds=reply.reply_seconds,
+        )
+
+    def _calibrate(self, reply: Reply, sections: Sequence[Message]) -> None:
+        # Some servers count only what they had not cached, which says nothing of the whole.
+        ratio = reply.prompt_tokens / rough_prompt_tokens(sections)
+        if _PLAUSIBLE_RATIOS[0] <= ratio <= _PLAUSIBLE_RATIOS[1]:
+            self._state.set(self._ratio, round(ratio + 0.005, 2))
+
+    def _read(self, reply: Reply, call: Call, read: Reader[T]) -> T:
+        try:
+            value = read(json_object(reply))
+        except BadReply as problem:
+            self._watcher.ended(replace(call, problem=plain(str(problem))))
+            problem.reply = reply.content
+            raise
+        self._watcher.ended(call)
+        return value
+
+    async def ask_with_retry(
+        self,
+        sections: Sequence[Message],
+        schema: Callable[[], Mapping[str, Any]],
+        max_tokens: int,
+        read: Reader[T],
+    ) -> T:
+        """A bad reply is shown to the model, with what was wrong, and it gets one more try."""
+        try:
+            return await self.ask("decide", sections, schema(), max_tokens, read)
+        except BadReply as problem:
+            budget = await self.budget()
+            said = budget.clip(one_line(problem.reply) or "(nothing)", RETRY_ROOM // 2)
+            complaint = render("models/retry", problem=one_line(str(problem), 200))
+        again = [
+            *sections,
+            Message("assistant", said, "retry"),
+            Message("user", complaint, "retry"),
+        ]
+        return await self.ask("retry", again, schema(), max_tokens, read)

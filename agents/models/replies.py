@@ -1,0 +1,62 @@
+"""Getting the JSON out of a reply, whole or still being written."""
+
+import json
+import re
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from kibitz.agents.models.chat import Reply
+from kibitz.saves.plaintext import one_line
+
+_THOUGHTS = re.compile(r"\A.*?</think>", re.DOTALL)
+_REASONING = re.compile(r'"reasoning"\s*:\s*"((?:[^"\\]|\\u[0-9a-fA-F]{4}|\\[^u])*)')
+
+
+class BadReply(Exception):
+    """The model answered, but not usably. The text says why, to the model and to the user."""
+
+    reply = ""
+
+
+def text_schema(length: int) -> dict[str, Any]:
+    return {"type": "string", "maxLength": length}
+
+
+def object_schema(properties: Mapping[str, Any], optional: Iterable[str] = ()) -> dict[str, Any]:
+    return {
+        "type": "object",
+        "properties": properties,
+        "required": [name for name in properties if name not in set(optional)],
+        "additionalProperties": False,
+    }
+
+
+def json_object(reply: Reply) -> dict[str, Any]:
+    """The first JSON object in the reply: a model that ignores the schema may wrap it in talk."""
+    text = _THOUGHTS.sub("", reply.content)
+    start = text.find("{")
+    if start >= 0:
+        try:
+            found: dict[str, Any] = json.JSONDecoder(strict=False).raw_decode(text, start)[0]
+        except (ValueError, RecursionError):
+            pass
+        else:
+            return found
+    if reply.cut_short:
+        spent = "went on thinking" if reply.thinking and not text.strip() else "ran too long"
+        raise BadReply(f"the reply {spent} and was cut off")
+    raise BadReply("the reply is not a JSON object" if text.strip() else "the reply is empty")
+
+
+def text_of(value: object, limit: int) -> str:
+    return one_line(value, limit) if isinstance(value, str) else ""
+
+
+def reasoning_so_far(content: str) -> str:
+    """What to show of a reply that is still arriving."""
+    if found := _REASONING.search(content):
+        try:
+            return str(json.loads(f'"{found[1]}"', strict=False))
+        except ValueError:
+            return found[1]
+    return "" if content.lstrip().startswith(("{", "`")) else content

@@ -1,0 +1,54 @@
+"""How a run is played. Options are part of the agent's state, so they are saved and branch."""
+
+from dataclasses import dataclass
+
+from kibitz.saves.errors import BadInput
+
+NO_MODEL = "none"
+DEFAULT_CONTEXT = 8192
+MIN_CONTEXT = 2048
+MAX_CONTEXT = 1_048_576
+AIDS = ("state",)
+
+
+@dataclass(frozen=True)
+class Options:
+    model: str = ""
+    """An Ollama model, `none` for the control, or empty while only a person has played."""
+    agent: str = "kibitz"
+    context: int = DEFAULT_CONTEXT
+    """Lowered to the model's own limit, where that is less."""
+    temperature: float = 0.7
+    think: bool = False
+    aids: tuple[str, ...] = ("state",)
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "aids", tuple(self.aids))
+        if not MIN_CONTEXT <= self.context <= MAX_CONTEXT:
+            raise BadInput(
+                "Bad context size",
+                f"The context must be from {MIN_CONTEXT} to {MAX_CONTEXT} tokens, "
+                f"not {self.context}.",
+            )
+        if not 0 <= self.temperature <= 2:
+            raise BadInput(
+                "Bad temperature", f"The temperature must be from 0 to 2, not {self.temperature}."
+            )
+        for aid in self.aids:
+            if aid not in AIDS:
+                raise BadInput(
+                    "No such aid",
+                    f"This Kibitz has the aids none and {', '.join(AIDS)}, not {aid!r}.",
+                )
+
+    def changes_from(self, old: "Options") -> list[str]:
+        """In words, such as `temperature 0.2`."""
+        words = {
+            "think": f"thinking {'on' if self.think else 'off'}",
+            "aids": f"aids {', '.join(self.aids) or 'none'}",
+        }
+        return [
+            words.get(name, f"{name} {value}")
+            for name, value in vars(self).items()
+            if value != getattr(old, name)
+        ]

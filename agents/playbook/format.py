@@ -1,0 +1,56 @@
+"""What a playbook's YAML may say. docs/playbooks.md explains each key."""
+
+from typing import Annotated, Any
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, StringConstraints
+
+ANY_STATE = "any"
+
+Name = Annotated[str, StringConstraints(pattern=r"^[^\W\d][\w -]{0,29}$")]
+Words = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=1000)]
+
+
+def _listed(value: Any) -> Any:
+    return [value] if isinstance(value, str) else value
+
+
+Names = Annotated[list[str], BeforeValidator(_listed)]
+
+
+class _Part(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+
+class Tactic(_Part):
+    do: Words
+    prefer: Names = []
+    may: Names = []
+
+
+class Way(_Part):
+    """A transition that the playbook allows."""
+
+    sources: Names = Field(alias="from")
+    to: str
+    when: Words
+    guard: str = ""
+    hard: bool = False
+
+    def leaves(self, tactic: str) -> bool:
+        return tactic != self.to and (tactic in self.sources or ANY_STATE in self.sources)
+
+
+class Variable(_Part):
+    about: Words
+    start: str = ""
+    choices: list[str] = []
+
+
+class Playbook(_Part):
+    name: Words
+    game: str = "adventure"
+    start: str
+    states: dict[Name, Tactic] = Field(min_length=1, max_length=20)
+    transitions: list[Way] = Field([], max_length=100)
+    variables: dict[Name, Variable] = Field({}, max_length=12)
+    rules: list[Words] = Field([], max_length=50)

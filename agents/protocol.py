@@ -1,0 +1,73 @@
+"""What an agent is given, and what the runner asks of it."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, Protocol
+
+from kibitz.agents.models.asker import Asker
+from kibitz.agents.options import Options
+from kibitz.agents.playbook.tactics import Tactics
+from kibitz.games.protocol import Action, Game, Observation
+from kibitz.saves.memory.notebook import Notebook
+from kibitz.saves.state import State
+from kibitz.saves.turn import Remark, Transition
+
+HUMAN = "human"
+MODEL = "model"
+CONTROL = "control"
+FALLBACK = "fallback"
+RULE = "rule"
+
+
+@dataclass(frozen=True)
+class Decision:
+    actions: tuple[Action, ...]
+    by: str
+    reasoning: str = ""
+    transition: Transition | None = None
+    variables: Mapping[str, str] = field(default_factory=dict)
+    """Only those that change."""
+    note: str = ""
+    """A line for the This run part of the memory."""
+    remarks: tuple[Remark, ...] = ()
+    question: str = ""
+    """What the model was asked, if it was: it joins the history once the action is played."""
+    offered: tuple[str, ...] = ()
+    """The menu that it had."""
+
+
+@dataclass(frozen=True)
+class Seat:
+    """An agent keeps nothing of its own outside `state` and `notebook`, so those restore it."""
+
+    game: Game
+    seed: int
+    options: Options
+    state: State
+    notebook: Notebook
+    tactics: Tactics
+    model: Asker
+    remark: Callable[[Remark], None]
+    """Tells the user of something on the way to a turn. It is stored with that turn."""
+
+
+class Agent(Protocol):
+    follows_playbook: bool
+
+    async def decide(self, number: int, seen: Observation) -> Decision:
+        """Choose turn `number`. A pause cancels this at any `await`: leave the state whole."""
+
+    def learn(self, number: int, decision: Decision | None, result: Observation) -> None:
+        """Take in a turn, whoever chose it. Turn 0, the opening, has no decision."""
+
+    def hear(self, number: int, remark: Remark) -> None:
+        """Take in a word from the person watching, ahead of turn `number`."""
+
+    def facts(self, seen: Observation) -> Mapping[str, Any]:
+        """The values of this kind of game's `Kind.facts`."""
+
+    def suggestions(self, seen: Observation) -> list[str]:
+        """Whole actions to complete a person's typing with, the likeliest first."""
+
+    def words(self) -> list[str]:
+        """Single words to complete a person's typing with."""

@@ -1,0 +1,62 @@
+"""Making a command fit for the interpreter, and turning away those that Kibitz handles itself."""
+
+import re
+import unicodedata
+
+from kibitz.games.adventure.vocabulary import Vocabulary
+
+PLAIN = str.maketrans(
+    dict.fromkeys("“”„‟«»″", '"')
+    | dict.fromkeys("‘’‚‛′´", "'")
+    | dict.fromkeys("‐‑‒–—―−", "-")
+    | dict.fromkeys("\\\t\n\r\v\f\x85\u2028\u2029", " ")
+    | {"ß": "ss", "æ": "ae", "Æ": "Ae", "œ": "oe", "Œ": "Oe", "ø": "o", "Ø": "O"}
+)
+TERMINAL_ESCAPE = re.compile(r"\x1b\[[0-9;?]*[ -/]*[@-~]")
+QUOTATION = re.compile(r'"[^"]*"?')
+SENTENCE_END = re.compile(r"[.,;!?]|\bthen\b")
+
+REFUSALS = {
+    "quit": "The story stays open until you leave Kibitz. To begin it again, type restart.",
+    "save": "There is no need to save: Kibitz keeps every turn.",
+    "restore": "The story has no saved games: Kibitz keeps every turn, and resumes from the last.",
+    "undo": "The story cannot undo a move. Play on, or type restart to begin again.",
+    "script": "There is no need for a transcript: Kibitz keeps every turn.",
+    "restart": "To begin the story again, type restart on its own.",
+}
+HOUSEKEEPING = {
+    "quit": ("quit", "q"),
+    "save": ("save",),
+    "restore": ("restore",),
+    "undo": ("undo",),
+    "script": ("script", "unscript", "noscript", "transcript", "transcription", "recording"),
+    "restart": ("restart",),
+}
+FILLERS = ("the", "my", "this", "game", "story", "on", "off", "now")
+"""`save my game` is housekeeping; `save the princess` is play."""
+
+
+def clean(command: str) -> str:
+    """One line of printable ASCII. A backslash would be a command to Frotz, and can hang it."""
+    text = unicodedata.normalize("NFKD", TERMINAL_ESCAPE.sub("", command).translate(PLAIN))
+    return " ".join("".join(c for c in text if " " <= c <= "~" and c != "\\").split())
+
+
+class Housekeeping:
+    """Recognises the commands that are about the session and not the story."""
+
+    def __init__(self, vocabulary: Vocabulary) -> None:
+        self._stem = vocabulary.stem
+        self._kinds = {
+            self._stem(verb): kind for kind, verbs in HOUSEKEEPING.items() for verb in verbs
+        }
+
+    def kinds(self, command: str) -> list[str]:
+        """For each sentence of a clean command, its key in `REFUSALS`, or "" if it is play."""
+        sentences = SENTENCE_END.split(QUOTATION.sub(" quotation ", command.lower()))
+        return [self._kind(words) for sentence in sentences if (words := sentence.split())]
+
+    def _kind(self, words: list[str]) -> str:
+        if all(word in FILLERS for word in words[1:]):
+            return self._kinds.get(self._stem(words[0]), "")
+        return ""

@@ -1,0 +1,79 @@
+"""What to call a story, and the key under which all its releases share one memory."""
+
+import hashlib
+import re
+import unicodedata
+from dataclasses import dataclass
+from pathlib import Path
+
+from kibitz.games.adventure import bundled
+from kibitz.games.adventure.prose import one_line
+from kibitz.games.adventure.story import Story, read_story
+from kibitz.games.adventure.titles import PUBLISHED
+
+RELEASE_LINE = re.compile(r"\b(?:release|revision|version) \d+\b.*\bserial\b", re.IGNORECASE)
+IFID = re.compile(rb"UUID://([0-9A-Fa-f-]{36})//")
+LONGEST_TITLE = 80
+
+
+@dataclass(frozen=True)
+class Identity:
+    key: str
+    title: str
+
+
+def quick_title(story: Story, path: Path) -> str:
+    """The best title that the header and the file's name can give."""
+    if published := _published(story):
+        return published.title
+    return one_line(story.stated_title or path.stem)[:LONGEST_TITLE]
+
+
+def identify(story: Story, path: Path, opening: str) -> Identity:
+    """`opening` is text that may hold the story's banner."""
+    if published := _published(story):
+        return published
+    if any(read_story(release).code == story.code for release in bundled.releases()):
+        return Identity(bundled.BUNDLED, bundled.TITLE)
+    banner = _banner(opening)
+    if banner and (published := _other_infocom_release(banner)):
+        return published
+    name = banner[0] if banner else ""
+    title = one_line(story.stated_title or name or path.stem)[:LONGEST_TITLE]
+    # An IFID, or a title with its byline, outlives a release. Failing both, each file stands alone.
+    ifid = IFID.search(story.code)
+    mark = ifid[1].decode().upper() if ifid else "\n".join(banner[:2]) if banner[1:] else ""
+    digest = hashlib.sha256(mark.encode()).hexdigest() if mark else story.fingerprint
+    return Identity(f"{_slug(name) or 'story'}-{digest[:8]}", title)
+
+
+def _published(story: Story) -> Identity | None:
+    header = story.header
+    for key, (title, *releases) in PUBLISHED.items():
+        if f"{header.number}.{header.serial}.{header.checksum:04x}" in releases:
+            return Identity(key, title)
+    return None
+
+
+def _other_infocom_release(banner: list[str]) -> Identity | None:
+    if "infocom" in " ".join(banner[1:]).lower():
+        name = _slug(banner[0].partition(":")[0])
+        for key, (title, *_) in PUBLISHED.items():
+            if _slug(title) == name:
+                return Identity(key, title)
+    return None
+
+
+def _banner(text: str) -> list[str]:
+    """The lines above "Release 1 / Serial number ...": the title, then the headline and author."""
+    for paragraph in text.split("\n\n"):
+        lines = [one_line(line) for line in paragraph.splitlines()]
+        for index, line in enumerate(lines):
+            if index and RELEASE_LINE.search(line) and len(lines[0]) <= LONGEST_TITLE:
+                return lines[:index]
+    return []
+
+
+def _slug(title: str) -> str:
+    plain = unicodedata.normalize("NFKD", title).encode("ascii", "ignore").decode().lower()
+    return "-".join(re.findall(r"[a-z0-9]+", plain))[:40].rstrip("-")

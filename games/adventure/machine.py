@@ -1,0 +1,209 @@
+"""The Z-machine itself: Jericho's Frotz, driven as a function from a state and a line to a state.
+
+Frotz keeps everything in C globals and can hang or crash, so a process holds one machine, and
+Kibitz's own process holds none.
+"""
+
+import ctypes
+import os
+import tempfile
+from ctypes import c_int, c_uint16, c_void_p
+from dataclasses import dataclass
+from pathlib import Path
+
+from kibitz.games.adventure.libfrotz import load_libfrotz
+from kibitz.games.adventure.moment import STACK_SIZE, MachineState, Registers
+from kibitz.games.adventure.opcodes import Listener, Stop
+from kibitz.games.adventure.screen import Screen
+from kibitz.games.adventure.story import Story
+from kibitz.games.adventure.zscii import DEFAULT_EXTRAS, Zscii
+
+LINE_LIMIT = 198
+"""The size of Frotz's own input buffer."""
+TRANSCRIPT_FILE = f"{os.devnull}\n".encode()
+
+
+@dataclass(frozen=True)
+class Step:
+    state: MachineState
+    printed: str
+    """The lower window's text, prompt and all."""
+    stop: Stop | None
+
+
+@dataclass(frozen=True)
+class Facts:
+    """What Jericho reads from a story that it knows by checksum."""
+
+    score: int
+    moves: int
+    won: bool
+    lost: bool
+
+
+class Machine:
+    def __init__(self, story: Story, seed: int) -> None:
+        """`seed` is from 0 to 2**31 - 1."""
+        self._story = story
+        self._frotz = frotz = load_libfrotz()
+        self._halted = c_int.in_dll(frotz, "emulator_halted")
+        self._window = c_int.in_dll(frotz, "cwin")
+        self._to_screen = c_int.in_dll(frotz, "ostream_screen")
+        self._to_script = c_int.in_dll(frotz, "ostream_script")
+        self._to_memory = c_int.in_dll(frotz, "ostream_memory")
+        self._operands = (c_uint16 * 8).in_dll(frotz, "zargs")
+        self._stack = ctypes.addressof(c_uint16.in_dll(frotz, "stack"))
+        characters = dict(zip(map(ord, DEFAULT_EXTRAS), Zscii(story).extras, strict=False))
+        self._listener = Listener(frotz, story.header.version, characters)
+        self.known = False
+        """Jericho knows this very release."""
+        self.opening = self._boot(seed)
+
+    @property
+    def max_score(self) -> int:
+        return int(self._frotz.get_max_score())
+
+    @property
+    def player(self) -> int:
+        return int(self._frotz.get_self_object_num())
+
+    @property
+    def puzzle_addresses(self) -> list[int]:
+        """Bytes outside the object tree that Jericho knows to mark progress."""
+        count = c_int()
+        addresses = self._frotz.get_ram_addrs(ctypes.byref(count))
+        return [addresses[index] for index in range(count.value)]
+
+    def step(self, state: MachineState, line: str) -> Step:
+        """Type a line of printable ASCII that has no backslash and fits `line_limit`."""
+        step = self._run(state, line)
+        if self._listener.overflowed:
+            with self._listener.collecting_every_print():
+                step = self._run(state, line)
+        return step
+
+    def line_limit(self, state: MachineState) -> int:
+        """How long a line the story has room for. Frotz would write on past the end."""
+        if state.awaits_key:
+            return LINE_LIMIT
+        code = state.memory + self._story.code[len(state.memory) :]
+        registers = state.registers
+        kind, operand = code[registers.pc] >> 6, code[registers.pc + 1]
+        if kind == 0:
+            buffer = self._story.word(registers.pc + 1)
+        elif kind == 1:
+            buffer = operand
+        elif operand >= 16:
+            address = self._story.header.globals + 2 * (operand - 16)
+            buffer = int.from_bytes(code[address : address + 2])
+        else:
+            buffer = memoryview(state.stack).cast("H")[
+                registers.fp - operand if operand else registers.sp
+            ]
+        room = int.from_bytes(code[buffer : buffer + 1]) - (self._story.header.version <= 4)
+        return min(room, LINE_LIMIT)
+
+    def facts(self, step: Step) -> Facts:
+        frotz = self._frotz
+        frotz.setRAM(step.state.memory)
+        frotz.set_narrative_text(step.printed[-8000:].encode("latin-1", "replace"))
+        return Facts(
+            frotz.get_score(), frotz.get_moves(), bool(frotz.victory()), bool(frotz.game_over())
+        )
+
+    def _boot(self, seed: int) -> Step:
+        frotz, code = self._frotz, self._story.code
+        with tempfile.TemporaryDirectory(prefix="kibitz-") as folder:
+            path = Path(folder, "story.z")
+            path.write_bytes(code)
+            self.known = bool(frotz.is_supported(os.fsencode(path)))
+        bindings = c_int.in_dll(frotz, "ROM_IDX")
+        index = bindings.value
+        # The story comes from memory. `setup` also wants a file, to choose bindings by; given one
+        # that it does not know, it hands back the opening uncut.
+        self._listener.write(frotz.setup(os.fsencode(__file__), seed, code, len(code)))
+        bindings.value = index
+        # Frotz prints "?" for a story's own characters beyond Latin-1. With the default table in
+        # force they come through as Latin-1 letters, which the listener translates back.
+        c_uint16.in_dll(frotz, "hx_unicode_table").value = 0
+        # Timed input never times out, however slow the machine.
+        frotz.dumb_handle_setting(b"sf0", 0, 0)
+        step = self._finish()
+        self._listener.booting = False
+        return step
+
+    def intro_lines(self) -> list[str]:
+        """What Jericho types to get a known story under way. Its walkthroughs start after it."""
+        count = c_int()
+        lines = self._frotz.get_intro_actions(ctypes.byref(count))
+        return [lines[index].decode().rstrip("\n") for index in range(count.value)]
+
+    def _run(self, state: MachineState, line: str) -> Step:
+        frotz, listener = self._frotz, self._listener
+        self._load(state)
+        listener.screen, listener.stop, listener.overflowed = Screen(state.status), None, False
+        # Frotz would keep the other keys for later prompts, where no snapshot sees them.
+        frotz.dumb_set_next_action((line[:1] if state.awaits_key else line).encode() + b"\n")
+        frotz.zstep()
+        # Reading prints the version 3 status line and the echo of the Enter key.
+        frotz.dumb_clear_screen()
+        # A story that starts a transcript takes its file's name from here.
+        frotz.dumb_set_next_action(TRANSCRIPT_FILE)
+        frotz.run_free()
+        return self._finish()
+
+    def _finish(self) -> Step:
+        listener = self._listener
+        listener.collect()
+        listener.screen.finish_drawing()
+        stop = listener.stop or (Stop.HALT if self._halted.value else None)
+        if self._to_script.value:
+            self._frotz.script_close()
+            stop = stop or Stop.SCRIPT
+        while self._to_memory.value:
+            self._frotz.memory_close()
+        step = Step(self._save(), listener.screen.prose, stop)
+        if stop is Stop.HALT:
+            # Frotz halts only after the bad write, which may have landed in read-only memory.
+            code = self._story.code[: self._story.header.length or None]
+            ctypes.memmove(self._memory(), code, len(code))
+        self._halted.value = 0
+        return step
+
+    def _memory(self) -> int:
+        return c_void_p.in_dll(self._frotz, "zmp").value or 0
+
+    def _save(self) -> MachineState:
+        frotz = self._frotz
+        registers = Registers(
+            pc=frotz.getPC(),
+            sp=frotz.getSP(),
+            fp=frotz.getFP(),
+            frames=frotz.getFrameCount(),
+            opcode=frotz.get_opcode(),
+            window=self._window.value,
+            to_screen=self._to_screen.value,
+            random=frotz.getRngA(),
+            random_interval=frotz.getRngInterval(),
+            random_counter=frotz.getRngCounter(),
+        )
+        # The stack grows downwards. Leftovers below it would make equal states differ.
+        unused = min(max(2 * registers.sp, 0), STACK_SIZE)
+        stack = bytes(unused) + ctypes.string_at(self._stack + unused, STACK_SIZE - unused)
+        memory = ctypes.string_at(self._memory(), self._story.header.dynamic_size)
+        return MachineState(registers, stack, memory, self._listener.screen.status)
+
+    def _load(self, state: MachineState) -> None:
+        frotz, registers = self._frotz, state.registers
+        frotz.setRAM(state.memory)
+        frotz.setStack(state.stack)
+        frotz.setPC(registers.pc)
+        frotz.setSP(registers.sp)
+        frotz.setFP(registers.fp)
+        frotz.setFrameCount(registers.frames)
+        frotz.set_opcode(registers.opcode)
+        frotz.setRng(registers.random, registers.random_interval, registers.random_counter)
+        self._to_screen.value = registers.to_screen
+        if self._window.value != registers.window:
+            self._operands[0] = registers.window
+            frotz.z_set_window()

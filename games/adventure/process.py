@@ -1,0 +1,109 @@
+"""Kibitz's side of the interpreter process: starting it, asking it, and replacing it."""
+
+import json
+import os
+import signal
+import socket
+import subprocess
+import sys
+import weakref
+
+from kibitz.games.adventure.libfrotz import find_libfrotz
+from kibitz.games.adventure.story import Story
+from kibitz.games.adventure.wire import Introduction, Reply, receive, send
+from kibitz.games.errors import BadGame, GameError
+
+PATIENCE_SECONDS = 60.0
+"""For a child that gets no processor time at all. One that loops ends itself much sooner."""
+
+
+class Fault(Exception):
+    """The interpreter gave no answer. Its argument says how: "hung" or "crashed"."""
+
+
+class InterpreterProcess:
+    def __init__(self, story: Story, seed: int) -> None:
+        find_libfrotz()
+        self._story = story
+        self._seed = seed
+        self._child: Child | None = None
+
+    @property
+    def pid(self) -> int | None:
+        return self._child.process.pid if self._child else None
+
+    def start(self) -> tuple[Introduction, bytes]:
+        """What the story says of itself, and the snapshot of its opening."""
+        self.stop()
+        try:
+            self._child = Child(self._seed)
+        except OSError as error:
+            raise GameError("Cannot start the interpreter", f"{error}.") from error
+        try:
+            reply, body = self._ask(self._story.code)
+        except Fault as fault:
+            raise BadGame(
+                "The story does not start",
+                f"The interpreter {fault} on its opening. The file may be damaged.",
+            ) from None
+        if reply is not Reply.READY:
+            self.stop()
+            raise BadGame("The story does not start", body.decode())
+        introduction, _, snapshot = body.partition(b"\n")
+        return Introduction(**json.loads(introduction)), snapshot
+
+    def play(self, snapshot: bytes, command: str) -> tuple[Reply, bytes]:
+        """Raises Fault if the command hangs or crashes it; the next call then starts another."""
+        if self._child is None or self._child.process.poll() is not None:
+            self.start()
+        reply, body = self._ask(command.encode() + b"\n" + snapshot)
+        if reply is Reply.HALTED:
+            self.stop()
+            raise Fault("crashed")
+        return reply, body
+
+    def stop(self) -> None:
+        if self._child:
+            self._child.end()
+            self._child = None
+
+    def _ask(self, request: bytes) -> tuple[Reply, bytes]:
+        child = self._child
+        assert child is not None
+        try:
+            send(child.channel, request)
+            answer = receive(child.channel)
+        except (EOFError, OSError) as error:
+            self.stop()
+            hung = isinstance(error, TimeoutError) or child.process.returncode == -signal.SIGPROF
+            raise Fault("hung" if hung else "crashed") from None
+        except BaseException:
+            # After Ctrl-C, the late answer would be taken for the next command's.
+            self.stop()
+            raise
+        return Reply(answer[:1]), answer[1:]
+
+
+class Child:
+    def __init__(self, seed: int) -> None:
+        self.channel, theirs = socket.socketpair()
+        self.channel.settimeout(PATIENCE_SECONDS)
+        with theirs:
+            arguments = map(str, (theirs.fileno(), os.getpid(), seed))
+            self.process = subprocess.Popen(
+                # -P keeps the user's current folder off the import path.
+                [sys.executable, "-P", "-m", "kibitz.games.adventure.child", *arguments],
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.DEVNULL,
+                stderr=subprocess.DEVNULL,
+                pass_fds=[theirs.fileno()],
+                # Out of reach of the terminal's Ctrl-C.
+                start_new_session=True,
+            )
+        self.end = weakref.finalize(self, _end, self.process, self.channel)
+
+
+def _end(process: subprocess.Popen[bytes], channel: socket.socket) -> None:
+    process.kill()
+    process.wait()
+    channel.close()

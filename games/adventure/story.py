@@ -1,0 +1,221 @@
+"""Story files: reading one, and saying what is wrong with one that cannot be played."""
+
+import hashlib
+import stat
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import BinaryIO
+
+from kibitz.games.adventure import blorb
+from kibitz.games.errors import BadGame
+
+HEADER_SIZE = 64
+ZCODE_LIMIT = 1024 * 1024
+BLORB_LIMIT = 256 * 1024 * 1024
+LENGTH_UNITS = {3: 2, 4: 4, 5: 4, 8: 8}
+"""The playable versions, and the unit in which each one's header counts the file's length."""
+
+PLAYABLE = "Kibitz plays Z-machine stories of version 3, 4, 5 or 8, bare or in a Blorb."
+OTHER_KINDS = {
+    (b"Glul",): "a Glulx story",
+    (b"TADS2 bin", b"T3-image"): "a TADS story",
+    (b"PK\x03\x04",): "a zip archive: unpack it first",
+    (b"\x1f\x8b",): "a gzip archive: unpack it first",
+    (b"%PDF",): "a PDF document",
+    (b"FORM",): "a saved game or another IFF file, not a story",
+}
+
+
+@dataclass(frozen=True)
+class Header:
+    """The first 64 bytes of the Z-code."""
+
+    data: bytes
+
+    def word(self, address: int) -> int:
+        return int.from_bytes(self.data[address : address + 2])
+
+    @property
+    def version(self) -> int:
+        return self.data[0]
+
+    @property
+    def shows_time(self) -> bool:
+        """A version 3 story whose status line has hours and minutes for score and moves."""
+        return self.version == 3 and bool(self.data[1] & 2)
+
+    @property
+    def number(self) -> int:
+        return self.word(0x02)
+
+    @property
+    def serial(self) -> str:
+        return "".join(chr(byte) if 32 < byte < 127 else "?" for byte in self.data[0x12:0x18])
+
+    @property
+    def release(self) -> str:
+        return f"Release {self.number} / {self.serial}"
+
+    @property
+    def checksum(self) -> int:
+        return self.word(0x1C)
+
+    @property
+    def start(self) -> int:
+        return self.word(0x06)
+
+    @property
+    def dictionary(self) -> int:
+        return self.word(0x08)
+
+    @property
+    def objects(self) -> int:
+        return self.word(0x0A)
+
+    @property
+    def globals(self) -> int:
+        return self.word(0x0C)
+
+    @property
+    def dynamic_size(self) -> int:
+        return self.word(0x0E)
+
+    @property
+    def abbreviations(self) -> int:
+        return self.word(0x18)
+
+    @property
+    def length(self) -> int:
+        """In bytes; 0 in the oldest stories, which do not say."""
+        return self.word(0x1A) * LENGTH_UNITS[self.version]
+
+    @property
+    def alphabet(self) -> int:
+        return self.word(0x34) if self.version >= 5 else 0
+
+    @property
+    def extension(self) -> int:
+        return self.word(0x36) if self.version >= 5 else 0
+
+
+@dataclass(frozen=True)
+class Story:
+    code: bytes
+    """The Z-code, out of its Blorb if it came in one."""
+    stated_title: str = ""
+    """What the Blorb's metadata calls it."""
+
+    @cached_property
+    def header(self) -> Header:
+        return Header(self.code[:HEADER_SIZE])
+
+    @cached_property
+    def fingerprint(self) -> str:
+        return hashlib.sha256(self.code).hexdigest()
+
+    def word(self, address: int) -> int:
+        return int.from_bytes(self.code[address : address + 2])
+
+
+def read_story(path: Path, *, header_only: bool = False) -> Story:
+    """Read and check a story file, by its content and whatever its name."""
+    try:
+        status = path.stat()
+        if stat.S_ISDIR(status.st_mode):
+            raise BadGame("Not a story file", f"{path} is a folder. Name a story file in it.")
+        if not stat.S_ISREG(status.st_mode):
+            raise BadGame("Not a story file", f"{path} is not an ordinary file.")
+        if status.st_size == 0:
+            raise BadGame("Empty story file", f"{path} is empty. Download or copy it again.")
+        with path.open("rb") as file:
+            return _read(path, file, status.st_size, header_only)
+    except (FileNotFoundError, NotADirectoryError):
+        raise BadGame(
+            "Story file not found", f"There is no file at {path}. If it was moved, put it back."
+        ) from None
+    except OSError as error:
+        raise BadGame("Cannot read the story file", f"{path}: {error.strerror}.") from None
+
+
+def _read(path: Path, file: BinaryIO, size: int, header_only: bool) -> Story:
+    head = file.read(512)
+    code, title = blorb.Chunk(0, size), ""
+    if blorb.is_blorb(head):
+        if size > BLORB_LIMIT:
+            raise _too_large(path, size)
+        chunks = blorb.find_chunks(file)
+        code = _zcode_chunk(path, chunks, size, promised=8 + int.from_bytes(head[4:8]))
+        title = blorb.read_title(file, chunks)
+        file.seek(code.start)
+        head = file.read(min(512, code.length))
+    _check(path, head, code.length)
+    if header_only:
+        return Story(head[:HEADER_SIZE], title)
+    file.seek(code.start)
+    return Story(file.read(code.length), title)
+
+
+def _zcode_chunk(
+    path: Path, chunks: dict[bytes, blorb.Chunk], size: int, promised: int
+) -> blorb.Chunk:
+    code = chunks.get(b"ZCOD")
+    if code is not None and code.length and code.start + code.length <= size:
+        return code
+    if b"GLUL" in chunks:
+        raise _wrong_kind(path, "a Glulx story")
+    if promised > size:
+        raise _cut_short(path, size, promised)
+    raise _wrong_kind(path, "a Blorb with no Z-machine story in it")
+
+
+def _check(path: Path, head: bytes, size: int) -> None:
+    for signatures, kind in OTHER_KINDS.items():
+        if head.startswith(signatures):
+            raise _wrong_kind(path, kind)
+    if not 1 <= head[0] <= 8:
+        raise _wrong_kind(path, _describe_other(head))
+    if size > ZCODE_LIMIT:
+        raise _too_large(path, size)
+    if size < HEADER_SIZE:
+        raise _cut_short(path, size, HEADER_SIZE)
+    header = Header(head[:HEADER_SIZE])
+    tables = (header.start, header.dictionary, header.objects, header.globals, header.dynamic_size)
+    if min(tables) < HEADER_SIZE or max(header.objects, header.globals) >= header.dynamic_size:
+        raise _wrong_kind(path, "not a Z-machine story, or its header is damaged")
+    if header.version not in LENGTH_UNITS:
+        raise _wrong_kind(path, f"a version {header.version} story")
+    if (needed := max(header.length, *tables)) > size:
+        raise _cut_short(path, size, needed)
+    if 0 < header.length < max(tables):
+        raise _wrong_kind(path, "not a Z-machine story, or its header is damaged")
+
+
+def _describe_other(head: bytes) -> str:
+    if any(tag in head.lower() for tag in (b"<!doctype html", b"<html", b"<head")):
+        return "a web page: download the story file that it links to"
+    if (
+        head.startswith((b"\xff\xfe", b"\xfe\xff"))
+        or min(head.translate(None, b"\t\r\n") or b" ") >= 32
+    ):
+        return "a text file, not a compiled story"
+    return "not a Z-machine story"
+
+
+def _wrong_kind(path: Path, kind: str) -> BadGame:
+    return BadGame("Wrong kind of file", f"{path} is {kind}. {PLAYABLE}")
+
+
+def _cut_short(path: Path, size: int, needed: int) -> BadGame:
+    return BadGame(
+        "Story file cut short",
+        f"{path} has {size:,} bytes and needs at least {needed:,}. Download or copy it again.",
+    )
+
+
+def _too_large(path: Path, size: int) -> BadGame:
+    return BadGame(
+        "Story file too large",
+        f"{path} has {size:,} bytes. The limit is {ZCODE_LIMIT >> 20} MB of Z-code, "
+        f"and {BLORB_LIMIT >> 20} MB for a Blorb.",
+    )

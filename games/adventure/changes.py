@@ -1,16 +1,20 @@
 """Whether a turn changed the world: where its objects are, and their attributes."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
 
 from kibitz.games.adventure.machine import Machine
 from kibitz.games.adventure.moment import MachineState
 from kibitz.games.adventure.objects import Objects
 
-IDLE_COMMANDS = ("look", "inventory", "examine me", "score", "wait", "look", "wait", "wait")
+IDLE_COMMANDS = ("inventory", "look", "examine me", "examine all", "wait", "inventory", "look")
+STROLL = ("look", "take all", "north", "east", "take all", "south", "west", "out", "drop all")
+SCRATCH_OBJECTS = 3
+"""An attribute that idling flips on this many objects is the library's scratch space."""
 
 
 class Changes:
-    """Compares two memories, leaving out what changes while the player does nothing."""
+    """Compares two memories, leaving out what goes on whatever the player does."""
 
     def __init__(
         self, machine: Machine, objects: Objects, start: MachineState, also: Sequence[int] = ()
@@ -19,22 +23,69 @@ class Changes:
         self._objects = objects
         self._also = also
         self._entry_bits = 8 * objects.entry_size
+        self._attribute_bits = 8 * objects.attribute_size
+        # An entry's sibling and child links only follow from other objects' parents.
         counted = objects.attribute_size + objects.link_size
-        entry = (b"\xff" * counted).ljust(objects.entry_size, b"\0")
-        self._mask = int.from_bytes(entry * objects.count, "little")
+        self._mask = self._on_every_object((1 << 8 * counted) - 1)
         self._mask &= ~self._noise(machine, start)
 
-    def between(self, before: bytes, after: bytes) -> bool:
-        if self._difference(before, after):
+    def between(self, before: bytes, after: bytes, room: int | None) -> bool:
+        """Things that move about outside the player's `room`, as wanderers do, do not count."""
+        if any(before[at : at + 1] != after[at : at + 1] for at in self._also):
             return True
-        return any(before[at : at + 1] != after[at : at + 1] for at in self._also)
+        for number, bits in self._differences(before, after):
+            moved = bits >> self._attribute_bits
+            if room is None or not moved:
+                return True
+            if any(room in self._objects.ancestors(memory, number) for memory in (before, after)):
+                return True
+        return False
 
-    def _difference(self, before: bytes, after: bytes) -> int:
+    def _differences(self, before: bytes, after: bytes) -> Iterator[tuple[int, int]]:
+        """Each object that differs, with the bits of its entry that do."""
         table = slice(self._objects.start, self._objects.end)
         old, new = before[table], after[table]
         if old == new:
-            return 0
-        return (int.from_bytes(old, "little") ^ int.from_bytes(new, "little")) & self._mask
+            return
+        bits = (int.from_bytes(old, "little") ^ int.from_bytes(new, "little")) & self._mask
+        while bits:
+            index = (bits.bit_length() - 1) // self._entry_bits
+            entry = bits >> index * self._entry_bits
+            yield index + 1, entry
+            bits ^= entry << index * self._entry_bits
 
-    def _noise(self, machine: Machine, state: MachineState) -> int:
-        return 0
+    def _noise(self, machine: Machine, start: MachineState) -> int:
+        """The attribute bits that flip back and forth while the player idles."""
+        flips = Counter(
+            (number, attribute)
+            for before, after in _idle_turns(machine, start)
+            for number, bits in self._differences(before, after)
+            for attribute in range(self._attribute_bits)
+            if bits >> attribute & 1
+        )
+        restless = [flip for flip, count in flips.items() if count > 1]
+        noise = sum(1 << (n - 1) * self._entry_bits + attribute for n, attribute in restless)
+        spread = Counter(attribute for _, attribute in flips)
+        for attribute in {attribute for _, attribute in restless}:
+            if spread[attribute] >= SCRATCH_OBJECTS:
+                noise |= self._on_every_object(1 << attribute)
+        return noise
+
+    def _on_every_object(self, bits: int) -> int:
+        entry = bits.to_bytes(self._objects.entry_size, "little")
+        return int.from_bytes(entry * self._objects.count, "little")
+
+
+def _idle_turns(machine: Machine, state: MachineState) -> Iterator[tuple[bytes, bytes]]:
+    """Memory before and after commands that should change nothing, tried along a short walk."""
+    for move in STROLL:
+        step = machine.step(state, move)
+        if step.stop:
+            continue
+        state = idle = step.state
+        for command in IDLE_COMMANDS:
+            step = machine.step(idle, command)
+            if step.stop:
+                break
+            yield idle.memory, step.state.memory
+            idle = step.state

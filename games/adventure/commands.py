@@ -29,9 +29,11 @@ HOUSEKEEPING = {
     "save": ("save",),
     "restore": ("restore",),
     "undo": ("undo",),
-    "script": ("script", "unscript", "noscript", "transcript", "transcription", "recording"),
+    "script": ("script", "unscript", "noscript", "transcript"),
     "restart": ("restart",),
 }
+UNCUT = {"recording": "script", "replay": "script"}
+"""Matched in full, because six letters of the first are an everyday verb."""
 FILLERS = ("the", "my", "this", "game", "story", "on", "off", "now")
 """`save my game` is housekeeping; `save the princess` is play."""
 
@@ -58,5 +60,5 @@ class Housekeeping:
 
     def _kind(self, words: list[str]) -> str:
         if all(word in FILLERS for word in words[1:]):
-            return self._kinds.get(self._stem(words[0]), "")
+            return UNCUT.get(words[0]) or self._kinds.get(self._stem(words[0]), "")
         return ""

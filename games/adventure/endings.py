@@ -13,7 +13,7 @@ CONFIRMS_QUIT = re.compile(
     r"\b(?:sure|really|wish|want)\b[^.?\n]*\b(?:quit|leave the (?:game|story))\b", re.IGNORECASE
 )
 CONFIRMS_RESTART = re.compile(
-    r"\b(?:sure|really|wish)\b[^.?\n]*\b(?:restart|start (?:over|again))\b", re.IGNORECASE
+    r"\b(?:sure|really|wish)\b[^.?\n]*\b(?:restart|start (?:over|again))\?", re.IGNORECASE
 )
 TAIL = 400
 

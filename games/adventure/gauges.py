@@ -1,60 +1,75 @@
-"""Reading a turn's place, score, moves, outcome and inventory from the machine."""
+"""Reading a turn's place, score, moves and outcome from the machine."""
 
 from kibitz.games.adventure import endings
 from kibitz.games.adventure.changes import Changes
-from kibitz.games.adventure.machine import Facts, Machine, Step
+from kibitz.games.adventure.machine import Machine, Step
 from kibitz.games.adventure.moment import MachineState, Moment
 from kibitz.games.adventure.objects import Objects
 from kibitz.games.adventure.prose import one_line, tidy
 from kibitz.games.adventure.status import Tally, read_place, read_score_answer, read_status
 from kibitz.games.adventure.story import Story
 from kibitz.games.adventure.survey import survey
+from kibitz.games.adventure.whereabouts import Whereabouts
 from kibitz.games.protocol import Observation
+
+BEFORE_THE_OPENING = Observation("", moves=-1, state={"room": None})
 
 
 class Gauges:
     def __init__(self, story: Story, machine: Machine, opening: MachineState, known: bool) -> None:
+        """When `known`, the score, the moves and the maximum are Jericho's."""
         self._header = story.header
         self._machine = machine
         self._known = known
         self.objects = Objects(story)
         self.survey = survey(machine, self.objects, opening)
-        self.player = self.survey.player
+        start = self.survey.start
+        self.whereabouts = Whereabouts(self.objects, self.survey, self._shown_place(start))
+        self.changes = Changes(
+            machine, self.objects, start, machine.puzzle_addresses if known else ()
+        )
         self.max_score = (machine.max_score if known else self.survey.tally.maximum) or None
-        also = machine.puzzle_addresses if known else ()
-        self.changes = Changes(machine, self.objects, opening, also)
 
     def observe(self, before: Moment | None, step: Step, done: bool) -> Observation:
-        last = before.observation if before else Observation("", moves=-1)
+        last = before.observation if before else BEFORE_THE_OPENING
         text, memory = tidy(step.printed), step.state.memory
-        facts = self._machine.facts(step) if self._known else None
-        tally = Tally(facts.score, facts.moves) if facts else self._tally(step, done)
+        tally = self._tally(step, done)
         score = last.score if tally.score is None else tally.score
-        place = self._place(step.state) or last.place
+        place = self._shown_place(step.state)
+        room, last_room = self.whereabouts.room(memory, place), last.state["room"]
+        place = place or self._heading(text, memory, room)
         changed = before is not None and (
-            score != last.score or self.changes.between(before.state.memory, memory)
+            (score, room) != (last.score, last_room)
+            or self.changes.between(before.state.memory, memory, room)
         )
         return Observation(
             text=text,
             score=score,
             moves=last.moves + 1 if tally.moves is None else tally.moves,
-            place=place,
+            place=place or (last.place if room == last_room else ""),
             done=done,
-            outcome=self._outcome(text, score, done, facts) if before else "",
+            outcome=self._outcome(step, score, done) if before else "",
             state={
-                "room": self._room(memory, place),
-                "inventory": self._inventory(memory),
+                "room": room,
+                "inventory": self.whereabouts.inventory(memory),
                 "changed": changed,
             },
         )
 
-    def _place(self, state: MachineState) -> str:
+    def _shown_place(self, state: MachineState) -> str:
         if self._header.version == 3:
             return one_line(self.objects.name(state.memory, self.objects.variable(state.memory, 0)))
         return read_place(state.status)
 
+    def _heading(self, text: str, memory: bytes, room: int | None) -> str:
+        """For a story with no status line: the room's name, once the player has been told it."""
+        name = self.objects.name(memory, room or 0)
+        return name if name in text.splitlines() else ""
+
     def _tally(self, step: Step, done: bool) -> Tally:
         memory = step.state.memory
+        if self._known:
+            return self._machine.tally(memory)
         if self._header.version == 3 and not self._header.shows_time:
             return Tally(self.objects.variable(memory, 1), self.objects.variable(memory, 2))
         # The status line may not be drawn again once the story is over.
@@ -66,26 +81,10 @@ class Gauges:
         said = read_score_answer(self._machine.step(step.state, "score").printed)
         return Tally(said.score, said.moves if shown.moves is None else shown.moves)
 
-    def _outcome(self, text: str, score: int, done: bool, facts: Facts | None) -> str:
-        announced = endings.announced(text)
+    def _outcome(self, step: Step, score: int, done: bool) -> str:
+        announced = endings.announced(step.printed)
         if not done:
             return "death" if announced == "death" else ""
-        if facts and facts.won:
+        if self._known and self._machine.reads_as_victory(step.printed):
             return "victory"
         return announced or ("victory" if self.max_score and score >= self.max_score else "")
-
-    def _room(self, memory: bytes, place: str) -> int | None:
-        here = self.objects.variable(memory, 0)
-        around = self.objects.ancestors(memory, self.player)
-        if here in around:
-            return here
-        for number in around:
-            if self.objects.name(memory, number) == place:
-                return number
-        if place and self.objects.name(memory, here) == place and self._header.version == 3:
-            return here
-        return around[-1] if around else None
-
-    def _inventory(self, memory: bytes) -> list[str]:
-        held = self.objects.children(memory, self.player)
-        return [name for n in held if (name := one_line(self.objects.label(memory, n)))]

@@ -4,6 +4,7 @@ import hashlib
 import re
 import unicodedata
 from dataclasses import dataclass
+from itertools import dropwhile
 from pathlib import Path
 
 from kibitz.games.adventure import bundled
@@ -12,6 +13,7 @@ from kibitz.games.adventure.story import Story, read_story
 from kibitz.games.adventure.titles import PUBLISHED
 
 RELEASE_LINE = re.compile(r"\b(?:release|revision|version) \d+\b.*\bserial\b", re.IGNORECASE)
+NOT_A_TITLE = re.compile(r'.{81}|\btype "|[a-z"]\.$|^\[|^\W*$', re.IGNORECASE)
 IFID = re.compile(rb"UUID://([0-9A-Fa-f-]{36})//")
 LONGEST_TITLE = 80
 
@@ -68,9 +70,11 @@ def _banner(text: str) -> list[str]:
     """The lines above "Release 1 / Serial number ...": the title, then the headline and author."""
     for paragraph in text.split("\n\n"):
         lines = [one_line(line) for line in paragraph.splitlines()]
-        for index, line in enumerate(lines):
-            if index and RELEASE_LINE.search(line) and len(lines[0]) <= LONGEST_TITLE:
-                return lines[:index]
+        end = next((index for index, line in enumerate(lines) if RELEASE_LINE.search(line)), 0)
+        # A sentence of advice may stand right above the title.
+        banner = list(dropwhile(NOT_A_TITLE.search, lines[:end]))
+        if banner:
+            return banner
     return []
 
 

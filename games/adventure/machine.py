@@ -15,6 +15,7 @@ from kibitz.games.adventure.libfrotz import load_libfrotz
 from kibitz.games.adventure.moment import STACK_SIZE, MachineState, Registers
 from kibitz.games.adventure.opcodes import Listener, Stop
 from kibitz.games.adventure.screen import Screen
+from kibitz.games.adventure.status import Tally
 from kibitz.games.adventure.story import Story
 from kibitz.games.adventure.zscii import DEFAULT_EXTRAS, Zscii
 
@@ -29,16 +30,6 @@ class Step:
     printed: str
     """The lower window's text, prompt and all."""
     stop: Stop | None
-
-
-@dataclass(frozen=True)
-class Facts:
-    """What Jericho reads from a story that it knows by checksum."""
-
-    score: int
-    moves: int
-    won: bool
-    lost: bool
 
 
 class Machine:
@@ -56,16 +47,12 @@ class Machine:
         characters = dict(zip(map(ord, DEFAULT_EXTRAS), Zscii(story).extras, strict=False))
         self._listener = Listener(frotz, story.header.version, characters)
         self.known = False
-        """Jericho knows this very release."""
+        """Jericho knows this very release. Only then do its score and its maximum mean anything."""
         self.opening = self._boot(seed)
 
     @property
     def max_score(self) -> int:
         return int(self._frotz.get_max_score())
-
-    @property
-    def player(self) -> int:
-        return int(self._frotz.get_self_object_num())
 
     @property
     def puzzle_addresses(self) -> list[int]:
@@ -103,13 +90,19 @@ class Machine:
         room = int.from_bytes(code[buffer : buffer + 1]) - (self._story.header.version <= 4)
         return min(room, LINE_LIMIT)
 
-    def facts(self, step: Step) -> Facts:
-        frotz = self._frotz
-        frotz.setRAM(step.state.memory)
-        frotz.set_narrative_text(step.printed[-8000:].encode("latin-1", "replace"))
-        return Facts(
-            frotz.get_score(), frotz.get_moves(), bool(frotz.victory()), bool(frotz.game_over())
-        )
+    def intro_lines(self) -> list[str]:
+        """What Jericho types to get a known story under way. Its walkthroughs start after it."""
+        count = c_int()
+        lines = self._frotz.get_intro_actions(ctypes.byref(count))
+        return [lines[index].decode().rstrip("\n") for index in range(count.value)]
+
+    def tally(self, memory: bytes) -> Tally:
+        self._frotz.setRAM(memory)
+        return Tally(self._frotz.get_score(), self._frotz.get_moves())
+
+    def reads_as_victory(self, printed: str) -> bool:
+        self._frotz.set_narrative_text(printed[-8000:].encode("latin-1", "replace"))
+        return bool(self._frotz.victory())
 
     def _boot(self, seed: int) -> Step:
         frotz, code = self._frotz, self._story.code
@@ -131,12 +124,6 @@ class Machine:
         step = self._finish()
         self._listener.booting = False
         return step
-
-    def intro_lines(self) -> list[str]:
-        """What Jericho types to get a known story under way. Its walkthroughs start after it."""
-        count = c_int()
-        lines = self._frotz.get_intro_actions(ctypes.byref(count))
-        return [lines[index].decode().rstrip("\n") for index in range(count.value)]
 
     def _run(self, state: MachineState, line: str) -> Step:
         frotz, listener = self._frotz, self._listener

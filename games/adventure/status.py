@@ -9,10 +9,12 @@ from kibitz.games.adventure.screen import Status
 SCORE = re.compile(r"\b(?:score|points|s):\s*(-?\d+)|\bscore\s+(-?\d+)", re.IGNORECASE)
 MOVES = re.compile(r"\b(?:moves?|turns?|m|t):\s*(\d+)\b(?!:)", re.IGNORECASE)
 BOTH = re.compile(r"\s\s(-?\d+) ?/ ?(\d+)$")
+CLOCK = re.compile(r"(?:time:\s*)?\d+:\d\d", re.IGNORECASE)
 PLACE_LABEL = re.compile(r"^(?:location|room|place):\s*", re.IGNORECASE)
 
 SAID_SCORE = re.compile(
-    r"\b(?:scored|score (?:is|of|was|would be)|score:|have|earned|achieved)\s+(?:a total of\s+)?"
+    r"\b(?:scored|score (?:is|of|was|would be)|score:|have|earned|achieved|is(?= -?\d+ of a ))"
+    r"\s+(?:a total of\s+)?"
     r"(-?\d+)(?=\s*(?:\(|\[|points?\b|out of|of\b|[.,]|in\b))",
     re.IGNORECASE,
 )
@@ -34,9 +36,13 @@ class Tally:
 
 
 def read_place(status: Status) -> str:
-    """The first stretch of text on the top row."""
-    place = PLACE_LABEL.sub("", status[0].strip()).split("   ")[0]
-    return "" if SCORE.match(place) or MOVES.match(place) else one_line(place)
+    """The first stretch of text on the top row that is not a figure."""
+    for stretch in PLACE_LABEL.sub("", status[0].strip()).split("   "):
+        place = one_line(stretch)
+        figure = SCORE.match(place) or MOVES.match(place) or CLOCK.match(place)
+        if not figure and any(map(str.isalpha, place)):
+            return place
+    return ""
 
 
 def read_status(status: Status) -> Tally:

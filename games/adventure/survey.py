@@ -4,75 +4,85 @@ import re
 from collections import Counter
 from dataclasses import dataclass
 
-from kibitz.games.adventure.machine import Machine, Step
+from kibitz.games.adventure.machine import Machine
 from kibitz.games.adventure.moment import MachineState
 from kibitz.games.adventure.objects import Objects
-from kibitz.games.adventure.prose import tidy
-from kibitz.games.adventure.status import Tally, read_score_answer
+from kibitz.games.adventure.prose import asks_for_enter, tidy
+from kibitz.games.adventure.status import Tally, read_place, read_score_answer
 
+GLOBALS = 240
 PLAYER_NAME = re.compile(
-    r"\(self object\)|yourself|cretin|adventurer|protagonist|player|you|me", re.IGNORECASE
+    r"\(?(?:self object|yourself\b.*|cretin|adventurer|protagonist|player|you|me|it)\)?",
+    re.IGNORECASE,
 )
 """What the common libraries call the player's object."""
 WAYS_OUT = ("north", "south", "east", "west", "out", "in", "up", "down", "stand")
-IDLE_COMMANDS = ("look", "inventory", "examine me", "take all", "drop all")
 
 
 @dataclass(frozen=True)
 class Survey:
+    start: MachineState
+    """The first state at which the parser is listening."""
     tally: Tally
     """The answer to `score`."""
     version: str
     """The answer to `version`."""
     player: int
     """The player's object, or 0 if it was not found."""
+    player_variables: tuple[int, ...]
+    """The globals that point to it."""
 
 
 def survey(machine: Machine, objects: Objects, opening: MachineState) -> Survey:
-    start = at_a_prompt(machine, opening)
+    start = _past_questions(machine, opening)
+    player = _find_player(machine, objects, start)
+    pointers = (i for i in range(GLOBALS) if player and objects.variable(start.memory, i) == player)
     return Survey(
-        tally=read_score_answer(machine.step(start, "score").printed),
-        version=tidy(machine.step(start, "version").printed),
-        player=_find_player(machine, objects, start),
+        start=start,
+        tally=read_score_answer(_ask(machine, start, "score")),
+        version=_ask(machine, start, "version"),
+        player=player,
+        player_variables=tuple(pointers),
     )
 
 
-def at_a_prompt(machine: Machine, state: MachineState) -> MachineState:
+def _ask(machine: Machine, state: MachineState, command: str) -> str:
+    step = machine.step(state, command)
+    if not step.stop and asks_for_enter(step.printed):
+        step = machine.step(step.state, "")
+    return tidy(step.printed)
+
+
+def _past_questions(machine: Machine, opening: MachineState) -> MachineState:
     """Past any opening questions, such as whether the player wants instructions."""
-    trial = state
+    state = opening
     for answer in ("no", "no", "yes", "", ""):
-        if not trial.awaits_key and _is_parser(machine, trial):
-            return trial
-        step = machine.step(trial, answer)
+        # A question answers two different commands alike.
+        if machine.step(state, "look").printed != machine.step(state, "score").printed:
+            return state
+        step = machine.step(state, answer)
         if step.stop:
             break
-        trial = step.state
-    return state
-
-
-def _is_parser(machine: Machine, state: MachineState) -> bool:
-    """A question answers two different commands alike."""
-    return machine.step(state, "look").printed != machine.step(state, "score").printed
+        state = step.state
+    return opening
 
 
 def _find_player(machine: Machine, objects: Objects, start: MachineState) -> int:
+    """The object that is in the first room, is named like a player, and moves when told to."""
     memory = start.memory
-    placed = [n for n in range(1, objects.count + 1) if objects.parent(memory, n)]
-    named = [n for n in placed if PLAYER_NAME.fullmatch(objects.name(memory, n))]
-    here = objects.variable(memory, 0)
-    in_variables = Counter(objects.variable(memory, index) for index in range(240))
-    moves = Counter[int]()
-    for way in WAYS_OUT:
-        moves.update(_moved(objects, memory, machine.step(start, way), placed))
+    pointers = Counter(objects.variable(memory, index) for index in range(GLOBALS))
+    here, place = objects.variable(memory, 0), read_place(start.status).casefold()
+    outings = [machine.step(start, way).state.memory for way in WAYS_OUT]
 
-    def likelihood(number: int) -> tuple[int, int]:
-        present = here in objects.ancestors(memory, number)
-        return 2 * present + 2 * (number in named) + (number in moves), in_variables[number]
+    def signs(number: int) -> int:
+        around = objects.ancestors(memory, number)
+        if not around:
+            return 0
+        names = {objects.label(memory, outer).casefold() for outer in around} - {""}
+        present = here in around or place in names
+        named = bool(PLAYER_NAME.fullmatch(objects.label(memory, number)))
+        moves = any(objects.parent(after, number) not in (0, around[0]) for after in outings)
+        return present + named + moves
 
-    best = max(placed, key=likelihood, default=0)
-    return best if best and likelihood(best)[0] >= 2 and in_variables[best] else 0
-
-
-def _moved(objects: Objects, before: bytes, step: Step, numbers: list[int]) -> list[int]:
-    after = step.state.memory
-    return [n for n in numbers if objects.parent(after, n) not in (0, objects.parent(before, n))]
+    best = max(pointers, key=lambda number: (signs(number), pointers[number]))
+    return best if signs(best) >= (1 if pointers[best] > 1 else 2) else 0

@@ -48,8 +48,8 @@ FREE_TEXT_AFTER = (
 )
 """What follows one of these is a topic or a quotation, which the dictionary need not hold."""
 QUOTATION = re.compile(r'["“”][^"“”]*["“”]?')
-REPLIES = ("yes", "no", "y", "n")
-"""Stories often read these letter by letter, without the dictionary."""
+REPLIES = ("yes", "no")
+"""Stories often read these, and single letters, without the dictionary."""
 
 
 class Vocabulary:
@@ -103,7 +103,7 @@ class Vocabulary:
         return unknown
 
     def _passes(self, word: str) -> bool:
-        if self.knows(word) or self.knows(word.rstrip("?!;:")) or word in REPLIES:
+        if self.knows(word) or self.knows(word.rstrip("?!;:")) or word in REPLIES or len(word) == 1:
             return True
         return any(map(str.isdigit, word)) or not any(map(str.isalpha, word))
 

@@ -52,3 +52,9 @@ class Options:
             for name, value in vars(self).items()
             if value != getattr(old, name)
         ]
+
+
+def parse_aids(text: str) -> tuple[str, ...]:
+    """`none`, or a comma-separated list."""
+    names = {name.strip().lower() for name in text.split(",")}
+    return tuple(sorted(names - {"", "none"}))

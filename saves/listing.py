@@ -5,6 +5,7 @@ from datetime import datetime
 from pathlib import Path
 
 from kibitz.saves.errors import KibitzError
+from kibitz.saves.report import score_out_of
 from kibitz.saves.save import SUFFIX, Save
 
 
@@ -24,34 +25,42 @@ class Listed:
     error: str = ""
     """Why it cannot be read, if it cannot."""
 
+    @property
+    def score_in_words(self) -> str:
+        return f"{score_out_of(self.score, self.max_score)} ({', '.join(self.aids) or 'no aids'})"
+
 
 def list_saves(folder: Path) -> list[Listed]:
     """The most recently played first."""
-    found = [_describe(path) for path in sorted(folder.glob(f"*{SUFFIX}"))]
+    found = [_describe_or_explain(path) for path in sorted(folder.glob(f"*{SUFFIX}"))]
     return sorted(found, key=lambda listed: listed.played, reverse=True)
 
 
-def _describe(path: Path) -> Listed:
+def _describe_or_explain(path: Path) -> Listed:
     try:
-        with Save.read(path) as save, save.store.decoding():
-            game = save.about("game")
-            branch = save.timeline.current()
-            turn = save.timeline.turn(branch, branch.head)
-            state = save.timeline.restore_points.state(turn.id)
-            state.redo(save.timeline.pending(branch).events)
-            played = save.store.one("SELECT created FROM turns ORDER BY id DESC LIMIT 1")[0]
-            return Listed(
-                save=save.name,
-                path=str(path),
-                game=game["title"],
-                turns=turn.number,
-                score=turn.score,
-                max_score=game["max_score"],
-                aids=tuple(state.get(("totals", "aids"), ())),
-                model=state.tree["options"]["model"],
-                agent=state.tree["options"]["agent"],
-                branch=branch.name,
-                played=datetime.fromtimestamp(played).astimezone().isoformat(timespec="seconds"),
-            )
+        return describe(path)
     except KibitzError as error:
         return Listed(path.stem, str(path), error=str(error))
+
+
+def describe(path: Path) -> Listed:
+    with Save.read(path) as save, save.store.decoding():
+        game = save.about("game")
+        branch = save.timeline.current()
+        turn = save.timeline.turn(branch, branch.head)
+        state = save.timeline.restore_points.state(turn.id)
+        state.redo(save.timeline.pending(branch).events)
+        played = save.store.one("SELECT created FROM turns ORDER BY id DESC LIMIT 1")[0]
+        return Listed(
+            save=save.name,
+            path=str(path),
+            game=game["title"],
+            turns=turn.number,
+            score=turn.score,
+            max_score=game["max_score"],
+            aids=tuple(state.get(("totals", "aids"), ())),
+            model=state.tree["options"]["model"],
+            agent=state.tree["options"]["agent"],
+            branch=branch.name,
+            played=datetime.fromtimestamp(played).astimezone().isoformat(timespec="seconds"),
+        )

@@ -46,27 +46,16 @@ class Save:
 
     @classmethod
     def create(cls, folder: Path, name: str) -> Self:
-        if not _NAME.fullmatch(name) or name.endswith((" ", ".")):
-            raise BadInput(
-                "That cannot be a save's name",
-                f"{name!r}: use up to 80 letters, digits, spaces and . + - _, "
-                "starting with a letter or a digit.",
-            )
+        path = new_path(folder, name)
         make_folder(folder)
-        path = folder / f"{name.removesuffix(SUFFIX)}{SUFFIX}"
         lock = _lock(path)
-        if path.exists() and not _never_began(path):
-            lock.release()
-            raise NameTaken(
-                "That save already exists",
-                f"Go on with `kibitz resume {path.stem}`, or choose another name.",
-            )
         try:
+            new_path(folder, name)  # Another Kibitz may have made it before the lock was ours.
             for leftover in (path, path.with_suffix(MEMORY_SUFFIX)):
                 leftover.unlink(missing_ok=True)
-        except OSError as error:
+        except BaseException:
             lock.release()
-            raise storage_error(path, error) from error
+            raise
         return cls(path, lock, create=True)
 
     @classmethod
@@ -117,6 +106,22 @@ class NameTaken(BadInput):
 
 class SaveInUse(BadInput):
     """Another process is writing to the save."""
+
+
+def new_path(folder: Path, name: str) -> Path:
+    if not _NAME.fullmatch(name) or name.endswith((" ", ".")):
+        raise BadInput(
+            "That cannot be a save's name",
+            f"{name!r}: use up to 80 letters, digits, spaces and . + - _, "
+            "starting with a letter or a digit.",
+        )
+    path = folder / f"{name.removesuffix(SUFFIX)}{SUFFIX}"
+    if path.exists() and not _never_began(path):
+        raise NameTaken(
+            "That save already exists",
+            f"Go on with `kibitz resume {path.stem}`, or choose another name.",
+        )
+    return path
 
 
 def _never_began(path: Path) -> bool:

@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from kibitz.saves.errors import KibitzError
+
 Progress = Callable[[str, int, int | None], None]
 """Called with what is happening, the bytes done, and the bytes in all if that is known.
 
@@ -19,3 +21,17 @@ class Offer:
     accept: Callable[[Progress], None]
     """Does the download, and blocks until it is done."""
     warning: str = ""
+
+
+class Declined(KibitzError):
+    """The user said no to a download, or stopped it."""
+
+
+Agree = Callable[[Offer], None]
+"""Puts an offer to the user and does the download, or raises `Declined`. It blocks."""
+
+
+def size_in_words(size: int) -> str:
+    if size >= 10**9:
+        return f"{size / 10**9:.1f} GB"
+    return f"{size / 10**6:.0f} MB" if size >= 10**6 else f"{size / 10**3:.0f} KB"

@@ -1,42 +1,20 @@
 """Making a new save, or opening an old one, together with its game."""
 
 import re
-from collections.abc import Mapping
 from contextlib import ExitStack
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
-from typing import Any
 
 from kibitz.agents.expression import suggestion
 from kibitz.agents.kinds import kind_named
-from kibitz.agents.options import Options
 from kibitz.agents.playbook.reading import parse_playbook, read_playbook
+from kibitz.agents.runner.plan import NewGame, OldGame
 from kibitz.games.protocol import Game, GameSpec
 from kibitz.games.registry import open_game
 from kibitz.saves.errors import BadInput
 from kibitz.saves.memory.shared import GameMemory
 from kibitz.saves.memory.text import Memory
-from kibitz.saves.save import Save
-
-
-@dataclass(frozen=True)
-class NewGame:
-    spec: GameSpec
-    saves: Path
-    memories: Path | None
-    """The folder of the games' memories; with None the save starts empty and shares nothing."""
-    options: Options = field(default_factory=Options)
-    name: str | None = None
-    playbook: Path | None = None
-
-
-@dataclass(frozen=True)
-class OldGame:
-    save: Path
-    memories: Path | None
-    changes: Mapping[str, Any] = field(default_factory=dict)
-    """Fields of `Options` to change from here on."""
-    playbook: Path | None = None
+from kibitz.saves.save import Save, new_path
 
 
 @dataclass(frozen=True)
@@ -59,6 +37,13 @@ def open_table(request: NewGame | OldGame, stack: ExitStack) -> Table:
     game = open_game(spec)
     stack.callback(game.close)
     return Table(save, spec, game, _game_memory(request.memories, game, stack))
+
+
+def check_new(request: NewGame) -> None:
+    check_agent(request.spec.kind, request.options.agent)
+    checked_playbook(request.playbook, request.spec.kind)
+    if request.name is not None:
+        new_path(request.saves, request.name)
 
 
 def check_agent(kind: str, name: str) -> None:
@@ -86,8 +71,7 @@ def _new_table(request: NewGame, stack: ExitStack) -> Table:
     game = open_game(request.spec)
     stack.callback(game.close)
     spec = replace(request.spec, fingerprint=game.info.fingerprint)
-    check_agent(spec.kind, request.options.agent)
-    checked_playbook(request.playbook, spec.kind)
+    check_new(request)
     shared = _game_memory(request.memories, game, stack)
     inherited = shared.read(forget_if_deleted=True) if shared else None
     if request.name is None:

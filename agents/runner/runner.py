@@ -4,9 +4,8 @@ import asyncio
 import math
 import time
 from collections import deque
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable
 from contextlib import ExitStack, suppress
-from dataclasses import dataclass
 from queue import SimpleQueue
 from typing import Any
 
@@ -17,7 +16,8 @@ from kibitz.agents.protocol import Decision
 from kibitz.agents.runner import commands, events, totals
 from kibitz.agents.runner.events import Mode
 from kibitz.agents.runner.memory_watch import MemoryWatch
-from kibitz.agents.runner.opening import NewGame, OldGame, open_table
+from kibitz.agents.runner.opening import open_table
+from kibitz.agents.runner.plan import NewGame, OldGame, Plan
 from kibitz.agents.runner.playthrough import Playthrough
 from kibitz.saves.errors import BadInput
 from kibitz.saves.plaintext import one_line, straighten
@@ -25,16 +25,6 @@ from kibitz.saves.plaintext import one_line, straighten
 MAX_HINT = 500
 TURNS_ON_OPENING = 60
 _LOOK_AROUND_EVERY = 0.25
-
-
-@dataclass(frozen=True)
-class Plan:
-    """What to play before stopping to ask. Limits count from now, a person's turns included."""
-
-    commands: Sequence[str] = ()
-    turns: int | None = None
-    seconds: float | None = None
-    paused: bool = False
 
 
 class Runner:

@@ -1,0 +1,5 @@
+import sys
+
+from kibitz.app.cli import main
+
+sys.exit(main())

@@ -1,0 +1,155 @@
+"""The commands and their flags. docs/commands.md is generated from this."""
+
+import argparse
+import math
+from argparse import ArgumentParser
+from collections.abc import Callable, Sequence
+from typing import Any
+
+
+def _number(kind: type[int] | type[float], least: float, most: float) -> Callable[[str], Any]:
+    def read(text: str) -> float:
+        try:
+            value = kind(text)
+        except ValueError:
+            value = math.nan
+        if not least <= value <= most:
+            whole = "whole " if kind is int else ""
+            raise argparse.ArgumentTypeError(
+                f"{text!r} is not a {whole}number from {least:,} to {most:,}"
+            )
+        return value
+
+    return read
+
+
+class _Version(argparse.Action):
+    def __call__(
+        self,
+        parser: ArgumentParser,
+        namespace: argparse.Namespace,
+        values: str | Sequence[Any] | None,
+        option_string: str | None = None,
+    ) -> None:
+        from importlib.metadata import version
+
+        print(f"kibitz {version('kibitz')}")
+        parser.exit()
+
+
+def _debug(command: ArgumentParser) -> None:
+    command.add_argument(
+        "--debug", action="store_true", default=argparse.SUPPRESS, help="show tracebacks"
+    )
+
+
+def _yes(command: ArgumentParser) -> None:
+    command.add_argument(
+        "--yes", action="store_true", default=argparse.SUPPRESS, help="agree to downloads"
+    )
+
+
+def _json(command: ArgumentParser) -> None:
+    command.add_argument("--json", action="store_true", help="print one JSON object a line")
+
+
+def _save(command: ArgumentParser) -> None:
+    command.add_argument("save", metavar="SAVE", help="a save's name, or the path of its file")
+
+
+def _playing(command: ArgumentParser) -> None:
+    flag = command.add_argument_group("who plays").add_argument
+    flag("--model", metavar="NAME", help="an Ollama model; none: the same agent with no model")
+    flag("--agent", metavar="NAME", help="kibitz (the default), or a baseline: naive, window, guide")
+    flag("--playbook", metavar="FILE", help="a playbook in place of the shipped one")
+    flag("--aids", metavar="LIST", help="none, or state (the default)")
+    flag("--context", metavar="N", type=int, help="in tokens (default 8192, or the model's limit)")
+    flag("--temperature", metavar="T", type=float, help="from 0 to 2 (default 0.7)")
+    flag(
+        "--think",
+        action=argparse.BooleanOptionalAction,
+        help="let a thinking model think (default off)",
+    )
+    flag = command.add_argument_group("how long, and how it shows").add_argument
+    flag(
+        "--commands",
+        metavar="FILE",
+        help="your own commands, one a line, played first; with no --turns or --seconds "
+        "a headless run ends after them and needs no model",
+    )
+    flag("--turns", metavar="N", type=_number(int, 0, 10**9), help="how many more turns, yours too")
+    flag("--seconds", metavar="N", type=_number(float, 0, 10**9), help="a time budget")
+    flag("--paused", action="store_true", help="open the screen paused")
+    flag("--headless", action="store_true", help="no screen: print the turns")
+    flag("--json", action="store_true", help="headless, as one JSON object a line")
+    _yes(command)
+
+
+def parser() -> ArgumentParser:
+    top = ArgumentParser(
+        prog="kibitz",
+        description="Watch a local model play a game. Pause it, edit its memory, take over. "
+        "With no command, Kibitz opens its home screen.",
+    )
+    top.set_defaults(module="home")
+    top.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")
+    _debug(top)
+    commands = top.add_subparsers(title="commands", metavar="COMMAND")
+
+    def command(name: str, summary: str, under: Any = commands) -> ArgumentParser:
+        made: ArgumentParser = under.add_parser(name, help=summary, description=summary)
+        if under is commands:
+            made.set_defaults(module=name)
+        _debug(made)
+        return made
+
+    def group(name: str, summary: str, *, required: bool = False) -> Any:
+        return command(name, summary).add_subparsers(dest="verb", metavar="VERB", required=required)
+
+    play = command("play", "start a game")
+    play.add_argument(
+        "game", metavar="GAME", nargs="?", help="a story file or a name (default: the bundled one)"
+    )
+    play.add_argument("--save", metavar="NAME", help="a name for the new save")
+    play.add_argument(
+        "--seed",
+        metavar="N",
+        type=_number(int, -(2**31), 2**31 - 1),
+        help="the game's seed and the agent's (default: a random one)",
+    )
+    _playing(play)
+
+    resume = command("resume", "go on from a save's last turn")
+    _save(resume)
+    _playing(resume)
+
+    _json(command("saves", "list the saves"))
+    show = command("show", "print the turns of a save")
+    _save(show)
+    _json(show)
+
+    games = group("games", "list the games, or download one")
+    command("list", "list the games", games)
+    get = command("get", "download the MIT-licensed release of a Zork", games)
+    get.add_argument("name", metavar="NAME", help="zork1, zork2 or zork3")
+    _yes(get)
+
+    models = group("models", "list the models, or download one")
+    _yes(command("list", "list the installed models", models))
+    pull = command("pull", "download a model from Ollama's library", models)
+    pull.add_argument("name", metavar="NAME", nargs="?", help="default: qwen3.5:4b")
+    _yes(pull)
+    import_ = command("import", "import a small model from Hugging Face", models)
+    import_.add_argument(
+        "repo", metavar="REPO", nargs="?", help="default: HuggingFaceTB/SmolLM2-360M-Instruct"
+    )
+    _yes(import_)
+
+    playbook = group("playbook", "check a playbook, or print the shipped one", required=True)
+    command("check", "validate a playbook", playbook).add_argument("file", metavar="FILE")
+    command("show", "print the shipped playbook, to start your own from", playbook)
+
+    doctor = command("doctor", "check the set-up, and say how to fix it")
+    doctor.add_argument("--model", metavar="NAME", help="also measure this model")
+    _json(doctor)
+    return top

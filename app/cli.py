@@ -1,0 +1,46 @@
+"""The `kibitz` command. It imports only the command that was asked for, so that it starts fast."""
+
+import io
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from kibitz.agents.errors import EXPECTED
+from kibitz.app.arguments import parser
+from kibitz.saves.plaintext import plain
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Run Kibitz as the command line would, and return the exit status."""
+    arguments = parser().parse_args(argv)
+    debug = getattr(arguments, "debug", False)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
+    try:
+        from kibitz.app.settings import load_settings
+
+        command = import_module(f"kibitz.app.commands.{arguments.module}")
+        status: int = command.run(arguments, load_settings())
+        sys.stdout.flush()
+    except KeyboardInterrupt:
+        return _complain("Interrupted.", 1)
+    except BrokenPipeError:
+        # The reader has gone, as `head` does. Python would complain again while exiting.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1
+    except Exception as error:
+        if debug:
+            raise
+        if isinstance(error, EXPECTED):
+            return _complain(f"{error.title}. {error.message}", error.exit_status)
+        if isinstance(error, OSError):
+            return _complain(f"{error.strerror or error}. {error.filename or ''}".strip(), 1)
+        return _complain(f"Unexpected {type(error).__name__}: {error}. --debug shows where.", 1)
+    return status
+
+
+def _complain(text: str, status: int) -> int:
+    print(f"kibitz: {plain(text)}", file=sys.stderr)
+    return status

@@ -1,0 +1,1 @@
+"""One module for each command. Each has `run(arguments, settings)`, which returns the status."""

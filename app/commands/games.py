@@ -1,0 +1,22 @@
+from argparse import Namespace
+
+from kibitz.app.launching import Launcher
+from kibitz.app.settings import Settings
+from kibitz.app.setup.stories import offer_story
+from kibitz.app.terminal import agreeing, print_table, say
+
+
+def run(arguments: Namespace, settings: Settings) -> int:
+    if arguments.verb == "get":
+        name = arguments.name.lower()
+        agreeing(getattr(arguments, "yes", False))(offer_story(name, settings.downloads))
+        say(f"Saved in {settings.downloads}. Play it with: kibitz play {name}")
+        return 0
+    print_table(
+        ("NAME", "TITLE", "RELEASE"),
+        (
+            (game.name, game.title, f"kibitz games get {game.name}" if game.downloadable else game.detail)
+            for game in Launcher(settings).games()
+        ),
+    )
+    return 0

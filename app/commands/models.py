@@ -1,0 +1,27 @@
+from argparse import Namespace
+from contextlib import closing
+
+from kibitz.app.models import Models
+from kibitz.app.settings import Settings
+from kibitz.app.setup.ollama import FALLBACK_REPO, RECOMMENDED
+from kibitz.app.terminal import agreeing, print_table, say
+from kibitz.screens.offer import size_in_words
+
+
+def run(arguments: Namespace, settings: Settings) -> int:
+    agree = agreeing(getattr(arguments, "yes", False))
+    with closing(Models(settings)) as models:
+        installed = models.start(agree).models()
+        if arguments.verb == "pull":
+            name = models.pull(arguments.name or RECOMMENDED, agree, [m.name for m in installed])
+        elif arguments.verb == "import":
+            name = models.import_(arguments.repo or FALLBACK_REPO, agree)
+        elif installed:
+            rows = ((m.name, m.parameters, size_in_words(m.size)) for m in installed)
+            print_table(("NAME", "PARAMETERS", "SIZE"), rows)
+            return 0
+        else:
+            say(f"No models yet. `kibitz models pull` gets {RECOMMENDED}.")
+            return 0
+    say(f"Ready. Play with: kibitz play --model {name}")
+    return 0

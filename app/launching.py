@@ -1,0 +1,135 @@
+"""Turning what the user asked for, by flags or on the home screen, into a runner."""
+
+import random
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from kibitz.agents.runner.events import Event
+from kibitz.agents.runner.plan import NewGame, OldGame, Plan
+from kibitz.app.models import Models
+from kibitz.app.settings import Settings
+from kibitz.games.protocol import GameSpec
+from kibitz.screens.offer import Agree
+from kibitz.screens.services import GameChoice, Launch, Shelf
+
+if TYPE_CHECKING:
+    from kibitz.agents.runner.runner import Runner
+    from kibitz.saves.listing import Listed
+
+
+@dataclass(frozen=True)
+class Wishes:
+    """The flags of `play` and `resume`."""
+
+    changes: Mapping[str, Any] = field(default_factory=dict)
+    """Fields of `Options`, but for the model."""
+    plan: Plan = field(default_factory=Plan)
+    playbook: Path | None = None
+    seed: int | None = None
+    name: str | None = None
+    needs_model: bool = True
+
+
+class Launcher:
+    """This is the screens' `Services`, and serves headless runs too."""
+
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+        self.models = Models(settings)
+
+    def close(self) -> None:
+        self.models.close()
+
+    def games(self) -> list[GameChoice]:
+        from kibitz.app.setup.stories import ZORKS
+        from kibitz.games.adventure.library import list_stories
+
+        found = {
+            story.name: GameChoice(
+                story.name,
+                story.title,
+                "comes with Kibitz" if story.origin == "bundled" else story.release,
+            )
+            for story in list_stories(self.settings.stories, self.settings.downloads)
+        }
+        for name, zork in ZORKS.items():
+            found.setdefault(name, GameChoice(name, zork.title, "MIT release", downloadable=True))
+        return list(found.values())
+
+    def saves(self) -> "list[Listed]":
+        from kibitz.saves.listing import list_saves
+
+        return list_saves(self.settings.saves)
+
+    def shelf(self) -> Shelf:
+        return self.models.shelf()
+
+    def ready_model(self, name: str, agree: Agree) -> str:
+        return self.models.ready(name or self.settings.options.model, agree)
+
+    def remember(self, key: str, value: str) -> None:
+        self.settings.remember(key, value)
+
+    def story(self, game: str, agree: Agree | None = None) -> str:
+        """The source of a story that can be played here. With `agree`, a Zork is offered."""
+        from kibitz.games.adventure import library
+        from kibitz.games.adventure.libfrotz import find_libfrotz
+        from kibitz.games.errors import BadGame
+
+        stories, downloads = self.settings.stories, self.settings.downloads
+        try:
+            source = library.find_story(game or library.BUNDLED, stories, downloads)
+        except BadGame:
+            if agree is None or game not in library.DOWNLOADABLE:
+                raise
+            from kibitz.app.setup.stories import offer_story
+
+            agree(offer_story(game, downloads))
+            source = library.find_story(game, stories, downloads)
+        library.open_source(source)
+        find_libfrotz()
+        return source
+
+    def new_game(self, game: str, model: str, agree: Agree, wishes: Wishes | None = None) -> Launch:
+        from kibitz.agents.runner.opening import check_new
+
+        wishes = wishes or Wishes()
+        seed = random.randrange(1, 10**6) if wishes.seed is None else wishes.seed
+        request = NewGame(
+            GameSpec("adventure", self.story(game, agree), seed),
+            self.settings.saves,
+            self.settings.memories,
+            replace(self.settings.options, **wishes.changes),
+            wishes.name,
+            wishes.playbook,
+        )
+        check_new(request)  # Before any download, and before a server is started.
+        model = self._model(model or request.options.model, agree, wishes)
+        return self._launch(replace(request, options=replace(request.options, model=model)), wishes)
+
+    def old_game(
+        self, save: str, model: str, agree: Agree, wishes: Wishes | None = None, *, switch: bool = False
+    ) -> Launch:
+        """The save goes on with its own model, unless it has none or `switch` is set."""
+        from kibitz.saves.listing import describe
+        from kibitz.saves.save import find_save
+
+        wishes = wishes or Wishes()
+        path = find_save(self.settings.saves, save)
+        stored = describe(path).model
+        model = self._model(model if switch else stored or model, agree, wishes)
+        changes = {**wishes.changes, "model": model}
+        return self._launch(OldGame(path, self.settings.memories, changes, wishes.playbook), wishes)
+
+    def _model(self, name: str, agree: Agree, wishes: Wishes) -> str:
+        return self.ready_model(name, agree) if wishes.needs_model else name
+
+    def _launch(self, request: NewGame | OldGame, wishes: Wishes) -> Launch:
+        def launch(emit: Callable[[Event], None]) -> "Runner":
+            from kibitz.agents.runner.runner import Runner
+
+            return Runner(request, wishes.plan, self.models.connect, emit)
+
+        return launch

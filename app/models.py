@@ -1,0 +1,152 @@
+"""From "no model at all" to one that answers, asking before each download."""
+
+from functools import cached_property
+from threading import Lock
+from typing import TYPE_CHECKING
+
+from kibitz.agents.models.errors import NoSuchModel
+from kibitz.agents.options import NO_MODEL
+from kibitz.app.settings import Settings
+from kibitz.saves.errors import KibitzError
+from kibitz.screens.offer import Agree, size_in_words
+from kibitz.screens.services import ModelChoice, Shelf
+
+if TYPE_CHECKING:
+    from kibitz.agents.models.chat import ChatServer
+    from kibitz.app.setup.ollama import Ollama
+
+
+class Models:
+    """Nothing is imported or started until a model is wanted."""
+
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        self._lock = Lock()
+
+    @cached_property
+    def _ollama(self) -> "Ollama":
+        from kibitz.app.setup.ollama import Ollama
+
+        return Ollama(self._settings.home, self._settings.host)
+
+    @property
+    def ollama(self) -> "Ollama":
+        with self._lock:
+            return self._ollama
+
+    def close(self) -> None:
+        if "_ollama" in vars(self):
+            self.ollama.close()
+
+    async def connect(self) -> "ChatServer":
+        import asyncio
+
+        from kibitz.agents.models.client import OllamaChat
+
+        url = await asyncio.to_thread(self.ollama.connect)
+        return OllamaChat(url, patience=self._settings.patience)
+
+    def start(self, agree: Agree) -> "Ollama":
+        from kibitz.app.setup.ollama import NoOllama
+
+        try:
+            self.ollama.connect()
+        except NoOllama:
+            agree(self.ollama.offer_install())
+            self.ollama.connect()
+        return self.ollama
+
+    def ready(self, name: str, agree: Agree) -> str:
+        if name == NO_MODEL:
+            return name
+        from kibitz.app.setup.ollama import FALLBACK_REPO, RECOMMENDED, imported_name
+
+        installed = [model.name for model in self.start(agree).models()]
+        name = name.removesuffix(":latest") or self._default(installed) or RECOMMENDED
+        if name in installed or self._known_to_server(name):
+            return name
+        if name == imported_name(FALLBACK_REPO):
+            return self.import_(FALLBACK_REPO, agree)
+        return self.pull(name, agree, installed)
+
+    def _known_to_server(self, name: str) -> bool:
+        """Ollama takes a name in any case, and has models that the list leaves out."""
+        import asyncio
+
+        async def ask() -> bool:
+            server = await self.connect()
+            try:
+                await server.card(name)
+            except NoSuchModel:
+                return False
+            finally:
+                await server.close()
+            return True
+
+        return asyncio.run(ask())
+
+    def pull(self, name: str, agree: Agree, installed: list[str]) -> str:
+        from kibitz.app.setup.ollama import (
+            FALLBACK_REPO,
+            RECOMMENDED,
+            LibraryUnreachable,
+            imported_name,
+        )
+
+        try:
+            offer = self.ollama.offer_pull(name)
+        except LibraryUnreachable as problem:
+            # A weak stand-in is for those who have nothing, not for one who asked for a model.
+            if name == RECOMMENDED and not installed:
+                return self.import_(FALLBACK_REPO, agree, f"{problem.title}, so {name} cannot be had. ")
+            others = f" Installed: {', '.join(installed)}." if installed else ""
+            if imported_name(FALLBACK_REPO) not in installed:
+                others += " `kibitz models import` gets a small, weak one from Hugging Face."
+            raise NoSuchModel(
+                "No such model",
+                f"{name} is not installed, and Ollama's library is out of reach.{others}",
+            ) from problem
+        agree(offer)
+        return name
+
+    def import_(self, repo: str, agree: Agree, because: str = "") -> str:
+        from dataclasses import replace
+
+        from kibitz.app.setup.ollama import imported_name
+
+        offer = self.ollama.offer_import(repo)
+        agree(replace(offer, warning=because + offer.warning))
+        return imported_name(repo)
+
+    def _default(self, installed: list[str]) -> str:
+        from kibitz.app.setup.ollama import RECOMMENDED
+
+        liked = (self._settings.recalled("model"), RECOMMENDED, *installed)
+        return self._settings.options.model or next((n for n in liked if n in installed), "")
+
+    def shelf(self) -> Shelf:
+        from kibitz.app.setup.ollama import FALLBACK_REPO, RECOMMENDED, NoOllama, imported_name
+
+        try:
+            found = self.ollama.models()
+            status = f"Ollama {self.ollama.version()}, {self.ollama.origin}"
+        except NoOllama:
+            found, status = [], "No Ollama yet: Kibitz will offer to install a private copy."
+        except KibitzError as problem:
+            found, status = [], f"{problem.title}. {problem.message}"
+        choices = {
+            model.name: ModelChoice(
+                model.name,
+                " · ".join(
+                    [model.parameters, size_in_words(model.size), *["thinks"] * model.thinks]
+                ),
+            )
+            for model in found
+        }
+        chosen = self._default(list(choices)) or RECOMMENDED
+        on_offer = {RECOMMENDED: "recommended", imported_name(FALLBACK_REPO): "tiny, a weak player"}
+        for name, detail in ({chosen: "from your settings"} | on_offer).items():
+            if name != NO_MODEL:
+                choices.setdefault(name, ModelChoice(name, detail, installed=False))
+        control = ModelChoice(NO_MODEL, "no model: the control")
+        return Shelf((*choices.values(), control), chosen, status)

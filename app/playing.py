@@ -1,0 +1,73 @@
+"""What `play` and `resume` share: their flags, and running with a screen or without."""
+
+import sys
+from argparse import Namespace
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+
+from kibitz.agents.options import Options, parse_aids
+from kibitz.agents.runner.plan import Plan
+from kibitz.app.launching import Launcher, Wishes
+from kibitz.app.terminal import agreeing
+from kibitz.saves.errors import BadInput
+from kibitz.saves.plaintext import one_line, straighten
+from kibitz.saves.textfile import read_text
+from kibitz.screens.offer import Agree
+from kibitz.screens.services import Launch
+
+MAX_COMMANDS_BYTES = 1024 * 1024
+
+
+def read_commands(path: Path) -> list[str]:
+    """Blank lines are passed over, and so is a `>` ahead of a command. `>` alone is Enter."""
+    text = straighten(read_text(path, "command file", MAX_COMMANDS_BYTES))
+    lines = (one_line(line) for line in text.split("\n"))
+    return [line.removeprefix(">").strip() for line in lines if line]
+
+
+def is_headless(arguments: Namespace) -> bool:
+    return bool(arguments.headless or arguments.json)
+
+
+def wishes_of(arguments: Namespace) -> Wishes:
+    given = {name: getattr(arguments, name) for name in ("agent", "context", "temperature", "think")}
+    changes = {name: value for name, value in given.items() if value is not None}
+    if arguments.aids is not None:
+        changes["aids"] = parse_aids(arguments.aids)
+    Options(**changes)
+    commands = [] if arguments.commands is None else read_commands(Path(arguments.commands))
+    plan = Plan(commands, arguments.turns, arguments.seconds)
+    if not is_headless(arguments):
+        plan = replace(plan, paused=arguments.paused)
+    elif arguments.commands is not None and plan.turns is None and plan.seconds is None:
+        plan = replace(plan, turns=len(commands))
+    return Wishes(
+        changes,
+        plan,
+        None if arguments.playbook is None else Path(arguments.playbook),
+        needs_model=not is_headless(arguments) or plan.turns is None or plan.turns > len(commands),
+    )
+
+
+def need_terminal() -> None:
+    if not (sys.stdin and sys.stdin.isatty() and sys.stdout.isatty()):
+        raise BadInput(
+            "The screen needs a terminal", "To play without one, use `kibitz play --headless`."
+        )
+
+
+def play(
+    arguments: Namespace, launcher: Launcher, prepare: Callable[[str, Agree], Launch], pick: bool
+) -> int:
+    """`prepare` takes a model's name. With `pick`, the screen asks for one if there is no default."""
+    yes = getattr(arguments, "yes", False)
+    if is_headless(arguments):
+        from kibitz.app.headless import Headless
+
+        return Headless(prepare(arguments.model or "", agreeing(yes)), json=arguments.json).run()
+    need_terminal()
+    from kibitz.app.tui import Direct, run_app
+
+    direct = Direct(prepare, arguments.model or "", pick)
+    return run_app(launcher, direct, yes=yes, debug=getattr(arguments, "debug", False))

@@ -1,0 +1,155 @@
+"""Settings from the environment, then config.toml. Flags are laid over them by each command."""
+
+import json
+import os
+import re
+import tomllib
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from kibitz.agents.expression import suggestion
+from kibitz.agents.options import Options, parse_aids
+from kibitz.saves.errors import BadInput, StorageError
+from kibitz.saves.plaintext import straighten
+from kibitz.saves.textfile import read_text, write_text
+
+MAX_BYTES = 64 * 1024
+
+_NUMBER = (int, float)
+_KEYS: dict[str, tuple[tuple[type, ...], str]] = {
+    "model": ((str,), "text in quotes"),
+    "agent": ((str,), "text in quotes"),
+    "context": ((int,), "a whole number"),
+    "temperature": (_NUMBER, "a number"),
+    "think": ((bool,), "true or false"),
+    "aids": ((str,), "text in quotes"),
+    "host": ((str,), "text in quotes"),
+    "stories": ((str,), "text in quotes"),
+    "patience": (_NUMBER, "a number of seconds"),
+    "theme": ((str,), "text in quotes"),
+    "keys": ((dict,), "a table, under [keys]"),
+}
+
+
+@dataclass(frozen=True)
+class Settings:
+    home: Path
+    options: Options = field(default_factory=Options)
+    host: str | None = None
+    stories: Path | None = None
+    patience: float | None = None
+    theme: str = ""
+    keys: Mapping[str, str] = field(default_factory=dict)
+
+    @property
+    def saves(self) -> Path:
+        return self.home / "saves"
+
+    @property
+    def memories(self) -> Path:
+        return self.home / "memory"
+
+    @property
+    def downloads(self) -> Path:
+        return self.home / "stories"
+
+    def recalled(self, key: str) -> str:
+        """The model or the theme that was last picked in the app."""
+        return str(self._recent().get(key, ""))
+
+    def remember(self, key: str, value: str) -> None:
+        with suppress(StorageError):  # A convenience: not worth an error.
+            write_text(self.home / "recent.json", json.dumps(self._recent() | {key: value}))
+
+    def _recent(self) -> dict[str, Any]:
+        try:
+            return dict(json.loads((self.home / "recent.json").read_bytes()))
+        except (OSError, ValueError, TypeError):
+            return {}
+
+
+def load_settings(environment: Mapping[str, str] = os.environ) -> Settings:
+    home = _home(environment)
+    path = home / "config.toml"
+    config = _read_config(path) if path.exists() else {}
+    stories = environment.get("KIBITZ_STORIES")
+    if not stories and config.get("stories"):
+        stories = home / Path(config["stories"]).expanduser()
+    return Settings(
+        home=home,
+        options=_options(config),
+        host=environment.get("OLLAMA_HOST") or config.get("host"),
+        stories=Path(stories).expanduser().absolute() if stories else None,
+        patience=_patience(environment.get("KIBITZ_PATIENCE") or config.get("patience")),
+        theme=config.get("theme", ""),
+        keys=config.get("keys", {}),
+    )
+
+
+def _home(environment: Mapping[str, str]) -> Path:
+    if named := environment.get("KIBITZ_HOME"):
+        home = Path(named).expanduser().absolute()
+    else:
+        from platformdirs import user_data_path
+
+        home = user_data_path("kibitz", appauthor=False)
+    if home.exists() and not home.is_dir():
+        raise BadInput("Bad KIBITZ_HOME", f"{home} is a file, and must be a folder.")
+    return home
+
+
+def _options(config: Mapping[str, Any]) -> Options:
+    given = {name: config[name] for name in vars(Options()) if name in config}
+    if "aids" in given:
+        given["aids"] = parse_aids(given["aids"])
+    return Options(**given)
+
+
+def _patience(value: str | float | None) -> float | None:
+    if value is None:
+        return None
+    with suppress(ValueError):
+        if 0 < float(value) < 1e6:
+            return float(value)
+    raise BadInput("Bad patience", f"Patience is a number of seconds above 0, not {value!r}.")
+
+
+def _read_config(path: Path) -> dict[str, Any]:
+    text = read_text(path, "settings", MAX_BYTES)
+
+    def broken(line: int, cause: str) -> BadInput:
+        return BadInput("The settings are broken", f"{path}, line {line}: {cause}")
+
+    try:
+        config = tomllib.loads(straighten(text))
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        cause, _, place = str(error).partition(" (at ")
+        found = re.search(r"\d+", place)
+        line = int(found[0]) if found else text.rstrip().count("\n") + 1
+        hint = " Put a Windows path in 'single quotes'." if "\\" in text.split("\n")[line - 1] else ""
+        raise broken(line, f"not valid TOML: {cause}.{hint}") from None
+    for key, value in config.items():
+        if cause := _fault(key, value):
+            found = re.search(rf"^[ \t\[\"']*{re.escape(key)}\b", text, re.MULTILINE)
+            raise broken(text.count("\n", 0, found.start()) + 1 if found else 1, cause)
+    return config
+
+
+def _fault(key: str, value: Any) -> str:
+    if key not in _KEYS:
+        return f"unknown setting {key}. {suggestion(key, _KEYS)}"
+    types, words = _KEYS[key]
+    if type(value) not in types:
+        return f"{key} must be {words}."
+    if key == "keys" and not all(isinstance(each, str) and each for each in value.values()):
+        return 'each line under [keys] must be like pause = "p".'
+    try:
+        _options({key: value})
+        if key == "patience":
+            _patience(value)
+    except BadInput as problem:
+        return problem.message
+    return ""

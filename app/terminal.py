@@ -1,0 +1,59 @@
+"""Talking to the user without the screen. Results go to standard output, all else to error."""
+
+import json
+import sys
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from kibitz.saves.plaintext import one_line, plain
+from kibitz.screens.offer import Agree, Declined, Offer, size_in_words
+
+
+def say(text: str) -> None:
+    print(plain(text), file=sys.stderr, flush=True)
+
+
+def print_json(value: Any) -> None:
+    print(json.dumps(value), flush=True)
+
+
+def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    cells = [list(headings), *([one_line(str(cell)) for cell in row] for row in rows)]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    for row in cells:
+        print("  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip())
+
+
+def agreeing(yes: bool) -> Agree:
+    """Asks before each download, unless `--yes` has answered already."""
+
+    def agree(offer: Offer) -> None:
+        question = f"Download {offer.what} ({size_in_words(offer.size)}, from {offer.source})"
+        if offer.warning:
+            say(offer.warning)
+        if yes:
+            say(f"{question}: yes.")
+        elif not sys.stdin or not sys.stdin.isatty():
+            raise Declined("A download needs your yes", f"{question}? Add --yes to agree.")
+        else:
+            print(f"{plain(question)}? [y/N] ", end="", file=sys.stderr, flush=True)
+            if sys.stdin.readline().strip().lower() not in ("y", "yes"):
+                raise Declined("Not downloaded", f"You said no to {offer.what}.")
+        _download(offer)
+
+    return agree
+
+
+def _download(offer: Offer) -> None:
+    from rich.console import Console
+    from rich.progress import BarColumn, DownloadColumn, Progress, TextColumn, TimeRemainingColumn
+
+    label = TextColumn("{task.description}", markup=False)
+    columns = label, BarColumn(), DownloadColumn(), TimeRemainingColumn()
+    with Progress(*columns, console=Console(stderr=True), redirect_stdout=False) as bar:
+        task = bar.add_task(offer.what, total=offer.size)
+        offer.accept(
+            lambda what, done, total: bar.update(
+                task, description=one_line(what, 40), completed=done, total=total
+            )
+        )

@@ -1,0 +1,58 @@
+"""What the screens need from above them. `app` provides it; every call blocks."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Protocol
+
+from kibitz.screens.offer import Agree
+
+if TYPE_CHECKING:
+    from kibitz.agents.runner.events import Event
+    from kibitz.agents.runner.runner import Runner
+    from kibitz.saves.listing import Listed
+
+Launch = Callable[[Callable[["Event"], None]], "Runner"]
+"""Makes a runner that sends its events to the given function."""
+
+
+@dataclass(frozen=True)
+class GameChoice:
+    name: str
+    title: str
+    detail: str
+    downloadable: bool = False
+
+
+@dataclass(frozen=True)
+class ModelChoice:
+    name: str
+    detail: str
+    installed: bool = True
+
+
+@dataclass(frozen=True)
+class Shelf:
+    models: tuple[ModelChoice, ...]
+    """Installed ones, then those on offer."""
+    chosen: str
+    """The one to play with unless the user picks another."""
+    status: str
+
+
+class Services(Protocol):
+    def games(self) -> list[GameChoice]: ...
+
+    def saves(self) -> "list[Listed]": ...
+
+    def shelf(self) -> Shelf:
+        """Never fails: what is wrong with Ollama is in the status."""
+
+    def ready_model(self, name: str, agree: Agree) -> str:
+        """Get Ollama and the model, or a default one for no name. Returns the name to play with."""
+
+    def new_game(self, game: str, model: str, agree: Agree) -> Launch: ...
+
+    def old_game(self, save: str, model: str, agree: Agree) -> Launch:
+        """`model` is for a save that has none yet."""
+
+    def remember(self, key: str, value: str) -> None: ...

@@ -60,7 +60,9 @@ def _save(command: ArgumentParser) -> None:
 def _playing(command: ArgumentParser) -> None:
     flag = command.add_argument_group("who plays").add_argument
     flag("--model", metavar="NAME", help="an Ollama model; none: the same agent with no model")
-    flag("--agent", metavar="NAME", help="kibitz (the default), or a baseline: naive, window, guide")
+    flag(
+        "--agent", metavar="NAME", help="kibitz (the default), or a baseline: naive, window, guide"
+    )
     flag("--playbook", metavar="FILE", help="a playbook in place of the shipped one")
     flag("--aids", metavar="LIST", help="none, or state (the default)")
     flag("--context", metavar="N", type=int, help="in tokens (default 8192, or the model's limit)")

@@ -10,7 +10,7 @@ from kibitz.agents.models.errors import ModelUnavailable
 from kibitz.agents.runner import commands, events
 from kibitz.app.terminal import print_json, say
 from kibitz.saves.errors import KibitzError
-from kibitz.saves.report import turn_object, turn_text
+from kibitz.saves.report import summary_text, turn_object, turn_text
 from kibitz.screens.services import Launch
 
 RETRY_AFTER = (0.5, 2.0)
@@ -80,11 +80,5 @@ class Headless:
     def _print_summary(self, summary: dict[str, Any]) -> None:
         if self._json:
             print_json({"summary": summary})
-            return
-        out_of = "" if summary["max_score"] is None else f" of {summary['max_score']}"
-        say(
-            f"{summary['turns']} turns ({summary['human_turns']} yours), "
-            f"score {summary['score']}{out_of}, best {summary['best_score']}, "
-            f"aids: {', '.join(summary['aids']) or 'none'}. "
-            f"Go on with: kibitz resume {summary['save']}"
-        )
+        else:
+            say(summary_text(summary))

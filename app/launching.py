@@ -110,7 +110,13 @@ class Launcher:
         return self._launch(replace(request, options=replace(request.options, model=model)), wishes)
 
     def old_game(
-        self, save: str, model: str, agree: Agree, wishes: Wishes | None = None, *, switch: bool = False
+        self,
+        save: str,
+        model: str,
+        agree: Agree,
+        wishes: Wishes | None = None,
+        *,
+        switch: bool = False,
     ) -> Launch:
         """The save goes on with its own model, unless it has none or `switch` is set."""
         from kibitz.saves.listing import describe

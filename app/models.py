@@ -98,7 +98,9 @@ class Models:
         except LibraryUnreachable as problem:
             # A weak stand-in is for those who have nothing, not for one who asked for a model.
             if name == RECOMMENDED and not installed:
-                return self.import_(FALLBACK_REPO, agree, f"{problem.title}, so {name} cannot be had. ")
+                return self.import_(
+                    FALLBACK_REPO, agree, f"{problem.title}, so {name} cannot be had. "
+                )
             others = f" Installed: {', '.join(installed)}." if installed else ""
             if imported_name(FALLBACK_REPO) not in installed:
                 others += " `kibitz models import` gets a small, weak one from Hugging Face."
@@ -137,9 +139,7 @@ class Models:
         choices = {
             model.name: ModelChoice(
                 model.name,
-                " · ".join(
-                    [model.parameters, size_in_words(model.size), *["thinks"] * model.thinks]
-                ),
+                " · ".join([size_in_words(model.size), *["thinks"] * model.thinks]),
             )
             for model in found
         }

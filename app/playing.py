@@ -31,7 +31,9 @@ def is_headless(arguments: Namespace) -> bool:
 
 
 def wishes_of(arguments: Namespace) -> Wishes:
-    given = {name: getattr(arguments, name) for name in ("agent", "context", "temperature", "think")}
+    given = {
+        name: getattr(arguments, name) for name in ("agent", "context", "temperature", "think")
+    }
     changes = {name: value for name, value in given.items() if value is not None}
     if arguments.aids is not None:
         changes["aids"] = parse_aids(arguments.aids)
@@ -60,7 +62,7 @@ def need_terminal() -> None:
 def play(
     arguments: Namespace, launcher: Launcher, prepare: Callable[[str, Agree], Launch], pick: bool
 ) -> int:
-    """`prepare` takes a model's name. With `pick`, the screen asks for one if there is no default."""
+    """`prepare` takes a model's name. With `pick`, the screen asks the user for one."""
     yes = getattr(arguments, "yes", False)
     if is_headless(arguments):
         from kibitz.app.headless import Headless
@@ -70,4 +72,4 @@ def play(
     from kibitz.app.tui import Direct, run_app
 
     direct = Direct(prepare, arguments.model or "", pick)
-    return run_app(launcher, direct, yes=yes, debug=getattr(arguments, "debug", False))
+    return run_app(launcher, direct, yes=yes)

@@ -77,7 +77,7 @@ def load_settings(environment: Mapping[str, str] = os.environ) -> Settings:
     config = _read_config(path) if path.exists() else {}
     stories = environment.get("KIBITZ_STORIES")
     if not stories and config.get("stories"):
-        stories = home / Path(config["stories"]).expanduser()
+        stories = str(home / Path(config["stories"]).expanduser())
     return Settings(
         home=home,
         options=_options(config),
@@ -129,7 +129,9 @@ def _read_config(path: Path) -> dict[str, Any]:
         cause, _, place = str(error).partition(" (at ")
         found = re.search(r"\d+", place)
         line = int(found[0]) if found else text.rstrip().count("\n") + 1
-        hint = " Put a Windows path in 'single quotes'." if "\\" in text.split("\n")[line - 1] else ""
+        hint = (
+            " Put a Windows path in 'single quotes'." if "\\" in text.split("\n")[line - 1] else ""
+        )
         raise broken(line, f"not valid TOML: {cause}.{hint}") from None
     for key, value in config.items():
         if cause := _fault(key, value):

@@ -1,5 +1,7 @@
 """A turn as `--json` and plain output print it."""
 
+import shlex
+from collections.abc import Mapping
 from typing import Any
 
 from kibitz.saves.plaintext import plain
@@ -41,3 +43,12 @@ def turn_text(turn: Turn) -> str:
 
 def score_out_of(score: int, most: int | None) -> str:
     return f"{score}/{most}" if most else str(score)
+
+
+def summary_text(summary: Mapping[str, Any]) -> str:
+    return (
+        f"{summary['turns']} turns ({summary['human_turns']} yours), "
+        f"score {score_out_of(summary['score'], summary['max_score'])}, "
+        f"best {summary['best_score']}, aids: {', '.join(summary['aids']) or 'none'}. "
+        f"Go on with: kibitz resume {shlex.quote(summary['save'])}"
+    )

@@ -59,8 +59,11 @@ class Configure:
 @dataclass(frozen=True)
 class EditMemory:
     text: str
-    original: Memory
-    """What the editor held before the edit; what the agent has written since is kept."""
+    original: Memory | None
+    """What the editor held before the edit, so that what the agent has written since is kept.
+
+    With None, the text replaces the memory.
+    """
 
 
 @dataclass(frozen=True)

@@ -37,5 +37,3 @@ class Plan:
     turns: int | None = None
     seconds: float | None = None
     paused: bool = False
-
-

@@ -270,8 +270,11 @@ class Playthrough:
             self.remark(Remark("options", f"Now with {', '.join(changed)}."))
             self._told.append(self.configuration())
 
-    def edit_memory(self, text: str, original: Memory) -> None:
-        self.notebook.edit(text, original)
+    def edit_memory(self, text: str, original: Memory | None) -> None:
+        if original is None:
+            self.notebook.edit(text, self.notebook.memory, "restored an earlier version")
+        else:
+            self.notebook.edit(text, original, "edited in the app")
         with self.between_turns():
             pass
 

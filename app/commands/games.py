@@ -15,7 +15,11 @@ def run(arguments: Namespace, settings: Settings) -> int:
     print_table(
         ("NAME", "TITLE", "RELEASE"),
         (
-            (game.name, game.title, f"kibitz games get {game.name}" if game.downloadable else game.detail)
+            (
+                game.name,
+                game.title,
+                f"kibitz games get {game.name}" if game.downloadable else game.detail,
+            )
             for game in Launcher(settings).games()
         ),
     )

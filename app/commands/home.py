@@ -11,4 +11,4 @@ def run(arguments: Namespace, settings: Settings) -> int:
     from kibitz.app.tui import run_app
 
     with closing(Launcher(settings)) as launcher:
-        return run_app(launcher, None, debug=getattr(arguments, "debug", False))
+        return run_app(launcher, None)

@@ -47,7 +47,7 @@ class Notebook:
         if memory != self.memory:
             self._changes.append(_Change(memory, author, reason))
 
-    def edit(self, text: str, original: Memory, reason: str = "edited in the app") -> None:
+    def edit(self, text: str, original: Memory, reason: str) -> None:
         """A person's edit of what was `original` when they began it."""
         if len(text.encode("utf-8", "replace")) > MAX_BYTES:
             raise BadInput("The memory is too large", f"The limit is {MAX_BYTES // 1024} KB.")

@@ -4,9 +4,12 @@ import hashlib
 import sqlite3
 import time
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from kibitz.saves.memory.text import PARTS, Memory
-from kibitz.saves.store import Store
+
+if TYPE_CHECKING:  # The screens name versions long before they need a database.
+    from kibitz.saves.store import Store
 
 USER = "user"
 AGENT = "agent"
@@ -29,7 +32,7 @@ class Version:
 
 
 class Versions:
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: "Store") -> None:
         self._store = store
 
     def add(

@@ -1,0 +1,1 @@
+"""How a text adventure is shown."""

@@ -1,0 +1,1 @@
+"""Dialogs: questions, downloads, errors and help."""

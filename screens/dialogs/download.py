@@ -1,0 +1,114 @@
+"""Asking before a download, showing its progress, and running set-up that may need several."""
+
+from collections.abc import Callable
+from concurrent.futures import Future
+from typing import Any, TypeVar
+
+from textual import work
+from textual.app import App, ComposeResult
+from textual.widgets import Button, ProgressBar, Static
+
+from kibitz.agents.errors import EXPECTED
+from kibitz.screens.background import in_background
+from kibitz.screens.dialogs.dialog import Dialog, ProblemDialog, buttons
+from kibitz.screens.ink import MUTED, WARN, ink
+from kibitz.screens.offer import Agree, Declined, Offer, size_in_words
+
+T = TypeVar("T")
+
+
+class DownloadDialog(Dialog[Exception]):
+    """Closes with what went wrong, or with None once the download is done."""
+
+    keys = "esc cancels"
+
+    def __init__(self, offer: Offer, *, agreed: bool = False) -> None:
+        super().__init__("Download")
+        self._offer = offer
+        self._agreed = agreed
+        self._started = self._cancelled = False
+        self._progress: tuple[str, int, int | None] = ("starting", 0, offer.size)
+
+    def contents(self) -> ComposeResult:
+        offer = self._offer
+        yield Static(ink(offer.what, "bold"))
+        yield Static(ink(f"{size_in_words(offer.size)}, from {offer.source}"))
+        if offer.warning:
+            yield Static(ink(offer.warning, WARN), classes="gap")
+        yield Static(id="doing", classes="gap")
+        yield ProgressBar(total=offer.size)
+        yield buttons("Download", "Cancel")
+
+    def on_mount(self) -> None:
+        self.query("#doing, ProgressBar").set(display=False)
+        if self._agreed:
+            self._download()
+
+    def on_button_pressed(self, event: Button.Pressed) -> None:
+        if event.button.id == "cancel":
+            self.action_cancel()
+        elif not self._started:
+            self._download()
+
+    def action_cancel(self) -> None:
+        self._cancelled = True
+        self.dismiss(self._declined())
+
+    def on_unmount(self) -> None:
+        self._cancelled = True
+
+    def _declined(self) -> Declined:
+        return Declined("Not downloaded", f"You said no to {self._offer.what}.")
+
+    def _report(self, what: str, done: int, total: int | None) -> None:
+        if self._cancelled:
+            raise self._declined()
+        self._progress = what, done, total
+
+    def _draw(self) -> None:
+        what, done, total = self._progress
+        sizes = f": {size_in_words(done)} of {size_in_words(total)}" if total else ""
+        self.query_one("#doing", Static).update(ink(what + sizes, MUTED))
+        self.query_one(ProgressBar).update(total=total, progress=done)
+
+    @work
+    async def _download(self) -> None:
+        self._started = True
+        self.query("#doing, ProgressBar").set(display=True)
+        self.query_one("#download").display = False
+        self.set_focus(None)  # So that a second Enter does not land on Cancel.
+        self.set_interval(0.1, self._draw)
+        failure = None
+        try:
+            await in_background(lambda: self._offer.accept(self._report))
+        except Exception as error:
+            failure = error
+        if not self._cancelled:
+            self.dismiss(failure)
+
+
+async def with_downloads(app: App[Any], job: Callable[[Agree], T], *, agreed: bool = False) -> T:
+    """Run blocking set-up, putting each download that it needs to the user."""
+
+    def agree(offer: Offer) -> None:
+        outcome: Future[Exception | None] = Future()
+
+        def ask() -> None:
+            app.push_screen(DownloadDialog(offer, agreed=agreed), outcome.set_result)
+
+        app.call_from_thread(ask)
+        if failure := outcome.result():
+            raise failure
+
+    return await in_background(lambda: job(agree))
+
+
+async def attempt(app: App[Any], job: Callable[[Agree], T]) -> T | None:
+    """The same, but a failure is shown and gives None."""
+    try:
+        return await with_downloads(app, job)
+    except Declined:
+        return None
+    except EXPECTED as problem:
+        app.push_screen(ProblemDialog(problem))
+        return None

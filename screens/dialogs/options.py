@@ -1,0 +1,95 @@
+"""Choosing the model, and how it is asked."""
+
+from dataclasses import replace
+from typing import Any
+
+from textual import on, work
+from textual.app import ComposeResult
+from textual.containers import Horizontal
+from textual.widgets import Button, Checkbox, Input, Label, OptionList
+
+from kibitz.agents.options import Options
+from kibitz.saves.errors import BadInput
+from kibitz.screens.dialogs.dialog import Dialog, buttons
+from kibitz.screens.dialogs.download import attempt
+from kibitz.screens.model_list import ModelList
+from kibitz.screens.services import Services
+
+
+class ModelDialog(Dialog[str]):
+    keys = "enter chooses · esc closes"
+
+    def __init__(self, services: Services) -> None:
+        super().__init__("Which model plays?")
+        self._models = ModelList(services)
+
+    def contents(self) -> ComposeResult:
+        yield self._models
+
+    @on(OptionList.OptionSelected)
+    @work
+    async def _pick(self) -> None:
+        if name := await self._models.highlighted_name():
+            self.dismiss(name)
+
+
+class OptionsDialog(Dialog[dict[str, Any]]):
+    """Closes with fields of `Options`."""
+
+    keys = "tab moves · enter applies · esc closes"
+
+    def __init__(self, services: Services, options: Options) -> None:
+        super().__init__("Model and options")
+        self._services = services
+        self._options = options
+        self._models = ModelList(services, options.model)
+
+    def contents(self) -> ComposeResult:
+        options = self._options
+        yield self._models
+        with Horizontal(classes="row"):
+            yield Label("Temperature")
+            yield Input(f"{options.temperature:g}", id="temperature", type="number", compact=True)
+        with Horizontal(classes="row"):
+            yield Label("Context")
+            yield Input(str(options.context), id="context", type="integer", compact=True)
+        with Horizontal(classes="row"):
+            yield Label("Thinking")
+            yield Checkbox("for models that can", options.think, id="think", compact=True)
+        yield buttons("Apply", "Cancel")
+
+    def on_button_pressed(self, event: Button.Pressed) -> None:
+        if event.button.id == "apply":
+            self._apply()
+        else:
+            self.dismiss(None)
+
+    def _changes(self) -> dict[str, Any]:
+        try:
+            changes: dict[str, Any] = {
+                "temperature": float(self.query_one("#temperature", Input).value),
+                "context": int(self.query_one("#context", Input).value),
+                "think": self.query_one(Checkbox).value,
+            }
+        except ValueError:
+            raise BadInput("Not a number", "Temperature and context are numbers.") from None
+        replace(self._options, **changes)
+        return changes
+
+    @on(OptionList.OptionSelected)
+    @on(Input.Submitted)
+    @work(exclusive=True)
+    async def _apply(self) -> None:
+        try:
+            changes = self._changes()
+        except BadInput as problem:
+            self.notify(problem.message, severity="error", markup=False)
+            return
+        name = await self._models.highlighted_name()
+        if name and name != self._options.model:
+            ready = await attempt(self.app, lambda agree: self._services.ready_model(name, agree))
+            if ready is None:
+                return
+            self._services.remember("model", ready)
+            changes["model"] = ready
+        self.dismiss(changes)

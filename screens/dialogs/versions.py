@@ -1,0 +1,68 @@
+"""Every version of the memory, each as a diff, and a way back to any of them."""
+
+from typing import TYPE_CHECKING
+
+from textual.app import ComposeResult
+from textual.containers import Horizontal, VerticalScroll
+from textual.widgets import OptionList, Static
+
+from kibitz.saves.memory.text import Memory, diff
+from kibitz.screens.dialogs.dialog import Dialog
+from kibitz.screens.ink import COOL, LIT, MUTED, diff_lines, ink, lines
+
+if TYPE_CHECKING:
+    from kibitz.saves.memory.versions import Version, Versions
+
+_PAGE = 100
+
+
+class VersionsDialog(Dialog[Memory]):
+    """Closes with the memory to go back to."""
+
+    large = True
+    keys = "enter restores this version · esc closes"
+
+    def __init__(self, versions: "Versions") -> None:
+        super().__init__("Memory versions")
+        self._versions = versions
+        self._listed: list[Version] = []
+        self._list = OptionList()
+        self._detail = Static()
+
+    def contents(self) -> ComposeResult:
+        yield Horizontal(
+            self._list, VerticalScroll(self._detail, classes="detail"), classes="sides"
+        )
+
+    def on_mount(self) -> None:
+        self._list_more()
+        self._list.highlighted = 0
+
+    def _list_more(self) -> None:
+        more = self._versions.newest(_PAGE, self._listed[-1].id if self._listed else None)
+        self._listed += more
+        self._list.add_options(
+            ink(f"{each.id} ", "bold")
+            + ink(
+                "you" if each.author == "user" else each.author,
+                LIT if each.author == "user" else COOL,
+            )
+            + ink(f" turn {each.turn}", MUTED)
+            for each in more
+        )
+
+    def on_option_list_option_highlighted(self, event: OptionList.OptionHighlighted) -> None:
+        version = self._listed[event.option_index]
+        changes = diff(self._versions.before(version), version.memory)
+        parts = [
+            ink(version.reason.capitalize(), "bold"),
+            diff_lines(changes[:400]),
+            ink("\nThe whole version", "bold"),
+            ink(version.memory.markdown(), MUTED),
+        ]
+        self._detail.update(lines(parts))
+        if event.option_index == len(self._listed) - 1:
+            self._list_more()
+
+    def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
+        self.dismiss(self._listed[event.option_index].memory)

@@ -1,0 +1,126 @@
+"""A scrolling column of text that follows its end, and lays out only what may be looked at."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+
+from textual.content import Content
+from textual.geometry import Size
+from textual.scroll_view import ScrollView
+from textual.strip import Strip
+from textual.visual import Visual
+
+Block = Callable[[int], Content]
+"""Gives its text for a width."""
+
+MOST_BLOCKS = 1500
+
+
+@dataclass
+class _Entry:
+    block: Block
+    strips: list[Strip] | None = field(default=None)
+
+
+class Feed(ScrollView, can_focus=True):
+    DEFAULT_CSS = """
+    Feed { overflow-x: hidden; overflow-y: scroll; scrollbar-size-vertical: 1; }
+    """
+
+    def __init__(self, id: str | None = None, classes: str | None = None) -> None:
+        super().__init__(id=id, classes=classes)
+        self._entries: list[_Entry] = []
+        self._live: _Entry | None = None
+        self._first = 0
+        """The first entry that is laid out."""
+        self._strips: list[Strip] = []
+        self._width = 0
+        self._following = True
+        self._due = self._laying_out = False
+
+    def add(self, block: Block | Content) -> None:
+        self._entries.append(_entry(block))
+        if (excess := len(self._entries) - MOST_BLOCKS) > 100:
+            del self._entries[:excess]
+            self._following |= self._first < excess
+            self._first = max(0, self._first - excess)
+        self._changed()
+
+    def replace(self, blocks: Iterable[Block | Content]) -> None:
+        self._entries = [_entry(block) for block in blocks]
+        self._live, self._following = None, True
+        self._changed()
+
+    def set_live(self, block: Block | Content | None) -> None:
+        """A last block that is still being written."""
+        self._live = None if block is None else _entry(block)
+        self._changed()
+
+    @property
+    def text(self) -> str:
+        entries = [*self._entries, *filter(None, [self._live])]
+        return "\n".join(entry.block(self._width or 80).plain for entry in entries)
+
+    def _changed(self) -> None:
+        if not self._due:
+            self._due = True
+            self.call_later(self._lay_out)
+
+    def on_resize(self) -> None:
+        self._changed()
+
+    def notify_style_update(self) -> None:
+        super().notify_style_update()
+        self._width = 0
+        if self.is_mounted:
+            self._changed()
+
+    def _render_entry(self, entry: _Entry) -> list[Strip]:
+        if entry.strips is None:
+            content = entry.block(self._width)
+            entry.strips = Visual.to_strips(
+                self, content, self._width, None, self.visual_style, apply_selection=False
+            )
+        return entry.strips
+
+    def _lay_out(self, reach_back: int = 0) -> None:
+        self._due = False
+        width, height = self.scrollable_content_region.size
+        if width <= 0:
+            return
+        entries = [*self._entries, *filter(None, [self._live])]
+        if width != self._width:
+            self._width = width
+            for entry in entries:
+                entry.strips = None
+        if self._following:
+            self._first, reach_back = len(entries), height + 4
+        gained = 0
+        while self._first > 0 and gained < reach_back:
+            self._first -= 1
+            gained += len(self._render_entry(entries[self._first]))
+        self._strips = [s for entry in entries[self._first :] for s in self._render_entry(entry)]
+        self._laying_out = True
+        self.virtual_size = Size(width, len(self._strips))
+        end = max(0, len(self._strips) - height)
+        self.scroll_target_y = self.scroll_y = end if self._following else self.scroll_y + gained
+        self._laying_out = False
+        self.refresh()
+
+    def watch_scroll_y(self, old_value: float, new_value: float) -> None:
+        super().watch_scroll_y(old_value, new_value)
+        if self._laying_out or self._due:
+            return
+        self._following = new_value >= self.max_scroll_y
+        if not self._following and new_value < self.size.height and self._first > 0:
+            self.call_later(self._lay_out, 4 * self.size.height)
+
+    def render_line(self, y: int) -> Strip:
+        at, width = self.scroll_offset.y + y, self.scrollable_content_region.width
+        style = self.visual_style.rich_style
+        if at >= len(self._strips):
+            return Strip.blank(width, style)
+        return self._strips[at].crop_extend(0, width, style)
+
+
+def _entry(block: Block | Content) -> _Entry:
+    return _Entry((lambda _: block) if isinstance(block, Content) else block)

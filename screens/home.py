@@ -1,0 +1,158 @@
+"""The home screen: pick a game and a model, or resume a save."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, ClassVar
+
+from textual import on, work
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Horizontal, Vertical
+from textual.content import Content
+from textual.screen import Screen
+from textual.widgets import Footer, OptionList, Static
+from textual.widgets.option_list import Option
+
+from kibitz.screens.background import in_background
+from kibitz.screens.dialogs.dialog import AskDialog, ProblemDialog
+from kibitz.screens.dialogs.download import attempt
+from kibitz.screens.dialogs.help import HelpDialog
+from kibitz.screens.ink import BAD, LIT, MUTED, ink, lines
+from kibitz.screens.keys import keys_of
+from kibitz.screens.model_list import ModelList
+from kibitz.screens.offer import Agree
+from kibitz.screens.services import GameChoice, Launch, Services
+
+if TYPE_CHECKING:
+    from kibitz.saves.listing import Listed
+
+_LOGO = (
+    ("╻┏ ╻┏┓ ╻╺┳╸╺━┓", ""),
+    ("┣┻┓┃┣┻┓┃ ┃ ┏━┛", "Watch a local model play."),
+    ("╹ ╹╹┗━┛╹ ╹ ┗━╸", "Pause it, edit its memory, take over."),
+)
+_NOTES = (
+    "Enter on a game starts it with the marked model. Enter on a model marks it, and downloads "
+    "it if it shows ↓. Enter on a save goes on from its last turn.",
+    "Your own story files are listed when KIBITZ_STORIES names their folder.",
+)
+
+
+class HomeScreen(Screen[None]):
+    CSS_PATH = "home.tcss"
+    VERTICAL_BREAKPOINTS = [(0, "-short"), (32, "-tall")]  # noqa: RUF012
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("tab", "app.focus_next", "next list", tooltip="Next list"),
+        Binding("o", "open_file", "open a file", id="open_file", tooltip="Open a story file"),
+        Binding("question_mark", "help", "help", id="help", tooltip="Help"),
+        Binding("q", "app.quit", "quit", id="leave", tooltip="Quit"),
+    ]
+
+    def __init__(self, services: Services) -> None:
+        super().__init__()
+        self._services = services
+        self._games: list[GameChoice] = []
+        self._saves: list[Listed] = []
+        self._busy = False
+        self.models = ModelList(services)
+
+    def compose(self) -> ComposeResult:
+        banner = lines(ink(art, f"bold {LIT}") + ink(f"   {words}", MUTED) for art, words in _LOGO)
+        with Vertical(id="home"):
+            yield Static(banner, id="banner")
+            yield Horizontal(OptionList(id="games"), self.models, id="choices")
+            yield OptionList(id="saves")
+            yield Static(id="advice")
+        yield Footer(compact=True)
+
+    def on_mount(self) -> None:
+        for listing in self.query(OptionList):
+            listing.border_title = (listing.id or "").capitalize()
+        self.call_after_refresh(self._reload)
+
+    def _advise(self, text: str) -> None:
+        self.query_one("#advice", Static).update(ink(text))
+
+    def on_model_list_loaded(self, loaded: ModelList.Loaded) -> None:
+        if not self._busy:
+            self._advise(loaded.status)
+
+    @work(group="lists", exclusive=True)
+    async def _reload(self) -> None:
+        self._games = await in_background(self._services.games)
+        self._fill("#games", [Option(_game_line(game)) for game in self._games])
+        self._saves = await in_background(self._services.saves)
+        width = min(24, max((len(save.save) for save in self._saves), default=0))
+        none = [Option(ink("None yet. Press enter on a game to start one.", MUTED), disabled=True)]
+        self._fill("#saves", [Option(_save_line(save, width)) for save in self._saves] or none)
+
+    def _fill(self, selector: str, options: list[Option]) -> None:
+        listing = self.query_one(selector, OptionList)
+        at = listing.highlighted if selector == "#games" else 0
+        listing.set_options(options)
+        listing.highlighted = None if options[0].disabled else at or 0
+
+    @on(OptionList.OptionSelected, "#games")
+    def _start_game(self, event: OptionList.OptionSelected) -> None:
+        self._new_game(self._games[event.option_index].name)
+
+    def _new_game(self, game: str | None) -> None:
+        if game:
+            self._play(lambda agree: self._services.new_game(game, self.models.chosen, agree))
+
+    @on(OptionList.OptionSelected, "#saves")
+    def _resume(self, event: OptionList.OptionSelected) -> None:
+        path = self._saves[event.option_index].path
+        self._play(lambda agree: self._services.old_game(path, self.models.chosen, agree))
+
+    @on(OptionList.OptionSelected, "#models")
+    @work
+    async def _pick_model(self) -> None:
+        name = await self.models.highlighted_name()
+        if name and (
+            ready := await attempt(self.app, lambda a: self._services.ready_model(name, a))
+        ):
+            self._services.remember("model", ready)
+            self.models.choose(ready)
+            self.models.reload()
+            self.query_one("#games").focus()
+
+    @work
+    async def _play(self, prepare: Callable[[Agree], Launch]) -> None:
+        if self._busy:
+            return
+        self._busy = True
+        self._advise("Getting ready…")
+        try:
+            if launch := await attempt(self.app, prepare):
+                from kibitz.screens.play import PlayScreen
+
+                if problem := await self.app.push_screen_wait(PlayScreen(self._services, launch)):
+                    self.app.push_screen(ProblemDialog(problem))
+        finally:
+            self._busy = False
+        self.models.chosen = self.models.chosen if self.models.chosen_is_installed else ""
+        self.models.reload()
+        self._reload()
+
+    def action_open_file(self) -> None:
+        explanation = "The path of a Z-machine story: version 3, 4, 5 or 8, or a Blorb."
+        self.app.push_screen(AskDialog("Open a story file", explanation), self._new_game)
+
+    def action_help(self) -> None:
+        self.app.push_screen(HelpDialog(keys_of(self), _NOTES))
+
+
+def _game_line(game: GameChoice) -> Content:
+    return ink(game.title) + ink(f"  {'↓ ' * game.downloadable}{game.detail}", MUTED)
+
+
+def _save_line(save: "Listed", width: int) -> Content:
+    name = ink(f"{save.save:<{width}}  ")
+    if save.error:
+        return name + ink(save.error, BAD)
+    when = save.played[5:16].replace("T", " ")
+    return (
+        name
+        + ink(f"turn {save.turns:<5} {save.score_in_words}  ")
+        + ink(f"{when}  {save.model}", MUTED)
+    )

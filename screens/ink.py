@@ -1,0 +1,52 @@
+"""Styled text. Everything shown is built here or with `Content`, so nothing is read as markup."""
+
+from collections.abc import Iterable
+
+from textual.content import Content
+
+from kibitz.saves.plaintext import plain
+
+MUTED = "$text-muted"
+GOOD = "$text-success"
+BAD = "$text-error"
+WARN = "$text-warning"
+LIT = "$text-accent"
+COOL = "$text-primary"
+
+_MOST_CHARACTERS = 12_000
+_ACTORS = {"human": ("you", LIT), "model": ("model", COOL), "fallback": ("fallback", WARN)}
+
+
+def ink(text: object, style: str = "") -> Content:
+    shown = plain(str(text)).expandtabs(4)
+    if len(shown) > _MOST_CHARACTERS:  # One huge block would freeze the screen.
+        shown = f"{shown[: _MOST_CHARACTERS // 2]}\n[…]\n{shown[-_MOST_CHARACTERS // 2 :]}"
+    return Content.styled(shown, style) if style else Content(shown)
+
+
+def joined(parts: Iterable[Content | None], between: str = "") -> Content:
+    return ink(between, MUTED).join([part for part in parts if part])
+
+
+def lines(parts: Iterable[Content | None]) -> Content:
+    return Content("\n").join([part for part in parts if part is not None])
+
+
+def spread(left: Content, right: Content, width: int) -> Content:
+    """One line with `right` at its right end; `left` is cut if they would meet."""
+    room = max(1, width - right.cell_length - 1)
+    return left.truncate(room, ellipsis=True, pad=True) + Content(" ") + right
+
+
+def who(by: str) -> Content:
+    return ink(*_ACTORS.get(by, (by, MUTED)))
+
+
+def diff_lines(changes: Iterable[str]) -> Content:
+    styles = {"+": GOOD, "-": BAD}
+    return lines(
+        ink(f"{line[0]} {line[1:].removeprefix('- ')}", styles[line[0]])
+        if line[:1] in styles
+        else ink(line.removeprefix("## "), MUTED)
+        for line in changes
+    )

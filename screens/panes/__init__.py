@@ -1,0 +1,1 @@
+"""The panes of the play screen that serve every kind of game."""

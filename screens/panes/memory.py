@@ -1,0 +1,127 @@
+"""memory.md in an editor. The agent may write while the user does; the runner joins the two."""
+
+from dataclasses import dataclass
+from typing import ClassVar
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Vertical
+from textual.message import Message
+from textual.widgets import Static, TextArea
+
+from kibitz.agents.runner import events
+from kibitz.saves.memory.text import MAX_BYTES, Memory, diff
+from kibitz.saves.memory.versions import USER, Version
+from kibitz.screens.ink import MUTED, diff_lines, ink, lines
+
+
+class _Editor(TextArea):
+    def get_line(self, line_index: int) -> Text:
+        line = super().get_line(line_index)
+        if line.plain.startswith("#"):
+            line.stylize("bold")
+        return line
+
+
+class MemoryPane(Vertical):
+    BORDER_TITLE = "Memory"
+    ALLOW_MAXIMIZE = True
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("escape", "leave", "save and leave", id="leave_memory", priority=True),
+        Binding("ctrl+s", "save", "save", id="save_memory"),
+    ]
+
+    @dataclass
+    class Edited(Message):
+        text: str
+        original: Memory
+
+    def __init__(self) -> None:
+        super().__init__(id="memory", classes="pane")
+        self.editor = _Editor(soft_wrap=True, compact=True, highlight_cursor_line=False)
+        self._change = Static(id="memory-change", markup=False)
+        self._change.display = False
+        self._original = Memory()
+        self._loaded = ""
+        self._newest: Version | None = None
+        self._wanted: Version | None = None
+
+    def compose(self) -> ComposeResult:
+        yield self.editor
+        yield self._change
+
+    @property
+    def dirty(self) -> bool:
+        return self.editor.text != self._loaded
+
+    def show(self, version: Version) -> None:
+        """Unsaved typing is never overwritten."""
+        self._newest = self._wanted = version
+        self.call_later(self._load)
+
+    def _load(self) -> None:
+        version, self._wanted = self._wanted, None
+        if version is None:
+            return
+        if not self.dirty and (version.memory != self._original or not self._loaded):
+            cursor = self.editor.cursor_location
+            self._original, self._loaded = version.memory, version.memory.markdown()
+            self.editor.load_text(self._loaded)
+            self.editor.move_cursor(self.editor.clamp_visitable(cursor))
+        self._label()
+
+    def changed(self, change: events.MemoryChanged) -> None:
+        version = change.version
+        self.show(version)
+        self._change.display = version.author != USER
+        if version.author != USER:
+            heading = ink(f"After turn {version.turn}: {version.reason}", MUTED)
+            changes = [line for line in diff(change.before, version.memory) if line[0] != "#"]
+            self._change.update(lines([heading, diff_lines(changes[:12])]))
+
+    def _label(self) -> None:
+        version = f"version {self._newest.id}" if self._newest else ""
+        self.border_subtitle = ink("unsaved: esc saves" if self.dirty else version)
+
+    def on_text_area_changed(self) -> None:
+        self._label()
+
+    def begin_editing(self) -> None:
+        """With the cursor on a fresh line under Pinned, which is where advice goes."""
+        self.editor.focus()
+        if not self.dirty:
+            pinned = self._original.pinned
+            self.editor.move_cursor((2 + pinned.count("\n") if pinned else 1, 0))
+
+    def take_edit(self) -> "MemoryPane.Edited | None":
+        text = self.editor.text
+        if not self.dirty:
+            return None
+        if len(text.encode("utf-8", "replace")) > MAX_BYTES:
+            self.notify(
+                f"Not saved: the memory's limit is {MAX_BYTES // 1024} KB.", severity="error"
+            )
+            return None
+        edit = self.Edited(text, self._original)
+        self._original, self._loaded = Memory.parse(text), text
+        self._label()
+        return edit
+
+    def unsaved_again(self, edit: "MemoryPane.Edited") -> None:
+        """The save could not take this edit, so it stays in the editor to be saved once more."""
+        self._original, self._loaded = edit.original, edit.original.markdown()
+        self._label()
+
+    def action_save(self) -> None:
+        if edit := self.take_edit():
+            self.post_message(edit)
+
+    def action_leave(self) -> None:
+        self.action_save()
+        self.screen.minimize()
+        self.screen.query_one("#view").focus()
+
+    def on_descendant_blur(self) -> None:
+        if self.app.app_focus:  # Going to another window is no reason to save half a sentence.
+            self.action_save()

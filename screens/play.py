@@ -1,0 +1,246 @@
+"""The play screen: it turns keys into the runner's commands, and passes its events to the panes."""
+
+from typing import ClassVar
+
+from textual import work
+from textual.app import ComposeResult
+from textual.binding import BindingType
+from textual.screen import Screen
+from textual.widgets import Footer, Input
+
+from kibitz.agents.errors import EXPECTED, Problem
+from kibitz.agents.runner import commands, events
+from kibitz.agents.runner.events import Mode
+from kibitz.screens.background import in_background
+from kibitz.screens.board import Board
+from kibitz.screens.dialogs.dialog import AskDialog, ChooseDialog, ProblemDialog
+from kibitz.screens.dialogs.help import HelpDialog
+from kibitz.screens.dialogs.options import OptionsDialog
+from kibitz.screens.dialogs.versions import VersionsDialog
+from kibitz.screens.ink import MUTED, ink
+from kibitz.screens.keys import PLAY_KEYS, keys_of
+from kibitz.screens.link import Link
+from kibitz.screens.panes.memory import MemoryPane
+from kibitz.screens.panes.status import StatusBar
+from kibitz.screens.services import Launch, Services
+
+SPEEDS = {"slowest": 8.0, "slow": 3.0, "normal": 1.0, "fast": 0.25, "fastest": 0.0}
+"""The least seconds a turn."""
+
+
+class PlayScreen(Screen[Problem | None]):
+    """Closes with the problem, if the game could not be opened."""
+
+    CSS_PATH = "play.tcss"
+    AUTO_FOCUS = ""
+    BINDINGS: ClassVar[list[BindingType]] = [*PLAY_KEYS]
+    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (100, "-medium"), (150, "-wide")]  # noqa: RUF012
+    ALLOW_IN_MAXIMIZED_VIEW = "#status, Footer"
+
+    def __init__(self, services: Services, launch: Launch) -> None:
+        super().__init__()
+        self.link = Link(launch)
+        self.board = Board(StatusBar())
+        self.standing = self.board.status.standing
+        self._services = services
+        self._mode_before_takeover = Mode.PLAYING
+        self._unconfirmed_edit: MemoryPane.Edited | None = None
+        self._leaving = False
+        self._set_speed("normal")
+
+    def compose(self) -> ComposeResult:
+        yield self.board
+        yield self.board.status
+        yield Footer(compact=True)
+
+    def on_mount(self) -> None:
+        self.call_after_refresh(self.link.start)
+        self.set_interval(1 / 25, self._catch_up)
+
+    def on_unmount(self) -> None:
+        self._save_memory()
+        self.link.stop()
+
+    async def _catch_up(self) -> None:
+        error, heard = self.link.error, False
+        for event in self.link.drain():
+            heard = True
+            await self._follow(event)
+        if heard:
+            self.board.label()
+        if error is not None and not self._leaving and self.is_active:
+            if not isinstance(error, EXPECTED):
+                raise error
+            self._leaving = True
+            self.dismiss(error)
+
+    async def _follow(self, event: events.Event) -> None:
+        match event:
+            case events.Opened():
+                await self.board.open(event)
+            case events.ModeChanged(mode):
+                self._show_mode(mode)
+            case events.Failed(problem):
+                if self._unconfirmed_edit:
+                    self.board.memory.unsaved_again(self._unconfirmed_edit)
+                if not isinstance(self.app.screen, ProblemDialog):
+                    self._offer_retry(problem)
+            case events.Refused(problem):
+                self.notify(
+                    ink(problem.message).plain, title=problem.title, severity="error", markup=False
+                )
+            case events.Finished(why):
+                self.notify(f"Paused: {why}.", markup=False)
+            case _:
+                if isinstance(event, events.MemoryChanged | events.Played):
+                    self._unconfirmed_edit = None
+                self.board.follow(event)
+
+    def _show_mode(self, mode: Mode) -> None:
+        was, self.standing.mode = self.standing.mode, mode
+        self.set_class(mode is Mode.HUMAN, "-human")
+        if mode is Mode.HUMAN:
+            self.set_focus(self.board.command)
+        elif was is Mode.HUMAN:
+            self.set_focus(self.query_one("#view"))
+        self.board.status.refresh()
+
+    @work
+    async def _offer_retry(self, problem: Problem) -> None:
+        retry = self.standing.mode is not Mode.HUMAN
+        if await self.app.push_screen_wait(ProblemDialog(problem, retry=retry)):
+            self._save_memory()
+            self.link.send(commands.Resume())
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        return self.board.opened is not None or action in ("leave", "help")
+
+    def _switch(self, mode: Mode, command: commands.Command) -> None:
+        """Shown at once, so that keys typed straight after go to the right place."""
+        self.link.send(command)
+        self._show_mode(mode)
+
+    def action_pause(self) -> None:
+        if self.standing.mode is Mode.PLAYING:
+            self._switch(Mode.PAUSED, commands.Pause())
+        else:
+            self._switch(Mode.PLAYING, commands.Resume())
+
+    def action_step(self) -> None:
+        self.link.send(commands.Step())
+
+    def action_take_over(self) -> None:
+        if self.standing.mode is not Mode.HUMAN:
+            self._mode_before_takeover = self.standing.mode or Mode.PAUSED
+        if self.maximized is not self.board.game:
+            self.minimize()
+        self._switch(Mode.HUMAN, commands.TakeOver())
+
+    def action_hand_back(self) -> None:
+        playing = self._mode_before_takeover is Mode.PLAYING
+        self._switch(self._mode_before_takeover, commands.Resume() if playing else commands.Pause())
+
+    def on_input_submitted(self, event: Input.Submitted) -> None:
+        self.board.command.remember([event.value.strip()])
+        self.board.command.clear()
+        self.link.send(commands.Play(event.value))
+
+    def _set_speed(self, name: str) -> None:
+        self.standing.speed = name
+        self.link.send(commands.Pace(SPEEDS[name]))
+
+    def _change_speed(self, step: int) -> None:
+        names = list(SPEEDS)
+        self._set_speed(names[min(max(names.index(self.standing.speed) + step, 0), len(names) - 1)])
+        self.app.clear_notifications()
+        self.notify(f"Speed: {self.standing.speed}", timeout=1)
+        self.board.status.refresh()
+
+    def action_faster(self) -> None:
+        self._change_speed(1)
+
+    def action_slower(self) -> None:
+        self._change_speed(-1)
+
+    def action_hint(self) -> None:
+        explanation = "The agent hears it before its next move. For good, pin it in the memory."
+        self.app.push_screen(
+            AskDialog("Whisper a hint", explanation),
+            lambda text: self.link.send(commands.Hint(text)) if text else None,
+        )
+
+    def action_force_tactic(self, at: int | None = None) -> None:
+        playbook = self.board.tactic.playbook
+        if playbook is None:
+            self.notify("This agent follows no playbook.")
+            return
+        names = list(playbook.states)
+
+        def force(chosen: int | None) -> None:
+            if chosen is not None:
+                self.link.send(commands.Force(names[chosen]))
+
+        if at is not None:
+            force(at)
+            return
+        choices = [
+            ink(n, "bold") + ink(f"  {each.do}", MUTED) for n, each in playbook.states.items()
+        ]
+        now = self.board.tactic.tactic
+        first = names.index(now) if now in names else 0
+        self.app.push_screen(ChooseDialog("Force a tactic", choices, first), force)
+
+    def action_options(self) -> None:
+        self.app.push_screen(
+            OptionsDialog(self._services, self.standing.options),
+            lambda changes: self.link.send(commands.Configure(changes)) if changes else None,
+        )
+
+    def action_memory(self) -> None:
+        self.minimize()
+        self.board.memory.begin_editing()
+
+    def on_memory_pane_edited(self, edit: MemoryPane.Edited) -> None:
+        self._unconfirmed_edit = edit
+        self.link.send(commands.EditMemory(edit.text, edit.original))
+
+    def _save_memory(self) -> None:
+        if edit := self.board.memory.take_edit():
+            self.on_memory_pane_edited(edit)
+
+    @work
+    async def action_versions(self) -> None:
+        from kibitz.saves.save import Save
+
+        assert self.board.opened
+        with Save.read(self.board.opened.save) as save:
+            chosen = await self.app.push_screen_wait(VersionsDialog(save.versions))
+        if chosen is not None:
+            self.link.send(commands.EditMemory(chosen.markdown(), None))
+
+    def action_zoom(self) -> None:
+        if self.maximized:
+            self.minimize()
+        elif self.focused:
+            panes = [
+                each for each in self.query(".pane") if each in self.focused.ancestors_with_self
+            ]
+            self.maximize(panes[0], container=False)
+
+    def action_help(self) -> None:
+        notes = ["While you have the controls: ↑↓ recall a command, and tab completes one."]
+        if opened := self.board.opened:
+            notes.append(
+                "The memory has three parts. Pinned is yours. Guide is what the agent has learned. "
+                "This run is emptied on death. You can also edit it in any editor:\n"
+                f"{opened.memory_file}"
+            )
+            notes.append(f"Go on later with: kibitz resume {opened.save.stem}")
+        self.app.push_screen(HelpDialog(keys_of(self), notes))
+
+    async def action_leave(self) -> None:
+        if not self._leaving:
+            self._leaving = True
+            self._save_memory()
+            await in_background(self.link.stop)
+            self.dismiss(None)

@@ -30,7 +30,7 @@ class Adventure:
         self.process = InterpreterProcess(story, seed)
         introduction, self._snapshot = self.process.start()
         self._moment = self._opening = self._snapshots.unpack(self._snapshot)
-        identity = identify(story, path, f"{introduction.version}\n\n{self.observe().text}")
+        identity = identify(story, path, self.observe().text, introduction.version)
         self._info = GameInfo(
             key=identity.key,
             title=identity.title,

@@ -69,7 +69,7 @@ class Gauges:
     def _tally(self, step: Step, done: bool) -> Tally:
         memory = step.state.memory
         if self._known:
-            return self._machine.tally(memory)
+            return self._machine.tally(step)
         if self._header.version == 3 and not self._header.shows_time:
             return Tally(self.objects.variable(memory, 1), self.objects.variable(memory, 2))
         # The status line may not be drawn again once the story is over.
@@ -85,6 +85,11 @@ class Gauges:
         announced = endings.announced(step.printed)
         if not done:
             return "death" if announced == "death" else ""
-        if self._known and self._machine.reads_as_victory(step.printed):
+        if self._known and self._machine.is_victory(step):
             return "victory"
-        return announced or ("victory" if self.max_score and score >= self.max_score else "")
+        if announced or not self.max_score:
+            return announced
+        # A story can be won a few points short, so a high score alone says nothing.
+        return (
+            "victory" if score >= self.max_score else "defeat" if score < self.max_score / 2 else ""
+        )

@@ -13,7 +13,7 @@ from kibitz.games.adventure.story import Story, read_story
 from kibitz.games.adventure.titles import PUBLISHED
 
 RELEASE_LINE = re.compile(r"\b(?:release|revision|version) \d+\b.*\bserial\b", re.IGNORECASE)
-NOT_A_TITLE = re.compile(r'.{81}|\btype "|[a-z"]\.$|^\[|^\W*$', re.IGNORECASE)
+NOT_A_TITLE = re.compile(r'.{121}|\btype "|[a-z"]\.$|^\[|^\W*$', re.IGNORECASE)
 IFID = re.compile(rb"UUID://([0-9A-Fa-f-]{36})//")
 LONGEST_TITLE = 80
 
@@ -31,20 +31,21 @@ def quick_title(story: Story, path: Path) -> str:
     return one_line(story.stated_title or path.stem)[:LONGEST_TITLE]
 
 
-def identify(story: Story, path: Path, opening: str) -> Identity:
-    """`opening` is text that may hold the story's banner."""
+def identify(story: Story, path: Path, opening: str, version: str) -> Identity:
+    """The banner is looked for in the answer to `version`, then in the opening's paragraphs."""
     if published := _published(story):
         return published
     if any(read_story(release).code == story.code for release in bundled.releases()):
         return Identity(bundled.BUNDLED, bundled.TITLE)
-    banner = _banner(opening)
+    banner = next(filter(None, map(_banner, [version, *opening.split("\n\n")])), [])
     if banner and (published := _other_infocom_release(banner)):
         return published
     name = banner[0] if banner else ""
     title = one_line(story.stated_title or name or path.stem)[:LONGEST_TITLE]
     # An IFID, or a title with its byline, outlives a release. Failing both, each file stands alone.
     ifid = IFID.search(story.code)
-    mark = ifid[1].decode().upper() if ifid else "\n".join(banner[:2]) if banner[1:] else ""
+    signature = re.sub(r"[\W\d]", "", "".join(banner[:3])) if banner[1:] else ""
+    mark = ifid[1].decode().upper() if ifid else signature
     digest = hashlib.sha256(mark.encode()).hexdigest() if mark else story.fingerprint
     return Identity(f"{_slug(name) or 'story'}-{digest[:8]}", title)
 
@@ -68,14 +69,10 @@ def _other_infocom_release(banner: list[str]) -> Identity | None:
 
 def _banner(text: str) -> list[str]:
     """The lines above "Release 1 / Serial number ...": the title, then the headline and author."""
-    for paragraph in text.split("\n\n"):
-        lines = [one_line(line) for line in paragraph.splitlines()]
-        end = next((index for index, line in enumerate(lines) if RELEASE_LINE.search(line)), 0)
-        # A sentence of advice may stand right above the title.
-        banner = list(dropwhile(NOT_A_TITLE.search, lines[:end]))
-        if banner:
-            return banner
-    return []
+    lines = [one_line(line) for line in text.splitlines() if line.strip()]
+    end = next((index for index, line in enumerate(lines) if RELEASE_LINE.search(line)), 0)
+    # A sentence of advice may stand right above the title.
+    return list(dropwhile(NOT_A_TITLE.search, lines[:end]))
 
 
 def _slug(title: str) -> str:

@@ -96,13 +96,22 @@ class Machine:
         lines = self._frotz.get_intro_actions(ctypes.byref(count))
         return [lines[index].decode().rstrip("\n") for index in range(count.value)]
 
-    def tally(self, memory: bytes) -> Tally:
-        self._frotz.setRAM(memory)
+    def tally(self, step: Step) -> Tally:
+        self._show_jericho(step)
+        # A binding may take the score from the status line as it cleans the text. The padding is
+        # for the cleaners that step back from what they find.
+        status = " ".join(("    ", *step.state.status)).encode("latin-1", "replace")
+        self._frotz.clean_observation(ctypes.create_string_buffer(status))
         return Tally(self._frotz.get_score(), self._frotz.get_moves())
 
-    def reads_as_victory(self, printed: str) -> bool:
-        self._frotz.set_narrative_text(printed[-8000:].encode("latin-1", "replace"))
+    def is_victory(self, step: Step) -> bool:
+        self._show_jericho(step)
         return bool(self._frotz.victory())
+
+    def _show_jericho(self, step: Step) -> None:
+        """Its bindings read both memory and the last text, for which it has 8 KB."""
+        self._frotz.setRAM(step.state.memory)
+        self._frotz.set_narrative_text(step.printed[-8000:].encode("latin-1", "replace"))
 
     def _boot(self, seed: int) -> Step:
         frotz, code = self._frotz, self._story.code

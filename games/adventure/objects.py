@@ -1,6 +1,6 @@
 """The story's object tree and global variables, read from a copy of its memory."""
 
-from kibitz.games.adventure.story import Story
+from kibitz.games.adventure.story import LENGTH_UNITS, Story
 from kibitz.games.adventure.zscii import Zscii
 
 NAME_PROPERTY = 1
@@ -22,6 +22,7 @@ class Objects:
         self.end = self.start + self.count * self.entry_size
         self._globals = story.header.globals
         self._names: dict[bytes, str] = {}
+        self._strings: dict[int, str] = {}
 
     def variable(self, memory: bytes, index: int) -> int:
         """A global variable, as a signed number."""
@@ -57,21 +58,41 @@ class Objects:
         return self._names[packed]
 
     def label(self, memory: bytes, number: int) -> str:
-        """Its name, or failing that the words that the parser knows it by."""
-        return self.name(memory, number) or " ".join(self._words(memory, number))
+        """Its stored name; or its printed name; or the words that the parser knows it by."""
+        if (name := self.name(memory, number)) or self.link_size == 1:
+            return name
+        properties = self._read_properties(memory, number)
+        words = self._dictionary_words(properties.get(NAME_PROPERTY, b""))
+        # Which property holds the printed name varies. It is the string made of those words.
+        for value in properties.values() if words else ():
+            if len(value) == 2 and (text := self._string(int.from_bytes(value))):
+                stems = {self._zscii.cut(word, 9) for word in text.lower().split()}
+                if words[0] in stems and stems <= set(words):
+                    return text
+        return " ".join(words)
 
-    def _words(self, memory: bytes, number: int) -> list[str]:
+    def _string(self, packed_address: int) -> str:
+        """The start of the string there, or nonsense if the number is no string's address."""
+        if packed_address not in self._strings:
+            address = packed_address * LENGTH_UNITS[self._story.header.version]
+            self._strings[packed_address] = self._zscii.decode(
+                self._story.code[address : address + 64]
+            )
+        return self._strings[packed_address]
+
+    def _read_properties(self, memory: bytes, number: int) -> dict[int, bytes]:
+        """For version 4 and later."""
         address = self._properties(memory, number)
-        if self.link_size == 1 or not 0 < address < len(memory):
-            return []
+        if not 0 < address < len(memory):
+            return {}
         address += 1 + 2 * memory[address]
+        properties = {}
         while address + 1 < len(memory) and (lead := memory[address]):
             size = (memory[address + 1] & 63 or 64) if lead & 128 else 1 + (lead >> 6)
             address += 2 if lead & 128 else 1
-            if lead & 63 == NAME_PROPERTY:
-                return self._dictionary_words(memory[address : address + size])
+            properties[lead & 63] = memory[address : address + size]
             address += size
-        return []
+        return properties
 
     def _dictionary_words(self, addresses: bytes) -> list[str]:
         code, words = self._story.code, []

@@ -71,6 +71,7 @@ class InterpreterProcess:
         child = self._child
         assert child is not None
         try:
+            child.channel.settimeout(PATIENCE_SECONDS)
             send(child.channel, request)
             answer = receive(child.channel)
         except (EOFError, OSError) as error:
@@ -87,7 +88,6 @@ class InterpreterProcess:
 class Child:
     def __init__(self, seed: int) -> None:
         self.channel, theirs = socket.socketpair()
-        self.channel.settimeout(PATIENCE_SECONDS)
         with theirs:
             arguments = map(str, (theirs.fileno(), os.getpid(), seed))
             self.process = subprocess.Popen(

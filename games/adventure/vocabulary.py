@@ -25,6 +25,7 @@ INFOCOM_FLAGS = {
     0x08: Part.PREPOSITION,
 }
 INFORM_FLAGS = {0x80: Part.NOUN, 0x01: Part.VERB, 0x08: Part.PREPOSITION, 0x02: Part.META}
+ANY_VERB_FLAG = 0x41
 
 # English and the genre's customs stand in for the flags that a compiler leaves out.
 DIRECTIONS = (
@@ -137,8 +138,8 @@ class Vocabulary:
     def _classify(self, story: Story, entries: dict[str, bytes]) -> dict[str, Part]:
         flags = {word: data[0] if data else 0 for word, data in entries.items()}
         customs = {Part.META: META_VERBS}
-        if not any(flags.values()):
-            # Dialog keeps no parts of speech, so any word may name a thing.
+        if not any(byte & ANY_VERB_FLAG for byte in flags.values()):
+            # Dialog and home-made parsers mark no parts of speech, so any word may name a thing.
             parts = dict.fromkeys(flags, Part.NOUN)
             customs[Part.DIRECTION] = DIRECTIONS
             customs[Part.VERB] = f"{COMMON_VERBS} {META_VERBS}"

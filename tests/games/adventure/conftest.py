@@ -1,0 +1,49 @@
+from contextlib import ExitStack, closing
+
+import pytest
+
+from kibitz.games.adventure.bundled import BUNDLED
+from kibitz.games.adventure.game import Adventure
+from kibitz.games.protocol import GameSpec
+from tests.games.adventure.playing import AWKWARD, AWKWARD_V3
+
+
+@pytest.fixture
+def start():
+    """Opens adventures, and closes them after the test."""
+    with ExitStack() as stack:
+
+        def start(source=BUNDLED, seed=1, fingerprint=""):
+            spec = GameSpec("adventure", str(source), seed, fingerprint)
+            return stack.enter_context(closing(Adventure(spec)))
+
+        yield start
+
+
+def _shared(source):
+    with closing(Adventure(GameSpec("adventure", str(source), 1))) as game:
+        yield game, game.snapshot()
+
+
+@pytest.fixture(scope="module")
+def _tidewater():
+    yield from _shared(BUNDLED)
+
+
+@pytest.fixture(scope="module", params=[AWKWARD, AWKWARD_V3], ids=["v5", "v3"])
+def _awkward(request):
+    yield from _shared(request.param)
+
+
+@pytest.fixture
+def tidewater(_tidewater):
+    game, opening = _tidewater
+    game.restore(opening)
+    return game
+
+
+@pytest.fixture
+def awkward(_awkward):
+    game, opening = _awkward
+    game.restore(opening)
+    return game

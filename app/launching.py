@@ -50,7 +50,7 @@ class Launcher:
             story.name: GameChoice(
                 story.name,
                 story.title,
-                "comes with Kibitz" if story.origin == "bundled" else story.release,
+                "bundled" if story.origin == "bundled" else story.release,
             )
             for story in list_stories(self.settings.stories, self.settings.downloads)
         }

@@ -61,9 +61,13 @@ class Models:
             return name
         from kibitz.app.setup.ollama import FALLBACK_REPO, RECOMMENDED, imported_name
 
-        installed = [model.name for model in self.start(agree).models()]
-        name = name.removesuffix(":latest") or self._default(installed) or RECOMMENDED
-        if name in installed or self._known_to_server(name):
+        ollama = self.start(agree)
+        name = name.removesuffix(":latest")
+        if name and self._known_to_server(name):
+            return name
+        installed = [model.name for model in ollama.models()]
+        name = name or self._default(installed) or RECOMMENDED
+        if name in installed:
             return name
         if name == imported_name(FALLBACK_REPO):
             return self.import_(FALLBACK_REPO, agree)

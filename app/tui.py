@@ -63,7 +63,10 @@ class Direct:
 
 class KibitzApp(App[None]):
     TITLE = "Kibitz"
-    CSS = "#waiting { height: 100%; content-align: center middle; color: $text-muted; }"
+    CSS = """
+    * { scrollbar-background: transparent; scrollbar-color: $foreground 20%; }
+    #waiting { height: 100%; content-align: center middle; color: $text-muted; }
+    """
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("ctrl+t", "switch_theme", show=False, id="theme", tooltip="Light or dark theme"),
         Binding("ctrl+p", "command_palette", "palette", show=False, tooltip="Command palette"),

@@ -1,9 +1,9 @@
 """Model calls, stored whole but small: a prompt is a chain of sections, shared between calls."""
 
-import json
 import sqlite3
 
-from kibitz.saves.store import Store, to_json
+from kibitz.saves.jsontext import from_json, to_json
+from kibitz.saves.store import Store
 from kibitz.saves.turn import Call, Message
 
 _COLUMNS = ("purpose", "model", "problem", "prompt_tokens", "reply_tokens", "seconds")
@@ -33,7 +33,7 @@ class Calls:
     def _put_prompt(self, messages: tuple[Message, ...]) -> int:
         chain, shared = self._chain, 0
         for (stored, _), message in zip(chain, messages, strict=False):
-            if stored != message:
+            if stored is not message and stored != message:
                 break
             shared += 1
         del chain[shared:]
@@ -63,11 +63,11 @@ class Calls:
         text = self._store.text
         return Call(
             messages=self._prompt(row["prompt"]),
-            schema=json.loads(text(row["schema"])),
+            schema=from_json(text(row["schema"])),
             reply=text(row["reply"]),
             thinking=text(row["thinking"]),
             **{name: row[name] for name in _COLUMNS},
-            **json.loads(row["details"]),
+            **from_json(row["details"]),
         )
 
     def _prompt(self, last: int) -> tuple[Message, ...]:

@@ -1,10 +1,10 @@
 """What puts the game and the agent back at a turn: keyframes, and differences from them."""
 
-import json
 import zlib
 
+from kibitz.saves.jsontext import from_json, to_json
 from kibitz.saves.state import State
-from kibitz.saves.store import Store, to_json
+from kibitz.saves.store import Store
 from kibitz.saves.turn import Turn
 
 KEYFRAME_EVERY = 50
@@ -71,7 +71,7 @@ class RestorePoints:
             [turn_id],
         )
         with self._store.decoding():
-            tree, *later = (json.loads(self._store.unpack(row[0])) for row in rows)
+            tree, *later = (from_json(self._store.unpack(row[0])) for row in rows)
             state = State({**tree})
             for events in later:
                 for event in events:

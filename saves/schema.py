@@ -6,18 +6,20 @@ never changed: add another to the end. docs/saves.md describes the tables.
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
-from sqlite_utils import Database
+if TYPE_CHECKING:
+    from sqlite_utils import Database
 
 
 @dataclass(frozen=True)
 class Schema:
     what: str
     application_id: int
-    migrations: Sequence[Callable[[Database], None]]
+    migrations: Sequence[Callable[["Database"], None]]
 
 
-def _memory_tables(db: Database) -> None:
+def _memory_tables(db: "Database") -> None:
     db.create_table("meta", {"key": str, "value": str}, pk="key")
     db.create_table("texts", {"id": int, "hash": bytes, "body": bytes}, pk="id")
     db.table("texts").create_index(["hash"], unique=True)
@@ -31,7 +33,7 @@ def _memory_tables(db: Database) -> None:
     )
 
 
-def _timeline_tables(db: Database) -> None:
+def _timeline_tables(db: "Database") -> None:
     _memory_tables(db)
     db.create_table(
         "branches",

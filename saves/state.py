@@ -1,8 +1,9 @@
 """An agent's state: a JSON tree that changes only by events, so that it branches with the turns."""
 
-import json
 from collections.abc import Iterable
 from typing import Any
+
+from kibitz.saves.jsontext import from_json, to_json
 
 Address = tuple[str, ...]
 
@@ -41,12 +42,12 @@ class State:
 
     def _record(self, *event: Any) -> None:
         # Going through JSON now makes the live state the very thing that a replay builds.
-        self.redo([json.dumps(event, separators=(",", ":"))])
+        self.redo([to_json(event)])
 
     def redo(self, events: Iterable[str]) -> None:
         """Apply events that belong to the turn being made."""
         for event in events:
-            self.apply(json.loads(event))
+            self.apply(from_json(event))
             self.events.append(event)
 
     def apply(self, event: list[Any]) -> None:

@@ -1,7 +1,6 @@
 """One SQLite file: opening and migrating it, transactions, and its failures in plain words."""
 
 import hashlib
-import json
 import sqlite3
 import zlib
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -9,17 +8,12 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from sqlite_utils import Database
-
 from kibitz.saves.errors import BadInput, KibitzError, StorageError
+from kibitz.saves.jsontext import from_json, to_json
 from kibitz.saves.schema import Schema
 from kibitz.saves.textfile import disk_full
 
 MAX_UNPACKED = 64 * 1024 * 1024
-
-
-def to_json(value: Any) -> str:
-    return json.dumps(value, separators=(",", ":"))
 
 
 class Store:
@@ -56,6 +50,8 @@ class Store:
         # With a write-ahead log, a commit survives the death of the process without a disk flush.
         self.run("PRAGMA synchronous = NORMAL")
         if version < newest:
+            from sqlite_utils import Database  # Slow to import, so not for every look at a save.
+
             self.run("PRAGMA journal_mode = WAL")
             with self.transaction():
                 database = Database(self._connection, execute_plugins=False)
@@ -140,7 +136,7 @@ class Store:
     def meta(self, key: str, default: Any = None) -> Any:
         rows = self.run("SELECT value FROM meta WHERE key = ?", [key])
         with self.decoding():
-            return json.loads(rows[0][0]) if rows else default
+            return from_json(rows[0][0]) if rows else default
 
     def set_meta(self, key: str, value: Any) -> None:
         self.run("INSERT OR REPLACE INTO meta VALUES (?, ?)", [key, to_json(value)])

@@ -1,6 +1,5 @@
 """The tree of turns. A branch holds the turns after its fork; earlier ones are its parent's."""
 
-import json
 import sqlite3
 import time
 from collections.abc import Iterator
@@ -8,9 +7,10 @@ from dataclasses import dataclass, field, replace
 
 from kibitz.saves.calls import Calls
 from kibitz.saves.errors import BadInput
+from kibitz.saves.jsontext import from_json, to_json
 from kibitz.saves.restore_points import RestorePoints
 from kibitz.saves.state import State
-from kibitz.saves.store import Store, to_json
+from kibitz.saves.store import Store
 from kibitz.saves.turn import Remark, Transition, Turn
 
 FIRST_BRANCH = "main"
@@ -115,7 +115,7 @@ class Timeline:
         if text is None:
             return Pending()
         with self._store.decoding():
-            held = json.loads(text)
+            held = from_json(text)
             return Pending(
                 held["events"],
                 [Transition(**each) for each in held["transitions"]],
@@ -165,7 +165,7 @@ def _branch(row: sqlite3.Row) -> Branch:
 
 
 def _turn(row: sqlite3.Row) -> Turn:
-    details = json.loads(row["details"])
+    details = from_json(row["details"])
     answer = {"text": row["observation"], "score": row["score"], "outcome": row["outcome"]}
     return Turn(
         number=row["number"],

@@ -62,7 +62,7 @@ class HomeScreen(Screen[None]):
             yield Horizontal(OptionList(id="games"), self.models, id="choices")
             yield OptionList(id="saves")
             yield Static(id="advice")
-        yield Footer(compact=True)
+        yield Footer()
 
     def on_mount(self) -> None:
         for listing in self.query(OptionList):

@@ -6,7 +6,7 @@ from textual.content import Content
 
 from kibitz.saves.plaintext import plain
 
-MUTED = "$text-muted"
+MUTED = "$foreground 62%"
 GOOD = "$text-success"
 BAD = "$text-error"
 WARN = "$text-warning"

@@ -51,7 +51,7 @@ class PlayScreen(Screen[Problem | None]):
     def compose(self) -> ComposeResult:
         yield self.board
         yield self.board.status
-        yield Footer(compact=True)
+        yield Footer(show_command_palette=False)
 
     def on_mount(self) -> None:
         self.call_after_refresh(self.link.start)

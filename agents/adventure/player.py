@@ -12,7 +12,7 @@ from typing import Any, cast
 
 from kibitz.agents.adventure import control, reading
 from kibitz.agents.adventure.free_commands import FreeCommands
-from kibitz.agents.adventure.menu import Menu, Option, shortlist
+from kibitz.agents.adventure.menu import PROMISING, Menu, Option, shortlist
 from kibitz.agents.adventure.scene import Scene
 from kibitz.agents.memory.guide import content_words, is_grounded
 from kibitz.agents.memory.history import History
@@ -121,7 +121,7 @@ class Player(ABC):
         return self._facts(seen, self._menu.options(self.scene, seen.text))
 
     def _facts(self, seen: Observation, options: Sequence[Option]) -> dict[str, Any]:
-        fresh = [option.kind for option in options if option.cost < 0.5]
+        fresh = [option.kind for option in options if option.cost < PROMISING]
         return self.scene.facts() | {
             "place": seen.place,
             "new_exits": fresh.count("move"),
@@ -141,7 +141,7 @@ class Player(ABC):
             menu = shortlist(options, prefer, tactic.may or reading.ACTIONS)
         else:
             menu = now.menu
-            options = [replace(option, cost=0.9) for option in options]  # A baseline picks blind.
+            options = [option._replace(cost=0.9) for option in options]  # A baseline picks blind.
         dice = Random(f"{self.seat.seed}:{now.number}")
         command, why = control.choose(
             [each for each in options if each.command in menu], prefer, dice

@@ -4,6 +4,7 @@ These are customs of the genre and of English. Nothing here is about any one gam
 """
 
 import re
+from collections.abc import Iterator
 
 from kibitz.games.adventure.vocabulary import Vocabulary
 
@@ -15,12 +16,13 @@ _SHORT = dict(zip(("n", "s", "e", "w", "u", "d", "ne", "nw", "se", "sw"), COMPAS
 _EXIT = re.compile(rf"\b({'|'.join(reversed(COMPASS))})(?:wards?|ern|stairs)?\b")
 _CLAUSE = re.compile(r"[.,;:!?()\"\n]")
 _WORD = re.compile(r"[a-z][a-z'-]*")
-_ARTICLES = frozenset(("a", "an", "the", "some", "several", "two", "three", "your", "of"))
+_ARTICLES = frozenset(("a", "an", "the", "some", "several", "two", "three"))
+_LISTING = re.compile(r"\b(here|can (also )?see|reveal\w*|contains?|find|discover)\b")
 _PHRASE_ENDS = frozenset(
     _WORD.findall(
         "is are was were has have and or but to in on at by for from with into onto over under "
         "above below behind beside through that which who here there you it its itself me all "
-        "one lies sits stands leads can cannot will not as if so than way"
+        "one lies sits stands leads can cannot will not as if so than way of them"
     )
 )
 _LONGEST_PHRASE = 4
@@ -31,7 +33,8 @@ NOT_UNDERSTOOD = re.compile(
     re.IGNORECASE,
 )
 NOT_HERE = re.compile(
-    r"can't see any|don't see (any|that)|not something you need to refer|isn't (here|important)",
+    r"can't see any|don't see (any|that)|not something you need to refer"
+    r"|(isn't|is not) (here|important)",
     re.IGNORECASE,
 )
 DARK = re.compile(r"pitch[ -](black|dark)|too dark to see|^darkness$", re.IGNORECASE | re.M)
@@ -67,26 +70,38 @@ def exits_in(text: str) -> list[str]:
     return list(dict.fromkeys(_EXIT.findall(text.lower())))
 
 
-def things_in(text: str, vocabulary: Vocabulary) -> list[str]:
-    """The noun phrases that the parser should know, as "noun" or "adjective noun"."""
-    found: list[str] = []
-    for clause in _CLAUSE.split(text.lower()):
-        words = _WORD.findall(clause)
-        for at, word in enumerate(words):
-            if word in _ARTICLES:
-                found.append(phrase(words[at + 1 : at + 1 + _LONGEST_PHRASE], vocabulary))
-    return distinct([thing for thing in found if thing])
+def things_in(text: str, vocabulary: Vocabulary) -> dict[str, bool]:
+    """The noun phrases that the parser should know, each with whether it seems to lie loose.
+
+    Stories describe the fixtures first, and then list what is lying about.
+    """
+    found: dict[str, bool] = {}
+    for at, line in enumerate(filter(str.strip, text.lower().split("\n"))):
+        for sentence in line.split(". "):
+            listed = at > 0 or bool(_LISTING.search(sentence))
+            for clause in _CLAUSE.split(sentence):
+                for article, thing in _phrases(_WORD.findall(clause), vocabulary):
+                    found[thing] = found.get(thing) or (listed and article != "the")
+    return {thing: found[thing] for thing in distinct(list(found))}
+
+
+def _phrases(words: list[str], vocabulary: Vocabulary) -> Iterator[tuple[str, str]]:
+    for at, word in enumerate(words):
+        if word in _ARTICLES and (thing := phrase(words[at + 1 :], vocabulary)):
+            yield word, thing
 
 
 def phrase(words: list[str], vocabulary: Vocabulary) -> str:
+    """The thing that these words begin by naming, as "noun" or "adjective noun"."""
     best, before = "", ""
-    for word in words:
-        if word in _PHRASE_ENDS or word in _ARTICLES:
+    for word in words[:_LONGEST_PHRASE]:
+        is_predicate = best and word.endswith("s") and vocabulary.is_verb(word)
+        if word in _PHRASE_ENDS or word in _ARTICLES or is_predicate:
             break
         usable = not vocabulary.is_direction(word) and "'" not in word and len(word) > 1
         if usable and vocabulary.is_noun(word):
             best, before = f"{before} {word}".strip(), word
-        elif best:
+        elif best and not vocabulary.is_adjective(word):
             break
         else:
             before = word if usable and vocabulary.is_adjective(word) else ""

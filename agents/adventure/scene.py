@@ -10,7 +10,7 @@ from kibitz.games.protocol import Observation
 from kibitz.saves.plaintext import one_line
 from kibitz.saves.state import State
 
-MOST_THINGS = 10
+MOST_THINGS = 12
 _ANSWERS_KEPT = 40
 _TRIES_KEPT = 120
 
@@ -41,14 +41,11 @@ class Scene:
         return list(self._now("carried", ()))
 
     @property
-    def things(self) -> list[str]:
-        """What is in sight and not in hand, the most recently mentioned first."""
-        held = {reading.noun(thing) for thing in self.carried}
-        return [each for each in self._of_room("things", ()) if reading.noun(each) not in held]
-
-    @property
-    def mentioned_exits(self) -> list[str]:
-        return reading.exits_in(self.description)
+    def things(self) -> dict[str, bool]:
+        """What is in sight and not in hand, and whether each seems to lie loose."""
+        held = {word for thing in self.carried for word in thing.split()}
+        seen = self._of_room("things", {})
+        return {thing: loose for thing, loose in seen.items() if reading.noun(thing) not in held}
 
     @property
     def tried(self) -> dict[str, int]:
@@ -64,10 +61,10 @@ class Scene:
     def fatal(self) -> list[str]:
         return list(self._of_room("fatal", ()))
 
-    def visits_beyond(self, command: str) -> int | None:
-        """How well known the room is that a command led to from here, if it ever led anywhere."""
-        room = self._of_room("exits", {}).get(command)
-        return None if room is None else int(self._of_room("visits", 0, room))
+    def known_ways(self) -> dict[str, int]:
+        """The commands that have led out of here, each with the visits to where it led."""
+        exits = self._of_room("exits", {})
+        return {command: self._of_room("visits", 0, room) for command, room in exits.items()}
 
     def facts(self) -> dict[str, Any]:
         return {
@@ -118,28 +115,34 @@ class Scene:
         return bool(self._of_room("visits", 0) == 1)
 
     def _look(self, command: str, result: Observation, *, moved: bool) -> None:
-        text, room = result.text, ("rooms", self.room)
-        things = list(self._of_room("things", ()))
+        text, verb = result.text, command.partition(" ")[0]
         title = re.search(rf"^{re.escape(result.place)}\b.*$", text, re.M) if result.place else None
         if moved or title or command in ("look", "l"):
             text = text[title.end() :] if title else text
             self._state.set((*_NOW, "dark"), bool(reading.DARK.search(result.text)))
             if len(text) > len(self.description) // 2:  # A short answer is a return visit.
-                self._state.set((*room, "description"), one_line(text, 600))
-        if reading.NOT_HERE.search(text) and not moved:
-            absent = next((each for each in things if reading.noun(each) in command.split()), None)
-            self._state.set((*room, "things"), [each for each in things if each != absent])
-        elif not reading.NOT_UNDERSTOOD.search(text) and not result.done:
-            fresh = [
-                each for each in reading.things_in(text, self._vocabulary) if each not in things
-            ]
-            # What a room lists last is what lies loose in it, and so most worth a look.
-            things = reading.distinct(fresh[::-1] + things)[:MOST_THINGS]
-            self._state.set((*room, "things"), things)
+                self._state.set(("rooms", self.room, "description"), one_line(text, 600))
+            if not result.done:
+                self._notice(reading.things_in(text, self._vocabulary))
+        elif reading.NOT_HERE.search(text):
+            named = [each for each in self.things if reading.noun(each) in command.split()]
+            kept = {each: loose for each, loose in self.things.items() if each not in named[:1]}
+            self._state.set(("rooms", self.room, "things"), kept)
+        elif verb != "read":
+            # Answers mention much in passing. Only what they list or reveal is really here.
+            found = reading.things_in(text, self._vocabulary)
+            self._notice({thing: True for thing, loose in found.items() if loose})
         if not moved and result.state.get("changed", command.startswith(("open", "unlock"))):
-            for way in self.tried.keys() & set(reading.COMPASS):
-                if self.visits_beyond(way) is None:  # A door may have opened.
-                    self._state.delete(("tried", self.room, way))
+            # A door may have opened.
+            for way in sorted(self.tried.keys() & set(reading.COMPASS) - self.known_ways().keys()):
+                self._state.delete(("tried", self.room, way))
+
+    def _notice(self, found: dict[str, bool]) -> None:
+        known = self._of_room("things", {})
+        nouns = {reading.noun(thing) for thing in known}
+        things = {k: v for k, v in found.items() if reading.noun(k) not in nouns} | known
+        loose_first = sorted(things.items(), key=lambda item: not item[1])
+        self._state.set(("rooms", self.room, "things"), dict(loose_first[:MOST_THINGS]))
 
     def _take_stock(self, command: str, result: Observation) -> None:
         verb, _, thing = command.partition(" ")
@@ -155,8 +158,7 @@ class Scene:
         else:
             return
         if verb == "drop" and (dropped := [each for each in self.carried if each not in carried]):
-            things = reading.distinct(dropped + self.things)[:MOST_THINGS]
-            self._state.set(("rooms", self.room, "things"), things)
+            self._notice(dict.fromkeys(dropped, True))
         self._state.set((*_NOW, "carried"), carried)
 
     def _name(self, words: list[str]) -> str:

@@ -1,5 +1,7 @@
 """What has been said to the model, kept so that each prompt begins with the one before it."""
 
+from functools import lru_cache
+
 from kibitz.agents.models.budget import Budget
 from kibitz.saves.state import State
 from kibitz.saves.turn import Message
@@ -10,6 +12,12 @@ MOST_NEWS = 30
 _MESSAGES = ("history", "messages")
 _NEWS = ("history", "news")
 _RECAP = ("history", "recap")
+
+
+@lru_cache(maxsize=512)
+def _message(role: str, text: str) -> Message:
+    """The very same object on each turn, so that comparing two prompts costs next to nothing."""
+    return Message(role, text, "history")
 
 
 class History:
@@ -24,7 +32,7 @@ class History:
 
     @property
     def messages(self) -> list[Message]:
-        return [Message(role, text, "history") for role, text in self._state.get(_MESSAGES, ())]
+        return [_message(role, text) for role, text in self._state.get(_MESSAGES, ())]
 
     def tell(self, text: str, brief: str) -> None:
         """Add news, with one line that stands in for it when room is short."""

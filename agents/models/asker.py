@@ -5,7 +5,6 @@ import time
 import zlib
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import groupby
 from typing import Any, TypeVar
 
 from kibitz.agents.models.budget import Budget, rough_prompt_tokens
@@ -55,10 +54,13 @@ class Line:
 
 def collate(sections: Sequence[Message]) -> tuple[Message, ...]:
     """The messages as sent: neighbours with one role are joined, as some chat templates need."""
-    return tuple(
-        Message(role, "\n\n".join(section.content for section in run))
-        for role, run in groupby(sections, key=lambda section: section.role)
-    )
+    messages: list[Message] = []
+    for section in sections:
+        if messages and messages[-1].role == section.role:
+            messages[-1] = Message(section.role, f"{messages[-1].content}\n\n{section.content}")
+        else:
+            messages.append(section)
+    return tuple(messages)
 
 
 class Asker:

@@ -19,7 +19,8 @@ def rough_tokens(text: str) -> int:
 
 
 def rough_prompt_tokens(messages: Iterable[Message]) -> int:
-    return sum(rough_tokens(message.content) + _PER_MESSAGE for message in messages)
+    sizes = [rough_tokens(message.content) for message in messages]
+    return sum(sizes) + _PER_MESSAGE * len(sizes)
 
 
 @dataclass(frozen=True)

@@ -1,27 +1,26 @@
 """Chat with an Ollama server.
 
-This uses httpx directly because the `ollama` package cannot ask the server to refuse a prompt
-that is too long, and takes 0.4 s to import.
+The `ollama` package cannot ask the server to refuse a prompt that is too long, and the HTTP
+client under it spends half of a turn's own time on a reply's chunks. So this uses aiohttp.
 """
 
-import json
 from collections.abc import AsyncGenerator, Iterator, Mapping
-from contextlib import aclosing, contextmanager
+from contextlib import AbstractAsyncContextManager, aclosing, contextmanager
 from typing import Any
 
-import httpx
+import aiohttp
 
 from kibitz.agents.models import faults
 from kibitz.agents.models.chat import ModelCard, OnText, Reply, Request
 from kibitz.agents.models.errors import ModelUnavailable
-from kibitz.agents.models.host import connection_options, without_password
+from kibitz.agents.models.host import is_nearby, without_password
 from kibitz.agents.models.stall import Silence, Waits
+from kibitz.saves.jsontext import from_json, to_json
 
 KEEP_ALIVE = "2h"
 """Ollama's default of 5 minutes would unload the model, and its cache, during a pause."""
 LONGEST_LINE = 1 << 20
 
-_JSON = {"content-type": "application/json"}
 _NANOSECONDS = 1e9
 
 
@@ -37,10 +36,24 @@ class OllamaChat:
         self._waits = waits or (Waits(patience, patience, patience) if patience else Waits())
         self._url = url
         self._where = without_password(url)
-        self._chat_url = httpx.URL(f"{url}/api/chat")
         self._cards: dict[str, ModelCard] = {}
-        self._http = httpx.AsyncClient(
-            timeout=None, limits=httpx.Limits(keepalive_expiry=60), **connection_options(url)
+        self._session: aiohttp.ClientSession | None = None
+
+    def _request(
+        self, method: str, path: str, body: object = None, seconds: float | None = None
+    ) -> AbstractAsyncContextManager[aiohttp.ClientResponse]:
+        if self._session is None:
+            self._session = aiohttp.ClientSession(
+                cookie_jar=aiohttp.DummyCookieJar(),
+                json_serialize=to_json,
+                trust_env=not is_nearby(self._url),  # A system proxy would catch localhost too.
+            )
+        return self._session.request(
+            method,
+            f"{self._url}/api/{path}",
+            json=body,
+            allow_redirects=False,
+            timeout=aiohttp.ClientTimeout(total=seconds),
         )
 
     async def card(self, model: str) -> ModelCard:
@@ -50,12 +63,11 @@ class OllamaChat:
 
     async def chat(self, request: Request, on_text: OnText) -> Reply:
         card = await self.card(request.model)
-        body = json.dumps(_body(request, card), separators=(",", ":")).encode()
         silence = Silence(self._waits, self._is_alive)
         with self._network():
             async with (
                 silence.limited(),
-                self._http.stream("POST", self._chat_url, content=body, headers=_JSON) as response,
+                self._request("POST", "chat", _body(request, card)) as response,
             ):
                 await self._check(response, request.model)
                 reply = await self._read(response, request.model, silence, on_text)
@@ -66,35 +78,37 @@ class OllamaChat:
         return reply
 
     async def close(self) -> None:
-        await self._http.aclose()
+        if self._session is not None:
+            await self._session.close()
 
     async def _show(self, model: str) -> ModelCard:
         with self._network():
-            response = await self._http.post(
-                f"{self._url}/api/show", json={"model": model}, timeout=self._waits.sign_of_life
-            )
-        await self._check(response, model)
+            asking = self._request("POST", "show", {"model": model}, self._waits.sign_of_life)
+            async with asking as response:
+                await self._check(response, model)
+                shown = await response.read()
         try:
-            return _card(model, response.json())
+            return _card(model, from_json(shown))
         except (ValueError, TypeError, KeyError, AttributeError):
             raise faults.not_ollama(self._where) from None
 
     async def _is_alive(self) -> bool:
         try:
-            await self._http.get(f"{self._url}/api/version", timeout=self._waits.sign_of_life)
-        except httpx.HTTPError:
+            async with self._request("GET", "version", None, self._waits.sign_of_life) as response:
+                await response.read()
+        except (aiohttp.ClientError, TimeoutError):
             return False
         return True
 
-    async def _check(self, response: httpx.Response, model: str) -> None:
-        if response.status_code == 200:
+    async def _check(self, response: aiohttp.ClientResponse, model: str) -> None:
+        if response.status == 200:
             return
-        if response.status_code == 404:
+        if response.status == 404:
             self._cards.pop(model, None)
-        raise faults.refusal(self._where, model, response.status_code, await response.aread())
+        raise faults.refusal(self._where, model, response.status, await response.read())
 
     async def _read(
-        self, response: httpx.Response, model: str, silence: Silence, on_text: OnText
+        self, response: aiohttp.ClientResponse, model: str, silence: Silence, on_text: OnText
     ) -> Reply:
         content: list[str] = []
         thinking: list[str] = []
@@ -116,10 +130,9 @@ class OllamaChat:
             raise faults.broke_off(self._where)
         return _reply("".join(content), "".join(thinking), last)
 
-    async def _lines(self, response: httpx.Response) -> AsyncGenerator[bytes, None]:
-        # httpx's own line reader also splits at U+0085, which a model may write inside a string.
+    async def _lines(self, response: aiohttp.ClientResponse) -> AsyncGenerator[bytes, None]:
         rest = b""
-        async for data in response.aiter_bytes():
+        async for data in response.content.iter_any():
             *lines, rest = (rest + data).split(b"\n")
             if len(rest) > LONGEST_LINE:
                 raise faults.not_ollama(self._where)
@@ -133,7 +146,7 @@ class OllamaChat:
 
     def _parse(self, line: bytes, model: str) -> tuple[Mapping[str, Any], str, str]:
         try:
-            chunk = json.loads(line.decode(errors="replace"))
+            chunk = from_json(line)
             if "error" in chunk:
                 raise faults.reported(model, 200, chunk["error"])
             message = chunk.get("message", {}) if chunk.get("done") else chunk["message"]
@@ -145,13 +158,13 @@ class OllamaChat:
     def _network(self) -> Iterator[None]:
         try:
             yield
-        except (httpx.ConnectError, httpx.ConnectTimeout, httpx.ProxyError) as error:
+        except (aiohttp.ClientConnectorError, aiohttp.ClientHttpProxyError) as error:
             raise faults.unreachable(self._where) from error
-        except httpx.TimeoutException as error:
+        except TimeoutError as error:
             raise ModelUnavailable(
                 "Ollama stalled", f"{self._where} said nothing for {self._waits.sign_of_life:g} s."
             ) from error
-        except httpx.HTTPError as error:
+        except aiohttp.ClientError as error:
             raise faults.broke_off(self._where) from error
 
 

@@ -138,13 +138,12 @@ class Runner:
             if self._mode is not Mode.PLAYING:
                 return _LOOK_AROUND_EVERY
             play.load()
-        self._watch.catch_up()
-        if self._mode is not Mode.PLAYING:
-            return _LOOK_AROUND_EVERY
         if self._thinking is not None and self._thinking.done():
             thinking, self._thinking = self._thinking, None
             self._take_turn(thinking.result(), self._began)
-            return 0
+        self._watch.catch_up()
+        if self._mode is not Mode.PLAYING:
+            return _LOOK_AROUND_EVERY
         if why := self._reason_to_finish():
             await self._interrupt()
             self._set_mode(Mode.PAUSED, why)

@@ -55,7 +55,7 @@ class OptionsDialog(Dialog[dict[str, Any]]):
             yield Input(str(options.context), id="context", type="integer", compact=True)
         with Horizontal(classes="row"):
             yield Label("Thinking")
-            yield Checkbox("for models that can", options.think, id="think", compact=True)
+            yield Checkbox(_thinking(options.think), options.think, id="think", compact=True)
         yield buttons("Apply", "Cancel")
 
     def on_button_pressed(self, event: Button.Pressed) -> None:
@@ -63,6 +63,9 @@ class OptionsDialog(Dialog[dict[str, Any]]):
             self._apply()
         else:
             self.dismiss(None)
+
+    def on_checkbox_changed(self, event: Checkbox.Changed) -> None:
+        event.checkbox.label = _thinking(event.value)
 
     def _changes(self) -> dict[str, Any]:
         try:
@@ -93,3 +96,7 @@ class OptionsDialog(Dialog[dict[str, Any]]):
             self._services.remember("model", ready)
             changes["model"] = ready
         self.dismiss(changes)
+
+
+def _thinking(on: bool) -> str:
+    return "on, for models that can think" if on else "off"

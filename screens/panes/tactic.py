@@ -89,7 +89,7 @@ class TacticPane(Vertical):
         chips = []
         for at, (name, tactic) in enumerate(playbook.states.items()):
             now = name == self.tactic
-            style = f"bold reverse {LIT}" if now else "" if name in reachable else "$text-disabled"
+            style = f"bold reverse {LIT}" if now else "" if name in reachable else "$foreground 40%"
             if roomy:
                 mark = "▶" if now else "→" if name in reachable else " "
                 chip = ink(f"{mark} {name:<{widest}} ", style)

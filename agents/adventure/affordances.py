@@ -1,0 +1,33 @@
+"""What everyday things are for, in plain English. It only orders the menu; nothing is ruled out."""
+
+_WORDS = {
+    "scenery": "air beach building ceiling cliff corner corridor distance edge end field floor fog "
+    "forest grass ground hall hallway hill house island lake land light middle mountain passage "
+    "passageway path rain river road roof room sand sea shore side sky street sun top trail tunnel "
+    "valley wall water wind wood",
+    "open": "bag barrel basket bin bottle box briefcase cabinet case casket chest closet coffin "
+    "crate cupboard desk door drawer envelope fridge gate grate hatch jar lid locker "
+    "oven package parcel pouch purse safe sack suitcase tin trapdoor trunk wallet wardrobe "
+    "window",
+    "lock": "cabinet chest door gate grate hatch lock locker padlock safe trapdoor trunk",
+    "enter": "boat car cave doorway elevator entrance gap hole hut lift opening portal tent window",
+    "climb": "chimney fence ladder pole rope stair staircase stairway step tree vine",
+    "read": "book card diary inscription journal label letter log manual map newspaper note "
+    "notebook notice page paper parchment plaque poster scroll sign writing",
+    "move": "boulder carpet curtain heap mat mattress painting picture pile rug tapestry",
+    "push": "bell button panel switch",
+    "pull": "chain cord handle lever rope",
+    "turn": "crank dial knob tap valve wheel",
+    "light": "candle flashlight lamp lantern torch",
+    "wear": "amulet armor armour boot cloak coat glove goggle hat helmet jacket mask ring robe",
+    "key": "key keycard",
+    "weapon": "axe blade club dagger gun knife spear sword",
+}
+_USES = {use: frozenset(words.split()) for use, words in _WORDS.items()}
+
+
+def suits(thing: str, use: str) -> bool:
+    noun, words = thing.rpartition(" ")[2], _USES.get(use, frozenset())
+    return (
+        noun in words or noun.removesuffix("s") in words or (use == "open" and noun.endswith("box"))
+    )

@@ -1,0 +1,26 @@
+import pytest
+from hypothesis import settings
+
+from tests.fake_ollama import FakeOllama
+from tests.real_ollama import real_ollama  # noqa: F401
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path_factory, monkeypatch):
+    """No test touches the developer's own saves or settings."""
+    folder = tmp_path_factory.mktemp("home")
+    monkeypatch.setenv("KIBITZ_HOME", str(folder))
+    for name in ("OLLAMA_HOST", "KIBITZ_PATIENCE"):
+        monkeypatch.delenv(name, raising=False)
+    return folder
+
+
+@pytest.fixture
+def ollama(monkeypatch):
+    """A fake Ollama, which Kibitz finds through OLLAMA_HOST."""
+    with FakeOllama() as fake:
+        monkeypatch.setenv("OLLAMA_HOST", fake.url)
+        yield fake

@@ -1,6 +1,10 @@
+from typing import NamedTuple
+
 import pytest
 from hypothesis import settings
 
+from kibitz.app.cli import main
+from tests.driving import objects
 from tests.fake_ollama import FakeOllama
 from tests.real_ollama import real_ollama  # noqa: F401
 
@@ -24,3 +28,32 @@ def ollama(monkeypatch):
     with FakeOllama() as fake:
         monkeypatch.setenv("OLLAMA_HOST", fake.url)
         yield fake
+
+
+@pytest.fixture
+def cli(capsys):
+    """The command line, in this process: gives the status, the output and the messages."""
+
+    def run(*arguments):
+        capsys.readouterr()
+        try:
+            status = main([str(each) for each in arguments])
+        except SystemExit as stop:
+            status = stop.code
+        return Ran(status, *capsys.readouterr())
+
+    return run
+
+
+class Ran(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+    @property
+    def objects(self):
+        return objects(self.out)
+
+    @property
+    def summary(self):
+        return self.objects[-1]["summary"]

@@ -84,7 +84,7 @@ class Runner:
     def _open(self, stack: ExitStack) -> Playthrough:
         request = self._request
         table = open_table(request, stack)
-        play = self._play = Playthrough(table, self._line, self._emit)
+        play = self.play = Playthrough(table, self._line, self._emit)
         if isinstance(request, NewGame):
             play.begin(request.options, request.playbook)
         else:
@@ -133,7 +133,7 @@ class Runner:
 
     async def _advance(self) -> float:
         """Do what is due. Returns how long there will be nothing to do, unless woken."""
-        play = self._play
+        play = self.play
         if play.stale:
             if self._mode is not Mode.PLAYING:
                 return _LOOK_AROUND_EVERY
@@ -164,7 +164,7 @@ class Runner:
 
     def _reason_to_finish(self) -> str:
         """Each reason is given once, so that a person can choose to play on."""
-        head = self._play.head
+        head = self.play.head
         if head.number >= self._last_number:
             self._last_number = math.inf
             return "the turns are played"
@@ -177,13 +177,13 @@ class Runner:
         return ""
 
     def _take_turn(self, decision: Decision, began: float) -> None:
-        self._play.play(decision, began)
+        self.play.play(decision, began)
         self._last_turn_at = time.monotonic()
         if self._stepping:
             self._set_mode(Mode.PAUSED)
 
     async def _obey(self, command: commands.Command) -> None:
-        play = self._play
+        play = self.play
         if not isinstance(
             command, commands.Resume | commands.Step | commands.Pace | commands.EditMemory
         ):
@@ -217,8 +217,8 @@ class Runner:
                 play.edit_memory(text, original)
 
     def _offer_completions(self) -> None:
-        agent = self._play.agent
-        actions = agent.suggestions(self._play.seen())
+        agent = self.play.agent
+        actions = agent.suggestions(self.play.seen())
         self._emit(events.Completions(tuple(actions), tuple(agent.words())))
 
     def _set_mode(self, mode: Mode, why: str = "") -> None:
@@ -237,9 +237,9 @@ class Runner:
                 thinking.exception(), (*EXPECTED, type(None))
             ):
                 thinking.result()
-        if not self._play.stale:
+        if not self.play.stale:
             with suppress(*EXPECTED):  # The next write meets the same fault, and reports it.
-                self._play.hold()
+                self.play.hold()
 
     async def _fail(self, problem: Problem) -> None:
         await self._interrupt()

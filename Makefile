@@ -1,0 +1,45 @@
+PYTHON ?= python3
+VENV := .venv
+BIN := $(VENV)/bin
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
+
+.PHONY: play test check bench docs constraints
+
+# Nothing of make's own reaches standard output, so that ARGS="--json" stays JSON.
+play: $(VENV)/.play
+	@$(BIN)/kibitz $(if $(ARGS),play $(ARGS))
+
+test: $(VENV)/.dev
+	$(BIN)/python -m pytest $(ARGS)
+
+check: $(VENV)/.dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	PYTHONPATH=.dev $(BIN)/lint-imports
+
+# NAME is a file in tests/benchmarks. See docs/performance.md.
+bench: $(VENV)/.dev
+	$(BIN)/python -m tests.benchmarks.$(or $(NAME),overhead) $(ARGS)
+
+docs: $(VENV)/.dev
+	$(BIN)/python -m tests.reference
+
+constraints: $(VENV)/.dev
+	$(BIN)/python -m pip freeze --exclude-editable > constraints.txt
+
+$(VENV)/.made:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and \
+		"Kibitz needs Python 3.11 or later. Name one: make play PYTHON=python3.12")'
+	@$(PYTHON) -m venv $(VENV) >&2
+	@touch $@
+
+$(VENV)/.play: pyproject.toml constraints.txt $(VENV)/.made
+	@echo "Installing Kibitz into $(VENV). This takes a minute or two, once." >&2
+	@$(INSTALL) -e . >&2
+	@touch $@
+
+$(VENV)/.dev: pyproject.toml constraints.txt $(VENV)/.made
+	@echo "Installing Kibitz and its test tools into $(VENV)." >&2
+	@$(INSTALL) -e '.[dev]' >&2
+	@touch $@ $(VENV)/.play

@@ -1,0 +1,72 @@
+"""Opening the real app under Textual's pilot."""
+
+from contextlib import asynccontextmanager, closing
+
+from kibitz.agents.runner.events import Mode
+from kibitz.agents.runner.plan import Plan
+from kibitz.app.launching import Launcher, Wishes
+from kibitz.app.settings import load_settings
+from kibitz.app.tui import Direct, KibitzApp
+from tests.driving import until
+
+
+class Window:
+    def __init__(self, app, pilot):
+        self.app, self.pilot = app, pilot
+        self.press, self.click = pilot.press, pilot.click
+
+    @property
+    def text(self):
+        """All that is on the screen now."""
+        return "\n".join(strip.text for strip in self.app.screen._compositor.render_strips())
+
+    async def see(self, text):
+        try:
+            await until(lambda: text in self.text, 15)
+        except TimeoutError:
+            raise AssertionError(f"{text!r} is not on the screen:\n{self.text}") from None
+        await self.pilot.pause()
+
+    async def type(self, text):
+        await self.press(*text, "enter")
+
+    @property
+    def play(self):
+        return self.app.playing
+
+    async def step(self, count=1):
+        for _ in range(count):
+            turn = self.play.standing.turn + 1
+            await self.press("n")
+            await until(lambda: (self.play.standing.turn, self.play.standing.mode) == (turn, Mode.PAUSED))  # noqa: B023
+
+    async def take_turns(self, *texts):
+        await self.press("t")
+        for text in texts:
+            turn = self.play.standing.turn + 1
+            self.play.board.command.value = text
+            await self.press("enter")
+            await until(lambda: self.play.standing.turn == turn)  # noqa: B023
+        await self.press("escape")
+
+
+@asynccontextmanager
+async def opened(size=(80, 24), direct=None, launcher=None):
+    with closing(launcher or Launcher(load_settings())) as launcher:
+        app = KibitzApp(launcher, direct and direct(launcher))
+        async with app.run_test(size=size, notifications=True) as pilot:
+            yield Window(app, pilot)
+
+
+@asynccontextmanager
+async def playing(model="fake", size=(160, 50), save=None, **wishes):
+    """A paused game: a new one, or the save with that name."""
+    wishes = Wishes(**{"plan": Plan(paused=True), "seed": 1, "name": "s"} | wishes)
+
+    def direct(launcher):
+        start = launcher.old_game if save else launcher.new_game
+        return Direct(lambda name, agree: start(save or "", name, agree, wishes), model, False)
+
+    async with opened(size, direct) as window:
+        await window.see("paused")
+        yield window

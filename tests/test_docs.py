@@ -1,0 +1,26 @@
+import re
+from pathlib import Path
+
+from kibitz.agents.playbook.reading import parse_playbook
+from tests import reference
+
+ROOT = Path(__file__).parents[1]
+
+
+def test_the_command_reference_is_up_to_date():
+    assert reference.PAGE.read_text() == reference.page(), "run `make docs`"
+
+
+def test_every_link_between_pages_leads_somewhere():
+    links = [
+        page.parent / target
+        for page in [ROOT / "README.md", *ROOT.glob("docs/*.md")]
+        for target in re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text())
+    ]
+    assert len(links) > 10
+    assert [link for link in links if not link.exists()] == []
+
+
+def test_the_example_playbook_is_sound():
+    example = re.search(r"```yaml\n(.*?)```", (ROOT / "docs/playbooks.md").read_text(), re.S)[1]
+    assert list(parse_playbook(example, "docs").states) == ["roam", "loot"]

@@ -1,6 +1,6 @@
 """The panes of the play screen, kept up to date from the runner's events."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import cast
 
 from textual.app import ComposeResult
@@ -8,6 +8,7 @@ from textual.containers import Container, Horizontal, Vertical
 from textual.widgets import Label
 
 from kibitz.agents.runner import events
+from kibitz.agents.runner.commands import Command
 from kibitz.saves.report import score_out_of
 from kibitz.saves.turn import Remark, Turn
 from kibitz.screens.ink import ink
@@ -24,14 +25,14 @@ class _GamePane(Vertical):
 
 
 class Board(Container):
-    def __init__(self, status: StatusBar) -> None:
+    def __init__(self, status: StatusBar, send: Callable[[Command], None]) -> None:
         super().__init__(id="panes")
         self.status = status
         self.game = _GamePane(id="game", classes="pane")
         self.command = CommandLine()
         self.tactic = TacticPane()
         self.reasoning = ReasoningPane()
-        self.memory = MemoryPane()
+        self.memory = MemoryPane(send)
         self.opened: events.Opened | None = None
         self.view: View
         self._labels: tuple[object, object] = (None, None)

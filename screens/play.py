@@ -20,7 +20,6 @@ from kibitz.screens.dialogs.versions import VersionsDialog
 from kibitz.screens.ink import MUTED, ink
 from kibitz.screens.keys import PLAY_KEYS, keys_of
 from kibitz.screens.link import Link
-from kibitz.screens.panes.memory import MemoryPane
 from kibitz.screens.panes.status import StatusBar
 from kibitz.screens.services import Launch, Services
 
@@ -40,11 +39,10 @@ class PlayScreen(Screen[Problem | None]):
     def __init__(self, services: Services, launch: Launch) -> None:
         super().__init__()
         self.link = Link(launch)
-        self.board = Board(StatusBar())
+        self.board = Board(StatusBar(), self.link.send)
         self.standing = self.board.status.standing
         self._services = services
         self._mode_before_takeover = Mode.PLAYING
-        self._unconfirmed_edit: MemoryPane.Edited | None = None
         self._leaving = False
         self._set_speed("normal")
 
@@ -58,7 +56,7 @@ class PlayScreen(Screen[Problem | None]):
         self.set_interval(1 / 25, self._catch_up)
 
     def on_unmount(self) -> None:
-        self._save_memory()
+        self.board.memory.action_save()
         self.link.stop()
 
     async def _catch_up(self) -> None:
@@ -81,8 +79,7 @@ class PlayScreen(Screen[Problem | None]):
             case events.ModeChanged(mode):
                 self._show_mode(mode)
             case events.Failed(problem):
-                if self._unconfirmed_edit:
-                    self.board.memory.unsaved_again(self._unconfirmed_edit)
+                self.board.memory.write_failed()
                 if not isinstance(self.app.screen, ProblemDialog):
                     self._offer_retry(problem)
             case events.Refused(problem):
@@ -92,8 +89,6 @@ class PlayScreen(Screen[Problem | None]):
             case events.Finished(why):
                 self.notify(f"Paused: {why}.", markup=False)
             case _:
-                if isinstance(event, events.MemoryChanged | events.Played):
-                    self._unconfirmed_edit = None
                 self.board.follow(event)
 
     def _show_mode(self, mode: Mode) -> None:
@@ -109,7 +104,7 @@ class PlayScreen(Screen[Problem | None]):
     async def _offer_retry(self, problem: Problem) -> None:
         retry = self.standing.mode is not Mode.HUMAN
         if await self.app.push_screen_wait(ProblemDialog(problem, retry=retry)):
-            self._save_memory()
+            self.board.memory.action_save()
             self.link.send(commands.Resume())
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
@@ -200,14 +195,6 @@ class PlayScreen(Screen[Problem | None]):
         self.minimize()
         self.board.memory.begin_editing()
 
-    def on_memory_pane_edited(self, edit: MemoryPane.Edited) -> None:
-        self._unconfirmed_edit = edit
-        self.link.send(commands.EditMemory(edit.text, edit.original))
-
-    def _save_memory(self) -> None:
-        if edit := self.board.memory.take_edit():
-            self.on_memory_pane_edited(edit)
-
     @work
     async def action_versions(self) -> None:
         from kibitz.saves.save import Save
@@ -241,6 +228,6 @@ class PlayScreen(Screen[Problem | None]):
     async def action_leave(self) -> None:
         if not self._leaving:
             self._leaving = True
-            self._save_memory()
+            self.board.memory.action_save()
             await in_background(self.link.stop)
             self.dismiss(None)

@@ -24,11 +24,15 @@ def _cell(text):
 
 def page():
     lines = ["# Commands and keys", "", "`make docs` writes this page from the program."]
-    lines += ["`kibitz` alone opens the home screen. Every command takes `--debug`, for tracebacks."]
+    lines += [
+        "`kibitz` alone opens the home screen. Every command takes `--debug`, for tracebacks."
+    ]
     described = {}
     for command in _commands(parser()):
         actions = [a for a in command._actions if a.dest not in ("help", "debug")]
-        given = [f"[{a.metavar}]" if a.nargs else a.metavar for a in actions if not a.option_strings]
+        given = [
+            f"[{a.metavar}]" if a.nargs else a.metavar for a in actions if not a.option_strings
+        ]
         summary = command.description
         lines += ["", f"## `{' '.join([command.prog, *given])}`", ""]
         lines += [f"{summary[0].upper()}{summary[1:]}."]
@@ -38,11 +42,19 @@ def page():
             if action.help:
                 rows[f"| `{_cell(name)}` | {_cell(action.help)} |"] = name
         if len(shared := [row for row in rows if row in described]) > 5:
-            lines[-1] += f" It takes the flags of `{described[shared[0]]}`, but for those that start a game."
+            lines[-1] += (
+                f" It takes the flags of `{described[shared[0]]}`, but for those that start a game."
+            )
             rows = {row: name for row, name in rows.items() if row not in shared}
         lines += ["", "| | |", "|---|---|", *rows] if rows else []
         described = dict.fromkeys(rows, command.prog) | described
-    lines += ["", "## Keys of the play screen", "", "| Key | Name in `[keys]` | Does |", "|---|---|---|"]
+    lines += [
+        "",
+        "## Keys of the play screen",
+        "",
+        "| Key | Name in `[keys]` | Does |",
+        "|---|---|---|",
+    ]
     for key in PLAY_KEYS:
         first = key.key.split(",")[0]
         lines.append(f"| `{_KEY_NAMES.get(first, first)}` | `{key.id}` | {key.tooltip} |")

@@ -52,15 +52,13 @@ class KibitzAgent(Player):
         return [*self._fixed, memory, *self.history.messages], recalled
 
     def _ask(self, now: Situation, budget: Budget, start: list[Message]) -> Message:
-        tactics = self.seat.tactics
+        tactics, standing = self.seat.tactics, self._standing(now, start)
 
         def question(news: str) -> Message:
             return self._question(
                 now,
                 news,
-                place=now.seen.place,
-                score=now.seen.score,
-                carried=self.scene.carried[:12],
+                standing=standing,
                 tactic=tactics.name,
                 variables=tactics.variables,
                 advice=tactics.advised(now.facts),
@@ -77,6 +75,13 @@ class KibitzAgent(Player):
                 room = max(20, room + spare - 10)
                 asked = question(self.history.news(budget, room))
         return asked
+
+    def _standing(self, now: Situation, start: list[Message]) -> str:
+        """Place, score and what is held, unless the history's last word on them still holds."""
+        seen, carried = now.seen, self.scene.carried[:12]
+        line = render("adventure/standing", place=seen.place, score=seen.score, carried=carried)
+        told = (each.content for each in reversed(start) if f"\n{line[:4]}" in each.content)
+        return "" if line in next(told, "") else line
 
     def _recap(self, now: Situation) -> str:
         hints = self.seat.state.get(_HINTS, ())

@@ -18,7 +18,7 @@ from kibitz.agents.memory.guide import content_words, is_grounded
 from kibitz.agents.memory.history import History
 from kibitz.agents.memory.recall import RunNotes
 from kibitz.agents.models.budget import Budget
-from kibitz.agents.models.replies import BadReply, object_schema, text_of, text_schema
+from kibitz.agents.models.replies import BadReply, object_schema, sentence_schema, text_of
 from kibitz.agents.options import NO_MODEL
 from kibitz.agents.prompts import render
 from kibitz.agents.protocol import CONTROL, FALLBACK, HUMAN, MODEL, RULE, Decision, Seat
@@ -73,8 +73,9 @@ class Player(ABC):
     async def _prompt(self, now: Situation, budget: Budget) -> Prompt: ...
 
     def _question(self, now: Situation, news: str, **standing: Any) -> Message:
-        values = {"news": news, "menu": now.menu, "free": self.free.allowed(now.number)}
-        return Message("user", render("adventure/turn", **values, **standing), "turn")
+        return Message(
+            "user", render("adventure/turn", news=news, menu=now.menu, **standing), "turn"
+        )
 
     async def decide(self, number: int, seen: Observation) -> Decision:
         now, legal = self._situation(number, seen), self.seat.game.legal()
@@ -150,12 +151,12 @@ class Player(ABC):
         return Decision((Action(command),), by, why, transition)
 
     def _schema(self, now: Situation) -> dict[str, Any]:
-        properties = {"reasoning": text_schema(REASONING_LENGTH)}
+        properties = {"reasoning": sentence_schema(REASONING_LENGTH)}
         if self.follows_playbook:
             properties |= self.seat.tactics.schema(now.facts)
         properties["action"] = self.free.schema(now.menu, now.number)
         if self.keeps_memory:
-            properties["note"] = text_schema(NOTE_LENGTH)
+            properties["note"] = sentence_schema(NOTE_LENGTH)
         return object_schema(properties, optional=["note"])
 
     def _read(self, reply: dict[str, Any], now: Situation, prompt: Prompt) -> Decision:

@@ -142,7 +142,7 @@ class Asker:
         except ModelError as error:
             self._watcher.ended(replace(as_it_went(), problem=plain(str(error))))
             if isinstance(error, PromptTooLong):
-                self._state.set(self._ratio, round(self._state.get(self._ratio, 1.0) * 1.25, 2))
+                self._state.set(self._ratio, round(self._state.get(self._ratio, 1.0) * 1.5, 2))
             elif isinstance(error, ModelUnavailable):
                 await self._line.close()
             raise

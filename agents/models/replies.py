@@ -22,6 +22,11 @@ def text_schema(length: int) -> dict[str, Any]:
     return {"type": "string", "maxLength": length}
 
 
+def sentence_schema(length: int) -> dict[str, Any]:
+    """Left free, small models write a lone comma, and then copy it for the rest of the game."""
+    return text_schema(length) | {"pattern": rf'^[A-Z][^"\\\n{{}}]{{8,{length - 1}}}$'}
+
+
 def object_schema(properties: Mapping[str, Any], optional: Iterable[str] = ()) -> dict[str, Any]:
     return {
         "type": "object",

@@ -48,6 +48,12 @@ def answers(url: str) -> bool:
     return True
 
 
+def _may_have_gpu() -> bool:
+    return sys.platform != "linux" or any(
+        Path(device).exists() for device in ("/dev/nvidiactl", "/dev/kfd", "/dev/dxg")
+    )
+
+
 class Server:
     """Keeps its port from one start to the next, so that clients can carry on."""
 
@@ -60,6 +66,8 @@ class Server:
         self._program = program
         self._keeper: subprocess.Popen[bytes] | None = None
         self._environment = {
+            # On a CPU, flash attention doubles the time to read the few new tokens of a turn.
+            **({} if _may_have_gpu() else {"OLLAMA_FLASH_ATTENTION": "0"}),
             **os.environ,
             **settings,
             "OLLAMA_HOST": self.url,

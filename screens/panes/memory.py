@@ -1,16 +1,16 @@
 """memory.md in an editor. The agent may write while the user does; the runner joins the two."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
 from typing import ClassVar
 
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Vertical
-from textual.message import Message
 from textual.widgets import Static, TextArea
 
 from kibitz.agents.runner import events
+from kibitz.agents.runner.commands import EditMemory
 from kibitz.saves.memory.text import MAX_BYTES, Memory, diff
 from kibitz.saves.memory.versions import USER, Version
 from kibitz.screens.ink import MUTED, diff_lines, ink, lines
@@ -32,16 +32,13 @@ class MemoryPane(Vertical):
         Binding("ctrl+s", "save", "save", id="save_memory"),
     ]
 
-    @dataclass
-    class Edited(Message):
-        text: str
-        original: Memory
-
-    def __init__(self) -> None:
+    def __init__(self, send: Callable[[EditMemory], None]) -> None:
         super().__init__(id="memory", classes="pane")
         self.editor = _Editor(soft_wrap=True, compact=True, highlight_cursor_line=False)
         self._change = Static(id="memory-change", markup=False)
         self._change.display = False
+        self._send = send
+        self._unconfirmed: EditMemory | None = None
         self._original = Memory()
         self._loaded = ""
         self._newest: Version | None = None
@@ -73,6 +70,7 @@ class MemoryPane(Vertical):
 
     def changed(self, change: events.MemoryChanged) -> None:
         version = change.version
+        self._unconfirmed = None
         self.show(version)
         self._change.display = version.author != USER
         if version.author != USER:
@@ -94,28 +92,25 @@ class MemoryPane(Vertical):
             pinned = self._original.pinned
             self.editor.move_cursor((2 + pinned.count("\n") if pinned else 1, 0))
 
-    def take_edit(self) -> "MemoryPane.Edited | None":
+    def action_save(self) -> None:
         text = self.editor.text
         if not self.dirty:
-            return None
+            return
         if len(text.encode("utf-8", "replace")) > MAX_BYTES:
-            self.notify(
-                f"Not saved: the memory's limit is {MAX_BYTES // 1024} KB.", severity="error"
-            )
-            return None
-        edit = self.Edited(text, self._original)
+            self.notify(f"Not saved: the limit is {MAX_BYTES // 1024} KB.", severity="error")
+            return
+        # A call and not a message, which would be lost if the app were closing.
+        self._unconfirmed = EditMemory(text, self._original)
+        self._send(self._unconfirmed)
         self._original, self._loaded = Memory.parse(text), text
         self._label()
-        return edit
 
-    def unsaved_again(self, edit: "MemoryPane.Edited") -> None:
-        """The save could not take this edit, so it stays in the editor to be saved once more."""
-        self._original, self._loaded = edit.original, edit.original.markdown()
-        self._label()
-
-    def action_save(self) -> None:
-        if edit := self.take_edit():
-            self.post_message(edit)
+    def write_failed(self) -> None:
+        """An edit that the save may not have taken stays in the editor, to be saved once more."""
+        if self._unconfirmed is not None and self._unconfirmed.original is not None:
+            self._original = self._unconfirmed.original
+            self._loaded = self._original.markdown()
+            self._label()
 
     def action_leave(self) -> None:
         self.action_save()

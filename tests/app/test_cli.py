@@ -21,14 +21,20 @@ def test_json_has_a_line_for_each_turn_and_then_the_summary(cli, ollama):
     ran = cli("play", "--headless", "--json", "--model", "fake", "--turns", 3, "--save", "one")
     *turns, last = ran.objects
     assert ran.status == 0
-    assert [(turn["turn"], turn["by"]) for turn in turns] == [(1, "model"), (2, "model"), (3, "model")]
+    assert [(turn["turn"], turn["by"]) for turn in turns] == [
+        (1, "model"),
+        (2, "model"),
+        (3, "model"),
+    ]
     assert {"tactic", "reasoning", "action", "observation", "score", "done"} <= set(turns[0])
     expected = {"save": "one", "turns": 3, "max_score": 100, "aids": ["state"], "human_turns": 0}
     expected |= {"prior_memory": False, "model_calls": 3, "score": turns[-1]["score"]}
     assert last["summary"].items() >= expected.items()
     assert 0 < last["summary"]["model_seconds"] <= last["summary"]["seconds"]
     assert cli("show", "one", "--json").objects == turns
-    assert [(save["save"], save["turns"]) for save in cli("saves", "--json").objects] == [("one", 3)]
+    assert [(save["save"], save["turns"]) for save in cli("saves", "--json").objects] == [
+        ("one", 3)
+    ]
     assert f"> {turns[0]['action']}" in cli("show", last["summary"]["path"]).out
 
 
@@ -36,7 +42,11 @@ def test_commands_alone_need_no_model_and_can_win(cli, tmp_path, monkeypatch):
     monkeypatch.setenv("OLLAMA_HOST", "not a host")
     (tmp_path / "c").write_text("\n".join(WALKTHROUGH))
     summary = cli("play", "--json", "--commands", tmp_path / "c").summary
-    assert (summary["score"], summary["human_turns"], summary["done"]) == (100, len(WALKTHROUGH), True)
+    assert (summary["score"], summary["human_turns"], summary["done"]) == (
+        100,
+        len(WALKTHROUGH),
+        True,
+    )
 
 
 def test_zork_ends_at_350_with_its_walkthrough(cli, tmp_path):
@@ -62,7 +72,9 @@ def test_resume_counts_on_and_picks_a_model_if_the_save_has_none(cli, ollama, tm
     ran = cli("resume", "s", "--json", "--commands", tmp_path / "c", "--turns", 2)
     assert [(turn["turn"], turn["by"]) for turn in ran.objects[:-1]] == [(2, "human"), (3, "model")]
     assert (ran.summary["human_turns"], ran.summary["model"]) == (2, "fake")
-    assert cli("resume", "s", "--json", "--turns", 1, "--model", "none").objects[0]["by"] == "control"
+    assert (
+        cli("resume", "s", "--json", "--turns", 1, "--model", "none").objects[0]["by"] == "control"
+    )
 
 
 def test_one_seed_gives_one_run(cli):
@@ -139,7 +151,10 @@ def test_on_windows_adventures_say_to_use_wsl(cli, monkeypatch):
 
 def test_an_unexpected_fault_shows_a_traceback_only_with_debug(cli, monkeypatch):
     monkeypatch.setattr("kibitz.app.commands.saves.list_saves", lambda folder: 1 / 0)
-    assert cli("saves")[::2] == (1, "kibitz: Unexpected ZeroDivisionError: division by zero. --debug shows where.\n")
+    assert cli("saves")[::2] == (
+        1,
+        "kibitz: Unexpected ZeroDivisionError: division by zero. --debug shows where.\n",
+    )
     with pytest.raises(ZeroDivisionError):
         cli("saves", "--debug")
 
@@ -152,7 +167,9 @@ def test_help_imports_nothing_heavy():
 
 
 def started(*arguments):
-    return subprocess.Popen([*KIBITZ, *arguments], stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
+    return subprocess.Popen(
+        [*KIBITZ, *arguments], stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
+    )
 
 
 def test_after_kill_9_a_resume_goes_on_from_the_last_turn_shown(cli):

@@ -18,7 +18,11 @@ def test_every_form_reads_as_the_clean_text(tmp_path, form):
 
 @pytest.mark.parametrize(
     ("content", "cause"),
-    [(None, "no file"), (b"x" * 2049, "limit of 2 KB"), (b"\x89PNG\0\0\x81" + b"a" * 30, "not a text")],
+    [
+        (None, "no file"),
+        (b"x" * 2049, "limit of 2 KB"),
+        (b"\x89PNG\0\0\x81" + b"a" * 30, "not a text"),
+    ],
 )
 def test_a_file_that_cannot_be_read_says_why(tmp_path, content, cause):
     if content is not None:

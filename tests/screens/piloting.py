@@ -34,11 +34,14 @@ class Window:
     def play(self):
         return self.app.playing
 
+    async def reach(self, turn, mode):
+        await until(lambda: (self.play.standing.turn, self.play.standing.mode) == (turn, mode))
+
     async def step(self, count=1):
         for _ in range(count):
             turn = self.play.standing.turn + 1
             await self.press("n")
-            await until(lambda: (self.play.standing.turn, self.play.standing.mode) == (turn, Mode.PAUSED))  # noqa: B023
+            await self.reach(turn, Mode.PAUSED)
 
     async def take_turns(self, *texts):
         await self.press("t")
@@ -46,7 +49,7 @@ class Window:
             turn = self.play.standing.turn + 1
             self.play.board.command.value = text
             await self.press("enter")
-            await until(lambda: self.play.standing.turn == turn)  # noqa: B023
+            await self.reach(turn, Mode.HUMAN)
         await self.press("escape")
 
 

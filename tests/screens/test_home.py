@@ -80,4 +80,4 @@ async def test_without_jericho_home_opens_and_adventures_say_to_use_wsl(ollama, 
     async with opened() as window:
         await window.see("The Tidewater Light")
         await window.press("enter")
-        await window.see("wsl --install")
+        await window.see("need WSL")

@@ -36,7 +36,12 @@ async def test_the_model_gets_the_scene_playbook_variables_and_memory(home, olla
         ("explore", "collect", "Because.")
     ]
     opening, second = ollama.requests
-    for expected in ("A storm lantern hangs", "- escape: You are in a loop", "Be bold.", "Sand kills"):
+    for expected in (
+        "A storm lantern hangs",
+        "- escape: You are in a loop",
+        "Be bold.",
+        "Sand kills",
+    ):
         assert expected in prompt_of(opening)
     assert "Tactic: collect. Goal: get light." in second["messages"][-1]["content"]
     assert list(asked(opening))[:4] == ["reasoning", "tactic", "variables", "action"]
@@ -85,21 +90,32 @@ async def test_a_model_that_keeps_failing_gets_the_menu_alone_for_a_while(home, 
     ollama.script.extend([reply("frobnicate")] * 4)
     async with running(new_game(home), ollama) as game:
         await game.step(27)
-    free = ["anyOf" in asked(request)["action"] for request in ollama.requests if "action" in asked(request)]
+    free = [
+        "anyOf" in asked(request)["action"]
+        for request in ollama.requests
+        if "action" in asked(request)
+    ]
     assert free == [True] * 4 + [False] * 24 + [True]
     assert "menu only until turn 27" in game.all(events.Remarked)[0].remark.text
 
 
 async def test_code_holds_the_model_to_the_playbook(home, ollama, tmp_path):
     (tmp_path / "p.yaml").write_text(STRICT)
-    ollama.script.extend([reply("take lantern", tactic="walk"), reply("take lantern", tactic="grab")])
+    ollama.script.extend(
+        [reply("take lantern", tactic="walk"), reply("take lantern", tactic="grab")]
+    )
     ollama.script.extend([reply("take post", tactic="rest"), reply("take post", tactic="walk")])
     async with running(new_game(home, playbook=tmp_path / "p.yaml"), ollama) as game:
         first, second = await game.step(), await game.step()
     assert asked(ollama.requests[0])["tactic"]["enum"] == ["walk", "grab"]
     assert "walk allows only move" in prompt_of(ollama.requests[1])
     assert asked(ollama.requests[2])["tactic"]["enum"] == ["grab"]
-    assert (first.tactic, first.by, second.tactic, second.by) == ("grab", "model", "grab", "fallback")
+    assert (first.tactic, first.by, second.tactic, second.by) == (
+        "grab",
+        "model",
+        "grab",
+        "fallback",
+    )
     assert second.action.startswith("take ")
 
 
@@ -118,7 +134,12 @@ async def test_after_a_takeover_the_agent_knows_what_was_done(home, ollama):
         await game.do(commands.Hint("try the boathouse"), events.Remarked)
         await game.step()
     told = ollama.requests[0]["messages"][-1]["content"]
-    for expected in ("typed: take lantern", "(+3 points)", "typed: north", "whispers: try the boat"):
+    for expected in (
+        "typed: take lantern",
+        "(+3 points)",
+        "typed: north",
+        "whispers: try the boat",
+    ):
         assert expected in told
 
 
@@ -138,7 +159,12 @@ async def test_the_agent_restarts_after_dying_without_asking_the_model(home, oll
     async with running(new_game(home), ollama) as game:
         assert (await game.type(*TO_DEATH)).outcome == "death"
         turn = await game.step()
-    assert (turn.by, turn.action, turn.tactic, ollama.requests) == ("rule", "restart", "recover", [])
+    assert (turn.by, turn.action, turn.tactic, ollama.requests) == (
+        "rule",
+        "restart",
+        "recover",
+        [],
+    )
 
 
 async def test_thinking_is_asked_for_only_when_on_and_is_streamed(home, ollama):
@@ -154,7 +180,8 @@ async def test_thinking_is_asked_for_only_when_on_and_is_streamed(home, ollama):
 
 
 @pytest.mark.parametrize(
-    ("agent", "messages", "has_memory"), [("naive", 2, False), ("window", 52, False), ("guide", 52, True)]
+    ("agent", "messages", "has_memory"),
+    [("naive", 2, False), ("window", 52, False), ("guide", 52, True)],
 )
 async def test_each_baseline_sees_what_it_should(home, ollama, agent, messages, has_memory):
     async with running(new_game(home, agent=agent), ollama) as game:
@@ -173,5 +200,5 @@ async def test_without_the_state_aid_the_agent_keeps_track_by_the_text(home, oll
         await game.type("take lantern")
         await game.step()
     # The interpreter's name for it is "storm lantern".
-    assert "Holding: lantern." in prompt_of(ollama.requests[0])
+    assert "holding lantern]" in prompt_of(ollama.requests[0])
     assert game.summary["aids"] == []

@@ -60,7 +60,10 @@ async def test_two_saves_at_once_both_add_to_the_games_memory_but_keep_their_own
         await a.step()
         await b.step()
         assert (a.memory.guide, b.memory.guide) == ("- from a", "- from b")
-    assert set(Memory.parse(game_file(home).read_text()).guide.split("\n")) == {"- from a", "- from b"}
+    assert set(Memory.parse(game_file(home).read_text()).guide.split("\n")) == {
+        "- from a",
+        "- from b",
+    }
 
 
 @pytest.mark.parametrize("which", ["the save's file", "the game's file"])
@@ -112,7 +115,10 @@ async def test_an_editors_stale_buffer_does_not_undo_the_agents_revision(home, o
 
 async def test_the_user_wins_when_both_change_a_line_at_once(home, ollama):
     old, mine = "- The sand east of the beach is safe.", "- The sand east of the beach is mine."
-    correction = {"add": ["The slipway ramp has lobster pots."], "correct": [{"line": 1, "text": LESSON}]}
+    correction = {
+        "add": ["The slipway ramp has lobster pots."],
+        "correct": [{"line": 1, "text": LESSON}],
+    }
     async with running(new_game(home), ollama) as game:
         await game.do(commands.EditMemory(f"## Guide\n{old}", None), events.MemoryChanged)
         await game.type(*TO_DEATH)

@@ -70,7 +70,9 @@ async def test_a_prompt_that_the_server_refuses_is_shortened_and_sent_again(home
 async def test_a_long_guide_is_trimmed_aloud_but_pinned_is_never_cut(home, ollama):
     guide = "\n".join(f"- Room number {number} holds a thing." for number in range(2000))
     async with running(new_game(home), ollama) as game:
-        await game.do(commands.EditMemory(f"Mind me.\n## Guide\n{guide}", None), events.MemoryChanged)
+        await game.do(
+            commands.EditMemory(f"Mind me.\n## Guide\n{guide}", None), events.MemoryChanged
+        )
         turn = await game.step()
         assert "left out of the prompt" in turn.remarks[0].text
         await game.do(commands.EditMemory(guide, None), events.MemoryChanged)

@@ -58,6 +58,6 @@ def test_curly_quotes_inside_straight_ones_are_no_error():
     ],
 )
 def test_a_broken_playbook_names_file_line_and_cause(old, new, message):
-    with pytest.raises(BadInput, match="mine.yaml") as caught:
+    with pytest.raises(BadInput, match=r"mine\.yaml") as caught:
         parse_playbook(GOOD.replace(old, new), "mine.yaml")
     assert message in caught.value.message

@@ -20,6 +20,8 @@ class Kind:
     """The kinds of action that a playbook's `may` and `prefer` can name."""
     facts: Mapping[str, Any]
     """The names that guards can use, each with a value of its type."""
+    lasting: tuple[str, ...] = ()
+    """The keys of an agent's state that hold knowledge, which a rewind can keep."""
 
 
 def kind_named(name: str) -> Kind:

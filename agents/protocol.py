@@ -8,7 +8,7 @@ from kibitz.agents.models.asker import Asker
 from kibitz.agents.options import Options
 from kibitz.agents.playbook.tactics import Tactics
 from kibitz.games.protocol import Action, Game, Observation
-from kibitz.saves.memory.notebook import Notebook
+from kibitz.saves.memory.text import Memory
 from kibitz.saves.state import State
 from kibitz.saves.turn import Remark, Transition
 
@@ -34,6 +34,21 @@ class Decision:
     """What the model was asked, if it was: it joins the history once the action is played."""
     offered: tuple[str, ...] = ()
     """The menu that it had."""
+    recalled: tuple[tuple[str, str], ...] = ()
+    """What was brought to mind for the model, each with why."""
+
+    @property
+    def action(self) -> str:
+        return "; ".join(action.text for action in self.actions)
+
+
+class Notes(Protocol):
+    """memory.md, as an agent has it."""
+
+    @property
+    def memory(self) -> Memory: ...
+
+    def change(self, memory: Memory, author: str, reason: str) -> None: ...
 
 
 @dataclass(frozen=True)
@@ -44,7 +59,7 @@ class Seat:
     seed: int
     options: Options
     state: State
-    notebook: Notebook
+    notebook: Notes
     tactics: Tactics
     model: Asker
     remark: Callable[[Remark], None]
@@ -61,7 +76,10 @@ class Agent(Protocol):
         """Take in a turn, whoever chose it. Turn 0, the opening, has no decision."""
 
     def hear(self, number: int, remark: Remark) -> None:
-        """Take in a word from the person watching, ahead of turn `number`."""
+        """Take in a word from the person watching, ahead of turn `number`.
+
+        It is a `hint`, a forced `tactic`, or an action that was `rejected` or `edited`.
+        """
 
     def facts(self, seen: Observation) -> Mapping[str, Any]:
         """The values of this kind of game's `Kind.facts`."""

@@ -57,6 +57,10 @@ def _save(command: ArgumentParser) -> None:
     command.add_argument("save", metavar="SAVE", help="a save's name, or the path of its file")
 
 
+def _branch(command: ArgumentParser) -> None:
+    command.add_argument("--branch", metavar="NAME", help="a branch other than the current one")
+
+
 def _playing(command: ArgumentParser) -> None:
     flag = command.add_argument_group("who plays").add_argument
     flag("--model", metavar="NAME", help="an Ollama model; none: the same agent with no model")
@@ -81,10 +85,59 @@ def _playing(command: ArgumentParser) -> None:
     )
     flag("--turns", metavar="N", type=_number(int, 0, 10**9), help="how many more turns, yours too")
     flag("--seconds", metavar="N", type=_number(float, 0, 10**9), help="a time budget")
+    flag(
+        "--break",
+        dest="breakpoints",
+        metavar="WHEN",
+        action="append",
+        default=[],
+        help="stop at: death, score, tactic, tactic:NAME, loop, invalid, memory, text:PATTERN, "
+        "turn:N or a condition; may be repeated, and is kept in the save",
+    )
+    flag("--no-breaks", action="store_true", help="drop the save's breakpoints")
+    flag("--approve", action="store_true", help="on the screen, ask before each action")
     flag("--paused", action="store_true", help="open the screen paused")
     flag("--headless", action="store_true", help="no screen: print the turns")
     flag("--json", action="store_true", help="headless, as one JSON object a line")
     _yes(command)
+
+
+def _debugging(on_save: Callable[[str, str], ArgumentParser]) -> None:
+    replay = on_save("replay", "watch a save again; it needs no model and no story file")
+    _branch(replay)
+    replay.add_argument(
+        "--speed", metavar="N", type=_number(float, 0.01, 10**6), help="turns a second (default 1)"
+    )
+    replay.add_argument("--at", metavar="N", type=int, help="open paused at this turn")
+
+    fork = on_save("fork", "start a branch after a turn, and make it the current one")
+    fork.add_argument("--at", metavar="N", type=int, required=True, help="the last turn to keep")
+    fork.add_argument("--name", metavar="NAME", default="", help="a name for the new branch")
+    fork.add_argument("--keep-learned", action="store_true", help="keep what was learned since")
+    fork.add_argument("--keep-options", action="store_true", help="keep today's model and playbook")
+    _branch(fork)
+    _json(fork)
+
+    branches = on_save("branches", "print the tree of branches")
+    branches.add_argument("--rename", nargs=2, metavar="NAME", help="the old name and the new")
+    _json(branches)
+
+    compare = on_save("compare", "say where two branches part, and what differed there")
+    compare.add_argument("left", metavar="BRANCH")
+    compare.add_argument("right", metavar="OTHER", nargs="?", help="default: the current one")
+    _json(compare)
+
+    verify = on_save("verify", "replay the actions and check that the game answers the same")
+    _branch(verify)
+    verify.add_argument("--story", metavar="FILE", help="replay on this file, even if it differs")
+    _json(verify)
+
+    export = on_save("export", "write a branch as Markdown, JSON lines or one HTML page")
+    export.add_argument(
+        "--format", choices=("md", "html", "jsonl"), help="default: by FILE's ending, else md"
+    )
+    export.add_argument("-o", "--output", metavar="FILE", help="default: standard output")
+    _branch(export)
 
 
 def parser() -> ArgumentParser:
@@ -121,14 +174,21 @@ def parser() -> ArgumentParser:
     )
     _playing(play)
 
-    resume = command("resume", "go on from a save's last turn")
-    _save(resume)
+    def on_save(name: str, summary: str) -> ArgumentParser:
+        made = command(name, summary)
+        _save(made)
+        return made
+
+    resume = on_save("resume", "go on from a save's last turn")
+    _branch(resume)
+    resume.add_argument("--story", metavar="FILE", help="where the story file is, if it has moved")
     _playing(resume)
 
     _json(command("saves", "list the saves"))
-    show = command("show", "print the turns of a save")
-    _save(show)
+    show = on_save("show", "print the turns of a branch")
+    _branch(show)
     _json(show)
+    _debugging(on_save)
 
     games = group("games", "list the games, or download one")
     command("list", "list the games", games)

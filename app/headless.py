@@ -24,9 +24,10 @@ class Headless:
         self._failures = 0
         self._problem: Problem | OSError | None = None
         self._ended = ""
+        self._hit: tuple[str, ...] = ()
 
     def run(self) -> int:
-        summary = asyncio.run(self._play()) | {"ended": self._ended}
+        summary = asyncio.run(self._play()) | {"ended": self._ended, "breakpoints": self._hit}
         if not isinstance(self._problem, OSError):
             self._print_summary(summary)
         if self._problem:
@@ -73,8 +74,10 @@ class Headless:
                 asyncio.get_running_loop().call_later(wait, self._runner.send, commands.Resume())
             case events.Failed(problem):
                 self._give_up(problem)
-            case events.Finished(why):
-                self._ended = why
+            case events.Finished(why, breakpoints):
+                self._ended, self._hit = why, breakpoints
+                if breakpoints:
+                    say(f"Stopped at {why}.")
                 self._runner.send(commands.Stop())
 
     def _print_summary(self, summary: dict[str, Any]) -> None:

@@ -30,6 +30,8 @@ class Wishes:
     seed: int | None = None
     name: str | None = None
     needs_model: bool = True
+    branch: str | None = None
+    source: str = ""
 
 
 class Launcher:
@@ -69,6 +71,9 @@ class Launcher:
     def ready_model(self, name: str, agree: Agree) -> str:
         return self.models.ready(name or self.settings.options.model, agree)
 
+    def exports(self) -> Path:
+        return self.settings.home / "exports"
+
     def remember(self, key: str, value: str) -> None:
         self.settings.remember(key, value)
 
@@ -92,6 +97,15 @@ class Launcher:
         find_libfrotz()
         return source
 
+    def source_today(self, spec: GameSpec) -> str:
+        """A save's story may have moved, or the save may have come from another machine."""
+        if spec.kind != "adventure":
+            return spec.source
+        from kibitz.games.adventure.library import find_again
+
+        folders = self.settings.stories, self.settings.downloads
+        return find_again(spec.source, spec.fingerprint, *folders)
+
     def new_game(self, game: str, model: str, agree: Agree, wishes: Wishes | None = None) -> Launch:
         from kibitz.agents.runner.opening import check_new
 
@@ -105,7 +119,7 @@ class Launcher:
             wishes.name,
             wishes.playbook,
         )
-        check_new(request)  # Before any download, and before a server is started.
+        check_new(request, wishes.plan)  # Before any download, and before a server is started.
         model = self._model(model or request.options.model, agree, wishes)
         return self._launch(replace(request, options=replace(request.options, model=model)), wishes)
 
@@ -119,15 +133,21 @@ class Launcher:
         switch: bool = False,
     ) -> Launch:
         """The save goes on with its own model, unless it has none or `switch` is set."""
+        from kibitz.agents.runner.seating import spec_of
         from kibitz.saves.listing import describe
-        from kibitz.saves.save import find_save
+        from kibitz.saves.save import Save, find_save
 
         wishes = wishes or Wishes()
         path = find_save(self.settings.saves, save)
-        stored = describe(path).model
+        stored = describe(path, wishes.branch).model
+        with Save.read(path) as opened:
+            source = wishes.source or self.source_today(spec_of(opened))
         model = self._model(model if switch else stored or model, agree, wishes)
         changes = {**wishes.changes, "model": model}
-        return self._launch(OldGame(path, self.settings.memories, changes, wishes.playbook), wishes)
+        return self._launch(
+            OldGame(path, self.settings.memories, changes, wishes.playbook, wishes.branch, source),
+            wishes,
+        )
 
     def _model(self, name: str, agree: Agree, wishes: Wishes) -> str:
         return self.ready_model(name, agree) if wishes.needs_model else name

@@ -39,9 +39,17 @@ def wishes_of(arguments: Namespace) -> Wishes:
         changes["aids"] = parse_aids(arguments.aids)
     Options(**changes)
     commands = [] if arguments.commands is None else read_commands(Path(arguments.commands))
-    plan = Plan(commands, arguments.turns, arguments.seconds)
+    plan = Plan(
+        commands,
+        arguments.turns,
+        arguments.seconds,
+        breakpoints=arguments.breakpoints,
+        clear_breakpoints=arguments.no_breaks,
+    )
+    if is_headless(arguments) and arguments.approve:
+        raise BadInput("Nobody to approve", "--approve needs the screen.")
     if not is_headless(arguments):
-        plan = replace(plan, paused=arguments.paused)
+        plan = replace(plan, paused=arguments.paused, approve=arguments.approve)
     elif arguments.commands is not None and plan.turns is None and plan.seconds is None:
         plan = replace(plan, turns=len(commands))
     return Wishes(

@@ -24,6 +24,7 @@ from kibitz.screens.services import Launch
 
 if TYPE_CHECKING:
     from kibitz.screens.play import PlayScreen
+    from kibitz.screens.replay import Showing
 
 DARK = Theme(
     "kibitz-dark",
@@ -73,7 +74,9 @@ class KibitzApp(App[None]):
         Binding("ctrl+q", "quit", show=False, priority=True, id="quit", tooltip="Quit Kibitz"),
     ]
 
-    def __init__(self, launcher: Launcher, direct: Direct | None = None, yes: bool = False) -> None:
+    def __init__(
+        self, launcher: Launcher, direct: "Direct | Showing | None" = None, yes: bool = False
+    ) -> None:
         super().__init__()
         self.failure: BaseException | None = None
         self.playing: PlayScreen | None = None
@@ -97,6 +100,8 @@ class KibitzApp(App[None]):
             from kibitz.screens.home import HomeScreen
 
             self.push_screen(HomeScreen(self._launcher))
+        elif not isinstance(self._direct, Direct):
+            self._replay(self._direct)
         else:
             self.screen.mount(Static("Kibitz is getting ready…", id="waiting"))
             self.call_after_refresh(self._play_directly, self._direct)
@@ -124,6 +129,13 @@ class KibitzApp(App[None]):
                 self.failure = await self.push_screen_wait(self.playing)
         except EXPECTED as problem:
             self.failure = problem
+        self.exit()
+
+    @work
+    async def _replay(self, showing: "Showing") -> None:
+        from kibitz.screens.replay import ReplayScreen
+
+        self.failure = await self.push_screen_wait(ReplayScreen(self._launcher, showing))
         self.exit()
 
     def action_switch_theme(self) -> None:
@@ -158,7 +170,7 @@ def _check_setting(what: str, given: Iterable[str], known: list[str], home: obje
             )
 
 
-def run_app(launcher: Launcher, direct: Direct | None, *, yes: bool = False) -> int:
+def run_app(launcher: Launcher, direct: "Direct | Showing | None", *, yes: bool = False) -> int:
     app = KibitzApp(launcher, direct, yes)
     app.run()
     if app.failure is not None:

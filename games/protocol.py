@@ -91,7 +91,9 @@ class Game(Protocol):
         """Play one turn. A bad action is a refused observation, not an exception."""
 
     def snapshot(self) -> bytes:
-        """Plain data that `restore` takes, in any process; empty unless it restores by snapshot.
+        """Plain data that `restore` takes, in any process.
+
+        A game that restores by replay gives no bytes, and `restore` takes it back to its start.
 
         Saves store the difference between snapshots, so keep each byte at a steady offset,
         put what varies in length last, and do not compress.

@@ -6,7 +6,7 @@ from kibitz.saves.jsontext import from_json, to_json
 from kibitz.saves.store import Store
 from kibitz.saves.turn import Call, Message
 
-_COLUMNS = ("purpose", "model", "problem", "prompt_tokens", "reply_tokens", "seconds")
+_COLUMNS = ("purpose", "model", "fate", "problem", "prompt_tokens", "reply_tokens", "seconds")
 _DETAILS = ("options", "prompt_seconds", "reply_seconds")
 
 
@@ -58,6 +58,15 @@ class Calls:
         )
         with self._store.decoding():
             return [self._call(row) for row in rows]
+
+    def thoughts(self, branch: int, number: int) -> str:
+        """What a thinking model thought on its way to the reply that was played."""
+        rows = self._store.run(
+            "SELECT thinking FROM calls WHERE branch = ? AND number = ? AND fate = 'used'"
+            " AND purpose != 'revise' ORDER BY id DESC LIMIT 1",
+            [branch, number],
+        )
+        return self._store.text(rows[0][0]) if rows else ""
 
     def _call(self, row: sqlite3.Row) -> Call:
         text = self._store.text

@@ -1,11 +1,11 @@
-"""What saves there are, and how far each has got."""
+"""What saves and branches there are, and how far each has got."""
 
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 
 from kibitz.saves.errors import KibitzError
-from kibitz.saves.report import score_out_of
+from kibitz.saves.report import score_with_aids
 from kibitz.saves.save import SUFFIX, Save
 
 
@@ -27,7 +27,7 @@ class Listed:
 
     @property
     def score_in_words(self) -> str:
-        return f"{score_out_of(self.score, self.max_score)} ({', '.join(self.aids) or 'no aids'})"
+        return score_with_aids(self.score, self.max_score, self.aids)
 
 
 def list_saves(folder: Path) -> list[Listed]:
@@ -43,13 +43,12 @@ def _describe_or_explain(path: Path) -> Listed:
         return Listed(path.stem, str(path), error=str(error))
 
 
-def describe(path: Path) -> Listed:
+def describe(path: Path, branch_name: str | None = None) -> Listed:
     with Save.read(path) as save, save.store.decoding():
         game = save.about("game")
-        branch = save.timeline.current()
+        branch = save.timeline.branches.named(branch_name)
         turn = save.timeline.turn(branch, branch.head)
-        state = save.timeline.restore_points.state(turn.id)
-        state.redo(save.timeline.pending(branch).events)
+        state = save.timeline.state(branch)
         played = save.store.one("SELECT created FROM turns ORDER BY id DESC LIMIT 1")[0]
         return Listed(
             save=save.name,
@@ -64,3 +63,38 @@ def describe(path: Path) -> Listed:
             branch=branch.name,
             played=datetime.fromtimestamp(played).astimezone().isoformat(timespec="seconds"),
         )
+
+
+@dataclass(frozen=True)
+class ListedBranch:
+    branch: str
+    parent: str | None
+    fork: int | None
+    turns: int
+    score: int
+    current: bool
+    lead: str
+    """The lines that draw its place in the tree."""
+
+    @property
+    def words(self) -> str:
+        start = "" if self.fork is None else f"after turn {self.fork}, "
+        return f"{start}to turn {self.turns}, score {self.score}"
+
+
+def list_branches(save: Save) -> list[ListedBranch]:
+    branches = save.timeline.branches
+    tree, current = list(branches.tree()), branches.current()
+    names = {branch.id: branch.name for _, branch in tree}
+    return [
+        ListedBranch(
+            branch.name,
+            names.get(branch.parent or 0),
+            branch.fork if branch.parent else None,
+            branch.head,
+            save.timeline.turn(branch, branch.head).score,
+            branch.id == current.id,
+            lead,
+        )
+        for lead, branch in tree
+    ]

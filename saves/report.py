@@ -1,7 +1,7 @@
 """A turn as `--json` and plain output print it."""
 
 import shlex
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from kibitz.saves.plaintext import plain
@@ -33,7 +33,7 @@ def turn_text(turn: Turn) -> str:
         return plain(f"{turn.text}\n")
     facts = [f"turn {turn.number}", turn.by, turn.tactic, f"score {turn.score}", turn.outcome]
     lines = [
-        *(f"  ({remark.kind}: {remark.text})" for remark in turn.remarks),
+        *(f"  ({remark.kind}: {remark.words})" for remark in turn.remarks),
         *([f"  ({turn.reasoning})"] if turn.reasoning else []),
         f"> {turn.action}    [{', '.join(filter(None, facts))}]",
         turn.text,
@@ -52,3 +52,7 @@ def summary_text(summary: Mapping[str, Any]) -> str:
         f"best {summary['best_score']}, aids: {', '.join(summary['aids']) or 'none'}. "
         f"Go on with: kibitz resume {shlex.quote(summary['save'])}"
     )
+
+
+def score_with_aids(score: int, most: int | None, aids: Sequence[str]) -> str:
+    return f"{score_out_of(score, most)} ({', '.join(aids) or 'no aids'})"

@@ -25,7 +25,8 @@ class RestorePoints:
     def _forget(self) -> None:
         self._keyframe = None
 
-    def add(self, turn: Turn, snapshot: bytes, state: State) -> None:
+    def add(self, turn: Turn, snapshot: bytes, state: State, prelude: int) -> None:
+        """The first `prelude` of the state's events came before the choice was made."""
         if turn.number % KEYFRAME_EVERY == 0:
             keyframe, changes = turn.id, to_json(state.tree)
         else:
@@ -39,6 +40,7 @@ class RestorePoints:
             "keyframe": keyframe,
             "snapshot": zlib.compress(snapshot, 1),
             "state": zlib.compress(changes.encode(), 3),
+            "prelude": zlib.compress(to_json(state.events[:prelude]).encode()) if prelude else None,
         }
         self._store.insert("restore_points", row)
 
@@ -76,4 +78,12 @@ class RestorePoints:
             for events in later:
                 for event in events:
                     state.apply(event)
+        return state
+
+    def state_before(self, turn: Turn) -> State:
+        """As it was when the turn was chosen. Its events are those since the parent turn."""
+        state = self.state(turn.parent or turn.id)
+        packed = self._store.one("SELECT prelude FROM restore_points WHERE turn = ?", [turn.id])[0]
+        with self._store.decoding():
+            state.redo(from_json(self._store.unpack(packed)) if packed else ())
         return state

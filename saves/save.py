@@ -1,4 +1,4 @@
-"""A save: one SQLite file, with its memory.md and a lock beside it."""
+"""A save: one SQLite file, with its memory, its playbook and a lock beside it."""
 
 import re
 from collections.abc import Mapping
@@ -19,6 +19,7 @@ from kibitz.saves.timeline import Timeline
 
 SUFFIX = ".db"
 MEMORY_SUFFIX = ".memory.md"
+PLAYBOOK_SUFFIX = ".playbook.yaml"
 _NAME = re.compile(r"\w[\w .+-]{0,79}")
 
 
@@ -51,7 +52,7 @@ class Save:
         lock = _lock(path)
         try:
             new_path(folder, name)  # Another Kibitz may have made it before the lock was ours.
-            for leftover in (path, path.with_suffix(MEMORY_SUFFIX)):
+            for leftover in map(path.with_suffix, (SUFFIX, MEMORY_SUFFIX, PLAYBOOK_SUFFIX)):
                 leftover.unlink(missing_ok=True)
         except BaseException:
             lock.release()
@@ -75,6 +76,10 @@ class Save:
     @property
     def memory_path(self) -> Path:
         return self.path.with_suffix(MEMORY_SUFFIX)
+
+    @property
+    def playbook_path(self) -> Path:
+        return self.path.with_suffix(PLAYBOOK_SUFFIX)
 
     def about(self, key: str) -> Mapping[str, Any]:
         """`spec`, which opens the game again, or `game`, which describes it."""

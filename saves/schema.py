@@ -64,6 +64,7 @@ def _timeline_tables(db: "Database") -> None:
             "tactic": str,
             "reasoning": str,
             "memory": int,
+            "marks": int,
             "created": float,
             "details": str,
         },
@@ -71,9 +72,13 @@ def _timeline_tables(db: "Database") -> None:
         foreign_keys=[("branch", "branches", "id"), ("memory", "memory_versions", "id")],
     )
     db.table("turns").create_index(["branch", "number"], unique=True)
+    db.execute("CREATE INDEX marked_turns ON turns (branch, number, marks, score) WHERE marks != 0")
+    db.create_table(
+        "bookmarks", {"turn": int, "note": str}, pk="turn", foreign_keys=[("turn", "turns", "id")]
+    )
     db.create_table(
         "restore_points",
-        {"turn": int, "keyframe": int, "snapshot": bytes, "state": bytes},
+        {"turn": int, "keyframe": int, "snapshot": bytes, "state": bytes, "prelude": bytes},
         pk="turn",
         foreign_keys=[("turn", "turns", "id"), ("keyframe", "turns", "id")],
     )
@@ -96,6 +101,7 @@ def _timeline_tables(db: "Database") -> None:
             "schema": int,
             "reply": int,
             "thinking": int,
+            "fate": str,
             "problem": str,
             "prompt_tokens": int,
             "reply_tokens": int,

@@ -63,6 +63,11 @@ class Store:
     def _version(self) -> int:
         return int(self.one("PRAGMA user_version")[0])
 
+    def check(self) -> None:
+        """Read the whole file, and raise if any of it is damaged."""
+        if (verdict := self.one("PRAGMA quick_check(1)")[0]) != "ok":
+            raise self.damaged(" ".join(verdict.split()))
+
     def close(self) -> None:
         self._connection.close()
 

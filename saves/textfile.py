@@ -4,6 +4,7 @@ import codecs
 import errno
 import os
 import re
+import time
 from collections.abc import Callable
 from pathlib import Path
 
@@ -86,3 +87,20 @@ def make_folder(path: Path) -> None:
         path.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise storage_error(path, error) from error
+
+
+Signature = tuple[int, int, int] | None
+
+
+def signature(path: Path) -> Signature:
+    """Changes whenever the file does: its time, size and inode. None if there is no file."""
+    try:
+        status = path.stat()
+    except (OSError, ValueError):
+        return None
+    return status.st_mtime_ns, status.st_size, status.st_ino
+
+
+def being_written(found: Signature) -> bool:
+    """Editors empty a file for a moment before they write it."""
+    return found is not None and found[1] == 0 and 0 <= time.time() - found[0] / 1e9 < 0.5

@@ -1,33 +1,23 @@
 """The tree of turns. A branch holds the turns after its fork; earlier ones are its parent's."""
 
+import re
 import sqlite3
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 
+from kibitz.saves.branches import Branch, Branches
 from kibitz.saves.calls import Calls
 from kibitz.saves.errors import BadInput
 from kibitz.saves.jsontext import from_json, to_json
+from kibitz.saves.marks import Marks, marks_of
 from kibitz.saves.restore_points import RestorePoints
 from kibitz.saves.state import State
 from kibitz.saves.store import Store
 from kibitz.saves.turn import Remark, Transition, Turn
 
-FIRST_BRANCH = "main"
 _PAGE = 500
-
-
-@dataclass(frozen=True)
-class Branch:
-    id: int
-    name: str
-    parent: int | None
-    fork: int
-    """The number of the last turn that it shares with its parent; -1 for the first branch."""
-    head: int
-    """The number of its last turn."""
-    memory: int
-    """Its version of memory.md, edits since its last turn included."""
 
 
 @dataclass
@@ -42,30 +32,30 @@ class Pending:
 class Timeline:
     def __init__(self, store: Store) -> None:
         self._store = store
+        self.branches = Branches(store)
+        self.marks = Marks(store, self.branches)
         self.calls = Calls(store)
         self.restore_points = RestorePoints(store)
+        self._recalled = lru_cache(maxsize=64)(self._read_recalled)
+        store.on_rollback.append(self._recalled.cache_clear)
 
-    def plant(self, memory: int) -> Branch:
-        """Make the first branch, which has no turns yet."""
-        row = {"name": FIRST_BRANCH, "fork": -1, "head": -1, "memory": memory}
-        branch = self.branch(self._store.insert("branches", row))
-        self._store.set_meta("branch", branch.id)
-        return branch
+    def _read_recalled(self, text_id: int) -> tuple[tuple[str, str], ...]:
+        return tuple((what, why) for what, why in from_json(self._store.text(text_id)))
 
-    def current(self) -> Branch:
-        return self.branch(self._store.meta("branch"))
-
-    def branch(self, branch_id: int) -> Branch:
-        return _branch(self._store.one("SELECT * FROM branches WHERE id = ?", [branch_id]))
-
-    def branches(self) -> list[Branch]:
-        return [_branch(row) for row in self._store.run("SELECT * FROM branches ORDER BY id")]
-
-    def append(self, branch: Branch, turn: Turn, snapshot: bytes, state: State) -> Turn:
+    def append(
+        self,
+        branch: Branch,
+        turn: Turn,
+        snapshot: bytes,
+        state: State,
+        *,
+        parent: Turn | None = None,
+        prelude: int = 0,
+    ) -> Turn:
         """Store the branch's next turn, inside the caller's transaction."""
         answer = dict(turn.observation)
         row = {
-            "parent": turn.parent,
+            "parent": parent and parent.id,
             "branch": branch.id,
             "number": turn.number,
             "by": turn.by,
@@ -76,6 +66,7 @@ class Timeline:
             "tactic": turn.tactic,
             "reasoning": turn.reasoning,
             "memory": turn.memory,
+            "marks": int(marks_of(parent, turn)),
             "created": time.time(),
             "details": to_json(
                 {
@@ -87,11 +78,14 @@ class Timeline:
                     "transitions": [vars(each) for each in turn.transitions],
                     "remarks": [vars(each) for each in turn.remarks],
                     "timings": turn.timings,
+                    "memory_seen": turn.memory_seen,
+                    "recalled": self._store.put_text(to_json(turn.recalled)),
                 }
             ),
         }
-        turn = replace(turn, id=self._store.insert("turns", row), branch=branch.id)
-        self.restore_points.add(turn, snapshot, state)
+        made = self._store.insert("turns", row)
+        turn = replace(turn, id=made, parent=parent.id if parent else None, branch=branch.id)
+        self.restore_points.add(turn, snapshot, state, prelude)
         self._store.run(
             "UPDATE branches SET head = ?, memory = ?, pending = NULL WHERE id = ?",
             [turn.number, turn.memory, branch.id],
@@ -122,22 +116,9 @@ class Timeline:
                 [Remark(**each) for each in held["remarks"]],
             )
 
-    def spans(self, branch: Branch) -> list[tuple[int, int, int]]:
-        """Where a branch's turns lie, oldest first: (branch id, first number, last number)."""
-        spans, last = [], branch.head
-        while True:
-            if last > branch.fork:
-                spans.append((branch.id, branch.fork + 1, last))
-                last = branch.fork
-            if branch.parent is None:
-                return spans[::-1]
-            if branch.parent >= branch.id:
-                raise self._store.damaged("its branches form a ring")
-            branch = self.branch(branch.parent)
-
     def turns(self, branch: Branch, first: int = 0, last: int | None = None) -> Iterator[Turn]:
         last = branch.head if last is None else last
-        for owner, start, end in self.spans(branch):
+        for owner, start, end in self.branches.spans(branch):
             for page in range(max(start, first), min(end, last) + 1, _PAGE):
                 upto = min(page + _PAGE - 1, end, last)
                 rows = self._store.run(
@@ -148,7 +129,7 @@ class Timeline:
                 if len(rows) != upto - page + 1:
                     raise self._store.damaged(f"a turn between {page} and {upto} is missing")
                 with self._store.decoding():
-                    turns = [_turn(row) for row in rows]
+                    turns = [_turn(row, self._recalled) for row in rows]
                 yield from turns
 
     def turn(self, branch: Branch, number: int) -> Turn:
@@ -159,12 +140,31 @@ class Timeline:
             )
         return next(self.turns(branch, number, number))
 
+    def state(self, branch: Branch) -> State:
+        """The agent's state now: after the last turn, and all that has happened since."""
+        state = self.restore_points.state(self.turn(branch, branch.head).id)
+        with self._store.decoding():
+            state.redo(self.pending(branch).events)
+        return state
 
-def _branch(row: sqlite3.Row) -> Branch:
-    return Branch(row["id"], row["name"], row["parent"], row["fork"], row["head"], row["memory"])
+    def search(self, branch: Branch, text: str, most: int) -> list[Turn]:
+        """The first turns whose command, answer, reasoning or remarks hold the text."""
+        pattern = "%" + re.sub(r"[\\%_]", r"\\\g<0>", text) + "%"
+        found: list[Turn] = []
+        for span in self.branches.spans(branch):
+            rows = self._store.run(
+                "SELECT * FROM turns WHERE branch = ? AND number BETWEEN ? AND ? AND action || ' '"
+                " || observation || ' ' || reasoning || ' ' || (SELECT ifnull(group_concat("
+                "json_extract(value, '$.text'), ' '), '') FROM json_each(details, '$.remarks'))"
+                " LIKE ? ESCAPE '\\' ORDER BY number LIMIT ?",
+                [*span, pattern, most - len(found)],
+            )
+            with self._store.decoding():
+                found += [_turn(row, self._recalled) for row in rows]
+        return found
 
 
-def _turn(row: sqlite3.Row) -> Turn:
+def _turn(row: sqlite3.Row, recalled: Callable[[int], tuple[tuple[str, str], ...]]) -> Turn:
     details = from_json(row["details"])
     answer = {"text": row["observation"], "score": row["score"], "outcome": row["outcome"]}
     return Turn(
@@ -181,6 +181,8 @@ def _turn(row: sqlite3.Row) -> Turn:
         remarks=tuple(Remark(**each) for each in details["remarks"]),
         timings=details["timings"],
         memory=row["memory"],
+        memory_seen=details["memory_seen"],
+        recalled=recalled(details["recalled"]),
         id=row["id"],
         parent=row["parent"],
         branch=row["branch"],

@@ -25,8 +25,10 @@ class Call:
     options: Mapping[str, Any]
     reply: str = ""
     thinking: str = ""
+    fate: str = "used"
+    """Or `invalid`, `interrupted` or `failed`."""
     problem: str = ""
-    """Why the reply was not used; empty if it was."""
+    """Why an invalid or failed reply was not used."""
     prompt_tokens: int = 0
     reply_tokens: int = 0
     seconds: float = 0.0
@@ -51,6 +53,14 @@ class Remark:
 
     kind: str
     text: str
+    action: str = ""
+    """The agent's action that a person `rejected` or `edited`; `text` is then their reason."""
+
+    @property
+    def words(self) -> str:
+        if not self.action:
+            return self.text
+        return f'You {self.kind} "{self.action}"' + (f": {self.text}" if self.text else ".")
 
 
 @dataclass(frozen=True)
@@ -76,6 +86,10 @@ class Turn:
     """Seconds spent in the `model`, the `game` and the `agent`."""
     memory: int = 0
     """The version of memory.md after this turn."""
+    memory_seen: int = 0
+    """The version that the choice was made with."""
+    recalled: tuple[tuple[str, str], ...] = ()
+    """What the agent brought to mind for the model, each with why."""
     id: int = 0
     parent: int | None = None
     branch: int = 0

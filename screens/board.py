@@ -1,7 +1,7 @@
-"""The panes of the play screen, kept up to date from the runner's events."""
+"""The four panes. They follow the runner's events, or stand still at a moment of the past."""
 
 from collections.abc import Callable, Sequence
-from typing import cast
+from typing import TYPE_CHECKING, cast
 
 from textual.app import ComposeResult
 from textual.containers import Container, Horizontal, Vertical
@@ -9,15 +9,19 @@ from textual.widgets import Label
 
 from kibitz.agents.runner import events
 from kibitz.agents.runner.commands import Command
+from kibitz.saves.memory.versions import Version
 from kibitz.saves.report import score_out_of
-from kibitz.saves.turn import Remark, Turn
+from kibitz.saves.turn import Turn
 from kibitz.screens.ink import ink
 from kibitz.screens.panes.command_line import CommandLine
 from kibitz.screens.panes.memory import MemoryPane
 from kibitz.screens.panes.reasoning import ReasoningPane
-from kibitz.screens.panes.status import StatusBar
+from kibitz.screens.panes.status import Standing, StatusBar
 from kibitz.screens.panes.tactic import TacticPane
 from kibitz.screens.views import View, make_view
+
+if TYPE_CHECKING:
+    from kibitz.screens.past import Moment
 
 
 class _GamePane(Vertical):
@@ -34,9 +38,12 @@ class Board(Container):
         self.reasoning = ReasoningPane()
         self.memory = MemoryPane(send)
         self.opened: events.Opened | None = None
+        self.configured: events.Configured | None = None
         self.view: View
         self._labels: tuple[object, object] = (None, None)
-        self._place = ""
+        self._memory: Version
+        self._since_turn: list[events.Event] = []
+        """What the save's turns do not hold yet, to show again on coming back to the present."""
 
     def compose(self) -> ComposeResult:
         with self.game:
@@ -46,75 +53,86 @@ class Board(Container):
             yield self.memory
 
     async def open(self, opened: events.Opened) -> None:
-        self.opened = opened
-        view = make_view(opened.kind, opened.game)
-        self.view = cast(View, view)
-        await self.game.mount(view, before=0)
-        view.focus()
+        if self.opened is None:
+            view = make_view(opened.kind, opened.game)
+            self.view = cast(View, view)
+            await self.game.mount(view, before=0)
+            view.focus()
+            self.command.remember(turn.action for turn in opened.turns if turn.by == "human")
+        self.opened, self.configured, self._memory = opened, None, opened.memory
+        self._since_turn = [events.Remarked(remark) for remark in opened.remarks]
         self.status.standing.max_score = opened.game.max_score
-        self.command.remember(turn.action for turn in opened.turns if turn.by == "human")
-        self.show_turns(opened.turns)
-        self.memory.show(opened.memory)
-        for remark in opened.remarks:
-            self._remark(remark)
+        self.status.standing.stand_at(opened.turns[-1])
+        self.show_present(opened.turns)
 
-    def show_turns(self, turns: Sequence[Turn]) -> None:
-        for pane in (self.view, self.reasoning, self.tactic):
-            pane.show_turns(turns)
-        self._stand_at(turns[-1])
+    def show_present(self, turns: Sequence[Turn]) -> None:
+        self.status.past = None
+        if self.configured:
+            self.tactic.configure(self.configured)
+        self._show_turns(turns, "")
+        self.memory.stand_at(self._memory, read_only=False)
+        for event in self._since_turn:
+            self._show(event)
 
-    def _remark(self, remark: Remark) -> None:
-        self.view.add_remark(remark)
-        self.reasoning.add_remark(remark)
+    def show_moment(self, moment: "Moment") -> None:
+        most = self.status.standing.max_score
+        self.status.past = Standing(max_score=most, options=moment.configured.options)
+        self.status.past.stand_at(moment.turns[-1])
+        self.tactic.configure(moment.configured)
+        self._show_turns(moment.turns, moment.thoughts)
+        self.memory.stand_at(moment.memory, read_only=True)
 
-    def _stand_at(self, turn: Turn) -> None:
-        standing = self.status.standing
-        standing.turn, standing.score = turn.number, turn.score
-        self._place = turn.observation["place"]
+    def _show_turns(self, turns: Sequence[Turn], thoughts: str) -> None:
+        self.view.show_turns(turns)
+        self.tactic.show_turns(turns)
+        self.reasoning.show_turns(turns, thoughts)
 
     def follow(self, event: events.Event) -> None:
-        standing = self.status.standing
+        self.status.standing.follow(event)
+        match event:
+            case events.Played():
+                self._since_turn.clear()
+            case events.MemoryChanged(_, version):
+                self._memory = version
+            case events.Completions(actions, words):
+                self.command.offer(actions, words)
+            case _:
+                self.configured = event if isinstance(event, events.Configured) else self.configured
+                self._since_turn.append(event)
+        if self.status.past is None:
+            self._show(event)
+
+    def _show(self, event: events.Event) -> None:
         match event:
             case events.Played(turn):
                 for pane in (self.view, self.reasoning, self.tactic):
                     pane.add_turn(turn)
-                self._stand_at(turn)
             case events.Wrote():
                 self.reasoning.wrote(event)
             case events.Asking():
-                standing.context = event.context
                 self.reasoning.asking(event)
-            case events.Answered(call, cached):
+            case events.Answered():
                 self.reasoning.answered(event)
-                if call.reply_seconds:
-                    standing.tokens_a_second = call.reply_tokens / call.reply_seconds
-                if call.prompt_tokens:
-                    standing.tokens, standing.cached = (
-                        call.prompt_tokens + call.reply_tokens,
-                        cached,
-                    )
-            case events.Configured(options):
-                if options.model != standing.options.model:
-                    standing.tokens_a_second, standing.tokens, standing.cached = None, 0, None
-                standing.options = options
+            case events.AtAction() | events.Released():
+                self.reasoning.proposed(event if isinstance(event, events.AtAction) else None)
+            case events.Configured():
                 self.tactic.configure(event)
             case events.Remarked(remark):
-                self._remark(remark)
+                self.view.add_remark(remark)
+                self.reasoning.add_remark(remark)
             case events.Forced(transition):
-                self.tactic.forced(standing.turn + 1, transition)
+                self.tactic.forced(self.status.standing.turn + 1, transition)
             case events.MemoryChanged():
                 self.memory.changed(event)
                 self.reasoning.memory_changed(event)
-            case events.Completions(actions, words):
-                self.command.offer(actions, words)
 
     def label(self) -> None:
         """Once after a batch of events."""
         self.status.refresh()
         if self.opened is None:
             return
-        game, standing = self.opened.game, self.status.standing
-        title = ink(" · ".join(filter(None, [game.title, self._place])))
-        subtitle = ink(f"{game.release} · {score_out_of(standing.score, game.max_score)}")
+        game, shown = self.opened.game, self.status.past or self.status.standing
+        title = ink(" · ".join(filter(None, [game.title, shown.place])))
+        subtitle = ink(f"{game.release} · {score_out_of(shown.score, game.max_score)}")
         if (title, subtitle) != self._labels:
             self._labels = self.game.border_title, self.game.border_subtitle = title, subtitle

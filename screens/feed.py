@@ -45,10 +45,12 @@ class Feed(ScrollView, can_focus=True):
             self._first = max(0, self._first - excess)
         self._changed()
 
-    def replace(self, blocks: Iterable[Block | Content]) -> None:
+    def replace(self, blocks: Iterable[Block | Content], *, from_top: bool = False) -> None:
         self._entries = [_entry(block) for block in blocks]
-        self._live, self._following = None, True
+        self._live, self._following, self._first = None, not from_top, 0
         self._changed()
+        if from_top:
+            self.scroll_target_y = self.scroll_y = 0
 
     def set_live(self, block: Block | Content | None) -> None:
         """A last block that is still being written."""

@@ -1,6 +1,7 @@
 """The home screen: pick a game and a model, or resume a save."""
 
 from collections.abc import Callable
+from pathlib import Path
 from typing import TYPE_CHECKING, ClassVar
 
 from textual import on, work
@@ -43,6 +44,7 @@ class HomeScreen(Screen[None]):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("tab", "app.focus_next", "next list", tooltip="Next list"),
         Binding("o", "open_file", "open a file", id="open_file", tooltip="Open a story file"),
+        Binding("r", "replay", "replay", id="replay", tooltip="Replay the marked save"),
         Binding("question_mark", "help", "help", id="help", tooltip="Help"),
         Binding("q", "app.quit", "quit", id="leave", tooltip="Quit"),
     ]
@@ -133,6 +135,18 @@ class HomeScreen(Screen[None]):
         self.models.chosen = self.models.chosen if self.models.chosen_is_installed else ""
         self.models.reload()
         self._reload()
+
+    @work
+    async def action_replay(self) -> None:
+        from kibitz.screens.replay import ReplayScreen, Showing
+
+        at = self.query_one("#saves", OptionList).highlighted
+        if at is None:
+            self.notify("There is no save to replay yet.")
+            return
+        replay = ReplayScreen(self._services, Showing(Path(self._saves[at].path)))
+        if problem := await self.app.push_screen_wait(replay):
+            self.app.push_screen(ProblemDialog(problem))
 
     def action_open_file(self) -> None:
         explanation = "The path of a Z-machine story: version 3, 4, 5 or 8, or a Blorb."

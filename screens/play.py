@@ -1,55 +1,36 @@
 """The play screen: it turns keys into the runner's commands, and passes its events to the panes."""
 
+from dataclasses import replace
 from typing import ClassVar
 
 from textual import work
-from textual.app import ComposeResult
 from textual.binding import BindingType
-from textual.screen import Screen
-from textual.widgets import Footer, Input
+from textual.widgets import Input
 
 from kibitz.agents.errors import EXPECTED, Problem
 from kibitz.agents.runner import commands, events
 from kibitz.agents.runner.events import Mode
 from kibitz.screens.background import in_background
-from kibitz.screens.board import Board
-from kibitz.screens.dialogs.dialog import AskDialog, ChooseDialog, ProblemDialog
-from kibitz.screens.dialogs.help import HelpDialog
+from kibitz.screens.debug import DebugScreen
+from kibitz.screens.dialogs.dialog import AskDialog, ChooseDialog, ProblemDialog, complain
 from kibitz.screens.dialogs.options import OptionsDialog
 from kibitz.screens.dialogs.versions import VersionsDialog
 from kibitz.screens.ink import MUTED, ink
-from kibitz.screens.keys import PLAY_KEYS, keys_of
-from kibitz.screens.link import Link
-from kibitz.screens.panes.status import StatusBar
+from kibitz.screens.keys import PLAY_KEYS
 from kibitz.screens.services import Launch, Services
 
 SPEEDS = {"slowest": 8.0, "slow": 3.0, "normal": 1.0, "fast": 0.25, "fastest": 0.0}
 """The least seconds a turn."""
 
 
-class PlayScreen(Screen[Problem | None]):
-    """Closes with the problem, if the game could not be opened."""
-
-    CSS_PATH = "play.tcss"
-    AUTO_FOCUS = ""
+class PlayScreen(DebugScreen):
     BINDINGS: ClassVar[list[BindingType]] = [*PLAY_KEYS]
-    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (100, "-medium"), (150, "-wide")]  # noqa: RUF012
-    ALLOW_IN_MAXIMIZED_VIEW = "#status, Footer"
 
     def __init__(self, services: Services, launch: Launch) -> None:
-        super().__init__()
-        self.link = Link(launch)
-        self.board = Board(StatusBar(), self.link.send)
-        self.standing = self.board.status.standing
-        self._services = services
+        super().__init__(services, launch)
         self._mode_before_takeover = Mode.PLAYING
         self._leaving = False
         self._set_speed("normal")
-
-    def compose(self) -> ComposeResult:
-        yield self.board
-        yield self.board.status
-        yield Footer(show_command_palette=False)
 
     def on_mount(self) -> None:
         self.call_after_refresh(self.link.start)
@@ -65,7 +46,7 @@ class PlayScreen(Screen[Problem | None]):
             heard = True
             await self._follow(event)
         if heard:
-            self.board.label()
+            self.label()
         if error is not None and not self._leaving and self.is_active:
             if not isinstance(error, EXPECTED):
                 raise error
@@ -75,7 +56,7 @@ class PlayScreen(Screen[Problem | None]):
     async def _follow(self, event: events.Event) -> None:
         match event:
             case events.Opened():
-                await self.board.open(event)
+                await self.open(event)
             case events.ModeChanged(mode):
                 self._show_mode(mode)
             case events.Failed(problem):
@@ -83,13 +64,18 @@ class PlayScreen(Screen[Problem | None]):
                 if not isinstance(self.app.screen, ProblemDialog):
                     self._offer_retry(problem)
             case events.Refused(problem):
-                self.notify(
-                    ink(problem.message).plain, title=problem.title, severity="error", markup=False
-                )
+                complain(self, problem)
             case events.Finished(why):
                 self.notify(f"Paused: {why}.", markup=False)
+            case events.Played(turn):
+                self.branch = replace(self.branch, head=turn.number)
+                self.track.show(self.past.timeline.marks, self.branch)
+                self.board.follow(event)
+            case events.Wrote():
+                self.board.follow(event)
             case _:
                 self.board.follow(event)
+                self.follow_debugger(event)
 
     def _show_mode(self, mode: Mode) -> None:
         was, self.standing.mode = self.standing.mode, mode
@@ -107,11 +93,10 @@ class PlayScreen(Screen[Problem | None]):
             self.board.memory.action_save()
             self.link.send(commands.Resume())
 
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
-        return self.board.opened is not None or action in ("leave", "help")
-
     def _switch(self, mode: Mode, command: commands.Command) -> None:
         """Shown at once, so that keys typed straight after go to the right place."""
+        if mode is not Mode.PAUSED:
+            self.go_to(None)
         self.link.send(command)
         self._show_mode(mode)
 
@@ -122,7 +107,7 @@ class PlayScreen(Screen[Problem | None]):
             self._switch(Mode.PLAYING, commands.Resume())
 
     def action_step(self) -> None:
-        self.link.send(commands.Step())
+        self.steer(commands.Step())
 
     def action_take_over(self) -> None:
         if self.standing.mode is not Mode.HUMAN:
@@ -138,7 +123,7 @@ class PlayScreen(Screen[Problem | None]):
     def on_input_submitted(self, event: Input.Submitted) -> None:
         self.board.command.remember([event.value.strip()])
         self.board.command.clear()
-        self.link.send(commands.Play(event.value))
+        self.steer(commands.Play(event.value))
 
     def _set_speed(self, name: str) -> None:
         self.standing.speed = name
@@ -161,10 +146,13 @@ class PlayScreen(Screen[Problem | None]):
         explanation = "The agent hears it before its next move. For good, pin it in the memory."
         self.app.push_screen(
             AskDialog("Whisper a hint", explanation),
-            lambda text: self.link.send(commands.Hint(text)) if text else None,
+            lambda text: self.steer(commands.Hint(text)) if text else None,
         )
 
     def action_force_tactic(self, at: int | None = None) -> None:
+        if at is not None and self.track.cursor is not None:
+            return  # A click on a tactic of the past.
+        self.go_to(None)
         playbook = self.board.tactic.playbook
         if playbook is None:
             self.notify("This agent follows no playbook.")
@@ -173,7 +161,7 @@ class PlayScreen(Screen[Problem | None]):
 
         def force(chosen: int | None) -> None:
             if chosen is not None:
-                self.link.send(commands.Force(names[chosen]))
+                self.steer(commands.Force(names[chosen]))
 
         if at is not None:
             force(at)
@@ -187,35 +175,24 @@ class PlayScreen(Screen[Problem | None]):
 
     def action_options(self) -> None:
         self.app.push_screen(
-            OptionsDialog(self._services, self.standing.options),
-            lambda changes: self.link.send(commands.Configure(changes)) if changes else None,
+            OptionsDialog(self.services, self.standing.options),
+            lambda changes: self.steer(commands.Configure(changes)) if changes else None,
         )
 
     def action_memory(self) -> None:
         self.minimize()
+        self.go_to(None)
         self.board.memory.begin_editing()
 
     @work
     async def action_versions(self) -> None:
-        from kibitz.saves.save import Save
-
-        assert self.board.opened
-        with Save.read(self.board.opened.save) as save:
-            chosen = await self.app.push_screen_wait(VersionsDialog(save.versions))
+        chosen = await self.app.push_screen_wait(VersionsDialog(self.past.save.versions))
         if chosen is not None:
-            self.link.send(commands.EditMemory(chosen.markdown(), None))
+            self.steer(commands.EditMemory(chosen.markdown(), None))
 
-    def action_zoom(self) -> None:
-        if self.maximized:
-            self.minimize()
-        elif self.focused:
-            panes = [
-                each for each in self.query(".pane") if each in self.focused.ancestors_with_self
-            ]
-            self.maximize(panes[0], container=False)
-
-    def action_help(self) -> None:
-        notes = ["While you have the controls: ↑↓ recall a command, and tab completes one."]
+    def help_notes(self) -> list[str]:
+        notes = super().help_notes()
+        notes.append("While you have the controls: ↑↓ recall a command, and tab completes one.")
         if opened := self.board.opened:
             notes.append(
                 "The memory has three parts. Pinned is yours. Guide is what the agent has learned. "
@@ -223,7 +200,7 @@ class PlayScreen(Screen[Problem | None]):
                 f"{opened.memory_file}"
             )
             notes.append(f"Go on later with: kibitz resume {opened.save.stem}")
-        self.app.push_screen(HelpDialog(keys_of(self), notes))
+        return notes
 
     async def action_leave(self) -> None:
         if not self._leaving:

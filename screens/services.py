@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
 
 from kibitz.screens.offer import Agree
@@ -54,5 +55,8 @@ class Services(Protocol):
 
     def old_game(self, save: str, model: str, agree: Agree) -> Launch:
         """`model` is for a save that has none yet."""
+
+    def exports(self) -> Path:
+        """The folder that the screen offers to export into."""
 
     def remember(self, key: str, value: str) -> None: ...

@@ -6,6 +6,7 @@ import os
 import subprocess
 import sys
 from contextlib import asynccontextmanager
+from dataclasses import replace
 from pathlib import Path
 
 from kibitz.agents.models.client import OllamaChat
@@ -15,6 +16,7 @@ from kibitz.agents.runner.plan import NewGame, OldGame, Plan
 from kibitz.agents.runner.runner import Runner
 from kibitz.games.protocol import GameSpec
 
+ROOT = Path(__file__).parents[1]
 WALKTHROUGH = (Path(__file__).parent / "games/adventure/tidewater_walkthrough.txt").read_text()
 WALKTHROUGH = WALKTHROUGH.strip().split("\n")
 TO_DEATH = ["north", "east", "east", "east", "east"]
@@ -49,10 +51,11 @@ def prompt_of(request):
 class Driver:
     """A paused runner, and all that it has said."""
 
-    def __init__(self, request, url, patience=None, log=None):
+    def __init__(self, request, url, patience=None, log=None, seconds=20):
         async def connect():
             return OllamaChat(url, patience=patience)
 
+        self._seconds = seconds
         self.events = [] if log is None else log
         self.runner = Runner(request, Plan(paused=True), connect, self.events.append)
         self.send = self.runner.send
@@ -85,7 +88,7 @@ class Driver:
                 assert not isinstance(event, events.Failed | events.Refused), event
             return None
 
-        return await until(found)
+        return await until(found, self._seconds)
 
     async def do(self, command, kind):
         since = len(self.events)
@@ -96,6 +99,16 @@ class Driver:
         for _ in range(count):
             played = await self.do(commands.Step(), events.Played)
         return played.turn
+
+    async def rewind(self, *arguments, **keywords):
+        return await self.do(commands.Rewind(*arguments, **keywords), events.Opened)
+
+    async def edit_memory(self, **parts):
+        edit = commands.EditMemory(replace(self.memory, **parts).markdown(), self.memory)
+        await self.do(edit, events.MemoryChanged)
+
+    async def refusal(self, command):
+        return (await self.do(command, events.Refused)).problem.message
 
     async def type(self, *texts):
         for text in texts:

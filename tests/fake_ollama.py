@@ -7,6 +7,7 @@ with FakeOllama() as fake:
 
 import hashlib
 import json
+import math
 import select
 import threading
 from collections import deque
@@ -143,6 +144,8 @@ class FakeOllama(Loopback):
         """Whether the reading time that it reports leaves out what the last prompt began with."""
         self.frozen = False
         """Take requests and answer none, as a stopped process does."""
+        self.odds: Callable[[Body], Mapping[str, float]] | None = None
+        """The probability of each next token, for requests that ask for logprobs."""
         self.cancelled = 0
         self.pull_lines: list[Body] = [
             {"status": "pulling manifest"},
@@ -247,6 +250,9 @@ class FakeOllama(Loopback):
                     "eval_duration": written * 20_000_000,
                 }
             )
+        if body.get("logprobs") and self.odds:
+            top = [{"token": t, "logprob": math.log(p)} for t, p in self.odds(body).items()]
+            lines[0]["logprobs"] = [{"top_logprobs": top}]
         if not self._stream(exchange, lines):
             return
         if isinstance(step, Stall):

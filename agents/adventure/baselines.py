@@ -4,6 +4,8 @@ They get the same rules, the same kind of menu, the same checks and the same ret
 playbook, and their menu takes no account of what has been tried.
 """
 
+from dataclasses import replace
+
 from kibitz.agents.adventure.player import DIED, REPLY_TOKENS, Player, Prompt, Situation
 from kibitz.agents.memory import guide
 from kibitz.agents.memory.recall import Recalled, memory_room, news_room, recall
@@ -34,7 +36,8 @@ class WindowAgent(Player):
         question = self._question(now, news, tactic="")
         while window and budget.spare([*fixed, *window, question], _RESERVED) < 0:
             window = window[2:]
-        return Prompt([*fixed, *window, question], news)
+        recalled = ((f"The last {len(window)} messages", "a window that slides"),) if window else ()
+        return Prompt([*fixed, *window, question], news, recalled)
 
 
 class NaiveAgent(WindowAgent):
@@ -67,7 +70,8 @@ class GuideAgent(WindowAgent):
             self.seat.remark(remark)
         fixed, recalled = self._fixed(budget)
         recalled.report(self.seat)
-        return self._with_window(fixed, self.history.messages, now, budget)
+        prompt = self._with_window(fixed, self.history.messages, now, budget)
+        return replace(prompt, recalled=recalled.reasons + prompt.recalled)
 
     def _fixed(self, budget: Budget) -> tuple[list[Message], Recalled]:
         room = memory_room(budget, [self.rules], _RESERVED)

@@ -1,5 +1,7 @@
 """The `kibitz` agent: playbook, variables, memory, and a prompt built to stay cached."""
 
+from collections.abc import Iterator
+
 from kibitz.agents.adventure.player import DIED, REPLY_TOKENS, Player, Prompt, Situation
 from kibitz.agents.memory import guide
 from kibitz.agents.memory.recall import Recalled, memory_room, news_room, recall
@@ -9,6 +11,7 @@ from kibitz.agents.prompts import render
 from kibitz.agents.protocol import Seat
 from kibitz.saves.turn import Message, Remark
 
+_SINCE = ("history", "since")
 _HINTS = ("history", "hints")
 _HINT_LIFE = 40
 """Turns for which a hint is repeated when the history that held it is dropped."""
@@ -38,12 +41,29 @@ class KibitzAgent(Player):
             self.seat.state.delete(DIED)
             # A new guide spoils the cache anyway, so this is the cheap moment to drop the history.
             self.history.forget(self._recap(now))
+            why = "after a death" if died else "when the context was full"
+            self.seat.state.set(_SINCE, [now.number, f"older turns were dropped {why}"])
             self.notes.renew()
             self.seat.remark(remark)
             start, recalled = self._start(budget)
             question = self._ask(now, budget, start)
         recalled.report(self.seat)
-        return Prompt([*start, question], question.content)
+        return Prompt(
+            [*start, question], question.content, (*recalled.reasons, *self._reasons(now))
+        )
+
+    def _reasons(self, now: Situation) -> Iterator[tuple[str, str]]:
+        since = self.seat.state.get(_SINCE)
+        if since is None:
+            yield "Every turn so far", "the history has not been shortened yet"
+        else:
+            yield f"Turns from {since[0]} on, and a recap of the few before", since[1]
+        tactics = self.seat.tactics
+        for name, value in tactics.variables.items():
+            turn = self.seat.state.get(("variables", name, "turn"))
+            yield f"{name}: {value}", f"set at turn {turn}" if turn else "the playbook's start"
+        if way := tactics.advised(now.facts):
+            yield f"Advice to change to {way.to}", f"its guard holds: {way.guard}"
 
     def _start(self, budget: Budget) -> tuple[list[Message], Recalled]:
         room = memory_room(budget, self._fixed, REPLY_TOKENS + RETRY_ROOM)

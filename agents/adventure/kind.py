@@ -11,6 +11,7 @@ KIND = Kind(
     agents={"kibitz": KibitzAgent, "naive": NaiveAgent, "window": WindowAgent, "guide": GuideAgent},
     playbook=Path(__file__).with_name("adventurer.yaml"),
     actions=ACTIONS,
+    lasting=("rooms", "free_commands"),
     facts={
         "place": "",
         "new_exits": 0,

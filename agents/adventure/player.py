@@ -34,6 +34,7 @@ DIED = ("memory", "died")
 """Set from a death until the guide has been revised for it."""
 
 _REASONING_KEPT = 160
+_REJECTED = ("rejected",)
 _SCORE = ("history", "score")
 
 
@@ -51,6 +52,7 @@ class Prompt:
     sections: list[Message]
     remembered: str
     """The last message, in the form in which the history keeps it."""
+    recalled: tuple[tuple[str, str], ...]
 
 
 class Player(ABC):
@@ -100,7 +102,9 @@ class Player(ABC):
             decision = replace(self._without_model(now, FALLBACK), remarks=(remark,))
         if self.free.ban() != ban:
             self._announce_ban()
-        return replace(decision, question=prompt.remembered, offered=tuple(now.menu))
+        return replace(
+            decision, question=prompt.remembered, offered=tuple(now.menu), recalled=prompt.recalled
+        )
 
     def _announce_ban(self) -> None:
         text = f"The model's own commands keep failing: menu only until turn {self.free.ban()}."
@@ -108,6 +112,8 @@ class Player(ABC):
 
     def _situation(self, number: int, seen: Observation) -> Situation:
         options = self._menu.options(self.scene, seen.text, remember=self.follows_playbook)
+        if rejected := self.seat.state.get(_REJECTED):
+            options = [each for each in options if each.command not in rejected] or options
         if not self.follows_playbook:
             return Situation(number, seen, options, shortlist(options, (), reading.ACTIONS), {})
         tactics = self.seat.tactics
@@ -162,6 +168,8 @@ class Player(ABC):
     def _read(self, reply: dict[str, Any], now: Situation, prompt: Prompt) -> Decision:
         reasoning = text_of(reply.get("reasoning"), 2000)
         command = self.free.check(reply.get("action"), now.menu, now.number)
+        if reading.normal(command) in self.seat.state.get(_REJECTED, ()):
+            raise BadReply(f'the person watching has just rejected "{command}"')
         note = text_of(reply.get("note"), NOTE_LENGTH) if self.keeps_memory else ""
         if note:
             seen = " ".join([now.seen.text, self.scene.description, *self.history.recap(), command])
@@ -179,7 +187,8 @@ class Player(ABC):
         return replace(decision, transition=transition, variables=variables)
 
     def learn(self, number: int, decision: Decision | None, result: Observation) -> None:
-        command = "; ".join(action.text for action in decision.actions) if decision else ""
+        command = decision.action if decision else ""
+        self.seat.state.delete(_REJECTED)
         if decision and decision.question:
             self.history.close(decision.question, self._as_reply(decision), self.messages_kept)
         if decision and decision.by == MODEL and command not in decision.offered:
@@ -221,7 +230,9 @@ class Player(ABC):
         self.history.tell(news, f"> {command or '(start)'}{who}: {one_line(result.text, 70)}{gain}")
 
     def hear(self, number: int, remark: Remark) -> None:
-        news = render("adventure/heard", kind=remark.kind, text=remark.text)
+        if remark.kind == "rejected":
+            self.seat.state.append(_REJECTED, reading.normal(remark.action))
+        news = render("adventure/heard", **vars(remark))
         self.history.tell(news, one_line(news, 300))
 
     def suggestions(self, seen: Observation) -> list[str]:

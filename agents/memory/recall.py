@@ -7,9 +7,8 @@ from functools import lru_cache
 from kibitz.agents.models.budget import Budget
 from kibitz.agents.options import MIN_CONTEXT
 from kibitz.agents.prompts import render
-from kibitz.agents.protocol import Seat
+from kibitz.agents.protocol import Notes, Seat
 from kibitz.saves.errors import BadInput
-from kibitz.saves.memory.notebook import Notebook
 from kibitz.saves.memory.text import Memory, lines_of
 from kibitz.saves.memory.versions import AGENT
 from kibitz.saves.state import State
@@ -30,6 +29,7 @@ class Recalled:
     guide: tuple[str, ...]
     """The lines of the guide that are in the text, in the order of their numbers."""
     left_out: int
+    reasons: tuple[tuple[str, str], ...]
 
     def report(self, seat: Seat) -> None:
         """Tell the user, once, when some of the guide stops reaching the model."""
@@ -73,7 +73,15 @@ def recall(memory: Memory, budget: Budget, room: int) -> Recalled:
             )
         # Cutting by quarters keeps the cut in one place from turn to turn, and so the cache too.
         guide = guide[max(1, len(guide) // 4) :]
-    return Recalled(text, guide, len(whole) - len(guide))
+    left_out = len(whole) - len(guide)
+    fit = f"the oldest {left_out} did not fit the context" if left_out else "all of it fits"
+    parts = (
+        ("Pinned", len(lines_of(memory.pinned)), "yours, and always sent whole"),
+        ("Guide", len(guide), fit),
+        ("This run", len(lines_of(memory.run)), "true since the last death or restart"),
+    )
+    reasons = tuple((f"{name}, {count} lines", why) for name, count, why in parts if count)
+    return Recalled(text, guide, left_out, reasons)
 
 
 class RunNotes:
@@ -83,7 +91,7 @@ class RunNotes:
     where it wrote them. The copy is renewed when the prompt changes anyway, or a person edits it.
     """
 
-    def __init__(self, state: State, notebook: Notebook) -> None:
+    def __init__(self, state: State, notebook: Notes) -> None:
         self._state = state
         self._notebook = notebook
 

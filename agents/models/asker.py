@@ -4,8 +4,8 @@ import asyncio
 import time
 import zlib
 from collections.abc import Awaitable, Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
-from typing import Any, TypeVar
+from dataclasses import replace
+from typing import Any, Protocol, TypeVar
 
 from kibitz.agents.models.budget import Budget, rough_prompt_tokens
 from kibitz.agents.models.chat import Channel, ChatServer, Reply, Request
@@ -26,12 +26,15 @@ _THINKING_ROOM = 2048
 _PLAUSIBLE_RATIOS = (0.55, 4.0)
 
 
-@dataclass(frozen=True)
-class Watcher:
-    began: Callable[[str, int], None]
-    """Called with the purpose of a request and the size of the context."""
-    wrote: Callable[[Channel, str], None]
-    ended: Callable[[Call], None]
+class Watcher(Protocol):
+    async def review(self, sections: Sequence[Message], budget: Budget) -> Sequence[Message]:
+        """A decision's prompt is built. What this returns is sent."""
+
+    def began(self, purpose: str, context: int) -> None: ...
+
+    def wrote(self, channel: Channel, text: str) -> None: ...
+
+    def ended(self, call: Call) -> None: ...
 
 
 class Line:
@@ -137,10 +140,10 @@ class Asker:
         try:
             reply = await server.chat(request, wrote)
         except asyncio.CancelledError:
-            self._watcher.ended(replace(as_it_went(), problem="interrupted"))
+            self._watcher.ended(replace(as_it_went(), fate="interrupted"))
             raise
         except ModelError as error:
-            self._watcher.ended(replace(as_it_went(), problem=plain(str(error))))
+            self._watcher.ended(replace(as_it_went(), fate="failed", problem=plain(str(error))))
             if isinstance(error, PromptTooLong):
                 self._state.set(self._ratio, round(self._state.get(self._ratio, 1.0) * 1.5, 2))
             elif isinstance(error, ModelUnavailable):
@@ -164,7 +167,7 @@ class Asker:
         try:
             value = read(json_object(reply))
         except BadReply as problem:
-            self._watcher.ended(replace(call, problem=plain(str(problem))))
+            self._watcher.ended(replace(call, fate="invalid", problem=plain(str(problem))))
             problem.reply = reply.content
             raise
         self._watcher.ended(call)
@@ -178,10 +181,11 @@ class Asker:
         read: Reader[T],
     ) -> T:
         """A bad reply is shown to the model, with what was wrong, and it gets one more try."""
+        budget = await self.budget()
+        sections = await self._watcher.review(sections, budget)
         try:
             return await self.ask("decide", sections, schema(), max_tokens, read)
         except BadReply as problem:
-            budget = await self.budget()
             said = budget.clip(one_line(problem.reply) or "(nothing)", RETRY_ROOM // 2)
             complaint = render("models/retry", problem=one_line(str(problem), 200))
         again = [

@@ -32,6 +32,8 @@ class Request:
     temperature: float
     think: bool = False
     seed: int | None = None
+    alternatives: int = 0
+    """How many of the likeliest first tokens to report. It slows every token, so keep it short."""
 
 
 @dataclass(frozen=True)
@@ -46,6 +48,8 @@ class Reply:
     prompt_seconds: float = 0.0
     reply_seconds: float = 0.0
     load_seconds: float = 0.0
+    alternatives: tuple[tuple[str, float], ...] = ()
+    """Tokens that the reply might have begun with, and the log of each one's probability."""
 
 
 class ChatServer(Protocol):

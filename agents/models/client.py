@@ -112,7 +112,7 @@ class OllamaChat:
     ) -> Reply:
         content: list[str] = []
         thinking: list[str] = []
-        last = None
+        last = logprobs = None
         # Reading on past `done`, to the end of the body, is what lets the connection be reused.
         async with aclosing(self._lines(response)) as lines:
             async for line in lines:
@@ -124,11 +124,12 @@ class OllamaChat:
                 if text:
                     content.append(text)
                     on_text("content", text)
+                logprobs = logprobs or chunk.get("logprobs")
                 if chunk.get("done"):
                     last = chunk
         if last is None:
             raise faults.broke_off(self._where)
-        return _reply("".join(content), "".join(thinking), last)
+        return _reply("".join(content), "".join(thinking), last, logprobs)
 
     async def _lines(self, response: aiohttp.ClientResponse) -> AsyncGenerator[bytes, None]:
         rest = b""
@@ -198,6 +199,8 @@ def _body(request: Request, card: ModelCard) -> dict[str, Any]:
         "keep_alive": KEEP_ALIVE,
         "options": options,
     }
+    if request.alternatives:
+        body |= {"logprobs": True, "top_logprobs": request.alternatives}
     if request.schema is not None:
         body["format"] = dict(request.schema)
     if card.always_thinks:
@@ -207,7 +210,7 @@ def _body(request: Request, card: ModelCard) -> dict[str, Any]:
     return body
 
 
-def _reply(content: str, thinking: str, last: Mapping[str, Any]) -> Reply:
+def _reply(content: str, thinking: str, last: Mapping[str, Any], logprobs: Any) -> Reply:
     def count(key: str) -> int:
         value = last.get(key)
         return value if isinstance(value, int) else 0
@@ -221,4 +224,12 @@ def _reply(content: str, thinking: str, last: Mapping[str, Any]) -> Reply:
         prompt_seconds=count("prompt_eval_duration") / _NANOSECONDS,
         reply_seconds=count("eval_duration") / _NANOSECONDS,
         load_seconds=count("load_duration") / _NANOSECONDS,
+        alternatives=_alternatives(logprobs),
     )
+
+
+def _alternatives(logprobs: Any) -> tuple[tuple[str, float], ...]:
+    try:
+        return tuple((str(e["token"]), float(e["logprob"])) for e in logprobs[0]["top_logprobs"])
+    except (TypeError, LookupError, ValueError):
+        return ()

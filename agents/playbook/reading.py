@@ -1,6 +1,7 @@
 """Reading a playbook, and saying at which line and why if it is broken."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -36,6 +37,7 @@ def fact_samples(playbook: Playbook, kind: Kind) -> dict[str, Any]:
     return dict.fromkeys(playbook.variables, "") | general | dict(kind.facts)
 
 
+@lru_cache(maxsize=16)
 def parse_playbook(text: str, origin: str, game: str | None = None) -> Playbook:
     root = _compose(text, origin)
     try:

@@ -1,10 +1,11 @@
 """What a person, or a program standing in for one, can tell the runner."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from kibitz.saves.memory.text import Memory
+from kibitz.saves.turn import Message
 
 
 @dataclass(frozen=True)
@@ -67,10 +68,117 @@ class EditMemory:
 
 
 @dataclass(frozen=True)
+class EditPlaybook:
+    text: str
+
+
+@dataclass(frozen=True)
+class StepInside:
+    """Go on to the next of: the built prompt, the chosen action, the end of the turn."""
+
+
+@dataclass(frozen=True)
+class SetApproval:
+    on: bool
+
+
+@dataclass(frozen=True)
+class Approve:
+    """Let the prompt or the action that waits go ahead."""
+
+
+@dataclass(frozen=True)
+class SendPrompt:
+    sections: tuple[Message, ...] | None
+    """In place of the prompt that waits, for this turn only."""
+
+
+@dataclass(frozen=True)
+class Reject:
+    """Stop the action that waits. The agent hears why, and chooses again unless `instead` says."""
+
+    reason: str
+    instead: str | None = None
+
+
+@dataclass(frozen=True)
+class SetBreakpoints:
+    texts: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Bookmark:
+    number: int
+    note: str | None
+    """None removes the bookmark."""
+
+
+@dataclass(frozen=True)
+class Rewind:
+    """Start a branch after this turn. The old future stays as it is."""
+
+    number: int
+    name: str = ""
+    keep_learned: bool = False
+    keep_options: bool = False
+
+
+@dataclass(frozen=True)
+class Switch:
+    branch: str
+
+
+@dataclass(frozen=True)
+class Rename:
+    old: str
+    new: str
+
+
+@dataclass(frozen=True)
+class WhatIf:
+    number: int
+    tries: int
+    changes: Mapping[str, Any] = field(default_factory=dict)
+    playbook: str | None = None
+    memory: str | None = None
+
+
+@dataclass(frozen=True)
+class Adopt:
+    """Start a branch on which one of the last what-if's tries is played."""
+
+    at: int
+    name: str = ""
+
+
+@dataclass(frozen=True)
+class Weigh:
+    """Ask for the model's odds at a stored turn."""
+
+    number: int
+
+
+@dataclass(frozen=True)
 class Stop:
     pass
 
 
+Travel = Rewind | Switch | WhatIf | Adopt | Weigh
+"""These pause the game."""
+Interrupting = Travel | Pause | TakeOver | Play | Hint | Force | Configure | EditPlaybook | Stop
+"""These drop the decision being made."""
 Command = (
-    Pause | Resume | Step | Pace | TakeOver | Play | Hint | Force | Configure | EditMemory | Stop
+    Interrupting
+    | Resume
+    | Step
+    | StepInside
+    | Pace
+    | EditMemory
+    | SetApproval
+    | Approve
+    | SendPrompt
+    | Reject
+    | SetBreakpoints
+    | Bookmark
+    | Rename
 )

@@ -8,10 +8,11 @@ from typing import TYPE_CHECKING
 from kibitz.agents.errors import Problem
 from kibitz.agents.options import Options
 from kibitz.games.protocol import GameInfo
-from kibitz.saves.turn import Call, Remark, Transition, Turn
+from kibitz.saves.turn import Call, Message, Remark, Transition, Turn
 
 if TYPE_CHECKING:
     from kibitz.agents.playbook.format import Playbook
+    from kibitz.saves.branches import Branch
     from kibitz.saves.memory.text import Memory
     from kibitz.saves.memory.versions import Version
 
@@ -25,13 +26,14 @@ class Mode(StrEnum):
 
 @dataclass(frozen=True)
 class Opened:
-    """The first event: where the save stands."""
+    """Where the save stands: the first event, and again after each move to another branch."""
 
     save: Path
     kind: str
     game: GameInfo
     memory_file: Path
     memory: "Version"
+    branch: "Branch"
     turns: tuple[Turn, ...]
     """The last few, oldest first."""
     remarks: tuple[Remark, ...]
@@ -119,9 +121,73 @@ class Refused:
 
 @dataclass(frozen=True)
 class Finished:
-    """The run has reached its end or its limit, and the runner has paused."""
+    """The run has reached its end, its limit or a breakpoint, and the agent has stopped."""
 
     why: str
+    breakpoints: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class AtPrompt:
+    """The prompt is built, and waits to be sent."""
+
+    number: int
+    sections: tuple[Message, ...]
+    tokens: int
+
+
+@dataclass(frozen=True)
+class AtAction:
+    """The agent has chosen, and the game has not been told."""
+
+    number: int
+    action: str
+    by: str
+    reasoning: str
+
+
+@dataclass(frozen=True)
+class Released:
+    """Nothing waits any longer."""
+
+
+@dataclass(frozen=True)
+class ApprovalSet:
+    on: bool
+
+
+@dataclass(frozen=True)
+class BreakpointsSet:
+    texts: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Relabelled:
+    """A bookmark or a branch's name has changed."""
+
+
+@dataclass(frozen=True)
+class Tried:
+    """One answer to a what-if."""
+
+    at: int
+    action: str
+    by: str
+    reasoning: str
+    new_tactic: str
+
+
+@dataclass(frozen=True)
+class Weighed:
+    number: int
+    odds: dict[str, dict[str, float]]
+
+
+@dataclass(frozen=True)
+class SideEnded:
+    """A what-if or a weighing is over."""
+
+    problem: Problem | None
 
 
 Event = (
@@ -139,4 +205,13 @@ Event = (
     | Failed
     | Refused
     | Finished
+    | AtPrompt
+    | AtAction
+    | Released
+    | ApprovalSet
+    | BreakpointsSet
+    | Relabelled
+    | Tried
+    | Weighed
+    | SideEnded
 )

@@ -1,20 +1,30 @@
-"""Making a new save, or opening an old one, together with its game."""
+"""Making a new save, or opening an old one, together with its game.
 
+All that can be wrong with a request is found before anything is written.
+"""
+
+import hashlib
 import re
 from contextlib import ExitStack
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
-from kibitz.agents.expression import suggestion
 from kibitz.agents.kinds import kind_named
+from kibitz.agents.options import Options
+from kibitz.agents.playbook.format import Playbook
 from kibitz.agents.playbook.reading import parse_playbook, read_playbook
-from kibitz.agents.runner.plan import NewGame, OldGame
+from kibitz.agents.runner.breakpoints import parse_breakpoint
+from kibitz.agents.runner.plan import NewGame, OldGame, Plan
+from kibitz.agents.runner.seating import OPTIONS, check_agent, playbook_of, spec_of
 from kibitz.games.protocol import Game, GameSpec
 from kibitz.games.registry import open_game
-from kibitz.saves.errors import BadInput
 from kibitz.saves.memory.shared import GameMemory
 from kibitz.saves.memory.text import Memory
 from kibitz.saves.save import Save, new_path
+
+SOURCE = "playbook_source"
+"""The file that --playbook named. It is read when it changes, and never written."""
+SEEN = "playbook_seen"
 
 
 @dataclass(frozen=True)
@@ -25,38 +35,41 @@ class Table:
     spec: GameSpec
     game: Game
     shared: GameMemory | None
+    playbook: str | None
+    """The text of the one that the request brings, if it does."""
 
 
-def open_table(request: NewGame | OldGame, stack: ExitStack) -> Table:
-    """Everything that can be wrong with a request is found before a file is made."""
+def digest(text: str) -> str:
+    return hashlib.sha256(text.encode("utf-8", "replace")).hexdigest()[:16]
+
+
+def open_table(request: NewGame | OldGame, plan: Plan, stack: ExitStack) -> Table:
     if isinstance(request, NewGame):
-        return _new_table(request, stack)
-    save = stack.enter_context(Save.write(request.save))
-    with save.store.decoding():
-        spec = GameSpec(**save.about("spec"))
-    game = open_game(spec)
-    stack.callback(game.close)
-    return Table(save, spec, game, _game_memory(request.memories, game, stack))
+        table = _new_table(request, plan, stack)
+    else:
+        table = _old_table(request, plan, stack)
+    if request.playbook and table.playbook:
+        with table.save.store.transaction():
+            table.save.store.set_meta(SOURCE, str(request.playbook.absolute()))
+            table.save.store.set_meta(f"{SEEN}_source", digest(table.playbook))
+    return table
 
 
-def check_new(request: NewGame) -> None:
-    check_agent(request.spec.kind, request.options.agent)
-    checked_playbook(request.playbook, request.spec.kind)
+def check_new(request: NewGame, plan: Plan) -> str:
+    """Returns the text of the playbook."""
+    kind = request.spec.kind
+    check_agent(kind, request.options.agent)
+    path = request.playbook or kind_named(kind).playbook
+    text = read_playbook(path)
+    _check_breakpoints(plan, parse_playbook(text, str(path), kind), kind)
     if request.name is not None:
         new_path(request.saves, request.name)
-
-
-def check_agent(kind: str, name: str) -> None:
-    agents = kind_named(kind).agents
-    if name not in agents:
-        raise BadInput("No such agent", f"There is no agent {name!r}. {suggestion(name, agents)}")
-
-
-def checked_playbook(path: Path | None, kind: str) -> str:
-    path = path or kind_named(kind).playbook
-    text = read_playbook(path)
-    parse_playbook(text, str(path), kind)
     return text
+
+
+def _check_breakpoints(plan: Plan, playbook: Playbook, kind: str) -> None:
+    for text in plan.breakpoints:
+        parse_breakpoint(text, playbook, kind_named(kind))
 
 
 def _game_memory(folder: Path | None, game: Game, stack: ExitStack) -> GameMemory | None:
@@ -67,11 +80,36 @@ def _game_memory(folder: Path | None, game: Game, stack: ExitStack) -> GameMemor
     return shared
 
 
-def _new_table(request: NewGame, stack: ExitStack) -> Table:
+def _old_table(request: OldGame, plan: Plan, stack: ExitStack) -> Table:
+    save = stack.enter_context(Save.write(request.save))
+    stored = spec_of(save)
+    spec = replace(stored, source=request.source or stored.source)
+    game = open_game(spec)
+    stack.callback(game.close)
+    branches = save.timeline.branches
+    branch = branches.named(request.branch)
+    state = save.timeline.state(branch)
+    with save.store.decoding():
+        check_agent(spec.kind, replace(Options(**state.get(OPTIONS)), **request.changes).agent)
+    text = read_playbook(request.playbook) if request.playbook else None
+    playbook = (
+        playbook_of(save, state)
+        if text is None
+        else parse_playbook(text, str(request.playbook), spec.kind)
+    )
+    _check_breakpoints(plan, playbook, spec.kind)
+    if spec != stored:
+        save.store.set_meta("spec", asdict(spec))
+    if branch != branches.current():
+        branches.switch(branch)
+    return Table(save, spec, game, _game_memory(request.memories, game, stack), text)
+
+
+def _new_table(request: NewGame, plan: Plan, stack: ExitStack) -> Table:
     game = open_game(request.spec)
     stack.callback(game.close)
     spec = replace(request.spec, fingerprint=game.info.fingerprint)
-    check_new(request)
+    playbook = check_new(request, plan)
     shared = _game_memory(request.memories, game, stack)
     inherited = shared.read(forget_if_deleted=True) if shared else None
     if request.name is None:
@@ -86,6 +124,7 @@ def _new_table(request: NewGame, stack: ExitStack) -> Table:
         save.store.set_meta("game", asdict(game.info))
         save.store.set_meta("prior_memory", memory != Memory())
         if inherited:
+            save.store.set_meta("game_memory", shared and shared.identity)
             save.store.set_meta("game_memory_seen", inherited.id)
-        save.timeline.plant(save.versions.add(None, memory, "kibitz", "start").id)
-    return Table(save, spec, game, shared)
+        save.timeline.branches.plant(save.versions.add(None, memory, "kibitz", "start").id)
+    return Table(save, spec, game, shared, playbook)

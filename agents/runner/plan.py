@@ -27,6 +27,9 @@ class OldGame:
     changes: Mapping[str, Any] = field(default_factory=dict)
     """Fields of `Options` to change from here on."""
     playbook: Path | None = None
+    branch: str | None = None
+    source: str = ""
+    """Where the game is now, if it has moved."""
 
 
 @dataclass(frozen=True)
@@ -37,3 +40,7 @@ class Plan:
     turns: int | None = None
     seconds: float | None = None
     paused: bool = False
+    approve: bool = False
+    breakpoints: Sequence[str] = ()
+    """Added to those that the save has."""
+    clear_breakpoints: bool = False

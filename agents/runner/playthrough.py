@@ -1,48 +1,51 @@
-"""One branch of a save in play: the game, the agent and the memory, moved a turn at a time."""
+"""The current branch of a save in play: game, agent and memory, moved a turn at a time."""
 
 import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict, replace
-from pathlib import Path
 from typing import Any
 
-from kibitz.agents.kinds import kind_named
-from kibitz.agents.models.asker import Asker, Line, Watcher
+from kibitz.agents.models.asker import Line
+from kibitz.agents.models.budget import Budget
 from kibitz.agents.models.cache import CacheMeter
-from kibitz.agents.models.errors import PromptTooLong
+from kibitz.agents.models.chat import Channel
 from kibitz.agents.options import Options
-from kibitz.agents.playbook.reading import fact_samples, parse_playbook
-from kibitz.agents.playbook.tactics import Tactics
-from kibitz.agents.protocol import HUMAN, Decision, Seat
-from kibitz.agents.runner import events, totals
-from kibitz.agents.runner.opening import Table, check_agent, checked_playbook
-from kibitz.games.protocol import Action, Observation, Restores
+from kibitz.agents.playbook.reading import parse_playbook
+from kibitz.agents.protocol import HUMAN, Decision
+from kibitz.agents.runner import events, seating, totals
+from kibitz.agents.runner.opening import Table
+from kibitz.agents.runner.seating import OPTIONS, PLAYBOOK
+from kibitz.agents.runner.stops import Stops
 from kibitz.saves.errors import BadInput
 from kibitz.saves.memory.notebook import Notebook
 from kibitz.saves.memory.text import Memory
 from kibitz.saves.state import State
 from kibitz.saves.timeline import Pending
-from kibitz.saves.turn import Call, Remark, Turn
-
-_OPTIONS = ("options",)
-_PLAYBOOK = ("playbook",)
-_OVERFLOW_TRIES = 4
+from kibitz.saves.turn import Call, Message, Remark, Turn
 
 
 class Playthrough:
-    def __init__(self, table: Table, line: Line, emit: Callable[[events.Event], None]) -> None:
+    """It is also the `Watcher` of its agent's model."""
+
+    def __init__(
+        self, table: Table, line: Line, stops: Stops, emit: Callable[[events.Event], None]
+    ) -> None:
         self.table = table
         self.save = table.save
+        self.line = line
         self._timeline = table.save.timeline
-        self._line = line
+        self._stops = stops
         self._emit = emit
         self._meter = CacheMeter()
-        self.branch = self._timeline.current()
+        self.branch = self._timeline.branches.current()
         self.notebook = Notebook(
             self.save.store, self.save.memory_path, self.branch.memory, table.shared
         )
-        self._calls: list[Call] = []
+        self.calls: list[Call] = []
+        """Those for the next turn that are not stored yet."""
+        self.chosen_with = (0, self.branch.memory)
+        """How many of the state's events, and which memory, the decision being made has seen."""
         self._model_seconds = 0.0
         self._storing = False
         self._told: list[events.Event] = []
@@ -50,117 +53,82 @@ class Playthrough:
         self.stale = False
         """A write failed, so what is in memory is ahead of the save: `load` before going on."""
 
-    def begin(self, options: Options, playbook: Path | None) -> None:
+    def begin(self, options: Options, playbook: str) -> None:
         """Store the opening of a new game as turn 0."""
-        self.state, self._pending = State(), Pending()
-        with self._stored():
-            self.state.set(_OPTIONS, asdict(options))
-            self._set_playbook(playbook)
+        self.state, self.pending = State(), Pending()
+        with self.stored():
+            self.state.set(OPTIONS, asdict(options))
+            self.state.set(PLAYBOOK, self.save.store.put_text(playbook))
             self._seat()
-            opening = self.table.game.observe()
-            self.agent.learn(0, None, self._visible(opening))
-            self._record(Turn(0, "game", vars(opening)), opening)
+            self.seated.agent.learn(0, None, self.seated.seen())
+            self._record(Turn(0, "game", vars(self.table.game.observe())), None)
 
     def load(self) -> None:
         """Put everything as the save has it."""
-        self.branch = self._timeline.current()
+        self.stale = True
+        self.branch = self._timeline.branches.current()
         self.head = self._timeline.turn(self.branch, self.branch.head)
-        self._pending = self._timeline.pending(self.branch)
-        self.state = self._timeline.restore_points.state(self.head.id)
+        self.pending = self._timeline.pending(self.branch)
+        self.state = self._timeline.state(self.branch)
         self.notebook.go_to(self.branch.memory)
-        self._calls.clear()
-        self._restore_game()
+        self.calls, self._model_seconds = [], 0.0
+        seating.restore_game(self.table.game, self.save, self.branch, self.head)
         with self.save.store.decoding():
-            self.state.redo(self._pending.events)
             self._seat()
         self.stale = False
 
-    def _restore_game(self) -> None:
-        game = self.table.game
-        if game.info.restores is not Restores.SNAPSHOT:
-            raise BadInput("Cannot go back", f"{game.info.title} cannot return to a stored turn.")
-        game.restore(self._timeline.restore_points.snapshot(self.head.id))
-
     def _seat(self) -> None:
-        """Build the agent from the state, which is all that it has."""
-        spec, state = self.table.spec, self.state
-        kind = kind_named(spec.kind)
-        self.options = Options(**state.get(_OPTIONS))
-        check_agent(spec.kind, self.options.agent)
-        text = self.save.store.text(state.get((*_PLAYBOOK, "text")))
-        playbook = parse_playbook(text, f"the playbook in {self.save.name}", spec.kind)
-        self.tactics = Tactics(playbook, fact_samples(playbook, kind), state)
-        watcher = Watcher(
-            self._asking, lambda *text: self._emit(events.Wrote(*text)), self._answered
-        )
-        self.asker = Asker(self._line, self.options, state, spec.seed, watcher)
-        seat = Seat(
-            self.table.game,
-            spec.seed,
-            self.options,
-            state,
+        table, playbook = self.table, seating.playbook_of(self.save, self.state)
+        self.seated = seating.seat(
+            table.spec,
+            table.game,
+            self.state,
             self.notebook,
-            self.tactics,
-            self.asker,
+            playbook,
+            self.line,
+            self,
             self.remark,
         )
-        self.agent = kind.agents[self.options.agent](seat)
-
-    def _set_playbook(self, path: Path | None) -> None:
-        text = self.save.store.put_text(checked_playbook(path, self.table.spec.kind))
-        self.state.set(_PLAYBOOK, {"text": text, "path": str(path.absolute()) if path else ""})
 
     @property
     def number(self) -> int:
         """Of the turn being made."""
         return self.branch.head + 1
 
-    @property
-    def remarks(self) -> tuple[Remark, ...]:
-        return tuple(self._pending.remarks)
+    def facts(self) -> Mapping[str, Any]:
+        seated = self.seated
+        return {
+            **seated.tactics.facts(self.number, self.head.score),
+            **seated.agent.facts(seated.seen()),
+        }
 
-    def configuration(self) -> events.Configured:
-        if not self.agent.follows_playbook:
-            return events.Configured(self.options, None, "", {})
-        tactics = self.tactics
-        return events.Configured(self.options, tactics.playbook, tactics.name, tactics.variables)
-
-    def seen(self) -> Observation:
-        return self._visible(self.table.game.observe())
-
-    def _visible(self, observation: Observation) -> Observation:
-        return observation if "state" in self.options.aids else replace(observation, state={})
+    def _choosing(self) -> None:
+        self.chosen_with = len(self.state.events), self.notebook.version.id
 
     async def decide(self) -> Decision:
-        for _ in range(_OVERFLOW_TRIES):
-            try:
-                return await self.agent.decide(self.number, self.seen())
-            except PromptTooLong:
-                continue  # The asker now counts tokens more warily, so the next prompt is shorter.
-        return await self.agent.decide(self.number, self.seen())
+        self._choosing()
+        return await self.seated.decide(self.number)
 
-    def human(self, text: str) -> Decision:
-        return Decision((Action(text),), HUMAN)
-
-    def play(self, decision: Decision, began: float) -> Turn:
-        """Give the game the decision and store the turn. `began` is when work on it started."""
-        game, number = self.table.game, self.number
-        with self._stored():
+    def play(self, decision: Decision, thinking_seconds: float = 0.0) -> Turn:
+        """Give the game the decision, and store the turn."""
+        game, seated, number = self.table.game, self.seated, self.number
+        if decision.by == HUMAN:
+            self._choosing()
+        began = time.perf_counter()
+        with self.stored():
             before = game.observe()
-            acting = time.perf_counter()
             result = game.act(decision.actions)
             acted = time.perf_counter()
-            if self.agent.follows_playbook and decision.by != HUMAN:
-                self.tactics.advance(number, decision.transition, decision.variables)
-                self._pending.transitions += filter(None, [decision.transition])
-            self._pending.remarks += decision.remarks
-            self.agent.learn(number, decision, self._visible(result))
+            if seated.agent.follows_playbook and decision.by != HUMAN:
+                seated.tactics.advance(number, decision.transition, decision.variables)
+                self.pending.transitions += filter(None, [decision.transition])
+            self.pending.remarks += decision.remarks
+            seated.agent.learn(number, decision, seated.visible(result))
             if result.outcome == "death" or result.restarted:
-                why = "restarted" if result.restarted else "died"
-                self.notebook.change(self.notebook.memory.lasting(), "kibitz", f"emptied: {why}")
-            model, whole = self._model_seconds, time.perf_counter() - began
-            timings = {"model": model, "game": acted - acting}
-            timings["agent"] = max(0.0, whole - sum(timings.values()))
+                why = "emptied This run: " + ("restarted" if result.restarted else "died")
+                self.notebook.change(self.notebook.memory.lasting(), "kibitz", why)
+            own = max(0.0, thinking_seconds - self._model_seconds) + time.perf_counter() - acted
+            timings = {"model": self._model_seconds, "game": acted - began, "agent": own}
             turn = Turn(
                 number,
                 decision.by,
@@ -170,37 +138,42 @@ class Playthrough:
                 seen=None if before.text == self.head.text else vars(before),
                 reasoning=decision.reasoning,
                 timings={name: round(seconds, 5) for name, seconds in timings.items()},
-                parent=self.head.id,
+                recalled=decision.recalled,
             )
-            self._record(turn, result)
+            self._record(turn, self.head)
             self._told.append(events.Played(self.head))
         return self.head
 
-    def _record(self, turn: Turn, result: Observation) -> None:
+    def _record(self, turn: Turn, parent: Turn | None) -> None:
         self._keep_calls_and_memory(turn.number)
-        shown = self.configuration()
+        shown = self.seated.configuration()
+        prelude, memory_seen = self.chosen_with
         turn = replace(
             turn,
             tactic=shown.tactic,
             variables=shown.variables,
-            transitions=tuple(self._pending.transitions),
-            remarks=tuple(self._pending.remarks),
+            transitions=tuple(self.pending.transitions),
+            remarks=tuple(self.pending.remarks),
             memory=self.notebook.version.id,
+            memory_seen=memory_seen,
         )
-        totals.count_turn(self.state, turn, self.options.aids)
-        self.head = self._timeline.append(self.branch, turn, self.table.game.snapshot(), self.state)
+        totals.count_turn(self.state, turn, shown.options.aids)
+        snapshot = self.table.game.snapshot()
+        self.head = self._timeline.append(
+            self.branch, turn, snapshot, self.state, parent=parent, prelude=prelude
+        )
         self.branch = replace(self.branch, head=turn.number, memory=turn.memory)
         self.state.events.clear()
-        self._pending, self._model_seconds = Pending(), 0.0
+        self.pending, self._model_seconds = Pending(), 0.0
 
     def _keep_calls_and_memory(self, turn: int) -> None:
-        for call in self._calls:
+        for call in self.calls:
             self._timeline.calls.add(self.branch.id, self.number, call)
-        self._calls.clear()
+        self.calls.clear()
         self._told += [events.MemoryChanged(*change) for change in self.notebook.commit(turn)]
 
     @contextmanager
-    def _stored(self) -> Iterator[None]:
+    def stored(self) -> Iterator[None]:
         """All or nothing; and nothing is shown until it is in the save."""
         if self._storing:
             yield
@@ -223,66 +196,83 @@ class Playthrough:
     def between_turns(self) -> Iterator[None]:
         """For changes that belong to the next turn, but must not wait for it to be safe."""
         outermost = not self._storing
-        with self._stored():
+        with self.stored():
             yield
             if outermost:
                 self._keep_calls_and_memory(self.branch.head)
-                self._pending.events = self.state.events
-                self._timeline.hold(self.branch, self._pending, self.notebook.version.id)
+                self.pending.events = self.state.events
+                self.branch = replace(self.branch, memory=self.notebook.version.id)
+                self._timeline.hold(self.branch, self.pending, self.branch.memory)
 
     def hold(self) -> None:
-        if self._calls:
-            with self.between_turns():
-                pass
+        with self.between_turns():
+            pass
 
     def remark(self, remark: Remark) -> None:
         with self.between_turns():
-            self._pending.remarks.append(remark)
+            self.pending.remarks.append(remark)
             self._told.append(events.Remarked(remark))
 
-    def hint(self, text: str) -> None:
-        self.agent.hear(self.number, Remark("hint", text))
-        self.remark(Remark("hint", text))
+    def tell(self, remark: Remark) -> None:
+        """A remark that the agent hears too."""
+        self.seated.agent.hear(self.number, remark)
+        self.remark(remark)
 
     def force(self, tactic: str) -> None:
-        if not self.agent.follows_playbook:
-            raise BadInput("No tactics", f"The {self.options.agent} agent follows no playbook.")
-        transition = self.tactics.force(tactic, self.number)
+        if not self.seated.agent.follows_playbook:
+            raise BadInput("No tactics", f"The {self.seated.options.agent} agent has no playbook.")
+        transition = self.seated.tactics.force(tactic, self.number)
         with self.between_turns():
-            self._pending.transitions.append(transition)
-            self.agent.hear(self.number, Remark("tactic", tactic))
+            self.pending.transitions.append(transition)
+            self.seated.agent.hear(self.number, Remark("tactic", tactic))
             self._told.append(events.Forced(transition))
 
-    def configure(self, changes: Mapping[str, Any], playbook: Path | None = None) -> None:
-        options = replace(self.options, **changes)
-        check_agent(self.table.spec.kind, options.agent)
-        changed = options.changes_from(self.options)
-        if playbook:
-            checked_playbook(playbook, self.table.spec.kind)
-            changed.append(f"playbook {playbook.name}")
-        if not changed:
-            return
-        with self.between_turns():
-            self.state.set(_OPTIONS, asdict(options))
-            if playbook:
-                self._set_playbook(playbook)
-            self._seat()
-            self.remark(Remark("options", f"Now with {', '.join(changed)}."))
-            self._told.append(self.configuration())
+    def configure(self, changes: Mapping[str, Any]) -> None:
+        options = replace(self.seated.options, **changes)
+        seating.check_agent(self.table.spec.kind, options.agent)
+        if changed := options.changes_from(self.seated.options):
+            with self.between_turns():
+                self.state.set(OPTIONS, asdict(options))
+                self._reseat(Remark("options", f"Now with {', '.join(changed)}."))
+
+    def set_playbook(self, text: str, origin: str) -> None:
+        """A broken playbook raises, and changes nothing."""
+        parse_playbook(text, origin, self.table.spec.kind)
+        if text != self.save.store.text(self.state.get(PLAYBOOK)):
+            with self.between_turns():
+                self.state.set(PLAYBOOK, self.save.store.put_text(text))
+                self._reseat(Remark("playbook", "The playbook was changed."))
+
+    def _reseat(self, remark: Remark) -> None:
+        self._seat()
+        self.remark(remark)
+        self._told.append(self.seated.configuration())
 
     def edit_memory(self, text: str, original: Memory | None) -> None:
         if original is None:
             self.notebook.edit(text, self.notebook.memory, "restored an earlier version")
         else:
             self.notebook.edit(text, original, "edited in the app")
-        with self.between_turns():
-            pass
+        self.hold()
 
-    def _asking(self, purpose: str, context: int) -> None:
+    async def review(self, sections: Sequence[Message], budget: Budget) -> Sequence[Message]:
+        self._choosing()
+        reviewed = await self._stops.review(self.number, sections, budget)
+        if reviewed is not sections and tuple(reviewed) != tuple(sections):
+            self.remark(Remark("prompt", "You edited the prompt."))
+        return reviewed
+
+    def began(self, purpose: str, context: int) -> None:
         self._emit(events.Asking(self.number, purpose, context))
 
-    def _answered(self, call: Call) -> None:
-        self._calls.append(call)
-        self._model_seconds += call.seconds
+    def wrote(self, channel: Channel, text: str) -> None:
+        self._emit(events.Wrote(channel, text))
+
+    def ended(self, call: Call) -> None:
         totals.count_call(self.state, call)
+        self.take_call(call)
         self._emit(events.Answered(call, self._meter.share(call)))
+
+    def take_call(self, call: Call) -> None:
+        self.calls.append(call)
+        self._model_seconds += call.seconds

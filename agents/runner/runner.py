@@ -12,18 +12,22 @@ from typing import Any
 from kibitz.agents.errors import EXPECTED, Problem
 from kibitz.agents.models.asker import Line
 from kibitz.agents.models.chat import ChatServer
-from kibitz.agents.protocol import Decision
+from kibitz.agents.protocol import HUMAN, Decision
 from kibitz.agents.runner import commands, events, totals
+from kibitz.agents.runner.debugger import Debugger
 from kibitz.agents.runner.events import Mode
-from kibitz.agents.runner.memory_watch import MemoryWatch
+from kibitz.agents.runner.file_watch import FileWatch
+from kibitz.agents.runner.limits import Limits
 from kibitz.agents.runner.opening import open_table
 from kibitz.agents.runner.plan import NewGame, OldGame, Plan
 from kibitz.agents.runner.playthrough import Playthrough
+from kibitz.agents.runner.stops import Stops
+from kibitz.games.protocol import Action
 from kibitz.saves.errors import BadInput
 from kibitz.saves.plaintext import one_line, straighten
+from kibitz.saves.turn import Remark
 
 MAX_HINT = 500
-TURNS_ON_OPENING = 60
 _LOOK_AROUND_EVERY = 0.25
 
 
@@ -41,6 +45,7 @@ class Runner:
         self._plan = plan
         self._line = Line(connect)
         self._emit = emit
+        self._stops = Stops(emit)
         self._inbox: SimpleQueue[commands.Command] = SimpleQueue()
         self._wake: Callable[[], object] = lambda: None
         self._script = deque(plan.commands)
@@ -49,8 +54,7 @@ class Runner:
         self._pace = 0.0
         self._last_turn_at = -math.inf
         self._thinking: asyncio.Task[Decision] | None = None
-        self._began = 0.0
-        self._won = 0
+        self._began = self._thought_for = 0.0
 
     def send(self, command: commands.Command) -> None:
         self._inbox.put(command)
@@ -65,9 +69,7 @@ class Runner:
         with ExitStack() as stack:
             play = self._open(stack)
             started, earlier = time.monotonic(), totals.seconds_played(play.state)
-            turns, seconds = self._plan.turns, self._plan.seconds
-            self._last_number = math.inf if turns is None else play.branch.head + turns
-            self._deadline = math.inf if seconds is None else started + seconds
+            self._limits = Limits(self._plan)
             try:
                 while not self._stopped:
                     await self._go_round()
@@ -76,37 +78,37 @@ class Runner:
                 await self._line.close()
             if play.stale:
                 play.load()
-            self._watch.catch_up()
-            return totals.summary(
-                play.save, play.head, play.state, earlier + time.monotonic() - started
-            )
+            with suppress(*EXPECTED):  # An edit that cannot be taken now stays in its file.
+                self._files.catch_up()
+            seconds = earlier + time.monotonic() - started
+            return totals.summary(play.save, play.branch, play.head, play.state, seconds)
 
     def _open(self, stack: ExitStack) -> Playthrough:
-        request = self._request
-        table = open_table(request, stack)
-        play = self.play = Playthrough(table, self._line, self._emit)
+        request, plan = self._request, self._plan
+        table = open_table(request, plan, stack)
+        play = self.play = Playthrough(table, self._line, self._stops, self._tell)
+        debugger = self._debugger = Debugger(play, self._emit)
         if isinstance(request, NewGame):
-            play.begin(request.options, request.playbook)
+            play.begin(request.options, table.playbook or "")
         else:
             play.load()
-        first = max(0, play.branch.head - TURNS_ON_OPENING)
-        self._emit(
-            events.Opened(
-                play.save.path,
-                table.spec.kind,
-                table.game.info,
-                play.save.memory_path,
-                play.notebook.version,
-                tuple(play.save.timeline.turns(play.branch, first)),
-                play.remarks,
-            )
-        )
-        self._emit(play.configuration())
+        debugger.load_breakpoints()
+        debugger.announce()
         if isinstance(request, OldGame):
-            play.configure(request.changes, request.playbook)
-        self._watch = MemoryWatch(play, self._emit)
+            play.configure(request.changes)
+            if table.playbook is not None:
+                play.set_playbook(table.playbook, str(request.playbook))
+        kept = [] if plan.clear_breakpoints else debugger.breakpoints.set
+        debugger.set_breakpoints([*kept, *plan.breakpoints])
+        self._files = FileWatch(play, self._emit)
+        self._set_approval(plan.approve)
         self._emit(events.ModeChanged(self._mode))
         return play
+
+    def _tell(self, event: events.Event) -> None:
+        if not isinstance(event, events.Wrote):
+            self._debugger.notice(event)
+        self._emit(event)
 
     async def _go_round(self) -> None:
         self._woken.clear()
@@ -134,95 +136,152 @@ class Runner:
     async def _advance(self) -> float:
         """Do what is due. Returns how long there will be nothing to do, unless woken."""
         play = self.play
+        self._debugger.check_side()
         if play.stale:
             if self._mode is not Mode.PLAYING:
                 return _LOOK_AROUND_EVERY
             play.load()
         if self._thinking is not None and self._thinking.done():
             thinking, self._thinking = self._thinking, None
-            self._take_turn(thinking.result(), self._began)
-        self._watch.catch_up()
+            decision = thinking.result()
+            self._thought_for += time.perf_counter() - self._began
+            if not self._stops.propose(play.number, decision):
+                self._take_turn(decision)
+        await self._take_outside_edits()
         if self._mode is not Mode.PLAYING:
             return _LOOK_AROUND_EVERY
-        if why := self._reason_to_finish():
+        if why := self._limits.reached(play.head, more_commands=bool(self._script)):
             await self._interrupt()
-            self._set_mode(Mode.PAUSED, why)
-            self._emit(events.Finished(why))
+            self._finish(why)
             return 0
-        now = time.monotonic()
-        if self._thinking is None:
+        if self._thinking is None and self._stops.proposal is None:
             if self._script:
-                self._take_turn(play.human(self._script[0]), time.perf_counter())
+                self._take_turn(_typed(self._script[0]))
                 self._script.popleft()
                 return 0
-            if not self._stepping and (rest := self._last_turn_at + self._pace - now) > 0:
+            rest = self._last_turn_at + self._pace - time.monotonic()
+            if rest > 0 and not self._stepping and not self._stops.approval:
                 return min(rest, _LOOK_AROUND_EVERY)
-            self._began = time.perf_counter()
+            self._began, self._thought_for = time.perf_counter(), 0.0
             self._thinking = asyncio.create_task(play.decide())
             self._thinking.add_done_callback(lambda _: self._woken.set())
-        return min(self._deadline - now, _LOOK_AROUND_EVERY)
+        return min(self._limits.seconds_left, _LOOK_AROUND_EVERY)
 
-    def _reason_to_finish(self) -> str:
-        """Each reason is given once, so that a person can choose to play on."""
-        head = self.play.head
-        if head.number >= self._last_number:
-            self._last_number = math.inf
-            return "the turns are played"
-        if time.monotonic() >= self._deadline:
-            self._deadline = math.inf
-            return "the time is up"
-        if head.done and head.outcome == "victory" and not self._script and self._won != head.id:
-            self._won = head.id
-            return "the game is won"
-        return ""
+    async def _take_outside_edits(self) -> None:
+        seated = self.play.seated
+        edited = self._files.catch_up()
+        # A waiting prompt is built anew, and no decision outlives the playbook it was made under.
+        if (edited and self._stops.at_prompt) or self.play.seated is not seated:
+            await self._interrupt()
 
-    def _take_turn(self, decision: Decision, began: float) -> None:
-        self.play.play(decision, began)
+    def _take_turn(self, decision: Decision) -> None:
+        turn = self.play.play(decision, 0.0 if decision.by == HUMAN else self._thought_for)
         self._last_turn_at = time.monotonic()
-        if self._stepping:
+        self._limits.turns_left -= 1
+        if hit := self._debugger.breakpoints.after(turn):
+            self._finish(f"breakpoint {' and '.join(hit)}, at turn {turn.number}", tuple(hit))
+        elif self._stepping:
             self._set_mode(Mode.PAUSED)
 
+    def _finish(self, why: str, breakpoints: tuple[str, ...] = ()) -> None:
+        if self._mode is Mode.PLAYING:
+            self._set_mode(Mode.PAUSED, why)
+        self._emit(events.Finished(why, breakpoints))
+
     async def _obey(self, command: commands.Command) -> None:
-        play = self.play
-        if not isinstance(
-            command, commands.Resume | commands.Step | commands.Pace | commands.EditMemory
-        ):
+        if isinstance(command, commands.Interrupting):
             await self._interrupt()
-        if play.stale and not isinstance(command, commands.Stop):
-            play.load()
+        if isinstance(command, commands.Stop):
+            self._stopped = True
+            return
+        if self.play.stale:
+            self.play.load()
+        if isinstance(command, commands.Travel):
+            self._set_mode(Mode.PAUSED)
+            await self._take_outside_edits()  # They belong to the branch that is being left.
         match command:
-            case commands.Stop():
-                self._stopped = True
+            case commands.Resume() | commands.Step() | commands.StepInside():
+                await self._debugger.interrupt()
+                self._set_mode(Mode.PLAYING)
+                self._stepping = not isinstance(command, commands.Resume)
+                self._stops.inside = isinstance(command, commands.StepInside)
+                self._go_on()
+            case commands.EditMemory(text, original):
+                self.play.edit_memory(text, original)
+                if self._stops.at_prompt:
+                    await self._interrupt()
+            case commands.Reject(reason, instead):
+                kind, reason = "rejected" if instead is None else "edited", _short(reason)
+                self.play.tell(Remark(kind, reason, self._stops.take_proposal().action))
+                if instead is not None:
+                    self._take_turn(_typed(instead))
+            case _:
+                self._steer(command)
+
+    def _go_on(self) -> None:
+        if self._stops.at_prompt:
+            self._send_prompt(commands.SendPrompt(None))
+        elif self._stops.proposal is not None:
+            self._take_turn(self._stops.take_proposal())
+
+    def _send_prompt(self, command: commands.SendPrompt) -> None:
+        self._stops.send_prompt(command.sections)
+        self._began = time.perf_counter()  # The person's time is not the agent's.
+
+    def _steer(self, command: commands.Command) -> None:
+        play, debugger = self.play, self._debugger
+        match command:
             case commands.Pause():
                 self._set_mode(Mode.PAUSED)
-            case commands.Resume() | commands.Step():
-                self._set_mode(Mode.PLAYING)
-                self._stepping = isinstance(command, commands.Step)
             case commands.Pace(seconds):
                 self._pace = seconds
-            case commands.TakeOver():
+            case commands.TakeOver() | commands.Play():
                 self._set_mode(Mode.HUMAN)
-                self._offer_completions()
-            case commands.Play(text):
-                self._set_mode(Mode.HUMAN)
-                self._take_turn(play.human(one_line(straighten(text))), time.perf_counter())
-                self._offer_completions()
+                if isinstance(command, commands.Play):
+                    self._take_turn(_typed(command.text))
+                agent = play.seated.agent
+                actions = agent.suggestions(play.seated.seen())
+                self._emit(events.Completions(tuple(actions), tuple(agent.words())))
             case commands.Hint(text):
-                play.hint(checked_hint(text))
+                if not (hint := _short(text)):
+                    raise BadInput("Cannot whisper that", "The hint is empty.")
+                play.tell(Remark("hint", hint))
             case commands.Force(tactic):
                 play.force(tactic)
             case commands.Configure(changes):
                 play.configure(changes)
-            case commands.EditMemory(text, original):
-                play.edit_memory(text, original)
+            case commands.EditPlaybook(text):
+                play.set_playbook(text, "the playbook")
+            case commands.Approve():
+                self._go_on()
+            case commands.SendPrompt():
+                self._send_prompt(command)
+            case commands.SetApproval(on):
+                self._set_approval(on)
+            case commands.SetBreakpoints(texts):
+                debugger.set_breakpoints(texts)
+            case commands.Bookmark(number, note):
+                debugger.bookmark(number, note)
+            case commands.Rename(old, new):
+                debugger.rename(old, new)
+            case commands.Switch(name):
+                debugger.switch(name)
+            case commands.Rewind():
+                debugger.rewind(command)
+            case commands.WhatIf():
+                debugger.what_if(command)
+            case commands.Weigh(number):
+                debugger.weigh(number)
+            case commands.Adopt():
+                self._thought_for = 0.0
+                self._take_turn(debugger.adopt(command).decision)
 
-    def _offer_completions(self) -> None:
-        agent = self.play.agent
-        actions = agent.suggestions(self.play.seen())
-        self._emit(events.Completions(tuple(actions), tuple(agent.words())))
+    def _set_approval(self, on: bool) -> None:
+        self._stops.approval = on
+        self._emit(events.ApprovalSet(on))
 
     def _set_mode(self, mode: Mode, why: str = "") -> None:
-        self._stepping = False
+        self._stepping = self._stops.inside = False
         if mode is not self._mode:
             self._mode = mode
             self._emit(events.ModeChanged(mode, why))
@@ -232,12 +291,11 @@ class Runner:
         thinking, self._thinking = self._thinking, None
         if thinking is not None:
             thinking.cancel()
-            await asyncio.wait([thinking])
-            if not thinking.cancelled() and not isinstance(
-                thinking.exception(), (*EXPECTED, type(None))
-            ):
-                thinking.result()
-        if not self.play.stale:
+            with suppress(asyncio.CancelledError, *EXPECTED):
+                await thinking
+        self._stops.leave()
+        await self._debugger.interrupt()
+        if self.play.calls and not self.play.stale:
             with suppress(*EXPECTED):  # The next write meets the same fault, and reports it.
                 self.play.hold()
 
@@ -248,11 +306,15 @@ class Runner:
         self._emit(events.Failed(problem))
 
 
-def checked_hint(text: str) -> str:
-    hint = one_line(straighten(text))
-    if not hint or len(hint) > MAX_HINT:
+def _typed(text: str) -> Decision:
+    return Decision((Action(one_line(straighten(text))),), HUMAN)
+
+
+def _short(text: str) -> str:
+    line = one_line(straighten(text))
+    if len(line) > MAX_HINT:
         raise BadInput(
-            "Cannot whisper that",
-            f"A hint has 1 to {MAX_HINT} characters. Longer advice belongs under Pinned.",
+            "That is too long",
+            f"The limit is {MAX_HINT} characters. Pin longer advice in the memory.",
         )
-    return hint
+    return line

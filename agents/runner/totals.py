@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from kibitz.agents.protocol import HUMAN
+from kibitz.saves.branches import Branch
 from kibitz.saves.save import Save
 from kibitz.saves.state import State
 from kibitz.saves.turn import Call, Turn
@@ -25,7 +26,11 @@ def count_turn(state: State, turn: Turn, aids: Sequence[str]) -> None:
     state.set(
         (_TOTALS, "best_score"), max(turn.score, state.get((_TOTALS, "best_score"), turn.score))
     )
-    # An aid that was on for one turn has helped the score for good.
+    count_aids(state, aids)
+
+
+def count_aids(state: State, aids: Sequence[str]) -> None:
+    """An aid that was on for one turn has helped the score for good."""
     state.set((_TOTALS, "aids"), sorted({*state.get((_TOTALS, "aids"), ()), *aids}))
 
 
@@ -33,13 +38,14 @@ def seconds_played(state: State) -> float:
     return float(state.get((_TOTALS, "seconds"), 0.0))
 
 
-def summary(save: Save, head: Turn, state: State, seconds: float) -> dict[str, Any]:
+def summary(save: Save, branch: Branch, head: Turn, state: State, seconds: float) -> dict[str, Any]:
     """Counts cover the whole branch, so that a resumed run hides no earlier help."""
     totals, options, game = state.get((_TOTALS,)), state.get(("options",)), save.about("game")
     by = totals.get("by", {})
     return {
         "save": save.name,
         "path": str(save.path),
+        "branch": branch.name,
         "game": game["title"],
         "release": game["release"],
         "seed": save.about("spec")["seed"],

@@ -1,5 +1,6 @@
 from argparse import Namespace
 from contextlib import closing
+from dataclasses import replace
 
 from kibitz.app.launching import Launcher
 from kibitz.app.playing import play, wishes_of
@@ -7,8 +8,9 @@ from kibitz.app.settings import Settings
 
 
 def run(arguments: Namespace, settings: Settings) -> int:
-    wishes = wishes_of(arguments)
     with closing(Launcher(settings)) as launcher:
+        source = launcher.story(arguments.story) if arguments.story else ""
+        wishes = replace(wishes_of(arguments), branch=arguments.branch, source=source)
         return play(
             arguments,
             launcher,

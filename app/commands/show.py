@@ -8,7 +8,7 @@ from kibitz.saves.save import Save, find_save
 
 def run(arguments: Namespace, settings: Settings) -> int:
     with Save.read(find_save(settings.saves, arguments.save)) as save:
-        for turn in save.timeline.turns(save.timeline.current()):
+        for turn in save.timeline.turns(save.timeline.branches.named(arguments.branch)):
             if not arguments.json:
                 print(turn_text(turn))
             elif turn.number:

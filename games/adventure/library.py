@@ -3,6 +3,7 @@
 import difflib
 import os
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -12,7 +13,7 @@ from kibitz.games.adventure.identity import quick_title
 from kibitz.games.adventure.story import Story, read_story
 from kibitz.games.errors import BadGame
 
-__all__ = ["BUNDLED", "StoryEntry", "find_story", "list_stories", "open_source"]
+__all__ = ["BUNDLED", "StoryEntry", "find_again", "find_story", "list_stories", "open_source"]
 
 DOWNLOADABLE = ("zork1", "zork2", "zork3")
 DEPTH = 4
@@ -93,6 +94,20 @@ def open_source(source: str, fingerprint: str = "") -> tuple[Path, Story]:
         f"{source} is not the file that this game was started with (it is now "
         f"{story.header.release}). Put the original back, or start a new game.",
     )
+
+
+def find_again(source: str, fingerprint: str, stories: Path | None, downloads: Path) -> str:
+    """Where the story of a save is now: in its old place, or under any name in the two folders."""
+    try:
+        open_source(source, fingerprint)
+    except BadGame as problem:
+        for file in (*_files(stories), *_files(downloads)):
+            with suppress(BadGame):
+                if _header(file) and read_story(file).fingerprint == fingerprint:
+                    return str(file.resolve())
+        advice = "" if source == BUNDLED else " If it has moved, name it with --story FILE."
+        raise BadGame(problem.title, problem.message + advice) from None
+    return source
 
 
 def _files(folder: Path | None) -> Iterator[Path]:

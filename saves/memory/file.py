@@ -4,48 +4,36 @@ An editor saves its whole buffer, however old. The stamp on the first line says 
 that buffer came from, so what the person changed can be told from what they never saw.
 """
 
-import time
 from pathlib import Path
 
 from kibitz.saves.memory.merge import merge
 from kibitz.saves.memory.text import MAX_BYTES, Memory, stamp_in, stamped
 from kibitz.saves.memory.versions import Version, Versions
 from kibitz.saves.store import Store
-from kibitz.saves.textfile import read_text, write_text
-
-_SETTLE_SECONDS = 0.5
-_Signature = tuple[int, int, int] | None
+from kibitz.saves.textfile import Signature, being_written, read_text, signature, write_text
 
 
 class MemoryFile:
     def __init__(self, path: Path, store: Store) -> None:
         self.path = path
         self._store = store
-        self._signature: _Signature = (0, 0, 0)
+        self._signature: Signature = (0, 0, 0)
         self._holds: Memory | None = None
         store.on_rollback.append(self._forget)
 
     def _forget(self) -> None:
         self._signature = (0, 0, 0)
 
-    def _signature_now(self) -> _Signature:
-        try:
-            status = self.path.stat()
-        except OSError:
-            return None
-        return status.st_mtime_ns, status.st_size, status.st_ino
-
     def touched(self) -> bool:
-        return self._signature_now() != self._signature
+        return signature(self.path) != self._signature
 
     def take_edits(self, current: Memory) -> Memory:
         """`current` with whatever a person has changed in the file. Call it in a transaction."""
-        signature = self._signature_now()
-        if signature is None:
+        found = signature(self.path)
+        if found is None:
             self._signature = self._holds = None
+        if found is None or being_written(found):
             return current
-        if signature[1] == 0 and 0 <= time.time() - signature[0] / 1e9 < _SETTLE_SECONDS:
-            return current  # Editors empty a file for a moment before they write it.
         text = read_text(self.path, "memory file", MAX_BYTES)
         edited, stamp = Memory.parse(text), stamp_in(text)
         version = Versions(self._store).stamped(stamp)
@@ -53,7 +41,7 @@ class MemoryFile:
         if edited != original:
             self._store.set_meta("last_edit", [stamp, edited.markdown()])
         # A file with no stamp of ours is rewritten, or it would undo later versions when next read.
-        self._signature, self._holds = signature, edited if version else None
+        self._signature, self._holds = found, edited if version else None
         return merge(original, edited, current)
 
     def _original(self, version: Version) -> Memory:
@@ -67,4 +55,4 @@ class MemoryFile:
         if version.memory == self._holds:
             return
         if write_text(self.path, stamped(version.memory, version.stamp), unless=self.touched):
-            self._signature, self._holds = self._signature_now(), version.memory
+            self._signature, self._holds = signature(self.path), version.memory

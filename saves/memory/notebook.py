@@ -12,6 +12,7 @@ from kibitz.saves.memory.versions import AGENT, USER, Version, Versions
 from kibitz.saves.store import Store
 
 _FROM_GAME_FILE = "edited the game's memory.md"
+_KEPT = "edits kept through a rewind"
 
 
 @dataclass(frozen=True)
@@ -42,6 +43,15 @@ class Notebook:
         self._changes.clear()
         self._unread_game_edits = True
         self.version = self.versions.get(version)
+
+    def redo_edits(self, earlier: int, later: int) -> int:
+        """Make again each edit that a person made between two versions. Returns how many."""
+        edits = self.versions.edits_between(earlier, later)
+        memory = self.memory
+        for edit in edits:
+            memory = merge(self.versions.before(edit), edit.memory, memory)
+        self.change(memory, USER, _KEPT)
+        return len(edits)
 
     def change(self, memory: Memory, author: str, reason: str) -> None:
         if memory != self.memory:
@@ -77,9 +87,13 @@ class Notebook:
         """Only what a person wrote there comes in. What other saves learn is not this one's."""
         if self._shared is None or not (self._unread_game_edits or self._shared.file.touched()):
             return
-        self._shared.read()
+        newest = self._shared.read()
+        if self._store.meta("game_memory") != self._shared.identity:
+            # The save has come from elsewhere. Edits made here before today were not meant for it.
+            self._store.set_meta("game_memory", self._shared.identity)
+            self._store.set_meta("game_memory_seen", newest.id)
         history = self._shared.versions
-        for edit in history.since(self._store.meta("game_memory_seen", 2**62), USER):
+        for edit in history.since(self._store.meta("game_memory_seen"), USER):
             merged = merge(history.before(edit), edit.memory, self.memory)
             self.change(merged, USER, _FROM_GAME_FILE)
             self._store.set_meta("game_memory_seen", edit.id)
@@ -103,7 +117,7 @@ class Notebook:
         if self._shared is None or not self._owes_game_file:
             return
         for change in self.versions.lasting_changes_since(self._store.meta("contributed", 0)):
-            if change.author in (USER, AGENT) and change.reason != _FROM_GAME_FILE:
+            if change.author in (USER, AGENT) and change.reason not in (_FROM_GAME_FILE, _KEPT):
                 self._shared.contribute(self.versions.before(change), change, save)
                 self._unread_game_edits = True  # Contributing reads the file first.
             self._store.set_meta("contributed", change.id)

@@ -1,6 +1,7 @@
 """A game's own memory.md, which every save of that game starts from and adds to."""
 
 from pathlib import Path
+from uuid import uuid4
 
 from kibitz.saves.memory.file import MemoryFile
 from kibitz.saves.memory.merge import merge
@@ -19,6 +20,10 @@ class GameMemory:
         self._store = Store(folder / "history.db", MEMORY_HISTORY, create=True)
         self.versions = Versions(self._store)
         self.file = MemoryFile(folder / "memory.md", self._store)
+        with self._store.transaction():
+            self.identity: str = self._store.meta("identity") or uuid4().hex
+            """Tells this history from another machine's, whose versions have the same numbers."""
+            self._store.set_meta("identity", self.identity)
 
     def close(self) -> None:
         self._store.close()

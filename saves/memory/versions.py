@@ -69,6 +69,22 @@ class Versions:
         )
         return [self._version(row) for row in rows]
 
+    def edits_between(self, earlier: int, later: int) -> list[Version]:
+        """A person's versions on the way from one version to a later one, oldest first."""
+        rows = self._store.run(
+            """
+            WITH RECURSIVE line(id) AS (
+                SELECT ? UNION ALL
+                SELECT parent FROM memory_versions JOIN line USING (id)
+                WHERE parent > ? AND parent < id
+            )
+            SELECT memory_versions.* FROM line JOIN memory_versions USING (id)
+            WHERE author = ? AND id > ? ORDER BY id
+            """,
+            [later, earlier, USER, earlier],
+        )
+        return [self._version(row) for row in rows]
+
     def lasting_changes_since(self, version_id: int) -> list[Version]:
         rows = self._store.run(
             "SELECT new.* FROM memory_versions new JOIN memory_versions old ON old.id = new.parent"

@@ -1,17 +1,20 @@
 """The frame that all dialogs share, and the three plainest of them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import ClassVar, TypeVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, VerticalScroll
 from textual.content import Content
+from textual.dom import DOMNode
 from textual.screen import ModalScreen
 from textual.widgets import Button, Input, OptionList, Static
 
-from kibitz.agents.errors import Problem
-from kibitz.screens.ink import MUTED, ink
+from kibitz.agents.errors import EXPECTED, Problem
+from kibitz.agents.runner.events import Event
+from kibitz.screens.ink import BAD, MUTED, ink
 
 T = TypeVar("T")
 
@@ -39,6 +42,34 @@ class Dialog(ModalScreen[T | None]):
 
     def action_cancel(self) -> None:
         self.dismiss(None)
+
+    def hear(self, event: Event) -> None:
+        """The runner's answer to a what-if or a weighing."""
+
+
+def complain(node: DOMNode, problem: Problem) -> None:
+    message = ink(problem.message).plain
+    node.app.notify(message, title=problem.title, severity="error", markup=False)
+
+
+@contextmanager
+def reporting(node: DOMNode) -> Iterator[None]:
+    """Around reading a save, so that one damaged record does not close the screen."""
+    try:
+        yield
+    except EXPECTED as problem:
+        complain(node, problem)
+
+
+class Complaint(Static):
+    """Why what was typed cannot be taken. It takes no room until there is something to say."""
+
+    def on_mount(self) -> None:
+        self.display = False
+
+    def say(self, problem: Problem | None) -> None:
+        self.display = problem is not None
+        self.update(ink(problem and problem.message, BAD))
 
 
 def buttons(*labels: str) -> Horizontal:

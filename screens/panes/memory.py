@@ -52,6 +52,17 @@ class MemoryPane(Vertical):
     def dirty(self) -> bool:
         return self.editor.text != self._loaded
 
+    def stand_at(self, memory: Version | events.MemoryChanged, *, read_only: bool) -> None:
+        """At another moment than the one shown so far."""
+        if self.editor.read_only != read_only:
+            self.editor.read_only = read_only
+            self.editor.show_cursor = not read_only
+        if isinstance(memory, Version):
+            self._change.display = False
+            self.show(memory)
+        else:
+            self.changed(memory)
+
     def show(self, version: Version) -> None:
         """Unsaved typing is never overwritten."""
         self._newest = self._wanted = version

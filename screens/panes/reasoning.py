@@ -26,11 +26,13 @@ class ReasoningPane(Feed):
         self._thoughts = ""
         """Those of the reply that is about to be played."""
 
-    def show_turns(self, turns: Sequence[Turn]) -> None:
+    def show_turns(self, turns: Sequence[Turn], thoughts: str) -> None:
+        """`thoughts` are the last turn's."""
         blocks: list[Block | Content] = []
         for turn in turns:
             blocks += [_remark(remark) for remark in turn.remarks if remark.kind != "hint"]
-            blocks += [_decision(turn, "")] if turn.number else []
+            blocks += [_decision(turn, thoughts * (turn is turns[-1]))] if turn.number else []
+        self._asking, self._thoughts = None, ""
         self.replace(blocks)
 
     def add_turn(self, turn: Turn) -> None:
@@ -70,13 +72,23 @@ class ReasoningPane(Feed):
         call = answered.call
         self._asking = None
         self.set_live(None)
-        if not call.problem:
+        if call.fate == "used":
             self._thoughts = call.thinking
-        elif call.problem == "interrupted":
+        elif call.fate == "interrupted":
             if said := reasoning_so_far(call.reply) or call.thinking[-200:]:
                 self.add(ink(f"{said.strip()}… (stopped; not played)", f"italic {MUTED}"))
         elif call.purpose != "revise":
             self.add(ink(f"✗ {call.problem}", WARN))
+
+    def proposed(self, waiting: events.AtAction | None) -> None:
+        if waiting is not None:
+            said = joined(
+                [ink(waiting.reasoning), ink(f"→ {waiting.action}?", f"bold {WARN}")], " "
+            )
+            thoughts = _thoughts(self._thoughts) or None
+            self.set_live(ink(f"{waiting.number} ", MUTED) + lines([thoughts, said]))
+        elif self._asking is None:
+            self.set_live(None)
 
     def memory_changed(self, change: events.MemoryChanged) -> None:
         if change.version.author == AGENT:
@@ -89,7 +101,9 @@ def _thoughts(text: str) -> Content:
 
 
 def _remark(remark: Remark) -> Content:
-    return ink(f"• {remark.text}", WARN if remark.kind in ("fallback", "memory", "menu") else MUTED)
+    return ink(
+        f"• {remark.words}", WARN if remark.kind in ("fallback", "memory", "menu") else MUTED
+    )
 
 
 def _decision(turn: Turn, thoughts: str) -> Block:

@@ -6,9 +6,11 @@ from textual.content import Content
 from textual.widget import Widget
 
 from kibitz.agents.options import NO_MODEL, Options
+from kibitz.agents.runner import events
 from kibitz.agents.runner.events import Mode
 from kibitz.saves.report import score_out_of
-from kibitz.screens.ink import GOOD, LIT, MUTED, WARN, ink, joined
+from kibitz.saves.turn import Turn
+from kibitz.screens.ink import COOL, GOOD, LIT, MUTED, WARN, ink, joined
 
 _MODES = {
     Mode.PLAYING: ("▶ playing", GOOD),
@@ -29,25 +31,68 @@ class Standing:
     tokens: int = 0
     context: int = 0
     cached: float | None = None
+    place: str = ""
+    waiting: bool = False
+    approval: bool = False
+    breakpoints: tuple[str, ...] = ()
+
+    def stand_at(self, turn: Turn) -> None:
+        self.turn, self.score, self.place = turn.number, turn.score, turn.observation["place"]
+
+    def follow(self, event: events.Event) -> None:
+        match event:
+            case events.Played(turn):
+                self.stand_at(turn)
+            case events.Asking():
+                self.context = event.context
+            case events.Answered(call, cached):
+                if call.reply_seconds:
+                    self.tokens_a_second = call.reply_tokens / call.reply_seconds
+                if call.prompt_tokens:
+                    self.tokens, self.cached = call.prompt_tokens + call.reply_tokens, cached
+            case events.Configured(options):
+                if options.model != self.options.model:
+                    self.tokens_a_second, self.tokens, self.cached = None, 0, None
+                self.options = options
+            case events.ApprovalSet(on):
+                self.approval = on
+            case events.BreakpointsSet(texts):
+                self.breakpoints = texts
 
 
 class StatusBar(Widget):
     def __init__(self) -> None:
         super().__init__(id="status")
         self.standing = Standing()
+        self.past: Standing | None = None
+        """What the panes show in place of the present."""
+        self.bookmark: str | None = None
+        self.replay = ""
 
     def render(self) -> Content:
-        now = self.standing
-        if now.mode is None:
+        present, past = self.standing, self.past
+        now, turn = past or present, f"turn {present.turn}"
+        if self.replay:
+            label, colour = self.replay, COOL
+        elif present.mode is None:
             return ink("opening…", MUTED)
-        label, colour = _MODES[now.mode]
+        else:
+            label, colour = ("‖ waiting", WARN) if present.waiting else _MODES[present.mode]
+        if past:
+            turn = f"turn {past.turn} of {present.turn}"
+        marked = past is not None and self.bookmark is not None
+        breaks = len(now.breakpoints)
         model, aids = now.options.model, ",".join(now.options.aids) or "none"
         # In the order shown, each with its claim to stay when the line is short.
         parts: list[tuple[int, Content | None]] = [
             (9, ink(label, f"bold {colour}")),
-            (8, ink(f"turn {now.turn}")),
+            (9, ink(" past ", f"bold reverse {COOL}") if past and not self.replay else None),
+            (8, ink(turn)),
             (8, ink(f"score {score_out_of(now.score, now.max_score)}")),
+            (7, ink(f"⚑ {self.bookmark}", WARN).truncate(36, ellipsis=True) if marked else None),
             (6, ink(f"aids {aids}", MUTED)),
+            (5, ink("approval", WARN) if now.approval else None),
+            (3, ink(f"{breaks} break{'s' * (breaks > 1)}", MUTED) if breaks else None),
             (4, ink("no model" if model == NO_MODEL else model, MUTED)),
             (3, ink("thinking on", MUTED) if now.options.think else None),
             (7, ink(f"{now.tokens_a_second:.0f} tok/s") if now.tokens_a_second else None),
@@ -59,7 +104,7 @@ class StatusBar(Widget):
                 if model != NO_MODEL
                 else None,
             ),
-            (1, ink(f"speed {now.speed}", MUTED)),
+            (1, ink(f"speed {now.speed}", MUTED) if now.speed else None),
         ]
         for least in range(1, 10):
             line = joined((part for claim, part in parts if claim >= least), " · ")

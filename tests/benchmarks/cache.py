@@ -29,7 +29,9 @@ def play_for_calls(agent, arguments, url):
 def stored_calls(path, turns):
     with Save.read(path) as save:
         timeline = save.timeline
-        played = [timeline.turn(timeline.current(), number) for number in range(1, turns + 1)]
+        played = [
+            timeline.turn(timeline.branches.current(), number) for number in range(1, turns + 1)
+        ]
         calls = [call for turn in played for call in timeline.calls.of(turn.branch, turn.number)]
     return [call for call in calls if call.prompt_tokens]
 

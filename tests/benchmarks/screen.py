@@ -34,6 +34,14 @@ class Terminal:
         while select.select([self._descriptor], [], [], max(0, until - time.perf_counter()))[0]:
             os.read(self._descriptor, 1 << 16)
 
+    def time_to_quiet(self):
+        """Seconds from the last key until the last byte that is drawn for it."""
+        last = None
+        while select.select([self._descriptor], [], [], 0.2 if last else 30)[0]:
+            os.read(self._descriptor, 1 << 16)
+            last = time.perf_counter()
+        return last - self._since
+
     def time_to(self, text):
         """Seconds from the start, or from the last key, until `text` is drawn."""
         seen = b""

@@ -17,7 +17,9 @@ def fill(save, count):
     dice, state, stored, parent = random.Random(1), State(), [], None
     snapshot = bytearray(dice.randbytes(5000))
     with save.store.transaction():
-        branch = save.timeline.plant(save.versions.add(None, Memory(), "kibitz", "start").id)
+        branch = save.timeline.branches.plant(
+            save.versions.add(None, Memory(), "kibitz", "start").id
+        )
         for number in range(count):
             snapshot[dice.randrange(5000)] ^= 0xFF
             data = bytes(snapshot) + dice.randbytes(dice.randrange(40))
@@ -48,7 +50,7 @@ def test_every_turn_comes_back_with_its_snapshot_and_state(tmp_path):
         points = save.timeline.restore_points
         assert stored == [
             (turn, points.snapshot(turn.id), repr(points.state(turn.id).tree))
-            for turn in save.timeline.turns(save.timeline.current())
+            for turn in save.timeline.turns(save.timeline.branches.current())
         ]
 
 
@@ -69,7 +71,7 @@ def test_a_second_writer_is_refused_but_readers_are_not(tmp_path):
         with pytest.raises(BadInput, match="in use"):
             Save.write(save.path)
         with Save.read(save.path) as reader:
-            assert reader.timeline.current().head == 1
+            assert reader.timeline.branches.current().head == 1
     Save.write(save.path).close()
 
 

@@ -16,7 +16,9 @@ async def test_a_turn_is_in_the_save_before_it_is_shown(home, ollama):
         def append(self, event):
             if isinstance(event, events.Played):
                 with Save.read(home / "saves/s.db") as save:
-                    stored.append(save.timeline.turn(save.timeline.current(), event.turn.number))
+                    stored.append(
+                        save.timeline.turn(save.timeline.branches.current(), event.turn.number)
+                    )
             super().append(event)
 
     async with running(new_game(home), ollama, log=Checked()) as game:

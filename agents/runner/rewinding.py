@@ -1,0 +1,62 @@
+"""Starting a branch from an earlier turn. It needs the save alone: no game and no model."""
+
+from dataclasses import dataclass
+
+from kibitz.agents.kinds import kind_named
+from kibitz.agents.runner import totals
+from kibitz.agents.runner.seating import OPTIONS, PLAYBOOK, check_restorable, spec_of
+from kibitz.saves.branches import Branch
+from kibitz.saves.memory.notebook import Notebook
+from kibitz.saves.memory.text import Memory
+from kibitz.saves.save import Save
+from kibitz.saves.timeline import Pending
+from kibitz.saves.turn import Remark
+
+
+@dataclass(frozen=True)
+class Keep:
+    """What comes along from the present. A person's edits of the memory always do."""
+
+    learned: bool = False
+    """The guide, and what the agent knows of the game's world."""
+    options: bool = False
+    """The model, its options and the playbook."""
+
+
+def rewind(
+    save: Save, notebook: Notebook, source: Branch, number: int, name: str, keep: Keep
+) -> Branch:
+    """Make a current branch that goes on after turn `number`. Call it in a transaction."""
+    timeline, game = save.timeline, save.about("game")
+    check_restorable(game["title"], game["restores"])
+    turn = timeline.turn(source, number)
+    state, present = timeline.restore_points.state(turn.id), timeline.state(source)
+    branch = timeline.branches.fork(source, number, name, turn.memory)
+    notebook.go_to(turn.memory)
+    edits = notebook.redo_edits(turn.memory, source.memory)
+    kept = ["your memory edits"] if edits else []
+    remarks = []
+    if keep.learned:
+        now = save.versions.get(source.memory).memory
+        learned = Memory(now.pinned, now.guide, notebook.memory.run)
+        notebook.change(learned, "kibitz", "kept the guide through a rewind")
+        for key in kind_named(spec_of(save).kind).lasting:
+            if (value := present.get((key,))) is not None:
+                state.set((key,), value)
+        kept.append("what the agent has learned")
+    # A turn that a person played before any model was chosen has no model to go back to.
+    if keep.options or not state.get((*OPTIONS, "model")):
+        carried = (OPTIONS, PLAYBOOK) if keep.options else ((*OPTIONS, "model"),)
+        if any(state.get(key) != present.get(key) for key in carried):
+            remarks.append(
+                Remark("options", "The model and the playbook are as before the rewind.")
+            )
+        for key in carried:
+            state.set(key, present.get(key))
+    if number < source.head:
+        totals.count_aids(state, ["rewind"])
+    keeping = f", keeping {' and '.join(kept)}" if kept else ""
+    remark = Remark("rewind", f"Branch {branch.name} starts after turn {number}{keeping}.")
+    notebook.commit(number)
+    timeline.hold(branch, Pending(state.events, [], [remark, *remarks]), notebook.version.id)
+    return timeline.branches.get(branch.id)

@@ -1,0 +1,120 @@
+"""Building an agent from a stored state, and putting a game back at a stored turn."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+from kibitz.agents.expression import suggestion
+from kibitz.agents.kinds import Kind, kind_named
+from kibitz.agents.models.asker import Asker, Line, Watcher
+from kibitz.agents.models.errors import PromptTooLong
+from kibitz.agents.options import Options
+from kibitz.agents.playbook.format import Playbook
+from kibitz.agents.playbook.reading import fact_samples, parse_playbook
+from kibitz.agents.playbook.tactics import Tactics
+from kibitz.agents.protocol import Agent, Decision, Notes, Seat
+from kibitz.agents.runner import events
+from kibitz.games.protocol import Action, Game, GameSpec, Observation, Restores
+from kibitz.saves.branches import Branch
+from kibitz.saves.errors import BadInput, KibitzError
+from kibitz.saves.save import Save
+from kibitz.saves.state import State
+from kibitz.saves.turn import Remark, Turn
+
+OPTIONS = ("options",)
+PLAYBOOK = ("playbook",)
+"""The id of its text in the save."""
+_OVERFLOW_TRIES = 4
+
+
+def spec_of(save: Save) -> GameSpec:
+    with save.store.decoding():
+        return GameSpec(**save.about("spec"))
+
+
+def playbook_of(save: Save, state: State) -> Playbook:
+    return parse_playbook(save.store.text(state.get(PLAYBOOK)), f"the playbook in {save.name}")
+
+
+def check_agent(kind: str, name: str) -> None:
+    agents = kind_named(kind).agents
+    if name not in agents:
+        raise BadInput("No such agent", f"There is no agent {name!r}. {suggestion(name, agents)}")
+
+
+@dataclass(frozen=True)
+class Seated:
+    game: Game
+    kind: Kind
+    options: Options
+    tactics: Tactics
+    agent: Agent
+
+    def visible(self, observation: Observation) -> Observation:
+        return observation if "state" in self.options.aids else replace(observation, state={})
+
+    def seen(self) -> Observation:
+        return self.visible(self.game.observe())
+
+    async def decide(self, number: int) -> Decision:
+        for _ in range(_OVERFLOW_TRIES):
+            try:
+                return await self.agent.decide(number, self.seen())
+            except PromptTooLong:
+                continue  # The asker now counts tokens more warily, so the next prompt is shorter.
+        return await self.agent.decide(number, self.seen())
+
+    def configuration(self) -> events.Configured:
+        if not self.agent.follows_playbook:
+            return events.Configured(self.options, None, "", {})
+        tactics = self.tactics
+        return events.Configured(self.options, tactics.playbook, tactics.name, tactics.variables)
+
+
+def seat(
+    spec: GameSpec,
+    game: Game,
+    state: State,
+    notes: Notes,
+    playbook: Playbook,
+    line: Line,
+    watcher: Watcher,
+    remark: Callable[[Remark], None],
+) -> Seated:
+    kind, options = kind_named(spec.kind), Options(**state.get(OPTIONS))
+    check_agent(spec.kind, options.agent)
+    tactics = Tactics(playbook, fact_samples(playbook, kind), state)
+    asker = Asker(line, options, state, spec.seed, watcher)
+    agent = kind.agents[options.agent](
+        Seat(game, spec.seed, options, state, notes, tactics, asker, remark)
+    )
+    return Seated(game, kind, options, tactics, agent)
+
+
+def check_restorable(title: str, restores: str) -> None:
+    if restores == Restores.NEVER:
+        raise BadInput("Cannot go back", f"{title} cannot be put back at a stored turn.")
+
+
+def restore_game(game: Game, save: Save, branch: Branch, turn: Turn) -> None:
+    check_restorable(game.info.title, game.info.restores)
+    if game.info.restores is Restores.SNAPSHOT:
+        game.restore(save.timeline.restore_points.snapshot(turn.id))
+        return
+    game.restore(b"")
+    if found := first_difference(game, save, branch, turn.number):
+        raise KibitzError(
+            "The game has diverged", f"Replaying it gave another answer at turn {found[0].number}."
+        )
+
+
+def first_difference(
+    game: Game, save: Save, branch: Branch, last: int
+) -> tuple[Turn, Observation] | None:
+    """Replay a branch on a game that is at its start, up to the first answer that differs."""
+    for turn in save.timeline.turns(branch, 0, last):
+        with save.store.decoding():
+            actions = [Action(**action) for action in turn.actions]
+        answer = game.act(actions) if turn.number else game.observe()
+        if (answer.text, answer.score, answer.done) != (turn.text, turn.score, turn.done):
+            return turn, answer
+    return None

@@ -1,0 +1,89 @@
+"""Asking a stored turn again, on copies of the game and the agent. The save is not touched."""
+
+from collections.abc import AsyncGenerator, Sequence
+from contextlib import closing
+from dataclasses import asdict, dataclass, field, replace
+
+from kibitz.agents.models.asker import Line
+from kibitz.agents.models.budget import Budget
+from kibitz.agents.models.chat import Channel
+from kibitz.agents.options import Options
+from kibitz.agents.playbook.reading import parse_playbook
+from kibitz.agents.protocol import Decision
+from kibitz.agents.runner import totals
+from kibitz.agents.runner.commands import WhatIf
+from kibitz.agents.runner.seating import OPTIONS, playbook_of, restore_game, seat, spec_of
+from kibitz.games.registry import open_game
+from kibitz.saves.branches import Branch
+from kibitz.saves.errors import BadInput
+from kibitz.saves.memory.text import Memory
+from kibitz.saves.save import Save
+from kibitz.saves.state import State
+from kibitz.saves.turn import Call, Message, Remark, Turn
+
+MOST_TRIES = 50
+_CAME_BEFORE = ("hint", "rejected", "options", "playbook", "guide", "memory")
+
+
+@dataclass
+class Try:
+    """One asking. It stands in for the agent's memory and watches its model."""
+
+    question: WhatIf
+    branch: Branch
+    turn: Turn
+    state: State
+    memory: Memory
+    remarks: list[Remark]
+    calls: list[Call] = field(default_factory=list)
+    prelude: int = 0
+    decision: Decision = field(init=False)
+
+    def change(self, memory: Memory, author: str, reason: str) -> None:
+        self.memory = memory
+
+    async def review(self, sections: Sequence[Message], budget: Budget) -> Sequence[Message]:
+        self.prelude = len(self.state.events)
+        return sections
+
+    def began(self, purpose: str, context: int) -> None:
+        pass
+
+    def wrote(self, channel: Channel, text: str) -> None:
+        pass
+
+    def ended(self, call: Call) -> None:
+        self.calls.append(call)
+        totals.count_call(self.state, call)
+
+
+async def ask_again(
+    save: Save, branch: Branch, question: WhatIf, line: Line
+) -> AsyncGenerator[Try, None]:
+    if not 1 <= question.tries <= MOST_TRIES:
+        raise BadInput("Cannot ask that often", f"Ask from 1 to {MOST_TRIES} times.")
+    if question.number == 0:
+        raise BadInput("Nothing to ask", "Turn 0 is the game's opening: nobody chose it.")
+    timeline, spec = save.timeline, spec_of(save)
+    turn = timeline.turn(branch, question.number)
+    then = save.versions.get(turn.memory_seen).memory
+    with closing(open_game(spec)) as game:
+        restore_game(game, save, branch, timeline.turn(branch, turn.number - 1))
+        for at in range(1, question.tries + 1):
+            state = timeline.restore_points.state_before(turn)
+            original = Options(**state.get(OPTIONS))
+            options = replace(original, **question.changes)
+            state.set(OPTIONS, asdict(options))
+            remarks = [remark for remark in turn.remarks if remark.kind in _CAME_BEFORE]
+            if changed := options.changes_from(original):
+                remarks.append(Remark("options", f"Now with {', '.join(changed)}."))
+            playbook = playbook_of(save, state)
+            if question.playbook is not None:
+                playbook = parse_playbook(question.playbook, "the playbook", spec.kind)
+            memory = then if question.memory is None else Memory.parse(question.memory)
+            one = Try(question, branch, turn, state, memory, remarks, prelude=len(state.events))
+            # The seed is all that differs between tries.
+            reseeded = replace(spec, seed=spec.seed + at * 1_000_003)
+            seated = seat(reseeded, game, state, one, playbook, line, one, remarks.append)
+            one.decision = await seated.decide(turn.number)
+            yield one

@@ -1,0 +1,41 @@
+from argparse import Namespace
+from contextlib import closing
+from dataclasses import replace
+
+from kibitz.agents.runner.seating import first_difference, spec_of
+from kibitz.app.launching import Launcher
+from kibitz.app.settings import Settings
+from kibitz.app.terminal import print_json
+from kibitz.games.registry import open_game
+from kibitz.saves.plaintext import plain
+from kibitz.saves.save import Save, find_save
+
+
+def run(arguments: Namespace, settings: Settings) -> int:
+    with Save.read(find_save(settings.saves, arguments.save)) as save:
+        save.store.check()
+        spec, branch = spec_of(save), save.timeline.branches.named(arguments.branch)
+        launcher = Launcher(settings)
+        if arguments.story:
+            spec = replace(spec, source=launcher.story(arguments.story), fingerprint="")
+        else:
+            spec = replace(spec, source=launcher.source_today(spec))
+        with closing(open_game(spec)) as game:
+            found = first_difference(game, save, branch, branch.head)
+    result = {"branch": branch.name, "turns": branch.head, "same": found is None}
+    words = f"The game answers all {branch.head} turns of branch {branch.name} the same."
+    if found:
+        turn, answer = found
+        result |= {"turn": turn.number, "action": turn.action}
+        result |= {"stored": turn.text, "replayed": answer.text}
+        words = (
+            f"The game first answers differently at turn {turn.number} "
+            f"({turn.action or 'the opening'}).\n\n"
+            f"Stored, with score {turn.score}:\n{turn.text}\n\n"
+            f"Now, with score {answer.score}:\n{answer.text}"
+        )
+    if arguments.json:
+        print_json(result)
+    else:
+        print(plain(words))
+    return int(found is not None)

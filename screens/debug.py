@@ -1,0 +1,193 @@
+"""The debugger's half of the play screen: stops inside a turn, breakpoints, rewinds, what-ifs."""
+
+from dataclasses import replace
+
+from kibitz.agents.runner import commands, events
+from kibitz.saves.errors import BadInput
+from kibitz.saves.turn import Message
+from kibitz.screens.dialogs.dialog import Dialog, reporting
+from kibitz.screens.dialogs.form import FormDialog, Line, Tick, whole_number
+from kibitz.screens.ink import COOL, WARN, ink, who
+from kibitz.screens.link import Link
+from kibitz.screens.services import Launch, Services
+from kibitz.screens.watch import WatchScreen
+
+
+class DebugScreen(WatchScreen):
+    def __init__(self, services: Services, launch: Launch) -> None:
+        self.link = Link(launch)
+        super().__init__(services, self.link.send)
+        self.waiting: events.AtPrompt | events.AtAction | None = None
+        self._draft: tuple[Message, ...] = ()
+        """The waiting prompt as last edited, in case the runner refuses it."""
+
+    def follow_debugger(self, event: events.Event) -> None:
+        match event:
+            case events.AtPrompt(number, sections, tokens):
+                self.waiting, self._draft = event, sections
+                words = ink(f"the prompt is built, about {tokens:,} tokens, and not sent")
+                self.waiting_bar.update(ink(f"Turn {number}: ", f"bold {WARN}") + words)
+            case events.AtAction(number, action, by):
+                self.waiting = event
+                words = who(by) + ink(" chose ") + ink(action, f"bold {COOL}")
+                self.waiting_bar.update(ink(f"Turn {number} waits: ", f"bold {WARN}") + words)
+            case events.Released():
+                self.waiting = None
+            case events.Relabelled():
+                self._relabel()
+            case events.Tried() | events.Weighed() | events.SideEnded():
+                for screen in self.app.screen_stack:
+                    if isinstance(screen, Dialog):
+                        screen.hear(event)
+        self.standing.waiting = self.waiting_bar.display = self.waiting is not None
+
+    def _relabel(self) -> None:
+        with reporting(self):
+            timeline = self.past.timeline
+            self.branch = replace(self.branch, name=timeline.branches.get(self.branch.id).name)
+            self.track.show(timeline.marks, self.branch, afresh=True)
+            if self.track.cursor is not None:
+                self.show_moment()
+
+    def keys_now(self) -> str:
+        if self.track.cursor is not None:
+            return "back forward present inspect rewind what_if search bookmark next_score help"
+        if isinstance(self.waiting, events.AtPrompt):
+            return "approve edit memory step pause help"
+        if self.waiting is not None:
+            return "approve edit reject approval pause help"
+        return (
+            "pause step take_over hint memory back inspect options breakpoints step_inside "
+            "rewind what_if branches playbook help"
+        )
+
+    def steer(self, command: commands.Command) -> None:
+        """Send what changes the present, and show the present."""
+        self.go_to(None)
+        self.link.send(command)
+
+    async def switch_to(self, name: str) -> None:
+        self.link.send(commands.Switch(name))
+
+    def action_step_inside(self) -> None:
+        self.steer(commands.StepInside())
+
+    def action_approval(self) -> None:
+        on = self.standing.approval = not self.standing.approval
+        self.steer(commands.SetApproval(on))
+        self.app.clear_notifications()
+        self.notify("Each action waits for you." if on else "Approval is off.", timeout=2)
+
+    def action_approve(self) -> None:
+        if self.waiting is not None:
+            self.steer(commands.Approve())
+
+    def action_edit(self) -> None:
+        from kibitz.screens.dialogs.prompt import PromptDialog
+
+        def send(sections: tuple[Message, ...] | None) -> None:
+            if sections is not None:
+                self._draft = sections
+                self.steer(commands.SendPrompt(tuple(s for s in sections if s.content.strip())))
+
+        def play(given: dict[str, str]) -> None:
+            if isinstance(self.waiting, events.AtAction) and given["Action"] == self.waiting.action:
+                self.steer(commands.Approve())
+            else:
+                self.steer(commands.Reject(given["Reason"], given["Action"]))
+
+        if isinstance(self.waiting, events.AtPrompt):
+            self.app.push_screen(PromptDialog(self.waiting.number, self._draft), send)
+        elif self.waiting is not None:
+            fields = [Line("Action", self.waiting.action), Line("Reason")]
+            explanation = "Yours is played in its place. The agent hears of it, and your reason."
+            self.app.push_screen(FormDialog("Edit the action", explanation, fields, play))
+        else:
+            self.notify("Nothing waits. Step inside a turn first.")
+
+    def action_reject(self) -> None:
+        def reject(given: dict[str, str]) -> None:
+            self.steer(commands.Reject(given["Reason"]))
+
+        if isinstance(self.waiting, events.AtAction):
+            explanation = (
+                f'"{self.waiting.action}" is not played. The agent hears why, and chooses again.'
+            )
+            self.app.push_screen(
+                FormDialog("Reject the action", explanation, [Line("Reason")], reject)
+            )
+        else:
+            self.notify("No action waits. Step inside a turn, or switch approval on.")
+
+    def action_breakpoints(self) -> None:
+        from kibitz.screens.dialogs.breakpoints import BreakpointsDialog
+
+        assert self.board.opened
+        with reporting(self):
+            dialog = BreakpointsDialog(
+                self._playbook_text(),
+                self.board.opened.kind,
+                self.standing.breakpoints,
+                self.link.send,
+            )
+            self.app.push_screen(dialog)
+
+    def _playbook_text(self) -> str:
+        timeline = self.past.timeline
+        return self.past.playbook_text(timeline.state(timeline.branches.get(self.branch.id)))
+
+    def action_playbook(self) -> None:
+        from kibitz.screens.dialogs.editor import playbook_editor
+
+        assert self.board.opened
+        with reporting(self):
+            self.app.push_screen(
+                playbook_editor(self._playbook_text(), self.board.opened.kind),
+                lambda text: None if text is None else self.steer(commands.EditPlaybook(text)),
+            )
+
+    def action_bookmark(self) -> None:
+        number = self.at
+
+        def mark(given: dict[str, str]) -> None:
+            self.link.send(
+                commands.Bookmark(number, None if given.get("Remove") else given["Note"])
+            )
+
+        with reporting(self):
+            timeline = self.past.timeline
+            note = timeline.marks.bookmark(timeline.turn(self.branch, number))
+            fields: list[Line | Tick] = [Line("Note", note or "", limit=200)]
+            fields += [] if note is None else [Tick("Remove", "the bookmark")]
+            self.app.push_screen(FormDialog(f"Bookmark turn {number}", "", fields, mark))
+
+    def action_rewind(self) -> None:
+        def rewind(given: dict[str, str]) -> None:
+            timeline, name = self.past.timeline, given["Name"]
+            number = timeline.turn(self.branch, whole_number(given["After turn"])).number
+            if name:
+                timeline.branches.check_name(name)
+            self.link.send(commands.Rewind(number, name, bool(given["Keep"]), bool(given["And"])))
+
+        explanation = (
+            f"Play goes on from there, on a new branch; {self.branch.name} stays as it is. "
+            "Your edits of the memory always come along."
+        )
+        fields: list[Line | Tick] = [
+            Line("Name", placeholder="optional"),
+            Line("After turn", str(self.at)),
+            Tick("Keep", "what the agent has learned since"),
+            Tick("And", "the model and playbook of now"),
+        ]
+        self.app.push_screen(FormDialog("Rewind", explanation, fields, rewind))
+
+    def action_what_if(self) -> None:
+        from kibitz.screens.dialogs.what_if import WhatIfDialog
+
+        assert self.board.opened
+        with reporting(self):
+            if self.at == 0:
+                raise BadInput("Nothing to ask", "Turn 0 is the game's opening: nobody chose it.")
+            turn = self.past.timeline.turn(self.branch, self.at)
+            kind = self.board.opened.kind
+            self.app.push_screen(WhatIfDialog(self.services, self.past, kind, turn, self.link.send))

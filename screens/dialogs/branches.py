@@ -1,0 +1,84 @@
+"""The tree of branches."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.widgets import OptionList
+
+from kibitz.agents.runner.commands import Rename
+from kibitz.saves.branches import LONGEST_NAME, Branch
+from kibitz.saves.listing import list_branches
+from kibitz.saves.save import Save
+from kibitz.screens.dialogs.dialog import Dialog
+from kibitz.screens.dialogs.form import FormDialog, Line
+from kibitz.screens.ink import LIT, MUTED, ink
+
+
+class BranchesDialog(Dialog[tuple[str, str]]):
+    """Closes with `switch` or `compare`, and a branch's name. `verb` is what Enter means."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("c", "choose('compare')"),
+        Binding("r", "rename"),
+    ]
+
+    def __init__(
+        self, save: Save, shown: Branch, verb: str, send: Callable[[Rename], None] | None
+    ) -> None:
+        comparing = verb == "compare"
+        super().__init__(f"Compare {shown.name} with…" if comparing else "Branches")
+        keys = ["enter compares"] if comparing else ["enter switches", "c compares"]
+        self.keys = " · ".join([*keys, *(["r renames"] if send else []), "esc closes"])
+        self._branches, self._verb, self._send = save.timeline.branches, verb, send
+        self._listed = list_branches(save)
+        names = [each.branch for each in self._listed]
+        self._shown = names.index(self._branches.get(shown.id).name)
+        parent = self._listed[self._shown].parent
+        self._first = names.index(parent) if comparing and parent else self._shown
+        self._list = OptionList(classes="lines")
+
+    def contents(self) -> ComposeResult:
+        self._fill(self._first)
+        yield self._list
+
+    def on_mount(self) -> None:
+        self.call_after_refresh(self._list.scroll_to_highlight)
+
+    def _fill(self, highlighted: int) -> None:
+        width = min(28, max(len(each.lead + each.branch) for each in self._listed))
+        self._list.set_options(
+            ink("● " if at == self._shown else "  ", LIT)
+            + ink(each.lead, MUTED)
+            + ink(each.branch.ljust(width - len(each.lead)), "bold")
+            + ink(f"  {each.words}", MUTED)
+            for at, each in enumerate(self._listed)
+        )
+        self._list.highlighted = highlighted
+
+    def on_option_list_option_selected(self) -> None:
+        self.action_choose(self._verb)
+
+    def action_choose(self, verb: str) -> None:
+        at = self._list.highlighted or 0
+        if verb == "compare" and at == self._shown:
+            self.notify("That is the branch you are on. Choose another.")
+        else:
+            self.dismiss((verb, self._listed[at].branch))
+
+    def action_rename(self) -> None:
+        at, send = self._list.highlighted or 0, self._send
+        old = self._listed[at].branch
+        if send is None:
+            return
+
+        def rename(given: dict[str, str]) -> None:
+            if given["Name"] != old:
+                send(Rename(old, self._branches.check_name(given["Name"])))
+                self._listed[at] = replace(self._listed[at], branch=given["Name"])
+                self._fill(at)
+
+        fields = [Line("Name", old, limit=LONGEST_NAME)]
+        self.app.push_screen(FormDialog("Rename the branch", "", fields, rename))

@@ -1,0 +1,71 @@
+"""Ticking and adding breakpoints. Each change holds at once."""
+
+from collections.abc import Callable, Sequence
+
+from textual.app import ComposeResult
+from textual.widgets import Input, SelectionList, Static
+
+from kibitz.agents.kinds import kind_named
+from kibitz.agents.playbook.reading import parse_playbook
+from kibitz.agents.runner.breakpoints import parse_breakpoint
+from kibitz.agents.runner.commands import SetBreakpoints
+from kibitz.saves.errors import BadInput
+from kibitz.screens.dialogs.dialog import Complaint, Dialog
+from kibitz.screens.ink import MUTED, ink
+
+_USUAL = {
+    "death": "the player dies",
+    "score": "the score changes",
+    "loop": "the agent goes round in circles",
+    "invalid": "a reply cannot be used",
+    "memory": "the agent rewrites the guide",
+    "tactic": "the tactic changes",
+}
+
+
+class BreakpointsDialog(Dialog[None]):
+    keys = "space ticks · tab to add one · esc closes"
+
+    def __init__(
+        self, playbook: str, kind: str, on: Sequence[str], send: Callable[[SetBreakpoints], None]
+    ) -> None:
+        super().__init__("Pause after a turn in which…")
+        self._playbook, self._kind = parse_playbook(playbook, "the playbook"), kind_named(kind)
+        self._send = send
+        self._listed = dict.fromkeys([*_USUAL, *on])
+        self._list = SelectionList[str](
+            *(
+                (ink(f"{t:8}") + ink(f" {_USUAL.get(t, '')}", MUTED), t, t in on)
+                for t in self._listed
+            ),
+            compact=True,
+        )
+        self._complaint = Complaint()
+
+    def contents(self) -> ComposeResult:
+        yield self._list
+        yield Input(placeholder="Add another", compact=True, classes="gap")
+        tactic = list(self._playbook.states)[-1]
+        forms = f'tactic:{tactic}   turn:50   text:locked|dark   score > 20 and by == "model"'
+        yield Static(ink(forms, MUTED))
+        yield self._complaint
+
+    def on_selection_list_selected_changed(self) -> None:
+        self._send(SetBreakpoints(tuple(self._list.selected)))
+
+    def on_input_submitted(self, event: Input.Submitted) -> None:
+        if not event.value.strip():
+            self.dismiss(None)
+            return
+        try:
+            text = parse_breakpoint(event.value, self._playbook, self._kind).text
+        except BadInput as problem:
+            self._complaint.say(problem)
+            return
+        self._complaint.say(None)
+        event.input.clear()
+        if text not in self._listed:
+            self._listed[text] = None
+            self._list.add_option((ink(text), text))
+        self._list.select(text)
+        self._list.highlighted = list(self._listed).index(text)

@@ -1,0 +1,122 @@
+"""Why a turn went as it did: a list of pages, and the one that is marked."""
+
+from collections.abc import Callable
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Horizontal
+from textual.content import Content
+from textual.widgets import OptionList
+
+from kibitz.agents.runner import commands, events
+from kibitz.saves.branches import Branch
+from kibitz.saves.timeline import Timeline
+from kibitz.screens import inspection
+from kibitz.screens.dialogs.dialog import Dialog, reporting
+from kibitz.screens.feed import Feed
+from kibitz.screens.ink import BAD, MUTED, ink
+
+_ODDS = "Odds"
+
+
+class InspectorDialog(Dialog[int]):
+    """Closes with the turn that it has moved to, if it has."""
+
+    large = True
+    keys = "↑↓ page · ←→ turn · pgup pgdn end scroll · esc closes"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("left", "move(-1)", priority=True),
+        Binding("right", "move(1)", priority=True),
+        Binding("pageup", "scroll('page_up')", priority=True),
+        Binding("pagedown", "scroll('page_down')", priority=True),
+        Binding("home", "scroll('scroll_home')", priority=True),
+        Binding("end", "scroll('scroll_end')", priority=True),
+        Binding("i,q", "cancel"),
+    ]
+
+    def __init__(
+        self,
+        timeline: Timeline,
+        branch: Branch,
+        number: int,
+        send: Callable[[commands.Command], None] | None,
+    ) -> None:
+        super().__init__("Inspector")
+        self._timeline, self._branch, self._send = timeline, branch, send
+        self._number = self._first_number = number
+        self._pages: dict[str, inspection.Page] = {}
+        self._odds: dict[int, list[Content]] = {}
+        self._weighing: int | None = None
+        self._page = ""
+        self._list = OptionList(classes="slim")
+        self.feed = Feed(classes="detail")
+
+    def contents(self) -> ComposeResult:
+        yield Horizontal(self._list, self.feed, classes="sides")
+
+    def on_mount(self) -> None:
+        self._load()
+
+    def _load(self) -> None:
+        with reporting(self):
+            self._pages = inspection.pages(self._timeline, self._branch, self._number)
+            if len(self._pages) > 1:
+                self._pages[_ODDS] = self._odds_page
+            names = list(self._pages)
+            self._list.set_options(map(ink, names))
+            self._list.highlighted = names.index(self._page) if self._page in names else 0
+            title = f"Turn {self._number} of {self._branch.name}"
+            self.query_one(".box").border_title = ink(title)
+
+    def on_option_list_option_highlighted(self) -> None:
+        self._show()
+
+    def _show(self) -> None:
+        self._page = list(self._pages)[self._list.highlighted or 0]
+        with reporting(self):
+            self.feed.replace(self._pages[self._page](), from_top=True)
+
+    def _odds_page(self) -> list[Content]:
+        if self._number in self._odds:
+            return self._odds[self._number]
+        if self._weighing == self._number:
+            return [ink("Asking the model…", MUTED)]
+        if self._send is None:
+            return [ink("The odds come from the model. Resume the save to ask for them.", MUTED)]
+        words = (
+            "Press enter to ask the model for its odds at each choice of this reply. "
+            "It has to read the prompt again, and play pauses."
+        )
+        return [ink(words)]
+
+    def on_option_list_option_selected(self) -> None:
+        if self._page == _ODDS and self._send and self._weighing != self._number:
+            self._weighing = self._number
+            self._odds.pop(self._number, None)
+            self._send(commands.Weigh(self._number))
+            self._show()
+
+    def hear(self, event: events.Event) -> None:
+        if isinstance(event, events.Weighed):
+            turn = self._timeline.turn(self._branch, event.number)
+            self._odds[event.number] = inspection.odds(turn, event.odds)
+        elif isinstance(event, events.SideEnded) and self._weighing is not None:
+            if event.problem:
+                self._odds[self._weighing] = [ink(event.problem.message, BAD)]
+            self._weighing = None
+        if self._page == _ODDS:
+            self._show()
+
+    def action_move(self, step: int) -> None:
+        if 0 <= self._number + step <= self._branch.head:
+            self._number += step
+            self._load()
+
+    async def action_scroll(self, action: str) -> None:
+        await self.feed.run_action(action)
+
+    def action_cancel(self) -> None:
+        if self._weighing is not None and self._send:
+            self._send(commands.Pause())
+        self.dismiss(None if self._number == self._first_number else self._number)

@@ -1,0 +1,88 @@
+"""Finding turns by their text."""
+
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.content import Content
+from textual.timer import Timer
+from textual.widgets import Input, OptionList, Static
+
+from kibitz.saves.branches import Branch
+from kibitz.saves.plaintext import one_line, straighten
+from kibitz.saves.timeline import Timeline
+from kibitz.saves.turn import Turn
+from kibitz.screens.dialogs.dialog import Dialog, reporting
+from kibitz.screens.ink import LIT, MUTED, ink
+
+_MOST = 300
+
+
+class SearchDialog(Dialog[int]):
+    """Closes with the number of a turn."""
+
+    large = True
+    keys = "↑↓ choose · enter goes there · esc closes"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding(key, f"move('{action}')", priority=True)
+        for key, action in (
+            *(("up", "cursor_up"), ("down", "cursor_down")),
+            *(("pageup", "page_up"), ("pagedown", "page_down")),
+        )
+    ]
+
+    def __init__(self, timeline: Timeline, branch: Branch) -> None:
+        super().__init__("Search")
+        self._timeline, self._branch = timeline, branch
+        self._input = Input(
+            placeholder="Commands, answers, reasoning and hints", max_length=200, compact=True
+        )
+        self._list = OptionList(classes="fill")
+        self._count = Static()
+        self._found: list[Turn] = []
+        self._sought = ""
+        self._due: Timer | None = None
+
+    def contents(self) -> ComposeResult:
+        yield from (self._input, self._count, self._list)
+
+    def on_input_changed(self) -> None:
+        if self._due:
+            self._due.stop()
+        self._due = self.set_timer(0.15, self._search)
+
+    def _search(self) -> None:
+        text = straighten(self._input.value).strip()
+        if text == self._sought:
+            return
+        self._sought, self._found = text, []
+        with reporting(self):
+            self._found = self._timeline.search(self._branch, text, _MOST) if text else []
+        count = len(self._found)
+        words = (
+            f"The first {count} turns" if count == _MOST else f"{count} turn{'s' * (count != 1)}"
+        )
+        self._count.update(ink(words if text else "", MUTED))
+        self._list.set_options(_hit(turn, text) for turn in self._found)
+        self._list.highlighted = 0 if count else None
+
+    async def action_move(self, action: str) -> None:
+        await self._list.run_action(action)
+
+    def on_input_submitted(self) -> None:
+        self._search()
+        self._list.action_select()
+
+    def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
+        self.dismiss(self._found[event.option_index].number)
+
+
+def _hit(turn: Turn, text: str) -> Content:
+    said = one_line(" ".join([turn.text, turn.reasoning, *(each.words for each in turn.remarks)]))
+    at = said.lower().find(text.lower())
+    line = ink(f"{turn.number:>5} ", MUTED) + ink(f"{turn.action or '(opening)'}  ", "bold")
+    if at < 0:
+        return line + ink(said[:200], MUTED)
+    start, end = max(0, at - 20), at + len(text)
+    before = ink("…" * (start > 0) + said[start:at], MUTED)
+    return line + before + ink(said[at:end], LIT) + ink(said[end : end + 200], MUTED)

@@ -1,0 +1,188 @@
+"""Asking a turn again with changes, and seeing the spread of actions beside the original."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any, ClassVar
+
+from textual import work
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Horizontal
+from textual.content import Content
+from textual.widgets import Button, Input, Label, OptionList, Static
+
+from kibitz.agents.errors import EXPECTED
+from kibitz.agents.runner import commands, events
+from kibitz.saves.branches import LONGEST_NAME
+from kibitz.saves.errors import BadInput
+from kibitz.saves.turn import Turn
+from kibitz.screens.curve import bar
+from kibitz.screens.dialogs.dialog import Complaint, Dialog
+from kibitz.screens.dialogs.download import attempt
+from kibitz.screens.dialogs.editor import memory_editor, playbook_editor
+from kibitz.screens.dialogs.form import FormDialog, Line, whole_number
+from kibitz.screens.dialogs.options import ModelDialog
+from kibitz.screens.ink import COOL, LIT, MUTED, ink, joined, lines, who
+from kibitz.screens.past import Past
+from kibitz.screens.services import Services
+
+
+class WhatIfDialog(Dialog[None]):
+    large = True
+    keys = "tab moves · enter asks, or on an action branches from it · esc closes"
+    AUTO_FOCUS = "#ask"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("m", "change('memory')"),
+        Binding("p", "change('playbook')"),
+        Binding("o", "change('model')"),
+    ]
+
+    def __init__(
+        self,
+        services: Services,
+        past: Past,
+        kind: str,
+        turn: Turn,
+        send: Callable[[commands.Command], None],
+    ) -> None:
+        super().__init__(f"What if turn {turn.number} were asked again?")
+        self._services, self._kind, self._turn, self._send = services, kind, turn, send
+        self._branches = past.timeline.branches
+        state = past.timeline.restore_points.state_before(turn)
+        self._options = past.options(state)
+        self._original = {
+            "model": self._options.model,
+            "memory": past.save.versions.get(turn.memory_seen).memory.markdown(),
+            "playbook": past.playbook_text(state),
+        }
+        self._given = dict(self._original)
+        self._groups: list[list[events.Tried]] = []
+        self._wanted, self._asking = 0, False
+        self._list = OptionList(classes="fill")
+        self._progress, self._why = Static(classes="gap"), Static(id="why")
+        self._complaint = Complaint()
+
+    def contents(self) -> ComposeResult:
+        turn = self._turn
+        yield Static(joined([ink("It was"), ink(turn.action, f"bold {LIT}"), who(turn.by)], "  "))
+        yield Static(ink(turn.reasoning, MUTED), classes="lines")
+        with Horizontal(classes="row settings"):
+            yield Button("Ask", "primary", id="ask", compact=True)
+            yield Input("5", id="tries", max_length=3, compact=True)
+            yield Label("times, at temperature")
+            yield Input(f"{self._options.temperature:g}", id="temperature", compact=True)
+        with Horizontal(classes="row settings"):
+            yield from (Button(self._label(what), id=what, compact=True) for what in self._given)
+        yield from (self._progress, self._complaint, self._list, self._why)
+
+    def _label(self, what: str) -> Content:
+        if what == "model":
+            return ink(f"o {self._given[what] or 'choose a model'}").truncate(30, ellipsis=True)
+        return ink(f"{what[0]} {what}{', edited' * (self._given[what] != self._original[what])}")
+
+    def on_button_pressed(self, event: Button.Pressed) -> None:
+        if event.button.id == "ask":
+            self.on_input_submitted()
+        else:
+            self.action_change(event.button.id or "")
+
+    @work
+    async def action_change(self, what: str) -> None:
+        old, wait = self._given[what], self.app.push_screen_wait
+        if what == "model":
+            name = await wait(ModelDialog(self._services))
+            new = name and await attempt(self.app, lambda a: self._services.ready_model(name, a))
+        else:
+            new = await wait(
+                memory_editor(old) if what == "memory" else playbook_editor(old, self._kind)
+            )
+        if new is not None:
+            self._given[what] = new
+            self.query_one(f"#{what}", Button).label = self._label(what)
+            self.query_one("#ask").focus()
+
+    def _question(self) -> commands.WhatIf:
+        try:
+            temperature = float(self.query_one("#temperature", Input).value)
+        except ValueError:
+            raise BadInput("Not a number", "The temperature is a number from 0 to 2.") from None
+        changes: dict[str, Any] = {"model": self._given["model"], "temperature": temperature}
+        replace(self._options, **changes)
+        edited = {k: v for k, v in self._given.items() if v != self._original[k]}
+        tries = whole_number(self.query_one("#tries", Input).value)
+        return commands.WhatIf(
+            self._turn.number, tries, changes, edited.get("playbook"), edited.get("memory")
+        )
+
+    def on_input_submitted(self) -> None:
+        if self._asking:
+            return
+        try:
+            question = self._question()
+        except EXPECTED as problem:
+            self._complaint.say(problem)
+            return
+        self._complaint.say(None)
+        self._groups, self._wanted, self._asking = [], question.tries, True
+        self._send(question)
+        self._show()
+
+    def hear(self, event: events.Event) -> None:
+        if isinstance(event, events.Tried) and self._asking:
+            if not self._groups:
+                self._list.focus()
+            alike = next((each for each in self._groups if each[0].action == event.action), None)
+            self._groups += [] if alike else [[event]]
+            if alike:
+                alike.append(event)
+        elif isinstance(event, events.SideEnded):
+            self._asking = False
+            self._complaint.say(event.problem)
+        self._show()
+
+    def _show(self) -> None:
+        """In the order of their coming, so that nothing moves under the cursor."""
+        done, at = sum(map(len, self._groups)), self._list.highlighted
+        words = f"Asking, {done} of {self._wanted} so far…" if self._asking else f"{done} answers"
+        self._progress.update(ink(f"{words}  The game has not moved.", MUTED))
+        self._list.set_options(
+            ink(f"{len(group):>2}× ")
+            + ink(bar(len(group) / self._wanted, 12), COOL)
+            + ink(f" {group[0].action}", "bold")
+            + ink("  as it was" * (group[0].action == self._turn.action), LIT)
+            for group in self._groups
+        )
+        self._list.highlighted = at or 0 if self._groups else None
+        self.on_option_list_option_highlighted()
+
+    def on_option_list_option_highlighted(self) -> None:
+        at = self._list.highlighted
+        self._why.update(
+            lines(
+                joined([who(one.by), ink(one.new_tactic, LIT), ink(one.reasoning, MUTED)], " ")
+                for one in ([] if at is None else self._groups[at][:3])
+            )
+        )
+
+    def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
+        one, adopted = self._groups[event.option_index][0], []
+
+        def adopt(given: dict[str, str]) -> None:
+            name = given["Name"] and self._branches.check_name(given["Name"])
+            self._send(commands.Adopt(one.at, name))
+            adopted.append(one)
+
+        def close(_: None) -> None:
+            if adopted:
+                self.dismiss(None)
+
+        explanation = (
+            f'A new branch plays "{one.action}" as turn {self._turn.number}, with your changes.'
+        )
+        fields = [Line("Name", placeholder="optional", limit=LONGEST_NAME)]
+        self.app.push_screen(FormDialog("Branch from it", explanation, fields, adopt), close)
+
+    def action_cancel(self) -> None:
+        if self._asking:
+            self._send(commands.Pause())
+        self.dismiss(None)

@@ -1,0 +1,186 @@
+"""The inspector's pages for one turn."""
+
+import json
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from difflib import SequenceMatcher, unified_diff
+from functools import partial
+from itertools import groupby
+
+from textual.content import Content
+
+from kibitz.agents.models.budget import rough_prompt_tokens
+from kibitz.agents.models.cache import shared_start
+from kibitz.saves.branches import Branch
+from kibitz.saves.plaintext import one_line
+from kibitz.saves.timeline import Timeline
+from kibitz.saves.turn import Call, Message, Turn
+from kibitz.screens.curve import bar
+from kibitz.screens.ink import BAD, COOL, GOOD, LIT, MUTED, WARN, ink, joined, who
+
+Page = Callable[[], Iterable[Content]]
+
+_LOOK_BACK = 200
+"""Turns to search for the previous prompt."""
+_PIECE = 8000
+_PICTURES = {code: 0x2400 + code for code in range(32) if code != 10}
+
+
+def pages(timeline: Timeline, branch: Branch, number: int) -> dict[str, Page]:
+    turn = timeline.turn(branch, number)
+    calls = timeline.calls.of(turn.branch, number)
+    earlier = [_last_call_before(timeline, branch, number) if calls else None, *calls]
+    found: dict[str, Page] = {"Overview": partial(_overview, turn, calls, earlier)}
+    # The call that was played comes first, and needs no number.
+    for at in reversed(range(len(calls))):
+        call, tag = calls[at], "" if at == len(calls) - 1 else f"{at + 1}: "
+        found[f"{tag}Prompt"] = partial(_prompt, call)
+        found[f"{tag}Changes"] = partial(_changes, earlier[at], call)
+        found[f"{tag}Schema"] = partial(_schema, call)
+        found[f"{tag}Reply"] = partial(_reply, call)
+    return found
+
+
+def _last_call_before(timeline: Timeline, branch: Branch, number: int) -> Call | None:
+    for earlier in range(number - 1, max(0, number - _LOOK_BACK), -1):
+        if calls := timeline.calls.of(timeline.turn(branch, earlier).branch, earlier):
+            return calls[-1]
+    return None
+
+
+def _heading(text: str, aside: str = "") -> Content:
+    return ink(f"\n{text}", "bold") + ink(f"  {aside}", MUTED)
+
+
+def _exact(text: str, style: str = "") -> Iterator[Content]:
+    """All of it, with control characters made visible."""
+    shown = text.translate(_PICTURES)
+    while len(shown) > _PIECE:
+        cut = shown.rfind("\n", 1, _PIECE)
+        yield ink(shown[: cut if cut > 0 else _PIECE], style)
+        shown = shown[cut + 1 if cut > 0 else _PIECE :]
+    yield ink(shown, style)
+
+
+def _overview(
+    turn: Turn, calls: Sequence[Call], earlier: Sequence[Call | None]
+) -> Iterator[Content]:
+    if turn.number == 0:
+        yield ink("The game's opening. Nobody chose it.", MUTED)
+        return
+    yield joined([ink(f"> {turn.action}", "bold"), who(turn.by), ink(turn.tactic, LIT)], "  ")
+    yield ink(turn.reasoning or "No reasoning was given.", "" if turn.reasoning else MUTED)
+    yield ink(f"The game: {one_line(turn.text, 160)}", MUTED)
+    for way in turn.transitions:
+        yield ink(f"{way.source} → {way.target} ({way.by}): {way.condition or way.reason}", LIT)
+    for remark in turn.remarks:
+        yield ink(f"• {remark.kind}: {remark.words}", WARN)
+    if turn.recalled:
+        yield _heading("Recalled, and why")
+        yield from (ink(what) + ink(f" – {why}", MUTED) for what, why in turn.recalled)
+    if calls:
+        yield _heading("Requests")
+        for at, call in enumerate(calls):
+            yield from _request(at, call, earlier[at])
+        yield from _tokens(calls[-1])
+    times = (f"{name} {_seconds(seconds)}" for name, seconds in turn.timings.items())
+    yield _heading("Time") + ink(", ".join(times))
+
+
+def _seconds(seconds: float) -> str:
+    return f"{seconds:.1f} s" if seconds >= 1 else f"{seconds * 1000:.0f} ms"
+
+
+def _request(at: int, call: Call, before: Call | None) -> Iterator[Content]:
+    fate = ink(call.fate, GOOD if call.fate == "used" else WARN)
+    yield joined([ink(f"{at + 1}: {call.purpose}"), ink(call.model), fate], " · ")
+    if call.problem:
+        yield ink(f"   {call.problem}", WARN)
+    if call.prompt_tokens:
+        whole = sum(len(message.content) for message in call.messages)
+        same = shared_start(before.messages, call.messages) / max(whole, 1) if before else 0
+        yield ink(
+            f"   read {call.prompt_tokens:,} tokens in {_seconds(call.prompt_seconds)} "
+            f"({same:.0%} as before), wrote {call.reply_tokens} in {_seconds(call.reply_seconds)}",
+            MUTED,
+        )
+
+
+def _tokens(call: Call) -> Iterator[Content]:
+    rough: Counter[str] = Counter()
+    for message in call.messages:
+        rough[message.section or message.role] += rough_prompt_tokens([message])
+    total = call.prompt_tokens or rough.total()
+    counted = "Ollama's count, split by estimate" if call.prompt_tokens else "estimated"
+    yield _heading(f"{total:,} prompt tokens", counted)
+    for name, size in rough.items():
+        share = size / rough.total()
+        yield ink(f"{name:<9}{round(share * total):>6,} ") + ink(bar(share, 24), COOL)
+
+
+def _prompt(call: Call) -> Iterator[Content]:
+    options = ", ".join(f"{name} {value}" for name, value in call.options.items())
+    yield ink(f"{call.model}: {options}", MUTED)
+    for role, group in groupby(call.messages, lambda message: message.role):
+        sections = list(group)
+        names = " + ".join(dict.fromkeys(each.section for each in sections))
+        yield ink(f"\n {role} ", f"bold reverse {COOL}") + ink(f" {names}", MUTED)
+        yield from _exact("\n\n".join(each.content for each in sections))
+
+
+def _changes(before: Call | None, call: Call) -> Iterator[Content]:
+    if before is None:
+        yield ink("There is no earlier prompt to compare with.", MUTED)
+        return
+    old, new = ([(each.role, each.content) for each in c.messages] for c in (before, call))
+    yield ink("From the request before this one.", MUTED)
+    for tag, a, b, c, d in SequenceMatcher(None, old, new, autojunk=False).get_opcodes():
+        if tag == "equal":
+            yield ink(f"\n{_sections(call.messages[c:d])}: the same", MUTED)
+            continue
+        gone, come = before.messages[a:b], call.messages[c:d]
+        while gone and come and gone[0].role == come[0].role == "system":
+            yield _heading(come[0].section, "changed")
+            changes = unified_diff(gone[0].content.split("\n"), come[0].content.split("\n"), n=0)
+            for line in list(changes)[2:]:
+                yield from () if line[0] == "@" else _exact(line, GOOD if line[0] == "+" else BAD)
+            gone, come = gone[1:], come[1:]
+        if len(gone) > 4:
+            yield ink(f"\n{_sections(gone)}: dropped", BAD)
+            gone = ()
+        for messages, word, style in ((gone, "dropped", BAD), (come, "new", GOOD)):
+            for message in messages:
+                yield _heading(f"{message.section} ({message.role})", word)
+                yield from _exact(message.content, style)
+
+
+def _sections(messages: Sequence[Message]) -> str:
+    counts = Counter(message.section for message in messages)
+    return ", ".join(name + f" ({count} messages)" * (count > 1) for name, count in counts.items())
+
+
+def _schema(call: Call) -> Iterator[Content]:
+    yield from _exact(json.dumps(call.schema, indent=2, ensure_ascii=False))
+
+
+def _reply(call: Call) -> Iterator[Content]:
+    yield ink(
+        f"{call.purpose}: {call.fate}. {call.problem}", MUTED if call.fate == "used" else WARN
+    )
+    if call.thinking:
+        yield _heading("Thoughts")
+        yield from _exact(call.thinking, f"italic {MUTED}")
+    yield _heading("As it came", f"{len(call.reply)} characters")
+    yield from _exact(call.reply)
+
+
+def odds(turn: Turn, found: Mapping[str, Mapping[str, float]]) -> list[Content]:
+    shown = [ink("How the model would go on from its own reasoning, at temperature 1.", MUTED)]
+    for field, chances in found.items():
+        total = sum(chances.values())
+        shown.append(_heading(field, f"shares of the {total:.0%} that it gives to these choices"))
+        for choice, chance in sorted(chances.items(), key=lambda each: -each[1]):
+            share, chosen = chance / (total or 1), choice in (turn.action, turn.tactic)
+            words = ink(f" {choice}", "bold" if chosen else "") + ink(" ◀ chosen" * chosen, LIT)
+            shown.append(ink(f"{share:>4.0%} ") + ink(bar(share, 16), COOL) + words)
+    return shown

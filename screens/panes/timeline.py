@@ -1,0 +1,138 @@
+"""The whole branch on one line, with its marks and, given the height, its score above it."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from textual import events
+from textual.content import Content
+from textual.message import Message
+from textual.widget import Widget
+
+from kibitz.agents.errors import EXPECTED
+from kibitz.saves.marks import Mark
+from kibitz.screens.curve import curve
+from kibitz.screens.ink import BAD, COOL, GOOD, LIT, MUTED, WARN, ink, joined, lines
+
+if TYPE_CHECKING:
+    from kibitz.saves.branches import Branch
+    from kibitz.saves.marks import Marks
+
+SIGNS = {
+    Mark.BOOKMARK: ("⚑", WARN, "bookmark"),
+    Mark.DEATH: ("✝", BAD, "death"),
+    Mark.SCORE: ("▲", GOOD, "score"),
+    Mark.HUMAN: ("●", LIT, "your turn"),
+    Mark.TRANSITION: ("◇", COOL, "change of tactic"),
+}
+"""Where turns share a cell, the first of these wins."""
+_RANK = [next((at for at, mark in enumerate(SIGNS) if bits & mark), 0) for bits in range(32)]
+_SIGN_BY_RANK = [sign[:2] for sign in SIGNS.values()]
+_LONGEST_NAME = 16
+
+
+class TimelineBar(Widget):
+    ALLOW_SELECT = False
+
+    @dataclass
+    class Picked(Message):
+        number: int
+
+    def __init__(self) -> None:
+        super().__init__(id="timeline")
+        self.cursor: int | None = None
+        self._source: tuple[Marks, Branch] | None = None
+        self._marks: dict[int, int] = {}
+        self._cells: dict[int, tuple[int, int]] = {}
+        """For each column that has a mark: the rank of its best, and that one's turn."""
+        self._scores: list[int] = []
+        self._scale = (0, 0)
+        """The columns, and the turn that lies in the last."""
+        self._read_to = -1
+
+    def show(self, marks: "Marks", branch: "Branch", *, afresh: bool = False) -> None:
+        if afresh:
+            self._marks, self._read_to, self._scale = {}, -1, (0, 0)
+        self._source = marks, branch
+        self.refresh()
+
+    def _name_plate(self, branch: "Branch") -> Content:
+        return ink(branch.name, MUTED).truncate(_LONGEST_NAME, ellipsis=True) + Content(" ")
+
+    def _column(self, number: int) -> int:
+        columns, last = self._scale
+        return number * (columns - 1) // last
+
+    def _number(self, column: int) -> int:
+        """The last turn that lies in or before a column."""
+        columns, last = self._scale
+        return min(last, ((column + 1) * last - 1) // (columns - 1))
+
+    def _catch_up(self, marks: "Marks", branch: "Branch") -> None:
+        new = marks.between(branch, self._read_to + 1, branch.head)
+        self._marks |= new
+        self._read_to = branch.head
+        columns = max(3, self.size.width - self._name_plate(branch).cell_length)
+        last = (columns - 1) // 2
+        while last < branch.head:  # By steps, so that the marks do not shuffle on every turn.
+            last = columns - 1 if last < columns - 1 else last + last // 4 + 1
+        if (columns, last) != self._scale:
+            self._scale, self._cells, self._scores, new = (columns, last), {}, [], self._marks
+        for number, bits in new.items():
+            column, found = self._column(number), (_RANK[bits], number)
+            self._cells[column] = min(found, self._cells.get(column, found))
+        if self.size.height > 1 and (new or len(self._scores) <= self._column(branch.head)):
+            known = max(0, len(self._scores) - 1)
+            wanted = map(self._number, range(known, self._column(branch.head) + 1))
+            self._scores[known:] = marks.scores(branch, (min(n, branch.head) for n in wanted))
+
+    def render(self) -> Content:
+        if self._source is None:
+            return Content("")
+        marks, branch = self._source
+        try:
+            self._catch_up(marks, branch)
+        except EXPECTED as problem:
+            return ink(problem.title, BAD)
+        here = self._column(branch.head if self.cursor is None else self.cursor)
+        shared, cells = self._column(branch.fork), []
+        for column in range(self._column(branch.head) + 1):
+            sign, style = "┄" if column <= shared else "─", "$foreground 40%"
+            if column in self._cells:
+                sign, style = _SIGN_BY_RANK[self._cells[column][0]]
+            if column == here:
+                marked = column in self._cells
+                sign, style = (sign, f"reverse {style}") if marked else ("┃", "bold")
+            cells.append((sign, style))
+        plate = self._name_plate(branch)
+        above = []
+        if self.size.height > 1:
+            low, high = min(0, *self._scores), max(1, *self._scores)
+            margin = Content(" " * plate.cell_length)
+            above = [margin + ink(row, "$success 45%") for row in curve(self._scores, low, high, 1)]
+        return lines([*above, joined([plate, Content.assemble(*cells)])])
+
+    def _pick(self, event: events.MouseEvent) -> None:
+        if self._source is None or not self._scale[0]:
+            return
+        branch = self._source[1]
+        x = event.screen_x - self.content_region.x - self._name_plate(branch).cell_length
+        column = min(max(x, 0), self._scale[0] - 1)
+        number = self._cells[column][1] if column in self._cells else self._number(column)
+        self.post_message(self.Picked(min(number, branch.head) if x >= 0 else 0))
+
+    def on_mouse_down(self, event: events.MouseDown) -> None:
+        self.capture_mouse()
+        self._pick(event)
+
+    def on_mouse_move(self, event: events.MouseMove) -> None:
+        if self.app.mouse_captured is self:
+            self._pick(event)
+
+    def on_mouse_up(self) -> None:
+        self.release_mouse()
+
+    async def on_mouse_scroll_up(self) -> None:
+        await self.run_action("screen.move(-1)")
+
+    async def on_mouse_scroll_down(self) -> None:
+        await self.run_action("screen.move(1)")

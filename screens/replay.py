@@ -1,0 +1,93 @@
+"""Watching a save again. It needs no model and no story file, and changes nothing."""
+
+import time
+from dataclasses import dataclass
+from pathlib import Path
+from typing import ClassVar
+
+from textual.binding import BindingType
+
+from kibitz.agents.errors import EXPECTED
+from kibitz.screens.keys import REPLAY_KEYS
+from kibitz.screens.past import Past
+from kibitz.screens.services import Services
+from kibitz.screens.watch import WatchScreen
+
+
+@dataclass(frozen=True)
+class Showing:
+    save: Path
+    branch: str | None = None
+    at: int | None = None
+    """With a turn, the replay opens there, paused."""
+    speed: float | None = None
+    """Turns a second."""
+
+
+class ReplayScreen(WatchScreen):
+    BINDINGS: ClassVar[list[BindingType]] = [*REPLAY_KEYS]
+
+    def __init__(self, services: Services, showing: Showing) -> None:
+        super().__init__(services, None)
+        self.speed = showing.speed or 1.0
+        self.rolling = False
+        self._showing = showing
+        self._moved_at = 0.0
+
+    async def on_mount(self) -> None:
+        try:
+            self._past = Past(self._showing.save)
+            await self.open(
+                self.past.opened(self.past.timeline.branches.named(self._showing.branch))
+            )
+        except EXPECTED as problem:
+            self.call_later(self.dismiss, problem)
+            return
+        self.go_to(self._showing.at or 0)
+        self._roll(self._showing.at is None)
+        self.set_interval(1 / 30, self._advance)
+
+    def _roll(self, on: bool) -> None:
+        self.rolling, self._moved_at = on, time.monotonic()
+        self.board.status.replay = f"{'▶' if on else '‖'} replay, {self.speed:g} a second"
+        self.label()
+
+    def _advance(self) -> None:
+        if not self.rolling or not self.is_active:
+            self._moved_at = time.monotonic()
+        elif due := int((time.monotonic() - self._moved_at) * self.speed):
+            self._moved_at += due / self.speed
+            self.go_to(self.at + due)
+            if self.at == self.branch.head:
+                self._roll(False)
+
+    def keys_now(self) -> str:
+        return "pause back forward faster slower inspect search branches compare export leave help"
+
+    async def switch_to(self, name: str) -> None:
+        branch, at = self.past.timeline.branches.named(name), self.at
+        await self.open(self.past.opened(branch))
+        self.go_to(at)
+
+    def action_pause(self) -> None:
+        if not self.rolling and self.at == self.branch.head:
+            self.go_to(0)
+        self._roll(not self.rolling)
+
+    def action_step(self) -> None:
+        self.action_move(1)
+
+    def action_move(self, turns: int) -> None:
+        self._roll(False)
+        super().action_move(turns)
+
+    def action_faster(self) -> None:
+        self.speed = min(self.speed * 2, 1e6)
+        self._roll(self.rolling)
+
+    def action_slower(self) -> None:
+        self.speed = max(self.speed / 2, 0.01)
+        self._roll(self.rolling)
+
+    def action_leave(self) -> None:
+        self.dismiss(None)

@@ -37,6 +37,7 @@ DARK = Theme(
     background="#14171d",
     surface="#1d222b",
     panel="#252c38",
+    variables={"block-cursor-background": "#2b4a68", "block-cursor-foreground": "#f4f6fa"},
 )
 LIGHT = Theme(
     "kibitz-light",
@@ -50,6 +51,7 @@ LIGHT = Theme(
     surface="#f0ece3",
     panel="#e4dfd3",
     dark=False,
+    variables={"block-cursor-background": "#c5dcf0", "block-cursor-foreground": "#14171d"},
 )
 
 

@@ -169,6 +169,12 @@ class FakeOllama(Loopback):
             _hangs_up(exchange, None)
             return
         match exchange.path.split("/")[1:]:
+            case ["api", "chat"] if b"_debug_render_only" in data:
+                _send(exchange, 200, {"_debug_info": {"rendered_template": "<prompt>"}})
+            case ["api", "generate"]:
+                odds = self.odds(json.loads(data)) if self.odds else {}
+                top = [{"token": token, "logprob": math.log(p)} for token, p in odds.items()]
+                _send(exchange, 200, {"logprobs": [{"top_logprobs": top}]} if top else {})
             case ["api", "chat"]:
                 self._chat(exchange, json.loads(data))
             case ["api", "version"]:
@@ -250,9 +256,6 @@ class FakeOllama(Loopback):
                     "eval_duration": written * 20_000_000,
                 }
             )
-        if body.get("logprobs") and self.odds:
-            top = [{"token": t, "logprob": math.log(p)} for t, p in self.odds(body).items()]
-            lines[0]["logprobs"] = [{"top_logprobs": top}]
         if not self._stream(exchange, lines):
             return
         if isinstance(step, Stall):

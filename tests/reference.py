@@ -3,11 +3,12 @@
 import argparse
 from pathlib import Path
 
+from textual.keys import format_key
+
 from kibitz.app.arguments import parser
 from kibitz.screens.keys import PLAY_KEYS
 
 PAGE = Path(__file__).parents[1] / "docs" / "commands.md"
-_KEY_NAMES = {"plus": "+", "minus": "-", "question_mark": "?", "slash": "/"}
 
 
 def _commands(command):
@@ -57,7 +58,7 @@ def page():
     ]
     for key in PLAY_KEYS:
         first = key.key.split(",")[0]
-        lines.append(f"| `{_KEY_NAMES.get(first, first)}` | `{key.id}` | {key.tooltip} |")
+        lines.append(f"| `{format_key(first)}` | `{key.id}` | {key.tooltip} |")
     return "\n".join(lines) + "\n"
 
 

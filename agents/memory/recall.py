@@ -80,7 +80,9 @@ def recall(memory: Memory, budget: Budget, room: int) -> Recalled:
         ("Guide", len(guide), fit),
         ("This run", len(lines_of(memory.run)), "true since the last death or restart"),
     )
-    reasons = tuple((f"{name}, {count} lines", why) for name, count, why in parts if count)
+    reasons = tuple(
+        (f"{name}, {count} line{'s' * (count > 1)}", why) for name, count, why in parts if count
+    )
     return Recalled(text, guide, left_out, reasons)
 
 

@@ -32,8 +32,6 @@ class Request:
     temperature: float
     think: bool = False
     seed: int | None = None
-    alternatives: int = 0
-    """How many of the likeliest first tokens to report. It slows every token, so keep it short."""
 
 
 @dataclass(frozen=True)
@@ -48,8 +46,6 @@ class Reply:
     prompt_seconds: float = 0.0
     reply_seconds: float = 0.0
     load_seconds: float = 0.0
-    alternatives: tuple[tuple[str, float], ...] = ()
-    """Tokens that the reply might have begun with, and the log of each one's probability."""
 
 
 class ChatServer(Protocol):
@@ -58,5 +54,8 @@ class ChatServer(Protocol):
     async def card(self, model: str) -> ModelCard: ...
 
     async def chat(self, request: Request, on_text: OnText) -> Reply: ...
+
+    async def next_tokens(self, request: Request, start: str) -> list[tuple[str, float]]:
+        """How a reply that begins with `start` might go on: tokens, each with its logprob."""
 
     async def close(self) -> None: ...

@@ -22,6 +22,7 @@ KEEP_ALIVE = "2h"
 LONGEST_LINE = 1 << 20
 
 _NANOSECONDS = 1e9
+_MOST_ALTERNATIVES = 20
 
 
 class OllamaChat:
@@ -77,6 +78,29 @@ class OllamaChat:
             raise faults.cut_silently(request.model, context)
         return reply
 
+    async def next_tokens(self, request: Request, start: str) -> list[tuple[str, float]]:
+        # Many chat templates close a last assistant message, so the model cannot go on with it.
+        # The server is asked for the filled-in template, and then to go on from that as raw text.
+        body = _body(request, await self.card(request.model)) | {"stream": False}
+        try:
+            filled = await self._whole("chat", body | {"_debug_render_only": True})
+            raw = {name: value for name, value in body.items() if name not in ("messages", "think")}
+            raw |= {"prompt": filled["_debug_info"]["rendered_template"] + start, "raw": True}
+            raw |= {"logprobs": True, "top_logprobs": _MOST_ALTERNATIVES}
+            top = (await self._whole("generate", raw))["logprobs"][0]["top_logprobs"]
+            return [(str(each["token"]), float(each["logprob"])) for each in top]
+        except (TypeError, LookupError, ValueError):
+            return []
+
+    async def _whole(self, path: str, body: Mapping[str, Any]) -> Any:
+        with self._network():
+            async with (
+                Silence(self._waits, self._is_alive).limited(),
+                self._request("POST", path, body) as response,
+            ):
+                await self._check(response, body["model"])
+                return from_json(await response.read())
+
     async def close(self) -> None:
         if self._session is not None:
             await self._session.close()
@@ -112,7 +136,7 @@ class OllamaChat:
     ) -> Reply:
         content: list[str] = []
         thinking: list[str] = []
-        last = logprobs = None
+        last = None
         # Reading on past `done`, to the end of the body, is what lets the connection be reused.
         async with aclosing(self._lines(response)) as lines:
             async for line in lines:
@@ -124,12 +148,11 @@ class OllamaChat:
                 if text:
                     content.append(text)
                     on_text("content", text)
-                logprobs = logprobs or chunk.get("logprobs")
                 if chunk.get("done"):
                     last = chunk
         if last is None:
             raise faults.broke_off(self._where)
-        return _reply("".join(content), "".join(thinking), last, logprobs)
+        return _reply("".join(content), "".join(thinking), last)
 
     async def _lines(self, response: aiohttp.ClientResponse) -> AsyncGenerator[bytes, None]:
         rest = b""
@@ -199,8 +222,6 @@ def _body(request: Request, card: ModelCard) -> dict[str, Any]:
         "keep_alive": KEEP_ALIVE,
         "options": options,
     }
-    if request.alternatives:
-        body |= {"logprobs": True, "top_logprobs": request.alternatives}
     if request.schema is not None:
         body["format"] = dict(request.schema)
     if card.always_thinks:
@@ -210,7 +231,7 @@ def _body(request: Request, card: ModelCard) -> dict[str, Any]:
     return body
 
 
-def _reply(content: str, thinking: str, last: Mapping[str, Any], logprobs: Any) -> Reply:
+def _reply(content: str, thinking: str, last: Mapping[str, Any]) -> Reply:
     def count(key: str) -> int:
         value = last.get(key)
         return value if isinstance(value, int) else 0
@@ -224,12 +245,4 @@ def _reply(content: str, thinking: str, last: Mapping[str, Any], logprobs: Any) 
         prompt_seconds=count("prompt_eval_duration") / _NANOSECONDS,
         reply_seconds=count("eval_duration") / _NANOSECONDS,
         load_seconds=count("load_duration") / _NANOSECONDS,
-        alternatives=_alternatives(logprobs),
     )
-
-
-def _alternatives(logprobs: Any) -> tuple[tuple[str, float], ...]:
-    try:
-        return tuple((str(e["token"]), float(e["logprob"])) for e in logprobs[0]["top_logprobs"])
-    except (TypeError, LookupError, ValueError):
-        return ()

@@ -14,9 +14,8 @@ from kibitz.agents.models.asker import collate
 from kibitz.agents.models.chat import ChatServer, Request
 from kibitz.agents.models.errors import ModelError
 from kibitz.saves.errors import BadInput
-from kibitz.saves.turn import Call, Message
+from kibitz.saves.turn import Call
 
-_MOST_ALTERNATIVES = 20
 _MOST_REQUESTS = 12
 
 NextTokens = Callable[[str], Awaitable[Sequence[tuple[str, float]]]]
@@ -42,15 +41,11 @@ async def odds_of(call: Call, server: ChatServer) -> dict[str, dict[str, float]]
 
 def _asking(call: Call, start: str, server: ChatServer) -> NextTokens:
     async def next_tokens(said: str) -> Sequence[tuple[str, float]]:
-        messages = (*collate(call.messages), Message("assistant", start + said))
-        context = call.options["context"]
-        request = Request(
-            call.model, messages, None, context, 1, 1.0, alternatives=_MOST_ALTERNATIVES
-        )
-        reply = await server.chat(request, lambda channel, text: None)
-        if not reply.alternatives and not said:
+        request = Request(call.model, collate(call.messages), None, call.options["context"], 1, 1.0)
+        tokens = await server.next_tokens(request, start + said)
+        if not tokens and not said:
             raise ModelError("No odds", f"This Ollama gives no logprobs for {call.model}.")
-        return reply.alternatives
+        return tokens
 
     return next_tokens
 

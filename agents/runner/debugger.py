@@ -12,7 +12,7 @@ from kibitz.agents.runner import commands, events, totals
 from kibitz.agents.runner.breakpoints import MOST, Breakpoints, parse_breakpoint
 from kibitz.agents.runner.playthrough import Playthrough
 from kibitz.agents.runner.rewinding import Keep, rewind
-from kibitz.agents.runner.seating import PLAYBOOK
+from kibitz.agents.runner.seating import PLAYBOOK, check_restorable
 from kibitz.agents.runner.what_if import Try, ask_again
 from kibitz.saves.errors import BadInput
 from kibitz.saves.memory.text import Memory
@@ -107,6 +107,7 @@ class Debugger:
 
     def rewind(self, command: commands.Rewind) -> None:
         play, keep = self._play, Keep(command.keep_learned, command.keep_options)
+        check_restorable(play.table.game.info.title, play.table.game.info.restores)
         with play.stored():
             rewind(play.save, play.notebook, play.branch, command.number, command.name, keep)
             play.load()

@@ -47,12 +47,12 @@ def rewind(
     # A turn that a person played before any model was chosen has no model to go back to.
     if keep.options or not state.get((*OPTIONS, "model")):
         carried = (OPTIONS, PLAYBOOK) if keep.options else ((*OPTIONS, "model"),)
-        if any(state.get(key) != present.get(key) for key in carried):
+        if any(state.get(each) != present.get(each) for each in carried):
             remarks.append(
                 Remark("options", "The model and the playbook are as before the rewind.")
             )
-        for key in carried:
-            state.set(key, present.get(key))
+        for address in carried:
+            state.set(address, present.get(address))
     if number < source.head:
         totals.count_aids(state, ["rewind"])
     keeping = f", keeping {' and '.join(kept)}" if kept else ""

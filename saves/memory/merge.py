@@ -55,4 +55,6 @@ def _settle(
         if line and line not in old and line not in all_ours
         if not set(get_close_matches(line, dropped, n=1)) & set(contested)
     ]
+    if ours[: len(old)] == list(old):  # The winner only added lines. They count as the later ones.
+        return [line for line in old if line not in dropped] + added + ours[len(old) :]
     return [line for line in ours if line not in dropped] + added

@@ -98,7 +98,9 @@ class WhatIfDialog(Dialog[None]):
             )
         if new is not None:
             self._given[what] = new
-            self.query_one(f"#{what}", Button).label = self._label(what)
+            button = self.query_one(f"#{what}", Button)
+            button.label = self._label(what)
+            button.refresh(layout=True)
             self.query_one("#ask").focus()
 
     def _question(self) -> commands.WhatIf:

@@ -34,11 +34,10 @@ def fill(save, count):
                 transitions=(Transition("a", "b", "model", "why"),),
                 remarks=(Remark("hint", "é"),),
                 memory=1,
-                parent=parent,
             )
-            turn = save.timeline.append(branch, turn, data, state)
+            turn = save.timeline.append(branch, turn, data, state, parent=parent)
             state.events.clear()
-            parent = turn.id
+            parent = turn
             stored.append((turn, data, repr(state.tree)))
     return stored
 

@@ -51,13 +51,13 @@ async def test_breakpoints_are_ticked_and_typed_and_pause_the_game(ollama):
 @pytest.mark.parametrize("size", [(100, 40), (200, 60)])
 async def test_the_inspector_shows_all_that_went_into_a_turn(ollama, size):
     ollama.script.extend([reply("look"), "[/junk]\x1b", reply("north", "Up the slip.")])
-    ollama.odds = lambda body: {"north": 0.6, "take": 0.2, "explore": 0.1}
+    ollama.odds = lambda body: {"north": 0.6, "south": 0.2, "explore": 0.1}
     async with playing(size=size) as window:
         await window.step()
         await window.press("m", *"Mind the tide.", "escape")
         await window.step()
         await window.press("i")
-        for text in ("Up the slip.", "Pinned, 1 lines – yours", "1: decide · fake · invalid"):
+        for text in ("Up the slip.", "Pinned, 1 line – yours", "1: decide · fake · invalid"):
             await window.see(text)
         assert all(
             t in window.text for t in ("2: retry", "prompt tokens", "playbook", "Time  model")

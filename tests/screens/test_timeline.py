@@ -27,6 +27,7 @@ async def test_the_timeline_marks_turns_and_every_pane_shows_the_moment(ollama, 
         await window.press(*["left"] * 6)
         for text in ("turn 1 of 7", "score 3/100", "Goal light", "Hm, a lamp.", "> take lantern"):
             await window.see(text)
+        await window.see("version 1")
         assert not [t for t in ("Later advice", "Once more", "collect → solve") if t in window.text]
         assert window.play.board.tactic.tactic == "collect"
         assert window.play.board.memory.editor.read_only

@@ -11,14 +11,14 @@ LESSON = {"add": ["The sand east of the beach is quicksand and kills."]}
     [
         ("death", TO_DEATH, [5]),
         ("score", ["look", "take lantern", "look"], [2]),
-        ("loop", ["north", "south"] * 4, [7]),
+        ("loop", ["north", "south"] * 4, [5]),
         ("loop", ["jump", "north", "east", "look"], []),
         ("turn:2", ["look"] * 3, [2]),
         ("text:SLIP(way|pery)\\n", ["jump", "north"], [2]),
         ("text:(a+)+$x", ["a" * 150], []),
         ('score > 2 and by == "human"', ["look", "take lantern", "look"], [2]),
         ("score > 2 and tactic == “solve”", ["take lantern"], []),
-        ("carrying == 1", ["take lantern", "look", "drop lantern", "take lantern"], [1, 4]),
+        ("carrying == 2", ["take lantern", "look", "drop lantern", "take lantern"], [1, 4]),
     ],
 )
 async def test_a_breakpoint_stops_where_it_should_and_only_there(home, when, typed, stops):

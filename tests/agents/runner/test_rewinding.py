@@ -31,7 +31,7 @@ async def test_a_rewind_forgets_what_was_learned_but_not_a_persons_edit(ollama, 
         await run.rewind(4)
         assert run.memory == Memory("Be careful.", "- Mine.")
         await run.step()
-        assert "east" in ollama.requests[-1]["messages"][-1]["content"].split("Menu:")[1]
+        assert LESSON not in str(ollama.requests[-1]) and "Mine." in str(ollama.requests[-1])
         await run.do(commands.Switch("main"), events.Opened)
         assert LESSON in run.memory.guide and "Mine" in run.memory.guide
     assert "Mine" in (home / "memory/tidewater/memory.md").read_text()

@@ -40,7 +40,7 @@ async def test_pause_cuts_a_reply_off_and_the_game_gets_nothing(home, ollama, sa
     assert (turn.number, turn.action, turn.observation["place"]) == (1, "take lantern", "Causeway")
     assert ollama.requests[0]["messages"] == ollama.requests[1]["messages"]
     with Save.read(game.opened.save) as save:
-        assert [call.problem for call in save.timeline.calls.of(1, 1)] == ["interrupted", ""]
+        assert [call.fate for call in save.timeline.calls.of(1, 1)] == ["interrupted", "used"]
 
 
 async def test_step_plays_one_turn_and_pauses(home, ollama):

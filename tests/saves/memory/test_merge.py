@@ -13,7 +13,7 @@ def guide(text):
 @pytest.mark.parametrize(
     ("original", "user", "agent", "expected"),
     [
-        ("a", "a|mine", "a|theirs", "a|mine|theirs"),
+        ("a", "a|mine", "a|theirs", "a|theirs|mine"),
         ("a|b", "b", "a|b|theirs", "b|theirs"),
         ("a|b", "a", "a|b|theirs", "a|theirs"),
         ("the door is red", "the door is blue", "the door is green", "the door is blue"),

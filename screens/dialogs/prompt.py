@@ -47,6 +47,7 @@ class PromptDialog(Dialog[tuple[Message, ...]]):
             self._edited()
             self._at = event.option_index
             self.editor.load_text(self._sections[self._at].content)
+            self.editor.refresh()
             self.editor.move_cursor(self.editor.document.end)
 
     def on_option_list_option_selected(self) -> None:

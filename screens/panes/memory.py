@@ -77,6 +77,7 @@ class MemoryPane(Vertical):
             self._original, self._loaded = version.memory, version.memory.markdown()
             self.editor.load_text(self._loaded)
             self.editor.move_cursor(self.editor.clamp_visitable(cursor))
+            self.editor.refresh()  # TextArea repaints by itself only if its size or cursor changed.
         self._label()
 
     def changed(self, change: events.MemoryChanged) -> None:

@@ -1,5 +1,6 @@
 """The Textual application: themes, keys, the palette, and which screen opens first."""
 
+import gc
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import partial
@@ -174,6 +175,8 @@ def _check_setting(what: str, given: Iterable[str], known: list[str], home: obje
 
 def run_app(launcher: Launcher, direct: "Direct | Showing | None", *, yes: bool = False) -> int:
     app = KibitzApp(launcher, direct, yes)
+    # Drawing makes objects by the thousand, and a full collection holds up a key for 0.1 s.
+    gc.set_threshold(50_000, 10, 10)
     app.run()
     if app.failure is not None:
         raise app.failure

@@ -69,6 +69,7 @@ class KibitzApp(App[None]):
     TITLE = "Kibitz"
     CSS = """
     * { scrollbar-background: transparent; scrollbar-color: $foreground 20%; }
+    ToastRack { margin-bottom: 3; }
     #waiting { height: 100%; content-align: center middle; color: $text-muted; }
     """
     BINDINGS: ClassVar[list[BindingType]] = [

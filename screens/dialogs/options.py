@@ -19,9 +19,9 @@ from kibitz.screens.services import Services
 class ModelDialog(Dialog[str]):
     keys = "enter chooses · esc closes"
 
-    def __init__(self, services: Services) -> None:
+    def __init__(self, services: Services, chosen: str) -> None:
         super().__init__("Which model plays?")
-        self._models = ModelList(services)
+        self._models = ModelList(services, chosen)
 
     def contents(self) -> ComposeResult:
         yield self._models

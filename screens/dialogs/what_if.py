@@ -90,7 +90,7 @@ class WhatIfDialog(Dialog[None]):
     async def action_change(self, what: str) -> None:
         old, wait = self._given[what], self.app.push_screen_wait
         if what == "model":
-            name = await wait(ModelDialog(self._services))
+            name = await wait(ModelDialog(self._services, old))
             new = name and await attempt(self.app, lambda a: self._services.ready_model(name, a))
         else:
             new = await wait(

@@ -107,6 +107,9 @@ async def test_what_if_shows_the_spread_and_branches_from_a_pick(ollama):
         await window.see("thinker")
         await window.press("down", "enter")
         await window.see("o thinker")
+        await window.press("o")
+        await window.see("● thinker")
+        await window.press("escape")
         await window.press("enter")
         await window.see("5 answers")
         rows = [" ".join(row.split()) for row in window.text.split("\n") if "× " in row]

@@ -19,7 +19,7 @@ from kibitz.screens.services import Services
 class ModelDialog(Dialog[str]):
     keys = "enter chooses · esc closes"
 
-    def __init__(self, services: Services, chosen: str) -> None:
+    def __init__(self, services: Services, chosen: str = "") -> None:
         super().__init__("Which model plays?")
         self._models = ModelList(services, chosen)
 

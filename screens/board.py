@@ -76,7 +76,8 @@ class Board(Container):
 
     def show_moment(self, moment: "Moment") -> None:
         most = self.status.standing.max_score
-        self.status.past = Standing(max_score=most, options=moment.configured.options)
+        self.status.past = Standing(max_score=most)
+        self.status.past.follow(moment.configured)
         self.status.past.stand_at(moment.turns[-1])
         self.tactic.configure(moment.configured)
         self._show_turns(moment.turns, moment.thoughts)

@@ -7,7 +7,7 @@ from pathlib import Path
 from kibitz.agents.options import Options
 from kibitz.agents.playbook.format import Playbook
 from kibitz.agents.playbook.reading import parse_playbook
-from kibitz.agents.runner import events
+from kibitz.agents.runner import events, totals
 from kibitz.games.protocol import GameInfo
 from kibitz.saves.branches import Branch
 from kibitz.saves.memory.versions import Version
@@ -52,9 +52,11 @@ class Past:
         memory = version = versions.get(turn.memory)
         if number and turns[-2].memory != turn.memory:
             memory = events.MemoryChanged(versions.get(turns[-2].memory).memory, version)
+        options = self.options(state)
+        aids = totals.aids_with(state, options.aids)
         return Moment(
             turns,
-            events.Configured(self.options(state), playbook, turn.tactic, dict(turn.variables)),
+            events.Configured(options, playbook, turn.tactic, dict(turn.variables), aids),
             memory,
             self.timeline.calls.thoughts(turn.branch, number) if turn.by == "model" else "",
             self.timeline.marks.bookmark(turn),

@@ -52,7 +52,7 @@ class Debugger:
                 tuple(play.pending.remarks),
             )
         )
-        self._emit(play.seated.configuration())
+        self._emit(play.seated.configuration(play.state))
 
     def notice(self, event: events.Event) -> None:
         if isinstance(event, events.Answered):

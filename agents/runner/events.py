@@ -47,6 +47,8 @@ class Configured:
     """None for an agent that follows none."""
     tactic: str
     variables: dict[str, str]
+    aids: tuple[str, ...]
+    """Those that are on, and all that have helped the branch's score."""
 
 
 @dataclass(frozen=True)

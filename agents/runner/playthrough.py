@@ -146,7 +146,7 @@ class Playthrough:
 
     def _record(self, turn: Turn, parent: Turn | None) -> None:
         self._keep_calls_and_memory(turn.number)
-        shown = self.seated.configuration()
+        shown = self.seated.configuration(self.state)
         prelude, memory_seen = self.chosen_with
         turn = replace(
             turn,
@@ -246,7 +246,7 @@ class Playthrough:
     def _reseat(self, remark: Remark) -> None:
         self._seat()
         self.remark(remark)
-        self._told.append(self.seated.configuration())
+        self._told.append(self.seated.configuration(self.state))
 
     def edit_memory(self, text: str, original: Memory | None) -> None:
         if original is None:

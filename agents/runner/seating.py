@@ -12,7 +12,7 @@ from kibitz.agents.playbook.format import Playbook
 from kibitz.agents.playbook.reading import fact_samples, parse_playbook
 from kibitz.agents.playbook.tactics import Tactics
 from kibitz.agents.protocol import Agent, Decision, Notes, Seat
-from kibitz.agents.runner import events
+from kibitz.agents.runner import events, totals
 from kibitz.games.protocol import Action, Game, GameSpec, Observation, Restores
 from kibitz.saves.branches import Branch
 from kibitz.saves.errors import BadInput, KibitzError
@@ -63,11 +63,14 @@ class Seated:
                 continue  # The asker now counts tokens more warily, so the next prompt is shorter.
         return await self.agent.decide(number, self.seen())
 
-    def configuration(self) -> events.Configured:
+    def configuration(self, state: State) -> events.Configured:
+        aids = totals.aids_with(state, self.options.aids)
         if not self.agent.follows_playbook:
-            return events.Configured(self.options, None, "", {})
+            return events.Configured(self.options, None, "", {}, aids)
         tactics = self.tactics
-        return events.Configured(self.options, tactics.playbook, tactics.name, tactics.variables)
+        return events.Configured(
+            self.options, tactics.playbook, tactics.name, tactics.variables, aids
+        )
 
 
 def seat(

@@ -29,9 +29,13 @@ def count_turn(state: State, turn: Turn, aids: Sequence[str]) -> None:
     count_aids(state, aids)
 
 
+def aids_with(state: State, aids: Sequence[str]) -> tuple[str, ...]:
+    return tuple(sorted({*state.get((_TOTALS, "aids"), ()), *aids}))
+
+
 def count_aids(state: State, aids: Sequence[str]) -> None:
     """An aid that was on for one turn has helped the score for good."""
-    state.set((_TOTALS, "aids"), sorted({*state.get((_TOTALS, "aids"), ()), *aids}))
+    state.set((_TOTALS, "aids"), list(aids_with(state, aids)))
 
 
 def seconds_played(state: State) -> float:

@@ -26,6 +26,7 @@ class Standing:
     score: int = 0
     max_score: int | None = None
     options: Options = field(default_factory=Options)
+    aids: tuple[str, ...] = ()
     speed: str = ""
     tokens_a_second: float | None = None
     tokens: int = 0
@@ -53,7 +54,7 @@ class Standing:
             case events.Configured(options):
                 if options.model != self.options.model:
                     self.tokens_a_second, self.tokens, self.cached = None, 0, None
-                self.options = options
+                self.options, self.aids = options, event.aids
             case events.ApprovalSet(on):
                 self.approval = on
             case events.BreakpointsSet(texts):
@@ -82,7 +83,7 @@ class StatusBar(Widget):
             turn = f"turn {past.turn} of {present.turn}"
         marked = past is not None and self.bookmark is not None
         breaks = len(now.breakpoints)
-        model, aids = now.options.model, ",".join(now.options.aids) or "none"
+        model, aids = now.options.model, ",".join(now.aids) or "none"
         # In the order shown, each with its claim to stay when the line is short.
         parts: list[tuple[int, Content | None]] = [
             (9, ink(label, f"bold {colour}")),

@@ -84,6 +84,7 @@ async def test_rewind_makes_a_branch_to_rename_compare_and_leave(ollama):
         await window.see("Choose another name")
         await window.press(*"2", "enter")
         await window.see("main2 ┄")
+        await window.see("aids rewind,state")
         await window.step()
         await window.press("l", "r", *"lamp", "enter")
         await window.see("└ lamp  after turn 1, to turn 2, score 3")
@@ -93,7 +94,7 @@ async def test_rewind_makes_a_branch_to_rename_compare_and_leave(ollama):
         assert "█" in window.text and "score 3 (rewind, state)" in window.text
         await window.press("escape", "l", "up", "enter")
         await window.see("paused · turn 3")
-        assert "> south" in window.text
+        assert "> south" in window.text and "aids state" in window.text
 
 
 async def test_what_if_shows_the_spread_and_branches_from_a_pick(ollama):

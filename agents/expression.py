@@ -58,6 +58,24 @@ class Expression:
                 except TypeError:
                     raise ValueError(f"`{ast.unparse(node)}` mixes text and numbers.") from None
 
+    def check_choices(self, choices: Mapping[str, Collection[str]]) -> None:
+        """Refuse a comparison of a name with text that it can never be."""
+        for node in ast.walk(self._tree):
+            match node:
+                case ast.Compare(ast.Name(name), [ast.Eq() | ast.NotEq()], [other]) | ast.Compare(
+                    other, [ast.Eq() | ast.NotEq()], [ast.Name(name)]
+                ) if name in choices:
+                    given = [other]
+                case ast.Compare(ast.Name(name), [_], [ast.List(given) | ast.Tuple(given)]) if (
+                    name in choices
+                ):
+                    pass
+                case _:
+                    continue
+            for text in (str(each.value) for each in given if isinstance(each, ast.Constant)):
+                if text and text not in choices[name]:
+                    raise ValueError(f"{name} is never {text}. {suggestion(text, choices[name])}")
+
     def holds(self, facts: Mapping[str, Any]) -> bool:
         try:
             return bool(_value(self._tree, facts))

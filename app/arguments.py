@@ -137,6 +137,7 @@ def _debugging(on_save: Callable[[str, str], ArgumentParser]) -> None:
         "--format", choices=("md", "html", "jsonl"), help="default: by FILE's ending, else md"
     )
     export.add_argument("-o", "--output", metavar="FILE", help="default: standard output")
+    export.add_argument("--force", action="store_true", help="replace FILE if it exists")
     _branch(export)
 
 

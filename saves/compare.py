@@ -26,6 +26,7 @@ class Side:
     score: int
     best_score: int
     aids: tuple[str, ...]
+    pinned_now: str
 
     @property
     def words(self) -> str:
@@ -51,8 +52,9 @@ class Comparison:
             if value != right.options.get(name)
         }
         found["memory"] = diff(left.memory, right.memory)
-        changes = unified_diff(left.playbook.split("\n"), right.playbook.split("\n"), n=0)
-        found["playbook"] = [line for line in list(changes)[2:] if not line.startswith("@@")]
+        if (left.pinned_now, right.pinned_now) != (left.memory.pinned, right.memory.pinned):
+            found["pinned now"] = _changes(left.pinned_now, right.pinned_now)
+        found["playbook"] = _changes(left.playbook, right.playbook)
         found["steering"] = [
             f"{sign}{remark.kind}: {remark.words}"
             for sign, ours, theirs in (("-", left, right), ("+", right, left))
@@ -62,13 +64,21 @@ class Comparison:
         return {topic: lines for topic, lines in found.items() if lines}
 
     def parting(self) -> str:
-        action = self.first_other_action
-        since = (
-            "they have played the same since"
-            if action is None
-            else f"they first play differently at turn {action}"
-        )
+        if self.left.branch.id == self.right.branch.id:
+            return "That is one and the same branch."
+        shorter = min(self.left.branch, self.right.branch, key=lambda branch: branch.head)
+        if self.first_other_action is not None:
+            since = f"they first play differently at turn {self.first_other_action}"
+        elif shorter.head == self.last_shared:
+            since = f"{shorter.name} has no turns of its own yet"
+        else:
+            since = f"they play the same actions up to turn {shorter.head}"
         return f"They part after turn {self.last_shared}, and {since}."
+
+
+def _changes(left: str, right: str) -> list[str]:
+    changes = unified_diff(left.splitlines(), right.splitlines(), n=0)
+    return [line for line in list(changes)[2:] if not line.startswith("@@")]
 
 
 def _words(value: Any) -> str:
@@ -105,4 +115,5 @@ def _side(save: Save, branch: Branch, shared: int) -> Side:
         timeline.turn(branch, branch.head).score,
         now.tree["totals"]["best_score"],
         tuple(now.tree["totals"]["aids"]),
+        save.versions.get(branch.memory).memory.pinned,
     )

@@ -91,7 +91,7 @@ class Store:
         try:
             yield
         except (ValueError, LookupError, TypeError, AttributeError, zlib.error) as error:
-            raise self.damaged(f"a record cannot be decoded ({error})") from error
+            raise self.damaged("a record is missing or garbled") from error
 
     def _explain(self, error: sqlite3.Error) -> KibitzError:
         name = getattr(error, "sqlite_errorname", "")

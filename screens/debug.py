@@ -79,7 +79,9 @@ class DebugScreen(WatchScreen):
         self.notify("Each action waits for you." if on else "Approval is off.", timeout=2)
 
     def action_approve(self) -> None:
-        if self.waiting is not None:
+        if self.waiting is not None and self.track.cursor is not None:
+            self.go_to(None)  # Nobody approves what they are not looking at.
+        elif self.waiting is not None:
             self.steer(commands.Approve())
 
     def action_edit(self) -> None:

@@ -37,6 +37,12 @@ def fact_samples(playbook: Playbook, kind: Kind) -> dict[str, Any]:
     return dict.fromkeys(playbook.variables, "") | general | dict(kind.facts)
 
 
+def fact_choices(playbook: Playbook) -> dict[str, list[str]]:
+    """All that a name can be, where that is known."""
+    variables = {name: [*each.choices] for name, each in playbook.variables.items() if each.choices}
+    return variables | {"tactic": list(playbook.states)}
+
+
 @lru_cache(maxsize=16)
 def parse_playbook(text: str, origin: str, game: str | None = None) -> Playbook:
     root = _compose(text, origin)
@@ -158,7 +164,7 @@ def _bad_guards(playbook: Playbook, kind: Kind) -> Iterator[tuple[Place, str]]:
     for at, way in enumerate(playbook.transitions):
         if way.guard:
             try:
-                Expression(way.guard, samples)
+                Expression(way.guard, samples).check_choices(fact_choices(playbook))
             except ValueError as error:
                 yield ["transitions", at, "guard"], f"bad guard: {error}"
         elif way.hard:

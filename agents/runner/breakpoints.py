@@ -10,7 +10,8 @@ from typing import Any
 from kibitz.agents.expression import Expression, suggestion
 from kibitz.agents.kinds import Kind
 from kibitz.agents.playbook.format import Playbook
-from kibitz.agents.playbook.reading import fact_samples
+from kibitz.agents.playbook.reading import fact_choices, fact_samples
+from kibitz.agents.protocol import CONTROL, FALLBACK, HUMAN, MODEL, RULE
 from kibitz.saves.errors import BadInput
 from kibitz.saves.plaintext import one_line, straighten
 from kibitz.saves.turn import Turn
@@ -18,7 +19,14 @@ from kibitz.saves.turn import Turn
 LOOP_TURNS = 12
 MOST = 50
 _LONGEST = 400
+_REFUSED = (
+    " Back-references, look-arounds and counts over 1000 could run for ever, and are refused."
+)
 _TURN_FACTS = {"by": "", "action": "", "text": "", "outcome": "", "points": 0, "done": False}
+_TURN_CHOICES = {
+    "by": [MODEL, HUMAN, CONTROL, FALLBACK, RULE],
+    "outcome": ["death", "victory", "defeat", "tie"],
+}
 _FORM = re.compile(r"(tactic|turn|text|if)\s*(?::|=(?!=))\s*(.*)")
 
 
@@ -112,6 +120,7 @@ def _parse(text: str, playbook: Playbook, kind: Kind) -> Breakpoint:
         forms = [*_PLAIN, "tactic:NAME", "turn:N", "text:PATTERN"]
         raise ValueError(f"that is no breakpoint and no condition. {suggestion(text, forms)}")
     expression = Expression(rest, samples)
+    expression.check_choices(fact_choices(playbook) | _TURN_CHOICES)
     return Breakpoint(text, lambda outlook: expression.holds(outlook.facts), lasting=True)
 
 
@@ -129,10 +138,10 @@ def _searcher(pattern: str) -> Callable[[str], object]:
         cause = (
             error.args[0].decode(errors="replace") if isinstance(error.args[0], bytes) else error
         )
-        raise ValueError(
-            f"bad pattern ({cause}). Back-references, look-arounds and counts over 1000 are "
-            "refused, because they can run for ever."
-        ) from None
+        refused = re.match(
+            "invalid (escape|perl|repetition)|bad repetition|pattern too", str(cause)
+        )
+        raise ValueError(f"bad pattern: {cause}.{_REFUSED if refused else ''}") from None
     return search
 
 

@@ -100,10 +100,14 @@ class Debugger:
 
     def switch(self, name: str) -> None:
         play, branch = self._play, self._timeline.branches.named(name)
+        left, pinned = play.branch.name, play.notebook.memory.pinned
         with play.stored():
             self._timeline.branches.switch(branch)
             play.load()
         self.announce()
+        if play.notebook.memory.pinned != pinned:
+            words = f"Each branch has its own memory. What was pinned on {left} is still there."
+            self._emit(events.Remarked(Remark("rewind", words)))
 
     def rewind(self, command: commands.Rewind) -> None:
         play, keep = self._play, Keep(command.keep_learned, command.keep_options)

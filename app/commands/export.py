@@ -15,7 +15,7 @@ def run(arguments: Namespace, settings: Settings) -> int:
     with Save.read(find_save(settings.saves, arguments.save)) as save:
         branch = save.timeline.branches.named(arguments.branch)
         if path:
-            export_to(path, save, branch, form)
+            export_to(path, save, branch, form, "" if arguments.force else "Pass --force")
             return 0
         if isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(encoding="utf-8", newline="\n")

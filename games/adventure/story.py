@@ -131,9 +131,7 @@ def read_story(path: Path, *, header_only: bool = False) -> Story:
         with path.open("rb") as file:
             return _read(path, file, status.st_size, header_only)
     except (FileNotFoundError, NotADirectoryError):
-        raise BadGame(
-            "Story file not found", f"There is no file at {path}. If it was moved, put it back."
-        ) from None
+        raise BadGame("Story file not found", f"There is no file at {path}.") from None
     except OSError as error:
         raise BadGame("Cannot read the story file", f"{path}: {error.strerror}.") from None
 

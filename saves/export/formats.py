@@ -64,13 +64,16 @@ def export(save: Save, branch: Branch, form: str) -> str:
         return FORMATS[form](save, branch)
 
 
-def export_to(path: Path, save: Save, branch: Branch, form: str) -> None:
+def export_to(path: Path, save: Save, branch: Branch, form: str, to_replace: str) -> None:
+    """`to_replace` tells the user how to allow replacing a file. Empty, if they have allowed it."""
     if path.resolve() in (
         each.resolve() for each in (save.path, save.memory_path, save.playbook_path)
     ):
         raise BadInput("Cannot export there", f"{path} is part of the save.")
     if path.is_dir():
         raise BadInput("Cannot export there", f"{path} is a folder. Name a file.")
+    if to_replace and path.is_file():
+        raise BadInput("That file exists", f"{path} exists. {to_replace}, or choose another name.")
     text = export(save, branch, form)
     if path.exists() and not path.is_file():
         path.write_text(text, encoding="utf-8")  # A pipe or a device is written to, not replaced.

@@ -27,10 +27,9 @@ def export_dialog(app: App[Any], save: Save, branch: Branch, services: Services)
 
         def write() -> None:
             make_folder(path.parent)
-            if not given["Replace"] and path.exists():
-                raise BadInput("That file exists", f"{path} exists. Tick Replace, or rename it.")
+            to_replace = "" if given["Replace"] else "Tick Replace"
             with Save.read(save.path) as own:
-                export_to(path, own, own.timeline.branches.get(branch.id), form)
+                export_to(path, own, own.timeline.branches.get(branch.id), form, to_replace)
 
         try:
             await in_background(write)

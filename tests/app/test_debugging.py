@@ -128,3 +128,26 @@ def test_jsonl_is_what_show_prints_and_the_ending_picks_the_format(cli, save, tm
     cli("export", "s", "-o", tmp_path / "run.jsonl")
     assert objects((tmp_path / "run.jsonl").read_text()) == cli("show", "s", "--json").objects
     assert "part of the save" in cli("export", "s", "-o", save).err
+
+
+def test_an_export_replaces_a_file_only_when_told_to(cli, save, tmp_path):
+    story = tmp_path / "story.z5"
+    ran = cli("export", "s", "-o", story)
+    assert (ran.status, "--force" in ran.err) == (2, True)
+    assert story.read_bytes() == STORY.read_bytes()
+    assert cli("export", "s", "-o", story, "--force").status == 0
+    assert story.read_text().startswith("# ")
+    assert "part of the save" in cli("export", "s", "-o", save, "--force").err
+
+
+def test_a_comparison_says_what_is_not_there_to_compare_and_what_was_pinned_later(cli, save):
+    assert "the same branch" in cli("compare", "s", "main").out
+    cli("fork", "s", "--at", 3, "--name", "g")
+    assert "g has no turns of its own" in cli("compare", "s", "main").out
+    cli("resume", "s", *CONTROL, "--turns", 1)
+    memory = save.with_suffix(".memory.md")
+    memory.write_text(memory.read_text().replace("## Pinned\n", "## Pinned\nGo up.\n"))
+    cli("resume", "s", *CONTROL, "--turns", 1)
+    assert "the same actions up to turn 5" in cli("compare", "s", "main").out
+    found = cli("compare", "s", "main", "--json").objects[0]
+    assert found["differences"] == {"pinned now": ["+Go up."]}

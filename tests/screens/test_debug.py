@@ -33,6 +33,10 @@ async def test_approval_mode_asks_each_turn_and_a_rejection_asks_again(ollama):
         await window.see("chose take lantern")
         await window.press("enter")
         await window.see("Turn 2 waits: model chose look")
+        await window.press("left")
+        await window.see("turn 0 of 1")
+        await window.press("enter")
+        await window.see("waiting · turn 1 ·")
     assert "Too dark." in prompt_of(ollama.requests[1])
 
 
@@ -92,9 +96,10 @@ async def test_rewind_makes_a_branch_to_rename_compare_and_leave(ollama):
         for text in ("They part after turn 1", "lamp: Take it.", "2 north", "2 take lantern +3"):
             await window.see(text)
         assert "█" in window.text and "score 3 (rewind, state)" in window.text
-        await window.press("escape", "l", "up", "enter")
+        await window.press("escape", "m", *"Now.", "escape", "l", "up", "enter")
         await window.see("paused · turn 3")
         assert "> south" in window.text and "aids state" in window.text
+        await window.see("its own memory")
 
 
 async def test_what_if_shows_the_spread_and_branches_from_a_pick(ollama):

@@ -51,6 +51,9 @@ async def test_a_breakpoint_pauses_the_agent(ollama, home, when, script, turn):
     [
         ("deth", "Did you mean death"),
         ("tactic:slove", "Did you mean solve"),
+        ('score > 1 and tactic == "slove"', "tactic is never slove. Did you mean solve"),
+        ('"dead" == outcome', "Did you mean death"),
+        ('by in ["model", "you"]', "by is never you"),
         ("turn:soon", "needs a number"),
         ("text:(", "bad pattern"),
         ("text:(a*)*\\1", "run for ever"),

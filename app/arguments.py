@@ -147,7 +147,7 @@ def parser() -> ArgumentParser:
         description="Watch a local model play a game. Pause it, edit its memory, take over. "
         "With no command, Kibitz opens its home screen.",
     )
-    top.set_defaults(module="home")
+    top.set_defaults(module="home", yes=False)
     top.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")
     _debug(top)
     commands = top.add_subparsers(title="commands", metavar="COMMAND")

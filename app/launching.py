@@ -139,8 +139,8 @@ class Launcher:
 
         wishes = wishes or Wishes()
         path = find_save(self.settings.saves, save)
-        stored = describe(path, wishes.branch).model
         with Save.read(path) as opened:
+            stored = describe(opened, wishes.branch).model
             source = wishes.source or self.source_today(spec_of(opened))
         model = self._model(model if switch else stored or model, agree, wishes)
         changes = {**wishes.changes, "model": model}

@@ -71,7 +71,7 @@ def play(
     arguments: Namespace, launcher: Launcher, prepare: Callable[[str, Agree], Launch], pick: bool
 ) -> int:
     """`prepare` takes a model's name. With `pick`, the screen asks the user for one."""
-    yes = getattr(arguments, "yes", False)
+    yes = arguments.yes
     if is_headless(arguments):
         from kibitz.app.headless import Headless
 

@@ -2,11 +2,10 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from difflib import unified_diff
 from typing import Any
 
 from kibitz.saves.branches import Branch
-from kibitz.saves.memory.text import Memory, diff
+from kibitz.saves.memory.text import Memory, changed_lines, diff
 from kibitz.saves.report import score_with_aids
 from kibitz.saves.save import Save
 from kibitz.saves.turn import Remark
@@ -53,8 +52,10 @@ class Comparison:
         }
         found["memory"] = diff(left.memory, right.memory)
         if (left.pinned_now, right.pinned_now) != (left.memory.pinned, right.memory.pinned):
-            found["pinned now"] = _changes(left.pinned_now, right.pinned_now)
-        found["playbook"] = _changes(left.playbook, right.playbook)
+            found["pinned now"] = changed_lines(
+                left.pinned_now.splitlines(), right.pinned_now.splitlines()
+            )
+        found["playbook"] = changed_lines(left.playbook.splitlines(), right.playbook.splitlines())
         found["steering"] = [
             f"{sign}{remark.kind}: {remark.words}"
             for sign, ours, theirs in (("-", left, right), ("+", right, left))
@@ -74,11 +75,6 @@ class Comparison:
         else:
             since = f"they play the same actions up to turn {shorter.head}"
         return f"They part after turn {self.last_shared}, and {since}."
-
-
-def _changes(left: str, right: str) -> list[str]:
-    changes = unified_diff(left.splitlines(), right.splitlines(), n=0)
-    return [line for line in list(changes)[2:] if not line.startswith("@@")]
 
 
 def _words(value: Any) -> str:

@@ -38,13 +38,14 @@ def list_saves(folder: Path) -> list[Listed]:
 
 def _describe_or_explain(path: Path) -> Listed:
     try:
-        return describe(path)
+        with Save.read(path) as save:
+            return describe(save)
     except KibitzError as error:
         return Listed(path.stem, str(path), error=str(error))
 
 
-def describe(path: Path, branch_name: str | None = None) -> Listed:
-    with Save.read(path) as save, save.store.decoding():
+def describe(save: Save, branch_name: str | None = None) -> Listed:
+    with save.store.decoding():
         game = save.about("game")
         branch = save.timeline.branches.named(branch_name)
         turn = save.timeline.turn(branch, branch.head)
@@ -52,7 +53,7 @@ def describe(path: Path, branch_name: str | None = None) -> Listed:
         played = save.store.one("SELECT created FROM turns ORDER BY id DESC LIMIT 1")[0]
         return Listed(
             save=save.name,
-            path=str(path),
+            path=str(save.path),
             game=game["title"],
             turns=turn.number,
             score=turn.score,

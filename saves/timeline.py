@@ -18,6 +18,7 @@ from kibitz.saves.store import Store
 from kibitz.saves.turn import Remark, Transition, Turn
 
 _PAGE = 500
+_RECENT = 40
 
 
 @dataclass
@@ -131,6 +132,10 @@ class Timeline:
                 with self._store.decoding():
                     turns = [_turn(row, self._recalled) for row in rows]
                 yield from turns
+
+    def turns_to(self, branch: Branch, number: int) -> tuple[Turn, ...]:
+        """A turn and the few before it, as the panes show them."""
+        return tuple(self.turns(branch, max(0, number - _RECENT), number))
 
     def turn(self, branch: Branch, number: int) -> Turn:
         if not 0 <= number <= branch.head:

@@ -3,15 +3,16 @@
 import json
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from difflib import SequenceMatcher, unified_diff
+from difflib import SequenceMatcher
 from functools import partial
 from itertools import groupby
 
 from textual.content import Content
 
 from kibitz.agents.models.budget import rough_prompt_tokens
-from kibitz.agents.models.cache import shared_start
+from kibitz.agents.models.cache import repeated_share
 from kibitz.saves.branches import Branch
+from kibitz.saves.memory.text import changed_lines
 from kibitz.saves.plaintext import one_line
 from kibitz.saves.timeline import Timeline
 from kibitz.saves.turn import Call, Message, Turn
@@ -97,8 +98,7 @@ def _request(at: int, call: Call, before: Call | None) -> Iterator[Content]:
     if call.problem:
         yield ink(f"   {call.problem}", WARN)
     if call.prompt_tokens:
-        whole = sum(len(message.content) for message in call.messages)
-        same = shared_start(before.messages, call.messages) / max(whole, 1) if before else 0
+        same = repeated_share(before, call) if before else 0
         yield ink(
             f"   read {call.prompt_tokens:,} tokens in {_seconds(call.prompt_seconds)} "
             f"({same:.0%} as before), wrote {call.reply_tokens} in {_seconds(call.reply_seconds)}",
@@ -141,9 +141,8 @@ def _changes(before: Call | None, call: Call) -> Iterator[Content]:
         gone, come = before.messages[a:b], call.messages[c:d]
         while gone and come and gone[0].role == come[0].role == "system":
             yield _heading(come[0].section, "changed")
-            changes = unified_diff(gone[0].content.split("\n"), come[0].content.split("\n"), n=0)
-            for line in list(changes)[2:]:
-                yield from () if line[0] == "@" else _exact(line, GOOD if line[0] == "+" else BAD)
+            for line in changed_lines(gone[0].content.split("\n"), come[0].content.split("\n")):
+                yield from _exact(line, GOOD if line[0] == "+" else BAD)
             gone, come = gone[1:], come[1:]
         if len(gone) > 4:
             yield ink(f"\n{_sections(gone)}: dropped", BAD)

@@ -1,11 +1,9 @@
 """Reading a save for the screen: any moment of any branch, with no game and no model."""
 
 from dataclasses import dataclass
-from functools import lru_cache
 from pathlib import Path
 
 from kibitz.agents.options import Options
-from kibitz.agents.playbook.format import Playbook
 from kibitz.agents.playbook.reading import parse_playbook
 from kibitz.agents.runner import events, totals
 from kibitz.games.protocol import GameInfo
@@ -14,8 +12,6 @@ from kibitz.saves.memory.versions import Version
 from kibitz.saves.save import Save
 from kibitz.saves.state import State
 from kibitz.saves.turn import Turn
-
-TURNS_SHOWN = 40
 
 
 @dataclass(frozen=True)
@@ -34,20 +30,13 @@ class Past:
     def __init__(self, path: Path) -> None:
         self.save = Save.read(path)
         self.timeline = self.save.timeline
-        self._playbook = lru_cache(maxsize=16)(self._read_playbook)
-
-    def _read_playbook(self, text_id: int) -> Playbook:
-        return parse_playbook(self.save.store.text(text_id), f"the playbook in {self.save.name}")
-
-    def turns_to(self, branch: Branch, number: int) -> tuple[Turn, ...]:
-        return tuple(self.timeline.turns(branch, max(0, number - TURNS_SHOWN), number))
 
     def moment(self, branch: Branch, number: int) -> Moment:
-        turns, versions = self.turns_to(branch, number), self.save.versions
+        turns, versions = self.timeline.turns_to(branch, number), self.save.versions
         turn = turns[-1]
         state = self.timeline.restore_points.state(turn.id)
-        with self.save.store.decoding():
-            playbook = self._playbook(state.tree["playbook"]) if turn.tactic else None
+        origin = f"the playbook in {self.save.name}"
+        playbook = parse_playbook(self.playbook_text(state), origin) if turn.tactic else None
         memory: Version | events.MemoryChanged
         memory = version = versions.get(turn.memory)
         if number and turns[-2].memory != turn.memory:
@@ -75,5 +64,8 @@ class Past:
         save = self.save
         with save.store.decoding():
             kind, game = save.about("spec")["kind"], GameInfo(**save.about("game"))
-        memory, turns = save.versions.get(branch.memory), self.turns_to(branch, branch.head)
+        memory, turns = (
+            save.versions.get(branch.memory),
+            self.timeline.turns_to(branch, branch.head),
+        )
         return events.Opened(save.path, kind, game, save.memory_path, memory, branch, turns, ())

@@ -92,7 +92,7 @@ class WatchScreen(Screen[Problem | None]):
     def show_moment(self) -> None:
         with reporting(self):
             if self.track.cursor is None:
-                self.board.show_present(self.past.turns_to(self.branch, self.at))
+                self.board.show_present(self.past.timeline.turns_to(self.branch, self.at))
             else:
                 moment = self.past.moment(self.branch, self.at)
                 self.board.show_moment(moment)

@@ -23,11 +23,16 @@ def home(tmp_path_factory, monkeypatch):
 
 
 @pytest.fixture
-def ollama(monkeypatch):
+def fake():
+    with FakeOllama() as server:
+        yield server
+
+
+@pytest.fixture
+def ollama(fake, monkeypatch):
     """A fake Ollama, which Kibitz finds through OLLAMA_HOST."""
-    with FakeOllama() as fake:
-        monkeypatch.setenv("OLLAMA_HOST", fake.url)
-        yield fake
+    monkeypatch.setenv("OLLAMA_HOST", fake.url)
+    return fake
 
 
 @pytest.fixture

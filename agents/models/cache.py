@@ -5,7 +5,7 @@ from os.path import commonprefix
 from kibitz.saves.turn import Call, Message
 
 
-def shared_start(earlier: tuple[Message, ...], later: tuple[Message, ...]) -> int:
+def _shared_start(earlier: tuple[Message, ...], later: tuple[Message, ...]) -> int:
     """The characters with which `later` repeats the start of `earlier`."""
     shared = 0
     for old, new in zip(earlier, later, strict=False):
@@ -17,6 +17,11 @@ def shared_start(earlier: tuple[Message, ...], later: tuple[Message, ...]) -> in
     return shared
 
 
+def repeated_share(earlier: Call, later: Call) -> float:
+    whole = sum(len(message.content) for message in later.messages)
+    return _shared_start(earlier.messages, later.messages) / max(whole, 1)
+
+
 class CacheMeter:
     def __init__(self) -> None:
         self._last: Call | None = None
@@ -25,5 +30,4 @@ class CacheMeter:
         last, self._last = self._last, call
         if last is None or last.model != call.model:
             return 0.0
-        whole = sum(len(message.content) for message in call.messages)
-        return shared_start(last.messages, call.messages) / max(whole, 1)
+        return repeated_share(last, call)

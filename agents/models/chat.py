@@ -45,7 +45,6 @@ class Reply:
     reply_tokens: int = 0
     prompt_seconds: float = 0.0
     reply_seconds: float = 0.0
-    load_seconds: float = 0.0
 
 
 class ChatServer(Protocol):

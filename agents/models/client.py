@@ -244,5 +244,4 @@ def _reply(content: str, thinking: str, last: Mapping[str, Any]) -> Reply:
         reply_tokens=count("eval_count"),
         prompt_seconds=count("prompt_eval_duration") / _NANOSECONDS,
         reply_seconds=count("eval_duration") / _NANOSECONDS,
-        load_seconds=count("load_duration") / _NANOSECONDS,
     )

@@ -160,11 +160,11 @@ def _unknown_names(playbook: Playbook, kind: Kind) -> Iterator[tuple[Place, str]
 
 
 def _bad_guards(playbook: Playbook, kind: Kind) -> Iterator[tuple[Place, str]]:
-    samples = fact_samples(playbook, kind)
+    samples, choices = fact_samples(playbook, kind), fact_choices(playbook)
     for at, way in enumerate(playbook.transitions):
         if way.guard:
             try:
-                Expression(way.guard, samples).check_choices(fact_choices(playbook))
+                Expression(way.guard, samples).check_choices(choices)
             except ValueError as error:
                 yield ["transitions", at, "guard"], f"bad guard: {error}"
         elif way.hard:

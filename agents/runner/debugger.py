@@ -21,8 +21,6 @@ from kibitz.saves.plaintext import one_line
 from kibitz.saves.timeline import Pending
 from kibitz.saves.turn import Remark
 
-TURNS_ON_OPENING = 40
-
 
 class Debugger:
     def __init__(self, play: Playthrough, emit: Callable[[events.Event], None]) -> None:
@@ -36,9 +34,7 @@ class Debugger:
     def announce(self) -> None:
         """Say where the save stands: on opening it, and after moving to another branch."""
         play = self._play
-        turns = tuple(
-            self._timeline.turns(play.branch, max(0, play.head.number - TURNS_ON_OPENING))
-        )
+        turns = self._timeline.turns_to(play.branch, play.head.number)
         self.breakpoints.go_to(turns)
         self._emit(
             events.Opened(
@@ -111,6 +107,7 @@ class Debugger:
 
     def rewind(self, command: commands.Rewind) -> None:
         play, keep = self._play, Keep(command.keep_learned, command.keep_options)
+        # Refused inside `stored`, it would leave the game to be restored, which it cannot be.
         check_restorable(play.table.game.info.title, play.table.game.info.restores)
         with play.stored():
             rewind(play.save, play.notebook, play.branch, command.number, command.name, keep)

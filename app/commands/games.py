@@ -9,7 +9,7 @@ from kibitz.app.terminal import agreeing, print_table, say
 def run(arguments: Namespace, settings: Settings) -> int:
     if arguments.verb == "get":
         name = arguments.name.lower()
-        agreeing(getattr(arguments, "yes", False))(offer_story(name, settings.downloads))
+        agreeing(arguments.yes)(offer_story(name, settings.downloads))
         say(f"Saved in {settings.downloads}. Play it with: kibitz play {name}")
         return 0
     print_table(

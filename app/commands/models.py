@@ -9,7 +9,7 @@ from kibitz.screens.offer import size_in_words
 
 
 def run(arguments: Namespace, settings: Settings) -> int:
-    agree = agreeing(getattr(arguments, "yes", False))
+    agree = agreeing(arguments.yes)
     with closing(Models(settings)) as models:
         installed = models.start(agree).models()
         if arguments.verb == "pull":

@@ -14,7 +14,7 @@ def run(arguments: Namespace, settings: Settings) -> int:
     with closing(Launcher(settings)) as launcher:
         # A wrong name is told at once, with no screen flashing by. A missing Zork is offered
         # where somebody can say yes.
-        can_agree = not is_headless(arguments) or getattr(arguments, "yes", False)
+        can_agree = not is_headless(arguments) or arguments.yes
         if game and not (game in DOWNLOADABLE and can_agree):
             launcher.story(game)
         return play(

@@ -7,7 +7,7 @@ from kibitz.saves.errors import BadInput
 from kibitz.saves.memory.file import MemoryFile
 from kibitz.saves.memory.merge import merge
 from kibitz.saves.memory.shared import GameMemory
-from kibitz.saves.memory.text import MAX_BYTES, Memory
+from kibitz.saves.memory.text import Memory, check_size
 from kibitz.saves.memory.versions import AGENT, USER, Version, Versions
 from kibitz.saves.store import Store
 
@@ -59,8 +59,7 @@ class Notebook:
 
     def edit(self, text: str, original: Memory, reason: str) -> None:
         """A person's edit of what was `original` when they began it."""
-        if len(text.encode("utf-8", "replace")) > MAX_BYTES:
-            raise BadInput("The memory is too large", f"The limit is {MAX_BYTES // 1024} KB.")
+        check_size(text)
         self.change(merge(original, Memory.parse(text), self.memory), USER, reason)
 
     def touched(self) -> bool:

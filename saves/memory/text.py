@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, replace
 from difflib import unified_diff
 
+from kibitz.saves.errors import BadInput
 from kibitz.saves.plaintext import plain, straighten
 
 MAX_BYTES = 256 * 1024
@@ -42,6 +43,15 @@ class Memory:
         return replace(self, run="")
 
 
+def too_large(text: str) -> bool:
+    return len(text.encode("utf-8", "replace")) > MAX_BYTES
+
+
+def check_size(text: str) -> None:
+    if too_large(text):
+        raise BadInput("The memory is too large", f"The limit is {MAX_BYTES // 1024} KB.")
+
+
 def lines_of(part: str) -> list[str]:
     return part.split("\n") if part else []
 
@@ -56,12 +66,16 @@ def stamped(memory: Memory, stamp: str) -> str:
     return f"<!-- kibitz version {stamp}: {note} -->\n\n{memory.markdown()}"
 
 
+def changed_lines(old: list[str], new: list[str]) -> list[str]:
+    """Each starts with `-` or `+`."""
+    return [line for line in list(unified_diff(old, new, n=0))[2:] if not line.startswith("@@")]
+
+
 def diff(before: Memory, after: Memory) -> list[str]:
     """The changed lines, starting with `+` or `-`, under the headings of their parts."""
     found = []
     for part, heading in PARTS.items():
         old, new = lines_of(getattr(before, part)), lines_of(getattr(after, part))
-        changes = list(unified_diff(old, new, n=0, lineterm=""))[2:]
-        if changes:
-            found += [f"## {heading}", *(line for line in changes if not line.startswith("@@"))]
+        if changes := changed_lines(old, new):
+            found += [f"## {heading}", *changes]
     return found

@@ -10,7 +10,7 @@ from textual.widgets import TextArea
 from kibitz.agents.errors import EXPECTED
 from kibitz.agents.playbook.reading import parse_playbook
 from kibitz.saves.errors import BadInput
-from kibitz.saves.memory.text import MAX_BYTES
+from kibitz.saves.memory.text import check_size
 from kibitz.screens.dialogs.dialog import Complaint, Dialog
 
 
@@ -56,8 +56,4 @@ def playbook_editor(text: str, kind: str) -> EditorDialog:
 
 
 def memory_editor(text: str) -> EditorDialog:
-    def check(new: str) -> None:
-        if len(new.encode("utf-8", "replace")) > MAX_BYTES:
-            raise BadInput("The memory is too large", f"The limit is {MAX_BYTES // 1024} KB.")
-
-    return EditorDialog("Memory", text, check)
+    return EditorDialog("Memory", text, check_size)

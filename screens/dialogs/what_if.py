@@ -134,9 +134,10 @@ class WhatIfDialog(Dialog[None]):
             if not self._groups:
                 self._list.focus()
             alike = next((each for each in self._groups if each[0].action == event.action), None)
-            self._groups += [] if alike else [[event]]
             if alike:
                 alike.append(event)
+            else:
+                self._groups.append([event])
         elif isinstance(event, events.SideEnded):
             self._asking = False
             self._complaint.say(event.problem)

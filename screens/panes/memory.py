@@ -11,7 +11,7 @@ from textual.widgets import Static, TextArea
 
 from kibitz.agents.runner import events
 from kibitz.agents.runner.commands import EditMemory
-from kibitz.saves.memory.text import MAX_BYTES, Memory, diff
+from kibitz.saves.memory.text import MAX_BYTES, Memory, diff, too_large
 from kibitz.saves.memory.versions import USER, Version
 from kibitz.screens.ink import MUTED, diff_lines, ink, lines
 
@@ -108,7 +108,7 @@ class MemoryPane(Vertical):
         text = self.editor.text
         if not self.dirty:
             return
-        if len(text.encode("utf-8", "replace")) > MAX_BYTES:
+        if too_large(text):
             self.notify(f"Not saved: the limit is {MAX_BYTES // 1024} KB.", severity="error")
             return
         # A call and not a message, which would be lost if the app were closing.

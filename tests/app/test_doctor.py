@@ -1,5 +1,4 @@
 import shutil
-from collections.abc import Iterator
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -9,12 +8,6 @@ from kibitz.app.doctor import Finding, examine
 from kibitz.app.setup.ollama import Ollama, Sources
 from tests.fake_ollama import Die, FakeModel, FakeOllama, Say
 from tests.loopback import dead_url
-
-
-@pytest.fixture
-def fake() -> Iterator[FakeOllama]:
-    with FakeOllama() as fake:
-        yield fake
 
 
 def findings(

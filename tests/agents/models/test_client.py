@@ -1,6 +1,6 @@
 import asyncio
 import json
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator
 from dataclasses import replace
 from typing import Any
 
@@ -27,12 +27,6 @@ from tests.loopback import FakeSite, dead_url, wait_until
 
 SCHEMA = {"type": "object", "properties": {"go": {"enum": ["n", "s"]}}, "required": ["go"]}
 REQUEST = Request("fake", (Message("user", "Where to?", "now"),), SCHEMA, 2048, 64, 0.5)
-
-
-@pytest.fixture
-def fake() -> Iterator[FakeOllama]:
-    with FakeOllama() as fake:
-        yield fake
 
 
 @pytest.fixture

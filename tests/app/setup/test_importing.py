@@ -34,12 +34,6 @@ def publish(hub: FakeSite, files: dict[str, bytes]) -> None:
 
 
 @pytest.fixture
-def fake() -> Iterator[FakeOllama]:
-    with FakeOllama() as fake:
-        yield fake
-
-
-@pytest.fixture
 def hub(monkeypatch: pytest.MonkeyPatch) -> Iterator[FakeSite]:
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     with FakeSite() as site:

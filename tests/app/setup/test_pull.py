@@ -16,12 +16,6 @@ MANIFEST = json.dumps({"config": {"size": 100}, "layers": [{"size": 900}]}).enco
 
 
 @pytest.fixture
-def fake() -> Iterator[FakeOllama]:
-    with FakeOllama() as fake:
-        yield fake
-
-
-@pytest.fixture
 def library(monkeypatch: pytest.MonkeyPatch) -> Iterator[FakeSite]:
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     with FakeSite() as site:

@@ -2,7 +2,6 @@ import os
 import signal
 import subprocess
 import sys
-import time
 
 import psutil
 import pytest
@@ -11,6 +10,7 @@ from kibitz.games.adventure import process
 from kibitz.games.adventure.story import Header
 from kibitz.games.errors import BadGame
 from tests.games.adventure.playing import AWKWARD, patched, play, written
+from tests.loopback import wait_until
 
 PARENT = """
 import signal, sys
@@ -33,13 +33,6 @@ def parent():
     ) as running:
         yield running, psutil.Process(int(running.stdout.readline()))
         running.kill()
-
-
-def eventually(condition):
-    deadline = time.monotonic() + 20
-    while not condition() and time.monotonic() < deadline:
-        time.sleep(0.01)
-    return condition()
 
 
 def is_gone(child):
@@ -71,7 +64,7 @@ def test_an_interpreter_killed_between_turns_costs_no_turn(start):
     play(game, "earn")
     child = psutil.Process(game.process.pid)
     child.kill()
-    assert eventually(lambda: is_gone(child))
+    assert wait_until(lambda: is_gone(child))
     assert play(game, "earn").score == 10
 
 
@@ -102,10 +95,10 @@ def test_a_hung_interpreter_dies_with_its_killed_parent(parent):
     running, child = parent
     idle = sum(child.cpu_times()[:2])
     running.stdin.write("loop\n")
-    assert eventually(lambda: sum(child.cpu_times()[:2]) > idle + 0.05)
+    assert wait_until(lambda: sum(child.cpu_times()[:2]) > idle + 0.05)
     running.kill()
     running.wait()
-    assert eventually(lambda: is_gone(child))
+    assert wait_until(lambda: is_gone(child))
 
 
 def test_ctrl_c_does_not_reach_the_interpreter(parent):

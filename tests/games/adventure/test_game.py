@@ -88,7 +88,7 @@ def test_a_changed_or_moved_file_is_named_as_the_cause(start, tmp_path):
     with pytest.raises(BadGame, match=r"changed.*Release 8"):
         start(path, fingerprint=fingerprint)
     path.unlink()
-    with pytest.raises(BadGame, match="moved"):
+    with pytest.raises(BadGame, match=r"no file at .*mine\.z5"):
         start(path, fingerprint=fingerprint)
 
 

@@ -8,7 +8,8 @@ NO_MODEL = "none"
 DEFAULT_CONTEXT = 8192
 MIN_CONTEXT = 2048
 MAX_CONTEXT = 1_048_576
-AIDS = ("state",)
+AIDS = ("state", "rewind", "scout")
+MOST_SCOUT_STEPS = 10**12
 
 
 @dataclass(frozen=True)
@@ -21,6 +22,8 @@ class Options:
     temperature: float = 0.7
     think: bool = False
     aids: tuple[str, ...] = ("state",)
+    scout_steps: int = 0
+    """All that the scout may spend in a run; 0 sets no limit."""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "aids", tuple(self.aids))
@@ -34,11 +37,17 @@ class Options:
             raise BadInput(
                 "Bad temperature", f"The temperature must be from 0 to 2, not {self.temperature}."
             )
+        if not 0 <= self.scout_steps <= MOST_SCOUT_STEPS:
+            raise BadInput(
+                "Bad budget for the scout",
+                f"Its steps must be from 0 (no limit) to {MOST_SCOUT_STEPS:,}, "
+                f"not {self.scout_steps}.",
+            )
         for aid in self.aids:
             if aid not in AIDS:
                 raise BadInput(
                     "No such aid",
-                    f"This Kibitz has the aids none and {', '.join(AIDS)}, not {aid!r}.",
+                    f"The aids are {', '.join(AIDS)} and none, not {aid!r}.",
                 )
 
     def changes_from(self, old: "Options") -> list[str]:
@@ -46,6 +55,7 @@ class Options:
         words = {
             "think": f"thinking {'on' if self.think else 'off'}",
             "aids": f"aids {', '.join(self.aids) or 'none'}",
+            "scout_steps": f"{self.scout_steps or 'unlimited'} steps for the scout",
         }
         return [
             words.get(name, f"{name} {value}")

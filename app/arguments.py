@@ -68,7 +68,13 @@ def _playing(command: ArgumentParser) -> None:
         "--agent", metavar="NAME", help="kibitz (the default), or a baseline: naive, window, guide"
     )
     flag("--playbook", metavar="FILE", help="a playbook in place of the shipped one")
-    flag("--aids", metavar="LIST", help="none, or state (the default)")
+    flag("--aids", metavar="LIST", help="none, or some of state,rewind,scout (default: state)")
+    flag(
+        "--scout-steps",
+        metavar="N",
+        type=_number(int, 0, 10**12),
+        help="the scout's budget for the run, in game steps (default 0: no limit)",
+    )
     flag("--context", metavar="N", type=int, help="in tokens (default 8192, or the model's limit)")
     flag("--temperature", metavar="T", type=float, help="from 0 to 2 (default 0.7)")
     flag(

@@ -31,9 +31,8 @@ def is_headless(arguments: Namespace) -> bool:
 
 
 def wishes_of(arguments: Namespace) -> Wishes:
-    given = {
-        name: getattr(arguments, name) for name in ("agent", "context", "temperature", "think")
-    }
+    names = ("agent", "context", "temperature", "think", "scout_steps")
+    given = {name: getattr(arguments, name) for name in names}
     changes = {name: value for name, value in given.items() if value is not None}
     if arguments.aids is not None:
         changes["aids"] = parse_aids(arguments.aids)

@@ -1,0 +1,1 @@
+"""The scout: a search on copies of a story, in processes that each hold an interpreter."""

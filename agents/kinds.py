@@ -22,6 +22,8 @@ class Kind:
     """The names that guards can use, each with a value of its type."""
     lasting: tuple[str, ...] = ()
     """The keys of an agent's state that hold knowledge, which a rewind can keep."""
+    momentary: tuple[str, ...] = ()
+    """The keys that describe one moment of the game: all that the agent's own rewind takes back."""
 
 
 def kind_named(name: str) -> Kind:

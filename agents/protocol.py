@@ -1,6 +1,6 @@
 """What an agent is given, and what the runner asks of it."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Protocol
 
@@ -10,13 +10,27 @@ from kibitz.agents.playbook.tactics import Tactics
 from kibitz.games.protocol import Action, Game, Observation
 from kibitz.saves.memory.text import Memory
 from kibitz.saves.state import State
-from kibitz.saves.turn import Remark, Transition
+from kibitz.saves.turn import Remark, Transition, Turn
 
 HUMAN = "human"
 MODEL = "model"
 CONTROL = "control"
 FALLBACK = "fallback"
 RULE = "rule"
+WALK = "walk"
+SKILL = "skill"
+SCOUT = "scout"
+CHOOSERS = (MODEL, HUMAN, CONTROL, FALLBACK, RULE, WALK, SKILL, SCOUT)
+
+
+@dataclass(frozen=True)
+class Back:
+    """An earlier turn that the agent wants to go on from."""
+
+    branch: int
+    number: int
+    then: Mapping[str, Any] = field(default_factory=dict)
+    """Whatever the agent wants to be told on arriving."""
 
 
 @dataclass(frozen=True)
@@ -36,9 +50,15 @@ class Decision:
     """The menu that it had."""
     recalled: tuple[tuple[str, str], ...] = ()
     """What was brought to mind for the model, each with why."""
+    back: Back | None = None
+    """In place of actions. Going back is no turn, for the game is sent nothing."""
+    errand: Mapping[str, Any] | None = None
+    """What the agent goes on to do, with no further decision, if this action is played."""
 
     @property
     def action(self) -> str:
+        if self.back:
+            return f"go back to turn {self.back.number}"
         return "; ".join(action.text for action in self.actions)
 
 
@@ -49,6 +69,30 @@ class Notes(Protocol):
     def memory(self) -> Memory: ...
 
     def change(self, memory: Memory, author: str, reason: str) -> None: ...
+
+
+@dataclass(frozen=True)
+class Search:
+    """How far the scout has got."""
+
+    steps: int
+    """In the whole run."""
+    steps_a_second: float
+    states: int
+    rooms: int
+    best_score: int
+
+
+class Course(Protocol):
+    """The branch that the agent is on."""
+
+    @property
+    def branch_id(self) -> int: ...
+
+    def turns_from(self, number: int) -> Iterator[Turn]: ...
+
+    def searching(self, search: Search | None) -> None:
+        """Tells the user of the scout's progress; None when it has stopped."""
 
 
 @dataclass(frozen=True)
@@ -64,6 +108,7 @@ class Seat:
     model: Asker
     remark: Callable[[Remark], None]
     """Tells the user of something on the way to a turn. It is stored with that turn."""
+    course: Course
 
 
 class Agent(Protocol):
@@ -80,6 +125,15 @@ class Agent(Protocol):
 
         It is a `hint`, a forced `tactic`, or an action that was `rejected` or `edited`.
         """
+
+    def returned(self, decision: Decision, seen: Observation) -> None:
+        """Take in that the game is back at the turn that a decision asked for."""
+
+    def stop_search(self) -> None:
+        """Make do with what the scout has found so far."""
+
+    def has_spent_its_budget(self) -> bool:
+        """The scout has used all its steps, and what it found has been played."""
 
     def facts(self, seen: Observation) -> Mapping[str, Any]:
         """The values of this kind of game's `Kind.facts`."""

@@ -22,6 +22,7 @@ class Headless:
         self._json = json
         self._runner = launch(self._hear)
         self._failures = 0
+        self._begun = False
         self._problem: Problem | OSError | None = None
         self._ended = ""
         self._hit: tuple[str, ...] = ()
@@ -55,7 +56,8 @@ class Headless:
 
     def _show(self, event: events.Event) -> None:
         match event:
-            case events.Opened():
+            case events.Opened() if not self._begun:
+                self._begun = True
                 say(f"{event.game.title} ({event.game.release}), saved as {event.save.stem}")
                 if not self._json:
                     print(turn_text(event.turns[-1]), flush=True)

@@ -46,11 +46,17 @@ def score_out_of(score: int, most: int | None) -> str:
 
 
 def summary_text(summary: Mapping[str, Any]) -> str:
+    shares = sorted(summary["share_by"].items(), key=lambda item: -item[1])
+    chosen = ", ".join(f"{name} {share:.0%}" for name, share in shares)
+    rewinds, steps = summary["rewinds"], summary["scout_steps"]
     return (
         f"{summary['turns']} turns ({summary['human_turns']} yours), "
         f"score {score_out_of(summary['score'], summary['max_score'])}, "
         f"best {summary['best_score']}, aids: {', '.join(summary['aids']) or 'none'}. "
-        f"Go on with: kibitz resume {shlex.quote(summary['save'])}"
+        + (f"Chosen by: {chosen}. " if chosen else "")
+        + (f"Rewinds: {rewinds}; the best is on {summary['best_branch']}. " if rewinds else "")
+        + (f"The scout took {steps:,} steps on copies. " if steps else "")
+        + f"Go on with: kibitz resume {shlex.quote(summary['save'])}"
     )
 
 

@@ -40,6 +40,21 @@ class State:
         if self.get(address) is not None:
             self._record("delete", address)
 
+    def become(self, address: Address, value: Any) -> None:
+        """As `set`, but only the differences are recorded. None deletes."""
+        old = self.get(address)
+        if value is None:
+            self.delete(address)
+        elif not (isinstance(old, dict) and isinstance(value, dict)):
+            self.set(address, value)
+        elif old != value or list(old) != list(value):
+            kept = [key for key in old if key in value]
+            if kept != list(value)[: len(kept)]:  # The order of keys is part of the state.
+                self._record("set", address, value)
+                return
+            for key in [*(key for key in old if key not in value), *value]:
+                self.become((*address, key), value.get(key))
+
     def _record(self, *event: Any) -> None:
         # Going through JSON now makes the live state the very thing that a replay builds.
         self.redo([to_json(event)])

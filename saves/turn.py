@@ -18,7 +18,7 @@ class Call:
     """One request to a model, exactly as it was sent and answered."""
 
     purpose: str
-    """`decide`, `retry` or `revise`."""
+    """`decide` and `retry` choose an action; `revise`, `plan` and `compare` are side requests."""
     model: str
     messages: tuple[Message, ...]
     schema: Mapping[str, Any] | None
@@ -34,6 +34,10 @@ class Call:
     seconds: float = 0.0
     prompt_seconds: float = 0.0
     reply_seconds: float = 0.0
+
+    @property
+    def chose(self) -> bool:
+        return self.purpose in ("decide", "retry") and self.fate == "used"
 
 
 @dataclass(frozen=True)

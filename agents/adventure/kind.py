@@ -12,6 +12,7 @@ KIND = Kind(
     playbook=Path(__file__).with_name("adventurer.yaml"),
     actions=ACTIONS,
     lasting=("rooms", "free_commands"),
+    momentary=("scene", "tactic"),
     facts={
         "place": "",
         "new_exits": 0,

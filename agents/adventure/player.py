@@ -235,6 +235,15 @@ class Player(ABC):
         news = render("adventure/heard", **vars(remark))
         self.history.tell(news, one_line(news, 300))
 
+    def returned(self, decision: Decision, seen: Observation) -> None:
+        return
+
+    def stop_search(self) -> None:
+        return
+
+    def has_spent_its_budget(self) -> bool:
+        return False
+
     def suggestions(self, seen: Observation) -> list[str]:
         legal = self.seat.game.legal()
         if not legal.open_ended:

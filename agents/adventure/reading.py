@@ -12,6 +12,9 @@ COMPASS = (
     *("north", "south", "east", "west", "up", "down"),
     *("northeast", "northwest", "southeast", "southwest"),
 )
+_PAIRS = {"north": "south", "east": "west", "up": "down", "in": "out"}
+_PAIRS |= {"northeast": "southwest", "northwest": "southeast"}
+OPPOSITE = _PAIRS | {back: way for way, back in _PAIRS.items()}
 _SHORT = dict(zip(("n", "s", "e", "w", "u", "d", "ne", "nw", "se", "sw"), COMPASS, strict=True))
 _EXIT = re.compile(rf"\b({'|'.join(reversed(COMPASS))})(?:wards?|ern|stairs)?\b")
 _CLAUSE = re.compile(r"[.,;:!?()\"\n]")

@@ -11,7 +11,7 @@ from kibitz.agents.expression import Expression, suggestion
 from kibitz.agents.kinds import Kind
 from kibitz.agents.playbook.format import Playbook
 from kibitz.agents.playbook.reading import fact_choices, fact_samples
-from kibitz.agents.protocol import CONTROL, FALLBACK, HUMAN, MODEL, RULE
+from kibitz.agents.protocol import CHOOSERS
 from kibitz.saves.errors import BadInput
 from kibitz.saves.plaintext import one_line, straighten
 from kibitz.saves.turn import Turn
@@ -24,7 +24,7 @@ _REFUSED = (
 )
 _TURN_FACTS = {"by": "", "action": "", "text": "", "outcome": "", "points": 0, "done": False}
 _TURN_CHOICES = {
-    "by": [MODEL, HUMAN, CONTROL, FALLBACK, RULE],
+    "by": list(CHOOSERS),
     "outcome": ["death", "victory", "defeat", "tie"],
 }
 _FORM = re.compile(r"(tactic|turn|text|if)\s*(?::|=(?!=))\s*(.*)")

@@ -159,6 +159,11 @@ class Weigh:
 
 
 @dataclass(frozen=True)
+class StopScout:
+    """End the search that is under way. What it has found is used, and the scout rests a while."""
+
+
+@dataclass(frozen=True)
 class Stop:
     pass
 
@@ -173,6 +178,7 @@ Command = (
     | Step
     | StepInside
     | Pace
+    | StopScout
     | EditMemory
     | SetApproval
     | Approve

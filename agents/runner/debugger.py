@@ -8,6 +8,7 @@ from typing import Any
 from kibitz.agents.errors import EXPECTED
 from kibitz.agents.models.errors import ModelUnavailable
 from kibitz.agents.models.odds import odds_of
+from kibitz.agents.protocol import Decision
 from kibitz.agents.runner import commands, events, totals
 from kibitz.agents.runner.breakpoints import MOST, Breakpoints, parse_breakpoint
 from kibitz.agents.runner.playthrough import Playthrough
@@ -114,6 +115,26 @@ class Debugger:
             play.load()
         self.announce()
 
+    def go_back(self, decision: Decision) -> None:
+        """The agent's own rewind. The calls that chose it go with the next turn."""
+        play, back, branches = self._play, decision.back, self._timeline.branches
+        assert back is not None
+        calls, play.calls = play.calls, []
+        with play.stored():
+            with play.between_turns(even_within=True):
+                play.pending.remarks += decision.remarks
+            keep, along = Keep(learned=True, options=True, mind=True), branches.get(back.branch)
+            why = decision.reasoning
+            rewind(
+                play.save, play.notebook, play.branch, back.number, "", keep, along=along, why=why
+            )
+            play.load()
+            with play.between_turns(even_within=True):
+                play.seated.agent.returned(decision, play.seated.seen())
+        self.announce()
+        for call in calls:
+            play.take_call(call)
+
     def adopt(self, command: commands.Adopt) -> Try:
         """Start a branch on which a try is about to be the turn that it asked again."""
         if not 0 <= command.at < len(self._tries):
@@ -170,7 +191,7 @@ class Debugger:
         async def ask() -> None:
             turn = self._timeline.turn(self._play.branch, number)
             calls = self._timeline.calls.of(turn.branch, number)
-            chose = [each for each in calls if each.purpose != "revise" and each.fate == "used"]
+            chose = [each for each in calls if each.chose]
             if not chose:
                 raise BadInput("No odds", "No model chose this turn.")
             self._emit(

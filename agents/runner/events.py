@@ -12,6 +12,7 @@ from kibitz.saves.turn import Call, Message, Remark, Transition, Turn
 
 if TYPE_CHECKING:
     from kibitz.agents.playbook.format import Playbook
+    from kibitz.agents.protocol import Search
     from kibitz.saves.branches import Branch
     from kibitz.saves.memory.text import Memory
     from kibitz.saves.memory.versions import Version
@@ -76,6 +77,12 @@ class Answered:
     call: Call
     cached: float
     """The share of its prompt that repeats the start of the request before it."""
+
+
+@dataclass(frozen=True)
+class Scouting:
+    search: "Search | None"
+    """None when the scout has stopped."""
 
 
 @dataclass(frozen=True)
@@ -199,6 +206,7 @@ Event = (
     | Asking
     | Wrote
     | Answered
+    | Scouting
     | Played
     | Remarked
     | Forced

@@ -12,12 +12,14 @@ class Limits:
         self.turns_left = math.inf if plan.turns is None else plan.turns
         self._deadline = time.monotonic() + (math.inf if plan.seconds is None else plan.seconds)
         self._won = 0
+        self._open_ended = plan.turns is None and plan.seconds is None
 
     @property
     def seconds_left(self) -> float:
         return self._deadline - time.monotonic()
 
-    def reached(self, head: Turn, *, more_commands: bool) -> str:
+    def reached(self, head: Turn, *, more_commands: bool, spent: bool = False) -> str:
+        """`spent` is said of the scout's steps, which end a run that has no other limit."""
         if self.turns_left <= 0:
             self.turns_left = math.inf
             return "the turns are played"
@@ -27,4 +29,7 @@ class Limits:
         if head.done and head.outcome == "victory" and not more_commands and self._won != head.id:
             self._won = head.id
             return "the game is won"
+        if spent and self._open_ended and not more_commands:
+            self._open_ended = False
+            return "the scout's steps are spent"
         return ""

@@ -12,7 +12,7 @@ from kibitz.agents.models.cache import CacheMeter
 from kibitz.agents.models.chat import Channel
 from kibitz.agents.options import Options
 from kibitz.agents.playbook.reading import parse_playbook
-from kibitz.agents.protocol import HUMAN, Decision
+from kibitz.agents.protocol import HUMAN, Decision, Search
 from kibitz.agents.runner import events, seating, totals
 from kibitz.agents.runner.opening import Table
 from kibitz.agents.runner.seating import OPTIONS, PLAYBOOK
@@ -26,7 +26,7 @@ from kibitz.saves.turn import Call, Message, Remark, Turn
 
 
 class Playthrough:
-    """It is also the `Watcher` of its agent's model."""
+    """It is also the `Watcher` of its agent's model, and its agent's `Course`."""
 
     def __init__(
         self, table: Table, line: Line, stops: Stops, emit: Callable[[events.Event], None]
@@ -88,7 +88,18 @@ class Playthrough:
             self.line,
             self,
             self.remark,
+            self,
         )
+
+    @property
+    def branch_id(self) -> int:
+        return self.branch.id
+
+    def turns_from(self, number: int) -> Iterator[Turn]:
+        return self._timeline.turns(self.branch, number)
+
+    def searching(self, search: Search | None) -> None:
+        self._emit(events.Scouting(search))
 
     @property
     def number(self) -> int:
@@ -157,7 +168,7 @@ class Playthrough:
             memory=self.notebook.version.id,
             memory_seen=memory_seen,
         )
-        totals.count_turn(self.state, turn, shown.options.aids)
+        totals.count_turn(self.state, turn, shown.options.aids, self.branch.id)
         snapshot = self.table.game.snapshot()
         self.head = self._timeline.append(
             self.branch, turn, snapshot, self.state, parent=parent, prelude=prelude
@@ -193,9 +204,9 @@ class Playthrough:
             self._emit(event)
 
     @contextmanager
-    def between_turns(self) -> Iterator[None]:
+    def between_turns(self, *, even_within: bool = False) -> Iterator[None]:
         """For changes that belong to the next turn, but must not wait for it to be safe."""
-        outermost = not self._storing
+        outermost = even_within or not self._storing
         with self.stored():
             yield
             if outermost:

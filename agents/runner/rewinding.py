@@ -21,29 +21,47 @@ class Keep:
     """The guide, and what the agent knows of the game's world."""
     options: bool = False
     """The model, its options and the playbook."""
+    mind: bool = False
+    """The whole memory, the totals, and all but the moment in the game. For the agent's rewinds."""
 
 
 def rewind(
-    save: Save, notebook: Notebook, source: Branch, number: int, name: str, keep: Keep
+    save: Save,
+    notebook: Notebook,
+    source: Branch,
+    number: int,
+    name: str,
+    keep: Keep,
+    *,
+    along: Branch | None = None,
+    why: str = "",
 ) -> Branch:
-    """Make a current branch that goes on after turn `number`. Call it in a transaction."""
+    """Make a current branch that goes on after turn `number`. Call it in a transaction.
+
+    The turn is one of `along`, if that is given; what is kept comes from `source` either way.
+    """
     timeline, game = save.timeline, save.about("game")
     check_restorable(game["title"], game["restores"])
-    turn = timeline.turn(source, number)
+    turn, kind = timeline.turn(along or source, number), kind_named(spec_of(save).kind)
     state, present = timeline.restore_points.state(turn.id), timeline.state(source)
-    branch = timeline.branches.fork(source, number, name, turn.memory)
-    notebook.go_to(turn.memory)
-    edits = notebook.redo_edits(turn.memory, source.memory)
+    branch = timeline.branches.fork(along or source, number, name, turn.memory)
+    notebook.go_to(source.memory if keep.mind else turn.memory)
+    edits = 0 if keep.mind else notebook.redo_edits(turn.memory, source.memory)
     kept = ["your memory edits"] if edits else []
     remarks = []
     if keep.learned:
         now = save.versions.get(source.memory).memory
         learned = Memory(now.pinned, now.guide, notebook.memory.run)
         notebook.change(learned, "kibitz", "kept the guide through a rewind")
-        for key in kind_named(spec_of(save).kind).lasting:
+        for key in kind.lasting:
             if (value := present.get((key,))) is not None:
-                state.set((key,), value)
+                state.become((key,), value)
         kept.append("what the agent has learned")
+    if keep.mind:
+        for key in [key for key in state.tree | present.tree if key not in kind.momentary]:
+            state.become((key,), present.get((key,)))
+        totals.count_rewind(state)
+        remarks += timeline.pending(source).remarks
     # A turn that a person played before any model was chosen has no model to go back to.
     if keep.options or not state.get((*OPTIONS, "model")):
         carried = (OPTIONS, PLAYBOOK) if keep.options else ((*OPTIONS, "model"),)
@@ -53,10 +71,15 @@ def rewind(
             )
         for address in carried:
             state.set(address, present.get(address))
-    if number < source.head:
+    if number < source.head or keep.mind:
         totals.count_aids(state, ["rewind"])
     keeping = f", keeping {' and '.join(kept)}" if kept else ""
-    remark = Remark("rewind", f"Branch {branch.name} starts after turn {number}{keeping}.")
+    words = f"Branch {branch.name} starts after turn {number}"
+    remark = Remark("rewind", f"{why} {words}." if why else f"{words}{keeping}.")
     notebook.commit(number)
-    timeline.hold(branch, Pending(state.events, [], [remark, *remarks]), notebook.version.id)
+    timeline.hold(
+        branch,
+        Pending(state.events, [], [*remarks, remark] if why else [remark, *remarks]),
+        notebook.version.id,
+    )
     return timeline.branches.get(branch.id)

@@ -106,7 +106,7 @@ class Runner:
         return play
 
     def _tell(self, event: events.Event) -> None:
-        if not isinstance(event, events.Wrote):
+        if not isinstance(event, events.Wrote | events.Scouting):
             self._debugger.notice(event)
         self._emit(event)
 
@@ -150,7 +150,9 @@ class Runner:
         await self._take_outside_edits()
         if self._mode is not Mode.PLAYING:
             return _LOOK_AROUND_EVERY
-        if why := self._limits.reached(play.head, more_commands=bool(self._script)):
+        spent = bool(play.seated.options.scout_steps) and play.seated.agent.has_spent_its_budget()
+        spent = spent and self._thinking is None
+        if why := self._limits.reached(play.head, more_commands=bool(self._script), spent=spent):
             await self._interrupt()
             self._finish(why)
             return 0
@@ -175,6 +177,9 @@ class Runner:
             await self._interrupt()
 
     def _take_turn(self, decision: Decision) -> None:
+        if decision.back:
+            self._debugger.go_back(decision)
+            return
         turn = self.play.play(decision, 0.0 if decision.by == HUMAN else self._thought_for)
         self._last_turn_at = time.monotonic()
         self._limits.turns_left -= 1
@@ -235,6 +240,8 @@ class Runner:
                 self._set_mode(Mode.PAUSED)
             case commands.Pace(seconds):
                 self._pace = seconds
+            case commands.StopScout():
+                play.seated.agent.stop_search()
             case commands.TakeOver() | commands.Play():
                 self._set_mode(Mode.HUMAN)
                 if isinstance(command, commands.Play):
@@ -295,9 +302,13 @@ class Runner:
                 await thinking
         self._stops.leave()
         await self._debugger.interrupt()
-        if self.play.calls and not self.play.stale:
+        if (self.play.calls or self._scouted(thinking)) and not self.play.stale:
             with suppress(*EXPECTED):  # The next write meets the same fault, and reports it.
                 self.play.hold()
+
+    def _scouted(self, thinking: object) -> bool:
+        """The steps of a search that was cut short still count."""
+        return thinking is not None and "scout" in self.play.seated.options.aids
 
     async def _fail(self, problem: Problem) -> None:
         await self._interrupt()

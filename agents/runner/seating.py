@@ -11,7 +11,7 @@ from kibitz.agents.options import Options
 from kibitz.agents.playbook.format import Playbook
 from kibitz.agents.playbook.reading import fact_samples, parse_playbook
 from kibitz.agents.playbook.tactics import Tactics
-from kibitz.agents.protocol import Agent, Decision, Notes, Seat
+from kibitz.agents.protocol import Agent, Course, Decision, Notes, Seat
 from kibitz.agents.runner import events, totals
 from kibitz.games.protocol import Action, Game, GameSpec, Observation, Restores
 from kibitz.saves.branches import Branch
@@ -82,13 +82,14 @@ def seat(
     line: Line,
     watcher: Watcher,
     remark: Callable[[Remark], None],
+    course: Course,
 ) -> Seated:
     kind, options = kind_named(spec.kind), Options(**state.get(OPTIONS))
     check_agent(spec.kind, options.agent)
     tactics = Tactics(playbook, fact_samples(playbook, kind), state)
     asker = Asker(line, options, state, spec.seed, watcher)
     agent = kind.agents[options.agent](
-        Seat(game, spec.seed, options, state, notes, tactics, asker, remark)
+        Seat(game, spec.seed, options, state, notes, tactics, asker, remark, course)
     )
     return Seated(game, kind, options, tactics, agent)
 

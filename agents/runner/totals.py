@@ -17,16 +17,20 @@ def count_call(state: State, call: Call) -> None:
     state.add((_TOTALS, "model_seconds"), round(call.seconds, 4))
 
 
-def count_turn(state: State, turn: Turn, aids: Sequence[str]) -> None:
+def count_turn(state: State, turn: Turn, aids: Sequence[str], branch: int) -> None:
     if turn.number:
         state.add((_TOTALS, "by", turn.by))
         state.add((_TOTALS, "seconds"), sum(turn.timings.values()))
     if turn.outcome == "death":
         state.add((_TOTALS, "deaths"))
-    state.set(
-        (_TOTALS, "best_score"), max(turn.score, state.get((_TOTALS, "best_score"), turn.score))
-    )
+    if turn.score > state.get((_TOTALS, "best_score"), turn.score - 1):
+        state.set((_TOTALS, "best_score"), turn.score)
+        state.set((_TOTALS, "best_at"), [branch, turn.number])
     count_aids(state, aids)
+
+
+def count_rewind(state: State) -> None:
+    state.add((_TOTALS, "rewinds"))
 
 
 def aids_with(state: State, aids: Sequence[str]) -> tuple[str, ...]:
@@ -42,10 +46,20 @@ def seconds_played(state: State) -> float:
     return float(state.get((_TOTALS, "seconds"), 0.0))
 
 
+def _best_of(save: Save, branch: Branch) -> tuple[int, int]:
+    """For a save whose totals do not say where its best score is."""
+    return branch.id, max(save.timeline.turns(branch), key=lambda turn: turn.score).number
+
+
 def summary(save: Save, branch: Branch, head: Turn, state: State, seconds: float) -> dict[str, Any]:
-    """Counts cover the whole branch, so that a resumed run hides no earlier help."""
+    """Counts cover the whole branch, and every try that the agent itself went back from.
+
+    So neither a resumed run nor a rewinding agent hides any help or any turn.
+    """
     totals, options, game = state.get((_TOTALS,)), state.get(("options",)), save.about("game")
     by = totals.get("by", {})
+    turns = sum(by.values())
+    best_branch, best_turn = totals.get("best_at") or _best_of(save, branch)
     return {
         "save": save.name,
         "path": str(save.path),
@@ -55,15 +69,22 @@ def summary(save: Save, branch: Branch, head: Turn, state: State, seconds: float
         "seed": save.about("spec")["seed"],
         "agent": options["agent"],
         "model": options["model"],
-        "turns": head.number,
+        "turns": turns,
+        "branch_turns": head.number,
         "score": head.score,
         "best_score": totals["best_score"],
+        "best_branch": save.timeline.branches.get(best_branch).name,
+        "best_turn": best_turn,
         "max_score": game["max_score"],
         "done": head.done,
         "deaths": totals.get("deaths", 0),
         "aids": totals["aids"],
         "human_turns": by.get(HUMAN, 0),
         "turns_by": by,
+        "share_by": {name: round(count / turns, 3) for name, count in by.items()},
+        "rewinds": totals.get("rewinds", 0),
+        "scout_steps": totals.get("scout_steps", 0),
+        "scout_seconds": round(totals.get("scout_seconds", 0.0), 3),
         "prior_memory": bool(save.store.meta("prior_memory")),
         "model_calls": totals.get("model_calls", 0),
         "model_seconds": round(totals.get("model_seconds", 0.0), 3),

@@ -1,6 +1,6 @@
 """Asking a stored turn again, on copies of the game and the agent. The save is not touched."""
 
-from collections.abc import AsyncGenerator, Sequence
+from collections.abc import AsyncGenerator, Iterator, Sequence
 from contextlib import closing
 from dataclasses import asdict, dataclass, field, replace
 
@@ -9,7 +9,7 @@ from kibitz.agents.models.budget import Budget
 from kibitz.agents.models.chat import Channel
 from kibitz.agents.options import Options
 from kibitz.agents.playbook.reading import parse_playbook
-from kibitz.agents.protocol import Decision
+from kibitz.agents.protocol import Decision, Search
 from kibitz.agents.runner import totals
 from kibitz.agents.runner.commands import WhatIf
 from kibitz.agents.runner.seating import OPTIONS, playbook_of, restore_game, seat, spec_of
@@ -27,8 +27,9 @@ _CAME_BEFORE = ("hint", "rejected", "options", "playbook", "guide", "memory")
 
 @dataclass
 class Try:
-    """One asking. It stands in for the agent's memory and watches its model."""
+    """One asking. It stands in for the agent's memory and course, and watches its model."""
 
+    save: Save
     question: WhatIf
     branch: Branch
     turn: Turn
@@ -38,6 +39,16 @@ class Try:
     calls: list[Call] = field(default_factory=list)
     prelude: int = 0
     decision: Decision = field(init=False)
+
+    @property
+    def branch_id(self) -> int:
+        return self.branch.id
+
+    def turns_from(self, number: int) -> Iterator[Turn]:
+        return self.save.timeline.turns(self.branch, number, self.turn.number - 1)
+
+    def searching(self, search: Search | None) -> None:
+        pass
 
     def change(self, memory: Memory, author: str, reason: str) -> None:
         self.memory = memory
@@ -81,9 +92,11 @@ async def ask_again(
             if question.playbook is not None:
                 playbook = parse_playbook(question.playbook, "the playbook", spec.kind)
             memory = then if question.memory is None else Memory.parse(question.memory)
-            one = Try(question, branch, turn, state, memory, remarks, prelude=len(state.events))
+            one = Try(
+                save, question, branch, turn, state, memory, remarks, prelude=len(state.events)
+            )
             # The seed is all that differs between tries.
             reseeded = replace(spec, seed=spec.seed + at * 1_000_003)
-            seated = seat(reseeded, game, state, one, playbook, line, one, remarks.append)
+            seated = seat(reseeded, game, state, one, playbook, line, one, remarks.append, one)
             one.decision = await seated.decide(turn.number)
             yield one

@@ -6,6 +6,8 @@ from argparse import ArgumentParser
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from kibitz.app.bench.flags import add_bench_flags, add_results_flags
+
 
 def _number(kind: type[int] | type[float], least: float, most: float) -> Callable[[str], Any]:
     def read(text: str) -> float:
@@ -196,6 +198,11 @@ def parser() -> ArgumentParser:
     _branch(show)
     _json(show)
     _debugging(on_save)
+
+    bench = command("bench", "measure games, agents, models and aids over several seeds")
+    add_bench_flags(bench)
+    _yes(bench)
+    add_results_flags(command("results", "see what benches measured, and open their runs"))
 
     games = group("games", "list the games, or download one")
     command("list", "list the games", games)

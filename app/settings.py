@@ -2,8 +2,6 @@
 
 import json
 import os
-import re
-import tomllib
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -12,11 +10,9 @@ from typing import Any
 
 from kibitz.agents.expression import suggestion
 from kibitz.agents.options import Options, parse_aids
+from kibitz.app.toml_file import TomlFile
 from kibitz.saves.errors import BadInput, StorageError
-from kibitz.saves.plaintext import straighten
-from kibitz.saves.textfile import read_text, write_text
-
-MAX_BYTES = 64 * 1024
+from kibitz.saves.textfile import write_text
 
 _NUMBER = (int, float)
 _KEYS: dict[str, tuple[tuple[type, ...], str]] = {
@@ -51,6 +47,10 @@ class Settings:
     @property
     def memories(self) -> Path:
         return self.home / "memory"
+
+    @property
+    def benches(self) -> Path:
+        return self.home / "benches"
 
     @property
     def downloads(self) -> Path:
@@ -118,26 +118,12 @@ def _patience(value: str | float | None) -> float | None:
 
 
 def _read_config(path: Path) -> dict[str, Any]:
-    text = read_text(path, "settings", MAX_BYTES)
-
-    def broken(line: int, cause: str) -> BadInput:
-        return BadInput("The settings are broken", f"{path}, line {line}: {cause}")
-
-    try:
-        config = tomllib.loads(straighten(text))
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
-        cause, _, place = str(error).partition(" (at ")
-        found = re.search(r"\d+", place)
-        line = int(found[0]) if found else text.rstrip().count("\n") + 1
-        hint = (
-            " Put a Windows path in 'single quotes'." if "\\" in text.split("\n")[line - 1] else ""
-        )
-        raise broken(line, f"not valid TOML: {cause}.{hint}") from None
-    for key, value in config.items():
+    title = "The settings are broken"
+    config = TomlFile(path, "settings", title)
+    for key, value in config.values.items():
         if cause := _fault(key, value):
-            found = re.search(rf"^[ \t\[\"']*{re.escape(key)}\b", text, re.MULTILINE)
-            raise broken(text.count("\n", 0, found.start()) + 1 if found else 1, cause)
-    return config
+            raise BadInput(title, f"{config.place(key)}: {cause}")
+    return config.values
 
 
 def _fault(key: str, value: Any) -> str:

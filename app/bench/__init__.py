@@ -1,0 +1,1 @@
+"""`kibitz bench`: many runs, played side by side, and what they scored."""

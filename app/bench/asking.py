@@ -1,0 +1,62 @@
+"""What the user asked a bench for: the flags, laid over a file, laid over config.toml."""
+
+import re
+from argparse import Namespace
+from dataclasses import dataclass, fields, replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from kibitz.agents.options import Options
+from kibitz.app.bench.group import Group, read_settings, whole
+from kibitz.app.toml_file import TomlFile
+from kibitz.saves.errors import BadInput
+
+_BROKEN = "The bench file is broken"
+_HEADER = re.compile(r"^[ \t]*\[\[", re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class Asked:
+    groups: tuple[Group, ...]
+    name: str | None
+    jobs: int | None
+
+
+def asked_by(arguments: Namespace, usual: Options) -> Asked:
+    names = [*(field.name for field in fields(Group)), "seed"]
+    given = {name: value for name in names if (value := getattr(arguments, name)) is not None}
+    if len(given.get("seeds", ())) == 1:
+        (given["seeds"],) = given["seeds"]
+    flags = read_settings(given, Path(), lambda key: f"--{key.replace('_', '-')}")
+    name, groups = (None, [{}]) if arguments.file is None else _read_file(Path(arguments.file))
+    try:
+        jobs = None if arguments.jobs is None else whole(arguments.jobs, 1, 256)
+    except BadInput as problem:
+        raise BadInput("Bad bench settings", f"--jobs: {problem.message}") from None
+    return Asked(
+        tuple(replace(Group.usual(usual), **(group | flags)) for group in groups),
+        name if arguments.name is None else arguments.name,
+        jobs,
+    )
+
+
+def _read_file(path: Path) -> tuple[str | None, list[dict[str, Any]]]:
+    """The bench's name, and each group over the settings that stand above all groups."""
+    file = TomlFile(path, "bench file", _BROKEN)
+    top = dict(file.values)
+    if not top:
+        raise BadInput(_BROKEN, f'{path} has no settings. Begin with: games = ["tidewater"]')
+    name = top.pop("name", None)
+    if not isinstance(name, str | None):
+        raise BadInput(_BROKEN, f"{file.place('name')}: the name must be text in quotes.")
+    key = "groups" if "groups" in top else "group"
+    tables = top.pop(key, [{}])
+    if not (isinstance(tables, list) and tables and all(isinstance(t, dict) for t in tables)):
+        raise BadInput(_BROKEN, f"{file.place(key)}: begin each group with a line [[group]].")
+    shared = read_settings(top, path.parent, file.place)
+    starts = [found.start() for found in _HEADER.finditer(file.text)] + [0] * len(tables)
+    return name, [
+        shared | read_settings(table, path.parent, partial(file.place, start=start))
+        for table, start in zip(tables, starts, strict=False)
+    ]

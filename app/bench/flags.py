@@ -1,0 +1,70 @@
+"""The flags of `bench` and `results`. Their values stay text: `group.py` reads them."""
+
+from argparse import ArgumentParser, BooleanOptionalAction
+from functools import partial
+
+TURNS = 200
+SEEDS = 3
+
+
+def add_bench_flags(bench: ArgumentParser) -> None:
+    grid = bench.add_argument_group(
+        "what to run", "Every combination is a run. Repeat a flag, or list its values."
+    )
+    listed = partial(grid.add_argument, action="extend", nargs="+")
+    listed("--games", "--game", metavar="GAME", help="names or story files (default: tidewater)")
+    listed("--agents", "--agent", metavar="NAME", help="kibitz (the default), naive, window, guide")
+    listed(
+        "--models", "--model", metavar="NAME", help="Ollama models; none, the control, always runs"
+    )
+    listed(
+        "--aids",
+        metavar="LIST",
+        help="commas join the aids of one setting: --aids none --aids state,rewind is two",
+    )
+    listed(
+        "--seeds",
+        metavar="SEEDS",
+        help=f"a count (5 is seeds 1 to 5), a range (4-6) or a list (2,7); default {SEEDS}",
+    )
+    listed("--seed", metavar="N", help="this very seed, as in play")
+    listed("--playbooks", "--playbook", metavar="FILE", help="playbooks; shipped is the default")
+    grid.add_argument("--file", metavar="FILE", help="a TOML file of settings; flags overrule it")
+
+    flag = bench.add_argument_group("each run").add_argument
+    flag("--turns", metavar="N", help=f"commands to send (default {TURNS}, with no other budget)")
+    flag("--seconds", metavar="N", help="a time budget, such as 90 or 10m")
+    flag("--scout-steps", metavar="N", help="the scout's budget, in game steps")
+    flag("--context", metavar="N", help="the model's context, in tokens")
+    flag("--temperature", metavar="T", help="the model's temperature")
+    flag("--think", action=BooleanOptionalAction, help="let thinking models think")
+    flag(
+        "--memory",
+        metavar="FILE",
+        help="start from a copy of this memory.md; game: of each game's own (default: none)",
+    )
+
+    flag = bench.add_argument_group("the bench").add_argument
+    flag("--name", metavar="NAME", help="of its folder (default: one made from the settings)")
+    flag("--fresh", action="store_true", help="delete this bench's earlier runs, and start again")
+    flag("--jobs", "-j", metavar="N", help="runs at once (default: one a core; timed runs alone)")
+    flag("--dry-run", action="store_true", help="check everything and list the runs; play none")
+    add_output_flags(bench)
+
+
+def add_results_flags(results: ArgumentParser) -> None:
+    results.add_argument("bench", metavar="BENCH", nargs="?", help="a bench's name, or its folder")
+    results.add_argument("--headless", action="store_true", help="no screen: print a table")
+    add_output_flags(results)
+
+
+def add_output_flags(command: ArgumentParser) -> None:
+    flag = command.add_argument_group("results").add_argument
+    flag("--csv", metavar="FILE", help="write a line for each run to FILE")
+    flag(
+        "--json",
+        metavar="FILE",
+        nargs="?",
+        const=True,
+        help="print one JSON object a line; with FILE, write one JSON document there instead",
+    )

@@ -1,0 +1,134 @@
+"""From groups of settings to runs. Every story, playbook and memory is checked on the way."""
+
+import math
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import closing
+from dataclasses import replace
+from itertools import product
+from pathlib import Path
+
+from kibitz.agents.options import NO_MODEL, Options
+from kibitz.agents.playbook.reading import parse_playbook, read_playbook
+from kibitz.agents.runner.opening import digest
+from kibitz.app.bench.flags import TURNS
+from kibitz.app.bench.group import EMPTY, GAMES_OWN, MOST_RUNS, SHIPPED, Group
+from kibitz.games.protocol import GameSpec
+from kibitz.games.registry import open_game
+from kibitz.saves.errors import BadInput
+from kibitz.saves.memory.text import MAX_BYTES, Memory
+from kibitz.saves.textfile import read_text
+from kibitz.screens.results.runs import Budget, Player, Run, Story
+
+KIND = "adventure"
+
+
+class Grid:
+    def __init__(
+        self, groups: Sequence[Group], find: Callable[[str], str], memories: Path, cores: int
+    ) -> None:
+        """`find` gives a game's source, and `cores` is what a timed run will have."""
+        _check_size(groups)
+        self._memories, self._cores = memories, cores
+        self.texts: dict[str, str] = {}
+        """Playbooks and memories by the names of their copies: editing one must not reach a run."""
+        files = [name for group in groups for name in (*group.playbooks, group.memory)]
+        self._labels = _labels(files)
+        self._playbooks = {name: self._playbook(name) for g in groups for name in g.playbooks}
+        for group in groups:
+            if group.memory != GAMES_OWN:
+                self._memory(group.memory, "")
+        games = dict.fromkeys(game for group in groups for game in group.games)
+        self._stories = _stories({game: find(game) for game in games})
+        self.runs = tuple(dict.fromkeys(run for group in groups for run in self._runs(group)))
+        if any(g.scout_steps for g in groups) and not any(r.budget.scout_steps for r in self.runs):
+            raise BadInput(
+                "No run has a scout", "The scout's steps need its aid: --aids state,rewind,scout."
+            )
+        self.files = [*files, *(story.source for story in self._stories.values())]
+
+    def _runs(self, group: Group) -> Iterator[Run]:
+        models = dict.fromkeys([NO_MODEL, *group.models])
+        for game in group.games:
+            story = self._stories[game]
+            memory = self._memory(group.memory, story.key)
+            for agent, aids, book, model in product(
+                group.agents, group.aids, group.playbooks, models
+            ):
+                labels = self._labels[book], self._labels[group.memory]
+                player = Player(
+                    agent, model, aids, *labels, group.context, group.temperature, group.think
+                )
+                player = player.control if model == NO_MODEL else player
+                budget = self._budget(group, player)
+                for seed in group.seeds:
+                    yield Run(story, player, budget, seed, self._playbooks[book], memory)
+
+    def _budget(self, group: Group, player: Player) -> Budget:
+        steps = group.scout_steps if "scout" in player.aids else 0
+        # A baseline never asks the scout, so the scout's budget would never end its run.
+        ends = group.seconds or (steps and player.agent == Options().agent)
+        turns = group.turns or (0 if ends else TURNS)
+        return Budget(turns, group.seconds, steps, self._cores if group.seconds else 0)
+
+    def _playbook(self, name: str) -> str:
+        if name == SHIPPED:
+            return ""
+        text = read_playbook(Path(name))
+        parse_playbook(text, name, KIND)
+        return self._keep(text, ".yaml")
+
+    def _memory(self, name: str, game: str) -> str:
+        path = self._memories / game / "memory.md" if name == GAMES_OWN else Path(name)
+        if name == EMPTY or (name == GAMES_OWN and not path.exists()):
+            return ""
+        memory = Memory.parse(read_text(path, "memory", MAX_BYTES))
+        return self._keep(memory.lasting().markdown(), ".md")
+
+    def _keep(self, text: str, suffix: str) -> str:
+        name = digest(text) + suffix
+        self.texts[name] = text
+        return name
+
+
+def _check_size(groups: Sequence[Group]) -> None:
+    count = sum(
+        math.prod(
+            map(len, (g.games, g.agents, {NO_MODEL, *g.models}, g.aids, g.playbooks, g.seeds))
+        )
+        for g in groups
+    )
+    if count > MOST_RUNS:
+        raise BadInput(
+            "Too many runs", f"These settings make {count:,}, and the limit is {MOST_RUNS:,}."
+        )
+
+
+def _labels(files: Iterable[str]) -> dict[str, str]:
+    """Each file's name, or its whole path where two have the same."""
+    names = {file: Path(file).name for file in files}
+    uses = Counter(names.values())
+    labels = {file: name if uses[name] == 1 else file for file, name in names.items()}
+    return labels | {SHIPPED: "", EMPTY: ""}
+
+
+def _stories(sources: dict[str, str]) -> dict[str, Story]:
+    """Starting each one finds a broken story now. Two names for the same story give one."""
+    found: dict[str, Story] = {}
+    fingerprints = {}
+    for game, source in sources.items():
+        with closing(open_game(GameSpec(KIND, source, 1))) as opened:
+            info = opened.info
+        fingerprints[game] = info.fingerprint
+        about = info.key, info.title, info.release, info.max_score, info.fingerprint
+        story = Story(Path(source).stem, *about, source)
+        if info.fingerprint not in found:
+            found[info.fingerprint] = replace(story, name=_unlike(story, found.values()))
+    return {game: found[fingerprint] for game, fingerprint in fingerprints.items()}
+
+
+def _unlike(story: Story, others: Iterable[Story]) -> str:
+    taken = {other.name for other in others}
+    release = story.release.partition(" /")[0].replace("Release ", "r")
+    names = story.name, f"{story.name}-{release}"
+    return next((name for name in names if name not in taken), story.source)

@@ -1,0 +1,169 @@
+"""A bench's results as a table, as JSON and as CSV."""
+
+import csv
+import io
+import json
+import os
+from argparse import Namespace
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from kibitz.app.terminal import print_json, print_table, say
+from kibitz.saves.errors import BadInput
+from kibitz.saves.plaintext import one_line
+from kibitz.saves.textfile import write_text
+from kibitz.screens.results.runs import Bench, Budget, Player, Run
+from kibitz.screens.results.scores import Row, rows_of
+from kibitz.screens.results.table import table
+
+_FROM_SUMMARY = ("score", "deaths", "model_calls", "model_seconds", "seconds", "ended")
+_COUNTS = ("rewinds", "scout_steps", "scout_seconds")
+
+
+@dataclass(frozen=True)
+class Outputs:
+    """Where the user wants the results."""
+
+    lines: bool
+    csv: Path | None
+    json: Path | None
+
+    @classmethod
+    def of(cls, arguments: Namespace) -> "Outputs":
+        """A file that cannot be written is found now, and not after hours of play."""
+        given = arguments.csv, arguments.json
+        files = [_writable(name) if isinstance(name, str) else None for name in given]
+        if files[0] and files[0] == files[1]:
+            raise BadInput("Cannot write the results", "--csv and --json name the same file.")
+        return cls(arguments.json is True, *files)
+
+    def spare(self, inputs: Iterable[str]) -> None:
+        for name in inputs:
+            if Path(name).resolve() in (self.csv, self.json):
+                raise BadInput("Cannot write the results", f"They would replace {name}.")
+
+    def tell(self, bench: Bench, run: Run) -> None:
+        if self.lines:
+            print_json(run_object(bench, run))
+
+    def write(self, bench: Bench) -> None:
+        _write(bench, self.csv, self.json)
+
+    def print(self, bench: Bench) -> None:
+        if self.lines:
+            print_json({"summary": summary_object(bench)})
+        else:
+            caption, columns = table(rows_of(bench))
+            print(one_line(f"Best score in each run: {caption}" if caption else "Best score"))
+            print_table(list(columns), zip(*columns.values(), strict=True))
+        if bench.warning:
+            say(bench.warning)
+
+
+def _writable(name: str) -> Path:
+    path = Path(os.path.expanduser(name)).resolve()  # noqa: PTH111 (Path raises on unknown ~user)
+    folder = next(each for each in path.parents if each.exists()) if path.parents else path
+    if name == "-" or (path.exists() and not path.is_file()):
+        raise BadInput("Cannot write the results", f"{name!r} is not a plain file.")
+    if not (folder.is_dir() and os.access(folder, os.W_OK)):
+        raise BadInput("Cannot write the results", f"{folder} is not a folder that you can write.")
+    return path
+
+
+def write_own_files(bench: Bench) -> None:
+    _write(bench, bench.folder / "results.csv", bench.folder / "results.json")
+    write_text(bench.folder / "table.csv", _csv([row_object(row) for row in rows_of(bench)]))
+
+
+def _write(bench: Bench, csv_file: Path | None, json_file: Path | None) -> None:
+    runs = [run_object(bench, run) for run in bench.runs]
+    if csv_file:
+        write_text(csv_file, _csv(runs))
+    if json_file:
+        write_text(json_file, json.dumps(summary_object(bench) | {"runs": runs}, indent=1) + "\n")
+
+
+def _setting(player: Player, budget: Budget | None) -> dict[str, Any]:
+    limits = {f"budget_{key}": (budget and getattr(budget, key)) or None for key in vars(Budget())}
+    return vars(player) | limits
+
+
+def _rounded(value: float | None) -> float | None:
+    return None if value is None else round(value, 4)
+
+
+def run_object(bench: Bench, run: Run) -> dict[str, Any]:
+    row, result = Row(bench, (run,)), bench.results.get(run.name)
+    done = result if result and not result.error else None
+    summary = done.summary if done else {}
+    return {
+        "game": run.story.name,
+        "release": run.story.release,
+        **_setting(run.player, run.budget),
+        "seed": run.seed,
+        "status": bench.status(run),
+        "best_score": done and done.best_score,
+        "max_score": run.story.max_score,
+        "share": _rounded(row.share),
+        "turns": done and done.turns,
+        "model_share": _rounded(row.model_share),
+        **{key: summary.get(key) for key in _FROM_SUMMARY},
+        **{key: done and summary.get(key, 0) for key in _COUNTS},
+        "error": result.error if result else "",
+        "path": str(bench.save(run)),
+        "curve": done and done.curve,
+        "run_summary": summary,
+    }
+
+
+def row_object(row: Row) -> dict[str, Any]:
+    story, budgets = row.story, {run.budget for run in row.runs}
+    return {
+        "game": story and story.name,
+        "games": len(row.games),
+        **_setting(row.player, budgets.pop() if len(budgets) == 1 else None),
+        "runs": len(row.finished),
+        "mean": _rounded(row.mean),
+        "sd": _rounded(row.sd),
+        "min": min(row.scores, default=None),
+        "max": max(row.scores, default=None),
+        "max_score": story and story.max_score,
+        "share": _rounded(row.share),
+        "control": _rounded(row.control.mean),
+        "control_share": _rounded(row.control.share),
+        "model_share": _rounded(row.model_share),
+    }
+
+
+def standing_object(bench: Bench) -> dict[str, Any]:
+    counts = {status: bench.count(status) for status in ("finished", "failed", "unfinished")}
+    return {"bench": bench.name, "path": str(bench.folder), "code": bench.code, **counts}
+
+
+def summary_object(bench: Bench) -> dict[str, Any]:
+    rows = [row_object(row) for row in rows_of(bench)]
+    return standing_object(bench) | {
+        "warning": bench.warning,
+        "table": [row for row in rows if row["game"] is not None],
+        "overall": [row for row in rows if row["game"] is None],
+    }
+
+
+def _csv(objects: Sequence[dict[str, Any]]) -> str:
+    keys = [key for key in objects[0] if key not in ("curve", "run_summary")]
+    text = io.StringIO()
+    writer = csv.writer(text, lineterminator="\n")
+    writer.writerows([keys, *([_cell(each[key]) for key in keys] for each in objects)])
+    return text.getvalue()
+
+
+def _cell(value: object) -> object:
+    if isinstance(value, tuple):
+        value = ",".join(value) or "none"
+    if not isinstance(value, str):
+        return value
+    text = one_line(value)
+    # A spreadsheet would run text that starts like a formula.
+    return f"'{text}" if text.startswith(("=", "+", "-", "@")) else text

@@ -1,0 +1,85 @@
+"""What a run's save says: how much of the budget is spent, and how the score went."""
+
+import time
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from kibitz.agents.protocol import HUMAN
+from kibitz.saves.errors import BadInput
+from kibitz.saves.listing import describe
+from kibitz.saves.save import Save, SaveInUse
+from kibitz.screens.results.runs import Result, Run
+
+LOCK_SECONDS = 8.0
+"""The run of a bench that was killed holds its save for a moment longer."""
+_SITTING = "bench_sitting"
+
+
+@dataclass(frozen=True)
+class Spent:
+    turns: int = 0
+    seconds: float = 0.0
+
+
+def start_clock(save: Save, spent: Spent, code: str) -> None:
+    """With the time of its last turn, this says how long a run had played when it was killed."""
+    save.store.set_meta(_SITTING, {"began": time.time(), "earlier": spent.seconds, "code": code})
+
+
+def take_up(path: Path, run: Run, code: str) -> Spent | None:
+    """None if the run starts from the beginning; whatever save it had is then gone."""
+    if not path.exists():
+        return None
+    deadline = time.monotonic() + LOCK_SECONDS
+    while True:
+        try:
+            with Save.write(path) as save, save.store.decoding():
+                if spent := _spent(save, run, code):
+                    return spent
+        except SaveInUse:
+            if time.monotonic() > deadline:
+                raise
+            time.sleep(0.1)
+            continue
+        except BadInput:
+            pass  # Damaged, or stopped before its first turn.
+        for ending in ("", "-wal", "-shm"):
+            with suppress(FileNotFoundError):
+                path.with_name(path.name + ending).unlink()
+        return None
+
+
+def _spent(save: Save, run: Run, code: str) -> Spent | None:
+    sitting, now = save.store.meta(_SITTING), describe(save)
+    # The scout's search is not in the save: going on without it would be another run.
+    if not sitting or sitting["code"] != code or "scout" in run.player.aids:
+        return None
+    turns, last, by_hand = save.store.one(
+        'SELECT count(*) - 1, max(created), sum("by" = ?) FROM turns', [HUMAN]
+    )
+    if by_hand or turns > (run.budget.turns or turns) or set(now.aids) - set(run.player.aids):
+        return None  # Somebody has played in it since.
+    if (now.model, now.agent) != (run.player.model, run.player.agent):
+        return None
+    return Spent(turns, sitting["earlier"] + max(0.0, last - sitting["began"]))
+
+
+def result_of(path: Path, summary: dict[str, Any], code: str) -> Result:
+    """Turns count in the order played, since a rewind takes their numbers back."""
+    with Save.read(path) as save:
+        turns = save.store.run('SELECT score, "by", branch, number FROM turns ORDER BY id')
+        best = max(turns, key=lambda turn: turn["score"])
+        branch = save.timeline.branches.get(best["branch"])
+    scores = [turn["score"] for turn in turns]
+    return Result(
+        best_score=best["score"],
+        turns=len(turns) - 1,
+        model_turns=sum(turn["by"] == "model" for turn in turns),
+        curve=tuple((at, now) for at, now in enumerate(scores) if not at or now != scores[at - 1]),
+        best_branch=branch.name,
+        best_turn=best["number"],
+        summary=summary,
+        code=code,
+    )

@@ -1,0 +1,101 @@
+"""The process of one run. It prints what `kibitz play --json` does, after a line on its start.
+
+It plays for as long as its standard input stays open. The system closes that however the bench
+ends, `kill -9` included.
+"""
+
+import json
+import os
+import shutil
+import signal
+import sys
+import threading
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+from pydantic import TypeAdapter
+
+from kibitz.agents.errors import EXPECTED
+from kibitz.agents.runner import events
+from kibitz.agents.runner.plan import NewGame, OldGame, Plan
+from kibitz.agents.runner.runner import Runner
+from kibitz.app.bench.folder import INPUTS, code_digest
+from kibitz.app.bench.grid import KIND
+from kibitz.app.bench.saved_run import Spent, start_clock, take_up
+from kibitz.app.bench.sitting import in_words
+from kibitz.app.headless import Headless
+from kibitz.app.models import Models
+from kibitz.app.settings import Settings
+from kibitz.app.terminal import print_json
+from kibitz.games.protocol import GameSpec
+from kibitz.saves.textfile import write_text
+from kibitz.screens.results.runs import Bench, Run
+
+GRACE_SECONDS = 3
+
+
+def main() -> int:
+    order = json.loads(sys.stdin.buffer.readline() or sys.exit(1))
+    threading.Thread(target=_follow_bench, daemon=True).start()
+    folder = Path(order["folder"])
+    models = Models(Settings(folder, host=order["host"], patience=order["patience"]))
+    try:
+        return play(Bench(folder), TypeAdapter(Run).validate_python(order["run"]), models)
+    except EXPECTED as problem:
+        print_json({"error": in_words(problem)})
+        return 1
+
+
+def play(bench: Bench, run: Run, models: Models) -> int:
+    code, budget = code_digest(), run.budget
+    earlier = take_up(bench.save(run), run, code)
+    spent = earlier or Spent()
+    request = _request(bench, run, new=earlier is None)
+    plan = Plan(
+        turns=budget.turns - spent.turns if budget.turns else None,
+        seconds=budget.seconds - spent.seconds if budget.seconds else None,
+        clear_breakpoints=True,
+    )
+
+    def launch(emit: Callable[[events.Event], None]) -> Runner:
+        began = False
+
+        def hear(event: events.Event) -> None:
+            nonlocal began
+            if isinstance(event, events.ModeChanged) and not began:
+                began = True
+                start_clock(runner.play.save, spent, code)
+                print_json({"began": vars(spent), "code": code})
+            emit(event)
+
+        runner = Runner(request, plan, models.connect, hear)
+        return runner
+
+    return Headless(launch, json=True).run()
+
+
+def _request(bench: Bench, run: Run, *, new: bool) -> NewGame | OldGame:
+    path, inputs, story = bench.save(run), bench.folder / INPUTS, run.story
+    if not new:
+        return OldGame(path, None, source=story.source)
+    # What the run learns goes back into this copy, and never into the game's own memory.
+    memories = path.with_suffix(".memories") if run.memory else None
+    if memories:
+        shutil.rmtree(memories, ignore_errors=True)
+        write_text(memories / story.key / "memory.md", (inputs / run.memory).read_text("utf-8"))
+    spec = GameSpec(KIND, story.source, run.seed, story.fingerprint)
+    playbook = inputs / run.playbook if run.playbook else None
+    return NewGame(spec, path.parent, memories, run.options, run.name, playbook)
+
+
+def _follow_bench() -> None:
+    os.read(0, 1)
+    os.kill(os.getpid(), signal.SIGTERM)
+    time.sleep(GRACE_SECONDS)
+    if sys.platform != "win32":
+        os.killpg(os.getpid(), signal.SIGKILL)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

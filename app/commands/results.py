@@ -1,0 +1,36 @@
+from argparse import Namespace
+from pathlib import Path
+
+from kibitz.app.bench.folder import find_bench, list_benches, read_bench
+from kibitz.app.bench.report import Outputs, standing_object
+from kibitz.app.settings import Settings
+from kibitz.app.terminal import print_json, print_table, say
+from kibitz.saves.errors import BadInput
+
+
+def run(arguments: Namespace, settings: Settings) -> int:
+    outputs = Outputs.of(arguments)
+    folder = None if arguments.bench is None else find_bench(settings.benches, arguments.bench)
+    if folder:
+        bench = read_bench(folder)
+        outputs.write(bench)
+        for each in bench.runs:
+            outputs.tell(bench, each)
+        outputs.print(bench)
+    elif outputs.csv or outputs.json:
+        raise BadInput("Which bench", "Name it first, as in `kibitz results BENCH --csv FILE`.")
+    else:
+        _list(settings.benches, json=outputs.lines)
+    return 0
+
+
+def _list(folder: Path, *, json: bool) -> None:
+    benches = list_benches(folder)
+    if json:
+        for bench in benches:
+            print_json(standing_object(bench) | {"played": bench.played, "error": bench.error})
+    elif benches:
+        rows = [(each.name, each.played[:16], each.error or each.standing) for each in benches]
+        print_table(("BENCH", "PLAYED", "FINISHED"), rows)
+    else:
+        say(f"No benches yet in {folder}. Start one with `kibitz bench`.")

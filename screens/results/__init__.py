@@ -1,0 +1,1 @@
+"""What benches have measured, and the screens that show it."""

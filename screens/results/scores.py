@@ -1,0 +1,138 @@
+"""A bench's runs gathered into rows: one for each game and setting, then the means over games."""
+
+from collections.abc import Callable, Hashable, Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from statistics import fmean, stdev
+from typing import TypeVar
+
+from kibitz.agents.options import NO_MODEL
+from kibitz.screens.results.runs import Bench, Player, Result, Run, Story
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Row:
+    """Its figures are of the runs that have finished, and None where there is none."""
+
+    bench: Bench
+    runs: tuple[Run, ...]
+
+    @property
+    def player(self) -> Player:
+        return self.runs[0].player
+
+    @cached_property
+    def stories(self) -> list[Story]:
+        return list(dict.fromkeys(run.story for run in self.runs))
+
+    @property
+    def story(self) -> Story | None:
+        """None for a mean over games."""
+        return self.stories[0] if len(self.stories) == 1 else None
+
+    @property
+    def budget(self) -> str:
+        budgets = {run.budget for run in self.runs}
+        return self.runs[0].budget.words if len(budgets) == 1 else "by game"
+
+    @cached_property
+    def finished(self) -> list[tuple[Run, Result]]:
+        """A mean over games leaves out those that do not say what their maximum is."""
+        return [
+            (run, self.bench.results[run.name])
+            for run in self.runs
+            if self.bench.status(run) == "finished" and (self.story or run.story.max_score)
+        ]
+
+    @cached_property
+    def games(self) -> list[list[tuple[Run, Result]]]:
+        return _grouped(self.finished, lambda each: each[0].story)
+
+    @property
+    def scores(self) -> list[int]:
+        """Points from different games do not add up."""
+        return [result.best_score for _, result in self.finished] if self.story else []
+
+    @property
+    def mean(self) -> float | None:
+        return _mean(self.scores)
+
+    @property
+    def sd(self) -> float | None:
+        """Of a sample, so one seed has none."""
+        return stdev(self.scores) if len(self.scores) > 1 else None
+
+    @property
+    def share(self) -> float | None:
+        """Of the maximum. Every game weighs the same, however many seeds it has."""
+        return _mean(
+            fmean(result.best_score for _, result in game) / most
+            for game in self.games
+            if (most := game[0][0].story.max_score)
+        )
+
+    @property
+    def model_share(self) -> float | None:
+        turns = sum(result.turns for _, result in self.finished)
+        return sum(result.model_turns for _, result in self.finished) / turns if turns else None
+
+    @cached_property
+    def control(self) -> "Row":
+        """The same seeds with no model. Until a run finishes, all its seeds."""
+        if self.player.model == NO_MODEL:
+            return self
+        done = {run for run, _ in self.finished}
+        seeds = [run for run in self.runs if run in done or not done]
+        return _Control(self.bench, tuple(run.control for run in seeds), self.story)
+
+
+@dataclass(frozen=True)
+class _Control(Row):
+    """It stays a mean over games even while only one of them has finished."""
+
+    beside: Story | None
+
+    @property
+    def story(self) -> Story | None:
+        return self.beside
+
+
+def rows_of(bench: Bench) -> list[Row]:
+    rows = [Row(bench, tuple(runs)) for runs in _grouped(bench.runs, _setting)]
+    by_game = [row for game in _grouped(rows, lambda row: row.story) for row in game]
+    return by_game + [
+        Row(bench, tuple(run for row in games for run in row.runs))
+        for games in _across_games(rows)
+        if len(games) > 1
+    ]
+
+
+def _setting(run: Run) -> Hashable:
+    return run.story, run.player, run.budget
+
+
+def _across_games(rows: list[Row]) -> Iterable[list[Row]]:
+    """Budgets of one kind, with one for each game, are one setting. Else each budget is its own."""
+
+    def kind(row: Row) -> Hashable:
+        return row.player, *map(bool, vars(row.runs[0].budget).values())
+
+    for alike in _grouped(rows, kind):
+        if len({row.story for row in alike}) == len(alike):
+            yield alike
+        else:
+            yield from _grouped(alike, lambda row: row.budget)
+
+
+def _grouped(items: Iterable[T], key: Callable[[T], Hashable]) -> list[list[T]]:
+    groups: dict[Hashable, list[T]] = {}
+    for item in items:
+        groups.setdefault(key(item), []).append(item)
+    return list(groups.values())
+
+
+def _mean(values: Iterable[float]) -> float | None:
+    listed = list(values)
+    return fmean(listed) if listed else None

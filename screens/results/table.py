@@ -1,0 +1,54 @@
+"""A bench's rows in words, for the terminal and for the screen."""
+
+from collections.abc import Sequence
+
+from kibitz.screens.results.scores import Row
+
+NOTHING = "-"
+_ONLY_IF_THEY_VARY = ("AGENT", "BUDGET", "WITH")
+
+
+def percent(share: float | None) -> str:
+    return NOTHING if share is None else f"{share:.1%}"
+
+
+def _points(value: float | None) -> str:
+    return NOTHING if value is None else f"{value:.1f}"
+
+
+def _out_of(done: int, planned: int) -> str:
+    return str(done) if done == planned else f"{done} of {planned}"
+
+
+def cells(row: Row) -> dict[str, str]:
+    story, scores, player = row.story, row.scores, row.player
+    return {
+        "GAME": story.name if story else f"{_out_of(len(row.games), len(row.stories))} games",
+        "AGENT": player.agent,
+        "MODEL": player.model,
+        "AIDS": player.aids_in_words,
+        "BUDGET": row.budget,
+        "WITH": player.unusual,
+        "SEEDS": _out_of(len(row.finished), len(row.runs)) if story else "",
+        "BEST": _points(row.mean) if story else "",
+        "SD": _points(row.sd) if story else "",
+        "RANGE": (f"{min(scores)}..{max(scores)}" if scores else NOTHING) if story else "",
+        "MAX": str(story.max_score or NOTHING) if story else "",
+        "SHARE": percent(row.share),
+        "CONTROL": _points(row.control.mean) if story else percent(row.control.share),
+        "BY MODEL": NOTHING if row.model_share is None else f"{row.model_share:.0%}",
+    }
+
+
+def table(rows: Sequence[Row]) -> tuple[str, dict[str, list[str]]]:
+    """What all rows have in common, as a caption; and the other columns by their headings."""
+    lines = [cells(row) for row in rows]
+    columns = {heading: [line[heading] for line in lines] for heading in lines[0]}
+    common = {
+        heading: columns.pop(heading)[0]
+        for heading in _ONLY_IF_THEY_VARY
+        if len(set(columns[heading])) == 1
+    }
+    if "AGENT" in common:
+        common["AGENT"] += " agent"
+    return ", ".join(filter(None, common.values())), columns

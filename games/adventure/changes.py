@@ -26,8 +26,9 @@ class Changes:
         self._attribute_bits = 8 * objects.attribute_size
         # An entry's sibling and child links only follow from other objects' parents.
         counted = objects.attribute_size + objects.link_size
-        self._mask = self._on_every_object((1 << 8 * counted) - 1)
-        self._mask &= ~self._noise(machine, start)
+        self.mask = self._on_every_object((1 << 8 * counted) - 1)
+        """The bits that count, of the object table read as one little-endian number."""
+        self.mask &= ~self._noise(machine, start)
 
     def between(self, before: bytes, after: bytes, room: int | None) -> bool:
         """Things that move about outside the player's `room`, as wanderers do, do not count."""
@@ -47,7 +48,7 @@ class Changes:
         old, new = before[table], after[table]
         if old == new:
             return
-        bits = (int.from_bytes(old, "little") ^ int.from_bytes(new, "little")) & self._mask
+        bits = (int.from_bytes(old, "little") ^ int.from_bytes(new, "little")) & self.mask
         while bits:
             index = (bits.bit_length() - 1) // self._entry_bits
             entry = bits >> index * self._entry_bits

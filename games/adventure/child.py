@@ -23,7 +23,7 @@ OPENING_SECONDS = 5.0
 
 
 def main(descriptor: int, parent: int, seed: int) -> None:
-    _confine(parent)
+    confine(parent)
     channel = socket.socket(fileno=descriptor)
     channel.setblocking(True)
     story = Story(receive(channel))
@@ -54,7 +54,7 @@ def main(descriptor: int, parent: int, seed: int) -> None:
             send(channel, Reply.MOMENT + snapshots.pack(result))
 
 
-def _confine(parent: int) -> None:
+def confine(parent: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     # The default action ends the process even while it is stuck in C, where no handler would run.
     signal.signal(signal.SIGPROF, signal.SIG_DFL)

@@ -9,6 +9,8 @@ from kibitz.games.adventure.identity import identify
 from kibitz.games.adventure.library import open_source
 from kibitz.games.adventure.moment import Moment, Snapshots
 from kibitz.games.adventure.process import Fault, InterpreterProcess
+from kibitz.games.adventure.scout.phrasebook import Repertoire
+from kibitz.games.adventure.scout.scout import Scout
 from kibitz.games.adventure.vocabulary import Vocabulary
 from kibitz.games.adventure.wire import Reply
 from kibitz.games.errors import GameError
@@ -27,6 +29,8 @@ class Adventure:
         self._housekeeping = Housekeeping(self.vocabulary)
         self._snapshots = Snapshots(story, seed)
         self._closed = False
+        self._story, self._seed = story, seed
+        self._scout: Scout | None = None
         self.process = InterpreterProcess(story, seed)
         introduction, self._snapshot = self.process.start()
         self._moment = self._opening = self._snapshots.unpack(self._snapshot)
@@ -76,8 +80,18 @@ class Adventure:
         self._moment = self._snapshots.unpack(snapshot)
         self._snapshot = snapshot
 
+    def scout(self, repertoire: Repertoire) -> Scout:
+        """This game's one scout. Its processes start when it is first asked something."""
+        if self._closed:
+            raise GameError("The game is closed", "Open it again to play on.")
+        if self._scout is None:
+            self._scout = Scout(self._story, self._seed, repertoire)
+        return self._scout
+
     def close(self) -> None:
         self._closed = True
+        if self._scout:
+            self._scout.close()
         self.process.stop()
 
     def _play(self, command: str) -> Observation:

@@ -45,7 +45,9 @@ class Machine:
         self._operands = (c_uint16 * 8).in_dll(frotz, "zargs")
         self._stack = ctypes.addressof(c_uint16.in_dll(frotz, "stack"))
         characters = dict(zip(map(ord, DEFAULT_EXTRAS), Zscii(story).extras, strict=False))
-        self._listener = Listener(frotz, story.header.version, characters)
+        self.listener = Listener(frotz, story.header.version, characters)
+        self.steps = 0
+        """How many times `step` has been called."""
         self.known = False
         """Jericho knows this very release. Only then do its score and its maximum mean anything."""
         self.opening = self._boot(seed)
@@ -63,9 +65,10 @@ class Machine:
 
     def step(self, state: MachineState, line: str) -> Step:
         """Type a line of printable ASCII that has no backslash and fits `line_limit`."""
+        self.steps += 1
         step = self._run(state, line)
-        if self._listener.overflowed:
-            with self._listener.collecting_every_print():
+        if self.listener.overflowed:
+            with self.listener.collecting_every_print():
                 step = self._run(state, line)
         return step
 
@@ -123,19 +126,19 @@ class Machine:
         index = bindings.value
         # The story comes from memory. `setup` also wants a file, to choose bindings by; given one
         # that it does not know, it hands back the opening uncut.
-        self._listener.write(frotz.setup(os.fsencode(__file__), seed, code, len(code)))
+        self.listener.write(frotz.setup(os.fsencode(__file__), seed, code, len(code)))
         bindings.value = index
         # Frotz prints "?" for a story's own characters beyond Latin-1. With the default table in
         # force they come through as Latin-1 letters, which the listener translates back.
         c_uint16.in_dll(frotz, "hx_unicode_table").value = 0
         # Timed input never times out, however slow the machine.
         frotz.dumb_handle_setting(b"sf0", 0, 0)
-        step = self._finish()
-        self._listener.booting = False
+        step = self.finish()
+        self.listener.booting = False
         return step
 
     def _run(self, state: MachineState, line: str) -> Step:
-        frotz, listener = self._frotz, self._listener
+        frotz, listener = self._frotz, self.listener
         self._load(state)
         listener.screen, listener.stop, listener.overflowed = Screen(state.status), None, False
         # Frotz would keep the other keys for later prompts, where no snapshot sees them.
@@ -146,10 +149,11 @@ class Machine:
         # A story that starts a transcript takes its file's name from here.
         frotz.dumb_set_next_action(TRANSCRIPT_FILE)
         frotz.run_free()
-        return self._finish()
+        return self.finish()
 
-    def _finish(self) -> Step:
-        listener = self._listener
+    def finish(self) -> Step:
+        """Read the turn that Frotz has just run, and make it ready for another."""
+        listener = self.listener
         listener.collect()
         listener.screen.finish_drawing()
         stop = listener.stop or (Stop.HALT if self._halted.value else None)
@@ -187,7 +191,7 @@ class Machine:
         unused = min(max(2 * registers.sp, 0), STACK_SIZE)
         stack = bytes(unused) + ctypes.string_at(self._stack + unused, STACK_SIZE - unused)
         memory = ctypes.string_at(self._memory(), self._story.header.dynamic_size)
-        return MachineState(registers, stack, memory, self._listener.screen.status)
+        return MachineState(registers, stack, memory, self.listener.screen.status)
 
     def _load(self, state: MachineState) -> None:
         frotz, registers = self._frotz, state.registers

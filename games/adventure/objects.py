@@ -71,6 +71,12 @@ class Objects:
                     return text
         return " ".join(words)
 
+    def words(self, memory: bytes, number: int) -> list[str]:
+        """What the parser knows it by, in a story made with Inform for version 4 or later."""
+        if self.link_size == 1:
+            return []
+        return self._dictionary_words(self._read_properties(memory, number).get(NAME_PROPERTY, b""))
+
     def _string(self, packed_address: int) -> str:
         """The start of the string there, or nonsense if the number is no string's address."""
         if packed_address not in self._strings:

@@ -15,6 +15,8 @@ from kibitz.games.adventure.screen import Screen
 Handler = ctypes.CFUNCTYPE(None)
 PRINTING = (("op0", 0x02), ("op0", 0x03), ("op1", 0x0D), ("var", 0x25))
 """print, print_ret, print_paddr and print_char."""
+DRAWING = (("var", 0x2A), ("var", 0x2B), ("var", 0x2D), ("var", 0x2F), ("ext", 0x0B))
+"""split_window, set_window, erase_window, set_cursor and print_unicode."""
 BUFFER_SIZE = 8191
 """Frotz drops whatever is printed beyond this."""
 
@@ -47,6 +49,7 @@ class Listener:
         self._halted = c_int.in_dll(library, "emulator_halted")
         self._to_memory = c_int.in_dll(library, "ostream_memory")
         self._handlers: list[object] = []
+        self._own_drawing = {slot: self._slot(*slot).value for slot in DRAWING}
         self._install()
 
     def collect(self) -> None:
@@ -76,6 +79,18 @@ class Listener:
             for slot, address in originals.items():
                 self._slot(*slot).value = address
             del self._handlers[kept:]
+
+    @contextmanager
+    def ignoring_windows(self) -> Iterator[None]:
+        """Faster, but the status line is poured into the prose."""
+        listening = {slot: self._slot(*slot).value for slot in DRAWING}
+        for slot, address in self._own_drawing.items():
+            self._slot(*slot).value = address
+        try:
+            yield
+        finally:
+            for slot, address in listening.items():
+                self._slot(*slot).value = address
 
     def _install(self) -> None:
         for table, index, handler in (

@@ -7,12 +7,14 @@ import socket
 import subprocess
 import sys
 import weakref
+from collections.abc import Sequence
 
 from kibitz.games.adventure.libfrotz import find_libfrotz
 from kibitz.games.adventure.story import Story
 from kibitz.games.adventure.wire import Introduction, Reply, receive, send
 from kibitz.games.errors import BadGame, GameError
 
+INTERPRETER = "kibitz.games.adventure.child"
 PATIENCE_SECONDS = 60.0
 """For a child that gets no processor time at all. One that loops ends itself much sooner."""
 
@@ -86,17 +88,18 @@ class InterpreterProcess:
 
 
 class Child:
-    def __init__(self, seed: int) -> None:
+    def __init__(self, seed: int, module: str = INTERPRETER, files: Sequence[int] = ()) -> None:
+        """`files` are descriptors for it to inherit. Their numbers follow its other arguments."""
         self.channel, theirs = socket.socketpair()
         with theirs:
-            arguments = map(str, (theirs.fileno(), os.getpid(), seed))
+            arguments = map(str, (theirs.fileno(), os.getpid(), seed, *files))
             self.process = subprocess.Popen(
                 # -P keeps the user's current folder off the import path.
-                [sys.executable, "-P", "-m", "kibitz.games.adventure.child", *arguments],
+                [sys.executable, "-P", "-m", module, *arguments],
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.DEVNULL,
                 stderr=subprocess.DEVNULL,
-                pass_fds=[theirs.fileno()],
+                pass_fds=[theirs.fileno(), *files],
                 # Out of reach of the terminal's Ctrl-C.
                 start_new_session=True,
             )

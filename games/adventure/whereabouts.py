@@ -10,9 +10,9 @@ class Whereabouts:
         self._objects = objects
         self._survey = survey
         # Infocom keeps all the rooms inside one more object; Inform does not.
-        self._outermost = 0
+        self.outermost = 0
         memory = survey.start.memory
-        self._outermost = objects.parent(memory, self.room(memory, first_place) or 0)
+        self.outermost = objects.parent(memory, self.room(memory, first_place) or 0)
 
     def player(self, memory: bytes) -> int:
         """The story may put the player into another body. One variable alone does not show that,
@@ -27,7 +27,7 @@ class Whereabouts:
         """The room, and not the boat or the bed in it. `place` is the status line's name for it."""
         objects = self._objects
         here = objects.variable(memory, 0)
-        around = [n for n in objects.ancestors(memory, self.player(memory)) if n != self._outermost]
+        around = [n for n in objects.ancestors(memory, self.player(memory)) if n != self.outermost]
         if here in around:
             return here
         # Version 3 defines the first global as the room. In the dark, Inform puts a stand-in there.

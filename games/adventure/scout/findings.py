@@ -47,4 +47,4 @@ class Findings:
     best: Route
     """The highest score that any search of this scout has reached."""
     onward: tuple[Route, ...]
-    """A few that go on from the caller's line: to more points, then to rooms that it has not seen."""
+    """A few that go on from the caller's line: to more points, then to rooms not on it."""

@@ -1,0 +1,120 @@
+"""The states worth going back to: for each fact, the one that reached it at the lowest cost."""
+
+import heapq
+import random
+
+from kibitz.games.adventure.scout.jobs import Find, Line, State
+from kibitz.games.adventure.scout.lore import Fact, Kind, Lore
+
+INTEREST = {
+    Kind.ROOM: 4.0,
+    Kind.POINTS: 3.0,
+    Kind.HELD: 2.0,
+    Kind.APPEARED: 2.0,
+    Kind.VARIABLE: 0.7,
+    Kind.ASKED: 0.5,
+    Kind.STOWED: 0.15,
+    Kind.BROUGHT: 0.2,
+}
+"""How often a fact's state is explored, next to others."""
+MOST_STATES = 40_000
+MOST_STANDINGS = 40
+"""Only so many of the highest scores keep a state in each room."""
+
+
+class Archive:
+    def __init__(self) -> None:
+        self.states: dict[Fact, State] = {}
+        self.rooms = 0
+        self.points: list[Fact] = []
+        self.standings: dict[int, list[Fact]] = {}
+        """By score."""
+        self.endings: list[Fact] = []
+        self.onward: list[Fact] = []
+        self._queue: list[tuple[float, int, Fact]] = []
+        self._visits: dict[Fact, int] = {}
+        self._effort: dict[int, int] = {}
+
+    def take_in(self, finds: list[Find], line: Line, lore: Lore) -> dict[Fact, int]:
+        """`line` is the one that the job began on. Returns the records that stand."""
+        records = {}
+        for state, kept, claims in finds:
+            beaten = {f: c for f, c in claims.items() if c < lore.records.get(f, c + 1)}
+            if beaten:
+                records.update(beaten)
+                state = state._replace(line=line[:kept] + state.line)
+                for fact in beaten:
+                    self.add(fact, state)
+        return records
+
+    def add(self, fact: Fact, state: State) -> None:
+        kind = fact[0]
+        if fact not in self.states:
+            if kind == Kind.STANDING:
+                if not self._admit_standing(fact):
+                    return
+            elif kind == Kind.ENDING:
+                self.endings.append(fact)
+            elif kind == Kind.ONWARD:
+                self.onward.append(fact)
+            elif len(self.states) >= MOST_STATES and kind not in (Kind.ROOM, Kind.POINTS):
+                return
+            else:
+                self.rooms += kind == Kind.ROOM
+                if kind == Kind.POINTS:
+                    self.points.append(fact)
+                heapq.heappush(self._queue, (1 / INTEREST.get(kind, 1), -len(self.states), fact))
+        self.states[fact] = state
+
+    def forget_onward(self) -> list[Fact]:
+        facts, self.onward = self.onward, []
+        for fact in facts:
+            del self.states[fact]
+            self._visits.pop(fact, None)
+        return facts
+
+    def strike(self, commands: tuple[str, ...]) -> list[Fact]:
+        """Drop the scores of the lines that begin so, which the game plays differently."""
+        struck = []
+        for facts in (self.endings, self.onward, *self.standings.values()):
+            for fact in list(facts):
+                if tuple(m.command for m in self.states[fact].line[: len(commands)]) == commands:
+                    facts.remove(fact)
+                    del self.states[fact]
+                    struck.append(fact)
+        self.standings = {score: facts for score, facts in self.standings.items() if facts}
+        return struck
+
+    def best(self) -> State | None:
+        facts = self.endings + (self.standings[max(self.standings)] if self.standings else [])
+        states = (self.states[fact] for fact in facts)
+        return max(states, key=lambda state: (state.score, -len(state.line)), default=None)
+
+    def least_explored(self, lore: Lore) -> State | None:
+        while self._queue:
+            turn, order, fact = heapq.heappop(self._queue)
+            if fact[0] != Kind.VARIABLE or not lore.is_noise(fact[1]):
+                heapq.heappush(self._queue, (turn + 1 / INTEREST.get(fact[0], 1), order, fact))
+                return self.states[fact]
+        return None
+
+    def leader(self, chance: random.Random) -> State | None:
+        """A state with a high score. Effort moves down from a score that leads nowhere."""
+        if not (scores := sorted(self.standings, reverse=True)):
+            return None
+        weights = [0.6**rank / (10 + self._effort.get(s, 0)) for rank, s in enumerate(scores)]
+        score = chance.choices(scores, weights)[0]
+        self._effort[score] = self._effort.get(score, 0) + 1
+        return self.least_visited(self.standings[score], chance)
+
+    def least_visited(self, facts: list[Fact], chance: random.Random) -> State:
+        fact = min(chance.choices(facts, k=3), key=lambda fact: self._visits.get(fact, 0))
+        self._visits[fact] = self._visits.get(fact, 0) + 1
+        return self.states[fact]
+
+    def _admit_standing(self, fact: Fact) -> bool:
+        self.standings.setdefault(fact[1], []).append(fact)
+        if len(self.standings) > MOST_STANDINGS:
+            for dropped in self.standings.pop(min(self.standings)):
+                self.states.pop(dropped, None)
+        return fact[1] in self.standings

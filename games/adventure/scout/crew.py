@@ -1,0 +1,186 @@
+"""The scout's worker processes: handing them jobs and lessons, and replacing those that fail."""
+
+import mmap
+import os
+import pickle
+import select
+import tempfile
+import threading
+from collections import deque
+from dataclasses import dataclass
+
+from kibitz.games.adventure.process import Child
+from kibitz.games.adventure.scout.jobs import Job, Report
+from kibitz.games.adventure.scout.lore import Lore
+from kibitz.games.adventure.scout.phrasebook import Repertoire
+from kibitz.games.adventure.story import Story
+from kibitz.games.adventure.wire import receive, send
+from kibitz.games.errors import GameError
+
+WORKER = "kibitz.games.adventure.scout.worker"
+SLATE_SIZE = 4096
+POLL_SECONDS = 0.05
+LESSONS_PER_SUMMARY = 2000
+
+
+def usable_cores() -> int:
+    if (setting := os.environ.get("KIBITZ_CORES", "")).isdecimal() and int(setting):
+        return int(setting)
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+@dataclass
+class Ticket:
+    job: Job
+    lessons: int
+    """How many there had been when it was set. Its worker learns those and no more."""
+    report: Report | None = None
+    started: bool = False
+
+
+class Worker:
+    def __init__(self, seed: int) -> None:
+        with tempfile.TemporaryFile(prefix="kibitz-") as file:
+            file.truncate(SLATE_SIZE)
+            self.slate = mmap.mmap(file.fileno(), SLATE_SIZE)
+            self.child = Child(seed, WORKER, [file.fileno()])
+        self.lessons = 0
+        self.ticket: Ticket | None = None
+
+    def fileno(self) -> int:
+        return self.child.channel.fileno()
+
+    def last_command(self) -> str | None:
+        """None if it failed before it began any job."""
+        command, ended, _ = self.slate[:].partition(b"\n")
+        return command.decode() if ended else None
+
+
+class Crew:
+    """Reports come back in the order that the jobs were set, whichever worker finishes first."""
+
+    def __init__(self, story: Story, seed: int, repertoire: Repertoire, size: int) -> None:
+        self.lore = Lore()
+        self.tickets: deque[Ticket] = deque()
+        self.workers: list[Worker] = []
+        self._seed = seed
+        self._size = size
+        self._briefing = pickle.dumps((story.code, repertoire))
+        self._closed = False
+        self._lock = threading.Lock()
+        # A new worker gets a summary of the lore, then the lessons since.
+        self._summary, self._summarised = b"", 0
+        self._next_summary: tuple[bytes, int] | None = None
+        self._lessons: list[bytes] = []
+
+    def teach(self, lesson: Lore) -> None:
+        self.lore.learn(lesson)
+        self._lessons.append(pickle.dumps(lesson))
+        if len(self._lessons) >= LESSONS_PER_SUMMARY and self._next_summary is None:
+            self._next_summary = pickle.dumps(self.lore), self._taught
+        if self._next_summary:
+            summary, count = self._next_summary
+            if all(ticket.lessons >= count + 64 for ticket in self.tickets):
+                if self._taught >= count + 64:
+                    del self._lessons[: count - self._summarised]
+                    self._summary, self._summarised, self._next_summary = summary, count, None
+
+    def set(self, job: Job) -> None:
+        self.tickets.append(Ticket(job, self._taught))
+
+    def collect(self, stop: threading.Event | None = None) -> tuple[Job, Report] | None:
+        """The oldest job and its report, or None if `stop` is set first."""
+        first = self.tickets[0]
+        while first.report is None:
+            if stop and stop.is_set():
+                return None
+            with self._lock:
+                self._attend()
+        self.tickets.popleft()
+        return first.job, first.report
+
+    def abandon(self) -> int:
+        """Give up the jobs that are set. Returns the most steps that they can have taken."""
+        begun = [ticket for ticket in self.tickets if ticket.started]
+        self.tickets.clear()
+        return sum((ticket.report or ticket.job).steps for ticket in begun)
+
+    def close(self) -> None:
+        """Another thread may be collecting."""
+        self._closed = True
+        with self._lock:
+            for worker in list(self.workers):
+                self._dismiss(worker)
+
+    @property
+    def _taught(self) -> int:
+        return self._summarised + len(self._lessons)
+
+    def _attend(self) -> None:
+        if self._closed:
+            raise GameError("The game is closed", "Open it again to play on.")
+        try:
+            self._hand_out()
+            busy = [worker for worker in self.workers if worker.ticket]
+            for worker in select.select(busy, [], [], POLL_SECONDS)[0]:
+                self._hear(worker)
+            self._hand_out()
+        except BaseException:
+            # After Ctrl-C, a message may be half sent or half read.
+            for worker in list(self.workers):
+                self._dismiss(worker)
+            self.tickets.clear()
+            raise
+
+    def _hand_out(self) -> None:
+        for ticket in self.tickets:
+            while not ticket.started:
+                worker = next((worker for worker in self.workers if not worker.ticket), None)
+                if worker is None and len(self.workers) >= self._size:
+                    return
+                self._assign(worker or self._hire(), ticket)
+
+    def _hire(self) -> Worker:
+        try:
+            worker = Worker(self._seed)
+            self.workers.append(worker)
+            send(worker.child.channel, self._briefing)
+        except OSError as error:
+            raise GameError("Cannot start the scout", f"{error}.") from error
+        return worker
+
+    def _assign(self, worker: Worker, ticket: Ticket) -> None:
+        summary = self._summary if worker.lessons < self._summarised else b""
+        first = max(worker.lessons - self._summarised, 0)
+        lessons = self._lessons[first : ticket.lessons - self._summarised]
+        try:
+            send(worker.child.channel, pickle.dumps((summary, lessons, ticket.job)))
+        except OSError:
+            self._lose(worker)
+            return
+        worker.ticket, worker.lessons, ticket.started = ticket, ticket.lessons, True
+
+    def _hear(self, worker: Worker) -> None:
+        ticket, worker.ticket = worker.ticket, None
+        assert ticket is not None
+        try:
+            ticket.report = report = pickle.loads(receive(worker.child.channel))
+        except (EOFError, OSError):
+            ticket.report = report = Report(ticket.job.steps, halted=True)
+        if report.halted:
+            report.lesson.banned[self._lose(worker)] = None
+
+    def _lose(self, worker: Worker) -> str:
+        """Returns the command that it was playing."""
+        command = worker.last_command()
+        self._dismiss(worker)
+        if command is None:
+            raise GameError("Cannot start the scout", "Its copy of the story failed to open.")
+        return command
+
+    def _dismiss(self, worker: Worker) -> None:
+        self.workers.remove(worker)
+        worker.child.end()
+        worker.slate.close()

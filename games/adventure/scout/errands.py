@@ -1,0 +1,129 @@
+"""Getting somewhere by the map, and doing again what was done on another line."""
+
+from collections.abc import Collection, Sequence
+
+from kibitz.games.adventure.scout.lore import Kind, Move
+from kibitz.games.adventure.scout.walker import Spot, Walker
+
+MOST_DETOURS = 4
+MOST_TRIES = 6
+MOST_DROPS = 3
+
+
+class Errands:
+    def __init__(self, walker: Walker) -> None:
+        self._walker = walker
+        self._world = walker.outpost.world
+
+    def go(self, spot: Spot, room: int) -> Spot:
+        """As near to the room as the known exits lead."""
+        walker = self._walker
+        blocked: set[tuple[int, str]] = set()
+        while spot.room != room and len(blocked) < MOST_DETOURS:
+            if not (path := self._path(spot.room, room, blocked)):
+                break
+            for command, leads_to in path:
+                after = walker.play(spot, command)
+                if after and not after.over and after.room == spot.room:
+                    after = self._open_up(spot, command)
+                if after is None or after.over or after.room != leads_to:
+                    blocked.add((spot.room, command))
+                    break
+                spot = walker.keep(after)
+        return spot
+
+    def follow(self, spot: Spot, moves: Sequence[Move]) -> Spot:
+        """Do what the moves did, walking between their rooms. What fails is passed over."""
+        lost: set[int] = set()
+        for index, move in enumerate(moves):
+            room, fact = move.room, move.fact
+            if fact and fact[0] == Kind.HELD:
+                if fact[1] in spot.held:
+                    continue
+                lies = self._world.room_of(spot.position.memory, fact[1])
+                room = lies if lies in self._walker.lore.exits else room
+            elif move.things and not move.points and fact and fact[0] == Kind.ALTERED:
+                if self._world.attributes(spot.table, fact[1]) & fact[2] == fact[3]:
+                    continue
+                room = spot.room if fact[1] in spot.held and len(move.things) == 1 else room
+            if room in lost:
+                continue
+            there = self.go(spot, room)
+            if there.room != room:
+                lost.add(room)
+            elif (after := self.do(there, move, moves[index + 1 :])) is not None:
+                spot = after
+                lost.clear()
+        return spot
+
+    def do(self, spot: Spot, move: Move, later: Sequence[Move] = ()) -> Spot | None:
+        """Repeat a move until it does what it did before, as a fight may need."""
+        walker, replies = self._walker, set()
+        for _ in range(MOST_TRIES):
+            if (after := walker.play(spot, move.command, move.things)) is None:
+                return None
+            if after.over:
+                walker.keep(after)
+                # A turn's delay changes the dice.
+                if (after := walker.play(spot, "wait")) is None or after.over:
+                    return None
+            elif after.score > spot.score or move.fact in after.facts:
+                return walker.keep(after)
+            elif not move.fact or move.fact[0] == Kind.VARIABLE:
+                after.move = after.move and after.move._replace(fact=move.fact)
+                return walker.keep(after)
+            elif move.fact[0] == Kind.HELD and not after.facts:
+                return self.make_room(spot, move, {n for m in later for n in m.things})
+            elif (reply := walker.outpost.reply(walker.printed)) in replies:
+                return None
+            else:
+                replies.add(reply)
+            spot = after
+        return None
+
+    def make_room(self, spot: Spot, move: Move, needed: Collection[int] = ()) -> Spot | None:
+        """Drop things until a move that takes something works."""
+        walker = self._walker
+        if self._world.room_of(spot.position.memory, move.fact[1]) != spot.room:
+            return None
+        spare = [n for n in spot.held if n in walker.lore.names] if len(spot.held) > 2 else []
+        worth = walker.lore.worth
+        spare.sort(key=lambda n: (n in needed, (1 + worth.get(n, 0)) * walker.random.random()))
+        for thing in spare[:MOST_DROPS]:
+            lighter = walker.play(spot, f"drop {walker.lore.names[thing]}", (thing,))
+            if lighter is None or lighter.over or thing in lighter.held:
+                continue
+            spot = lighter
+            after = walker.play(spot, move.command, move.things)
+            if after and not after.over and move.fact in after.facts:
+                return walker.keep(after)
+        return None
+
+    def _open_up(self, spot: Spot, command: str) -> Spot | None:
+        """A known exit has failed: open what can be opened here, and try it again."""
+        walker, start = self._walker, spot
+        anchors = (spot.room, *self._world.children(spot.position.memory, spot.room))
+        for anchor in anchors:
+            for fact, trick in walker.lore.tricks.get(anchor, {}).items():
+                if fact[0] == Kind.ALTERED and trick.command.startswith("open"):
+                    if (Kind.HELD, anchor) not in walker.lore.records:
+                        after = walker.play(spot, *trick)
+                        spot = after if after and after.facts and not after.over else spot
+        return None if spot is start else walker.play(spot, command)
+
+    def _path(self, start: int, goal: int, blocked: set[tuple[int, str]]) -> list[tuple[str, int]]:
+        exits = self._walker.lore.exits
+        came: dict[int, tuple[int, str]] = {start: (start, "")}
+        queue = [start]
+        for room in queue:
+            for command, leads_to in exits.get(room, {}).items():
+                if leads_to not in came and not (blocked and (room, command) in blocked):
+                    came[leads_to] = (room, command)
+                    queue.append(leads_to)
+            if goal in came:
+                break
+        path = []
+        while goal != start and goal in came:
+            path.append((came[goal][1], goal))
+            goal = came[goal][0]
+        return path[::-1]

@@ -1,0 +1,101 @@
+"""A worker process. What a job reports depends on the job and the lore alone, not on the worker."""
+
+import gc
+import mmap
+import os
+import pickle
+import signal
+import socket
+import sys
+import tempfile
+from contextlib import suppress
+
+from kibitz.games.adventure.child import OPENING_SECONDS, confine
+from kibitz.games.adventure.interpreter import Halted
+from kibitz.games.adventure.scout import jobs
+from kibitz.games.adventure.scout.outpost import Outpost
+from kibitz.games.adventure.scout.probe import probe
+from kibitz.games.adventure.scout.replay import replay
+from kibitz.games.adventure.scout.revision import revise, splice
+from kibitz.games.adventure.scout.stepper import Spent
+from kibitz.games.adventure.scout.walker import Walker
+from kibitz.games.adventure.scout.wander import Wander
+from kibitz.games.adventure.story import Story
+from kibitz.games.adventure.wire import receive, send
+
+
+def main(descriptor: int, parent: int, seed: int, slate_file: int) -> None:
+    confine(parent)
+    # The story's turns and the screen come first.
+    os.nice(5)
+    channel = socket.socket(fileno=descriptor)
+    channel.setblocking(True)
+    slate = mmap.mmap(slate_file, 0)
+    code, repertoire = pickle.loads(receive(channel))
+    signal.setitimer(signal.ITIMER_PROF, 2 * OPENING_SECONDS)
+    with tempfile.TemporaryDirectory(prefix="kibitz-") as folder:
+        os.chdir(folder)
+    outpost = Outpost(Story(code), seed, repertoire, slate)
+    # Jobs make no cycles, and a collection would go through all of the lore.
+    gc.disable()
+    while True:
+        signal.setitimer(signal.ITIMER_PROF, 0)
+        summary, lessons, job = pickle.loads(receive(channel))
+        if summary:
+            outpost.lore = pickle.loads(summary)
+        for lesson in lessons:
+            outpost.lore.learn(pickle.loads(lesson))
+        outpost.stepper.mark("")
+        send(channel, pickle.dumps(work(outpost, job)))
+
+
+def work(outpost: Outpost, job: jobs.Job) -> jobs.Report:
+    walker, stepper = Walker(outpost, job), outpost.stepper
+    report = jobs.Report(0, walker.lesson)
+    stepper.left = job.steps
+    try:
+        with suppress(Spent):
+            if isinstance(job, jobs.Replay):
+                replay(walker, job, report)
+            else:
+                with stepper.hurrying():
+                    _search(walker, job, report)
+    except Halted:
+        report.halted = True
+    report.steps = job.steps - stepper.left
+    report.finds = walker.finds()
+    return report
+
+
+def _search(walker: Walker, job: jobs.Job, report: jobs.Report) -> None:
+    match job:
+        case jobs.Explore():
+            wander = Wander(walker, job)
+            try:
+                wander.run(walker.resume(job.start))
+            finally:
+                report.swept = wander.swept
+        case jobs.Suggest():
+            _suggest(walker, job)
+        case jobs.Splice():
+            splice(walker, job)
+        case jobs.Revise():
+            revise(walker, job)
+        case jobs.Try():
+            report.probe = probe(walker, job)
+
+
+def _suggest(walker: Walker, job: jobs.Suggest) -> None:
+    """Any idea may begin a chain, so each is followed by all those after it."""
+    start = walker.resume(job.start)
+    for first in range(len(job.ideas)):
+        spot = start
+        for idea in job.ideas[first:]:
+            if (after := walker.play(spot, idea)) and not walker.keep(after).over:
+                if after.room == spot.room:
+                    walker.note_trick(after, spot.room)
+                spot = after
+
+
+if __name__ == "__main__":
+    main(*map(int, sys.argv[1:]))

@@ -1,0 +1,133 @@
+"""What the scout reads in a copy's memory: the room, the things at hand, and what has changed."""
+
+import re
+import struct
+from collections.abc import Iterator
+
+from kibitz.games.adventure.gauges import Gauges
+from kibitz.games.adventure.scout.lore import Fact, Kind
+from kibitz.games.adventure.story import Story
+from kibitz.games.adventure.survey import GLOBALS
+
+MOST_DEPTH = 8
+MOST_CHILDREN = 60
+DIFFERENT = re.compile(rb"[^\0]")
+
+
+class World:
+    """`Objects` and `Whereabouts` again, for the inner loop: with tables in place of checks."""
+
+    def __init__(self, story: Story, gauges: Gauges) -> None:
+        self.objects = objects = gauges.objects
+        self.table = slice(objects.start, objects.end)
+        self.mask = gauges.changes.mask
+        self._whereabouts = gauges.whereabouts
+        self._player = gauges.survey.player
+        self._globals = story.header.globals
+        pointers = gauges.survey.player_variables
+        self._pointer = self._globals + 2 * pointers[0] if len(pointers) > 1 else 0
+        self._wide = objects.link_size == 2
+        self._entry_bits = 8 * objects.entry_size
+        self._attribute_bits = 8 * objects.attribute_size
+        self._links = objects.start - objects.entry_size + objects.attribute_size
+        self._size = objects.entry_size
+        self._count = objects.count
+        ends = range(objects.start + self._size, objects.end + 1, self._size)
+        last = max((story.word(end - 2) for end in ends), default=objects.end)
+        size = story.header.dynamic_size
+        self._variables = (
+            slice(self._globals, min(self._globals + 2 * GLOBALS, size)),
+            slice(objects.end, min(last + 32, size)),
+        )
+
+    def player(self, memory: bytes) -> int:
+        if self._pointer and struct.unpack_from(">H", memory, self._pointer)[0] != self._player:
+            return self._whereabouts.player(memory)
+        return self._player
+
+    def parent(self, memory: bytes, number: int) -> int:
+        if not 0 < number <= self._count:
+            return 0
+        at = self._links + number * self._size
+        return memory[at] << 8 | memory[at + 1] if self._wide else memory[at]
+
+    def room_of(self, memory: bytes, number: int) -> int:
+        """The outermost thing around an object, or the object itself if it is nowhere."""
+        outermost = self._whereabouts.outermost
+        for _ in range(MOST_DEPTH):
+            parent = self.parent(memory, number)
+            if not parent or parent == outermost:
+                break
+            number = parent
+        return number
+
+    def room(self, memory: bytes, player: int) -> int:
+        room = self.room_of(memory, player)
+        return room if room != player else self.objects.variable(memory, 0)
+
+    def children(self, memory: bytes, number: int) -> list[int]:
+        found: list[int] = []
+        wide, links, size = self._wide, self._links, self._size
+        offset = 4 if wide else 2
+        while 0 < number <= self._count and len(found) < MOST_CHILDREN:
+            if offset == (2 if wide else 1):
+                found.append(number)
+            at = links + number * size + offset
+            number = memory[at] << 8 | memory[at + 1] if wide else memory[at]
+            offset = 2 if wide else 1
+        return found
+
+    def within(self, memory: bytes, number: int) -> list[int]:
+        """Everything inside an object, however deep, the outermost first."""
+        found = self.children(memory, number)
+        for inner in found:
+            if len(found) < 2 * MOST_CHILDREN:
+                found += self.children(memory, inner)
+        return found
+
+    def attributes(self, table: int, number: int) -> int:
+        return table >> (number - 1) * self._entry_bits & (1 << self._attribute_bits) - 1
+
+    def changes(
+        self, before: bytes, after: bytes, bits: int, room: int, player: int
+    ) -> tuple[list[Fact], list[Fact]]:
+        """What the differing `bits` of two object tables say: in the room, and elsewhere."""
+        near: list[Fact] = []
+        far: list[Fact] = []
+        while bits:
+            index = (bits.bit_length() - 1) // self._entry_bits
+            entry = bits >> index * self._entry_bits
+            bits ^= entry << index * self._entry_bits
+            number = index + 1
+            here = room in (self.room_of(after, number), self.room_of(before, number))
+            facts = near if here else far
+            if entry >> self._attribute_bits:
+                facts.append(self._move(before, after, number, room, player))
+                if facts[-1][0] in (Kind.HELD, Kind.DROPPED, Kind.STOWED):
+                    # Libraries mark a thing as handled when it is first moved.
+                    continue
+            if flipped := entry & (1 << self._attribute_bits) - 1:
+                at = self.table.start + index * self._size
+                now = int.from_bytes(after[at : at + self._attribute_bits // 8], "little")
+                facts.append((Kind.ALTERED, number, flipped, now & flipped))
+        return near, far
+
+    def variables(self, before: bytes, after: bytes) -> Iterator[int]:
+        """The addresses of the globals and properties that differ."""
+        for part in self._variables:
+            old, new = before[part], after[part]
+            if old != new:
+                bits = int.from_bytes(old, "little") ^ int.from_bytes(new, "little")
+                for found in DIFFERENT.finditer(bits.to_bytes(len(old), "little")):
+                    yield part.start + found.start()
+
+    def _move(self, before: bytes, after: bytes, number: int, room: int, player: int) -> Fact:
+        parent = self.parent(after, number)
+        if parent == player:
+            return (Kind.HELD, number)
+        was_held = self.parent(before, number) == player
+        if parent == room:
+            return (Kind.DROPPED if was_held else Kind.APPEARED, number)
+        if parent and self.room_of(after, parent) == room:
+            return (Kind.ENTERED if number == player else Kind.STOWED, number, parent)
+        return (Kind.GONE, number)

@@ -52,6 +52,8 @@ class Decision:
     """What was brought to mind for the model, each with why."""
     back: Back | None = None
     """In place of actions. Going back is no turn, for the game is sent nothing."""
+    worded: str = ""
+    """The model's own words for it, if it is more than one command: "go to kitchen"."""
     errand: Mapping[str, Any] | None = None
     """What the agent goes on to do, with no further decision, if this action is played."""
 
@@ -88,6 +90,10 @@ class Course(Protocol):
 
     @property
     def branch_id(self) -> int: ...
+
+    @property
+    def seconds_left(self) -> float:
+        """Of the run's time limit; infinite if it has none."""
 
     def turns_from(self, number: int) -> Iterator[Turn]: ...
 

@@ -34,16 +34,16 @@ transitions:
     guard: died or dark
   - from: [explore, collect, solve]
     to: escape
-    when: nothing new has happened for a while.
-    guard: stale_turns >= 12 or same_answers >= 5
+    when: you go in circles, dwell on one thing, or find nothing new for a while.
+    guard: stuck != "" or stale_turns >= 12
   - from: [explore, solve, escape]
     to: collect
     when: something here may be worth taking.
-    guard: new_things > 0 and not dark
+    guard: new_things > 0 and not dark and stuck == ""
   - from: [explore, collect, escape]
     to: solve
     when: something here is shut, locked, in the way or unexamined.
-    guard: new_things == 0 and new_ideas > 0 and stale_turns < 8
+    guard: new_things == 0 and new_ideas > 0 and stale_turns < 8 and stuck == ""
   - from: [collect, solve]
     to: explore
     when: you have done what you can here.

@@ -1,5 +1,7 @@
 """What everyday things are for, in plain English. It only orders the menu; nothing is ruled out."""
 
+from functools import lru_cache
+
 _WORDS = {
     "scenery": "air beach building ceiling cliff corner corridor distance edge end field floor fog "
     "forest grass ground hall hallway hill house island lake land light middle mountain passage "
@@ -21,11 +23,23 @@ _WORDS = {
     "light": "candle flashlight lamp lantern torch",
     "wear": "amulet armor armour boot cloak coat glove goggle hat helmet jacket mask ring robe",
     "key": "key keycard",
-    "weapon": "axe blade club dagger gun knife spear sword",
+    "weapon": "axe blade club cutlass dagger gun knife mace pistol rapier sabre spear sword",
+    "foe": "bandit bear beast brigand creature demon dog dragon dwarf enemy ghost giant goblin "
+    "guard monster ogre orc pirate rat serpent snake spider troll warrior wizard wolf zombie",
+    "person": "assistant attendant barman boy captain clerk cook doctor girl guard keeper king "
+    "lady man merchant officer person priest queen sailor servant soldier woman",
+    "vessel": "altar basket bin bowl box cabinet case casket chest hole receptacle safe slot "
+    "socket trunk urn",
+    "under": "bed bench bunk carpet chair couch cushion desk doormat mat pillow rug sofa table",
+    "rummage": "bed bin body bushes corpse debris desk furniture hay heap junk leaves pile "
+    "rubbish rubble shelf shelves straw trash",
+    "cord": "cable chain cord line rope string",
+    "anchor": "bar beam branch hook pole post rail railing ring stake",
 }
 _USES = {use: frozenset(words.split()) for use, words in _WORDS.items()}
 
 
+@lru_cache(maxsize=8192)
 def suits(thing: str, use: str) -> bool:
     noun, words = thing.rpartition(" ")[2], _USES.get(use, frozenset())
     return (

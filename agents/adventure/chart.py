@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from kibitz.agents.adventure import reading
+from kibitz.agents.adventure.atlas import label
 from kibitz.saves.state import State
 
 
@@ -41,11 +42,6 @@ class Chart:
     steps: tuple[str, ...]
     steps_done: int
     skills: tuple[str, ...]
-
-
-def label(key: str, room: Mapping[str, Any]) -> str:
-    name = room.get("name") or ("" if key.startswith("#") else key) or "Unnamed place"
-    return f"{name} {room['twin']}" if room.get("twin", 1) > 1 else str(name)
 
 
 def is_one_way(rooms: Mapping[str, Any], key: str, command: str) -> bool:

@@ -3,20 +3,20 @@
 from collections.abc import Sequence
 from random import Random
 
-from kibitz.agents.adventure.menu import PROMISING, Option
+from kibitz.agents.adventure.menu import Option
 
-_NOISE = 0.15
-_DISLIKE = 0.25
+_NOISE = 0.3
+_LIKING = 1.3
+_STAYING = 2.0
+"""What is left undone in a room costs a walk back."""
 
 
-def choose(options: Sequence[Option], prefer: Sequence[str], dice: Random) -> tuple[str, str]:
-    """A command, and why: the most promising, leaning to the kinds that the tactic prefers."""
-    best = min(
-        options,
-        key=lambda each: each.cost + _DISLIKE * (each.kind not in prefer) + _NOISE * dice.random(),
-    )
-    if best.cost < PROMISING:
-        return best.command, "It looks promising, and is untried here."
-    if best.kind == "move":
-        return best.command, "Nothing here is promising, and that way is the least known."
-    return best.command, "Nothing here is promising; this is the least worn."
+def choose(options: Sequence[Option], prefer: Sequence[str], dice: Random) -> Option:
+    """The most promising, leaning to the kinds that the tactic prefers."""
+
+    def appeal(option: Option) -> float:
+        liking = _LIKING if option.kind in prefer else 1
+        staying = 1 if option.kind == "move" else _STAYING
+        return option.worth * liking * staying * (1 + _NOISE * dice.random())
+
+    return max(options[:12], key=appeal)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from kibitz.agents.adventure import reading
+from kibitz.agents.adventure import answers, reading
 from kibitz.agents.models.replies import BadReply, text_schema
 from kibitz.games.adventure.vocabulary import Vocabulary
 from kibitz.games.protocol import Observation
@@ -14,6 +14,10 @@ LENGTH = 80
 STRIKES = 4
 FIRST_BAN = 25
 """Turns of the menu alone. Each ban lasts twice as long as the one before."""
+
+
+def as_typed(action: str) -> str:
+    return one_line(straighten(action)).lstrip("> ")
 
 
 class FreeCommands:
@@ -35,7 +39,7 @@ class FreeCommands:
     def check(self, action: object, menu: Sequence[str], number: int) -> str:
         if not isinstance(action, str):
             raise BadReply('it has no "action"')
-        command = one_line(straighten(action)).lstrip("> ")
+        command = as_typed(action)
         if command.lower() in menu:
             return command.lower()
         if not self.allowed(number):
@@ -51,9 +55,10 @@ class FreeCommands:
         self._strike(number)
         raise BadReply(problem)
 
-    def judge(self, number: int, result: Observation) -> None:
-        """A free command that the parser takes wipes out one that it did not."""
-        if result.refused or reading.NOT_UNDERSTOOD.search(result.text[:200]):
+    def judge(self, number: int, command: str, result: Observation, *, futile: bool) -> None:
+        """A free command that the parser takes wipes out one that it did not, or a `futile` one."""
+        futile = futile and reading.kind_of(command) != "wait"
+        if futile or result.refused or answers.NOT_UNDERSTOOD.search(result.text[:200]):
             self._strike(number)
         elif self._get("strikes"):
             self._state.add((*self._record, "strikes"), -1)

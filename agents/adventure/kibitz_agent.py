@@ -1,114 +1,196 @@
-"""The `kibitz` agent: playbook, variables, memory, and a prompt built to stay cached."""
+"""The `kibitz` agent. With a model, the model decides and map, skills, plan and scout advise."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import Any
 
-from kibitz.agents.adventure.player import DIED, REPLY_TOKENS, Player, Prompt, Situation
-from kibitz.agents.memory import guide
-from kibitz.agents.memory.recall import Recalled, memory_room, news_room, recall
-from kibitz.agents.models.asker import RETRY_ROOM
-from kibitz.agents.models.budget import Budget
+from kibitz.agents.adventure import advice, reading
+from kibitz.agents.adventure.free_commands import as_typed
+from kibitz.agents.adventure.menu import Option, shortlist
+from kibitz.agents.adventure.observer import Lesson
+from kibitz.agents.adventure.planning import STALL, destination
+from kibitz.agents.adventure.player import Situation
+from kibitz.agents.adventure.prompted import Prompted
+from kibitz.agents.adventure.prospects import Prospect
+from kibitz.agents.adventure.reflection import advise_by_rule
+from kibitz.agents.adventure.scouting import Scouting
+from kibitz.agents.adventure.steering import Steering
+from kibitz.agents.models.replies import BadReply
+from kibitz.agents.options import NO_MODEL
 from kibitz.agents.prompts import render
-from kibitz.agents.protocol import Seat
-from kibitz.saves.turn import Message, Remark
+from kibitz.agents.protocol import CONTROL, MODEL, SCOUT, Decision, Seat
+from kibitz.games.adventure.scout.findings import Probe
+from kibitz.games.protocol import Observation
+from kibitz.saves.turn import Remark
 
-_SINCE = ("history", "since")
-_HINTS = ("history", "hints")
-_HINT_LIFE = 40
-"""Turns for which a hint is repeated when the history that held it is dropped."""
+_WORTH_SHOWING = 1 / 12
+"""Of the best entry's worth. Small models choose near chance, so a weak entry costs them dear."""
+_PROBED = 40
+_STALLED_EFFORT = 5
+_IDEAS = ("scouting", "ideas")
+_SCORE = ("history", "score")
 
 
-class KibitzAgent(Player):
-    follows_playbook = True
-    keeps_memory = True
-
+class KibitzAgent(Prompted):
     def __init__(self, seat: Seat) -> None:
         super().__init__(seat)
-        playbook = render("playbook/playbook", playbook=seat.tactics.playbook)
-        self._fixed = [self.rules, Message("system", playbook, "playbook")]
+        self._steering = Steering(self.wits)
+        self._scouting = Scouting(seat, self.scene) if "scout" in seat.options.aids else None
+
+    async def decide(self, number: int, seen: Observation) -> Decision:
+        steering, alone = self._steering, self.seat.options.model == NO_MODEL
+        if not self.seat.game.legal().open_ended:
+            return self._by_guards(steering.after_the_end(number), number, seen)
+        if decision := steering.errand():
+            return self._by_guards(decision, number, seen) if alone else decision
+        if alone:
+            return await self._decide_alone(number, seen)
+        await self._reflect()
+        now = await self._situation(number, seen)
+        if await self._renew(now, await self.seat.model.budget()):
+            steps = self.planner.steps
+            await self._reflect()
+            now = now if self.planner.steps == steps else await self._situation(number, seen)
+        return await self._choose(now)
+
+    async def _decide_alone(self, number: int, seen: Observation) -> Decision:
+        archive = self.wits.archive
+        if archive and (trial := archive.take_comparison()):
+            advise_by_rule(self.seat, trial)
+            archive.compared()
+        lead = self._scouting and await self._scouting.lead()
+        if lead and (decision := self._steering.take(lead, CONTROL)):
+            return self._by_guards(decision, number, seen)
+        options, _ = await self._options(())
+        now = Situation(number, seen, options, [], self._all_facts(number, seen, options))
+        return self._without_model(now, CONTROL)
+
+    def _all_facts(
+        self, number: int, seen: Observation, options: Sequence[Option]
+    ) -> dict[str, Any]:
+        return self.seat.tactics.facts(number, seen.score) | self._facts(seen, options)
+
+    def _by_guards(self, decision: Decision, number: int, seen: Observation) -> Decision:
+        facts = self._all_facts(number, seen, ())
+        return replace(decision, transition=self.seat.tactics.by_guards(facts))
+
+    async def _options(self, ideas: Sequence[str]) -> tuple[list[Option], Probe | None]:
+        options = self.wits.options()
+        options = [each for each in options if each.command not in self._rejected] or options
+        commands = list(dict.fromkeys([*ideas, *(each.command for each in options[:_PROBED])]))
+        probe = await self._scouting.probe(commands) if self._scouting else None
+        if probe:
+            seen = advice.scouted(self.scene, options, probe)
+            options = [each for each in seen if each.command not in self._rejected] or options
+        return options, probe
+
+    async def _situation(self, number: int, seen: Observation) -> Situation:
+        scene, tactics = self.scene, self.seat.tactics
+        typed = [step for step in self.planner.steps if not destination(scene, step)]
+        ideas = [*typed, *self.seat.state.get(_IDEAS, ())]
+        options, probe = await self._options(ideas)
+        facts = self._all_facts(number, seen, options)
+        states = (tactics.playbook.states[name] for name in tactics.choices(facts))
+        may = {kind for state in states for kind in state.may or reading.ACTIONS}
+        offers: list[Prospect] = []
+        if "move" in may and not scene.get("asked"):
+            offers = self._steering.offers(number, min(options[0].worth, 1))
+            if self._scouting:
+                stalled = scene.get("stale", 0) % STALL == STALL - 1
+                offers += await self._scouting.advise(ideas, _STALLED_EFFORT if stalled else 1)
+        worths = {each.command: each.worth for each in options}
+        worths |= {each.label: each.worth for each in offers}
+        least = min(max(worths.values()), 1) * _WORTH_SHOWING
+        menu = shortlist(options, tactics.tactic.prefer, may, least)
+        menu = sorted({*menu, *(each.label for each in offers)}, key=lambda c: (-worths[c], c))
+        step = self._next_step()
+        menu = [*step, *(each for each in menu if each not in step)]
+        known = [*self._known(), *(advice.scouts_word(probe) if probe else ())]
+        return Situation(number, seen, options, menu, facts, {o.label: o for o in offers}, known)
+
+    def _next_step(self) -> list[str]:
+        for step in self.planner.steps[:1]:
+            walk = self._steering.walk(step)
+            failed = step in self.scene.tries(self.scene.home_of(step)).spent
+            if walk or not (failed or step in self._rejected or destination(self.scene, step)):
+                return [walk.label if walk else step]
+        return []
+
+    def _known(self) -> Iterator[tuple[str, Sequence[str]]]:
+        scene = self.scene
+        if rut := scene.ruts.now:
+            yield "Stuck", [rut.why]
+        if scene.get("came_back"):
+            yield from advice.on_return(scene).items()
+        if steps := self.planner.steps:
+            yield "Next in your plan", steps[:1]
+
+    def _without_model(self, now: Situation, by: str) -> Decision:
+        tactics = self.seat.tactics
+        transition = tactics.by_guards(now.facts)
+        tactic = tactics.playbook.states[transition.target if transition else tactics.name]
+        decision = self._steering.control(
+            now.number, now.options, tactic, self._dice(), by, self._rejected
+        )
+        return replace(decision, transition=transition)
+
+    def _action(self, action: object, reasoning: str, now: Situation) -> Decision:
+        worded = as_typed(action).lower() if isinstance(action, str) else ""
+        prospect = now.offers.get(worded) or self._steering.walk(worded)
+        if prospect and (decision := self._steering.take(prospect, MODEL, reasoning)):
+            return replace(decision, worded=prospect.label)
+        rooms = destination(self.scene, worded)
+        if rooms and self._vocabulary.unknown_words(worded):
+            here = self.scene.room in rooms
+            raise BadReply("you are there already" if here else "your map has no open way there")
+        return super()._action(action, reasoning, now)
+
+    def _read(self, reply: dict[str, Any], now: Situation) -> Decision:
+        decision, tactics = super()._read(reply, now), self.seat.tactics
+        transition = tactics.read_transition(reply.get("tactic"), decision.reasoning, now.facts)
+        name = transition.target if transition else tactics.name
+        may = tactics.playbook.states[name].may
+        if may and ("move" if decision.worded else reading.kind_of(decision.action)) not in may:
+            chosen = decision.worded or decision.action
+            raise BadReply(f'the tactic {name} allows only {", ".join(may)}, not "{chosen}"')
+        variables = tactics.read_variables(reply.get("variables"))
+        return replace(decision, transition=transition, variables=variables)
+
+    def _learn(self, number: int, decision: Decision | None, result: Observation) -> Lesson:
+        lesson, remarks = self.wits.learn(number, decision, result)
+        for remark in remarks:
+            self.seat.remark(remark)
+        if decision and decision.by == MODEL:
+            self.planner.follow(decision.worded or decision.action)
+            if self._scouting and not decision.worded and decision.action not in decision.offered:
+                self.seat.state.append(_IDEAS, lesson.command, keep=8)
+        return lesson
 
     def hear(self, number: int, remark: Remark) -> None:
         super().hear(number, remark)
-        if remark.kind == "hint":
-            self.seat.state.append(_HINTS, [number, remark.text], keep=3)
+        self.wits.errands.begin(None)  # A word from the person deserves a fresh decision.
 
-    async def _prompt(self, now: Situation, budget: Budget) -> Prompt:
-        start, recalled = self._start(budget)
-        question = self._ask(now, budget, start)
-        died = bool(self.seat.state.get(DIED))
-        full = self.history.messages and budget.spare([*start, question], guide.ROOM) < 0
-        if died or full:
-            remark = await guide.revise_guide(self.seat, start, self.history, recalled, died=died)
-            self.seat.state.delete(DIED)
-            # A new guide spoils the cache anyway, so this is the cheap moment to drop the history.
-            self.history.forget(self._recap(now))
-            why = "after a death" if died else "when the context was full"
-            self.seat.state.set(_SINCE, [now.number, f"older turns were dropped {why}"])
-            self.notes.renew()
-            self.seat.remark(remark)
-            start, recalled = self._start(budget)
-            question = self._ask(now, budget, start)
-        recalled.report(self.seat)
-        return Prompt(
-            [*start, question], question.content, (*recalled.reasons, *self._reasons(now))
+    def returned(self, decision: Decision, seen: Observation) -> None:
+        back, state = decision.back, self.seat.state
+        assert back is not None
+        self._close_question(decision)
+        self.notes.withdraw()
+        self.wits.errands.begin(back.then.get("errand"))
+        self.scene.set("came_back", True)
+        if self.wits.archive and "errand" not in back.then:
+            self.wits.archive.returned(back)
+        state.set(_SCORE, seen.score)
+        why = "" if decision.by == MODEL else decision.reasoning
+        news = render(
+            "adventure/returned", why=why, number=back.number, place=seen.place, score=seen.score
         )
+        self.history.tell(f"{news}\n{self.scene.description}", news)
 
-    def _reasons(self, now: Situation) -> Iterator[tuple[str, str]]:
-        since = self.seat.state.get(_SINCE)
-        if since is None:
-            yield "Every turn so far", "the history has not been shortened yet"
-        else:
-            yield f"Turns from {since[0]} on, and a recap of the few before", since[1]
-        tactics = self.seat.tactics
-        for name, value in tactics.variables.items():
-            turn = self.seat.state.get(("variables", name, "turn"))
-            yield f"{name}: {value}", f"set at turn {turn}" if turn else "the playbook's start"
-        if way := tactics.advised(now.facts):
-            yield f"Advice to change to {way.to}", f"its guard holds: {way.guard}"
+    def stop_search(self) -> None:
+        if self._scouting:
+            self._scouting.stop()
 
-    def _start(self, budget: Budget) -> tuple[list[Message], Recalled]:
-        room = memory_room(budget, self._fixed, REPLY_TOKENS + RETRY_ROOM)
-        recalled = recall(self.notes.for_prompt(), budget, room)
-        memory = Message("system", recalled.text, "memory")
-        return [*self._fixed, memory, *self.history.messages], recalled
-
-    def _ask(self, now: Situation, budget: Budget, start: list[Message]) -> Message:
-        tactics, standing = self.seat.tactics, self._standing(now, start)
-
-        def question(news: str) -> Message:
-            return self._question(
-                now,
-                news,
-                standing=standing,
-                tactic=tactics.name,
-                variables=tactics.variables,
-                advice=tactics.advised(now.facts),
-            )
-
-        room = news_room(budget)
-        asked = question(self.history.news(budget, room))
-        if not self.history.messages:
-            # With no history left to drop, it is the news that has to give way.
-            while (
-                room > 20
-                and (spare := budget.spare([*start, asked], REPLY_TOKENS + RETRY_ROOM)) < 0
-            ):
-                room = max(20, room + spare - 10)
-                asked = question(self.history.news(budget, room))
-        return asked
-
-    def _standing(self, now: Situation, start: list[Message]) -> str:
-        """Place, score and what is held, unless the history's last word on them still holds."""
-        seen, carried = now.seen, self.scene.carried[:12]
-        line = render("adventure/standing", place=seen.place, score=seen.score, carried=carried)
-        told = (each.content for each in reversed(start) if f"\n{line[:4]}" in each.content)
-        return "" if line in next(told, "") else line
-
-    def _recap(self, now: Situation) -> str:
-        hints = self.seat.state.get(_HINTS, ())
-        described = self.scene.description[:60] in " ".join(now.seen.text.split())
-        return render(
-            "adventure/recap",
-            lines=self.history.recap(),
-            hints=[text for turn, text in hints if 0 < now.number - turn < _HINT_LIFE],
-            description="" if described else self.scene.description,
-        )
+    def has_spent_its_budget(self) -> bool:
+        errand = self.wits.errands.now
+        spent = self._scouting is not None and self._scouting.is_spent
+        return spent and not (errand and errand["by"] == SCOUT)

@@ -11,7 +11,7 @@ KIND = Kind(
     agents={"kibitz": KibitzAgent, "naive": NaiveAgent, "window": WindowAgent, "guide": GuideAgent},
     playbook=Path(__file__).with_name("adventurer.yaml"),
     actions=ACTIONS,
-    lasting=("rooms", "free_commands"),
+    lasting=("rooms", "hands", "lore", "skills", "fetches", "free_commands"),
     momentary=("scene", "tactic"),
     facts={
         "place": "",
@@ -23,5 +23,7 @@ KIND = Kind(
         "carrying": 0,
         "dark": False,
         "died": False,
+        "stuck": "",
+        "rooms": 0,
     },
 )

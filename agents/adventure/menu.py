@@ -1,150 +1,207 @@
-"""The commands on offer this turn, built from the game's text and its word list."""
+"""The commands on offer in a room, each with what it seems worth after all that was tried."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from functools import lru_cache
-from operator import attrgetter
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
-from kibitz.agents.adventure import reading
+from kibitz.agents.adventure import patterns, reading
 from kibitz.agents.adventure.affordances import suits
+from kibitz.agents.adventure.answers import Verdict
+from kibitz.agents.adventure.candidates import Candidate, Candidates, Thing
 from kibitz.agents.adventure.scene import Scene
+from kibitz.agents.adventure.tries import HANDS, Tries
 from kibitz.games.adventure.vocabulary import Vocabulary
 
-T = TypeVar("T")
-
 SIZE = 10
-PROMISING = 0.5
-"""A cost below this is worth a try now."""
+PROMISING = 0.2
+"""What is worth this much is worth a try now."""
 _QUOTAS = {"move": 3, "take": 2, "look": 1, "use": 2}
-_FATAL = 20.0
-
-# Each pattern: what use a thing must have to suit it, and the pattern's cost when the thing does
-# and when it does not. The cost is how unlikely, in the genre at large, it is to lead anywhere.
-_ON_THINGS = {
-    "take {}": ("loose", 0.05, 0.6),
-    "open {}": ("open", 0.1, 0.85),
-    "enter {}": ("enter", 0.3, 0.9),
-    "climb {}": ("climb", 0.35, 0.92),
-    "read {}": ("read", 0.35, 0.92),
-    "move {}": ("move", 0.2, 0.85),
-    "push {}": ("push", 0.25, 0.88),
-    "pull {}": ("pull", 0.25, 0.88),
-    "turn {}": ("turn", 0.25, 0.93),
-    "examine {}": ("loose", 0.45, 0.62),
-    "search {}": ("move", 0.4, 0.8),
-}
-_ON_HELD = {
-    "open {}": ("open", 0.2, 0.88),
-    "read {}": ("read", 0.25, 0.9),
-    "turn on {}": ("light", 0.2, 0.9),
-    "light {}": ("light", 0.3, 0.95),
-    "wear {}": ("wear", 0.25, 0.9),
-    "examine {}": ("", 0.5, 0.5),
-}
-_HELD_ON_THINGS = {
-    "unlock {thing} with {held}": ("key", "lock", 0.1, 0.97),
-    "put {held} in {thing}": ("", "open", 0.75, 0.95),
-    "attack {thing} with {held}": ("weapon", "loose", 0.7, 0.97),
-    "give {held} to {thing}": ("", "loose", 0.85, 0.97),
-}
-_ALONE = {"in": 0.7, "out": 0.7, "look": 0.9, "inventory": 0.95, "wait": 0.97}
+_FLOOR = 0.0005
+_AGAIN = {"take": 0.4, "use": 0.15, "look": 0.15, "move": 0.05}
+"""The worth, in a new life, of what worked in an earlier one."""
+_FROM_AFAR = 0.01
+"""Odds below this are no reason to walk anywhere."""
 
 
 class Option(NamedTuple):
     command: str
     kind: str
-    cost: float
-    """The lower, the more promising. Trying it here adds more than 1."""
+    worth: float
+    """Roughly, the odds that it finds something new."""
+    why: str = ""
+    pattern: str = ""
+    odds: float = 0.0
 
 
 class Menu:
-    def __init__(self, vocabulary: Vocabulary) -> None:
-        def known(patterns: Mapping[str, T]) -> list[tuple[str, str, T]]:
-            return [
-                (pattern, reading.kind_of(pattern), costs)
-                for pattern, costs in patterns.items()
-                if all(vocabulary.knows(word) for word in pattern.split() if "{" not in word)
-            ]
+    def __init__(self, scene: Scene, vocabulary: Vocabulary) -> None:
+        self._scene = scene
+        self._candidates = Candidates(vocabulary)
+        self._takes_all = vocabulary.knows("all")
 
-        self._on_things, self._on_held = known(_ON_THINGS), known(_ON_HELD)
-        self._pairs, self._alone = known(_HELD_ON_THINGS), known(_ALONE)
-        self._compass = [way for way in reading.COMPASS if vocabulary.knows(way)]
-        self._candidates = lru_cache(maxsize=128)(self._make_candidates)
+    def plain(self) -> list[Option]:
+        """With no account of what has been tried, for the baselines."""
+        scene = self._scene
+        found = [*self._in_room(scene.room, 0.0, plain=True), *self._in_hand(())]
+        asked = (scene.get("asked") or {}).get("choices", ())
+        options = [Option(each, "use", 1) for each in asked]
+        options += [Option(each.command, each.kind, each.odds) for each in found]
+        return ranked(options)
 
-    def options(self, scene: Scene, text: str, *, remember: bool = True) -> list[Option]:
-        """Every candidate, the best first. Without `remember`, what was tried makes no odds."""
-        tried = scene.tried_held | scene.tried if remember else {}
-        fatal = scene.fatal if remember else []
-        ways = scene.known_ways() if remember else {}
-        asked = bool(reading.YES_OR_NO.search(text[-120:].lower()))
-        things = () if scene.facts()["dark"] else tuple(scene.things.items())
-        options = []
-        for option in self._candidates(scene.description, things, tuple(scene.carried), asked):
-            command = option.command
-            if command in ways or command in tried or command in fatal:
-                cost = option.cost
-                if option.kind == "move" and (visits := ways.get(command)):
-                    cost = 0.5 + visits / (visits + 12)  # Best if it leads somewhere little seen.
-                elif command in tried:
-                    cost += 1 + tried[command]
-                option = Option(command, option.kind, cost + _FATAL * (command in fatal))
-            options.append(option)
-        return sorted(options, key=attrgetter("cost")) or [Option("look", "look", 1)]
+    def guess(self, command: str) -> tuple[str, float] | None:
+        """The pattern that a command comes from, and its odds, if the menu could hold it."""
+        scene = self._scene
+        found = (*self._in_room(scene.room, 0.0), *self._in_hand(self._learned))
+        return next(((c.pattern, c.odds) for c in found if c.command == command), None)
 
-    def _make_candidates(
-        self,
-        description: str,
-        things: tuple[tuple[str, bool], ...],
-        carried: tuple[str, ...],
-        asked: bool,
-    ) -> list[Option]:
-        found = [("yes", "use", 0.0), ("no", "use", 0.0)] if asked else []
-        found += self._patterns(reading.exits_in(description), dict(things), carried)
-        return [Option(*each) for each in found]
+    def here(self) -> list[Option]:
+        scene, faith = self._scene, self._scene.lore.faith()
+        options = list(self._weighed(scene.room, self._in_room(scene.room, 0.0), faith))
+        if not scene.dark:
+            options += self._weighed(HANDS, iter(self._in_hand(self._learned)), faith)
+        unknown = set(scene.lore.get("unknown_words", ()))
+        return [each for each in options if not unknown or unknown.isdisjoint(each.command.split())]
 
-    def _patterns(
-        self, mentioned: list[str], things: dict[str, bool], carried: Sequence[str]
-    ) -> Iterator[tuple[str, str, float]]:
-        for way in self._compass:
-            yield way, "move", 0.1 if way in mentioned else 0.5 + 0.01 * len(way)
-        yield from self._alone
+    def afar(self, room: str, faith: Mapping[str, float]) -> list[Option]:
+        """What would be worth doing in another room, the best first."""
+        options = self._weighed(room, self._in_room(room, _FROM_AFAR), faith)
+        return sorted((each for each in options if each.worth > _FLOOR), key=lambda o: -o.worth)
 
-        def fits(thing: str, use: str) -> bool:
-            if use == "loose":
-                return things[thing] and not suits(thing, "scenery")
-            return not use or suits(thing, use)
+    @property
+    def _learned(self) -> tuple[str, ...]:
+        return tuple(self._scene.lore.get("learned", ()))
 
+    def _in_hand(self, learned: tuple[str, ...]) -> list[Candidate]:
+        held = self._scene.carried[:16]
+        found = [each for thing in held for each in self._candidates.on_held(thing, learned)]
+        return found + [Candidate(f"drop {thing}", "drop", "", _FLOOR / 2, thing) for thing in held]
+
+    def _in_room(self, key: str, least: float, *, plain: bool = False) -> Iterator[Candidate]:
+        scene, made, room = self._scene, self._candidates, self._scene.atlas.room(key)
+        hints = () if plain else tuple(room.get("hints", ()))
+        yield from made.exits(room.get("description", ""), hints)
+        if key == scene.room:
+            yield from made.alone
+        if scene.dark if key == scene.room else room.get("dark") and not scene.lights:
+            return
+        learned, carried = () if plain else self._learned, tuple(scene.carried[:12])
+        prized = scene.lore.get("treasures", ())
+        treasures = tuple(each for each in carried if reading.noun(each) in prized)
+        things = self._things(key, plain)
         for thing in things:
-            dull = suits(thing, "scenery")
-            for pattern, kind, (use, low, high) in self._on_things:
-                yield (
-                    pattern.format(thing),
-                    kind,
-                    low if fits(thing, use) else 0.98 if dull else high,
-                )
-        near = [thing for thing in things if not suits(thing, "scenery")][:5]
-        for held in carried[:10]:
-            for pattern, kind, (use, low, high) in self._on_held:
-                yield pattern.format(held), kind, low if fits(held, use) else high
-            yield f"drop {held}", "drop", 0.99
-            for pattern, kind, (tool, use, low, high) in self._pairs:
-                for thing in near if fits(held, tool) else ():
-                    command = pattern.format(thing=reading.noun(thing), held=reading.noun(held))
-                    yield command, kind, low if fits(thing, use) else high
+            for listed in (
+                made.on_thing(thing, learned),
+                made.with_held(thing, carried, treasures, learned),
+            ):
+                for each in listed:
+                    if each.odds < least:
+                        break
+                    yield each
+        if plain:
+            return
+        loose = sum(t.loose and not t.fixed and not suits(t.name, "scenery") for t in things)
+        if self._takes_all and loose != 1 and key not in scene.get("left", {}).values():
+            odds = 0.95 if loose else 0.0 if "take all" in room.get("tries", ()) else 0.06
+            yield Candidate("take all", "take", "take all" if loose else "take all blind", odds)
+        for idea in room.get("ideas", ()):
+            yield Candidate(idea, reading.kind_of(idea), "quoted", 0.4)
+        for spot in room.get("takes", ()):
+            for held in carried:
+                odds = 0.9 if held in treasures else 0.05
+                yield Candidate(spot.replace("{held}", held), "use", "scored", odds, held)
+
+    def _things(self, key: str, plain: bool) -> list[Thing]:
+        scene, room = self._scene, self._scene.atlas.room(key)
+        absent, done = room.get("absent", {}), scene.tries(key).done
+        real, fixed, obstacles = (room.get(each, ()) for each in ("real", "fixed", "obstacles"))
+        return [
+            Thing(name, loose)
+            if plain
+            else Thing(name, loose, noun in real, noun in fixed, name in obstacles)
+            for name, loose in scene.things_in(key).items()
+            for noun in [reading.noun(name)]
+            if name not in absent or (done & ~absent[name] and (loose or noun in real))
+        ]
+
+    def _weighed(
+        self, key: str, found: Iterator[Candidate], faith: Mapping[str, float]
+    ) -> Iterator[Option]:
+        scene, tries = self._scene, self._scene.tries(key)
+        room, tried = scene.atlas.room(key), tries.all
+        exits, fatal = room.get("exits", {}), room.get("fatal", ())
+        back = scene.atlas.ways_back(key)
+        shed, spent = scene.get("shed", {}), tries.spent
+        wary = 1 / (1 + room.get("deaths", 0)) if key != scene.room else 1
+        unlit = scene.dark if key == scene.room else room.get("dark") and not scene.lights
+        if unlit:
+            wary *= 0.02 if scene.lore.get("deaths_in_the_dark", 0) else 0.3
+        maze = 1 if key.startswith("#") else 1 / max(1, room.get("twin", 1) - 2)
+        for command, kind, pattern, odds, thing in found:
+            worth, why = odds * faith.get(pattern, 1), "It is untried here."
+            if command in exits:
+                visits = scene.atlas.room(exits[command]).get("visits", 0)
+                worth, why = _FLOOR / (1 + visits / 20), "That way is the least worn."
+                worth /= 1 + 10 * spent.get(command, 0)
+            elif command in tried:
+                worth, why = self._again(tries, command, kind, worth)
+            elif command in back:
+                worth, odds, pattern = patterns.WAY_BACK, 0.8, "way back"
+            if kind == "move":
+                worth *= maze
+            elif kind == "take" and (thing in shed or scene.get("full")):
+                worth *= 0.001 if thing in shed else 0.3
+            if command in fatal and (command not in exits or kind != "move"):
+                worth *= 0.3 if tries.has_worked(command) else 0.001
+            yield Option(command, kind, worth * wary, why, pattern, odds)
+
+    def _again(self, tries: Tries, command: str, kind: str, worth: float) -> tuple[float, str]:
+        verdict, times, deeds, discoveries = tries.all[command]
+        done, spent = tries.done, tries.spent.get(command, 0)
+        worn = (_FLOOR * worth / (times + spent) / 10, "Nothing is left untried here.")
+        if verdict == Verdict.WORKED or tries.has_worked(command):
+            undoing = command.startswith(("put", "close", "give", "drop"))
+            if spent or undoing or command in tries.named(done):
+                return worn
+            if kind == "look" and not tries.has_worked(command):
+                return worn
+            failures = 0 if verdict == Verdict.WORKED else times
+            return _AGAIN.get(kind, 0) / (1 + failures) ** 2, "It worked in an earlier life."
+        if verdict in (Verdict.UNPARSED, Verdict.KILLED):
+            return worn
+        if kind == "take" and verdict == Verdict.BLOCKED and not self._scene.get("full"):
+            return (worth / times if spent < 3 else worn[0]), "There is a hand free now."
+        if changed := tries.named(done & ~deeds):
+            related = set(command.split()[1:]) & {reading.noun(deed) for deed in changed}
+            share = 0.6 if related or kind == "move" else 0.1
+            again = 0.8 if verdict == Verdict.BLOCKED else worth * share
+            return again / times, f"It failed before, but that was before `{changed[-1]}`."
+        since = self._scene.lore.discoveries - discoveries
+        if verdict == Verdict.BLOCKED and since:
+            return 0.003 * min(since, 20) / times**2, "Much has happened since it was blocked."
+        return worn
 
 
-def shortlist(options: Sequence[Option], prefer: Sequence[str], may: Collection[str]) -> list[str]:
+def ranked(options: Sequence[Option]) -> list[Option]:
+    """The best first, and each command once."""
+    best: dict[str, Option] = {}
+    for option in sorted(options, key=lambda each: -each.worth):
+        best.setdefault(option.command, option)
+    return list(best.values()) or [Option("look", "look", 0)]
+
+
+def shortlist(
+    options: Sequence[Option], prefer: Sequence[str], may: Collection[str], least: float = 0.0
+) -> list[str]:
     """The best few of each kind, since the model may change tactic in the same reply."""
     allowed = [option for option in options if option.kind in may] or list(options)
+    allowed = [each for at, each in enumerate(allowed) if each.worth >= least or at < 2]
     quotas = _QUOTAS | {kind: _QUOTAS.get(kind, 0) + 1 for kind in prefer[:1]}
     chosen: dict[str, Option] = {}
     for option in allowed:
-        if quotas.get(option.kind, 0) > 0 and (option.cost < 0.8 or option.kind == "move"):
+        if quotas.get(option.kind, 0) > 0 and (option.worth > 0.03 or option.kind == "move"):
             quotas[option.kind] -= 1
             chosen.setdefault(option.command, option)
     for option in allowed:
         if len(chosen) >= SIZE:
             break
         chosen.setdefault(option.command, option)
-    rank = {kind: at for at, kind in enumerate(dict.fromkeys([*prefer, *reading.ACTIONS]))}
-    return sorted(chosen, key=lambda command: (rank[chosen[command].kind], chosen[command].cost))
+    return sorted(chosen, key=lambda command: -chosen[command].worth)

@@ -1,4 +1,4 @@
-"""Reading a story's prose for things, exits and the parser's stock answers.
+"""Reading a story's prose for things and exits.
 
 These are customs of the genre and of English. Nothing here is about any one game.
 """
@@ -16,7 +16,15 @@ _PAIRS = {"north": "south", "east": "west", "up": "down", "in": "out"}
 _PAIRS |= {"northeast": "southwest", "northwest": "southeast"}
 OPPOSITE = _PAIRS | {back: way for way, back in _PAIRS.items()}
 _SHORT = dict(zip(("n", "s", "e", "w", "u", "d", "ne", "nw", "se", "sw"), COMPASS, strict=True))
-_EXIT = re.compile(rf"\b({'|'.join(reversed(COMPASS))})(?:wards?|ern|stairs)?\b")
+_EXIT = re.compile(rf"\b({'|'.join(reversed(COMPASS))})(?:wards?|ern|erly|stairs)?\b")
+_HYPHENATED = re.compile(r"\b(north|south)-(east|west)")
+_IMPLIED = {
+    "up": r"stair\w*|steps|ladder|ascend\w*|climbs?|branch\w*|chimney",
+    "down": r"stair\w*|steps|ladder|descend\w*|below|hole|pit|trap ?door|hatch|shaft",
+    "in": r"entrance|inside|inward|doorway",
+    "out": r"exit|outside|way out",
+}
+_IMPLIES = {way: re.compile(rf"\b({words})\b") for way, words in _IMPLIED.items()}
 _CLAUSE = re.compile(r"[.,;:!?()\"\n]")
 _WORD = re.compile(r"[a-z][a-z'-]*")
 _ARTICLES = frozenset(("a", "an", "the", "some", "several", "two", "three"))
@@ -28,21 +36,17 @@ _PHRASE_ENDS = frozenset(
         "one lies sits stands leads can cannot will not as if so than way of them"
     )
 )
+_NO_THINGS = frozenset(
+    _WORD.findall(
+        "your yourself myself self this these those their they some something everything "
+        "other another each every both again except small large"
+    )
+)
 _LONGEST_PHRASE = 4
 
-NOT_UNDERSTOOD = re.compile(
-    r"(don't|do not|didn't) (know the word|understand|recogni[sz]e)|not a verb|only understood"
-    r"|isn't one I recogni|no verb in that|beg your pardon|noun missing|used the word",
-    re.IGNORECASE,
+ABOUT_THE_GAME = frozenset(
+    _WORD.findall("help about hint hints info credits menu license walkthrough instructions")
 )
-NOT_HERE = re.compile(
-    r"can't see any|don't see (any|that)|not something you need to refer"
-    r"|(isn't|is not) (here|important)",
-    re.IGNORECASE,
-)
-DARK = re.compile(r"pitch[ -](black|dark)|too dark to see|^darkness$", re.IGNORECASE | re.M)
-TAKEN = re.compile(r"^(\(.*\)\s*)?(taken|you (take|pick up))\b", re.IGNORECASE)
-YES_OR_NO = re.compile(r"\b(y(es)? ?(/|or) ?no?|do you (wish|want) to [^?]{0,80}\?|are you sure)\b")
 
 _VERB_KINDS = {
     "move": ("go", "walk", "run", "enter", "exit", "leave", "in", "out", "climb"),
@@ -70,7 +74,23 @@ def kind_of(command: str) -> str:
 
 
 def exits_in(text: str) -> list[str]:
-    return list(dict.fromkeys(_EXIT.findall(text.lower())))
+    return list(dict.fromkeys(_EXIT.findall(_HYPHENATED.sub(r"\1\2", text.lower()))))
+
+
+def exits_implied(text: str) -> list[str]:
+    """Stairs lead up or down, whether the text says so or not."""
+    return [way for way, words in _IMPLIES.items() if words.search(text.lower())]
+
+
+def words_of(text: str) -> list[str]:
+    return _WORD.findall(text.lower())
+
+
+def name_of(label: str, vocabulary: Vocabulary) -> str:
+    """What to type for a thing that the story lists by this label."""
+    words = words_of(label)
+    starts = (_whole(words[at:], vocabulary) for at in range(len(words)))
+    return next(filter(None, starts), "")
 
 
 def things_in(text: str, vocabulary: Vocabulary) -> dict[str, bool]:
@@ -84,14 +104,28 @@ def things_in(text: str, vocabulary: Vocabulary) -> dict[str, bool]:
             listed = at > 0 or bool(_LISTING.search(sentence))
             for clause in _CLAUSE.split(sentence):
                 for article, thing in _phrases(_WORD.findall(clause), vocabulary):
-                    found[thing] = found.get(thing) or (listed and article != "the")
+                    found[thing] = found.get(thing) or (listed and article not in ("the", ""))
     return {thing: found[thing] for thing in distinct(list(found))}
 
 
 def _phrases(words: list[str], vocabulary: Vocabulary) -> Iterator[tuple[str, str]]:
+    named: list[str] = []
     for at, word in enumerate(words):
-        if word in _ARTICLES and (thing := phrase(words[at + 1 :], vocabulary)):
+        if word in _ARTICLES and (thing := _whole(words[at + 1 :], vocabulary)):
+            named += words[at + 1 : words.index(noun(thing), at + 1) + 1]
             yield word, thing
+        elif word not in named and _stands_alone(word, words[at + 1 : at + 2], vocabulary):
+            yield "", word
+
+
+def _stands_alone(word: str, after: list[str], vocabulary: Vocabulary) -> bool:
+    """A noun with no article, as plurals and substances have."""
+    if len(word) < 4 or word in _PHRASE_ENDS or word in _NO_THINGS or "'" in word:
+        return False
+    if vocabulary.is_verb(word) or vocabulary.is_direction(word) or vocabulary.is_preposition(word):
+        return False
+    describes = after and after[0] not in _PHRASE_ENDS and vocabulary.is_noun(after[0])
+    return vocabulary.is_noun(word) and not describes
 
 
 def phrase(words: list[str], vocabulary: Vocabulary) -> str:
@@ -109,6 +143,20 @@ def phrase(words: list[str], vocabulary: Vocabulary) -> str:
         else:
             before = word if usable and vocabulary.is_adjective(word) else ""
     return best
+
+
+def _whole(words: list[str], vocabulary: Vocabulary) -> str:
+    """A coil of rope is a rope."""
+    first = phrase(words, vocabulary)
+    rest = words[words.index(noun(first)) + 1 :] if first else []
+    return (rest[:1] == ["of"] and phrase(rest[1:], vocabulary)) or first
+
+
+def same_thing(one: str, other: str) -> bool:
+    """A `brass key` is the `key`, but not the `iron key`."""
+    if " " in one and " " in other:
+        return one == other or noun(one) == other.split()[0] or noun(other) == one.split()[0]
+    return one in other.split() or other in one.split()
 
 
 def noun(thing: str) -> str:

@@ -1,186 +1,116 @@
-"""The bookkeeping that a small model cannot do: what is here, what is held, what was tried."""
+"""The present moment as the agent knows it: where it is, what it holds, what is in sight.
 
-import re
-import zlib
+All of this is true of one life only, and goes back with a rewind.
+"""
+
 from typing import Any
 
 from kibitz.agents.adventure import reading
-from kibitz.games.adventure.vocabulary import Vocabulary
-from kibitz.games.protocol import Observation
-from kibitz.saves.plaintext import one_line
+from kibitz.agents.adventure.affordances import suits
+from kibitz.agents.adventure.atlas import Atlas
+from kibitz.agents.adventure.lore import Lore
+from kibitz.agents.adventure.ruts import Ruts
+from kibitz.agents.adventure.tries import HANDS, Tries
 from kibitz.saves.state import State
 
-MOST_THINGS = 12
-_ANSWERS_KEPT = 40
-_TRIES_KEPT = 120
-
-_NOW = ("scene",)
+_NOW = "scene"
 
 
 class Scene:
-    def __init__(self, state: State, vocabulary: Vocabulary) -> None:
-        self._state = state
-        self._vocabulary = vocabulary
+    def __init__(self, state: State) -> None:
+        self.state = state
+        self.atlas = Atlas(state)
+        self.lore = Lore(state)
+        self.ruts = Ruts(state)
 
-    def _now(self, key: str, default: Any) -> Any:
-        return self._state.get((*_NOW, key), default)
+    def get(self, key: str, default: Any = None) -> Any:
+        return self.state.get((_NOW, key), default)
 
-    def _of_room(self, key: str, default: Any, room: str | None = None) -> Any:
-        return self._state.get(("rooms", self.room if room is None else room, key), default)
+    def set(self, key: str, value: Any) -> None:
+        """A false value removes the key."""
+        if value:
+            self.state.set((_NOW, key), value)
+        else:
+            self.state.delete((_NOW, key))
+
+    def put(self, key: str, entry: str, value: Any) -> None:
+        if value is None:
+            self.state.delete((_NOW, key, entry))
+        else:
+            self.state.set((_NOW, key, entry), value)
+
+    def begin_again(self) -> None:
+        self.state.delete((_NOW,))
 
     @property
     def room(self) -> str:
-        return str(self._now("room", ""))
+        return str(self.get("room", ""))
 
     @property
     def description(self) -> str:
-        return str(self._of_room("description", ""))
+        return str(self.atlas.room(self.room).get("description", ""))
+
+    @property
+    def score(self) -> int:
+        return int(self.get("score", 0))
+
+    @property
+    def dark(self) -> bool:
+        return bool(self.get("dark"))
 
     @property
     def carried(self) -> list[str]:
-        return list(self._now("carried", ()))
+        return list(self.get("carried", ()))
+
+    def holds(self, thing: str) -> bool:
+        return any(reading.same_thing(thing, each) for each in self.get("carried", ()))
+
+    @property
+    def lights(self) -> list[str]:
+        """The held things that give light, or should if they are lit."""
+        known, spent = self.lore.get("lights", {}), self.get("burnt_out", ())
+        return [
+            thing
+            for thing in self.get("carried", ())
+            if (reading.noun(thing) in known or suits(thing, "light")) and thing not in spent
+        ]
+
+    def things_in(self, room: str) -> dict[str, bool]:
+        """What should be in sight there and not in hand, and whether each seems to lie loose."""
+        left = self.get("left", {})
+        seen = self.atlas.room(room).get("things", {})
+        here = {thing: True for thing, where in left.items() if where == room}
+        moved = (*self.get("carried", ()), *left)
+        nouns = {word for thing in moved for word in thing.split()}
+        return {
+            thing: loose
+            for thing, loose in seen.items()
+            if reading.noun(thing) not in nouns
+            or not (loose or any(reading.same_thing(thing, each) for each in moved))
+        } | here
 
     @property
     def things(self) -> dict[str, bool]:
-        """What is in sight and not in hand, and whether each seems to lie loose."""
-        held = {word for thing in self.carried for word in thing.split()}
-        seen = self._of_room("things", {})
-        return {thing: loose for thing, loose in seen.items() if reading.noun(thing) not in held}
+        return self.things_in(self.room)
 
-    @property
-    def tried(self) -> dict[str, int]:
-        """How often each command was given here, since the last restart."""
-        return dict(self._state.get(("tried", self.room), {}))
+    def tries(self, room: str | None = None) -> Tries:
+        return Tries(self.state, self.room if room is None else room)
 
-    @property
-    def tried_held(self) -> dict[str, int]:
-        """The same for commands about one held thing, which do the same anywhere."""
-        return dict(self._state.get(("tried_held",), {}))
-
-    @property
-    def fatal(self) -> list[str]:
-        return list(self._of_room("fatal", ()))
-
-    def known_ways(self) -> dict[str, int]:
-        """The commands that have led out of here, each with the visits to where it led."""
-        exits = self._of_room("exits", {})
-        return {command: self._of_room("visits", 0, room) for command, room in exits.items()}
+    def home_of(self, command: str) -> str:
+        """Where a try is kept: a command about one held thing does the same anywhere."""
+        verb, *words = command.split() or [""]
+        alone = not {"with", "to", "in", "into", "at", "on"} & set(words[1:-1])
+        held = bool(words) and any(reading.noun(each) == words[-1] for each in self.carried)
+        return HANDS if held and alone and verb not in ("drop", "take") else self.room
 
     def facts(self) -> dict[str, Any]:
+        rut = self.ruts.now
         return {
-            "dark": self._now("dark", False),
-            "died": self._now("died", False),
-            "stale_turns": self._now("stale", 0),
-            "same_answers": self._now("same", 0),
+            "dark": self.dark,
+            "died": self.get("died", False),
+            "stale_turns": self.get("stale", 0),
+            "same_answers": self.get("same", 0),
             "carrying": len(self.carried),
+            "stuck": rut.kind if rut else "",
+            "rooms": len(self.atlas.rooms),
         }
-
-    def learn(self, command: str, result: Observation) -> None:
-        command, before = reading.normal(command), self.room
-        if command and not result.restarted:
-            self._count_try(command)
-        if result.refused:
-            self._state.add((*_NOW, "stale"))
-            return
-        if result.outcome == "death" and command not in self.fatal:
-            self._state.append(("rooms", before, "fatal"), command, keep=20)
-        if result.restarted or result.outcome == "death":
-            for key in ("tried", "tried_held"):
-                self._state.delete((key,))
-            self._state.delete((*_NOW, "carried"))
-        new_room = self._arrive(command, result)
-        self._look(command, result, moved=self.room != before or result.restarted)
-        self._take_stock(command, result)
-        self._watch_for_ruts(result, new_room)
-
-    def _count_try(self, command: str) -> None:
-        words = command.split()
-        held = len(words) > 1 and any(reading.noun(each) == words[-1] for each in self.carried)
-        alone = not {"with", "to", "in"} & set(words[2:])
-        address = ("tried_held",) if held and alone else ("tried", self.room)
-        tried = self._state.get(address, {})
-        if command not in tried and len(tried) >= _TRIES_KEPT:
-            self._state.delete((*address, next(iter(tried))))
-        self._state.add((*address, command))
-
-    def _arrive(self, command: str, result: Observation) -> bool:
-        number, before = result.state.get("room"), self.room
-        room = f"#{number}" if number else result.place
-        if room == before and command:
-            return False
-        if command and not result.restarted and not result.outcome:
-            self._state.set(("rooms", before, "exits", command), room)
-        self._state.set((*_NOW, "room"), room)
-        self._state.add(("rooms", room, "visits"))
-        return bool(self._of_room("visits", 0) == 1)
-
-    def _look(self, command: str, result: Observation, *, moved: bool) -> None:
-        text, verb = result.text, command.partition(" ")[0]
-        title = re.search(rf"^{re.escape(result.place)}\b.*$", text, re.M) if result.place else None
-        if moved or title or command in ("look", "l"):
-            text = text[title.end() :] if title else text
-            self._state.set((*_NOW, "dark"), bool(reading.DARK.search(result.text)))
-            if len(text) > len(self.description) // 2:  # A short answer is a return visit.
-                self._state.set(("rooms", self.room, "description"), one_line(text, 600))
-            if not result.done:
-                self._notice(reading.things_in(text, self._vocabulary))
-        elif reading.NOT_HERE.search(text):
-            named = [each for each in self.things if reading.noun(each) in command.split()]
-            kept = {each: loose for each, loose in self.things.items() if each not in named[:1]}
-            self._state.set(("rooms", self.room, "things"), kept)
-        elif verb != "read":
-            # Answers mention much in passing. Only what they list or reveal is really here.
-            found = reading.things_in(text, self._vocabulary)
-            self._notice({thing: True for thing, loose in found.items() if loose})
-        if not moved and result.state.get("changed", command.startswith(("open", "unlock"))):
-            # A door may have opened.
-            for way in sorted(self.tried.keys() & set(reading.COMPASS) - self.known_ways().keys()):
-                self._state.delete(("tried", self.room, way))
-
-    def _notice(self, found: dict[str, bool]) -> None:
-        known = self._of_room("things", {})
-        nouns = {reading.noun(thing) for thing in known}
-        things = {k: v for k, v in found.items() if reading.noun(k) not in nouns} | known
-        loose_first = sorted(things.items(), key=lambda item: not item[1])
-        self._state.set(("rooms", self.room, "things"), dict(loose_first[:MOST_THINGS]))
-
-    def _take_stock(self, command: str, result: Observation) -> None:
-        verb, _, thing = command.partition(" ")
-        if result.state.get("inventory") is not None:
-            names = (name.lower().split() for name in result.state["inventory"])
-            named = (self._name(words) for words in names)
-            carried = [name for name in named if name]
-        elif thing and reading.kind_of(verb) == "take" and reading.TAKEN.search(result.text):
-            carried = reading.distinct([*self.carried, thing.removeprefix("up ")])
-        elif verb in ("drop", "put", "give", "throw", "eat"):
-            first = re.split(r" (?:in|on|to|at) ", thing)[0]
-            carried = [each for each in self.carried if reading.noun(each) != reading.noun(first)]
-        else:
-            return
-        if verb == "drop" and (dropped := [each for each in self.carried if each not in carried]):
-            self._notice(dict.fromkeys(dropped, True))
-        self._state.set((*_NOW, "carried"), carried)
-
-    def _name(self, words: list[str]) -> str:
-        starts = (reading.phrase(words[at:], self._vocabulary) for at in range(len(words)))
-        return next(filter(None, starts), "")
-
-    def _watch_for_ruts(self, result: Observation, new_room: bool) -> None:
-        answer = zlib.crc32(result.text.encode("utf-8", "replace"))
-        answers = self._now("answers", [])
-        complaint = reading.NOT_HERE.search(result.text) or reading.NOT_UNDERSTOOD.search(
-            result.text
-        )
-        fresh = answer not in answers and not complaint and len(result.text) > 80
-        gained = result.score > self._now("score", 0) or len(self.carried) > self._now("held", 0)
-        alike = bool(answers) and answers[-1] == answer
-        values = {
-            "stale": 0 if new_room or fresh or gained else self._now("stale", 0) + 1,
-            "same": self._now("same", 0) + 1 if alike else 1,
-            "died": result.outcome == "death",
-            "score": result.score,
-            "held": len(self.carried),
-        }
-        for key, value in values.items():
-            self._state.set((*_NOW, key), value)
-        self._state.append((*_NOW, "answers"), answer, keep=_ANSWERS_KEPT)

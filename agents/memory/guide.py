@@ -7,6 +7,7 @@ from typing import Any
 
 from kibitz.agents.memory.history import History
 from kibitz.agents.memory.recall import Recalled
+from kibitz.agents.models.budget import Budget
 from kibitz.agents.models.replies import BadReply, object_schema, text_of, text_schema
 from kibitz.agents.prompts import render
 from kibitz.agents.protocol import Seat
@@ -112,6 +113,16 @@ def revised(guide: str, revision: Revision, full: bool) -> str:
     return "\n".join(lines + (fresh[:dropped] if full else fresh)).strip("\n")
 
 
+def make_fit(sections: list[Message], budget: Budget, reply_tokens: int) -> bool:
+    """Drop the oldest exchanges from a side request until it fits. Returns whether it does."""
+    while budget.spare(sections, reply_tokens) < 0:
+        oldest = next(at for at, section in enumerate(sections) if section.role != "system")
+        if oldest == len(sections) - 1:
+            return False
+        del sections[oldest : oldest + 2]
+    return True
+
+
 async def revise_guide(
     seat: Seat, prompt: Sequence[Message], history: History, recalled: Recalled, *, died: bool
 ) -> Remark:
@@ -123,11 +134,8 @@ async def revise_guide(
     room = budget.spare([*prompt, Message("user", request)], REPLY_TOKENS)
     news = history.news(budget, min(max(room, _LEAST_NEWS), budget.context // 4))
     sections = [*prompt, Message("user", f"{news}\n\n{request}".strip(), "revise")]
-    while budget.spare(sections, REPLY_TOKENS) < 0:
-        oldest = next(at for at, section in enumerate(sections) if section.role != "system")
-        if oldest == len(sections) - 1:
-            return Remark("guide", "The guide was not revised: the context has no room to ask.")
-        del sections[oldest : oldest + 2]
+    if not make_fit(sections, budget, REPLY_TOKENS):
+        return Remark("guide", "The guide was not revised: the context has no room to ask.")
     seen = content_words(
         " ".join([news, *(each.content for each in prompt if each.role == "user")])
     )

@@ -120,3 +120,10 @@ class RunNotes:
         if memory.run == self._state.get(_KNOWN, ""):
             self._state.set(_KNOWN, run)
         self._notebook.change(replace(memory, run=run), AGENT, "made a note")
+
+    def withdraw(self) -> None:
+        """The agent's own notes are of a future that has been taken back. A person's stay."""
+        memory, own = self._notebook.memory, self._state.get(_NOTES, ())
+        run = "\n".join(line for line in lines_of(memory.run) if line not in own)
+        if run != "\n".join(lines_of(memory.run)):
+            self._notebook.change(replace(memory, run=run), AGENT, "took back its notes")

@@ -1,5 +1,6 @@
 """The current branch of a save in play: game, agent and memory, moved a turn at a time."""
 
+import math
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -50,6 +51,7 @@ class Playthrough:
         self._storing = False
         self._told: list[events.Event] = []
         """Events that wait for the transaction to commit."""
+        self.time_left: Callable[[], float] = lambda: math.inf
         self.stale = False
         """A write failed, so what is in memory is ahead of the save: `load` before going on."""
 
@@ -94,6 +96,10 @@ class Playthrough:
     @property
     def branch_id(self) -> int:
         return self.branch.id
+
+    @property
+    def seconds_left(self) -> float:
+        return self.time_left()
 
     def turns_from(self, number: int) -> Iterator[Turn]:
         return self._timeline.turns(self.branch, number)

@@ -70,6 +70,7 @@ class Runner:
             play = self._open(stack)
             started, earlier = time.monotonic(), totals.seconds_played(play.state)
             self._limits = Limits(self._plan)
+            play.time_left = lambda: self._limits.seconds_left
             try:
                 while not self._stopped:
                     await self._go_round()

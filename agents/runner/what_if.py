@@ -1,5 +1,6 @@
 """Asking a stored turn again, on copies of the game and the agent. The save is not touched."""
 
+import math
 from collections.abc import AsyncGenerator, Iterator, Sequence
 from contextlib import closing
 from dataclasses import asdict, dataclass, field, replace
@@ -43,6 +44,10 @@ class Try:
     @property
     def branch_id(self) -> int:
         return self.branch.id
+
+    @property
+    def seconds_left(self) -> float:
+        return math.inf
 
     def turns_from(self, number: int) -> Iterator[Turn]:
         return self.save.timeline.turns(self.branch, number, self.turn.number - 1)

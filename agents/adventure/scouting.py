@@ -1,0 +1,176 @@
+"""The agent's use of the `scout` aid: when to search, how long, and what to do with a find."""
+
+import asyncio
+import math
+import threading
+import time
+from collections.abc import Callable, Sequence
+from typing import TypeVar, cast
+
+from kibitz.agents.adventure.atlas import spoken
+from kibitz.agents.adventure.prospects import SURE, Prospect
+from kibitz.agents.adventure.repertoire import REPERTOIRE
+from kibitz.agents.adventure.scene import Scene
+from kibitz.agents.protocol import SCOUT, Back, Search, Seat
+from kibitz.games.adventure.commands import clean
+from kibitz.games.adventure.game import RESTART, Adventure
+from kibitz.games.adventure.scout.findings import Findings, Probe, Progress, Route
+from kibitz.saves.turn import Remark
+
+T = TypeVar("T")
+
+PROBE_STEPS = 1_000
+ADVICE_STEPS = 20_000
+"""For each decision of a model's: small beside the time that the model takes."""
+SHORTEST, LONGEST = 20_000, 400_000
+"""With no model, each search is a quarter of all before it, within these."""
+REST_TURNS = 50
+_BETWEEN_TURNS = 5
+_LONGEST_SECONDS = 20.0
+_SECONDS_A_TURN = 0.012
+_STEPS, _SECONDS = ("totals", "scout_steps"), ("totals", "scout_seconds")
+_NEXT = ("scouting", "next")
+_STOPPED = ("scouting", "stopped_until")
+
+
+class Scouting:
+    def __init__(self, seat: Seat, scene: Scene) -> None:
+        self._seat, self._scene, self._state = seat, scene, seat.state
+        self._game = cast(Adventure, seat.game)
+        self._stop: threading.Event | None = None
+        self._called_off = False
+
+    @property
+    def steps_left(self) -> float:
+        return (self._seat.options.scout_steps or math.inf) - float(self._state.get(_STEPS, 0))
+
+    @property
+    def is_spent(self) -> bool:
+        return self.steps_left <= 0
+
+    @property
+    def _is_available(self) -> bool:
+        return not self.is_spent and self._scene.lore.clock >= self._state.get(_STOPPED, 0)
+
+    def stop(self) -> None:
+        if self._stop is not None:
+            self._called_off = True
+            self._stop.set()
+
+    async def probe(self, commands: Sequence[str]) -> Probe | None:
+        if not self._is_available:
+            return None
+        scout, snapshot = self._game.scout(REPERTOIRE), self._game.snapshot()
+        steps = int(min(PROBE_STEPS, self.steps_left))
+        return await self._aside(lambda: scout.probe(snapshot, commands, steps), lambda p: p.steps)
+
+    async def advise(self, ideas: Sequence[str], effort: int) -> list[Prospect]:
+        """Routes on from here, for a model to choose among."""
+        if not self._is_available:
+            return []
+        line = self._line()
+        findings = await self._search(line, effort * ADVICE_STEPS, ideas, onward=True)
+        if findings is None:
+            return []
+        onward = [route for route in findings.onward if len(route.commands) > len(line) - 1]
+        routes = onward[:2] + [findings.best] * (findings.best.score > self._best(onward))
+        return [self._prospect(route, line) for route in routes]
+
+    def _best(self, routes: Sequence[Route]) -> int:
+        return max([self._scene.lore.get("best", 0), *(route.score for route in routes)])
+
+    async def lead(self) -> Prospect | None:
+        """With no model: search, and if that beats every score so far, say how to get there."""
+        clock = self._scene.lore.clock
+        if not self._is_available or clock < self._state.get(_NEXT, 0):
+            return None
+        line, steps = self._line(), self._state.get(_STEPS, 0) // 4
+        findings = await self._search(line, min(max(steps, SHORTEST), LONGEST), (), onward=False)
+        if findings is not None and findings.best.score > self._best(()):
+            return self._prospect(findings.best, line)
+        self._state.set(_NEXT, clock + _BETWEEN_TURNS)
+        return None
+
+    def _line(self) -> list[tuple[int, str]]:
+        """The turn at which the story last began, then each turn since that the story took."""
+        line: list[tuple[int, str]] = []
+        for turn in self._seat.course.turns_from(self._scene.get("began", 0)):
+            if turn.number == 0 or turn.observation["restarted"]:
+                line = [(turn.number, "")]
+            elif not turn.observation["refused"]:
+                line.append((turn.number, clean(turn.action)))
+        return line
+
+    def _prospect(self, route: Route, line: list[tuple[int, str]]) -> Prospect:
+        played = [command for _, command in line[1:]]
+        pairs = enumerate(zip(played, route.commands, strict=False))
+        shared = next(
+            (at for at, (ours, theirs) in pairs if ours != theirs),
+            min(len(played), len(route.commands)),
+        )
+        commands, back = list(route.commands[shared:]), None
+        if shared < len(played) and ("rewind" not in self._seat.options.aids or not commands):
+            commands = [RESTART.text, *route.commands]
+        gain = route.score - self._scene.score
+        prize = "the end" if route.won else f"{gain:+d} points" if gain else "a new room"
+        why = f"The scout found a way to {prize}, at {route.place or 'an unnamed place'}."
+        errand = {"by": SCOUT, "why": why, "commands": commands}
+        if shared < len(played) and commands[0] != RESTART.text:
+            back = Back(self._seat.course.branch_id, line[shared][0], {"errand": errand})
+        label = f"follow the scout to {spoken(route.place)} ({prize}, {len(commands)} turns)"
+        worth = 2 * SURE + gain / 1000 if gain > 0 else SURE / 2
+        return Prospect(label, worth, why, None if back else errand, back)
+
+    async def _search(
+        self, line: list[tuple[int, str]], steps: int, ideas: Sequence[str], *, onward: bool
+    ) -> Findings | None:
+        course, loop = self._seat.course, asyncio.get_running_loop()
+        # A find is worth nothing unless there is time left to play it.
+        seconds = course.seconds_left - 1 - _SECONDS_A_TURN * (len(line) + 150)
+        if seconds < 0.5:
+            return None
+        scout, played = self._game.scout(REPERTOIRE), [command for _, command in line[1:]]
+        before, began = self._state.get(_STEPS, 0), time.monotonic()
+        stop = self._stop = threading.Event()
+        self._called_off = False
+
+        def show(now: Progress) -> None:
+            speed = now.steps / max(time.monotonic() - began, 1e-3)
+            search = Search(before + now.steps, speed, now.states, now.rooms, now.best_score)
+            loop.call_soon_threadsafe(course.searching, search)
+
+        def search() -> Findings:
+            budget = int(min(steps, self.steps_left))
+            return scout.search(
+                played, budget, ideas=ideas, onward=onward, stop=stop, progress=show
+            )
+
+        timer = loop.call_later(min(seconds, _LONGEST_SECONDS), stop.set)
+        if seconds == math.inf:
+            timer.cancel()  # With no time limit, the result must not depend on the clock.
+        try:
+            findings = await self._aside(search, lambda found: found.steps)
+        finally:
+            timer.cancel()
+            self._stop = None
+            course.searching(None)
+        if self._called_off:
+            self._state.set(_STOPPED, self._scene.lore.clock + REST_TURNS)
+            self._seat.remark(Remark("scout", f"You stopped the scout, for {REST_TURNS} turns."))
+        return findings
+
+    async def _aside(self, work: Callable[[], T], steps_of: Callable[[T], int]) -> T:
+        """On a thread. If the decision is dropped, the work is ended and its steps still count."""
+        began = time.monotonic()
+        job = asyncio.get_running_loop().run_in_executor(None, work)
+        try:
+            return await asyncio.shield(job)
+        except asyncio.CancelledError:
+            if self._stop is not None:
+                self._stop.set()
+            await asyncio.wait([job])
+            raise
+        finally:
+            if job.done() and not job.cancelled() and job.exception() is None:
+                self._state.add(_STEPS, steps_of(job.result()))
+                self._state.add(_SECONDS, round(time.monotonic() - began, 3))

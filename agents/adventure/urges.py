@@ -1,0 +1,70 @@
+"""What cannot wait: a question from the parser, a fight, the dark, full hands, lost bearings."""
+
+from collections.abc import Iterator
+
+from kibitz.agents.adventure import reading
+from kibitz.agents.adventure.affordances import suits
+from kibitz.agents.adventure.locating import Locator
+from kibitz.agents.adventure.menu import Option
+from kibitz.agents.adventure.scene import Scene
+from kibitz.agents.adventure.walking import Walker
+
+URGENT = 10.0
+_MAZE = 3
+"""This many rooms that look alike make a maze."""
+_HANDY = ("light", "key", "weapon", "cord")
+
+
+def urges(scene: Scene, walker: Walker, locator: Locator) -> Iterator[Option]:
+    spent = scene.tries().spent
+    if asked := scene.get("asked"):
+        for at, answer in enumerate(asked["choices"]):
+            worn = spent.get(answer, 0) + scene.get("answered", {}).get(answer, 0)
+            worth = 9 * URGENT / (1 + at / 10) / 100**worn
+            yield Option(answer, "use", worth, "The story has asked a question.")
+    if scene.dark:
+        yield from _in_the_dark(scene, walker)
+        return
+    if fight := scene.get("fight"):
+        if walker.can_do(scene.room, fight[0]):
+            yield Option(fight[0], "use", 5 * URGENT, "The fight is not over.")
+        for thing in scene.things:
+            if reading.noun(thing) in walker.tools_of(scene.room, fight[0]):
+                again = spent.get(f"take {thing}", 0)
+                yield Option(f"take {thing}", "take", 5 * URGENT / 100**again, "Disarmed.")
+    if scene.get("lost"):
+        yield Option("look", "look", 3 * URGENT, "More than one room has this name.")
+    if scene.lore.get("muddled", False) and not scene.get("verbose"):
+        yield Option("verbose", "look", 1, "Rooms are told apart by their descriptions.")
+    if scene.get("unsure"):
+        yield Option("inventory", "look", 2 * URGENT, "It is not sure what is in hand.")
+    if scene.get("full"):
+        for thing in _spare(scene, walker)[:1]:
+            yield Option(f"drop {thing}", "drop", URGENT, "The hands are full.")
+    unmarked = scene.room not in scene.get("marks", {}) and not scene.room.startswith("#")
+    if unmarked and len(locator.look_alikes(scene.room)) >= _MAZE:
+        for thing in _spare(scene, walker)[:1]:
+            yield Option(f"drop {thing}", "drop", URGENT, "It marks a room that looks like others.")
+
+
+def _in_the_dark(scene: Scene, walker: Walker) -> Iterator[Option]:
+    for at, command in enumerate(walker.lighting()):
+        yield Option(command, "use", 8 * URGENT - at, "It is dark.")
+    came = scene.get("came")
+    back = reading.OPPOSITE.get(came[1]) if came else None
+    if back and back not in scene.tries().spent and not scene.atlas.room(came[0]).get("dark"):
+        yield Option(back, "move", 4 * URGENT, "It is dark, and that is the way back.")
+
+
+def _spare(scene: Scene, walker: Walker) -> list[str]:
+    """What is held and seems of no use, the longest held first."""
+    kept = walker.tools() | set(scene.lore.get("treasures", ()))
+    spent = scene.tries().spent
+    spare = [
+        thing
+        for thing in scene.carried
+        if reading.noun(thing) not in kept
+        and thing not in scene.lights
+        and f"drop {thing}" not in spent
+    ]
+    return sorted(spare, key=lambda thing: any(suits(thing, use) for use in _HANDY))

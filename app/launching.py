@@ -17,6 +17,7 @@ from kibitz.screens.services import GameChoice, Launch, Shelf
 if TYPE_CHECKING:
     from kibitz.agents.runner.runner import Runner
     from kibitz.saves.listing import Listed
+    from kibitz.screens.results.runs import Bench
 
 
 @dataclass(frozen=True)
@@ -70,6 +71,28 @@ class Launcher:
 
     def ready_model(self, name: str, agree: Agree) -> str:
         return self.models.ready(name or self.settings.options.model, agree)
+
+    def benches(self) -> "list[Bench]":
+        from kibitz.app.bench.folder import list_benches
+
+        return list_benches(self.settings.benches)
+
+    def bench(self, folder: Path) -> "Bench":
+        from kibitz.app.bench.folder import read_bench
+
+        return read_bench(folder)
+
+    def copy_run(self, save: Path, branch: str | None) -> tuple[str, Launch]:
+        from kibitz.agents.runner.seating import spec_of
+        from kibitz.app.bench.copying import copy_save
+        from kibitz.saves.save import Save
+
+        with Save.read(save) as opened:  # What is missing is found before a copy is made.
+            opened.timeline.branches.named(branch)
+            source = self.source_today(spec_of(opened))
+        copy = copy_save(save, self.settings.saves)
+        request = OldGame(copy, self.settings.memories, branch=branch, source=source)
+        return copy.stem, self._launch(request, Wishes(plan=Plan(paused=True)))
 
     def exports(self) -> Path:
         return self.settings.home / "exports"

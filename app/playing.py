@@ -59,8 +59,12 @@ def wishes_of(arguments: Namespace) -> Wishes:
     )
 
 
+def has_terminal() -> bool:
+    return bool(sys.stdin and sys.stdin.isatty() and sys.stdout.isatty())
+
+
 def need_terminal() -> None:
-    if not (sys.stdin and sys.stdin.isatty() and sys.stdout.isatty()):
+    if not has_terminal():
         raise BadInput(
             "The screen needs a terminal", "To play without one, use `kibitz play --headless`."
         )

@@ -4,7 +4,7 @@ import gc
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar, TypeAlias
 
 from textual import work
 from textual.app import App, SystemCommand
@@ -26,6 +26,7 @@ from kibitz.screens.services import Launch
 if TYPE_CHECKING:
     from kibitz.screens.play import PlayScreen
     from kibitz.screens.replay import Showing
+    from kibitz.screens.results.runs import Bench
 
 DARK = Theme(
     "kibitz-dark",
@@ -65,6 +66,17 @@ class Direct:
     pick: bool
 
 
+@dataclass(frozen=True)
+class Results:
+    """The app opens on a bench, or on the list of them."""
+
+    bench: "Bench | None"
+
+
+Opening: TypeAlias = "Direct | Results | Showing | None"
+_RESULTS_KEYS = ("benches", "debug_run", "plot_score")
+
+
 class KibitzApp(App[None]):
     TITLE = "Kibitz"
     CSS = """
@@ -78,9 +90,7 @@ class KibitzApp(App[None]):
         Binding("ctrl+q", "quit", show=False, priority=True, id="quit", tooltip="Quit Kibitz"),
     ]
 
-    def __init__(
-        self, launcher: Launcher, direct: "Direct | Showing | None" = None, yes: bool = False
-    ) -> None:
+    def __init__(self, launcher: Launcher, direct: Opening = None, yes: bool = False) -> None:
         super().__init__()
         self.failure: BaseException | None = None
         self.playing: PlayScreen | None = None
@@ -93,7 +103,7 @@ class KibitzApp(App[None]):
         settings = launcher.settings
         wanted = {"dark": DARK.name, "light": LIGHT.name}.get(settings.theme, settings.theme)
         _check_setting("theme", [wanted] if wanted else [], themes, settings.home)
-        _check_setting("key name", self.rebound, KEY_IDS, settings.home)
+        _check_setting("key name", self.rebound, [*KEY_IDS, *_RESULTS_KEYS], settings.home)
         recalled = settings.recalled("theme")
         self.theme = wanted or (recalled if recalled in themes else DARK.name)
 
@@ -104,6 +114,8 @@ class KibitzApp(App[None]):
             from kibitz.screens.home import HomeScreen
 
             self.push_screen(HomeScreen(self._launcher))
+        elif isinstance(self._direct, Results):
+            self._show_results(self._direct.bench)
         elif not isinstance(self._direct, Direct):
             self._replay(self._direct)
         else:
@@ -142,6 +154,13 @@ class KibitzApp(App[None]):
         self.failure = await self.push_screen_wait(ReplayScreen(self._launcher, showing))
         self.exit()
 
+    def _show_results(self, bench: "Bench | None") -> None:
+        from kibitz.screens.results.bench import BenchScreen
+        from kibitz.screens.results.benches import BenchesScreen
+
+        screen = BenchScreen(self._launcher, bench) if bench else BenchesScreen(self._launcher)
+        self.push_screen(screen, lambda _: self.exit())
+
     def action_switch_theme(self) -> None:
         self.theme = LIGHT.name if self.current_theme.dark else DARK.name
 
@@ -174,7 +193,7 @@ def _check_setting(what: str, given: Iterable[str], known: list[str], home: obje
             )
 
 
-def run_app(launcher: Launcher, direct: "Direct | Showing | None", *, yes: bool = False) -> int:
+def run_app(launcher: Launcher, direct: Opening, *, yes: bool = False) -> int:
     app = KibitzApp(launcher, direct, yes)
     # Drawing makes objects by the thousand, and a full collection holds up a key for 0.1 s.
     gc.set_threshold(50_000, 10, 10)

@@ -45,6 +45,7 @@ class HomeScreen(Screen[None]):
         Binding("tab", "app.focus_next", "next list", tooltip="Next list"),
         Binding("o", "open_file", "open a file", id="open_file", tooltip="Open a story file"),
         Binding("r", "replay", "replay", id="replay", tooltip="Replay the marked save"),
+        Binding("b", "benches", "benches", id="benches", tooltip="Results of kibitz bench"),
         Binding("question_mark", "help", "help", id="help", tooltip="Help"),
         Binding("q", "app.quit", "quit", id="leave", tooltip="Quit"),
     ]
@@ -147,6 +148,13 @@ class HomeScreen(Screen[None]):
         replay = ReplayScreen(self._services, Showing(Path(self._saves[at].path)))
         if problem := await self.app.push_screen_wait(replay):
             self.app.push_screen(ProblemDialog(problem))
+
+    @work
+    async def action_benches(self) -> None:
+        from kibitz.screens.results.benches import BenchesScreen
+
+        await self.app.push_screen_wait(BenchesScreen(self._services))
+        self._reload()  # Debugging a run makes a save.
 
     def action_open_file(self) -> None:
         explanation = "The path of a Z-machine story: version 3, 4, 5 or 8, or a Blorb."

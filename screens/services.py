@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from kibitz.agents.runner.events import Event
     from kibitz.agents.runner.runner import Runner
     from kibitz.saves.listing import Listed
+    from kibitz.screens.results.runs import Bench
 
 Launch = Callable[[Callable[["Event"], None]], "Runner"]
 """Makes a runner that sends its events to the given function."""
@@ -55,6 +56,13 @@ class Services(Protocol):
 
     def old_game(self, save: str, model: str, agree: Agree) -> Launch:
         """`model` is for a save that has none yet."""
+
+    def benches(self) -> "list[Bench]": ...
+
+    def bench(self, folder: Path) -> "Bench": ...
+
+    def copy_run(self, save: Path, branch: str | None) -> tuple[str, Launch]:
+        """The name of a new save that is a copy of a bench's, and that game, paused."""
 
     def exports(self) -> Path:
         """The folder that the screen offers to export into."""

@@ -1,7 +1,10 @@
 import re
 from pathlib import Path
 
+from kibitz.agents.options import Options
 from kibitz.agents.playbook.reading import parse_playbook
+from kibitz.app.arguments import parser
+from kibitz.app.bench.asking import asked_by
 from tests import reference
 
 ROOT = Path(__file__).parents[1]
@@ -24,3 +27,10 @@ def test_every_link_between_pages_leads_somewhere():
 def test_the_example_playbook_is_sound():
     example = re.search(r"```yaml\n(.*?)```", (ROOT / "docs/playbooks.md").read_text(), re.S)[1]
     assert list(parse_playbook(example, "docs").states) == ["roam", "loot"]
+
+
+def test_the_example_bench_file_is_sound(tmp_path):
+    example = re.search(r"```toml\n(.*?)```", (ROOT / "docs/bench.md").read_text(), re.S)[1]
+    (tmp_path / "b.toml").write_text(example)
+    asked = asked_by(parser().parse_args(["bench", "--file", str(tmp_path / "b.toml")]), Options())
+    assert [group.seconds for group in asked.groups] == [0, 600, 120]

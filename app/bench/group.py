@@ -168,8 +168,9 @@ def _number(text: str) -> float:
 
 def whole(value: Any, least: int, most: int) -> int:
     text = _text(value)
-    if re.fullmatch(r"[1-9]\d{0,2}[.,]000", text):
-        raise BadInput("", f"write {text!r} with no separator, as {re.sub(r'[.,]', '', text)}.")
+    # 1.000 may mean a thousand, and TOML hands it over as 1.0.
+    if re.fullmatch(r"\d{1,3}([.,]\d+)+", text):
+        raise BadInput("", f"{text!r}: write a whole number with no point or comma, as in 1000.")
     number = _number(text)
     if not (least <= number <= most and number.is_integer()):
         raise BadInput("", f"{text!r} is not a whole number from {least:,} to {most:,}.")

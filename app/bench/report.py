@@ -4,13 +4,15 @@ import csv
 import io
 import json
 import os
+import shutil
+import sys
 from argparse import Namespace
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from kibitz.app.terminal import print_json, print_table, say
+from kibitz.app.terminal import print_json, say, table_lines
 from kibitz.saves.errors import BadInput
 from kibitz.saves.plaintext import one_line
 from kibitz.saves.textfile import write_text
@@ -55,11 +57,28 @@ class Outputs:
         if self.lines:
             print_json({"summary": summary_object(bench)})
         else:
-            caption, columns = table(rows_of(bench))
-            print(one_line(f"Best score in each run: {caption}" if caption else "Best score"))
-            print_table(list(columns), zip(*columns.values(), strict=True))
+            width = shutil.get_terminal_size().columns if sys.stdout.isatty() else sys.maxsize
+            print("\n".join(table_text(bench, width)))
         if bench.warning:
             say(bench.warning)
+
+
+def table_text(bench: Bench, width: int) -> list[str]:
+    """Where the lines would wrap, each game becomes a heading over its rows."""
+    caption, columns = table(rows_of(bench))
+    title = one_line(f"Best score in each run: {caption}".rstrip(": "))
+    lines = table_lines(list(columns), zip(*columns.values(), strict=True))
+    if max(map(len, lines)) <= width:
+        return [title, *lines]
+    games = [
+        one_line(f"{game}, out of {most}" if most.isdigit() else game)
+        for game, most in zip(columns.pop("GAME"), columns.pop("MAX"), strict=True)
+    ]
+    headings, *lines = table_lines(list(columns), zip(*columns.values(), strict=True))
+    text = [title, f" {headings}"]
+    for before, game, line in zip(["", *games], games, lines, strict=False):
+        text += [game] * (game != before) + [f" {line}"]
+    return text
 
 
 def _writable(name: str) -> Path:
@@ -132,7 +151,7 @@ def row_object(row: Row) -> dict[str, Any]:
         "max_score": story and story.max_score,
         "share": _rounded(row.share),
         "control": _rounded(row.control.mean),
-        "control_share": _rounded(row.control.share),
+        "control_share": _rounded(row.control_share),
         "model_share": _rounded(row.model_share),
     }
 

@@ -63,6 +63,7 @@ def _play(bench: Bench, room: Room, launcher: Launcher, outputs: Outputs) -> Non
     for each in bench.runs:
         if each.name in bench.results:
             outputs.tell(bench, each)
+    write_own_files(bench)  # So that a kill leaves no figures of the runs that --fresh deleted.
     with Progress(bench, partial(outputs.tell, bench)) as progress:
         play_all(bench, room, server, progress)
     write_own_files(bench)

@@ -1,8 +1,11 @@
 from argparse import Namespace
+from contextlib import closing
 from pathlib import Path
 
 from kibitz.app.bench.folder import find_bench, list_benches, read_bench
 from kibitz.app.bench.report import Outputs, standing_object
+from kibitz.app.launching import Launcher
+from kibitz.app.playing import has_terminal
 from kibitz.app.settings import Settings
 from kibitz.app.terminal import print_json, print_table, say
 from kibitz.saves.errors import BadInput
@@ -10,9 +13,14 @@ from kibitz.saves.errors import BadInput
 
 def run(arguments: Namespace, settings: Settings) -> int:
     outputs = Outputs.of(arguments)
-    folder = None if arguments.bench is None else find_bench(settings.benches, arguments.bench)
-    if folder:
-        bench = read_bench(folder)
+    name = arguments.bench
+    bench = None if name is None else read_bench(find_bench(settings.benches, name))
+    if has_terminal() and not (arguments.headless or arguments.json or arguments.csv):
+        from kibitz.app.tui import Results, run_app
+
+        with closing(Launcher(settings)) as launcher:
+            return run_app(launcher, Results(bench))
+    if bench:
         outputs.write(bench)
         for each in bench.runs:
             outputs.tell(bench, each)

@@ -78,6 +78,12 @@ class Row:
         turns = sum(result.turns for _, result in self.finished)
         return sum(result.model_turns for _, result in self.finished) / turns if turns else None
 
+    @property
+    def control_share(self) -> float | None:
+        """A mean over other games would be no comparison."""
+        same_games = self.story or len(self.control.games) == len(self.games)
+        return self.control.share if same_games else None
+
     @cached_property
     def control(self) -> "Row":
         """The same seeds with no model. Until a run finishes, all its seeds."""

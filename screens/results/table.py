@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from kibitz.agents.options import NO_MODEL
 from kibitz.screens.results.scores import Row
 
 NOTHING = "-"
@@ -35,7 +36,7 @@ def cells(row: Row) -> dict[str, str]:
         "RANGE": (f"{min(scores)}..{max(scores)}" if scores else NOTHING) if story else "",
         "MAX": str(story.max_score or NOTHING) if story else "",
         "SHARE": percent(row.share),
-        "CONTROL": _points(row.control.mean) if story else percent(row.control.share),
+        "CONTROL": _points(row.control.mean) if story else percent(row.control_share),
         "BY MODEL": NOTHING if row.model_share is None else f"{row.model_share:.0%}",
     }
 
@@ -52,3 +53,19 @@ def table(rows: Sequence[Row]) -> tuple[str, dict[str, list[str]]]:
     if "AGENT" in common:
         common["AGENT"] += " agent"
     return ", ".join(filter(None, common.values())), columns
+
+
+def in_a_sentence(row: Row) -> str:
+    """With the figures that a narrow screen has no columns for."""
+    said = cells(row)
+    if not row.finished:
+        return "No run of this setting has finished."
+    words = f"Mean share of the maximum over {said['GAME']}: {said['SHARE']}."
+    if row.story:
+        most = f" of {row.story.max_score}" if row.story.max_score else ""
+        spread = f" (sd {said['SD']}, range {said['RANGE']})" if row.sd is not None else ""
+        seeds = f"{said['SEEDS']} seed{'s' * (len(row.runs) > 1)}"
+        words = f"Mean best score over {seeds}: {said['BEST']}{most}{spread}."
+    if row.player.model == NO_MODEL:
+        return f"{words} This is the control: no model played."
+    return f"{words} Control: {said['CONTROL']}. The model chose {said['BY MODEL']} of the turns."

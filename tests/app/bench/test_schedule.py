@@ -1,0 +1,31 @@
+import pytest
+
+from kibitz.app.bench.schedule import Room
+from tests.benches import run_of
+
+PLAIN, MODEL, TIMED = run_of(), run_of(model="big"), run_of(seconds=5, cores=8)
+
+
+@pytest.mark.parametrize(
+    ("jobs", "run", "playing", "admitted"),
+    [
+        (None, PLAIN, [PLAIN, MODEL], True),
+        (None, PLAIN, [PLAIN] * 8, False),
+        (2, PLAIN, [PLAIN] * 2, False),
+        (None, MODEL, [PLAIN], True),
+        (4, MODEL, [run_of(model="small")], False),
+        (None, TIMED, [], True),
+        (None, TIMED, [TIMED], False),
+        (2, TIMED, [TIMED], True),
+        (2, TIMED, [PLAIN], False),
+        (None, PLAIN, [TIMED], False),
+    ],
+)
+def test_models_go_one_at_a_time_and_timed_runs_alone(jobs, run, playing, admitted):
+    assert Room(8, jobs).admits(run, playing) is admitted
+
+
+def test_a_run_gets_its_share_of_the_cores():
+    assert [Room(8, None).cores_for(PLAIN, left) for left in (20, 2, 1)] == [1, 4, 8]
+    assert Room(8, 2).cores_for(PLAIN, 20) == Room(8, 2).timed_cores == 4
+    assert Room(8, None).cores_for(TIMED, 20) == Room(8, None).timed_cores == 8

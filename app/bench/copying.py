@@ -3,7 +3,7 @@
 from itertools import count
 from pathlib import Path
 
-from kibitz.saves.save import SUFFIX, Save
+from kibitz.saves.save import MEMORY_SUFFIX, PLAYBOOK_SUFFIX, SUFFIX, Save
 from kibitz.saves.textfile import make_folder
 
 
@@ -14,6 +14,8 @@ def copy_save(path: Path, saves: Path) -> Path:
         make_folder(saves)
         names = (saves / f"{stem}-{number}{SUFFIX}" for number in count(1))
         copy = next(name for name in names if not name.exists())
+        for leftover in (MEMORY_SUFFIX, PLAYBOOK_SUFFIX):  # They would be read as edits.
+            copy.with_suffix(leftover).unlink(missing_ok=True)
         save.store.run("VACUUM INTO ?", [str(copy)])
     with Save.write(copy) as save:
         save.store.run("PRAGMA journal_mode = WAL")

@@ -20,8 +20,10 @@ from kibitz.screens.results.runs import Bench, Budget, Player, Run
 from kibitz.screens.results.scores import Row, rows_of
 from kibitz.screens.results.table import table
 
-_FROM_SUMMARY = ("score", "deaths", "model_calls", "model_seconds", "seconds", "ended")
-_COUNTS = ("rewinds", "scout_steps", "scout_seconds")
+_FROM_SUMMARY = (
+    *("score", "deaths", "rewinds", "scout_steps", "scout_seconds"),
+    *("model_calls", "model_seconds", "seconds", "ended"),
+)
 
 
 @dataclass(frozen=True)
@@ -129,7 +131,6 @@ def run_object(bench: Bench, run: Run) -> dict[str, Any]:
         "turns": done and done.turns,
         "model_share": _rounded(row.model_share),
         **{key: summary.get(key) for key in _FROM_SUMMARY},
-        **{key: done and summary.get(key, 0) for key in _COUNTS},
         "error": result.error if result else "",
         "path": str(bench.save(run)),
         "curve": done and done.curve,

@@ -4,13 +4,12 @@ import time
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from kibitz.agents.protocol import HUMAN
 from kibitz.saves.errors import BadInput
 from kibitz.saves.listing import describe
 from kibitz.saves.save import Save, SaveInUse
-from kibitz.screens.results.runs import Result, Run
+from kibitz.screens.results.runs import Curve, Run
 
 LOCK_SECONDS = 8.0
 """The run of a bench that was killed holds its save for a moment longer."""
@@ -66,20 +65,8 @@ def _spent(save: Save, run: Run, code: str) -> Spent | None:
     return Spent(turns, sitting["earlier"] + max(0.0, last - sitting["began"]))
 
 
-def result_of(path: Path, summary: dict[str, Any], code: str) -> Result:
+def curve_of(path: Path) -> Curve:
     """Turns count in the order played, since a rewind takes their numbers back."""
     with Save.read(path) as save:
-        turns = save.store.run('SELECT score, "by", branch, number FROM turns ORDER BY id')
-        best = max(turns, key=lambda turn: turn["score"])
-        branch = save.timeline.branches.get(best["branch"])
-    scores = [turn["score"] for turn in turns]
-    return Result(
-        best_score=best["score"],
-        turns=len(turns) - 1,
-        model_turns=sum(turn["by"] == "model" for turn in turns),
-        curve=tuple((at, now) for at, now in enumerate(scores) if not at or now != scores[at - 1]),
-        best_branch=branch.name,
-        best_turn=best["number"],
-        summary=summary,
-        code=code,
-    )
+        scores = [row[0] for row in save.store.run("SELECT score FROM turns ORDER BY id")]
+    return tuple((at, now) for at, now in enumerate(scores) if not at or now != scores[at - 1])

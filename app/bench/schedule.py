@@ -1,6 +1,5 @@
 """Which runs may go side by side, and playing them until all have ended or the user stops them."""
 
-import os
 import signal
 import threading
 from collections.abc import Callable, Iterator, Sequence
@@ -15,14 +14,6 @@ from kibitz.app.bench.folder import record
 from kibitz.app.bench.progress import Progress
 from kibitz.app.bench.sitting import Sitting, in_words
 from kibitz.screens.results.runs import Bench, Result, Run
-
-
-def cores_here() -> int:
-    with suppress(KeyError, ValueError):
-        return max(1, int(os.environ["KIBITZ_CORES"]))
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
 
 
 @dataclass(frozen=True)

@@ -12,8 +12,8 @@ from threading import Thread
 from typing import Any
 
 from kibitz.agents.errors import EXPECTED, Problem
-from kibitz.app.bench.saved_run import result_of
-from kibitz.screens.results.runs import Bench, Result, Run
+from kibitz.app.bench.saved_run import curve_of
+from kibitz.screens.results.runs import Bench, Curve, Result, Run
 
 STOP_SECONDS = 5
 
@@ -104,7 +104,7 @@ class Sitting:
         if status == 0 and "summary" in self._said:
             self._log.unlink(missing_ok=True)
             try:
-                return result_of(self._save, self._said["summary"], self._said["code"])
+                return _finished(self._said["summary"], curve_of(self._save), self._said["code"])
             except EXPECTED as problem:
                 return Result(error=in_words(problem))
         if "error" in self._said:
@@ -113,3 +113,9 @@ class Sitting:
             return Result(error=f"Its process was ended by signal {-status}.")
         last = self._log.read_text("utf-8", "replace").strip().rpartition("\n")[2]
         return Result(error=f"Unexpected {last[:300]}. {self._log} shows where.")
+
+
+def _finished(summary: dict[str, Any], curve: Curve, code: str) -> Result:
+    figures = {key: summary[key] for key in ("best_score", "turns", "best_branch", "best_turn")}
+    by_model = summary["turns_by"].get("model", 0)
+    return Result(**figures, model_turns=by_model, curve=curve, summary=summary, code=code)

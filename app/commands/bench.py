@@ -10,16 +10,17 @@ from kibitz.app.bench.asking import asked_by
 from kibitz.app.bench.grid import Grid
 from kibitz.app.bench.progress import Progress
 from kibitz.app.bench.report import Outputs, write_own_files
-from kibitz.app.bench.schedule import Room, cores_here, play_all
+from kibitz.app.bench.schedule import Room, play_all
 from kibitz.app.launching import Launcher
 from kibitz.app.settings import Settings
 from kibitz.app.terminal import agreeing, print_table, say
+from kibitz.games.adventure.scout.crew import usable_cores
 from kibitz.screens.results.runs import Bench, Run
 
 
 def run(arguments: Namespace, settings: Settings) -> int:
     asked, outputs = asked_by(arguments, settings.options), Outputs.of(arguments)
-    room, agree = Room(cores_here(), asked.jobs), agreeing(arguments.yes)
+    room, agree = Room(usable_cores(), asked.jobs), agreeing(arguments.yes)
     with closing(Launcher(settings)) as launcher:
         find = partial(launcher.story, agree=agree if arguments.yes else None)
         grid = Grid(asked.groups, find, settings.memories, room.timed_cores)
@@ -39,7 +40,7 @@ def run(arguments: Namespace, settings: Settings) -> int:
             folder.write_plan(bench, grid.texts, fresh=arguments.fresh)
             _play(bench, room, launcher, outputs)
     outputs.print(bench)
-    return _conclude(bench)
+    return _conclude(bench, fresh=arguments.fresh)
 
 
 def _list(bench: Bench, outputs: Outputs) -> int:
@@ -70,11 +71,12 @@ def _play(bench: Bench, room: Room, launcher: Launcher, outputs: Outputs) -> Non
     outputs.write(bench)
 
 
-def _conclude(bench: Bench) -> int:
+def _conclude(bench: Bench, *, fresh: bool) -> int:
+    again = "The same command" + ", without --fresh," * fresh
     say(f"Saves, CSV and JSON are in {bench.folder}")
     say(f"See the plots with: kibitz results {shlex.quote(bench.name)}")
     if bench.count("unfinished"):
-        say(f"Interrupted after {bench.standing}. The same command goes on, without --fresh.")
+        say(f"Interrupted after {bench.standing}. {again} goes on.")
     elif failed := bench.count("failed"):
-        say(f"{failed} of {len(bench.runs)} runs failed. The same command tries them again.")
+        say(f"{failed} of {len(bench.runs)} runs failed. {again} tries them again.")
     return int(bench.count("finished") < len(bench.runs))

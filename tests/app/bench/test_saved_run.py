@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from kibitz.agents.runner import commands, events
-from kibitz.app.bench.saved_run import Spent, result_of, start_clock, take_up
+from kibitz.app.bench.saved_run import Spent, curve_of, start_clock, take_up
 from kibitz.saves.save import Save
 from tests.benches import run_of
 from tests.driving import WALKTHROUGH, new_game, running
@@ -48,7 +48,5 @@ async def test_turns_count_in_the_order_played_across_branches(home):
                 break
         await driver.do(commands.Rewind(0), events.Opened)
         await driver.type("look", "look")
-    result, at = result_of(driver.opened.save, {}, ""), turn.number
-    assert result.curve == ((0, 0), (at, turn.score), (at + 1, 0))
-    assert (result.best_score, result.best_branch, result.best_turn) == (turn.score, "main", at)
-    assert result.turns == at + 2
+    at = turn.number
+    assert curve_of(driver.opened.save) == ((0, 0), (at, turn.score), (at + 1, 0))

@@ -45,3 +45,7 @@ def suits(thing: str, use: str) -> bool:
     return (
         noun in words or noun.removesuffix("s") in words or (use == "open" and noun.endswith("box"))
     )
+
+
+def is_lifeless(thing: str) -> bool:
+    return any(suits(thing, use) for use in _USES if use not in ("foe", "person"))

@@ -71,6 +71,7 @@ _WANTS_MORE = _any(r"^(what|whom?) (do|would) you (want|like) to \w+[^?]*\?")
 _UNKNOWN_WORD = re.compile(r"know the word ['\"]([\w-]+)", re.IGNORECASE)
 _ITEM = re.compile(r"^([^:\n]{2,50}): *(.+)$", re.MULTILINE)
 _QUOTED = re.compile(r"[\"']([A-Za-z][A-Za-z ]{1,24})[.,!]?[\"']")
+_SHOUTED = re.compile(r"(?<=[a-z,] )([A-Z]{3,}(?: [A-Z]{2,}){0,2})\b")
 _ASIDE = re.compile(r"\([^)]*\)")
 _HEAD = 160
 
@@ -135,8 +136,9 @@ def inventory(text: str, vocabulary: Vocabulary) -> list[str]:
 
 
 def suggested(text: str, vocabulary: Vocabulary) -> list[str]:
-    """Commands that the story itself puts in quotation marks."""
-    quoted = (reading.normal(each) for each in _QUOTED.findall(text))
+    """Commands that the story itself puts in quotation marks or capitals."""
+    said = [reading.normal(each) for each in (*_QUOTED.findall(text), *_SHOUTED.findall(text))]
+    quoted = dict.fromkeys([*said, *(each.split()[0] for each in said if each.count(" ") == 1)])
     return [
         command
         for command in quoted

@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from kibitz.agents.adventure import patterns, reading
-from kibitz.agents.adventure.affordances import suits
+from kibitz.agents.adventure.affordances import is_lifeless, suits
 from kibitz.agents.adventure.lore import HELD
 from kibitz.agents.adventure.patterns import Pattern
 from kibitz.games.adventure.vocabulary import Vocabulary
@@ -51,6 +51,17 @@ class Candidates:
             for command, odds in patterns.ALONE.items()
             if vocabulary.knows(command)
         ]
+        self.verbs = [
+            word
+            for word in vocabulary.words
+            if len(word) > 2
+            and word.isalpha()
+            and vocabulary.is_verb(word)
+            and not (vocabulary.is_meta(word) or vocabulary.is_direction(word))
+            and word not in {vocabulary.stem(each) for each in reading.ABOUT_THE_GAME}
+            and not any(each.text.startswith(f"{word} ") for each in self._on_things)
+            and reading.kind_of(word) == "use"
+        ]
         self.exits = lru_cache(maxsize=512)(self._exits)
         self.on_thing = lru_cache(maxsize=4096)(self._on_thing)
         self.on_held = lru_cache(maxsize=512)(self._on_held_thing)
@@ -72,8 +83,12 @@ class Candidates:
             group = "straight" if odds >= 0.1 else "diagonal" if len(way) > 5 else "other"
             return Candidate(way, "move", f"{group} exit", odds * (1 if named else 2))
 
-        knows = self._vocabulary.knows
-        return _by_odds(candidate(*each) for each in patterns.OTHER_EXITS.items() if knows(each[0]))
+        known = self._vocabulary
+        return _by_odds(
+            candidate(way, odds)
+            for way, odds in patterns.OTHER_EXITS.items()
+            if known.knows(reading.spelled(way, known))
+        )
 
     def _odds(self, pattern: Pattern, thing: Thing) -> float:
         verb, dull = pattern.text.partition(" ")[0], suits(thing.name, "scenery")
@@ -84,7 +99,7 @@ class Candidates:
         fits = loose if pattern.suits == "loose" else suits(thing.name, pattern.suits)
         odds = pattern.other * (_SCENERY if dull else _REAL if thing.real or loose else 1)
         odds = pattern.fit if fits else odds
-        lifeless = suits(thing.name, "open") or suits(thing.name, "climb")
+        lifeless = is_lifeless(thing.name)
         if thing.obstacle and not (lifeless and verb in ("attack", "give")):
             return max(odds, _OBSTACLE.get(verb, 0))
         return odds
@@ -126,7 +141,7 @@ class Candidates:
 
         def found() -> Iterator[Candidate]:
             for each in (*self._with_held, *more):
-                odds = self._odds(each, thing)
+                odds = self._odds(each, thing._replace(obstacle=thing.obstacle and bool(each.tool)))
                 for held in carried if odds else ():
                     if each.tool and not suits(held, each.tool):
                         continue

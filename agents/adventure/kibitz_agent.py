@@ -37,7 +37,7 @@ class KibitzAgent(Prompted):
         self._steering = Steering(self.wits)
         self._scouting = Scouting(seat, self.scene) if "scout" in seat.options.aids else None
 
-    async def decide(self, number: int, seen: Observation) -> Decision:
+    async def _decide(self, number: int, seen: Observation) -> Decision:
         steering, alone = self._steering, self.seat.options.model == NO_MODEL
         if not self.seat.game.legal().open_ended:
             return self._by_guards(steering.after_the_end(number), number, seen)

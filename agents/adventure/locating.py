@@ -201,6 +201,8 @@ class Locator:
             self._state.set(_BRIEF, True)
         if view.passage and (not seen or command in ("look", "l")):
             atlas.note(key, "signs", view.sign, keep=4)
+            if not room.get("description") and len(alike := self.look_alikes(key)) > 1:
+                atlas.set(key, "alike", len(alike))
         if not room.get("description") or command in ("look", "l"):
             atlas.set(key, "description", one_line(view.body, DESCRIPTION_LENGTH))
         self._state.set(("scene", "seen", key), 1)

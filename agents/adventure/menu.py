@@ -7,6 +7,7 @@ from kibitz.agents.adventure import patterns, reading
 from kibitz.agents.adventure.affordances import suits
 from kibitz.agents.adventure.answers import Verdict
 from kibitz.agents.adventure.candidates import Candidate, Candidates, Thing
+from kibitz.agents.adventure.lore import THING
 from kibitz.agents.adventure.scene import Scene
 from kibitz.agents.adventure.tries import HANDS, Tries
 from kibitz.games.adventure.vocabulary import Vocabulary
@@ -18,6 +19,7 @@ _QUOTAS = {"move": 3, "take": 2, "look": 1, "use": 2}
 _FLOOR = 0.0005
 _AGAIN = {"take": 0.4, "use": 0.15, "look": 0.15, "move": 0.05}
 """The worth, in a new life, of what worked in an earlier one."""
+_OWN_VERB = "The story knows this verb, and it has not been tried."
 _FROM_AFAR = 0.01
 """Odds below this are no reason to walk anywhere."""
 
@@ -58,8 +60,25 @@ class Menu:
         options = list(self._weighed(scene.room, self._in_room(scene.room, 0.0), faith))
         if not scene.dark:
             options += self._weighed(HANDS, iter(self._in_hand(self._learned)), faith)
+            if all(each.worth < patterns.BARE_VERB for each in options):
+                options += self._last_resorts(faith)
         unknown = set(scene.lore.get("unknown_words", ()))
         return [each for each in options if not unknown or unknown.isdisjoint(each.command.split())]
+
+    def _last_resorts(self, faith: Mapping[str, float]) -> list[Option]:
+        """The story's own verbs: each by itself once, then on things that the parser knows."""
+        scene, verbs = self._scene, self._candidates.verbs
+        said, tried = scene.lore.get("said", {}), scene.tries().all
+        odds = patterns.BARE_VERB
+        found = [Option(verb, "use", odds, _OWN_VERB) for verb in verbs if verb not in said]
+        things = [each.name for each in self._things(scene.room, False) if each.real or each.loose]
+        # A verb that asked what to do it to is one that takes a thing.
+        for verb in () if found else (verb for verb in verbs if said.get(verb) == "thing"):
+            worth = patterns.VERB_ON_THING * faith.get(f"{verb} {THING}", 1)
+            commands = (f"{verb} {thing}" for thing in things)
+            found += [Option(c, "use", worth, _OWN_VERB) for c in commands if c not in tried][:1]
+        shift = scene.lore.clock % max(len(found), 1)
+        return (found[shift:] + found[:shift])[:4]
 
     def afar(self, room: str, faith: Mapping[str, float]) -> list[Option]:
         """What would be worth doing in another room, the best first."""
@@ -134,7 +153,7 @@ class Menu:
         unlit = scene.dark if key == scene.room else room.get("dark") and not scene.lights
         if unlit:
             wary *= 0.02 if scene.lore.get("deaths_in_the_dark", 0) else 0.3
-        maze = 1 if key.startswith("#") else 1 / max(1, room.get("twin", 1) - 2)
+        maze = 1 / max(1, room.get("alike", 1) - 1)
         for command, kind, pattern, odds, thing in found:
             worth, why = odds * faith.get(pattern, 1), "It is untried here."
             if command in exits:
@@ -145,9 +164,9 @@ class Menu:
                 worth, why = self._again(tries, command, kind, worth)
             elif command in back:
                 worth, odds, pattern = patterns.WAY_BACK, 0.8, "way back"
-            if kind == "move":
+            if kind != "take" and (kind != "move" or not key.startswith("#")):
                 worth *= maze
-            elif kind == "take" and (thing in shed or scene.get("full")):
+            if kind == "take" and (thing in shed or scene.get("full")):
                 worth *= 0.001 if thing in shed else 0.3
             if command in fatal and (command not in exits or kind != "move"):
                 worth *= 0.3 if tries.has_worked(command) else 0.001

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from kibitz.agents.adventure import answers, belongings, patterns, reading
-from kibitz.agents.adventure.affordances import suits
+from kibitz.agents.adventure.affordances import is_lifeless, suits
 from kibitz.agents.adventure.answers import Verdict
 from kibitz.agents.adventure.locating import Locator, View, view_of
 from kibitz.agents.adventure.lore import pattern_of
@@ -191,6 +191,9 @@ class Observer:
             return []
         for idea in answers.suggested(text, self._vocabulary):
             self._atlas.note(scene.room, "ideas", idea, keep=4)
+        for idea in self._atlas.room(lesson.room).get("ideas", ()) if lesson.moved else ():
+            if lesson.command in ("in", "enter") or lesson.command.startswith("enter "):
+                self._atlas.note(scene.room, "ideas", idea, keep=4)
         if view.dark:
             return []
         if view.titled or lesson.moved:
@@ -262,6 +265,13 @@ class Observer:
                 self._atlas.note(scene.room, "fixed", reading.noun(thing))
         if kind == "take" and answers.HANDS_FULL.search(text):
             scene.set("full", True)
+        if " " not in command and kind == "use":
+            self._lore.put("said", command, "thing" if answers.wants_more(text) else "alone")
+        if lesson.points > 0 and kind != "take" and "inventory" not in result.state:
+            scene.set("unsure", True)
+        if not answers.complaint(text):
+            for thing in belongings.named_in(command, list(scene.things)):
+                self._atlas.note(scene.room, "real", reading.noun(thing))
         if lesson.points > 0 or (lesson.taken and command not in ("inventory", "i")):
             lesson.verdict = Verdict.WORKED
         elif not listed and (complaint := answers.complaint(text)):
@@ -284,7 +294,7 @@ class Observer:
     def _changed(self, lesson: Lesson, result: Observation, found: list[str], stock: bool) -> bool:
         text, kind = result.text, reading.kind_of(lesson.command)
         if kind == "look":
-            return any(self._atlas.room(lesson.room)["things"][thing] for thing in found)
+            return any(self._scene.things.get(thing) for thing in found)
         if kind == "wait" or answers.wants_more(text) or answers.TAKEN_ASIDE.match(text):
             return False
         if lesson.command.startswith(ATTACKS) and answers.BLOWS.search(text) and lesson.used:
@@ -401,6 +411,13 @@ class Observer:
                 scene.tries().refresh()
         elif lesson.moved or lesson.verdict is Verdict.KILLED:
             scene.set("fight", None)
+        lines = result.text.split("\n")[not lesson.moved :] if not scene.get("fight") else []
+        blows = " ".join(
+            line for line in lines if answers.BLOWS.search(line) and "you" in line.lower()
+        )
+        foes = belongings.named_in(" ".join(["-", *reading.words_of(blows)]), list(scene.things))
+        foes = [foe for foe in foes if suits(foe, "foe") or not (lesson.moved or is_lifeless(foe))]
+        scene.set("threat", foes[0] if foes and not answers.SLAIN.search(result.text) else None)
 
     def _watch_for_ruts(self, lesson: Lesson, result: Observation, named: list[str]) -> None:
         scene, shape = self._scene, answers.shape(lesson.command, result.text)

@@ -47,9 +47,15 @@ WITH_HELD = (
     Pattern("tie {held} to {thing}", "anchor", 0.4, 0.01, "cord"),
     Pattern("put {held} in {thing}", "vessel", 0.015, 0.0),
     Pattern("give {held} to {thing}", "person", 0.08, 0.0),
+    Pattern("ask {thing} about {held}", "person", 0.04, 0.0),
+    Pattern("unlock {thing} with {held}", "lock", 0.006, 0.0),
+    Pattern("put {held} on {thing}", "under", 0.003, 0.0),
     Pattern("show {held} to {thing}", "person", 0.03, 0.0),
 )
 ALONE = {"look": 0.002, "inventory": 0.001, "wait": 0.004, "listen": 0.002, "jump": 0.001}
+BARE_VERB = 0.004
+VERB_ON_THING = 0.0015
+"""For the rest of the story's own verbs, when nothing better is left."""
 LEARNED = 0.09
 """The odds of a pattern that is in none of these lists, and has worked on something else."""
 

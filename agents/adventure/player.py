@@ -87,6 +87,11 @@ class Player(ABC):
         )
 
     async def decide(self, number: int, seen: Observation) -> Decision:
+        decision = await self._decide(number, seen)
+        spelled = (Action(reading.spelled(a.text, self._vocabulary)) for a in decision.actions)
+        return replace(decision, actions=tuple(spelled))
+
+    async def _decide(self, number: int, seen: Observation) -> Decision:
         legal = self.seat.game.legal()
         if not legal.open_ended:
             return Decision(legal.actions[:1], RULE, "The story is over, so it starts again.")

@@ -21,6 +21,7 @@ SURE = 2.0
 _BEST_FEW = 5
 _NO_WAY_BACK = 0.5
 _RESTART_TURNS = 20
+_HOPELESS = 250
 _RETURN_TURNS = 3
 _OUTLOOK_LIFE = 40
 
@@ -122,17 +123,18 @@ class Prospects:
         if points > max(lore.get("best", 0) - lore.get("first_score", 0), lore.get("aimed_at", 0)):
             why = f"The skills add up to {points} points, more than any one life has had."
             yield Prospect("restart", 0.06, why)
-        if len(ways) == len(scene.atlas.rooms):
-            return
         from_start = self._walker.graph(new_life=True).ways_from(lore.get("start", ""))
         rates = [
             _rate(outlook[key], way.cost)
             for key, way in from_start.items()
             if key in outlook and key not in ways
         ]
-        best = sorted(rates, reverse=True)[:_BEST_FEW]
-        worth = max(sum(best) * 4 / (_RESTART_TURNS + 4 * len(best)), 0.002)
-        yield Prospect("restart", worth, "There is more to try in rooms that are cut off now.")
+        if best := sorted(rates, reverse=True)[:_BEST_FEW]:
+            turns = _RESTART_TURNS + 2 * len(self._skills.all) + 4 * len(best)
+            worth = max(sum(best) * 4 / turns, 0.006)
+            yield Prospect("restart", worth, "There is more to try in rooms that are cut off now.")
+        elif lore.clock - lore.get("discovered_at", 0) > _HOPELESS < age:
+            yield Prospect("restart", 0.006, "Something may have been spoiled in this life.")
 
     def _returns(
         self, outlook: Mapping[str, list[float]], graph: Graph, ways: Mapping[str, Way]

@@ -5,6 +5,7 @@ These are customs of the genre and of English. Nothing here is about any one gam
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from kibitz.games.adventure.vocabulary import Vocabulary
 
@@ -33,7 +34,8 @@ _PHRASE_ENDS = frozenset(
     _WORD.findall(
         "is are was were has have and or but to in on at by for from with into onto over under "
         "above below behind beside through that which who here there you it its itself me all "
-        "one lies sits stands leads can cannot will not as if so than way of them"
+        "one four five six seven eight nine ten this that these those other others "
+        "lies sits stands leads can cannot will not as if so than way of them"
     )
 )
 _NO_THINGS = frozenset(
@@ -45,7 +47,10 @@ _NO_THINGS = frozenset(
 _LONGEST_PHRASE = 4
 
 ABOUT_THE_GAME = frozenset(
-    _WORD.findall("help about hint hints info credits menu license walkthrough instructions")
+    _WORD.findall(
+        "help about hint hints clue clues info credits menu license walkthru walkthrough solution "
+        "instructions cheat again oops"
+    )
 )
 
 _VERB_KINDS = {
@@ -59,6 +64,7 @@ ACTIONS = (*_VERB_KINDS, "use")
 _KINDS = {verb: kind for kind, verbs in _VERB_KINDS.items() for verb in verbs}
 
 
+@lru_cache(maxsize=4096)
 def normal(command: str) -> str:
     """One spelling for commands that mean the same, so that `N` and `go north` count as one."""
     words = [word for word in command.lower().split() if word not in ("the", "a", "an")]
@@ -66,6 +72,13 @@ def normal(command: str) -> str:
         del words[0]
     text = " ".join(words)
     return _SHORT.get(text, text)
+
+
+def spelled(command: str, vocabulary: Vocabulary) -> str:
+    """Some stories know `ne` and not `northeast`."""
+    if command in COMPASS and not vocabulary.knows(command):
+        return next(short for short, way in _SHORT.items() if way == command)
+    return command
 
 
 def kind_of(command: str) -> str:

@@ -5,7 +5,7 @@ All of this is true of one life only, and goes back with a rewind.
 
 from typing import Any
 
-from kibitz.agents.adventure import reading
+from kibitz.agents.adventure import belongings, reading
 from kibitz.agents.adventure.affordances import suits
 from kibitz.agents.adventure.atlas import Atlas
 from kibitz.agents.adventure.lore import Lore
@@ -99,8 +99,9 @@ class Scene:
     def home_of(self, command: str) -> str:
         """Where a try is kept: a command about one held thing does the same anywhere."""
         verb, *words = command.split() or [""]
-        alone = not {"with", "to", "in", "into", "at", "on"} & set(words[1:-1])
-        held = bool(words) and any(reading.noun(each) == words[-1] for each in self.carried)
+        alone = not {"with", "to", "in", "into", "at", "on", "about"} & set(words[1:-1])
+        named = belongings.named_in(command, [*self.carried, *self.things])
+        held = bool(named) and named[0] in self.carried
         return HANDS if held and alone and verb not in ("drop", "take") else self.room
 
     def facts(self) -> dict[str, Any]:

@@ -32,6 +32,10 @@ def urges(scene: Scene, walker: Walker, locator: Locator) -> Iterator[Option]:
             if reading.noun(thing) in walker.tools_of(scene.room, fight[0]):
                 again = spent.get(f"take {thing}", 0)
                 yield Option(f"take {thing}", "take", 5 * URGENT / 100**again, "Disarmed.")
+    if threat := scene.get("threat"):
+        for weapon in (thing for thing in scene.carried if suits(thing, "weapon")):
+            if (command := f"attack {threat} with {weapon}") not in spent:
+                yield Option(command, "use", 4 * URGENT, f"The {threat} is attacking.")
     if scene.get("lost"):
         yield Option("look", "look", 3 * URGENT, "More than one room has this name.")
     if scene.lore.get("muddled", False) and not scene.get("verbose"):
@@ -43,7 +47,8 @@ def urges(scene: Scene, walker: Walker, locator: Locator) -> Iterator[Option]:
             yield Option(f"drop {thing}", "drop", URGENT, "The hands are full.")
     unmarked = scene.room not in scene.get("marks", {}) and not scene.room.startswith("#")
     if unmarked and len(locator.look_alikes(scene.room)) >= _MAZE:
-        for thing in _spare(scene, walker)[:1]:
+        found = scene.state.get(("fetches",), {})  # What the player starts with is for using.
+        for thing in [each for each in _spare(scene, walker) if reading.noun(each) in found][:1]:
             yield Option(f"drop {thing}", "drop", URGENT, "It marks a room that looks like others.")
 
 

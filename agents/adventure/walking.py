@@ -5,6 +5,8 @@ from kibitz.agents.adventure.atlas import Graph
 from kibitz.agents.adventure.scene import Scene
 from kibitz.agents.adventure.tries import HANDS
 
+_ENOUGH = 3
+"""Failures at an exit that has worked before. What stands in the way may pass."""
 _LIGHTING = ("turn on {}", "light {}")
 
 
@@ -26,12 +28,12 @@ class Walker:
                 if dark_kills:
                     return None
                 cost += 4
-            failed = command in spent.get(key, ())
+            failed = spent.get(key, {}).get(command, 0)
             if failed or command in room.get("gated", ()):
                 openers = self._openers(key, command)
-                if failed and not openers:
+                if failed >= _ENOUGH and not openers:
                     return None
-                cost += len(openers)
+                cost += len(openers) or 4 * failed
             return cost
 
         return scene.atlas.graph(toll)

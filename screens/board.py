@@ -1,4 +1,4 @@
-"""The four panes. They follow the runner's events, or stand still at a moment of the past."""
+"""The panes. They follow the runner's events, or stand still at a moment of the past."""
 
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, cast
@@ -11,14 +11,16 @@ from kibitz.agents.runner import events
 from kibitz.agents.runner.commands import Command
 from kibitz.saves.memory.versions import Version
 from kibitz.saves.report import score_out_of
+from kibitz.saves.state import State
 from kibitz.saves.turn import Turn
 from kibitz.screens.ink import ink
 from kibitz.screens.panes.command_line import CommandLine
 from kibitz.screens.panes.memory import MemoryPane
 from kibitz.screens.panes.reasoning import ReasoningPane
 from kibitz.screens.panes.status import Standing, StatusBar
+from kibitz.screens.panes.tabs import Tabs
 from kibitz.screens.panes.tactic import TacticPane
-from kibitz.screens.views import View, make_view
+from kibitz.screens.views import View, make_state_panes, make_view
 
 if TYPE_CHECKING:
     from kibitz.screens.past import Moment
@@ -29,7 +31,9 @@ class _GamePane(Vertical):
 
 
 class Board(Container):
-    def __init__(self, status: StatusBar, send: Callable[[Command], None]) -> None:
+    def __init__(
+        self, status: StatusBar, send: Callable[[Command], None], read_state: Callable[[], State]
+    ) -> None:
         super().__init__(id="panes")
         self.status = status
         self.game = _GamePane(id="game", classes="pane")
@@ -37,6 +41,7 @@ class Board(Container):
         self.tactic = TacticPane()
         self.reasoning = ReasoningPane()
         self.memory = MemoryPane(send)
+        self.tabs = Tabs(self.memory, read_state)
         self.opened: events.Opened | None = None
         self.configured: events.Configured | None = None
         self.view: View
@@ -50,20 +55,22 @@ class Board(Container):
             yield Horizontal(Label(">"), self.command, id="command-row")
         with Container(id="side"):
             yield Vertical(self.tactic, self.reasoning, id="mind")
-            yield self.memory
+            yield self.tabs
 
-    async def open(self, opened: events.Opened) -> None:
+    async def open(self, opened: events.Opened, *, show: bool = True) -> None:
         if self.opened is None:
             view = make_view(opened.kind, opened.game)
             self.view = cast(View, view)
             await self.game.mount(view, before=0)
+            await self.tabs.add(make_state_panes(opened.kind))
             view.focus()
             self.command.remember(turn.action for turn in opened.turns if turn.by == "human")
         self.opened, self.configured, self._memory = opened, None, opened.memory
         self._since_turn = [events.Remarked(remark) for remark in opened.remarks]
         self.status.standing.max_score = opened.game.max_score
         self.status.standing.stand_at(opened.turns[-1])
-        self.show_present(opened.turns)
+        if show:
+            self.show_present(opened.turns)
 
     def show_present(self, turns: Sequence[Turn]) -> None:
         self.status.past = None
@@ -84,6 +91,7 @@ class Board(Container):
         self.memory.stand_at(moment.memory, read_only=True)
 
     def _show_turns(self, turns: Sequence[Turn], thoughts: str) -> None:
+        self.tabs.outdate()
         self.view.show_turns(turns)
         self.tactic.show_turns(turns)
         self.reasoning.show_turns(turns, thoughts)
@@ -108,6 +116,7 @@ class Board(Container):
             case events.Played(turn):
                 for pane in (self.view, self.reasoning, self.tactic):
                     pane.add_turn(turn)
+                self.tabs.outdate()
             case events.Wrote():
                 self.reasoning.wrote(event)
             case events.Asking():
@@ -121,6 +130,7 @@ class Board(Container):
             case events.Remarked(remark):
                 self.view.add_remark(remark)
                 self.reasoning.add_remark(remark)
+                self.tabs.outdate()
             case events.Forced(transition):
                 self.tactic.forced(self.status.standing.turn + 1, transition)
             case events.MemoryChanged():
@@ -132,6 +142,7 @@ class Board(Container):
         self.status.refresh()
         if self.opened is None:
             return
+        self.tabs.catch_up()
         game, shown = self.opened.game, self.status.past or self.status.standing
         title = ink(" · ".join(filter(None, [game.title, shown.place])))
         subtitle = ink(f"{game.release} · {score_out_of(shown.score, game.max_score)}")

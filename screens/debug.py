@@ -1,16 +1,19 @@
 """The debugger's half of the play screen: stops inside a turn, breakpoints, rewinds, what-ifs."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 from kibitz.agents.runner import commands, events
 from kibitz.saves.errors import BadInput
 from kibitz.saves.turn import Message
-from kibitz.screens.dialogs.dialog import Dialog, reporting
+from kibitz.screens.dialogs.dialog import Dialog, complain, reporting
 from kibitz.screens.dialogs.form import FormDialog, Line, Tick, whole_number
 from kibitz.screens.ink import COOL, WARN, ink, who
 from kibitz.screens.link import Link
 from kibitz.screens.services import Launch, Services
 from kibitz.screens.watch import WatchScreen
+
+_ABOUT_A_TURN = commands.Bookmark | commands.Rewind | commands.WhatIf | commands.Weigh
 
 
 class DebugScreen(WatchScreen):
@@ -45,20 +48,21 @@ class DebugScreen(WatchScreen):
         with reporting(self):
             timeline = self.past.timeline
             self.branch = replace(self.branch, name=timeline.branches.get(self.branch.id).name)
+            self.live = replace(self.live, name=timeline.branches.get(self.live.id).name)
             self.track.show(timeline.marks, self.branch, afresh=True)
             if self.track.cursor is not None:
                 self.show_moment()
 
     def keys_now(self) -> str:
         if self.track.cursor is not None:
-            return "back forward present inspect rewind what_if search bookmark next_score help"
+            return "back forward present inspect rewind what_if map search bookmark next_score help"
         if isinstance(self.waiting, events.AtPrompt):
             return "approve edit memory step pause help"
         if self.waiting is not None:
             return "approve edit reject approval pause help"
         return (
-            "pause step take_over hint memory back inspect options breakpoints step_inside "
-            "rewind what_if branches playbook help"
+            "pause step take_over hint memory map back inspect options aids plan breakpoints "
+            "step_inside rewind what_if branches playbook help"
         )
 
     def steer(self, command: commands.Command) -> None:
@@ -67,7 +71,34 @@ class DebugScreen(WatchScreen):
         self.link.send(command)
 
     async def switch_to(self, name: str) -> None:
-        self.link.send(commands.Switch(name))
+        self.steer(commands.Switch(name))
+
+    def sender(self) -> Callable[[commands.Command], None]:
+        """For a dialog about a turn. The runner counts turns on the branch that it plays, and the
+        agent may have left the one that the dialog was opened on."""
+        branch = self.branch
+
+        def send(command: commands.Command) -> None:
+            if isinstance(command, _ABOUT_A_TURN) and not self.is_live(branch, command.number):
+                if isinstance(command, commands.Rewind):
+                    self.link.send(commands.Switch(branch.name))
+                else:
+                    self._refuse(command, branch.name)
+                    return
+            if isinstance(command, commands.Rewind | commands.Adopt):
+                self.go_to(None)
+            self.link.send(command)
+
+        return send
+
+    def _refuse(self, command: commands.Command, branch: str) -> None:
+        problem = BadInput(
+            "That turn is on another branch", f"The agent has left {branch}. Switch to it first."
+        )
+        if isinstance(command, commands.Bookmark):
+            complain(self, problem)
+        else:
+            self.follow_debugger(events.SideEnded(problem))
 
     def action_step_inside(self) -> None:
         self.steer(commands.StepInside())
@@ -136,7 +167,7 @@ class DebugScreen(WatchScreen):
 
     def _playbook_text(self) -> str:
         timeline = self.past.timeline
-        return self.past.playbook_text(timeline.state(timeline.branches.get(self.branch.id)))
+        return self.past.playbook_text(timeline.state(timeline.branches.get(self.live.id)))
 
     def action_playbook(self) -> None:
         from kibitz.screens.dialogs.editor import playbook_editor
@@ -149,12 +180,10 @@ class DebugScreen(WatchScreen):
             )
 
     def action_bookmark(self) -> None:
-        number = self.at
+        number, send = self.at, self.sender()
 
         def mark(given: dict[str, str]) -> None:
-            self.link.send(
-                commands.Bookmark(number, None if given.get("Remove") else given["Note"])
-            )
+            send(commands.Bookmark(number, None if given.get("Remove") else given["Note"]))
 
         with reporting(self):
             timeline = self.past.timeline
@@ -164,12 +193,15 @@ class DebugScreen(WatchScreen):
             self.app.push_screen(FormDialog(f"Bookmark turn {number}", "", fields, mark))
 
     def action_rewind(self) -> None:
+        branch, send = self.branch, self.sender()
+
         def rewind(given: dict[str, str]) -> None:
             timeline, name = self.past.timeline, given["Name"]
-            number = timeline.turn(self.branch, whole_number(given["After turn"])).number
+            asked = whole_number(given["After turn"])
+            number = timeline.turn(timeline.branches.get(branch.id), asked).number
             if name:
                 timeline.branches.check_name(name)
-            self.link.send(commands.Rewind(number, name, bool(given["Keep"]), bool(given["And"])))
+            send(commands.Rewind(number, name, bool(given["Keep"]), bool(given["And"])))
 
         explanation = (
             f"Play goes on from there, on a new branch; {self.branch.name} stays as it is. "
@@ -192,4 +224,4 @@ class DebugScreen(WatchScreen):
                 raise BadInput("Nothing to ask", "Turn 0 is the game's opening: nobody chose it.")
             turn = self.past.timeline.turn(self.branch, self.at)
             kind = self.board.opened.kind
-            self.app.push_screen(WhatIfDialog(self.services, self.past, kind, turn, self.link.send))
+            self.app.push_screen(WhatIfDialog(self.services, self.past, kind, turn, self.sender()))

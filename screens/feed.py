@@ -45,6 +45,11 @@ class Feed(ScrollView, can_focus=True):
             self._first = max(0, self._first - excess)
         self._changed()
 
+    def amend(self, block: Block | Content) -> None:
+        """In place of the last one added."""
+        self._entries[-1] = _entry(block)
+        self._changed()
+
     def replace(self, blocks: Iterable[Block | Content], *, from_top: bool = False) -> None:
         self._entries = [_entry(block) for block in blocks]
         self._live, self._following, self._first = None, not from_top, 0

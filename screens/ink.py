@@ -1,6 +1,6 @@
 """Styled text. Everything shown is built here or with `Content`, so nothing is read as markup."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from textual.content import Content
 
@@ -14,7 +14,10 @@ LIT = "$text-accent"
 COOL = "$text-primary"
 
 _MOST_CHARACTERS = 12_000
+ERRANDS = {"walk": "↝", "skill": "↻", "scout": "◎"}
+"""Those who play many turns on one decision, each with its sign."""
 _ACTORS = {"human": ("you", LIT), "model": ("model", COOL), "fallback": ("fallback", WARN)}
+_ACTORS |= {by: (f"{sign} {by}", MUTED) for by, sign in ERRANDS.items()}
 
 
 def ink(text: object, style: str = "") -> Content:
@@ -36,6 +39,16 @@ def spread(left: Content, right: Content, width: int) -> Content:
     """One line with `right` at its right end; `left` is cut if they would meet."""
     room = max(1, width - right.cell_length - 1)
     return left.truncate(room, ellipsis=True, pad=True) + Content(" ") + right
+
+
+def fitted(parts: Sequence[tuple[int, Content | None]], width: int) -> Content:
+    """One line. Each part comes with its claim to stay; the weakest go until the rest fit."""
+    line = Content("")
+    for least in sorted({claim for claim, _ in parts}):
+        line = joined((part for claim, part in parts if claim >= least), " · ")
+        if line.cell_length <= width:
+            break
+    return line
 
 
 def who(by: str) -> Content:

@@ -33,6 +33,8 @@ _STEERING = [
     _key("f", "force_tactic", "tactic", "Force a tactic (or click one)"),
     _key("o", "options", "model", "Switch model, temperature or thinking"),
     _key("p", "playbook", "playbook", "Edit the playbook"),
+    _key("A", "aids", "aids", "Aids: switch state, rewind and scout"),
+    _key("S", "stop_scout", "stop scout", "Stop the scout's search, and use what it has found"),
 ]
 _MOVING = [
     _key("left", "back", "back", "One turn back (or click the timeline)", "move(-1)"),
@@ -48,6 +50,8 @@ _MOVING = [
     *_jumps("less_than_sign", "greater_than_sign", "bookmark", "bookmark"),
 ]
 _LOOKING = [
+    _key("M", "map", "map", "Map: arrows or a click pick a room", "pane('Map')"),
+    _key("P", "plan", "plan", "Plan: goal, steps, puzzles and skills", "pane('Plan')"),
     _key("i", "inspect", "inspect", "Inspect the turn: prompt, reply, timings, odds"),
     _key("l", "branches", "branches", "Branches: see the tree, switch, rename"),
     _key("c", "compare", "compare", "Compare this branch with another"),
@@ -74,6 +78,7 @@ REPLAY_KEYS = [*_PACE, *_LOOKING, *_MOVING, *_WINDOW]
 KEY_IDS = [
     *(key.id for key in PLAY_KEYS if key.id),
     *("hand_back", "complete", "history_back", "history_forward", "save_memory", "leave_memory"),
+    *("map_follow", "map_scale", "leave_pane"),
     *("open_file", "replay", "theme", "quit"),
 ]
 

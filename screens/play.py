@@ -12,11 +12,13 @@ from kibitz.agents.runner import commands, events
 from kibitz.agents.runner.events import Mode
 from kibitz.screens.background import in_background
 from kibitz.screens.debug import DebugScreen
+from kibitz.screens.dialogs.aids import aids_dialog
 from kibitz.screens.dialogs.dialog import AskDialog, ChooseDialog, ProblemDialog, complain
 from kibitz.screens.dialogs.options import OptionsDialog
 from kibitz.screens.dialogs.versions import VersionsDialog
 from kibitz.screens.ink import MUTED, ink
 from kibitz.screens.keys import PLAY_KEYS
+from kibitz.screens.panes.tabs import MEMORY
 from kibitz.screens.services import Launch, Services
 
 SPEEDS = {"slowest": 8.0, "slow": 3.0, "normal": 1.0, "fast": 0.25, "fastest": 0.0}
@@ -33,6 +35,7 @@ class PlayScreen(DebugScreen):
         self._set_speed("normal")
 
     def on_mount(self) -> None:
+        self.scout_bar.stop_key = self.app.get_key_display(self._bound["stop_scout"])
         self.call_after_refresh(self.link.start)
         self.set_interval(1 / 25, self._catch_up)
 
@@ -68,8 +71,15 @@ class PlayScreen(DebugScreen):
             case events.Finished(why):
                 self.notify(f"Paused: {why}.", markup=False)
             case events.Played(turn):
-                self.branch = replace(self.branch, head=turn.number)
-                self.track.show(self.past.timeline.marks, self.branch)
+                self.live = replace(self.live, head=turn.number)
+                if self.branch.id == self.live.id:
+                    self.branch = self.live
+                    self.track.show(self.past.timeline.marks, self.branch)
+                self.board.follow(event)
+            case events.Scouting(search):
+                self.scout_bar.show(search)
+            case events.Configured(options):
+                self.scout_bar.configure(options)
                 self.board.follow(event)
             case events.Wrote():
                 self.board.follow(event)
@@ -179,8 +189,18 @@ class PlayScreen(DebugScreen):
             lambda changes: self.steer(commands.Configure(changes)) if changes else None,
         )
 
+    def action_aids(self) -> None:
+        self.app.push_screen(aids_dialog(self.standing.options, self.steer))
+
+    def action_stop_scout(self) -> None:
+        if self.scout_bar.searching:
+            self.link.send(commands.StopScout())
+        else:
+            self.notify("The scout is not searching.", timeout=2)
+
     def action_memory(self) -> None:
         self.minimize()
+        self.board.tabs.bring_forward(MEMORY)
         self.go_to(None)
         self.board.memory.begin_editing()
 

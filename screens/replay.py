@@ -62,7 +62,10 @@ class ReplayScreen(WatchScreen):
                 self._roll(False)
 
     def keys_now(self) -> str:
-        return "pause back forward faster slower inspect search branches compare export leave help"
+        return (
+            "pause back forward faster slower map inspect search branches plan compare export "
+            "leave help"
+        )
 
     async def switch_to(self, name: str) -> None:
         branch, at = self.past.timeline.branches.named(name), self.at

@@ -1,4 +1,4 @@
-"""The main pane of each kind of game, listed by name and imported when it is played."""
+"""The panes of each kind of game, listed by name and imported when it is played."""
 
 from collections.abc import Sequence
 from importlib import import_module
@@ -7,9 +7,17 @@ from typing import Protocol
 from textual.widget import Widget
 
 from kibitz.games.protocol import GameInfo
+from kibitz.saves.state import State
 from kibitz.saves.turn import Remark, Turn
 
 VIEWS = {"adventure": "kibitz.screens.adventure.transcript:Transcript"}
+STATE_PANES = {
+    "adventure": {
+        "Map": "kibitz.screens.adventure.map.pane:MapPane",
+        "Plan": "kibitz.screens.adventure.plan:PlanPane",
+    }
+}
+"""By their titles. A kind of game need have none; the keys reach those named Map and Plan."""
 
 
 class View(Protocol):
@@ -24,7 +32,21 @@ class View(Protocol):
         """One made since the last turn. It comes again with the next turn."""
 
 
+class StatePane(Protocol):
+    """A widget that shows something of the agent's state. It is told only while it is seen."""
+
+    def show_state(self, state: State) -> None: ...
+
+
 def make_view(kind: str, game: GameInfo) -> Widget:
-    module, name = VIEWS[kind].split(":")
-    view: Widget = getattr(import_module(module), name)(game)
-    return view
+    return _make(VIEWS[kind], game)
+
+
+def make_state_panes(kind: str) -> dict[str, Widget]:
+    return {title: _make(path) for title, path in STATE_PANES.get(kind, {}).items()}
+
+
+def _make(path: str, *arguments: object) -> Widget:
+    module, name = path.split(":")
+    widget: Widget = getattr(import_module(module), name)(*arguments)
+    return widget

@@ -1,26 +1,20 @@
-"""What playing and replaying share: the panes, the timeline, and all that only reads the save."""
+"""What playing and replaying share: moving along the timeline, and all that only reads the save."""
 
 from collections.abc import Callable
-from functools import cached_property
+from functools import partial
 from typing import TYPE_CHECKING
 
 from textual import work
-from textual.app import ComposeResult
-from textual.binding import Binding
-from textual.screen import Screen
-from textual.widgets import Static
 
-from kibitz.agents.errors import Problem
 from kibitz.agents.runner import events
 from kibitz.agents.runner.commands import Command
 from kibitz.saves.marks import Mark
-from kibitz.screens.board import Board
+from kibitz.saves.state import State
 from kibitz.screens.dialogs.dialog import reporting
 from kibitz.screens.dialogs.form import FormDialog, Line, whole_number
 from kibitz.screens.dialogs.help import HelpDialog
-from kibitz.screens.keys import as_bound, keys_of
-from kibitz.screens.panes.key_bar import KeyBar
-from kibitz.screens.panes.status import StatusBar
+from kibitz.screens.frame import FrameScreen
+from kibitz.screens.keys import keys_of
 from kibitz.screens.panes.timeline import SIGNS, TimelineBar
 from kibitz.screens.services import Services
 
@@ -29,30 +23,19 @@ if TYPE_CHECKING:
     from kibitz.screens.past import Past
 
 
-class WatchScreen(Screen[Problem | None]):
+class WatchScreen(FrameScreen):
     """Closes with the problem, if the game could not be opened."""
-
-    CSS_PATH = "watch.tcss"
-    AUTO_FOCUS = ""
-    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (100, "-medium"), (150, "-wide")]  # noqa: RUF012
-    VERTICAL_BREAKPOINTS = [(0, "-short"), (32, "-tall")]  # noqa: RUF012
-    ALLOW_IN_MAXIMIZED_VIEW = "#waiting-bar, #timeline, #status, #keys"
 
     def __init__(self, services: Services, send: Callable[[Command], None] | None) -> None:
         """With no `send`, nothing can be changed."""
-        super().__init__()
+        super().__init__(send or (lambda command: None), self._read_state)
         self.services = services
-        self.board = Board(StatusBar(), send or (lambda command: None))
-        self.standing = self.board.status.standing
-        self.track = TimelineBar()
-        self.waiting_bar = Static(id="waiting-bar", markup=False)
-        self.key_bar = KeyBar()
         self.branch: Branch
+        """The one that is shown."""
+        self.live: Branch
+        """The one that is played. They differ if the agent rewinds while the past is shown."""
         self._send = send
         self._past: Past | None = None
-
-    def compose(self) -> ComposeResult:
-        yield from (self.board, self.waiting_bar, self.track, self.board.status, self.key_bar)
 
     def on_unmount(self) -> None:
         if self._past is not None:
@@ -72,18 +55,42 @@ class WatchScreen(Screen[Problem | None]):
         from kibitz.screens.past import Past
 
         self._past = self._past or Past(opened.save)
-        self.branch, self.track.cursor = opened.branch, None
-        self.track.show(self.past.timeline.marks, self.branch, afresh=True)
-        await self.board.open(opened)
+        self.live = opened.branch
+        if self._send is None:
+            self.track.cursor = None
+        # The agent may start a branch at any time, and whoever is reading the past reads on.
+        if self.track.cursor is None or self.is_live(self.branch, self.track.cursor):
+            self._show_branch(self.live)
+        await self.board.open(opened, show=self.track.cursor is None)
+
+    def is_live(self, branch: "Branch", number: int) -> bool:
+        """Is that turn one of the branch being played?"""
+        shared = self.past.timeline.branches.last_shared
+        return branch.id == self.live.id or number <= shared(branch, self.live)
+
+    def _show_branch(self, branch: "Branch") -> None:
+        self.branch = branch
+        self.track.show(self.past.timeline.marks, branch, afresh=True)
+
+    def _read_state(self) -> State:
+        timeline = self.past.timeline
+        if self.track.cursor is None:
+            # Just after a rewind, what the agent has brought along is in no turn yet.
+            return timeline.state(timeline.branches.get(self.live.id))
+        return timeline.restore_points.state(timeline.turn(self.branch, self.at).id)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         return self.board.opened is not None or action in ("leave", "help")
 
     def go_to(self, number: int | None) -> None:
         """With None, or in a live game the last turn, to the present."""
+        if number is None and self.branch.id != self.live.id:
+            self._show_branch(self.live)
         head = self.branch.head
         number = head if number is None else min(max(number, 0), head)
-        cursor = None if number == head and self._send else number
+        cursor = (
+            None if number == head and self._send and self.branch.id == self.live.id else number
+        )
         if cursor != self.track.cursor:
             self.board.memory.action_save()
             self.track.cursor = cursor
@@ -101,28 +108,9 @@ class WatchScreen(Screen[Problem | None]):
         self.label()
 
     def label(self) -> None:
-        self.board.label()
-        focused = self.focused.ancestors_with_self if self.focused else []
-        if self.board.command in focused:
-            self.key_bar.show(self._own_keys(self.board.command))
-        elif self.board.memory in focused and not self.board.memory.editor.read_only:
-            self.key_bar.show(self._own_keys(self.board.memory))
-        else:
-            self.key_bar.show([self._bound[name] for name in self.keys_now().split()])
-
-    def _own_keys(self, pane: object) -> list[Binding]:
-        return as_bound(self.app, (key for key in getattr(pane, "BINDINGS", ()) if key.show))
-
-    @cached_property
-    def _bound(self) -> dict[str | None, Binding]:
-        return {key.id: key for key in keys_of(self)}
-
-    def keys_now(self) -> str:
-        """The ids of the keys to show, the most needed first."""
-        raise NotImplementedError
-
-    def on_descendant_focus(self) -> None:
-        self.label()
+        if self.board.opened:
+            self.board.status.left = "" if self.branch.id == self.live.id else self.branch.name
+        super().label()
 
     def on_timeline_bar_picked(self, picked: TimelineBar.Picked) -> None:
         self.go_to(picked.number)
@@ -150,20 +138,27 @@ class WatchScreen(Screen[Problem | None]):
         explanation = f"From 0 to {self.branch.head}."
         self.app.push_screen(FormDialog("Go to a turn", explanation, [Line("Turn")], go))
 
-    def _go_if_given(self, number: int | None) -> None:
+    def _go_if_given(self, branch: "Branch", number: int | None) -> None:
+        """The agent may have left the branch while a dialog was open."""
         if number is not None:
+            if not self.is_live(branch, number):
+                self._show_branch(self.past.timeline.branches.get(branch.id))
             self.go_to(number)
 
     def action_search(self) -> None:
         from kibitz.screens.dialogs.search import SearchDialog
 
-        self.app.push_screen(SearchDialog(self.past.timeline, self.branch), self._go_if_given)
+        dialog = SearchDialog(self.past.timeline, self.branch)
+        self.app.push_screen(dialog, partial(self._go_if_given, self.branch))
+
+    def sender(self) -> Callable[[Command], None] | None:
+        return self._send
 
     def action_inspect(self) -> None:
         from kibitz.screens.dialogs.inspector import InspectorDialog
 
-        dialog = InspectorDialog(self.past.timeline, self.branch, self.at, self._send)
-        self.app.push_screen(dialog, self._go_if_given)
+        dialog = InspectorDialog(self.past.timeline, self.branch, self.at, self.sender())
+        self.app.push_screen(dialog, partial(self._go_if_given, self.branch))
 
     @work
     async def action_branches(self, verb: str = "switch") -> None:
@@ -172,7 +167,7 @@ class WatchScreen(Screen[Problem | None]):
         with reporting(self):
             dialog = BranchesDialog(self.past.save, self.branch, verb, self._send)
             match await self.app.push_screen_wait(dialog):
-                case ("switch", name) if name != self.branch.name:
+                case ("switch", name) if name != self.live.name:
                     await self.switch_to(name)
                 case ("compare", name):
                     self._compare_with(name)
@@ -201,13 +196,6 @@ class WatchScreen(Screen[Problem | None]):
         from kibitz.screens.dialogs.export import export_dialog
 
         self.app.push_screen(export_dialog(self.app, self.past.save, self.branch, self.services))
-
-    def action_zoom(self) -> None:
-        if self.maximized:
-            self.minimize()
-        elif self.focused:
-            around = self.focused.ancestors_with_self
-            self.maximize(next(p for p in self.query(".pane") if p in around), container=False)
 
     def help_notes(self) -> list[str]:
         legend = ", ".join(f"{sign} {words}" for sign, _, words in SIGNS.values())

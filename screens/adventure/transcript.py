@@ -8,7 +8,7 @@ from textual.content import Content
 from kibitz.games.protocol import GameInfo
 from kibitz.saves.turn import Remark, Turn
 from kibitz.screens.feed import Block, Feed
-from kibitz.screens.ink import BAD, GOOD, LIT, MUTED, WARN, ink, joined, lines, spread, who
+from kibitz.screens.ink import BAD, ERRANDS, GOOD, LIT, MUTED, WARN, ink, joined, lines, spread, who
 
 _OUTCOMES = {"death": ("✝ died", BAD), "victory": ("★ won", GOOD)}
 
@@ -42,6 +42,8 @@ def _hint(remark: Remark) -> Content:
 def _block(before: Turn | None, turn: Turn) -> Block:
     fresh_start = before is None or turn.observation["restarted"]
     points = 0 if before is None or fresh_start else turn.score - before.score
+    # Steps of an errand recede, so that the eye finds the turns on which something happened.
+    routine = turn.by in ERRANDS and not points and not turn.outcome
 
     def block(width: int) -> Content:
         if turn.number == 0:
@@ -53,23 +55,29 @@ def _block(before: Turn | None, turn: Turn) -> Block:
             ink(turn.number, MUTED),
         ]
         command = ink(f"> {turn.action}", f"bold {LIT}" if turn.by == "human" else "bold")
+        if routine:
+            command = ink(command.plain, MUTED)
         right = joined(tags, " ")
         if command.cell_length + right.cell_length < width:
             heading = spread(command, right, width)
         else:
             heading = lines([command, right.right(width)])
         hints = [_hint(remark) for remark in turn.remarks if remark.kind == "hint"]
-        return lines([*hints, Content(""), heading, _answer(turn)])
+        if any(remark.kind == "rewind" for remark in turn.remarks):
+            hints.insert(0, ink("\n" + "↶ a branch starts here ".ljust(width, "┄"), WARN))
+        return lines([*hints, Content(""), heading, _answer(turn, MUTED if routine else "")])
 
     return block
 
 
-def _answer(turn: Turn) -> Content:
+def _answer(turn: Turn, style: str = "") -> Content:
     if turn.observation["refused"]:
         return ink(turn.text, f"italic {WARN}")
     place = turn.observation["place"]
     return lines(
-        ink(line, "bold $text-primary" if line == place else BAD if _is_death(turn, line) else "")
+        ink(
+            line, "bold $text-primary" if line == place else BAD if _is_death(turn, line) else style
+        )
         for line in ink(turn.text).plain.split("\n")
     )
 

@@ -14,7 +14,11 @@ from kibitz.saves.listing import list_branches
 from kibitz.saves.save import Save
 from kibitz.screens.dialogs.dialog import Dialog
 from kibitz.screens.dialogs.form import FormDialog, Line
-from kibitz.screens.ink import LIT, MUTED, ink
+from kibitz.screens.ink import GOOD, LIT, MUTED, ink
+
+_DEEPEST = 12
+"""Columns of the tree that are drawn. An agent that rewinds nests branches by the dozen."""
+_MANY = 14
 
 
 class BranchesDialog(Dialog[tuple[str, str]]):
@@ -23,6 +27,7 @@ class BranchesDialog(Dialog[tuple[str, str]]):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("c", "choose('compare')"),
         Binding("r", "rename"),
+        Binding("b", "best"),
     ]
 
     def __init__(
@@ -31,14 +36,25 @@ class BranchesDialog(Dialog[tuple[str, str]]):
         comparing = verb == "compare"
         super().__init__(f"Compare {shown.name} with…" if comparing else "Branches")
         keys = ["enter compares"] if comparing else ["enter switches", "c compares"]
-        self.keys = " · ".join([*keys, *(["r renames"] if send else []), "esc closes"])
         self._branches, self._verb, self._send = save.timeline.branches, verb, send
-        self._listed = list_branches(save)
+        self._listed = [
+            replace(each, lead=f"… {each.lead[2 - _DEEPEST :]}")
+            if len(each.lead) > _DEEPEST
+            else each
+            for each in list_branches(save)
+        ]
+        self.large = len(self._listed) > _MANY
+        if self.large:
+            self.heading += f" ({len(self._listed)})"
+        keys += ["r renames"] * bool(send) + ["b best"] * self.large
+        self.keys = " · ".join([*keys, "esc closes"])
+        scores = [each.score for each in self._listed]
+        self._best = scores.index(max(scores))
         names = [each.branch for each in self._listed]
         self._shown = names.index(self._branches.get(shown.id).name)
         parent = self._listed[self._shown].parent
         self._first = names.index(parent) if comparing and parent else self._shown
-        self._list = OptionList(classes="lines")
+        self._list = OptionList(classes="lines fill" if self.large else "lines")
 
     def contents(self) -> ComposeResult:
         self._fill(self._first)
@@ -53,7 +69,7 @@ class BranchesDialog(Dialog[tuple[str, str]]):
             ink("● " if at == self._shown else "  ", LIT)
             + ink(each.lead, MUTED)
             + ink(each.branch.ljust(width - len(each.lead)), "bold")
-            + ink(f"  {each.words}", MUTED)
+            + ink(f"  {each.words}", GOOD if self.large and at == self._best else MUTED)
             for at, each in enumerate(self._listed)
         )
         self._list.highlighted = highlighted
@@ -67,6 +83,9 @@ class BranchesDialog(Dialog[tuple[str, str]]):
             self.notify("That is the branch you are on. Choose another.")
         else:
             self.dismiss((verb, self._listed[at].branch))
+
+    def action_best(self) -> None:
+        self._list.highlighted = self._best
 
     def action_rename(self) -> None:
         at, send = self._list.highlighted or 0, self._send

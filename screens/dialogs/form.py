@@ -30,6 +30,7 @@ class Tick:
 
     label: str
     words: str
+    on: bool = False
 
 
 def whole_number(text: str) -> int:
@@ -53,7 +54,7 @@ class FormDialog(Dialog[None]):
         super().__init__(title)
         self._explanation, self._take = explanation, take
         self._fields = {
-            each.label: Checkbox(each.words, compact=True)
+            each.label: Checkbox(each.words, each.on, compact=True)
             if isinstance(each, Tick)
             else Input(each.value, each.placeholder, max_length=each.limit, compact=True)
             for each in fields

@@ -25,7 +25,6 @@ class _Editor(TextArea):
 
 
 class MemoryPane(Vertical):
-    BORDER_TITLE = "Memory"
     ALLOW_MAXIMIZE = True
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("escape", "leave", "save and leave", id="leave_memory", priority=True),

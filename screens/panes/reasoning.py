@@ -1,5 +1,6 @@
 """Why the agent does what it does, streamed as the model writes it."""
 
+import re
 from collections.abc import Sequence
 
 from textual.content import Content
@@ -10,10 +11,32 @@ from kibitz.saves.memory.text import diff
 from kibitz.saves.memory.versions import AGENT
 from kibitz.saves.turn import Remark, Turn
 from kibitz.screens.feed import Block, Feed
-from kibitz.screens.ink import COOL, MUTED, WARN, diff_lines, ink, joined, lines
+from kibitz.screens.ink import (
+    COOL,
+    ERRANDS,
+    GOOD,
+    LIT,
+    MUTED,
+    WARN,
+    diff_lines,
+    ink,
+    joined,
+    lines,
+    who,
+)
 
 _THOUGHTS_SHOWN = 3000
-_DOING = {"decide": "reading", "retry": "trying again", "revise": "revising the guide"}
+_STEPS_SHOWN = 6
+_CHOOSING = {"decide": "reading", "retry": "trying again"}
+_ASIDE = {"revise": "revising the guide", "plan": "planning", "compare": "comparing its tries"}
+_SIGNS = {
+    **dict.fromkeys(("fallback", "memory", "menu"), ("•", WARN)),
+    "stuck": ("!", WARN),
+    "plan": ("⚑", LIT),
+    "skill": (ERRANDS["skill"], GOOD),
+    "scout": (ERRANDS["scout"], COOL),
+    "rewind": ("↶", WARN),
+}
 
 
 class ReasoningPane(Feed):
@@ -25,26 +48,47 @@ class ReasoningPane(Feed):
         self._written = {"content": "", "thinking": ""}
         self._thoughts = ""
         """Those of the reply that is about to be played."""
+        self._remarked: list[Remark] = []
+        """Those shown since the last turn, which brings them again."""
+        self._errand: list[Turn] = []
+        """The turns of the last block, if it is an errand's."""
+
+    def add(self, block: Block | Content) -> None:
+        self._errand = []
+        super().add(block)
 
     def show_turns(self, turns: Sequence[Turn], thoughts: str) -> None:
         """`thoughts` are the last turn's."""
         blocks: list[Block | Content] = []
+        errand: list[Turn] = []
         for turn in turns:
-            blocks += [_remark(remark) for remark in turn.remarks if remark.kind != "hint"]
+            remarks = [_remark(remark) for remark in turn.remarks if remark.kind != "hint"]
+            if not remarks and _goes_on(errand, turn):
+                errand.append(turn)
+                blocks[-1] = _errand(errand)
+                continue
+            errand = [turn] if turn.by in ERRANDS else []
+            blocks += remarks
             blocks += [_decision(turn, thoughts * (turn is turns[-1]))] if turn.number else []
-        self._asking, self._thoughts = None, ""
+        self._asking, self._thoughts, self._remarked, self._errand = None, "", [], errand
         self.replace(blocks)
 
     def add_turn(self, turn: Turn) -> None:
         self.set_live(None)
         for remark in turn.remarks:
-            if remark.kind == "fallback":
+            if remark.kind != "hint" and remark not in self._remarked:
                 self.add(_remark(remark))
-        self.add(_decision(turn, self._thoughts if turn.by == "model" else ""))
-        self._thoughts = ""
+        if _goes_on(self._errand, turn):
+            self._errand.append(turn)
+            self.amend(_errand(self._errand))
+        else:
+            self.add(_decision(turn, self._thoughts if turn.by == "model" else ""))
+            self._errand = [turn] if turn.by in ERRANDS else []
+        self._thoughts, self._remarked = "", []
 
     def add_remark(self, remark: Remark) -> None:
         if remark.kind != "hint":
+            self._remarked.append(remark)
             self.add(_remark(remark))
 
     def asking(self, asking: events.Asking) -> None:
@@ -59,8 +103,10 @@ class ReasoningPane(Feed):
         if self._asking is None:
             return Content("")
         content, thinking = self._written.values()
-        said = reasoning_so_far(content) if self._asking.purpose != "revise" else ""
-        waiting = "" if said or thinking else f"{_DOING.get(self._asking.purpose, 'working')}…"
+        purpose = self._asking.purpose
+        said = reasoning_so_far(content) if purpose in _CHOOSING else ""
+        doing = (_CHOOSING | _ASIDE).get(purpose, "working")
+        waiting = "" if purpose in _CHOOSING and (said or thinking) else f"{doing}…"
         parts = [
             ink(self._asking.number, MUTED),
             _thoughts(thinking) + Content("\n" if thinking and said else "") + ink(said),
@@ -73,11 +119,12 @@ class ReasoningPane(Feed):
         self._asking = None
         self.set_live(None)
         if call.fate == "used":
-            self._thoughts = call.thinking
+            self._thoughts = call.thinking if call.chose else ""
         elif call.fate == "interrupted":
-            if said := reasoning_so_far(call.reply) or call.thinking[-200:]:
+            said = reasoning_so_far(call.reply) or call.thinking[-200:]
+            if said and call.purpose in _CHOOSING:
                 self.add(ink(f"{said.strip()}… (stopped; not played)", f"italic {MUTED}"))
-        elif call.purpose != "revise":
+        elif call.purpose in _CHOOSING:
             self.add(ink(f"✗ {call.problem}", WARN))
 
     def proposed(self, waiting: events.AtAction | None) -> None:
@@ -101,13 +148,31 @@ def _thoughts(text: str) -> Content:
 
 
 def _remark(remark: Remark) -> Content:
-    return ink(
-        f"• {remark.words}", WARN if remark.kind in ("fallback", "memory", "menu") else MUTED
-    )
+    sign, style = _SIGNS.get(remark.kind, ("•", MUTED))
+    return ink(f"{sign} {remark.words}", style)
+
+
+def _goes_on(errand: Sequence[Turn], turn: Turn) -> bool:
+    """A reason that only counts its steps is the same reason."""
+    if not errand or errand[0].by != turn.by:
+        return False
+    first, now = (re.sub(r"\d+", "", each.reasoning) for each in (errand[0], turn))
+    return now in ("", first)
+
+
+def _errand(turns: Sequence[Turn]) -> Content:
+    first, last = turns[0], turns[-1]
+    numbers = f"{first.number}–{last.number}" if last is not first else first.number
+    steps = ", ".join(turn.action for turn in turns[-_STEPS_SHOWN:])
+    steps = f"→ {'… ' * (len(turns) > _STEPS_SHOWN)}{steps}"
+    why = ink(last.reasoning or first.reasoning)
+    return joined([ink(numbers, MUTED), who(first.by), why, ink(steps, COOL)], " ")
 
 
 def _decision(turn: Turn, thoughts: str) -> Block:
     def block(width: int) -> Content:
+        if turn.by in ERRANDS:
+            return _errand([turn])
         why = ink("You typed it.", MUTED) if turn.by == "human" else ink(turn.reasoning)
         said = joined([why, ink(f"→ {turn.action}", f"bold {COOL}")], " ")
         return ink(f"{turn.number} ", MUTED) + lines([_thoughts(thoughts) or None, said])

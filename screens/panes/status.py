@@ -5,12 +5,12 @@ from dataclasses import dataclass, field
 from textual.content import Content
 from textual.widget import Widget
 
-from kibitz.agents.options import NO_MODEL, Options
+from kibitz.agents.options import AIDS, NO_MODEL, Options
 from kibitz.agents.runner import events
 from kibitz.agents.runner.events import Mode
 from kibitz.saves.report import score_out_of
 from kibitz.saves.turn import Turn
-from kibitz.screens.ink import COOL, GOOD, LIT, MUTED, WARN, ink, joined
+from kibitz.screens.ink import COOL, GOOD, LIT, MUTED, WARN, fitted, ink
 
 _MODES = {
     Mode.PLAYING: ("▶ playing", GOOD),
@@ -69,6 +69,8 @@ class StatusBar(Widget):
         """What the panes show in place of the present."""
         self.bookmark: str | None = None
         self.replay = ""
+        self.left = ""
+        """The branch that is shown, if the agent has left it."""
 
     def render(self) -> Content:
         present, past = self.standing, self.past
@@ -80,24 +82,24 @@ class StatusBar(Widget):
         else:
             label, colour = ("‖ waiting", WARN) if present.waiting else _MODES[present.mode]
         if past:
-            turn = f"turn {past.turn} of {present.turn}"
+            turn = f"turn {past.turn} " + (f"on {self.left}" if self.left else f"of {present.turn}")
         marked = past is not None and self.bookmark is not None
         breaks = len(now.breakpoints)
-        model, aids = now.options.model, ",".join(now.aids) or "none"
+        model = now.options.model
         # In the order shown, each with its claim to stay when the line is short.
         parts: list[tuple[int, Content | None]] = [
-            (9, ink(label, f"bold {colour}")),
-            (9, ink(" past ", f"bold reverse {COOL}") if past and not self.replay else None),
-            (8, ink(turn)),
-            (8, ink(f"score {score_out_of(now.score, now.max_score)}")),
-            (7, ink(f"⚑ {self.bookmark}", WARN).truncate(36, ellipsis=True) if marked else None),
-            (6, ink(f"aids {aids}", MUTED)),
+            (12, ink(label, f"bold {colour}")),
+            (10, ink(" past ", f"bold reverse {COOL}") if past and not self.replay else None),
+            (11, ink(turn)),
+            (9, ink(f"score {score_out_of(now.score, now.max_score)}")),
+            (8, ink(f"⚑ {self.bookmark}", WARN).truncate(36, ellipsis=True) if marked else None),
+            (13, _aids(now)),
             (5, ink("approval", WARN) if now.approval else None),
             (3, ink(f"{breaks} break{'s' * (breaks > 1)}", MUTED) if breaks else None),
             (4, ink("no model" if model == NO_MODEL else model, MUTED)),
             (3, ink("thinking on", MUTED) if now.options.think else None),
             (7, ink(f"{now.tokens_a_second:.0f} tok/s") if now.tokens_a_second else None),
-            (7, self._context_used()),
+            (6, self._context_used()),
             (2, ink(f"{now.cached:.0%} cached", MUTED) if now.cached is not None else None),
             (
                 1,
@@ -107,11 +109,7 @@ class StatusBar(Widget):
             ),
             (1, ink(f"speed {now.speed}", MUTED) if now.speed else None),
         ]
-        for least in range(1, 10):
-            line = joined((part for claim, part in parts if claim >= least), " · ")
-            if line.cell_length <= self.size.width:
-                break
-        return line
+        return fitted(parts, self.size.width)
 
     def _context_used(self) -> Content | None:
         now = self.standing
@@ -120,3 +118,11 @@ class StatusBar(Widget):
         if self.size.width < 120:
             return ink(f"ctx {now.tokens / now.context:.0%}")
         return ink(f"context {now.tokens:,}/{now.context:,}")
+
+
+def _aids(standing: Standing) -> Content:
+    """Those that are on, and those that are off but have helped the score."""
+    on = [aid for aid in AIDS if aid in standing.options.aids]
+    earlier = ",".join(aid for aid in standing.aids if aid not in on)
+    said = ink("aids ", MUTED) + ink(",".join(on) or "none", COOL if on else "")
+    return said + ink(f" (earlier {earlier})" if earlier else "", MUTED)

@@ -88,7 +88,7 @@ async def test_rewind_makes_a_branch_to_rename_compare_and_leave(ollama):
         await window.see("Choose another name")
         await window.press(*"2", "enter")
         await window.see("main2 ┄")
-        await window.see("aids rewind,state")
+        await window.see("aids state (earlier rewind)")
         await window.step()
         await window.press("l", "r", *"lamp", "enter")
         await window.see("└ lamp  after turn 1, to turn 2, score 3")

@@ -1,0 +1,56 @@
+"""All that the agent knows of one room, in words."""
+
+from collections.abc import Mapping
+
+from textual.content import Content
+
+from kibitz.agents.adventure.chart import Place
+from kibitz.screens.ink import BAD, COOL, GOOD, LIT, MUTED, ink, joined, lines
+
+_RESULTS = {
+    "killed": ("Killed", BAD),
+    "worked": ("Worked", GOOD),
+    "blocked": ("Blocked", BAD),
+    "nothing": ("Did nothing", MUTED),
+    "wall": ("No way", MUTED),
+}
+_LEGEND = (
+    ("?", LIT, "not tried"),
+    ("×", BAD, "blocked"),
+    ("▶", "", "one way"),
+    ("↑↓", COOL, "up, down"),
+    ("┄", COOL, "not by compass"),
+    ("○", "", "leads afar"),
+    ("↺", "", "loops back"),
+    ("•", GOOD, "things"),
+    ("░", "", "dark"),
+    ("⚑", GOOD, "walking there"),
+)
+
+
+def legend(width: int) -> Content:
+    keys = [ink(f"{sign:<3}", style) + ink(f"{words:<15}", MUTED) for sign, style, words in _LEGEND]
+    across = max(1, width // 18)
+    return lines(joined(keys[at : at + across]) for at in range(0, len(keys), across))
+
+
+def details(place: Place, places: Mapping[str, Place]) -> list[Content]:
+    visits = f"{place.visits} visit{'s' * (place.visits != 1)}"
+    said = [ink(place.name, "bold") + ink(f" · {visits}{' · dark' * place.dark}", MUTED)]
+    said += _listed("Things", GOOD, list(place.things))
+    for way, to in place.exits.items():
+        there = places[to].name if to in places else "somewhere"
+        one_way = ink(" (one way)" * (way in place.one_way), MUTED)
+        said.append(ink(way, COOL) + ink(" → ", MUTED) + ink(there) + one_way)
+    said += _listed("Not tried", LIT, list(place.untried))
+    tried: dict[str, list[str]] = {result: [] for result in _RESULTS}
+    for command, result in place.tries.items():
+        if command not in place.exits or result != "worked":
+            tried.setdefault(result, []).append(command)
+    for result, commands in tried.items():
+        said += _listed(*_RESULTS.get(result, (result.capitalize(), MUTED)), commands)
+    return said
+
+
+def _listed(heading: str, style: str, items: list[str]) -> list[Content]:
+    return [ink(f"{heading}: ", style) + ink(", ".join(items))] if items else []

@@ -1,0 +1,97 @@
+"""The Map pane: the sheet, the details of a room, and their keys."""
+
+from pathlib import Path
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Container
+from textual.content import Content
+from textual.geometry import Offset
+
+from kibitz.agents.adventure.chart import chart_of
+from kibitz.saves.state import State
+from kibitz.screens.adventure.map.compass import STEPS
+from kibitz.screens.adventure.map.details import details, legend
+from kibitz.screens.adventure.map.sheet import Sheet
+from kibitz.screens.feed import Feed
+from kibitz.screens.ink import MUTED, ink
+
+_ARROWS = {"up": "north", "down": "south", "left": "west", "right": "east"}
+
+
+class MapPane(Container):
+    DEFAULT_CSS = Path(__file__).with_suffix(".tcss").read_text(encoding="utf-8")
+    SCOPED_CSS = False
+    ALLOW_MAXIMIZE = True
+    BINDINGS: ClassVar[list[BindingType]] = [
+        *(
+            Binding(key, f"pick('{way}')", "room", show=key == "up", key_display="↑↓←→")
+            for key, way in _ARROWS.items()
+        ),
+        *(
+            Binding(f"shift+{key}", f"pan('{way}')", "pan", show=key == "up", key_display="shift")
+            for key, way in _ARROWS.items()
+        ),
+        Binding("home", "follow", "follow", id="map_follow"),
+        Binding("Z", "scale", "scale", id="map_scale"),
+        Binding("pageup", "read(-1)", show=False),
+        Binding("pagedown", "read(1)", "details"),
+        Binding("escape", "screen.leave_pane", "leave", id="leave_pane"),
+    ]
+
+    def __init__(self) -> None:
+        super().__init__(id="map", classes="pane")
+        self.sheet = Sheet()
+        self.details = Feed(id="room")
+        self.details.can_focus = False
+        self._described: tuple[str, list[Content]] = ("", [])
+
+    def compose(self) -> ComposeResult:
+        yield from (self.sheet, self.details)
+
+    def show_state(self, state: State) -> None:
+        self.sheet.show(self.sheet.survey.following(chart_of(state)))
+        self._describe()
+
+    def on_resize(self) -> None:
+        self.set_class(self.size.width >= 76, "-broad")
+        self.set_class(self.size.height >= 20, "-high")
+
+    def on_sheet_chose(self) -> None:
+        self._describe()
+
+    def _describe(self) -> None:
+        survey, room = self.sheet.survey, self.sheet.room
+        said = details(survey.places[room], survey.places) if room else []
+        if (room, said) != self._described:
+            top = self.details.scroll_y if room == self._described[0] else 0
+            self._described = room, said
+            self.details.replace([*said, Content(""), legend], from_top=True)
+            self.details.scroll_target_y = self.details.scroll_y = top
+        count = len(survey.places)
+        words = f"{count} room{'s' * (count != 1)}" if count else "no rooms yet"
+        if goal := survey.places.get(survey.heading_for):
+            words = f"⚑ {goal.name} · {words}"
+        if self.border_subtitle != (subtitle := ink(words, MUTED)).markup:
+            self.border_subtitle = subtitle
+
+    def action_pick(self, way: str) -> None:
+        self.sheet.choose_towards(STEPS[way])
+
+    def action_pan(self, way: str) -> None:
+        (across, down), (width, height) = STEPS[way], self.sheet.size
+        self.sheet.pan(Offset(across * (width // 3 + 1), down * (height // 3 + 1)))
+
+    def action_follow(self) -> None:
+        self.sheet.choose("")
+
+    def action_scale(self) -> None:
+        self.sheet.switch_scale()
+
+    def action_read(self, pages: int) -> None:
+        self.details.scroll_relative(y=pages * self.details.size.height, animate=False)
+
+    def on_descendant_blur(self) -> None:
+        if self.app.app_focus:
+            self.action_follow()

@@ -1,0 +1,40 @@
+"""A chart with its rooms placed and its passages routed, worked out anew only where it changed."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from math import hypot
+
+from kibitz.agents.adventure.chart import Chart, Place
+from kibitz.screens.adventure.map.compass import Cell, astray, between
+from kibitz.screens.adventure.map.layout import Layout, lay_out
+from kibitz.screens.adventure.map.passages import Passage, Route, passages_of, routes_of
+
+
+@dataclass(frozen=True)
+class Survey:
+    places: Mapping[str, Place] = field(default_factory=dict)
+    here: str = ""
+    heading_for: str = ""
+    layout: Layout = field(default_factory=Layout)
+    cells: Mapping[str, Cell] = field(default_factory=dict)
+    """Of `places` alone: the layout also remembers rooms that are found later."""
+    passages: tuple[Passage, ...] = ()
+    routes: Mapping[Passage, Route] = field(default_factory=dict)
+
+    def following(self, chart: Chart) -> "Survey":
+        layout = lay_out(chart.places, self.layout)
+        cells = {room: layout.cells[room] for room in chart.places}
+        passages = tuple(passages_of(chart.places, cells))
+        same = (cells, passages) == (self.cells, self.passages)
+        routes = self.routes if same else routes_of(passages, cells)
+        return Survey(chart.places, chart.here, chart.heading_for, layout, cells, passages, routes)
+
+    def next_room(self, room: str, step: Cell) -> str:
+        """The nearest that lies that way on the sheet, or else the room itself."""
+        apart = {other: between(self.cells[room], cell) for other, cell in self.cells.items()}
+        ahead = {
+            other: hypot(*way) * (1 + 2 * astray(step, way))
+            for other, way in apart.items()
+            if astray(step, way) < 0.99
+        }
+        return min(ahead, key=ahead.__getitem__, default=room)

@@ -1,0 +1,44 @@
+"""The Plan pane: the agent's goal and its steps, the puzzles that it sees, and its skills."""
+
+from typing import ClassVar
+
+from textual.binding import Binding, BindingType
+from textual.content import Content
+
+from kibitz.agents.adventure.chart import Chart, chart_of
+from kibitz.saves.state import State
+from kibitz.screens.feed import Feed
+from kibitz.screens.ink import GOOD, LIT, MUTED, ink
+
+
+class PlanPane(Feed):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("escape", "screen.leave_pane", "leave", id="leave_pane", show=False)
+    ]
+
+    def __init__(self) -> None:
+        super().__init__(id="plan", classes="pane")
+        self._said: list[Content] = []
+
+    def show_state(self, state: State) -> None:
+        if (said := _in_words(chart_of(state))) != self._said:
+            self._said, top = said, self.scroll_y
+            self.replace(said, from_top=True)
+            self.scroll_target_y = self.scroll_y = top
+
+
+def _in_words(chart: Chart) -> list[Content]:
+    said = [ink("Goal ", MUTED) + ink(chart.goal, "bold")] if chart.goal else []
+    for at, step in enumerate(chart.steps):
+        if at < chart.steps_done:
+            said.append(ink("✓ ", GOOD) + ink(step, MUTED))
+        elif at == chart.steps_done:
+            said.append(ink(f"▶ {step}", LIT))
+        else:
+            said.append(ink("· ", MUTED) + ink(step))
+    for heading, items in (("Open puzzles", chart.puzzles), ("Skills", chart.skills)):
+        if items:
+            said += [Content("")] * bool(said)
+            said += [ink(heading, "bold"), *(ink("• ", MUTED) + ink(item) for item in items)]
+    nothing = "No plan yet. A model sets goals and lists puzzles; routes that score become skills."
+    return said or [ink(nothing, MUTED)]

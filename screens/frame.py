@@ -1,0 +1,116 @@
+"""The panes and bars of playing and replaying: which is shown, which has the focus, which keys."""
+
+from collections.abc import Callable
+from functools import cached_property
+from operator import ge
+
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.events import Resize
+from textual.screen import Screen
+from textual.widget import Widget
+from textual.widgets import Static
+
+from kibitz.agents.errors import Problem
+from kibitz.agents.runner.commands import Command
+from kibitz.saves.state import State
+from kibitz.screens.board import Board
+from kibitz.screens.keys import as_bound, keys_of
+from kibitz.screens.panes.key_bar import KeyBar
+from kibitz.screens.panes.scout import ScoutBar
+from kibitz.screens.panes.status import StatusBar
+from kibitz.screens.panes.tabs import MEMORY
+from kibitz.screens.panes.timeline import TimelineBar
+
+_ROOM_FOR_MAP = (150, 32)
+
+
+class FrameScreen(Screen[Problem | None]):
+    CSS_PATH = "watch.tcss"
+    AUTO_FOCUS = ""
+    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (100, "-medium"), (150, "-wide")]  # noqa: RUF012
+    VERTICAL_BREAKPOINTS = [(0, "-short"), (32, "-tall")]  # noqa: RUF012
+    ALLOW_IN_MAXIMIZED_VIEW = "#waiting-bar, #scout, #timeline, #status, #keys"
+
+    def __init__(self, send: Callable[[Command], None], read_state: Callable[[], State]) -> None:
+        super().__init__()
+        self.board = Board(StatusBar(), send, read_state)
+        self.standing = self.board.status.standing
+        self.track = TimelineBar()
+        self.waiting_bar = Static(id="waiting-bar", markup=False)
+        self.key_bar = KeyBar()
+        self.scout_bar = ScoutBar()
+
+    def compose(self) -> ComposeResult:
+        yield from (self.board, self.waiting_bar, self.scout_bar)
+        yield from (self.track, self.board.status, self.key_bar)
+
+    def on_resize(self, resize: Resize) -> None:
+        self.board.tabs.make_room(all(map(ge, resize.size, _ROOM_FOR_MAP)))
+
+    def label(self) -> None:
+        self.board.label()
+        focused = self.focused.ancestors_with_self if self.focused else []
+        pane = self.board.tabs.panes.get("Map")
+        if self.board.command in focused:
+            self.key_bar.show(self._own_keys(self.board.command))
+        elif self.board.memory in focused and not self.board.memory.editor.read_only:
+            self.key_bar.show(self._own_keys(self.board.memory))
+        elif pane in focused:
+            self.key_bar.show([self._bound["zoom"], *self._own_keys(pane)])
+        else:
+            titles = {title.lower() for title in self.board.tabs.panes}
+            names = [n for n in self.keys_now().split() if n in titles or n not in ("map", "plan")]
+            self.key_bar.show([self._bound[name] for name in names])
+
+    def _own_keys(self, pane: object) -> list[Binding]:
+        return as_bound(self.app, (key for key in getattr(pane, "BINDINGS", ()) if key.show))
+
+    @cached_property
+    def _bound(self) -> dict[str | None, Binding]:
+        return {key.id: key for key in keys_of(self)}
+
+    def keys_now(self) -> str:
+        """The ids of the keys to show, the most needed first."""
+        raise NotImplementedError
+
+    def on_descendant_focus(self) -> None:
+        self.label()
+
+    def action_pane(self, title: str, toggle: bool = True) -> None:
+        """Its key a second time brings the memory back."""
+        tabs = self.board.tabs
+        if (pane := tabs.panes.get(title)) is None:
+            self.notify(f"This game has no {title.lower()}.")
+            return
+        zoomed = self.maximized is not None
+        if toggle and pane.has_focus_within:
+            tabs.bring_forward(MEMORY)
+            self.action_leave_pane()
+            return
+        self.minimize()
+        tabs.bring_forward(title)
+        if title == MEMORY and not zoomed:
+            self.action_leave_pane()  # In its editor, the next key would be typed.
+            return
+        self.set_focus(
+            next(each for each in pane.walk_children(Widget, with_self=True) if each.can_focus)
+        )
+        if zoomed:
+            self.maximize(pane, container=False)
+        self.label()
+
+    def action_leave_pane(self) -> None:
+        self.minimize()
+        self.set_focus(self.board.command if self.has_class("-human") else self.query_one("#view"))
+
+    def minimize(self) -> None:
+        super().minimize()
+        self.board.tabs.catch_up()
+
+    def action_zoom(self) -> None:
+        if self.maximized:
+            self.minimize()
+        elif self.focused:
+            around = self.focused.ancestors_with_self
+            self.maximize(next(p for p in self.query(".pane") if p in around), container=False)

@@ -1,0 +1,101 @@
+"""The memory, and the panes that a kind of game adds. They take turns in one place as tabs."""
+
+import time
+from collections.abc import Callable
+from typing import cast
+
+from textual.app import ComposeResult
+from textual.containers import Vertical
+from textual.style import Style
+from textual.widget import Widget
+
+from kibitz.saves.state import State
+from kibitz.screens.dialogs.dialog import reporting
+from kibitz.screens.ink import MUTED, ink, joined
+from kibitz.screens.views import StatePane
+
+MEMORY = "Memory"
+_LEAST_REST = 0.1
+_REST_FACTOR = 8
+"""After reading the state, rest this many times as long, so that keys never queue behind it."""
+
+
+class Tabs(Vertical):
+    def __init__(self, memory: Widget, read_state: Callable[[], State]) -> None:
+        super().__init__(id="tabs")
+        self.panes = {MEMORY: memory}
+        self.front = MEMORY
+        self._read_state = read_state
+        self._roomy = self._due = False
+        self._stale: set[str] = set()
+        self._rest_until = 0.0
+
+    def compose(self) -> ComposeResult:
+        yield self.panes[MEMORY]
+
+    async def add(self, panes: dict[str, Widget]) -> None:
+        self.panes |= panes
+        self._arrange()
+        await self.mount_all(panes.values(), before=0)
+
+    @property
+    def _apart(self) -> str | None:
+        """Given the room, the first of the game's panes is always shown."""
+        return next((name for name in self.panes if name != MEMORY and self._roomy), None)
+
+    def make_room(self, roomy: bool) -> None:
+        if roomy != self._roomy:
+            self._roomy = roomy
+            focused = [name for name, pane in self.panes.items() if pane.has_focus_within]
+            self.bring_forward(focused[0] if focused else self.front)
+
+    def bring_forward(self, name: str) -> None:
+        if name != self._apart:
+            self.front = name
+        elif self.front == name:
+            self.front = MEMORY
+        self._arrange()
+
+    def _arrange(self) -> None:
+        shared = [name for name in self.panes if name != self._apart]
+        for name, pane in self.panes.items():
+            pane.display = name in (self.front, self._apart)
+            pane.border_title = joined(
+                (
+                    ink(each, "" if each == name else f"not bold {MUTED}").stylize(
+                        Style(underline=each == name and len(shared) > 1 and name in shared)
+                        + Style.from_meta({"@click": f"screen.pane({each!r}, False)"})
+                    )
+                    for each in (shared if name in shared else [name])
+                ),
+                " · ",
+            )
+            pane.auto_links = False
+        self.screen.set_class(self._apart is not None, "-with-map")
+        self.set_class(self.front != MEMORY, "-turned")
+        self.catch_up()
+
+    def outdate(self) -> None:
+        """The agent's state is another than the one shown. `catch_up` reads it."""
+        self._stale = set(self.panes) - {MEMORY}
+
+    def _wanting(self) -> list[str]:
+        zoomed = self.screen.maximized
+        shown = [n for n, pane in self.panes.items() if pane.display and zoomed in (None, pane)]
+        return [name for name in shown if name in self._stale]
+
+    def catch_up(self) -> None:
+        if not self._due and self._wanting():
+            self._due = True
+            self.set_timer(max(0.001, self._rest_until - time.monotonic()), self._show_state)
+
+    def _show_state(self) -> None:
+        self._due, began = False, time.monotonic()
+        if wanting := self._wanting():
+            self._stale -= set(wanting)
+            with reporting(self):
+                state = self._read_state()
+                for name in wanting:
+                    cast(StatePane, self.panes[name]).show_state(state)
+            now = time.monotonic()
+            self._rest_until = now + max(_LEAST_REST, _REST_FACTOR * (now - began))

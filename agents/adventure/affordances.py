@@ -39,13 +39,20 @@ _WORDS = {
 _USES = {use: frozenset(words.split()) for use, words in _WORDS.items()}
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=4096)
+def uses_of(thing: str) -> frozenset[str]:
+    noun = thing.rpartition(" ")[2]
+    forms = {noun, noun.removesuffix("s"), "box" if noun.endswith("box") else noun}
+    return frozenset(use for use, words in _USES.items() if forms & words)
+
+
 def suits(thing: str, use: str) -> bool:
-    noun, words = thing.rpartition(" ")[2], _USES.get(use, frozenset())
-    return (
-        noun in words or noun.removesuffix("s") in words or (use == "open" and noun.endswith("box"))
-    )
+    return use in uses_of(thing)
+
+
+def is_handy(thing: str) -> bool:
+    return not uses_of(thing).isdisjoint(("light", "key", "weapon", "cord"))
 
 
 def is_lifeless(thing: str) -> bool:
-    return any(suits(thing, use) for use in _USES if use not in ("foe", "person"))
+    return bool(uses_of(thing) - {"foe", "person"})

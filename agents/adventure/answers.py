@@ -28,6 +28,7 @@ def _any(*patterns: str) -> re.Pattern[str]:
     return re.compile("|".join(patterns), re.IGNORECASE)
 
 
+ATTACKS = ("attack", "kill", "fight", "hit", "stab", "shoot")
 NOT_UNDERSTOOD = _any(
     r"(don't|do not|didn't) (know the word|understand|recogni[sz]e)|not a verb|only understood",
     r"isn't one I recogni|no verb in that|beg your pardon|noun missing|used the word",

@@ -1,5 +1,6 @@
 """The `rewind` aid: promising turns to return to, and the tries that were made from them."""
 
+import math
 from collections.abc import Iterator, Mapping
 from typing import Any
 
@@ -38,13 +39,16 @@ class Archive:
 
     def learn(self, number: int, lesson: Lesson) -> None:
         scene, kept = self._scene, self._get("turns", {})
+        age = number - scene.get("began", 0)
         self._follow_try(lesson)
+        if scene.get("died") and scene.get("overdue"):
+            self._state.set((_ARCHIVE, "lifespan"), age)
         if scene.dark or any(map(scene.get, ("died", "fight", "asked", "lost", "revived"))):
             return
         standing, old = self._standing(), kept.get(scene.room)
         if standing > old["standing"] if old else len(kept) < _MOST_KEPT:
             entry = {"standing": standing, "at": [self._course.branch_id, number]}
-            self._state.set((_ARCHIVE, "turns", scene.room), entry)
+            self._state.set((_ARCHIVE, "turns", scene.room), entry | {"age": age})
 
     def may_return(self) -> bool:
         return bool(self._scene.lore.clock >= self._get("returned_at", -_REST) + _REST)
@@ -54,6 +58,8 @@ class Archive:
         now = self._standing()
         for key, entry in self._get("turns", {}).items():
             share = 1.0 if entry["standing"][:3] >= now[:3] else _POORER
+            if entry["age"] > self._get("lifespan", math.inf) - 2 * TRY_TURNS:
+                share *= _POORER**2
             yield key, share / (1 + entry.get("returns", 0) / 2)
 
     def back_to(self, key: str) -> Back:
@@ -68,6 +74,8 @@ class Archive:
         depth = 1
         if scene.get("died") and last and scene.lore.clock - last["clock"] <= last["depth"] + 3:
             depth = 2 * last["depth"]
+        if scene.get("died") and scene.get("overdue"):
+            depth = max(2 * depth, TRY_TURNS)
         if depth > min(head, _DEEPEST):
             return None
         why = "That was fatal." if scene.get("died") else "That lost something for nothing."
@@ -108,6 +116,9 @@ class Archive:
     def _follow_try(self, lesson: Lesson) -> None:
         trial = self._get("trial")
         if not trial:
+            return
+        if not lesson.command:
+            self._conclude()
             return
         one = dict(trial["tries"][-1])
         one["turns"] += 1

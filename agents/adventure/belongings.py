@@ -13,9 +13,10 @@ _SECOND_OBJECT = re.compile(r" (?:in|into|on|onto|to|at|from|with) ")
 def named_in(command: str, things: list[str]) -> list[str]:
     words = command.split()[1:]
     named = [thing for thing in things if reading.noun(thing) in words]
-    in_full = {reading.noun(thing) for thing in named if f" {thing} " in f"{command} "}
+    in_full = [thing for thing in named if " " in thing and f" {thing} " in f"{command} "]
+    taken = {word for thing in in_full for word in thing.split()}
     return sorted(
-        (t for t in named if reading.noun(t) not in in_full or f" {t} " in f"{command} "),
+        (thing for thing in named if thing in in_full or reading.noun(thing) not in taken),
         key=lambda thing: words.index(reading.noun(thing)),
     )
 

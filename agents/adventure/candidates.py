@@ -1,11 +1,11 @@
 """Every command that could be tried in a room, with its odds before anything has been tried."""
 
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from kibitz.agents.adventure import patterns, reading
-from kibitz.agents.adventure.affordances import is_lifeless, suits
+from kibitz.agents.adventure.affordances import is_handy, is_lifeless, suits
 from kibitz.agents.adventure.lore import HELD
 from kibitz.agents.adventure.patterns import Pattern
 from kibitz.games.adventure.vocabulary import Vocabulary
@@ -51,21 +51,25 @@ class Candidates:
             for command, odds in patterns.ALONE.items()
             if vocabulary.knows(command)
         ]
-        self.verbs = [
-            word
-            for word in vocabulary.words
-            if len(word) > 2
-            and word.isalpha()
-            and vocabulary.is_verb(word)
-            and not (vocabulary.is_meta(word) or vocabulary.is_direction(word))
-            and word not in {vocabulary.stem(each) for each in reading.ABOUT_THE_GAME}
-            and not any(each.text.startswith(f"{word} ") for each in self._on_things)
-            and reading.kind_of(word) == "use"
-        ]
         self.exits = lru_cache(maxsize=512)(self._exits)
         self.on_thing = lru_cache(maxsize=4096)(self._on_thing)
         self.on_held = lru_cache(maxsize=512)(self._on_held_thing)
-        self.with_held = lru_cache(maxsize=4096)(self._with_held_things)
+        self.with_held = lru_cache(maxsize=1024)(self._with_held_things)
+        self._pairings = lru_cache(maxsize=4096)(self._pairings_for)
+
+    @cached_property
+    def verbs(self) -> list[str]:
+        """The story's own, that no pattern has."""
+        known = self._vocabulary
+        usual = (each.text.partition(" ")[0] for each in self._on_things)
+        barred = {known.stem(word) for word in (*reading.ABOUT_THE_GAME, *usual)}
+        return [
+            word
+            for word in known.words
+            if len(word) > 2 and word.isalpha() and word not in barred and known.is_verb(word)
+            if not known.is_meta(word) and not known.is_direction(word)
+            if reading.kind_of(word) == "use"
+        ]
 
     def _known(self, listed: Sequence[Pattern]) -> list[Pattern]:
         knows = self._vocabulary.knows
@@ -94,14 +98,16 @@ class Candidates:
         verb, dull = pattern.text.partition(" ")[0], suits(thing.name, "scenery")
         if verb == "take" and thing.fixed:
             return 0
-        handy = any(suits(thing.name, use) for use in ("light", "key", "weapon", "cord"))
-        loose = (thing.loose or handy) and not dull
+        loose = (thing.loose or is_handy(thing.name)) and not dull
         fits = loose if pattern.suits == "loose" else suits(thing.name, pattern.suits)
         odds = pattern.other * (_SCENERY if dull else _REAL if thing.real or loose else 1)
         odds = pattern.fit if fits else odds
         lifeless = is_lifeless(thing.name)
         if thing.obstacle and not (lifeless and verb in ("attack", "give")):
-            return max(odds, _OBSTACLE.get(verb, 0))
+            alive = suits(thing.name, "foe") or suits(thing.name, "person")
+            unlikely = alive if verb in ("open", "unlock") else verb == "attack" and not alive
+            unarmed = verb == "attack" and not pattern.tool
+            return max(odds, _OBSTACLE.get(verb, 0) / (10 if unlikely else 1) / (1 + 2 * unarmed))
         return odds
 
     def _on_thing(self, thing: Thing, learned: tuple[str, ...]) -> list[Candidate]:
@@ -130,6 +136,13 @@ class Candidates:
             for each in (*self._on_held, *more)
         )
 
+    def _pairings_for(self, thing: Thing, learned: tuple[str, ...]) -> list[tuple[Pattern, float]]:
+        more = [Pattern(text, "", 0, patterns.LEARNED / 4) for text in learned if HELD in text]
+        # Only the right sort of tool is worth more for the thing's being in the way.
+        plain = thing._replace(obstacle=False)
+        rated = ((p, self._odds(p, thing if p.tool else plain)) for p in (*self._with_held, *more))
+        return [(pattern, odds) for pattern, odds in rated if odds]
+
     def _with_held_things(
         self,
         thing: Thing,
@@ -137,18 +150,23 @@ class Candidates:
         treasures: tuple[str, ...],
         learned: tuple[str, ...],
     ) -> list[Candidate]:
-        more = [Pattern(text, "", 0, patterns.LEARNED / 4) for text in learned if HELD in text]
-
         def found() -> Iterator[Candidate]:
-            for each in (*self._with_held, *more):
-                odds = self._odds(each, thing._replace(obstacle=thing.obstacle and bool(each.tool)))
-                for held in carried if odds else ():
-                    if each.tool and not suits(held, each.tool):
-                        continue
-                    stows = each.suits == "vessel" and held in treasures and not thing.loose
-                    command = each.text.format(thing=thing.name, held=held)
-                    yield Candidate(
-                        command, "use", each.text, _TREASURE if stows else odds, thing.name
-                    )
+            for each, odds in self._pairings(thing, learned):
+                for held in carried:
+                    if not each.tool or suits(held, each.tool):
+                        stows = (
+                            each.suits == "vessel"
+                            and held in treasures
+                            and suits(thing.name, "vessel")
+                        )
+                        command = each.text.format(thing=thing.name, held=held)
+                        odds_now = _TREASURE if stows else odds
+                        yield Candidate(command, "use", each.text, odds_now, thing.name)
 
         return _by_odds(found())
+
+
+@lru_cache(maxsize=2)
+def candidates_for(vocabulary: Vocabulary) -> Candidates:
+    """One for a story, since an agent is built anew at each rewind."""
+    return Candidates(vocabulary)

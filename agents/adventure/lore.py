@@ -92,8 +92,11 @@ class Lore:
         if fits and "}" not in plain and reading.kind_of(pattern) in ("use", "look"):
             self.note("learned", pattern, _MOST_LEARNED)
 
+    def has_heard(self, shape: int) -> bool:
+        return shape in self.get("shapes", ())
+
     def is_stock(self, shape: int) -> bool:
         """Whether the story has given this answer before. From now on it has."""
-        known = shape in self.get("shapes", ())
+        known = self.has_heard(shape)
         self.note("shapes", shape, _MOST_SHAPES)
         return known

@@ -4,9 +4,9 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from kibitz.agents.adventure import patterns, reading
-from kibitz.agents.adventure.affordances import suits
-from kibitz.agents.adventure.answers import Verdict
-from kibitz.agents.adventure.candidates import Candidate, Candidates, Thing
+from kibitz.agents.adventure.affordances import is_handy, suits
+from kibitz.agents.adventure.answers import ATTACKS, Verdict
+from kibitz.agents.adventure.candidates import Candidate, Thing, candidates_for
 from kibitz.agents.adventure.lore import THING
 from kibitz.agents.adventure.scene import Scene
 from kibitz.agents.adventure.tries import HANDS, Tries
@@ -17,8 +17,7 @@ PROMISING = 0.2
 """What is worth this much is worth a try now."""
 _QUOTAS = {"move": 3, "take": 2, "look": 1, "use": 2}
 _FLOOR = 0.0005
-_AGAIN = {"take": 0.4, "use": 0.15, "look": 0.15, "move": 0.05}
-"""The worth, in a new life, of what worked in an earlier one."""
+_EARLIER = "It worked in an earlier life."
 _OWN_VERB = "The story knows this verb, and it has not been tried."
 _FROM_AFAR = 0.01
 """Odds below this are no reason to walk anywhere."""
@@ -37,7 +36,7 @@ class Option(NamedTuple):
 class Menu:
     def __init__(self, scene: Scene, vocabulary: Vocabulary) -> None:
         self._scene = scene
-        self._candidates = Candidates(vocabulary)
+        self._candidates = candidates_for(vocabulary)
         self._takes_all = vocabulary.knows("all")
 
     def plain(self) -> list[Option]:
@@ -161,7 +160,7 @@ class Menu:
                 worth, why = _FLOOR / (1 + visits / 20), "That way is the least worn."
                 worth /= 1 + 10 * spent.get(command, 0)
             elif command in tried:
-                worth, why = self._again(tries, command, kind, worth)
+                worth, why = self._again(tries, command, kind, worth, pattern == "quoted")
             elif command in back:
                 worth, odds, pattern = patterns.WAY_BACK, 0.8, "way back"
             if kind != "take" and (kind != "move" or not key.startswith("#")):
@@ -172,7 +171,18 @@ class Menu:
                 worth *= 0.3 if tries.has_worked(command) else 0.001
             yield Option(command, kind, worth * wary, why, pattern, odds)
 
-    def _again(self, tries: Tries, command: str, kind: str, worth: float) -> tuple[float, str]:
+    def _worth_redoing(self, tries: Tries, command: str, kind: str) -> float:
+        if command.startswith(("turn on", "light")) and self._scene.lights:
+            return 0.0  # A light is lit when it is needed, for it may run out.
+        if kind == "take":
+            heavy = self._scene.lore.get("hands_fill_up", False)
+            return 0.5 if is_handy(command) else 0.004 if heavy else 0.15
+        hides = command in tries.revealing or command.startswith(ATTACKS)
+        return 0.4 if hides else 0.05
+
+    def _again(
+        self, tries: Tries, command: str, kind: str, worth: float, quoted: bool
+    ) -> tuple[float, str]:
         verdict, times, deeds, discoveries = tries.all[command]
         done, spent = tries.done, tries.spent.get(command, 0)
         worn = (_FLOOR * worth / (times + spent) / 10, "Nothing is left untried here.")
@@ -183,14 +193,14 @@ class Menu:
             if kind == "look" and not tries.has_worked(command):
                 return worn
             failures = 0 if verdict == Verdict.WORKED else times
-            return _AGAIN.get(kind, 0) / (1 + failures) ** 2, "It worked in an earlier life."
+            return self._worth_redoing(tries, command, kind) / (1 + failures) ** 2, _EARLIER
         if verdict in (Verdict.UNPARSED, Verdict.KILLED):
             return worn
         if kind == "take" and verdict == Verdict.BLOCKED and not self._scene.get("full"):
             return (worth / times if spent < 3 else worn[0]), "There is a hand free now."
         if changed := tries.named(done & ~deeds):
             related = set(command.split()[1:]) & {reading.noun(deed) for deed in changed}
-            share = 0.6 if related or kind == "move" else 0.1
+            share = 0.6 if related or quoted or kind == "move" else 0.1
             again = 0.8 if verdict == Verdict.BLOCKED else worth * share
             return again / times, f"It failed before, but that was before `{changed[-1]}`."
         since = self._scene.lore.discoveries - discoveries

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from kibitz.agents.adventure import answers, belongings, patterns, reading
 from kibitz.agents.adventure.affordances import is_lifeless, suits
-from kibitz.agents.adventure.answers import Verdict
+from kibitz.agents.adventure.answers import ATTACKS, Verdict
 from kibitz.agents.adventure.locating import Locator, View, view_of
 from kibitz.agents.adventure.lore import pattern_of
 from kibitz.agents.adventure.ruts import Rut, Step
@@ -15,7 +15,8 @@ from kibitz.games.protocol import Observation
 
 MOST_THINGS = 20
 LONGEST_FIGHT = 14
-ATTACKS = ("attack", "kill", "fight", "hit", "stab", "shoot")
+_FOR_GOOD = -1
+"""Every bit set: no deed makes it worth another look."""
 _NO_DEEDS = ("take", "drop", "wait", "move")
 _UNDOING = ("close", "shut", "put", "insert", "lock", "extinguish")
 
@@ -56,12 +57,15 @@ class Observer:
         command, discoveries = lesson.command, lore.discoveries
         tries = scene.tries(scene.home_of(command))
         things, carried = list(scene.things), scene.carried
+        found: list[str] = []
         lesson.used = belongings.named_in(command, carried)
         lesson.points = result.score - scene.score
         scene.set("score", result.score)
         scene.set("died", result.outcome == "death")
         if command in ("verbose", "brief", "superbrief"):
             scene.set("verbose", command == "verbose")
+        if " " not in command and reading.kind_of(command) == "use":
+            lore.put("said", command, "thing" if answers.wants_more(result.text) else "alone")
         if result.refused:
             lesson.verdict = Verdict.UNPARSED
         elif result.outcome in ("death", "defeat") or (result.done and not lesson.points):
@@ -73,19 +77,26 @@ class Observer:
             self._take_stock(lesson, result)
             if not lesson.moved:
                 self._judge(lesson, result, found)
+                if command in self._atlas.room(scene.room).get("exits", ()):
+                    self._atlas.note(scene.room, "gated", command)
             self._mind_the_light(lesson, view, result)
         if lesson.room != scene.room or scene.home_of(command) != HANDS:
             tries = scene.tries(lesson.room) if not lesson.used else tries
+        self._mind_the_fight(lesson, result)
         if command and not self._is_asked(command, result):
             self._weigh(
                 lesson, tries.of(command) is None, guess, pattern_of(command, things, carried)
             )
             tries.record(command, lesson.verdict, lore.discoveries)
-            if lesson.verdict is Verdict.WORKED and self._is_deed(lesson, result):
+            if scene.get("fight"):
+                tries.refresh()
+            elif lesson.verdict is Verdict.WORKED and self._is_deed(lesson, result):
                 if tries.do(command):
                     lore.discover()
                 self._hint_at_exits(lesson, result)
-        self._mind_the_fight(lesson, result)
+                for thing in found:
+                    if command in scene.tries().deeds:
+                        self._atlas.put(scene.room, "revealed_by", thing, command)
         lesson.new = lore.discoveries > discoveries
         self._watch_for_ruts(lesson, result, belongings.named_in(command, things + carried))
         return lesson
@@ -135,7 +146,13 @@ class Observer:
         lesson.verdict = Verdict.KILLED
         if scene.dark or answers.DARK.search(result.text):
             self._lore.add("deaths_in_the_dark")
-        if not scene.dark:
+        first, _, rest = result.text.partition("\n")
+        # Hunger, say, and not the command: that was refused in the usual way.
+        overdue = self._lore.has_heard(answers.shape(command, first)) and len(rest) > 60
+        scene.set("overdue", overdue)
+        if overdue:
+            lesson.verdict = Verdict.NOTHING
+        elif not scene.dark:
             self._atlas.note(lesson.room, "fatal", command)
             deaths = self._atlas.room(lesson.room).get("deaths", 0)
             self._atlas.set(lesson.room, "deaths", deaths + 1)
@@ -210,6 +227,13 @@ class Observer:
             return self._notice(found) if answers.SHUT.search(text) else []
         # Answers mention much in passing. Only what they list or reveal is likely to be here.
         sure = answers.sounds_done(text) or result.state.get("changed")
+        if (
+            sure and self._scene.home_of(lesson.command) == HANDS
+        ):  # What comes out of a held thing belongs to no room.
+            for thing in (thing for thing in found if not scene.holds(thing)):
+                if thing not in scene.things and not reading.same_thing(thing, lesson.used[0]):
+                    scene.put("left", thing, scene.room)
+            return []
         about = kind == "look" and not answers.refuses(text) and not lesson.used
         return self._notice({k: v or bool(sure) for k, v in found.items() if v or sure or about})
 
@@ -249,6 +273,9 @@ class Observer:
             scene.put("shed", lesson.used[0], True)
             if len(self.locator.look_alikes(scene.room)) > 1:
                 scene.put("marks", scene.room, reading.noun(lesson.used[0]))
+        for alias in belongings.named_in(command, list(scene.things)) if lesson.taken else ():
+            if reading.kind_of(command) == "take" and " from " not in command:
+                scene.put("left", alias, "")  # It is held now, under another name.
         for thing in lesson.taken:
             if reading.noun(thing) not in self._lore.get("held", ()):
                 self._lore.note("held", reading.noun(thing), keep=200)
@@ -265,8 +292,9 @@ class Observer:
                 self._atlas.note(scene.room, "fixed", reading.noun(thing))
         if kind == "take" and answers.HANDS_FULL.search(text):
             scene.set("full", True)
-        if " " not in command and kind == "use":
-            self._lore.put("said", command, "thing" if answers.wants_more(text) else "alone")
+            self._lore.set("hands_fill_up", True)
+        if command.startswith("examine ") and len(head) > 50 and "nothing" not in head:
+            self._merge_names(command, head)
         if lesson.points > 0 and kind != "take" and "inventory" not in result.state:
             scene.set("unsure", True)
         if not answers.complaint(text):
@@ -291,14 +319,28 @@ class Observer:
             for thing in belongings.named_in(command, list(scene.things))[-1:]:
                 self._atlas.note(scene.room, "obstacles", thing)
 
+    def _merge_names(self, command: str, description: str) -> None:
+        """Two names with one description are one thing, and the first name will do."""
+        scene, shape = self._scene, str(answers.shape("", description))
+        for thing in belongings.named_in(command, list(scene.things))[:1]:
+            first = self._atlas.room(scene.room).get("looks", {}).get(shape, thing)
+            self._atlas.put(scene.room, "looks", shape, first)
+            if first != thing:
+                self._atlas.put(scene.room, "absent", thing, _FOR_GOOD)
+
     def _changed(self, lesson: Lesson, result: Observation, found: list[str], stock: bool) -> bool:
         text, kind = result.text, reading.kind_of(lesson.command)
         if kind == "look":
             return any(self._scene.things.get(thing) for thing in found)
         if kind == "wait" or answers.wants_more(text) or answers.TAKEN_ASIDE.match(text):
             return False
-        if lesson.command.startswith(ATTACKS) and answers.BLOWS.search(text) and lesson.used:
-            return not answers.refuses(text) or not stock or bool(self._scene.get("fight"))
+        if lesson.command.startswith(ATTACKS):
+            if self._scene.get("fight"):
+                return answers.shape(lesson.command, text) != self._scene.get("shape") or bool(
+                    answers.BLOWS.search(text)
+                )
+            if answers.BLOWS.search(text) or answers.SLAIN.search(text):
+                return True
         if "changed" in result.state:
             return bool(result.state["changed"]) and not (stock and answers.refuses(text))
         if kind == "drop" or self._scene.tries(lesson.room).has_worked(lesson.command):
@@ -314,10 +356,12 @@ class Observer:
         named = belongings.named_in(lesson.command, list(scene.things))
         if lesson.verdict is Verdict.ABSENT and named:
             thing = next((each for each in named if reading.noun(each) in text), named[0])
-            if thing in scene.get("left", {}):
+            if thing in scene.get("left", {}) or reading.noun(thing) in self._lore.get("held", ()):
                 scene.put("left", thing, "")
             else:
                 self._atlas.put(scene.room, "absent", thing, scene.tries().done)
+                if " " in thing:  # The parser may know it without the adjective.
+                    self._notice({reading.noun(thing): scene.things[thing]}, apart=True)
 
     def _meet_obstacle(self, lesson: Lesson, head: str, stock: bool) -> None:
         scene, atlas, way = self._scene, self._atlas, lesson.command
@@ -329,8 +373,6 @@ class Observer:
         known = way in room.get("exits", ())
         blocked = shut or (not plain and bool(named or known or not stock))
         lesson.verdict = Verdict.BLOCKED if blocked else Verdict.WALL
-        if known:
-            atlas.note(scene.room, "gated", way)
         for thing in named if blocked else ():
             atlas.note(scene.room, "obstacles", thing)
             if shut and not scene.tries().spent.get(way):
@@ -348,6 +390,9 @@ class Observer:
 
     def _hint_at_exits(self, lesson: Lesson, result: Observation) -> None:
         said = f"{lesson.command} {result.text}"
+        opened = lesson.command.removeprefix("open ")
+        if opened != lesson.command and suits(opened, "enter"):
+            self._atlas.note(lesson.room, "ideas", f"enter {opened}", keep=4)
         for way in (*reading.exits_in(result.text), *reading.exits_implied(said)):
             self._atlas.note(lesson.room, "hints", way)
 
@@ -407,8 +452,9 @@ class Observer:
             goes_on = lesson.verdict is Verdict.WORKED and not answers.SLAIN.search(result.text)
             goes_on = goes_on and rounds < LONGEST_FIGHT and lesson.points <= 0
             scene.set("fight", [lesson.command, rounds] if goes_on else None)
-            if fight and not goes_on:
-                scene.tries().refresh()
+            if not goes_on and lesson.verdict is Verdict.WORKED and rounds < LONGEST_FIGHT:
+                for foe in belongings.named_in(lesson.command, list(scene.things))[:1]:
+                    scene.put("left", foe, "")
         elif lesson.moved or lesson.verdict is Verdict.KILLED:
             scene.set("fight", None)
         lines = result.text.split("\n")[not lesson.moved :] if not scene.get("fight") else []

@@ -22,6 +22,7 @@ _BEST_FEW = 5
 _NO_WAY_BACK = 0.5
 _RESTART_TURNS = 20
 _HOPELESS = 250
+_TRIFLE = 0.02
 _RETURN_TURNS = 3
 _OUTLOOK_LIFE = 40
 
@@ -123,6 +124,8 @@ class Prospects:
         if points > max(lore.get("best", 0) - lore.get("first_score", 0), lore.get("aimed_at", 0)):
             why = f"The skills add up to {points} points, more than any one life has had."
             yield Prospect("restart", 0.06, why)
+        if self._archive is not None:
+            return  # It can go back for nothing.
         from_start = self._walker.graph(new_life=True).ways_from(lore.get("start", ""))
         rates = [
             _rate(outlook[key], way.cost)
@@ -146,6 +149,7 @@ class Prospects:
             for key, share in self._archive.promising()
             if key in outlook and (key not in ways or ways[key].cost > _RETURN_TURNS)
         }
+        rates = {key: rate for key, rate in rates.items() if key not in ways or rate > _TRIFLE}
         if rates:
             key = max(rates, key=lambda key: rates[key])
             back, name = self._archive.back_to(key), self._scene.atlas.label(key)

@@ -78,7 +78,12 @@ class Scene:
     def things_in(self, room: str) -> dict[str, bool]:
         """What should be in sight there and not in hand, and whether each seems to lie loose."""
         left = self.get("left", {})
-        seen = self.atlas.room(room).get("things", {})
+        known = self.atlas.room(room)
+        seen = known.get("things", {})
+        if revealed := known.get("revealed_by"):
+            tries = self.tries(room)
+            done = tries.named(tries.done)
+            seen = {k: v for k, v in seen.items() if k not in revealed or revealed[k] in done}
         here = {thing: True for thing, where in left.items() if where == room}
         moved = (*self.get("carried", ()), *left)
         nouns = {word for thing in moved for word in thing.split()}

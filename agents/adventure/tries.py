@@ -60,6 +60,11 @@ class Tries:
         found: Mapping[str, int] = self._state.get(self._spent, {})
         return found
 
+    @property
+    def revealing(self) -> list[str]:
+        """The deeds that bring a thing to light."""
+        return list(self._get("revealed_by", {}).values())
+
     def named(self, bits: int) -> list[str]:
         return [deed for at, deed in enumerate(self.deeds) if bits >> at & 1]
 

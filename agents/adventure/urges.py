@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from kibitz.agents.adventure import reading
-from kibitz.agents.adventure.affordances import suits
+from kibitz.agents.adventure.affordances import is_handy, suits
 from kibitz.agents.adventure.locating import Locator
 from kibitz.agents.adventure.menu import Option
 from kibitz.agents.adventure.scene import Scene
@@ -12,7 +12,6 @@ from kibitz.agents.adventure.walking import Walker
 URGENT = 10.0
 _MAZE = 3
 """This many rooms that look alike make a maze."""
-_HANDY = ("light", "key", "weapon", "cord")
 
 
 def urges(scene: Scene, walker: Walker, locator: Locator) -> Iterator[Option]:
@@ -72,4 +71,4 @@ def _spare(scene: Scene, walker: Walker) -> list[str]:
         and thing not in scene.lights
         and f"drop {thing}" not in spent
     ]
-    return sorted(spare, key=lambda thing: any(suits(thing, use) for use in _HANDY))
+    return sorted(spare, key=is_handy)

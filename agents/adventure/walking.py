@@ -49,7 +49,7 @@ class Walker:
         dark = scene.dark or scene.atlas.room(way.next_room).get("dark")
         if dark and (lighting := self.lighting()):
             return lighting[0]
-        gated = way.first in scene.atlas.room(scene.room).get("gated", ())
+        gated = way.first in (*scene.atlas.room(scene.room).get("gated", ()), *scene.tries().spent)
         openers = self._openers(scene.room, way.first) if gated else []
         return openers[0] if openers else way.first
 

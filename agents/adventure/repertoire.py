@@ -1,4 +1,4 @@
-"""What the scout tries: plain English and the customs of the genre, and nothing of any one story."""
+"""What the scout tries: plain English and the customs of the genre, and nothing of one story."""
 
 from kibitz.games.adventure.scout.phrasebook import Repertoire
 
@@ -9,10 +9,14 @@ def _listed(patterns: str) -> tuple[str, ...]:
 
 REPERTOIRE = Repertoire(
     ways=_listed(
-        "north, south, east, west, up, down, northeast, northwest, southeast, southwest, in, out"
+        "north, south, east, west, up, down, northeast|ne, northwest|nw, southeast|se, "
+        "southwest|sw, in, out"
     ),
-    alone=_listed("take all, wait, stand, exit, jump, listen, sleep, swim, search, pray"),
+    alone=_listed("wait, stand, exit, jump, listen, sleep, swim, search, pray"),
     answers=_listed("yes, no, 1, 2, 3"),
+    lighting=_listed("turn on {a}, light {a}"),
+    repeated=_listed("attack, dig"),
+    learning=_listed("learn {a}|memorize {a}"),
     with_one=_listed(
         "take {a}, open {a}, read {a}, turn on {a}, light {a}, move {a}, push {a}, pull {a}, "
         "search {a}, look under {a}, enter {a}, climb {a}, wear {a}, turn {a}, attack {a}, "
@@ -22,7 +26,7 @@ REPERTOIRE = Repertoire(
         "look in {a}, look behind {a}, look through {a}, climb down {a}, climb up {a}, "
         "sit on {a}, stand on {a}, lie on {a}, get in {a}, get out of {a}, take off {a}, "
         "turn off {a}, knock on {a}, jump over {a}, go through {a}, dig in {a}, blow out {a}, "
-        "say {a}, learn {a}"
+        "say {a}"
     ),
     with_held=_listed("wave {a}, drop {a}, read {a}, throw {a}, play {a}, ring {a}, blow {a}"),
     with_two=_listed(
@@ -33,5 +37,10 @@ REPERTOIRE = Repertoire(
     with_two_rarely=_listed(
         "pour {a} on {b}, put {a} under {b}, wave {a} at {b}, point {a} at {b}, "
         "ask {b} about {a}, tell {b} about {a}, look up {a} in {b}, look at {b} through {a}"
+    ),
+    frames=_listed(
+        "on {a}, in {a}, at {a}, to {a}, up {a}, down {a}, off {a}, under {a}, over {a}, "
+        "through {a}, {b} with {a}, {a} on {b}, {a} in {b}, {a} to {b}, {a} at {b}, "
+        "{a} against {b}, {a} through {b}, {a} over {b}, {b} from {a}"
     ),
 )

@@ -13,6 +13,7 @@ INTEREST = {
     Kind.APPEARED: 2.0,
     Kind.VARIABLE: 0.7,
     Kind.ASKED: 0.5,
+    Kind.DARK: 0.3,
     Kind.STOWED: 0.15,
     Kind.BROUGHT: 0.2,
 }
@@ -27,6 +28,8 @@ class Archive:
         self.states: dict[Fact, State] = {}
         self.rooms = 0
         self.points: list[Fact] = []
+        self.facts: list[Fact] = []
+        """The rooms reached, and the things found."""
         self.standings: dict[int, list[Fact]] = {}
         """By score."""
         self.endings: list[Fact] = []
@@ -63,6 +66,8 @@ class Archive:
                 self.rooms += kind == Kind.ROOM
                 if kind == Kind.POINTS:
                     self.points.append(fact)
+                elif kind in (Kind.ROOM, Kind.HELD, Kind.APPEARED):
+                    self.facts.append(fact)
                 heapq.heappush(self._queue, (1 / INTEREST.get(kind, 1), -len(self.states), fact))
         self.states[fact] = state
 
@@ -88,7 +93,9 @@ class Archive:
     def best(self) -> State | None:
         facts = self.endings + (self.standings[max(self.standings)] if self.standings else [])
         states = (self.states[fact] for fact in facts)
-        return max(states, key=lambda state: (state.score, -len(state.line)), default=None)
+        return max(
+            states, key=lambda state: (state.score, state.won, -len(state.line)), default=None
+        )
 
     def least_explored(self, lore: Lore) -> State | None:
         while self._queue:

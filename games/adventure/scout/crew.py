@@ -1,24 +1,26 @@
 """The scout's worker processes: handing them jobs and lessons, and replacing those that fail."""
 
-import mmap
 import os
-import pickle
 import select
+import signal
 import tempfile
 import threading
 from collections import deque
+from contextlib import suppress
 from dataclasses import dataclass
 
 from kibitz.games.adventure.process import Child
 from kibitz.games.adventure.scout.jobs import Job, Report
 from kibitz.games.adventure.scout.lore import Lore
 from kibitz.games.adventure.scout.phrasebook import Repertoire
+from kibitz.games.adventure.scout.post import seal, unseal
+from kibitz.games.adventure.scout.slate import SIZE, Slate
 from kibitz.games.adventure.story import Story
 from kibitz.games.adventure.wire import receive, send
 from kibitz.games.errors import GameError
 
 WORKER = "kibitz.games.adventure.scout.worker"
-SLATE_SIZE = 4096
+FROTZ_FAILURES = (signal.SIGPROF, signal.SIGSEGV, signal.SIGBUS, signal.SIGFPE, signal.SIGABRT)
 POLL_SECONDS = 0.05
 LESSONS_PER_SUMMARY = 2000
 
@@ -38,24 +40,20 @@ class Ticket:
     """How many there had been when it was set. Its worker learns those and no more."""
     report: Report | None = None
     started: bool = False
+    retried: bool = False
 
 
 class Worker:
     def __init__(self, seed: int) -> None:
         with tempfile.TemporaryFile(prefix="kibitz-") as file:
-            file.truncate(SLATE_SIZE)
-            self.slate = mmap.mmap(file.fileno(), SLATE_SIZE)
+            file.truncate(SIZE)
+            self.slate = Slate(file.fileno())
             self.child = Child(seed, WORKER, [file.fileno()])
         self.lessons = 0
         self.ticket: Ticket | None = None
 
     def fileno(self) -> int:
         return self.child.channel.fileno()
-
-    def last_command(self) -> str | None:
-        """None if it failed before it began any job."""
-        command, ended, _ = self.slate[:].partition(b"\n")
-        return command.decode() if ended else None
 
 
 class Crew:
@@ -67,7 +65,7 @@ class Crew:
         self.workers: list[Worker] = []
         self._seed = seed
         self._size = size
-        self._briefing = pickle.dumps((story.code, repertoire))
+        self._briefing = seal((story.code, repertoire))
         self._closed = False
         self._lock = threading.Lock()
         # A new worker gets a summary of the lore, then the lessons since.
@@ -77,15 +75,13 @@ class Crew:
 
     def teach(self, lesson: Lore) -> None:
         self.lore.learn(lesson)
-        self._lessons.append(pickle.dumps(lesson))
+        self._lessons.append(seal(lesson))
         if len(self._lessons) >= LESSONS_PER_SUMMARY and self._next_summary is None:
-            self._next_summary = pickle.dumps(self.lore), self._taught
-        if self._next_summary:
-            summary, count = self._next_summary
-            if all(ticket.lessons >= count + 64 for ticket in self.tickets):
-                if self._taught >= count + 64:
-                    del self._lessons[: count - self._summarised]
-                    self._summary, self._summarised, self._next_summary = summary, count, None
+            self._next_summary = seal(self.lore), self._taught
+        if self._next_summary and all(t.lessons >= self._next_summary[1] for t in self.tickets):
+            del self._lessons[: self._next_summary[1] - self._summarised]
+            self._summary, self._summarised = self._next_summary
+            self._next_summary = None
 
     def set(self, job: Job) -> None:
         self.tickets.append(Ticket(job, self._taught))
@@ -100,6 +96,13 @@ class Crew:
                 self._attend()
         self.tickets.popleft()
         return first.job, first.report
+
+    def run(self, job: Job) -> Report:
+        """Do one job, while no other is set."""
+        self.set(job)
+        done = self.collect()
+        assert done is not None
+        return done[1]
 
     def abandon(self) -> int:
         """Give up the jobs that are set. Returns the most steps that they can have taken."""
@@ -155,30 +158,30 @@ class Crew:
         summary = self._summary if worker.lessons < self._summarised else b""
         first = max(worker.lessons - self._summarised, 0)
         lessons = self._lessons[first : ticket.lessons - self._summarised]
-        try:
-            send(worker.child.channel, pickle.dumps((summary, lessons, ticket.job)))
-        except OSError:
-            self._lose(worker)
-            return
         worker.ticket, worker.lessons, ticket.started = ticket, ticket.lessons, True
+        # If the worker has gone, `_hear` finds out.
+        with suppress(OSError):
+            send(worker.child.channel, seal((summary, lessons, ticket.job)))
 
     def _hear(self, worker: Worker) -> None:
         ticket, worker.ticket = worker.ticket, None
         assert ticket is not None
-        try:
-            ticket.report = report = pickle.loads(receive(worker.child.channel))
-        except (EOFError, OSError):
-            ticket.report = report = Report(ticket.job.steps, halted=True)
-        if report.halted:
-            report.lesson.banned[self._lose(worker)] = None
-
-    def _lose(self, worker: Worker) -> str:
-        """Returns the command that it was playing."""
-        command = worker.last_command()
+        with suppress(EOFError, OSError):
+            ticket.report = unseal(receive(worker.child.channel))
+        if ticket.report and not ticket.report.halted:
+            return
+        last = worker.slate.read()
         self._dismiss(worker)
-        if command is None:
-            raise GameError("Cannot start the scout", "Its copy of the story failed to open.")
-        return command
+        crashed = -worker.child.process.returncode in FROTZ_FAILURES
+        if ticket.report is None and not crashed and not ticket.retried:
+            # It may have been killed from outside, through no fault of the command.
+            ticket.started, ticket.retried = False, True
+            return
+        if last is None or not (ticket.report or crashed):
+            raise GameError("The scout has failed", "Its copy of the story stopped twice running.")
+        if ticket.report is None:
+            ticket.report = Report(ticket.job.steps - last.steps_left, halted=True)
+        ticket.report.lesson.banned[last.command] = {last.place: None}
 
     def _dismiss(self, worker: Worker) -> None:
         self.workers.remove(worker)

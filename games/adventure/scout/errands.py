@@ -1,12 +1,12 @@
 """Getting somewhere by the map, and doing again what was done on another line."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 from kibitz.games.adventure.scout.lore import Kind, Move
 from kibitz.games.adventure.scout.walker import Spot, Walker
 
 MOST_DETOURS = 4
-MOST_TRIES = 6
+MOST_TRIES = 10
 MOST_DROPS = 3
 
 
@@ -32,6 +32,16 @@ class Errands:
                 spot = walker.keep(after)
         return spot
 
+    def outwards(self, start: int) -> Iterator[int]:
+        """The other rooms that known exits lead to, the nearest first."""
+        queue, seen = [start], {start}
+        for room in queue:
+            for leads_to in self._walker.lore.exits.get(room, {}).values():
+                if leads_to not in seen:
+                    seen.add(leads_to)
+                    queue.append(leads_to)
+                    yield leads_to
+
     def follow(self, spot: Spot, moves: Sequence[Move]) -> Spot:
         """Do what the moves did, walking between their rooms. What fails is passed over."""
         lost: set[int] = set()
@@ -43,7 +53,7 @@ class Errands:
                 lies = self._world.room_of(spot.position.memory, fact[1])
                 room = lies if lies in self._walker.lore.exits else room
             elif move.things and not move.points and fact and fact[0] == Kind.ALTERED:
-                if self._world.attributes(spot.table, fact[1]) & fact[2] == fact[3]:
+                if self._walker.is_true(spot, fact):
                     continue
                 room = spot.room if fact[1] in spot.held and len(move.things) == 1 else room
             if room in lost:
@@ -58,37 +68,54 @@ class Errands:
 
     def do(self, spot: Spot, move: Move, later: Sequence[Move] = ()) -> Spot | None:
         """Repeat a move until it does what it did before, as a fight may need."""
-        walker, replies = self._walker, set()
-        for _ in range(MOST_TRIES):
+        walker, last_reply = self._walker, None
+        spot = walker.prepare(spot, move.command)
+        stubborn = move.command.startswith(("wait", *walker.outpost.phrasebook.repeated))
+        kind = move.fact[0] if move.fact else None
+        for _ in range(MOST_TRIES if stubborn else 1):
             if (after := walker.play(spot, move.command, move.things)) is None:
                 return None
+            reply = walker.outpost.reply(walker.printed)
+            if kind == Kind.VARIABLE and not after.facts:
+                walker.watch(after, move.fact[1])
             if after.over:
                 walker.keep(after)
                 # A turn's delay changes the dice.
-                if (after := walker.play(spot, "wait")) is None or after.over:
+                if not stubborn or (after := walker.play(spot, "wait")) is None or after.over:
                     return None
-            elif after.score > spot.score or move.fact in after.facts:
+            elif after.score > spot.score or move.fact in after.facts or kind is None:
                 return walker.keep(after)
-            elif not move.fact or move.fact[0] == Kind.VARIABLE:
-                after.move = after.move and after.move._replace(fact=move.fact)
-                return walker.keep(after)
-            elif move.fact[0] == Kind.HELD and not after.facts:
+            elif kind == Kind.HELD and not after.facts:
                 return self.make_room(spot, move, {n for m in later for n in m.things})
-            elif (reply := walker.outpost.reply(walker.printed)) in replies:
+            elif not stubborn:
+                return walker.keep(after) if after.facts or self._is_far(spot, move) else None
+            elif any(fact[0] == Kind.GONE for fact in after.facts):
+                return walker.keep(after)
+            elif reply == last_reply and not move.command.startswith("wait"):
                 return None
-            else:
-                replies.add(reply)
-            spot = after
+            spot, last_reply = after, reply
         return None
+
+    def _is_far(self, spot: Spot, move: Move) -> bool:
+        """Whether what the move did was in another room, where only a deeper look would see it."""
+        return move.fact[0] in (Kind.ALTERED, Kind.GONE, Kind.APPEARED) and (
+            self._world.room_of(spot.position.memory, move.fact[1]) != spot.room
+        )
 
     def make_room(self, spot: Spot, move: Move, needed: Collection[int] = ()) -> Spot | None:
         """Drop things until a move that takes something works."""
         walker = self._walker
-        if self._world.room_of(spot.position.memory, move.fact[1]) != spot.room:
+        if spot.dark or self._world.room_of(spot.position.memory, move.fact[1]) != spot.room:
             return None
         spare = [n for n in spot.held if n in walker.lore.names] if len(spot.held) > 2 else []
         worth = walker.lore.worth
-        spare.sort(key=lambda n: (n in needed, (1 + worth.get(n, 0)) * walker.random.random()))
+        spare.sort(
+            key=lambda n: (
+                n in walker.lore.lamps,
+                n in needed,
+                (1 + worth.get(n, 0)) * walker.random.random(),
+            )
+        )
         for thing in spare[:MOST_DROPS]:
             lighter = walker.play(spot, f"drop {walker.lore.names[thing]}", (thing,))
             if lighter is None or lighter.over or thing in lighter.held:
@@ -104,11 +131,11 @@ class Errands:
         walker, start = self._walker, spot
         anchors = (spot.room, *self._world.children(spot.position.memory, spot.room))
         for anchor in anchors:
-            for fact, trick in walker.lore.tricks.get(anchor, {}).items():
+            portable = (Kind.HELD, anchor) in walker.lore.records
+            for fact, trick in () if portable else walker.lore.tricks.get(anchor, {}).items():
                 if fact[0] == Kind.ALTERED and trick.command.startswith("open"):
-                    if (Kind.HELD, anchor) not in walker.lore.records:
-                        after = walker.play(spot, *trick)
-                        spot = after if after and after.facts and not after.over else spot
+                    after = walker.play(spot, *trick)
+                    spot = after if after and after.facts and not after.over else spot
         return None if spot is start else walker.play(spot, command)
 
     def _path(self, start: int, goal: int, blocked: set[tuple[int, str]]) -> list[tuple[str, int]]:

@@ -31,6 +31,11 @@ class Route:
     place: str
     won: bool = False
 
+    @property
+    def merit(self) -> tuple[int, bool, int]:
+        """The better route has the greater."""
+        return self.score, self.won, -len(self.commands)
+
 
 @dataclass(frozen=True)
 class Progress:

@@ -17,6 +17,7 @@ class State(NamedTuple):
     line: Line
     score: int
     room: int
+    won: bool = False
 
 
 @dataclass(frozen=True)
@@ -26,12 +27,34 @@ class Job:
     onward: bool
     """It starts at or after the end of the caller's line, and stays there."""
 
+    @property
+    def moves(self) -> Line:
+        """The line that its finds branch from."""
+        return ()
+
 
 @dataclass(frozen=True)
-class Explore(Job):
+class FromState(Job):
+    start: State
+
+    @property
+    def moves(self) -> Line:
+        return self.start.line
+
+
+@dataclass(frozen=True)
+class AlongLine(Job):
+    line: Line
+
+    @property
+    def moves(self) -> Line:
+        return self.line
+
+
+@dataclass(frozen=True)
+class Explore(FromState):
     """Try what has not been tried at a state, and wander from it."""
 
-    start: State
     thoroughness: float
     """Chores that cost more than this are left for later."""
     ideas: tuple[str, ...] = ()
@@ -39,36 +62,35 @@ class Explore(Job):
 
 
 @dataclass(frozen=True)
-class Suggest(Job):
+class Suggest(FromState):
     """Try the caller's ideas, each alone and all in order."""
 
-    start: State
     ideas: tuple[str, ...]
 
 
 @dataclass(frozen=True)
-class Splice(Job):
+class Splice(FromState):
     """Go on from a state by doing what other lines have done."""
 
-    start: State
     others: tuple[Line, ...]
 
 
 @dataclass(frozen=True)
-class Revise(Job):
+class Revise(AlongLine):
     """Play a line again with parts left out, or with part of another line put in."""
 
-    line: Line
+    score: int
     other: Line = ()
+    errand: bool = False
+    """Only the points of its last move matter."""
 
 
 @dataclass(frozen=True)
-class Replay(Job):
+class Replay(AlongLine):
     """Play commands as the game itself would."""
 
     snapshot: bytes
     """Compressed; empty for the opening."""
-    line: Line
     commands: tuple[str, ...]
 
 

@@ -31,7 +31,9 @@ class Kind:
     STANDING: Final = 12
     """The player is in a room with a score."""
     ENDING: Final = 13
-    ONWARD: Final = 14
+    DARK: Final = 14
+    """A room has been entered without a light."""
+    ONWARD: Final = 15
     """Followed by another fact, which has come true after the end of the caller's line."""
 
 
@@ -55,6 +57,10 @@ class Trick(NamedTuple):
     things: tuple[int, ...]
 
 
+RARE = 4
+"""A reply that no more commands than this have had is particular to them."""
+STOCK = 30
+"""One that this many have had is the parser's or the library's. Counting stops there."""
 NOISY = 4
 """A variable that changes with this many different things is the parser's, or a clock."""
 
@@ -77,12 +83,31 @@ class Lore:
     scenery: dict[int, dict[str, None]] = field(default_factory=dict)
     """For each room, the things that only its text names."""
     names: dict[int, str] = field(default_factory=dict)
+    sights: dict[int, int] = field(default_factory=dict)
+    """The object that each description is of. It shows which names are of one thing."""
+    ambient: dict[Fact, None] = field(default_factory=dict)
+    """What has happened while the player only looked."""
+    depots: dict[int, None] = field(default_factory=dict)
+    """Rooms where putting something down has won points."""
+    studied: dict[str, None] = field(default_factory=dict)
+    """The verbs whose patterns, in `with_one` and `with_two`, have been looked for."""
+    with_one: dict[str, None] = field(default_factory=dict)
+    with_two: dict[str, None] = field(default_factory=dict)
+    spells: dict[str, None] = field(default_factory=dict)
+    values: dict[int, int] = field(default_factory=dict)
+    """How many each variable has been seen to take."""
+    lamps: dict[int, str] = field(default_factory=dict)
+    """The command that lights each."""
+    rests: dict[Chore, float] = field(default_factory=dict)
+    """For a room and the things in it, the thoroughness at which to sweep there again."""
+    useful: dict[Fact, None] = field(default_factory=dict)
+    """What is brought about on the shortest ways to points."""
     worth: dict[int, int] = field(default_factory=dict)
     """How much use each object has been, on the best lines."""
     stirred: dict[int, dict[int | str, None]] = field(default_factory=dict)
     """For each address, the things whose handling has changed it."""
-    banned: dict[str, None] = field(default_factory=dict)
-    """Commands that hang or halt the interpreter."""
+    banned: dict[str, dict[int, None]] = field(default_factory=dict)
+    """Commands that hang or halt the interpreter, and where: by the first global variable."""
     forget: list[Fact] = field(default_factory=list)
     """In a lesson, records to strike out."""
 
@@ -108,8 +133,21 @@ class Lore:
         for address, subjects in lesson.stirred.items():
             self.stirred.setdefault(address, {}).update(subjects)
         self.names.update(lesson.names)
-        self.worth.update(lesson.worth)
-        self.banned.update(lesson.banned)
+        self.sights.update(lesson.sights)
+        self.ambient.update(lesson.ambient)
+        self.depots.update(lesson.depots)
+        self.studied.update(lesson.studied)
+        self.with_one.update(lesson.with_one)
+        self.with_two.update(lesson.with_two)
+        self.spells.update(lesson.spells)
+        for address, count in lesson.values.items():
+            self.values[address] = self.values.get(address, 0) + count
+        self.lamps.update(lesson.lamps)
+        self.rests.update(lesson.rests)
+        self.useful = lesson.useful or self.useful
+        self.worth = lesson.worth or self.worth
+        for command, places in lesson.banned.items():
+            self.banned.setdefault(command, {}).update(places)
 
     def is_noise(self, address: int) -> bool:
         return len(self.stirred.get(address, ())) >= NOISY

@@ -1,6 +1,5 @@
 """One worker's copy of the story, and all that it knows of it."""
 
-import mmap
 import re
 import zlib
 
@@ -9,6 +8,7 @@ from kibitz.games.adventure.moment import Snapshots
 from kibitz.games.adventure.scout.lore import Lore
 from kibitz.games.adventure.scout.phrasebook import WORD, Phrasebook, Repertoire
 from kibitz.games.adventure.scout.scoring import score_reader
+from kibitz.games.adventure.scout.slate import Slate
 from kibitz.games.adventure.scout.stepper import Stepper, position_of
 from kibitz.games.adventure.scout.world import World
 from kibitz.games.adventure.story import Story
@@ -21,7 +21,7 @@ FIRST_SENTENCE = re.compile(rb"\s*(?:\([^\n]*\)\s*\n\s*)*([^\n]{0,90})")
 class Outpost:
     """What it remembers between jobs, other than `lore`, is only ever a cache of pure functions."""
 
-    def __init__(self, story: Story, seed: int, repertoire: Repertoire, slate: mmap.mmap) -> None:
+    def __init__(self, story: Story, seed: int, repertoire: Repertoire, slate: Slate) -> None:
         self.interpreter = interpreter = Interpreter(story, seed)
         self.snapshots = Snapshots(story, seed)
         self.stepper = Stepper(story, interpreter.machine, slate)
@@ -32,6 +32,11 @@ class Outpost:
         self.prompt = interpreter.gauges.survey.start.registers.pc
         """Where the story reads its commands. Anywhere else, it has asked a question."""
         self.lore = Lore()
+        objects, memory = self.world.objects, self.opening.memory
+        self.first_table = int.from_bytes(memory[self.world.table], "little")
+        labels = " ".join(objects.name(memory, n) for n in range(1, objects.count + 1))
+        self._name_words = frozenset(WORD.findall(labels.lower()))
+        """Only for leaving out of replies. Nothing is named from these."""
         self._replies: dict[bytes, int] = {}
         self._phrases: dict[bytes, list[str]] = {}
         self._namings: dict[int, list[str]] = {}
@@ -44,9 +49,12 @@ class Outpost:
             if len(self._replies) > MOST_REMEMBERED:
                 self._replies.clear()
             words = WORD.findall(start.decode("latin-1").lower())
-            frame = [word for word in words if len(word) > 2 and not self.phrasebook.names(word)]
+            frame = [word for word in words if len(word) > 2 and not self._is_name(word)]
             reply = self._replies[start] = zlib.crc32(" ".join(frame[:8]).encode())
         return reply
+
+    def _is_name(self, word: str) -> bool:
+        return word in self._name_words or self.phrasebook.names(word)
 
     def phrases(self, printed: bytes) -> list[str]:
         text = printed.rpartition(b">")[0] or printed

@@ -8,19 +8,30 @@ from kibitz.games.adventure.story import Story
 from kibitz.games.adventure.vocabulary import Vocabulary
 
 WORD = re.compile(r"[a-z][a-z'-]*")
-NOT_NAMES = frozenset(
-    ["a", "an", "the", "all", "it", "its", "them", "him", "her", "me", "my", "you", "your", "one", "of", "and", "or", "but", "is", "are", "to", "in", "on", "at", "with", "from", "by", "for", "no", "not", "this", "that", "these", "those", "there", "here", "some", "other", "each", "every", "both", "everything", "i", "myself", "self", "yourself", "then", "his", "their", "which", "what", "score", "moves", "turns"]
+SPELL = re.compile(r"\b([a-z]+) spell\b(?! ?book)")
+NOT_NAMES = (
+    "a an the all it its them him her me my you your one of and or but is are to in on at with "
+    "from by for no not this that these those there here some other each every both everything "
+    "i myself self yourself then his their which what score moves turns above below contains"
 )
 
 
 @dataclass(frozen=True)
 class Repertoire:
-    """Patterns of commands, the likeliest first. {a} and {b} stand for things."""
+    """Patterns of commands, the likeliest first. {a} and {b} stand for things.
+
+    Of patterns that are joined by `|`, the first whose words the story knows is used.
+    """
 
     ways: tuple[str, ...]
     alone: tuple[str, ...]
     answers: tuple[str, ...]
     """For a story that has asked a question."""
+    lighting: tuple[str, ...]
+    repeated: tuple[str, ...]
+    """Verbs that may have to be used several times running."""
+    learning: tuple[str, ...]
+    """What must be done with a spell before its name can be used as a verb."""
     with_one: tuple[str, ...]
     with_one_rarely: tuple[str, ...]
     with_held: tuple[str, ...]
@@ -28,6 +39,8 @@ class Repertoire:
     with_two: tuple[str, ...]
     """{a} is carried."""
     with_two_rarely: tuple[str, ...]
+    frames: tuple[str, ...]
+    """What may follow any verb of the dictionary. The parser is asked which it takes."""
 
 
 class Phrasebook(Vocabulary):
@@ -39,18 +52,26 @@ class Phrasebook(Vocabulary):
         self.ways = self._known(repertoire.ways)
         self.alone = self._known(repertoire.alone)
         self.answers = repertoire.answers
+        self.lighting = self._known(repertoire.lighting)
+        self.learning = self._known(repertoire.learning)
+        self.repeated = repertoire.repeated
         self.with_one = self._known(repertoire.with_one)
         self.with_held = self._known(repertoire.with_held)
         self.with_two = self._known(repertoire.with_two)
         self.verbs = self._distinct_verbs(repertoire)
         """The dictionary's own, less synonyms."""
+        transitive = {p.split()[0] for p in (*self.with_one, *self.with_two)}
+        self.bare_verbs = tuple(verb for verb in self.verbs if verb not in transitive)
         self.with_one_rarely = self._known(
             (*repertoire.with_one_rarely, *(f"{verb} {{a}}" for verb in self.verbs)), self.with_one
         )
-        self.with_two_rarely = self._known(
-            (*repertoire.with_two_rarely, *(f"{verb} {{b}} with {{a}}" for verb in self.verbs)),
-            self.with_two,
-        )
+        self.with_two_rarely = self._known(repertoire.with_two_rarely)
+        self._frames = repertoire.frames
+        self._usual = (*self.with_one, *self.with_one_rarely, *self.with_two, *self.with_two_rarely)
+
+    def patterns_of(self, verb: str) -> tuple[str, ...]:
+        """Further ways in which a verb might be used."""
+        return self._known(tuple(f"{verb} {frame}" for frame in self._frames), self._usual)
 
     def is_play(self, command: str) -> bool:
         return not any(self._housekeeping.kinds(command))
@@ -61,7 +82,7 @@ class Phrasebook(Vocabulary):
             self._naming[word] = (
                 (self.is_noun(word) or self.is_adjective(word))
                 and not self.is_direction(word)
-                and word not in NOT_NAMES
+                and word not in NOT_NAMES.split()
             )
         return self._naming[word]
 
@@ -75,13 +96,19 @@ class Phrasebook(Vocabulary):
                     found[f"{before} {word}".strip()] = None
         return list(found)
 
+    def spells(self, text: str) -> list[str]:
+        """The words that a text calls spells."""
+        words = SPELL.findall(text.lower()) if self.learning else []
+        return [
+            w for w in words if self.knows(w) and w not in NOT_NAMES.split() and self.is_play(w)
+        ]
+
     def _known(self, patterns: tuple[str, ...], but: tuple[str, ...] = ()) -> tuple[str, ...]:
-        return tuple(
-            pattern
-            for pattern in dict.fromkeys(patterns)
-            if pattern not in but
-            and all(self.knows(word) for word in pattern.split() if word[0] != "{")
-        )
+        chosen = (next(filter(self._can_say, pattern.split("|")), "") for pattern in patterns)
+        return tuple(pattern for pattern in dict.fromkeys(chosen) if pattern and pattern not in but)
+
+    def _can_say(self, pattern: str) -> bool:
+        return all(self.knows(word) for word in pattern.split() if word[0] != "{")
 
     def _distinct_verbs(self, repertoire: Repertoire) -> tuple[str, ...]:
         """Synonyms share their dictionary data. Whole words are preferred to cut ones."""

@@ -1,6 +1,7 @@
 """Choosing the next job: where to explore, which lines to join, and which to shorten."""
 
 import random
+from collections import Counter
 
 from kibitz.games.adventure.scout import jobs
 from kibitz.games.adventure.scout.archive import Archive
@@ -8,7 +9,9 @@ from kibitz.games.adventure.scout.jobs import Line, State
 from kibitz.games.adventure.scout.lore import Kind, Lore
 
 JOB_STEPS = 500
-SWEEP_SHARE = 0.6
+MOST_WORTH = 20
+SKIMMING = 2.5
+SWEEP_SHARE = 0.7
 """Of the steps spent exploring. When chores take less, dearer ones are let in."""
 
 
@@ -17,35 +20,60 @@ class Planner:
         self._archive = archive
         self._lore = lore
         self._random = random.Random(seed)
-        self._thoroughness = 1.0
+        self._thoroughness = 3.0
+        self._reviewed = 0
 
-    def plan(self, most: int, here: State, onward: bool, ideas: tuple[str, ...]) -> jobs.Job:
-        """A job of at most so many steps. `here` is the end of the caller's line."""
+    def plan_onward(self, most: int, here: State, ideas: tuple[str, ...]) -> jobs.Job:
+        """A job of at most so many steps that goes on from the end of the caller's line."""
+        steps, seed, start = min(most, JOB_STEPS), self._random.getrandbits(32), self._after(here)
+        if self._random.random() < 0.25 and (others := self._missed(start)):
+            return jobs.Splice(steps, seed, True, start, others)
+        return jobs.Explore(steps, seed, True, start, self._some_thoroughness(), ideas)
+
+    def plan(self, most: int, opening: State, ideas: tuple[str, ...]) -> jobs.Job:
+        """A job of at most so many steps."""
         archive, chance = self._archive, self._random
         steps, seed, roll = min(most, JOB_STEPS), chance.getrandbits(32), chance.random()
-        if onward:
-            start = self._after(here)
-            if roll < 0.25 and (others := self._missed(start)):
-                return jobs.Splice(steps, seed, True, start, others)
-            return jobs.Explore(steps, seed, True, start, self._thoroughness, ideas)
-        leader = archive.leader(chance) or here
+        leader = archive.leader(chance) or opening
         if roll < 0.15 and (others := self._missed(leader)):
             return jobs.Splice(steps, seed, False, leader, others)
-        steps_to_revise = min(most, JOB_STEPS + 2 * len(leader.line))
-        if 0.15 <= roll < 0.2 and (others := self._missed(leader)):
-            return jobs.Revise(steps_to_revise, seed, False, leader.line, others[0])
-        if 0.2 <= roll < 0.26 and leader.line:
-            return jobs.Revise(steps_to_revise, seed, False, leader.line)
-        if 0.26 <= roll < 0.3 and archive.points:
-            line = archive.least_visited(archive.points, chance).line
-            return jobs.Revise(steps, seed, False, line)
-        start = leader if roll > 0.72 else archive.least_explored(self._lore) or here
-        return jobs.Explore(steps, seed, False, start, self._thoroughness, ideas)
+        longer = min(most, JOB_STEPS + 2 * len(leader.line))
+        if 0.15 <= roll < 0.19 and (others := self._missed(leader)):
+            return jobs.Revise(longer, seed, False, leader.line, leader.score, others[0])
+        if 0.19 <= roll < 0.23 and leader.line:
+            return jobs.Revise(longer, seed, False, leader.line, leader.score)
+        if 0.23 <= roll < 0.25 and (others := self._afresh(leader)):
+            return jobs.Splice(longer, seed, False, opening, others)
+        if 0.25 <= roll < 0.3 and archive.points:
+            state = archive.least_visited(archive.points, chance)
+            return jobs.Revise(steps, seed, False, state.line, state.score, errand=True)
+        if 0.3 <= roll < 0.34 and archive.facts:
+            # Points are not all that is worth bringing over from another line.
+            lines = (archive.least_visited(archive.facts, chance).line for _ in range(3))
+            return jobs.Splice(steps, seed, False, leader, tuple(lines))
+        start = leader if roll > 0.72 else archive.least_explored(self._lore) or opening
+        return jobs.Explore(steps, seed, False, start, self._some_thoroughness(), ideas)
 
     def review(self, job: jobs.Job, report: jobs.Report) -> None:
-        if isinstance(job, jobs.Explore) and report.steps:
+        self._reviewed += 1
+        if self._reviewed % 50 == 0:
+            self._appraise(report.lesson)
+        if isinstance(job, jobs.Explore) and report.steps and job.thoroughness > SKIMMING:
             shortfall = SWEEP_SHARE - report.swept / report.steps
-            self._thoroughness = min(max(self._thoroughness * (1 + 0.1 * shortfall), 1), 1e6)
+            self._thoroughness = min(max(self._thoroughness * (1 + 0.1 * shortfall), 3), 1e6)
+
+    def _some_thoroughness(self) -> float:
+        """Most jobs skim, so that dear chores in one place do not hold up cheap ones elsewhere."""
+        return self._thoroughness if self._random.random() < 0.35 else SKIMMING
+
+    def _appraise(self, lesson: Lore) -> None:
+        """A thing is worth more, in moves, the more of the ways to points it is used on."""
+        uses: Counter[int] = Counter()
+        for fact in self._archive.points:
+            line = self._archive.states[fact].line
+            lesson.useful.update(dict.fromkeys(move.fact for move in line))
+            uses.update({n for m in line if m.fact[:1] != (Kind.HELD,) for n in m.things})
+        lesson.worth = {thing: min(4 * count, MOST_WORTH) for thing, count in uses.items()}
 
     def _after(self, here: State) -> State:
         archive, chance = self._archive, self._random
@@ -56,6 +84,17 @@ class Planner:
             top = max(archive.states[fact].score for fact in facts)
             facts = [fact for fact in facts if archive.states[fact].score == top]
         return archive.least_visited(facts, chance)
+
+    def _afresh(self, state: State) -> tuple[Line, ...]:
+        """The shortest lines to the points that a state has won, and to others, in a new order."""
+        states, chance = self._archive.states, self._random
+        order = {move.points: float(at) for at, move in enumerate(state.line) if move.points}
+        blur = chance.choice((0, 0, 0.2)) * len(state.line)
+        for fact in self._archive.points:
+            if fact not in order and chance.random() < 0.2:
+                order[fact] = chance.uniform(len(states[fact].line), len(state.line))
+        facts = sorted(order, key=lambda fact: order[fact] + chance.gauss(0, blur))
+        return tuple(states[fact].line for fact in facts if fact in states)
 
     def _missed(self, state: State) -> tuple[Line, ...]:
         """The shortest lines to some of the points that a state has not won."""

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from contextlib import suppress
 
-from kibitz.games.adventure import endings
 from kibitz.games.adventure.interpreter import SHORT_LINE
 from kibitz.games.adventure.prose import one_line
 from kibitz.games.adventure.scout.findings import Effect, Probe
@@ -31,7 +30,7 @@ def probe(walker: Walker, job: Try) -> Probe:
         anyway = baseline.facts if baseline and baseline.room == spot.room else ()
         for command in _candidates(walker, spot, job, description):
             after = None
-            if len(command) <= limit and command not in walker.lore.banned:
+            if len(command) <= limit:
                 walker.printed = stepper.step(spot.position, command)
                 now = bytes(table)
                 if now not in quiet or outpost.score() != spot.score or b"**" in walker.printed:
@@ -54,7 +53,7 @@ def _rated(
 ) -> tuple[tuple[bool, int, int], Effect]:
     points, place = after.score - spot.score, None
     text = walker.printed.decode("latin-1")
-    fatal = after.over and endings.announced(text) != "victory"
+    fatal = after.over and not after.won
     if after.room != spot.room and not after.over:
         place = _place(walker, after, text)
     kind = min((fact[0] for fact in after.facts), default=Kind.ROOM)
@@ -98,6 +97,6 @@ def _own(walker: Walker, spot: Spot, description: bytes) -> Iterator[str]:
     pairs = [(a.name, b.name) for a in things if a.held for b in things if b is not a]
     for pattern in book.with_two:
         yield from (pattern.format(a=a, b=b) for a, b in pairs)
-    yield from book.verbs
+    yield from book.bare_verbs
     for pattern in book.with_one_rarely:
         yield from (pattern.format(a=thing.name) for thing in things)

@@ -8,7 +8,7 @@ from kibitz.games.adventure.scout.jobs import Played, Replay, Report
 from kibitz.games.adventure.scout.lore import Move
 from kibitz.games.adventure.scout.outpost import Outpost
 from kibitz.games.adventure.scout.stepper import Spent, position_of
-from kibitz.games.adventure.scout.walker import Walker
+from kibitz.games.adventure.scout.walker import Walker, is_dark
 
 MOST_STEPS_A_TURN = (MOST_PAUSES + 1) * (len(RESTART_ANSWERS) + 2) + 4
 """The interpreter takes further steps to see whether the story is over, or to ask for the score."""
@@ -33,13 +33,14 @@ def replay(walker: Walker, job: Replay, report: Report) -> None:
         named = _named(walker, command, outpost.world.within(spot.position.memory, spot.room))
         spot = walker.arrive(spot, position, seen.score, command, named)
         spot.over = seen.done or seen.outcome == "death"
+        spot.won, spot.dark = seen.outcome == "victory", is_dark(seen.text.encode())
         if not seen.restarted:
-            walker.keep(spot)
+            walker.record(spot)
         assert spot.move is not None
         snapshot = zlib.compress(outpost.snapshots.pack(moment), 1)
-        packed, won = outpost.stepper.pack(position), seen.outcome == "victory"
+        packed = outpost.stepper.pack(position)
         report.played.append(
-            Played(snapshot, packed, spot.move, seen.score, seen.place, seen.done, won)
+            Played(snapshot, packed, spot.move, seen.score, seen.place, seen.done, spot.won)
         )
 
 
@@ -51,7 +52,8 @@ def play_in_full(outpost: Outpost, moment: Moment, command: str) -> Moment | Non
         return None
     if stepper.left < MOST_STEPS_A_TURN:
         raise Spent
-    stepper.mark(command)
+    if not stepper.begin(moment.state.memory, command):
+        return None
     before = machine.steps
     try:
         result = outpost.interpreter.play(moment, command)

@@ -1,9 +1,11 @@
-"""Making new lines out of old ones: joining what two have done, and leaving out what is not needed."""
+"""Making new lines out of old ones: joining what two have done, and leaving parts out."""
 
 from kibitz.games.adventure.scout.errands import Errands
 from kibitz.games.adventure.scout.jobs import Line, Revise, Splice
 from kibitz.games.adventure.scout.lore import Kind, Move
 from kibitz.games.adventure.scout.walker import Spot, Walker
+
+MOST_MISSES = 10
 
 
 def splice(walker: Walker, job: Splice) -> None:
@@ -19,49 +21,68 @@ def revise(walker: Walker, job: Revise) -> None:
     errands, chance, line = Errands(walker), walker.random, job.line
     opening = walker.outpost.interpreter.opening.observation
     spot = walker.spot(walker.outpost.opening, opening.score, 0)
-    cut = chance.randrange(len(line)) if line and chance.random() < 0.85 else 0
+    cut = chance.randrange(len(line)) if line and chance.random() < 0.7 else 0
     for move in line[:cut]:
         if (after := walker.play(spot, move.command, move.things)) is None or after.over:
             return
         after.move = after.move and after.move._replace(fact=move.fact)
         spot = after
-    if not (rest := _deeds(line[cut:])):
+    if not (rest := _deeds(walker, line[cut:])):
         return
-    for _ in range(8):
-        if job.other:
-            errands.follow(spot, _lacking(walker, job.other, line[:cut]) + rest)
-            return
-        rate = chance.choice((0.05, 0.15, 0.4))
-        dull = {thing for move in rest for thing in move.things if chance.random() < rate}
-        dull -= {thing for move in rest if move.points for thing in move.things}
-        kept = [
-            move
-            for move in rest[:-1]
-            if move.points
-            or not (dull.intersection(move.things) or chance.random() < _slack(move) * rate)
-        ]
-        errands.follow(spot, [*kept, rest[-1]])
+    if job.other:
+        errands.follow(spot, _lacking(walker, job.other, line[:cut]) + rest)
+        return
+    best, misses = (job.score, -len(line)), 0
+    while misses < MOST_MISSES:
+        end = errands.follow(spot, _thinned(walker, rest, job.errand))
+        if job.errand:
+            better = end.move and end.move.points == rest[-1].points and -end.length > best[1]
+        else:
+            better = (end.score, -end.length) > best
+        if better:
+            best, misses = (end.score, -end.length), 0
+            if not (rest := _deeds(walker, _moves_between(spot, end))):
+                return
+        else:
+            misses += 1
 
 
-def _slack(move: Move) -> float:
-    """How likely a move is to be needless, next to others."""
-    if not move.fact or move.fact[0] in (Kind.DROPPED, Kind.STOWED, Kind.VARIABLE):
-        return 3
-    return 0.5
+def _thinned(walker: Walker, moves: list[Move], errand: bool) -> list[Move]:
+    """Without some moves, and without all that is done with some things."""
+    chance, worth = walker.random, walker.lore.worth
+    rate = chance.choice((0.05, 0.15, 0.4))
+    things = dict.fromkeys(thing for move in moves for thing in move.things)
+    dull = {thing for thing in things if chance.random() < rate * (1 if thing in worth else 2)}
+    scoring = [move for move in moves if move.points and not errand] + moves[-1:]
+    dull -= {thing for move in scoring for thing in move.things}
+    dull -= walker.lore.lamps.keys()
+    kept, seen = [], set()
+    for move in moves[:-1]:
+        idle = not move.fact or move.fact[0] in (Kind.DROPPED, Kind.STOWED) or move.fact in seen
+        odds = rate * (3 if idle else 0.1 if move.fact in walker.lore.useful else 1)
+        if (move.points and not errand) or not (
+            dull.intersection(move.things) or chance.random() < odds
+        ):
+            kept.append(move)
+        seen.add(move.fact)
+    return [*kept, moves[-1]]
 
 
-def _deeds(line: Line) -> list[Move]:
-    """The moves that are more than walking, and the last."""
+def _deeds(walker: Walker, line: Line) -> list[Move]:
+    """The moves that are more than walking, and the last. Spells are learned anew as needed."""
+    learning = tuple(p.partition("{")[0] for p in walker.outpost.phrasebook.learning)
     return [
         move
         for index, move in enumerate(line, 1)
-        if move.command and (move.room == move.leads_to or move.points or index == len(line))
+        if move.command
+        and not (move.command.startswith(learning) and not move.points)
+        and (move.room == move.leads_to or move.points or index == len(line))
     ]
 
 
 def _lacking(walker: Walker, other: Line, own: Line) -> list[Move]:
     """What the other line did and this one has not."""
-    deeds = _deeds(other)
+    deeds = _deeds(walker, other)
     done = {move.fact for move in own} | {move.points for move in own}
     used = {thing for move in deeds if move.points not in done for thing in move.things}
     used.update(n for move in deeds if move.fact not in done for n in move.things)

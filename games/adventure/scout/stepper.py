@@ -1,7 +1,6 @@
 """The scout's inner loop: a turn of Frotz with as little Python around it as can be."""
 
 import ctypes
-import mmap
 import signal
 import zlib
 from collections.abc import Iterator
@@ -15,11 +14,14 @@ from kibitz.games.adventure.libfrotz import load_libfrotz
 from kibitz.games.adventure.machine import TRANSCRIPT_FILE, Machine
 from kibitz.games.adventure.moment import READ_KEY, STACK_SIZE, MachineState
 from kibitz.games.adventure.opcodes import Stop
+from kibitz.games.adventure.scout.slate import Slate
 from kibitz.games.adventure.story import Story
 
 UNDO_SLOTS = 10
 """The index of `undo_slots` among the ints of Frotz's `f_setup`."""
 STEPS_PER_ALARM = 32
+MOST_BANS = 2
+"""A command that has brought Frotz down in this many places is not tried anywhere."""
 
 
 class Spent(Exception):
@@ -38,10 +40,12 @@ class Position(NamedTuple):
 class Stepper:
     """After `step`, Frotz holds the outcome, which `memory` shows and `save` copies."""
 
-    def __init__(self, story: Story, machine: Machine, slate: mmap.mmap) -> None:
+    def __init__(self, story: Story, machine: Machine, slate: Slate) -> None:
         """Each command is first written on the `slate`, where the parent finds one that hangs."""
         self.left = 0
         self.stop: Stop | None = None
+        self.banned: dict[str, dict[int, None]] = {}
+        self._place = story.header.globals
         self._machine = machine
         self._slate = slate
         self._frotz = frotz = load_libfrotz()
@@ -76,12 +80,16 @@ class Stepper:
         if self.left <= 0:
             raise Spent
         self.left -= 1
+        (pc, sp, fp, frames, opcode, window, shown, a, b, c), stack, memory = position
+        place = memory[self._place] << 8 | memory[self._place + 1]
+        if command in self.banned and self.is_banned(command, place):
+            self.stop = Stop.HALT
+            return b""
         line = command.encode() + b"\n"
-        self._slate[: len(line)] = line
+        self._slate.write(line, place, self.left)
         if not self.left % STEPS_PER_ALARM:
             signal.setitimer(signal.ITIMER_PROF, TURN_SECONDS)
         frotz = self._frotz
-        (pc, sp, fp, frames, opcode, window, shown, a, b, c), stack, memory = position
         self.memory[:] = memory
         self._stack[2 * sp :] = stack
         frotz.setPC(pc)
@@ -110,10 +118,16 @@ class Stepper:
                 raise Halted
         return printed
 
-    def mark(self, command: str) -> None:
-        """For a command that the full interpreter is about to play."""
-        self._slate[: len(command) + 1] = command.encode() + b"\n"
+    def begin(self, memory: bytes, command: str) -> bool:
+        """Start the clock on a command that the full interpreter is to play. False if banned."""
+        place = int.from_bytes(memory[self._place : self._place + 2])
+        self._slate.write(command.encode() + b"\n", place, self.left)
         signal.setitimer(signal.ITIMER_PROF, TURN_SECONDS)
+        return not self.is_banned(command, place)
+
+    def is_banned(self, command: str, place: int) -> bool:
+        places = self.banned.get(command, ())
+        return place in places or len(places) >= MOST_BANS
 
     def save(self) -> Position:
         frotz = self._frotz

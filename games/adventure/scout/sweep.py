@@ -1,19 +1,22 @@
 """Trying many commands at one spot, in batches called chores, the cheapest and least done first."""
 
 import zlib
-from collections.abc import Iterator, Sequence
-from operator import itemgetter
+from collections.abc import Sequence
 
-from kibitz.games.adventure.scout.lore import Chore, Kind, Trick
+from kibitz.games.adventure.scout.chores import cost, due
+from kibitz.games.adventure.scout.grammar import study
+from kibitz.games.adventure.scout.lore import RARE, STOCK, Chore, Kind, Trick
 from kibitz.games.adventure.scout.things import Surroundings, Thing
-from kibitz.games.adventure.scout.walker import Spot, Walker
+from kibitz.games.adventure.scout.walker import Spot, Walker, is_dark
 
-RARE = 3
-"""A reply that more commands than this have had is a stock reply."""
-REPEAT_COST = 5
-"""How much dearer a chore is each time that it has been done."""
-BATCH = 40
-Task = tuple[float, Chore, Sequence[str], tuple[Thing, ...]]
+
+def setting(walker: Walker, spot: Spot) -> Chore:
+    """The room, the things at hand and their attributes."""
+    world = walker.outpost.world
+    numbers = sorted(world.within(spot.position.memory, spot.room))
+    looks = [(n, n in spot.held, world.attributes(spot.table, n)) for n in numbers]
+    casting = spot.score if walker.lore.spells else 0
+    return (hash((spot.room, spot.dark, casting, *looks)),)
 
 
 class Sweep:
@@ -25,48 +28,61 @@ class Sweep:
         self._around = Surroundings(walker, spot)
         self._idle = walker.play(spot, "look")
         self._description = walker.printed
+        spot.dark = is_dark(walker.printed)
+        if self._idle and self._idle.room == spot.room and not self._idle.over:
+            walker.lesson.ambient.update(dict.fromkeys(self._idle.facts))
         self._table = table = walker.outpost.stepper.memory[walker.outpost.world.table]
         self._quiet = {bytes(table), spot.position.memory[walker.outpost.world.table]}
         """Object tables that mean that nothing has happened."""
 
     def run(self, thoroughness: float, ideas: Sequence[str] = ()) -> None:
         walker, spot, book = self._walker, self._spot, self._walker.outpost.phrasebook
-        if spot.position.registers[0] != walker.outpost.prompt:
+        cornered = False
+        if (prompt := spot.position.registers[0]) != walker.outpost.prompt:
             for answer in (*book.answers, ""):
                 self.attempt(answer)
-            if self._idle and self._idle.position.registers[0] == spot.position.registers[0]:
-                return
+            cornered = self._idle is not None and self._idle.position.registers[0] == prompt
         view = zlib.crc32(self._description.lstrip()[:60].translate(None, b"0123456789"))
+        attributes = walker.outpost.world.attributes
         fixtures = walker.outpost.world.children(spot.position.memory, spot.room)
-        looks = self._looks(spot.room) + sum(
-            self._looks(n) for n in fixtures if (Kind.HELD, n) not in walker.lore.records
+        looks = attributes(spot.table, spot.room) + sum(
+            attributes(spot.table, n) for n in fixtures if (Kind.HELD, n) not in walker.lore.records
         )
-        if self._cost(chore := ("ways", spot.room, view, looks), 1) <= thoroughness:
+        if cost(walker, chore := ("ways", spot.room, view, looks), 1) <= thoroughness:
             self._do(chore, (*book.ways, *book.alone), ())
-            self._around.read(self._description)
-        things = self._around.things()
+            if not spot.dark and not cornered:
+                self._around.read(self._description)
+        things = [] if cornered else self._around.things()
+        things = [thing for thing in things if thing.held or not spot.dark]
         self._try_ideas(ideas, things)
-        tasks = self._tasks(things, view, thoroughness)
-        for _, chore, patterns, named in sorted(tasks, key=itemgetter(0)):
+        if thoroughness >= 3 and things and not spot.dark:
+            study(walker, spot)
+        for _, chore, patterns, named in due(walker, spot, things, view, thoroughness):
             if all(self._around.is_present(thing.name) for thing in named):
                 self._do(chore, patterns, named)
+        self._cast(things, view, thoroughness)
+        walker.lesson.rests[setting(walker, spot)] = thoroughness * 1.5
 
     def attempt(self, command: str, named: tuple[Thing, ...] = (), first: bool = False) -> None:
         """`first` says that the command is new here, so that its reply is to be counted."""
         walker, spot = self._walker, self._spot
         outpost, lore = walker.outpost, walker.lore
-        if command in lore.banned:
-            return
         walker.printed = printed = outpost.stepper.step(spot.position, command)
         reply = outpost.reply(printed)
         count = lore.replies.get(reply, 0)
-        if count <= RARE:
+        if count < STOCK:
             count += (mine := walker.lesson.replies.get(reply, 0))
-            if first and count <= RARE:
+            if first and count < STOCK:
                 walker.lesson.replies[reply] = mine + 1
-        if count > RARE and bytes(self._table) in self._quiet and outpost.score() == spot.score:
+        usual = count > 2 * RARE
+        if usual and bytes(self._table) in self._quiet and outpost.score() == spot.score:
+            if count >= STOCK and first and not outpost.stepper.left % 32:
+                walker.note_noise(spot, self._idle)
             return
         table = bytes(self._table)
+        if b" spell" in printed:
+            spells = outpost.phrasebook.spells(printed.decode("latin-1"))
+            walker.lesson.spells.update(dict.fromkeys(spells))
         numbers = tuple(thing.number for thing in named if thing.number)
         if (after := walker.outcome(spot, command, numbers)) is None or after.move is None:
             return
@@ -75,7 +91,7 @@ class Sweep:
             after.move = after.move._replace(fact=after.facts[0] if after.facts else ())
         if not after.facts and not after.over and after.score == spot.score:
             self._quiet.add(table)
-        if count <= RARE and not after.over:
+        if not usual and not after.over:
             walker.look_deeper(after, self._idle, named[-1].name if named else spot.room)
         anchor = numbers[-1] if named and len(numbers) == len(named) else spot.room
         if after.facts or after.over or after.score != spot.score:
@@ -93,6 +109,22 @@ class Sweep:
             self.attempt(pattern.replace("{a}", a).replace("{b}", b), named, first)
         walker.lesson.chores[chore] = 1
 
+    def _cast(self, things: list[Thing], view: int, limit: float) -> None:
+        """Try each spell alone and on each thing."""
+        walker, spot = self._walker, self._spot
+        for spell in walker.lore.spells:
+            # Whether a spell can be cast is hard to see, so each new score tries it afresh.
+            key = ("cast", spell, spot.score)
+            targets: list[tuple[Chore, tuple[Thing, ...]]] = [((*key, spot.room, view), ())]
+            targets += [((*key, t.number or t.name), (t,)) for t in things]
+            casts = [(chore, named) for chore, named in targets if cost(walker, chore, 1) <= limit]
+            if not casts or (ready := walker.prepare(spot, spell)) is spot:
+                continue
+            sweep = Sweep(walker, ready)
+            for chore, named in casts:
+                sweep._do(chore, (f"{spell} {{a}}" if named else spell,), named)
+            self.found += sweep.found
+
     def _try_ideas(self, ideas: Sequence[str], things: list[Thing]) -> None:
         book = self._walker.outpost.phrasebook
         for idea in ideas:
@@ -100,44 +132,3 @@ class Sweep:
             named = tuple(t for t in things if book.stem(t.name.split()[-1]) in words)
             if named or not words:
                 self.attempt(idea, named)
-
-    def _tasks(self, things: list[Thing], view: int, limit: float) -> Iterator[Task]:
-        book, room = self._walker.outpost.phrasebook, self._spot.room
-        keys = [(t.number, self._looks(t.number)) if t.number else (t.name, room) for t in things]
-
-        def offer(
-            base: float, chore: Chore, patterns: Sequence[str], *named: Thing
-        ) -> Iterator[Task]:
-            for start in range(0, len(patterns), BATCH):
-                if (cost := self._cost((*chore, start), base)) <= limit:
-                    yield cost, (*chore, start), patterns[start : start + BATCH], named
-
-        yield from offer(3, ("verbs", room, view), book.verbs)
-        for thing, key in zip(things, keys, strict=True):
-            yield from offer(1, ("one", *key, thing.held), book.with_one, thing)
-            rarely = 3 if thing.number else 4
-            yield from offer(
-                rarely, ("rare", key[0], thing.held or room), book.with_one_rarely, thing
-            )
-            if not thing.held:
-                continue
-            if limit >= 3:
-                yield from offer(3, ("held", key[0], room), book.with_held, thing)
-            if limit >= 40:
-                yield from offer(40, ("anywhere", key[0], room), book.with_one_rarely, thing)
-            for other, other_key in zip(things, keys, strict=True):
-                base = 4 if other.held or not other.number else 2
-                if other is not thing and base <= limit:
-                    yield from offer(base, ("two", key[0], *other_key), book.with_two, thing, other)
-                    if 10 * base <= limit:
-                        chore = ("odd", key[0], other_key[0])
-                        yield from offer(10 * base, chore, book.with_two_rarely, thing, other)
-
-    def _cost(self, chore: Chore, base: float) -> float:
-        if chore in self._walker.lesson.chores:
-            return float("inf")
-        done = self._walker.lore.chores.get(chore, 0)
-        return base * (1 + REPEAT_COST * done * done)
-
-    def _looks(self, number: int) -> int:
-        return self._walker.outpost.world.attributes(self._spot.table, number) if number > 0 else 0

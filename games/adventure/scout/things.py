@@ -1,6 +1,7 @@
 """What there is to name at a spot: the objects around the player, and what the text mentions."""
 
 import re
+import zlib
 from typing import NamedTuple
 
 from kibitz.games.adventure.scout.walker import Spot, Walker
@@ -51,22 +52,24 @@ class Surroundings:
         walker, room = self._walker, self._spot.room
         phrases = list(walker.outpost.phrases(description))
         seen, words = set(), set()
-        for thing in self.things():
-            if thing.held:
-                words.update(thing.name.split())
-            elif (text := self._examine(thing.name)) is not None:
-                words.update(thing.name.split())
-                seen.add(text)
+        things = self.things()
+        for thing in things:
+            words.update(thing.name.split())
+            if not thing.held and (text := self._examine(thing.name)) is not None:
+                seen.add(_sight(text))
                 phrases += walker.outpost.phrases(text)
         count = len(walker.lore.scenery.get(room, ()))
+        at_hand = {thing.number for thing in things}
         for phrase in phrases:
             if words.issuperset(phrase.split()) or count >= MOST_SCENERY:
                 continue
             for name in dict.fromkeys((phrase, phrase.split()[-1])):
                 if name not in words and (text := self._examine(name)) is not None:
                     words.update(phrase.split())
-                    if text not in seen or len(text) < REPLY_START:
-                        seen.add(text)
+                    sight = _sight(text)
+                    owner = walker.lore.sights.get(sight) or walker.lesson.sights.get(sight)
+                    if sight not in seen and owner not in at_hand:
+                        seen.add(sight)
                         count += 1
                         walker.lesson.scenery.setdefault(room, {})[name] = None
                         phrases += walker.outpost.phrases(text)
@@ -74,13 +77,10 @@ class Surroundings:
 
     def _examine(self, name: str) -> bytes | None:
         if name not in self._present:
-            command, text = f"examine {name}", None
-            if command not in self._walker.lore.banned:
-                text = self._walker.outpost.stepper.step(self._spot.position, command)
-                start = text.lstrip()[:REPLY_START].partition(b"\n")[0]
-                if ABSENT.search(start) or AMBIGUOUS.search(start):
-                    text = None
-            self._present[name] = text
+            text = self._walker.outpost.stepper.step(self._spot.position, f"examine {name}")
+            start = text.lstrip()[:REPLY_START].partition(b"\n")[0]
+            absent = not text or ABSENT.search(start) or AMBIGUOUS.search(start)
+            self._present[name] = None if absent else text
         return self._present[name]
 
     def _name(self, number: int) -> str:
@@ -89,7 +89,12 @@ class Surroundings:
         if name := walker.lore.names.get(number) or walker.lesson.names.get(number):
             return name
         for name in walker.outpost.namings(number):
-            if self.is_present(name):
+            if (text := self._examine(name)) is not None:
+                walker.lesson.sights[_sight(text)] = number
                 walker.lesson.names[number] = name
                 return name
         return ""
+
+
+def _sight(description: bytes) -> int:
+    return zlib.crc32(description.lstrip().partition(b"\n")[0])

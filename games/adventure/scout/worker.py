@@ -1,9 +1,7 @@
 """A worker process. What a job reports depends on the job and the lore alone, not on the worker."""
 
 import gc
-import mmap
 import os
-import pickle
 import signal
 import socket
 import sys
@@ -14,9 +12,11 @@ from kibitz.games.adventure.child import OPENING_SECONDS, confine
 from kibitz.games.adventure.interpreter import Halted
 from kibitz.games.adventure.scout import jobs
 from kibitz.games.adventure.scout.outpost import Outpost
+from kibitz.games.adventure.scout.post import seal, unseal
 from kibitz.games.adventure.scout.probe import probe
 from kibitz.games.adventure.scout.replay import replay
 from kibitz.games.adventure.scout.revision import revise, splice
+from kibitz.games.adventure.scout.slate import Slate
 from kibitz.games.adventure.scout.stepper import Spent
 from kibitz.games.adventure.scout.walker import Walker
 from kibitz.games.adventure.scout.wander import Wander
@@ -30,8 +30,8 @@ def main(descriptor: int, parent: int, seed: int, slate_file: int) -> None:
     os.nice(5)
     channel = socket.socket(fileno=descriptor)
     channel.setblocking(True)
-    slate = mmap.mmap(slate_file, 0)
-    code, repertoire = pickle.loads(receive(channel))
+    slate = Slate(slate_file)
+    code, repertoire = unseal(receive(channel))
     signal.setitimer(signal.ITIMER_PROF, 2 * OPENING_SECONDS)
     with tempfile.TemporaryDirectory(prefix="kibitz-") as folder:
         os.chdir(folder)
@@ -40,19 +40,19 @@ def main(descriptor: int, parent: int, seed: int, slate_file: int) -> None:
     gc.disable()
     while True:
         signal.setitimer(signal.ITIMER_PROF, 0)
-        summary, lessons, job = pickle.loads(receive(channel))
+        summary, lessons, job = unseal(receive(channel))
         if summary:
-            outpost.lore = pickle.loads(summary)
+            outpost.lore = unseal(summary)
         for lesson in lessons:
-            outpost.lore.learn(pickle.loads(lesson))
-        outpost.stepper.mark("")
-        send(channel, pickle.dumps(work(outpost, job)))
+            outpost.lore.learn(unseal(lesson))
+        send(channel, seal(work(outpost, job)))
 
 
 def work(outpost: Outpost, job: jobs.Job) -> jobs.Report:
     walker, stepper = Walker(outpost, job), outpost.stepper
     report = jobs.Report(0, walker.lesson)
-    stepper.left = job.steps
+    stepper.left, stepper.banned = job.steps, outpost.lore.banned
+    stepper.begin(outpost.opening.memory, "")
     try:
         with suppress(Spent):
             if isinstance(job, jobs.Replay):

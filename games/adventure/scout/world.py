@@ -1,8 +1,6 @@
 """What the scout reads in a copy's memory: the room, the things at hand, and what has changed."""
 
-import re
 import struct
-from collections.abc import Iterator
 
 from kibitz.games.adventure.gauges import Gauges
 from kibitz.games.adventure.scout.lore import Fact, Kind
@@ -11,7 +9,6 @@ from kibitz.games.adventure.survey import GLOBALS
 
 MOST_DEPTH = 8
 MOST_CHILDREN = 60
-DIFFERENT = re.compile(rb"[^\0]")
 
 
 class World:
@@ -35,10 +32,13 @@ class World:
         ends = range(objects.start + self._size, objects.end + 1, self._size)
         last = max((story.word(end - 2) for end in ends), default=objects.end)
         size = story.header.dynamic_size
-        self._variables = (
-            slice(self._globals, min(self._globals + 2 * GLOBALS, size)),
-            slice(objects.end, min(last + 32, size)),
+        stretches = (
+            (self._globals, min(self._globals + 2 * GLOBALS, size)),
+            (objects.end, min(last + 32, size)),
         )
+        # Comparing large blocks, then small pieces, finds the few bytes that differ quickly.
+        self._blocks = [block for stretch in stretches for block in _split(*stretch, 512)]
+        self._pieces = {block.start: _split(block.start, block.stop, 16) for block in self._blocks}
 
     def player(self, memory: bytes) -> int:
         if self._pointer and struct.unpack_from(">H", memory, self._pointer)[0] != self._player:
@@ -86,6 +86,8 @@ class World:
         return found
 
     def attributes(self, table: int, number: int) -> int:
+        if number <= 0:
+            return 0
         return table >> (number - 1) * self._entry_bits & (1 << self._attribute_bits) - 1
 
     def changes(
@@ -112,14 +114,17 @@ class World:
                 facts.append((Kind.ALTERED, number, flipped, now & flipped))
         return near, far
 
-    def variables(self, before: bytes, after: bytes) -> Iterator[int]:
-        """The addresses of the globals and properties that differ."""
-        for part in self._variables:
-            old, new = before[part], after[part]
-            if old != new:
-                bits = int.from_bytes(old, "little") ^ int.from_bytes(new, "little")
-                for found in DIFFERENT.finditer(bits.to_bytes(len(old), "little")):
-                    yield part.start + found.start()
+    def variables(self, before: bytes, after: bytes) -> list[int]:
+        """The even addresses of the words, among globals and properties, that differ."""
+        found: dict[int, None] = {}
+        for part in self._blocks:
+            if before[part] != after[part]:
+                for small in self._pieces[part.start]:
+                    if (old := before[small]) != (new := after[small]):
+                        for at, byte in enumerate(old):
+                            if byte != new[at]:
+                                found[small.start + at & ~1] = None
+        return list(found)
 
     def _move(self, before: bytes, after: bytes, number: int, room: int, player: int) -> Fact:
         parent = self.parent(after, number)
@@ -131,3 +136,7 @@ class World:
         if parent and self.room_of(after, parent) == room:
             return (Kind.ENTERED if number == player else Kind.STOWED, number, parent)
         return (Kind.GONE, number)
+
+
+def _split(start: int, end: int, size: int) -> list[slice]:
+    return [slice(at, min(at + size, end)) for at in range(start, end, size)]

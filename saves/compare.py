@@ -10,7 +10,7 @@ from kibitz.saves.report import score_with_aids
 from kibitz.saves.save import Save
 from kibitz.saves.turn import Remark
 
-_NOT_CAUSES = ("rewind", "options", "playbook", "fallback", "menu", "memory")
+_NOT_CAUSES = ("rewind", "options", "playbook", "fallback", "menu", "memory", "skill", "stuck")
 
 
 @dataclass(frozen=True)

@@ -44,6 +44,15 @@ def reply(action, reasoning="Because.", **more):
     return {"reasoning": reasoning, "action": action, **more}
 
 
+def asked(request):
+    return request["format"]["properties"]
+
+
+def menu_of(request):
+    action = asked(request)["action"]
+    return action.get("anyOf", [action])[0]["enum"]
+
+
 def prompt_of(request):
     return "\n".join(message["content"] for message in request["messages"])
 

@@ -8,6 +8,7 @@ story that describes a room only on the first visit, whether it has just describ
 import re
 import zlib
 from dataclasses import dataclass
+from typing import Any
 
 from kibitz.agents.adventure import answers, reading
 from kibitz.agents.adventure.atlas import Atlas
@@ -17,7 +18,9 @@ from kibitz.saves.state import State
 
 MOST_LOOK_ALIKES = 12
 DESCRIPTION_LENGTH = 600
-_LISTING = re.compile(r"\bhere[.,]|^(There (is|are)|An? |On |Sitting |Lying |Above |In the )")
+_DESCRIBING = re.compile(r"^(You are|You're|You stand|This|It is|It's|Here)\b(?! seems)")
+_UNLIT = "Darkness"
+"""What Inform calls any room that is dark."""
 _BRIEF = ("lore", "brief")
 
 
@@ -35,6 +38,10 @@ class View:
     dark: bool
 
     @property
+    def describes(self) -> bool:
+        return bool(_DESCRIBING.search(self.passage) or reading.exits_in(self.passage))
+
+    @property
     def sign(self) -> int:
         return zlib.crc32(self.passage.encode("utf-8", "replace"))
 
@@ -45,7 +52,7 @@ def view_of(command: str, result: Observation) -> View:
         name = line[0]
     pattern = rf"^\W*{re.escape(name)}\W*?([,(].{{0,60}})?$"
     titles = list(re.finditer(pattern, text, re.M | re.I)) if name else []
-    dark = bool(answers.DARK.search(text)) or name == "Darkness"
+    dark = bool(answers.DARK.search(text)) or name == _UNLIT
     if titles:
         before, body = text[: titles[-1].start()], text[titles[-1].end() :]
         passage = body.removeprefix("\n").partition("\n")[0]
@@ -77,7 +84,10 @@ class Locator:
             return self._look_again(before, view)
         if same_name and self._stayed(before, command, view):
             return before
-        return self._by_text(before, command, view) or self._atlas.add(view.name, None)
+        found = self._by_text(before, command, view)
+        if self._atlas.room(before).get("name") == _UNLIT and reading.kind_of(command) != "move":
+            return found or before  # A light has shown what room it is.
+        return found or self._atlas.add(view.name, None)
 
     def _stayed(self, before: str, command: str, view: View) -> bool:
         if not view.titled:
@@ -114,45 +124,48 @@ class Locator:
         return shared >= 60 and shared > 0.6 * len(new) and _same_exits(old, new)
 
     def _by_text(self, before: str, command: str, view: View) -> str:
-        atlas, seen = self._atlas, self._state.get(("scene", "seen"), {})
-        named = atlas.called(view.name)
+        """Nothing, if it is a room that the map does not have."""
+        atlas, named = self._atlas, self._atlas.called(view.name)
         exact = [key for key in named if view.sign in atlas.room(key).get("signs", ())]
         alike = exact or [key for key in named if self._fits(key, view)]
         described = bool(view.passage and alike)
-        if not alike and self._is_brief and _LISTING.search(view.passage):
-            alike = [key for key in named if key in seen]
+        if not alike and not self._state.get(("scene", "verbose")) and not view.describes:
+            alike = [key for key in named if key in self._state.get(("scene", "seen"), {})]
         if not before:
             return alike[0] if alike else ""
         marks = self._state.get(("scene", "marks"), {})
-        in_sight = set(reading.words_of(view.body.replace(view.passage, "" if described else " ")))
-        in_sight |= set() if described else set(reading.words_of(view.passage))
-        if marked := [key for key in alike if marks.get(key) in in_sight]:
+        listing = view.body.replace(view.passage, "") if described else view.body
+        if marked := [key for key in alike if marks.get(key) in reading.words_of(listing)]:
             return marked[0]
-        room_for_more = len(alike) < MOST_LOOK_ALIKES
-        alike = [key for key in alike if key not in marks or view.dark] or (
-            [] if room_for_more else alike
-        )
+        may_be_new = len(alike) < MOST_LOOK_ALIKES
+        unmarked = [key for key in alike if key not in marks or view.dark]
+        alike = unmarked if unmarked or may_be_new else alike
         if (expected := atlas.room(before).get("exits", {}).get(command)) in alike:
             return str(expected)
         if self._is_brief and not view.dark:
             # Described again, it is another room. Only named, it is one that has been seen.
-            first_visit = [key for key in alike if (key not in seen) == described]
-            if first_visit or (room_for_more and (len(named) > 1 or before in named)):
-                alike = first_visit or ([] if described else alike)
-        back = reading.OPPOSITE.get(command)
+            seen = self._state.get(("scene", "seen"), {})
+            matching = [key for key in alike if (key not in seen) == described]
+            another = described and may_be_new and (len(named) > 1 or before in named)
+            alike = matching or ([] if another else alike)
+        return self._likeliest(before, command, view, alike, described and may_be_new)
+
+    def _likeliest(
+        self, before: str, command: str, view: View, alike: list[str], may_be_new: bool
+    ) -> str:
+        atlas, back = self._atlas, reading.OPPOSITE.get(command)
         others = [key for key in alike if key != before]
-        for key in others:
-            if atlas.room(key).get("exits", {}).get(back) == before:
-                return key
-        if view.name == "Darkness":
+        returning = [key for key in others if atlas.room(key).get("exits", {}).get(back) == before]
+        # In a maze that is no evidence: its passages seldom run both ways.
+        if returning and not (before in alike and len(alike) > 2):
+            return returning[0]
+        if view.name == _UNLIT or (before in alike and may_be_new):
             return ""
-        if before in alike and room_for_more and described:
-            return ""
-        others.sort(key=lambda key: back in atlas.room(key).get("exits", {}))
         descriptions = {atlas.room(key).get("description") for key in alike}
-        self.guessed = not described and not view.dark and len(descriptions) > 1
+        self.guessed = not view.describes and not view.dark and len(descriptions) > 1
         if self.guessed:
             self._state.set(("lore", "muddled"), True)
+        others.sort(key=lambda key: back in atlas.room(key).get("exits", {}))
         return (others or alike or [""])[0]
 
     def _look_again(self, before: str, view: View) -> str:
@@ -163,9 +176,14 @@ class Locator:
         fitting = (key for key in self._atlas.called(view.name) if self._fits(key, view))
         return next(fitting, "") or (self._atlas.add(view.name, None) if lost else before)
 
-    def split(self, room: str, came: list[str]) -> str:
-        """An exit has belied the map, so the way in has led to a look-alike. Returns that."""
+    def split(self, room: str, came: list[Any]) -> str:
+        """An exit has belied the map, so the way in has led to a look-alike. Returns that.
+
+        `came` is that way in: the room before, the command, and whether it was new to the map.
+        """
         atlas, known = self._atlas, self._atlas.room(room)
+        if not any(came[2:]) and len(atlas.called(known.get("name", room))) == 1:
+            return room
         entries = sum(
             list(each.get("exits", {}).values()).count(room) for each in atlas.rooms.values()
         )
@@ -191,7 +209,7 @@ class Locator:
     def describe(self, key: str, command: str, view: View) -> None:
         """Keep what the story has said of a room that the player is in."""
         atlas, room = self._atlas, self._atlas.room(key)
-        if view.name and not view.dark and room.get("name") in (None, "", "Darkness"):
+        if view.name and not view.dark and room.get("name") in (None, "", _UNLIT):
             atlas.set(key, "twin", len(atlas.called(view.name)) + 1)
             atlas.set(key, "name", view.name)
         if not view.titled or view.dark:

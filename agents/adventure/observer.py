@@ -173,7 +173,8 @@ class Observer:
         if known and known != room and came and not number and command in reading.OPPOSITE:
             stopped = room == before and not answers.WALL.search(answers.head(result.text))
             gated = command in atlas.room(before).get("gated", ()) or scene.dark or view.dark
-            if not stopped and not gated:
+            alike = room != before and atlas.room(room).get("name") == atlas.room(known).get("name")
+            if not (stopped or gated or alike):
                 lesson.room = self.locator.split(before, came)
                 room = lesson.room if room == before else room
                 before = lesson.room
@@ -193,7 +194,7 @@ class Observer:
                 if scene.tries(before).of(command):
                     atlas.note(before, "gated", command)
             atlas.link(before, command, room)
-            scene.set("came", [before, command])
+            scene.set("came", [before, command, known is None])
 
     def _count_visit(self, room: str) -> None:
         visits = self._atlas.room(room).get("visits", 0)

@@ -68,6 +68,10 @@ def chatty(dice):
         asked = body["format"]["properties"]
         if "add" in asked:
             return {"add": [words(14), words(12)]}
+        if "steps" in asked:
+            return {"lesson": words(12), "puzzles": [words(8)], "goal": words(4), "steps": ["up"]}
+        if "advice" in asked:
+            return {"advice": words(14)}
         menu = asked["action"].get("anyOf", [asked["action"]])[0]["enum"]
         reply = {"reasoning": words(24)}
         if "tactic" in asked:

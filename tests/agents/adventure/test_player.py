@@ -3,7 +3,7 @@
 import pytest
 
 from kibitz.agents.runner import commands, events
-from tests.driving import TO_DEATH, WALKTHROUGH, new_game, prompt_of, reply, running
+from tests.driving import TO_DEATH, WALKTHROUGH, asked, menu_of, new_game, prompt_of, reply, running
 from tests.fake_ollama import CutShort, Say
 
 STRICT = """\
@@ -17,10 +17,6 @@ transitions:
   - {from: walk, to: grab, when: there is loot}
   - {from: grab, to: rest, when: you are rich, guard: score > 50, hard: true}
 """
-
-
-def asked(request):
-    return request["format"]["properties"]
 
 
 async def test_the_model_gets_the_scene_playbook_variables_and_memory(home, ollama):
@@ -88,6 +84,11 @@ async def test_json_wrapped_in_talk_and_thoughts_is_still_read(home, ollama):
 
 async def test_a_model_that_keeps_failing_gets_the_menu_alone_for_a_while(home, ollama):
     ollama.script.extend([reply("frobnicate")] * 4)
+    ollama.answer = lambda body: (
+        reply(next(c for c in menu_of(body) if not c.startswith(("go ", "re"))))
+        if "action" in asked(body)
+        else {}
+    )
     async with running(new_game(home), ollama) as game:
         await game.step(27)
     free = [

@@ -15,6 +15,11 @@ def is_revision(request):
     return "add" in request["format"]["properties"]
 
 
+def kept(request):
+    """The question about a plan does not join the history."""
+    return request["messages"][: -1 if "steps" in request["format"]["properties"] else None]
+
+
 def size(ollama, request):
     return ollama.count_tokens(request["messages"]) + request["options"]["num_predict"]
 
@@ -26,7 +31,7 @@ async def test_each_request_extends_the_last_until_the_window_shrinks(home, olla
     fresh = [
         (earlier, later)
         for earlier, later in pairwise(ollama.requests)
-        if later["messages"][: len(earlier["messages"])] != earlier["messages"]
+        if later["messages"][: len(kept(earlier))] != kept(earlier)
     ]
     assert 2 <= len(fresh) <= 6
     for earlier, later in fresh:

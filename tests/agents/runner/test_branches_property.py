@@ -25,6 +25,8 @@ def by_the_prompt(body):
     words = " ".join(dice.choices(seen, k=6))
     if "add" in asked:
         return {"add": [words]}
+    if "steps" in asked:
+        return {"lesson": words, "puzzles": [words], "goal": words, "steps": ["north", "look"]}
     if dice.random() < 0.1:
         return "junk"
     return {
@@ -85,7 +87,7 @@ def everything(path, name):
         branch = timeline.branches.named(name)
         turns = list(timeline.turns(branch))
         state = timeline.state(branch).tree
-        for clock in ("seconds", "model_seconds", "aids"):
+        for clock in ("seconds", "model_seconds", "aids", "best_at"):
             state["totals"].pop(clock, None)
         return {
             "turns": [(t.by, t.action, t.observation, t.tactic, t.variables) for t in turns],

@@ -167,10 +167,13 @@ class _Sheet:
             in_the_way = sum(moved(cell, shift) in promised for cell in cells)
             return strain / max(1, len(ties)) + 1.5 * in_the_way + 0.01 * math.hypot(*shift)
 
+        # A few rooms look for a place around the room that they hang on, however far that has gone.
+        middle = reverse(ties[0][0]) if ties and len(rooms) < _LARGE else (0, 0)
         fitting: list[Cell] = []
         rings_left = 3
         for radius in count():
-            fitting += [s for s in ring(radius) if all(free(moved(cell, s)) for cell in cells)]
+            shifts = (moved(middle, step) for step in ring(radius))
+            fitting += [s for s in shifts if all(free(moved(cell, s)) for cell in cells)]
             if fitting and not (rings_left := rings_left - 1):
                 break
         best = min(fitting, key=cost)

@@ -10,7 +10,7 @@ from textual.geometry import Region
 
 from kibitz.agents.adventure.chart import Chart, Place
 from kibitz.agents.adventure.reading import OPPOSITE
-from kibitz.screens.adventure.map.compass import STEPS, between, reverse
+from kibitz.screens.adventure.map.compass import STEPS, between, reach, reverse
 from kibitz.screens.adventure.map.details import details
 from kibitz.screens.adventure.map.drawing import draw, shortened
 from kibitz.screens.adventure.map.layout import lay_out
@@ -91,6 +91,26 @@ def test_a_room_makes_way_for_one_that_lies_before_it():
     cells = lay_out(chart(path, yard, place("Hall")).places).cells
     assert sorted(cells, key=cells.get) == ["Path", "Hall", "Yard"]
     assert len({row for _, row in cells.values()}) == 1
+
+
+def test_a_loft_stays_by_its_hall_when_the_halls_area_gives_way():
+    layout, places = lay_out({}), {}
+
+    def go(start, way, end):
+        nonlocal layout
+        places[start] = place(start, {**places.get(start, place(start)).exits, way: end})
+        places[end] = place(end)
+        layout = lay_out(places, layout)
+
+    go("Hall", "up", "Loft")
+    for at in range(5):
+        go(f"Yard {at - 1}" if at else "Hall", "west", f"Yard {at}")
+    go("Hall", "down", "Cave 0")
+    first = layout.cells["Hall"]
+    for at, way in enumerate(["south"] * 8 + ["west"] * 3 + ["north"] * 12):
+        go(f"Cave {at}", way, f"Cave {at + 1}")
+    assert layout.cells["Hall"] != first
+    assert reach(between(layout.cells["Hall"], layout.cells["Loft"])) == 1
 
 
 def test_going_through_the_past_moves_nothing():

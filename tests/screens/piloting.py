@@ -62,7 +62,7 @@ async def opened(size=(80, 24), direct=None, launcher=None):
 
 
 @asynccontextmanager
-async def playing(model="fake", size=(160, 50), save=None, **wishes):
+async def playing(model="fake", size=(160, 31), save=None, **wishes):
     """A paused game: a new one, or the save with that name."""
     wishes = Wishes(**{"plan": Plan(paused=True), "seed": 1, "name": "s"} | wishes)
 

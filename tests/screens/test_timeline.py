@@ -56,7 +56,7 @@ async def test_jumps_search_bookmarks_and_the_mouse_move_along_it(ollama):
         await window.see("turn 4 of 7")
         await window.press("k", "tab", "space", "enter")
         await until(lambda: "⚑" not in window.text)
-        await window.click("#timeline", offset=(1 + len("main ──"), 1))
+        await window.click("#timeline", offset=(1 + len("main ──"), 0))
         await window.see("turn 1 of 7")
 
 

@@ -33,6 +33,7 @@ class Archive:
         self.standings: dict[int, list[Fact]] = {}
         """By score."""
         self.endings: list[Fact] = []
+        self.advanced: list[Fact] = []
         self.onward: list[Fact] = []
         self._queue: list[tuple[float, int, Fact]] = []
         self._visits: dict[Fact, int] = {}
@@ -58,6 +59,8 @@ class Archive:
                     return
             elif kind == Kind.ENDING:
                 self.endings.append(fact)
+            elif kind == Kind.ADVANCED:
+                self.advanced.append(fact)
             elif kind == Kind.ONWARD:
                 self.onward.append(fact)
             elif len(self.states) >= MOST_STATES and kind not in (Kind.ROOM, Kind.POINTS):
@@ -113,6 +116,13 @@ class Archive:
         score = chance.choices(scores, weights)[0]
         self._effort[score] = self._effort.get(score, 0) + 1
         return self.least_visited(self.standings[score], chance)
+
+    def furthest(self, lore: Lore, chance: random.Random) -> State | None:
+        """A state in which much has been done, whether or not it has scored."""
+        if not self.advanced:
+            return None
+        some = chance.choices(self.advanced, k=chance.choice((1, 4, 16)))
+        return self.states[min(some, key=lore.records.__getitem__)]
 
     def least_visited(self, facts: list[Fact], chance: random.Random) -> State:
         fact = min(chance.choices(facts, k=3), key=lambda fact: self._visits.get(fact, 0))

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from operator import itemgetter
 
 from kibitz.games.adventure.scout.lore import Chore
+from kibitz.games.adventure.scout.spot import Spot
 from kibitz.games.adventure.scout.things import Thing
-from kibitz.games.adventure.scout.walker import Spot, Walker
+from kibitz.games.adventure.scout.walker import Walker
 
 REPEAT_COST = 5
 BATCH = 60

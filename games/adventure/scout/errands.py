@@ -2,8 +2,10 @@
 
 from collections.abc import Collection, Iterator, Sequence
 
-from kibitz.games.adventure.scout.lore import Kind, Move
-from kibitz.games.adventure.scout.walker import Spot, Walker
+from kibitz.games.adventure.scout.hidden import watch
+from kibitz.games.adventure.scout.lore import Fact, Kind, Move
+from kibitz.games.adventure.scout.spot import Spot, moves_between
+from kibitz.games.adventure.scout.walker import Walker
 
 MOST_DETOURS = 4
 MOST_TRIES = 10
@@ -45,8 +47,11 @@ class Errands:
     def follow(self, spot: Spot, moves: Sequence[Move]) -> Spot:
         """Do what the moves did, walking between their rooms. What fails is passed over."""
         lost: set[int] = set()
+        won: set[Fact] = set()
         for index, move in enumerate(moves):
             room, fact = move.room, move.fact
+            if move.points in won and move.room != move.leads_to:
+                continue
             if fact and fact[0] == Kind.HELD:
                 if fact[1] in spot.held:
                     continue
@@ -62,8 +67,12 @@ class Errands:
             if there.room != room:
                 lost.add(room)
             elif (after := self.do(there, move, moves[index + 1 :])) is not None:
+                if after.score > spot.score:
+                    won.update(m.points for m in moves_between(spot, after) if m.points)
                 spot = after
                 lost.clear()
+            elif there.score > spot.score:
+                spot = there
         return spot
 
     def do(self, spot: Spot, move: Move, later: Sequence[Move] = ()) -> Spot | None:
@@ -77,7 +86,7 @@ class Errands:
                 return None
             reply = walker.outpost.reply(walker.printed)
             if kind == Kind.VARIABLE and not after.facts:
-                walker.watch(after, move.fact[1])
+                watch(walker, after, move.fact[1])
             if after.over:
                 walker.keep(after)
                 # A turn's delay changes the dice.

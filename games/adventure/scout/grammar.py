@@ -2,7 +2,8 @@
 
 import re
 
-from kibitz.games.adventure.scout.walker import Spot, Walker
+from kibitz.games.adventure.scout.spot import Spot
+from kibitz.games.adventure.scout.walker import Walker
 
 COMPLAINT = re.compile(
     rb"underst(?:oo|an)d|recogni[sz]e|can'?t see|don't see|too many nouns|noun missing|no verb"

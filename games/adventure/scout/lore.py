@@ -33,7 +33,9 @@ class Kind:
     ENDING: Final = 13
     DARK: Final = 14
     """A room has been entered without a light."""
-    ONWARD: Final = 15
+    ADVANCED: Final = 15
+    """The player is in a room, and much of the world has been seen, opened or handled."""
+    ONWARD: Final = 16
     """Followed by another fact, which has come true after the end of the caller's line."""
 
 

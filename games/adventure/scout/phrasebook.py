@@ -12,7 +12,8 @@ SPELL = re.compile(r"\b([a-z]+) spell\b(?! ?book)")
 NOT_NAMES = (
     "a an the all it its them him her me my you your one of and or but is are to in on at with "
     "from by for no not this that these those there here some other each every both everything "
-    "i myself self yourself then his their which what score moves turns above below contains"
+    "i myself self yourself then his their which what score moves turns above below contains "
+    "two three four five six seven eight nine ten twelve twenty points any another"
 )
 
 

@@ -47,12 +47,18 @@ class Planner:
         if 0.25 <= roll < 0.3 and archive.points:
             state = archive.least_visited(archive.points, chance)
             return jobs.Revise(steps, seed, False, state.line, state.score, errand=True)
-        if 0.3 <= roll < 0.34 and archive.facts:
+        if 0.3 <= roll < 0.36 and archive.facts:
             # Points are not all that is worth bringing over from another line.
             lines = (archive.least_visited(archive.facts, chance).line for _ in range(3))
-            return jobs.Splice(steps, seed, False, leader, tuple(lines))
-        start = leader if roll > 0.72 else archive.least_explored(self._lore) or opening
-        return jobs.Explore(steps, seed, False, start, self._some_thoroughness(), ideas)
+            start = archive.furthest(self._lore, chance) if roll < 0.33 else None
+            return jobs.Splice(steps, seed, False, start or leader, tuple(lines))
+        if roll > 0.84:
+            start = leader
+        elif roll > 0.66:
+            start = archive.furthest(self._lore, chance)
+        else:
+            start = archive.least_explored(self._lore)
+        return jobs.Explore(steps, seed, False, start or opening, self._some_thoroughness(), ideas)
 
     def review(self, job: jobs.Job, report: jobs.Report) -> None:
         self._reviewed += 1

@@ -8,9 +8,10 @@ from kibitz.games.adventure.prose import one_line
 from kibitz.games.adventure.scout.findings import Effect, Probe
 from kibitz.games.adventure.scout.jobs import Try
 from kibitz.games.adventure.scout.lore import Kind
+from kibitz.games.adventure.scout.spot import Spot
 from kibitz.games.adventure.scout.stepper import Spent, position_of
 from kibitz.games.adventure.scout.things import Surroundings
-from kibitz.games.adventure.scout.walker import Spot, Walker
+from kibitz.games.adventure.scout.walker import Walker
 
 
 def probe(walker: Walker, job: Try) -> Probe:

@@ -7,8 +7,9 @@ from kibitz.games.adventure.moment import Moment
 from kibitz.games.adventure.scout.jobs import Played, Replay, Report
 from kibitz.games.adventure.scout.lore import Move
 from kibitz.games.adventure.scout.outpost import Outpost
+from kibitz.games.adventure.scout.spot import is_dark
 from kibitz.games.adventure.scout.stepper import Spent, position_of
-from kibitz.games.adventure.scout.walker import Walker, is_dark
+from kibitz.games.adventure.scout.walker import Walker
 
 MOST_STEPS_A_TURN = (MOST_PAUSES + 1) * (len(RESTART_ANSWERS) + 2) + 4
 """The interpreter takes further steps to see whether the story is over, or to ask for the score."""

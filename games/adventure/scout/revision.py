@@ -3,7 +3,8 @@
 from kibitz.games.adventure.scout.errands import Errands
 from kibitz.games.adventure.scout.jobs import Line, Revise, Splice
 from kibitz.games.adventure.scout.lore import Kind, Move
-from kibitz.games.adventure.scout.walker import Spot, Walker
+from kibitz.games.adventure.scout.spot import moves_between
+from kibitz.games.adventure.scout.walker import Walker
 
 MOST_MISSES = 10
 
@@ -11,9 +12,11 @@ MOST_MISSES = 10
 def splice(walker: Walker, job: Splice) -> None:
     errands, spot, own = Errands(walker), walker.resume(job.start), job.start.line
     for other in job.others:
+        if other and other[-1].points and any(move.points == other[-1].points for move in own):
+            continue
         after = errands.follow(spot, _lacking(walker, other, own))
-        if after.score > spot.score:
-            own += _moves_between(spot, after)
+        if after.score > spot.score or (other and not other[-1].points):
+            own += moves_between(spot, after)
             spot = after
 
 
@@ -41,7 +44,7 @@ def revise(walker: Walker, job: Revise) -> None:
             better = (end.score, -end.length) > best
         if better:
             best, misses = (end.score, -end.length), 0
-            if not (rest := _deeds(walker, _moves_between(spot, end))):
+            if not (rest := _deeds(walker, moves_between(spot, end))):
                 return
         else:
             misses += 1
@@ -95,11 +98,3 @@ def _lacking(walker: Walker, other: Line, own: Line) -> list[Move]:
         or (move.fact[0] == Kind.HELD and move.fact[1] in used)
         or walker.random.random() < again
     ] + deeds[-1:]
-
-
-def _moves_between(start: Spot, end: Spot) -> Line:
-    moves = []
-    while end is not start and end.previous and end.move:
-        moves.append(end.move)
-        end = end.previous
-    return tuple(reversed(moves))

@@ -5,20 +5,22 @@ import signal
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
-from ctypes import c_char, c_int, c_void_p
+from ctypes import c_char, c_int, c_size_t, c_void_p
 from typing import NamedTuple
 
 from kibitz.games.adventure.child import TURN_SECONDS
 from kibitz.games.adventure.interpreter import Halted
 from kibitz.games.adventure.libfrotz import load_libfrotz
-from kibitz.games.adventure.machine import TRANSCRIPT_FILE, Machine
+from kibitz.games.adventure.machine import LINE_LIMIT, TRANSCRIPT_FILE, Machine
 from kibitz.games.adventure.moment import READ_KEY, STACK_SIZE, MachineState
-from kibitz.games.adventure.opcodes import Stop
+from kibitz.games.adventure.opcodes import BUFFER_SIZE, Stop
 from kibitz.games.adventure.scout.slate import Slate
 from kibitz.games.adventure.story import Story
 
 UNDO_SLOTS = 10
 """The index of `undo_slots` among the ints of Frotz's `f_setup`."""
+SCREEN_WIDTH = 0x21
+NARROW = 40
 STEPS_PER_ALARM = 32
 MOST_BANS = 2
 """A command that has brought Frotz down in this many places is not tried anywhere."""
@@ -59,6 +61,20 @@ class Stepper:
         start = c_void_p.in_dll(frotz, "zmp").value or 0
         self.memory = memoryview((c_char * size).from_address(start)).cast("B")
         self._stack = memoryview((c_char * STACK_SIZE).in_dll(frotz, "stack")).cast("B")
+        # Frotz's own variables, which are several times quicker to set than through its functions.
+        self._memory_start = start
+        self._stack_start = ctypes.addressof(c_char.in_dll(frotz, "stack"))
+        self._pc, self._sp, self._fp, self._output_end = (
+            c_size_t.in_dll(frotz, name) for name in ("pcp", "sp", "fp", "screen_buffer_ptr")
+        )
+        self._frames = ctypes.c_uint16.in_dll(frotz, "frame_count")
+        self._opcode = ctypes.c_uint8.in_dll(frotz, "next_opcode")
+        self._input = (c_char * (LINE_LIMIT + 2)).in_dll(frotz, "next_action")
+        frotz.dumb_clear_screen()
+        self._output_start = self._output_end.value
+        self._output = memoryview((c_char * BUFFER_SIZE).from_address(self._output_start))
+        # Later stories draw the status line themselves, a space at a time.
+        self._width = NARROW if story.header.version > 3 else self.memory[SCREEN_WIDTH]
         self._original = int.from_bytes(story.code[:size], "little")
         self._undo_slots = c_int.from_address(
             ctypes.addressof(c_int.in_dll(frotz, "f_setup")) + UNDO_SLOTS * ctypes.sizeof(c_int)
@@ -91,25 +107,26 @@ class Stepper:
             signal.setitimer(signal.ITIMER_PROF, TURN_SECONDS)
         frotz = self._frotz
         self.memory[:] = memory
+        self.memory[SCREEN_WIDTH] = self._width
         self._stack[2 * sp :] = stack
-        frotz.setPC(pc)
-        frotz.setSP(sp)
-        frotz.setFP(fp)
-        frotz.setFrameCount(frames)
-        frotz.set_opcode(opcode)
+        self._pc.value = self._memory_start + pc
+        self._sp.value = self._stack_start + 2 * sp
+        self._fp.value = self._stack_start + 2 * fp
+        self._frames.value = frames
+        self._opcode.value = opcode
         frotz.setRng(a, b, c)
         self._to_screen.value = shown
         if self._window.value != window:
             self._operands[0] = window
             frotz.z_set_window()
-        frotz.dumb_set_next_action(line[:1] + b"\n" if opcode == READ_KEY and command else line)
+        self._input.value = line[:1] + b"\n" if opcode == READ_KEY and command else line
         frotz.zstep()
-        frotz.dumb_clear_screen()
-        frotz.dumb_set_next_action(TRANSCRIPT_FILE)
+        self._output_end.value = self._output_start
+        self._input.value = TRANSCRIPT_FILE
         frotz.run_free()
         frotz.flush_buffer()
-        printed: bytes = frotz.dumb_get_screen()
-        frotz.dumb_clear_screen()
+        printed = bytes(self._output[: self._output_end.value - self._output_start])
+        self._output_end.value = self._output_start
         self.stop = None
         if self._halted.value or self._to_script.value or self._to_memory.value:
             self.stop = self._machine.finish().stop
@@ -131,13 +148,13 @@ class Stepper:
 
     def save(self) -> Position:
         frotz = self._frotz
-        sp = frotz.getSP()
+        sp = (self._sp.value - self._stack_start) // 2
         registers = (
-            frotz.getPC(),
+            self._pc.value - self._memory_start,
             sp,
-            frotz.getFP(),
-            frotz.getFrameCount(),
-            frotz.get_opcode(),
+            (self._fp.value - self._stack_start) // 2,
+            self._frames.value,
+            self._opcode.value,
             self._window.value,
             self._to_screen.value,
             frotz.getRngA(),

@@ -5,9 +5,11 @@ from collections.abc import Sequence
 
 from kibitz.games.adventure.scout.chores import cost, due
 from kibitz.games.adventure.scout.grammar import study
+from kibitz.games.adventure.scout.hidden import look_deeper, note_noise
 from kibitz.games.adventure.scout.lore import RARE, STOCK, Chore, Kind, Trick
+from kibitz.games.adventure.scout.spot import Spot, is_dark
 from kibitz.games.adventure.scout.things import Surroundings, Thing
-from kibitz.games.adventure.scout.walker import Spot, Walker, is_dark
+from kibitz.games.adventure.scout.walker import Walker
 
 
 def setting(walker: Walker, spot: Spot) -> Chore:
@@ -48,8 +50,8 @@ class Sweep:
         looks = attributes(spot.table, spot.room) + sum(
             attributes(spot.table, n) for n in fixtures if (Kind.HELD, n) not in walker.lore.records
         )
-        if cost(walker, chore := ("ways", spot.room, view, looks), 1) <= thoroughness:
-            self._do(chore, (*book.ways, *book.alone), ())
+        if cost(walker, ways := ("ways", spot.room, view, looks), 1) <= thoroughness:
+            self._do(ways, (*book.ways, *book.alone), ())
             if not spot.dark and not cornered:
                 self._around.read(self._description)
         things = [] if cornered else self._around.things()
@@ -77,7 +79,7 @@ class Sweep:
         usual = count > 2 * RARE
         if usual and bytes(self._table) in self._quiet and outpost.score() == spot.score:
             if count >= STOCK and first and not outpost.stepper.left % 32:
-                walker.note_noise(spot, self._idle)
+                note_noise(walker, spot, self._idle)
             return
         table = bytes(self._table)
         if b" spell" in printed:
@@ -92,7 +94,7 @@ class Sweep:
         if not after.facts and not after.over and after.score == spot.score:
             self._quiet.add(table)
         if not usual and not after.over:
-            walker.look_deeper(after, self._idle, named[-1].name if named else spot.room)
+            look_deeper(walker, after, self._idle, named[-1].name if named else spot.room)
         anchor = numbers[-1] if named and len(numbers) == len(named) else spot.room
         if after.facts or after.over or after.score != spot.score:
             self.found.append(walker.keep(after))
@@ -113,12 +115,14 @@ class Sweep:
         """Try each spell alone and on each thing."""
         walker, spot = self._walker, self._spot
         for spell in walker.lore.spells:
-            # Whether a spell can be cast is hard to see, so each new score tries it afresh.
-            key = ("cast", spell, spot.score)
+            if (ready := walker.prepare(spot, spell)) is spot:
+                continue
+            # The reply shows whether the spell could be learned.
+            key = ("cast", spell, walker.outpost.reply(walker.printed))
             targets: list[tuple[Chore, tuple[Thing, ...]]] = [((*key, spot.room, view), ())]
             targets += [((*key, t.number or t.name), (t,)) for t in things]
             casts = [(chore, named) for chore, named in targets if cost(walker, chore, 1) <= limit]
-            if not casts or (ready := walker.prepare(spot, spell)) is spot:
+            if not casts:
                 continue
             sweep = Sweep(walker, ready)
             for chore, named in casts:

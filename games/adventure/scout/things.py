@@ -4,7 +4,8 @@ import re
 import zlib
 from typing import NamedTuple
 
-from kibitz.games.adventure.scout.walker import Spot, Walker
+from kibitz.games.adventure.scout.spot import Spot
+from kibitz.games.adventure.scout.walker import Walker
 
 ABSENT = re.compile(
     rb"(?:can'?t|cannot|don't|do not) see|(?:isn't|is not|is no \w+|not) here|no such|too dark"

@@ -1,10 +1,14 @@
 """Exploring from a state: sweeping it, then roaming with the commands that are known to matter."""
 
+from itertools import islice
+
 from kibitz.games.adventure.scout.errands import Errands
+from kibitz.games.adventure.scout.hidden import look_deeper, watch
 from kibitz.games.adventure.scout.jobs import Explore
 from kibitz.games.adventure.scout.lore import RARE, STOCK, Fact, Kind, Move, Trick
+from kibitz.games.adventure.scout.spot import Spot
 from kibitz.games.adventure.scout.sweep import Sweep, setting
-from kibitz.games.adventure.scout.walker import Spot, Walker
+from kibitz.games.adventure.scout.walker import Walker
 
 LEGS = 8
 """How many rooms one outing stops in."""
@@ -19,6 +23,7 @@ APPEAL = {
 }
 """The chance of trying a trick, by what it brings about."""
 USUAL_APPEAL = 0.6
+NEAREST = 4
 HINTS_PER_STOP = 6
 MOST_REPEATS = 10
 
@@ -35,6 +40,13 @@ class Wander:
 
     def run(self, start: Spot) -> None:
         """Until the steps run out."""
+        if self._job.onward:
+            # Rooms that are old news to the archive may be new to the caller.
+            walker, seen = self._walker, {move.room for move in self._job.start.line}
+            unseen = (room for room in self._errands.outwards(start.room) if room not in seen)
+            for room in islice(unseen, NEAREST):
+                if (Kind.ONWARD, Kind.ROOM, room) not in walker.lore.records:
+                    self._errands.go(start, room)
         while True:
             spot = self._sweep(start)
             for _ in range(LEGS):
@@ -144,10 +156,10 @@ class Wander:
                 return walker.keep(after) if after.move.fact[:1] == (Kind.HELD,) else None
             reply = walker.outpost.reply(walker.printed)
             if kind == Kind.VARIABLE and not after.facts:
-                walker.watch(after, fact[1])
+                watch(walker, after, fact[1])
             elif not after.facts and reply not in walker.lore.replies:
                 walker.lesson.replies[reply] = 1
-                walker.look_deeper(after, walker.play(spot, "look"), spot.room)
+                look_deeper(walker, after, walker.play(spot, "look"), spot.room)
             if after.facts or after.score > spot.score:
                 reached = walker.keep(after)
                 if repeats == 1 and self._is_setback(spot, after) and self._random.random() < 0.9:

@@ -18,6 +18,9 @@ class World:
         self.objects = objects = gauges.objects
         self.table = slice(objects.start, objects.end)
         self.mask = gauges.changes.mask
+        entry = (b"\xff" * objects.attribute_size).ljust(objects.entry_size, b"\0")
+        self.flags = self.mask & int.from_bytes(entry * objects.count, "little")
+        """The bits of the table that are attributes."""
         self._whereabouts = gauges.whereabouts
         self._player = gauges.survey.player
         self._globals = story.header.globals

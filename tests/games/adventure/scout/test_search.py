@@ -1,0 +1,101 @@
+"""Searches of the bundled game, checked by playing what they find."""
+
+import threading
+from contextlib import closing
+
+import pytest
+
+from kibitz.agents.adventure.repertoire import REPERTOIRE
+from kibitz.games.adventure.bundled import BUNDLED
+from kibitz.games.adventure.game import Adventure
+from kibitz.games.adventure.scout import archive, crew
+from kibitz.games.adventure.scout.scout import Scout
+from kibitz.games.adventure.story import read_story
+from kibitz.games.protocol import GameSpec
+from tests.games.adventure.playing import TIDEWATER, WALKTHROUGH, play
+from tests.games.adventure.scout.replaying import assert_replays
+
+STEPS = 1500
+
+
+@pytest.fixture(scope="module")
+def scout():
+    with closing(Adventure(GameSpec("adventure", str(BUNDLED), 1))) as game:
+        yield game.scout(REPERTOIRE)
+
+
+def test_it_scores_from_nothing_and_its_routes_replay(scout, tidewater):
+    heard = []
+    findings = scout.search([], STEPS, progress=heard.append)
+
+    assert findings.best.score > 0
+    assert STEPS / 2 < findings.steps <= STEPS
+    assert 0 < heard[-1].steps <= findings.steps
+    assert heard[-1].rooms > 1
+    assert findings.onward
+    for route in (findings.best, *findings.onward):
+        assert_replays(tidewater, route)
+
+
+def test_onward_routes_begin_with_the_line(scout, tidewater):
+    line = tuple(WALKTHROUGH[:2])
+    score = play(tidewater, *line).score
+
+    findings = scout.search(line, STEPS, onward=True)
+
+    assert findings.onward
+    for route in findings.onward:
+        assert route.commands[: len(line)] == line
+        assert len(route.commands) > len(line)
+        assert route.score >= score
+        assert_replays(tidewater, route)
+
+
+def test_a_chain_of_ideas_is_followed_to_the_victory(scout, tidewater):
+    line, ideas = WALKTHROUGH[:-3], ["save", "\\w", *WALKTHROUGH[-3:]]
+
+    best = scout.search(line, 600, ideas=ideas).best
+
+    assert (best.score, best.won) == (tidewater.info.max_score, True)
+    assert_replays(tidewater, best)
+
+
+def test_a_line_costs_steps_only_once(scout):
+    stopped = threading.Event()
+    stopped.set()
+    line = ["wait", "look", *WALKTHROUGH[:10]]
+
+    first = scout.search(line, STEPS, stop=stopped)
+    again = scout.search(["north", "restart", *line], STEPS, stop=stopped)
+
+    assert first.steps >= len(line)
+    assert again.steps == 0
+
+
+def test_stop_ends_an_endless_search(scout, tidewater):
+    stop = threading.Event()
+
+    findings = scout.search([], 10**9, stop=stop, progress=lambda _: stop.set())
+
+    assert 0 < findings.steps < 20_000
+    assert_replays(tidewater, findings.best)
+
+
+@pytest.mark.parametrize("steps", [0, 1, 70, 200])
+def test_a_small_budget_is_kept(scout, steps):
+    assert scout.search(["look"] * 300, steps).steps <= steps
+
+
+def test_any_number_of_workers_find_the_same(monkeypatch):
+    # So that workers also catch up from summaries, and low scores are dropped.
+    monkeypatch.setattr(crew, "LESSONS_PER_SUMMARY", 2)
+    monkeypatch.setattr(archive, "MOST_STANDINGS", 2)
+    results = []
+    for workers in (1, 3):
+        monkeypatch.setenv("PYTHONHASHSEED", str(workers))
+        with closing(Scout(read_story(TIDEWATER), 1, REPERTOIRE, workers)) as scout:
+            findings = [scout.search([], 1100), scout.search(WALKTHROUGH[:2], 1600)]
+            results.append((findings, scout.crew.lore))
+            assert len(scout.archive.standings) == 2
+
+    assert results[0] == results[1]

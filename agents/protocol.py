@@ -139,7 +139,7 @@ class Agent(Protocol):
         """Make do with what the scout has found so far."""
 
     def has_spent_its_budget(self) -> bool:
-        """The scout has used all its steps, and what it found has been played."""
+        """With no model: the scout has used all its steps, and its finds have been played."""
 
     def facts(self, seen: Observation) -> Mapping[str, Any]:
         """The values of this kind of game's `Kind.facts`."""

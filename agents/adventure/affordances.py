@@ -33,6 +33,10 @@ _WORDS = {
     "under": "bed bench bunk carpet chair couch cushion desk doormat mat pillow rug sofa table",
     "rummage": "bed bin body bushes corpse debris desk furniture hay heap junk leaves pile "
     "rubbish rubble shelf shelves straw trash",
+    "eat": "apple biscuit bread cake cheese food fruit loaf lunch meal meat pie ration sandwich",
+    "drink": "ale beer juice milk tea water wine",
+    "fill": "bottle bucket can canteen cup flask jar jug pail",
+    "water": "brook fountain lake pond pool river spring stream tap water well",
     "cord": "cable chain cord line rope string",
     "anchor": "bar beam branch hook pole post rail railing ring stake",
 }

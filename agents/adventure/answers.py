@@ -56,6 +56,10 @@ BLOWS = _any(
     r"lunges?|ducks?|blood\w*|unconscious|knock\w*|stun\w*|disarm\w*|attacks|strikes?|crash\w*",
     r"gash|dazed|feint|jumps \w+ aside|knees|hits?)\b",
 )
+NEEDS = {
+    "eat": _any(r"\byou('re| are| feel)[\w ]* (hungry|starving)\b|lack of food"),
+    "drink": _any(r"\byou('re| are| feel)[\w ]* thirsty\b|\bparched\b"),
+}
 SLAIN = _any(r"\b(dies|dead|slain|corpse|carcass|last breath|breathes (his|her|its) last)\b")
 
 _REFUSAL = _any(

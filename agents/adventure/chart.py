@@ -6,6 +6,7 @@ from typing import Any
 
 from kibitz.agents.adventure import reading
 from kibitz.agents.adventure.atlas import label
+from kibitz.agents.adventure.scene import Scene
 from kibitz.saves.state import State
 
 
@@ -53,7 +54,7 @@ def is_one_way(rooms: Mapping[str, Any], key: str, command: str) -> bool:
 def chart_of(state: State) -> Chart:
     rooms, plan = state.get(("rooms",), {}), state.get(("plan",), {})
     return Chart(
-        {key: _place(rooms, key) for key, room in rooms.items() if room.get("visits")},
+        {key: _place(Scene(state), key) for key, room in rooms.items() if room.get("visits")},
         state.get(("scene", "room"), ""),
         state.get(("scene", "errand", "to"), ""),
         tuple(plan.get("puzzles", ())),
@@ -64,8 +65,11 @@ def chart_of(state: State) -> Chart:
     )
 
 
-def _place(rooms: Mapping[str, Any], key: str) -> Place:
+def _place(scene: Scene, key: str) -> Place:
+    rooms = scene.atlas.rooms
     room = rooms[key]
+    no_loot = (*room.get("absent", ()), *room.get("fixed", ()))
+    things = (thing for thing, loose in scene.things_in(key).items() if loose)
     exits = {way: to for way, to in room.get("exits", {}).items() if to in rooms}
     tries = {command: record[0] for command, record in room.get("tries", {}).items()}
     tries |= dict.fromkeys(exits, "worked") | dict.fromkeys(room.get("fatal", ()), "killed")
@@ -76,7 +80,7 @@ def _place(rooms: Mapping[str, Any], key: str) -> Place:
         frozenset(way for way in exits if is_one_way(rooms, key, way)),
         tuple(way for way in reading.exits_in(room.get("description", "")) if way not in tries),
         tuple(way for way in reading.COMPASS if tries.get(way) == "blocked"),
-        tuple(thing for thing, loose in room.get("things", {}).items() if loose),
+        tuple(each for each in things if each not in no_loot and reading.noun(each) not in no_loot),
         tries,
         room.get("dark", False),
         room["visits"],

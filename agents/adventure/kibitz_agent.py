@@ -193,4 +193,6 @@ class KibitzAgent(Prompted):
     def has_spent_its_budget(self) -> bool:
         errand = self.wits.errands.now
         spent = self._scouting is not None and self._scouting.is_spent
-        return spent and not (errand and errand["by"] == SCOUT)
+        return (
+            spent and self.seat.options.model == NO_MODEL and not (errand and errand["by"] == SCOUT)
+        )

@@ -133,14 +133,18 @@ class Locator:
             alike = [key for key in named if key in self._state.get(("scene", "seen"), {})]
         if not before:
             return alike[0] if alike else ""
+        expected = atlas.room(before).get("exits", {}).get(command)
+        if not alike and expected in named and atlas.room(before).get("alike", 1) == 1:
+            return str(expected)  # Its description has changed.
         marks = self._state.get(("scene", "marks"), {})
         listing = view.body.replace(view.passage, "") if described else view.body
-        if marked := [key for key in alike if marks.get(key) in reading.words_of(listing)]:
+        if marked := [key for key in alike if key in marks and _lists(listing, marks[key])]:
             return marked[0]
-        may_be_new = len(alike) < MOST_LOOK_ALIKES
-        unmarked = [key for key in alike if key not in marks or view.dark]
-        alike = unmarked if unmarked or may_be_new else alike
-        if (expected := atlas.room(before).get("exits", {}).get(command)) in alike:
+        may_be_new, in_maze = len(alike) < MOST_LOOK_ALIKES, before in alike
+        if (in_maze or len(alike) > 1) and not view.dark:
+            unmarked = [key for key in alike if key not in marks]
+            alike = unmarked if unmarked or may_be_new else alike
+        if expected in alike:
             return str(expected)
         if self._is_brief and not view.dark:
             # Described again, it is another room. Only named, it is one that has been seen.
@@ -148,19 +152,22 @@ class Locator:
             matching = [key for key in alike if (key not in seen) == described]
             another = described and may_be_new and (len(named) > 1 or before in named)
             alike = matching or ([] if another else alike)
-        return self._likeliest(before, command, view, alike, described and may_be_new)
+        returning = self._leading_back(before, command, alike)
+        # In a maze the way back is weak evidence: its passages seldom run both ways.
+        if returning and not (in_maze and len(alike) > 2):
+            return returning
+        if view.name == _UNLIT or (in_maze and described and may_be_new):
+            return ""
+        return self._likeliest(before, command, view, alike)
 
-    def _likeliest(
-        self, before: str, command: str, view: View, alike: list[str], may_be_new: bool
-    ) -> str:
+    def _leading_back(self, before: str, command: str, alike: list[str]) -> str:
+        back = reading.OPPOSITE.get(command)
+        exits = ((key, self._atlas.room(key).get("exits", {})) for key in alike if key != before)
+        return next((key for key, ways in exits if ways.get(back) == before), "")
+
+    def _likeliest(self, before: str, command: str, view: View, alike: list[str]) -> str:
         atlas, back = self._atlas, reading.OPPOSITE.get(command)
         others = [key for key in alike if key != before]
-        returning = [key for key in others if atlas.room(key).get("exits", {}).get(back) == before]
-        # In a maze that is no evidence: its passages seldom run both ways.
-        if returning and not (before in alike and len(alike) > 2):
-            return returning[0]
-        if view.name == _UNLIT or (before in alike and may_be_new):
-            return ""
         descriptions = {atlas.room(key).get("description") for key in alike}
         self.guessed = not view.describes and not view.dark and len(descriptions) > 1
         if self.guessed:
@@ -228,3 +235,7 @@ class Locator:
 
 def _same_exits(old: str, new: str) -> bool:
     return reading.exits_in(old[: len(new) + 20])[:3] == reading.exits_in(new)[:3]
+
+
+def _lists(text: str, noun: str) -> bool:
+    return bool(re.search(rf"\b(an?|the|some)( [\w'-]+){{0,4}} {re.escape(noun)}\b", text, re.I))

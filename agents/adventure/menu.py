@@ -148,8 +148,10 @@ class Menu:
         exits, fatal = room.get("exits", {}), room.get("fatal", ())
         back = scene.atlas.ways_back(key)
         shed, spent = scene.get("shed", {}), tries.spent
-        wary = 1 / (1 + room.get("deaths", 0)) if key != scene.room else 1
+        wary = 1 / (1 + room.get("deaths", 0) / 3) if key != scene.room else 1
         unlit = scene.dark if key == scene.room else room.get("dark") and not scene.lights
+        if unlit and key != scene.room:
+            return
         if unlit:
             wary *= 0.02 if scene.lore.get("deaths_in_the_dark", 0) else 0.3
         maze = 1 / max(1, room.get("alike", 1) - 1)
@@ -158,7 +160,8 @@ class Menu:
             if command in exits:
                 visits = scene.atlas.room(exits[command]).get("visits", 0)
                 worth, why = _FLOOR / (1 + visits / 20), "That way is the least worn."
-                worth /= 1 + 10 * spent.get(command, 0)
+                dark = scene.atlas.room(exits[command]).get("dark") and not scene.lights
+                worth /= 1 + 10 * spent.get(command, 0) + 100 * bool(dark)
             elif command in tried:
                 worth, why = self._again(tries, command, kind, worth, pattern == "quoted")
             elif command in back:

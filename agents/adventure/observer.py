@@ -68,7 +68,9 @@ class Observer:
             lore.put("said", command, "thing" if answers.wants_more(result.text) else "alone")
         if result.refused:
             lesson.verdict = Verdict.UNPARSED
-        elif result.outcome in ("death", "defeat") or (result.done and not lesson.points):
+        elif result.outcome in ("death", "defeat") or (
+            result.done and not lesson.points and not result.outcome
+        ):
             self._die(lesson, result)
         else:
             view = view_of(command, result)
@@ -272,7 +274,7 @@ class Observer:
                 scene.put("marks", room, None)
         if command.startswith("drop ") and lesson.used and not scene.holds(lesson.used[0]):
             scene.put("shed", lesson.used[0], True)
-            if len(self.locator.look_alikes(scene.room)) > 1:
+            if scene.room not in scene.get("marks", {}):
                 scene.put("marks", scene.room, reading.noun(lesson.used[0]))
         for alias in belongings.named_in(command, list(scene.things)) if lesson.taken else ():
             if reading.kind_of(command) == "take" and " from " not in command:
@@ -336,6 +338,8 @@ class Observer:
         if kind == "wait" or answers.wants_more(text) or answers.TAKEN_ASIDE.match(text):
             return False
         if lesson.command.startswith(ATTACKS):
+            if answers.NOT_HELD.search(answers.head(text).partition("\n")[0]):
+                return False
             if self._scene.get("fight"):
                 return answers.shape(lesson.command, text) != self._scene.get("shape") or bool(
                     answers.BLOWS.search(text)
@@ -441,8 +445,11 @@ class Observer:
             and (lesson.verdict is Verdict.WORKED or "already" in result.text)
         ):
             scene.set("lit", lesson.used[0])
-        elif lighting and lesson.command in self._lore.get("lights", {}).values() and scene.dark:
+        elif lighting and scene.dark and lesson.command.startswith("light"):
             scene.set("burnt_out", [*scene.get("burnt_out", ()), lesson.used[0]])
+        if lesson.taken and scene.get("burnt_out"):  # It may be what the light needs.
+            scene.set("burnt_out", None)
+            scene.tries(HANDS).refresh()
         if scene.get("lit") and not scene.holds(scene.get("lit")):
             scene.set("lit", None)
 
@@ -464,6 +471,13 @@ class Observer:
         )
         foes = belongings.named_in(" ".join(["-", *reading.words_of(blows)]), list(scene.things))
         foes = [foe for foe in foes if suits(foe, "foe") or not (lesson.moved or is_lifeless(foe))]
+        if foes:
+            self._lore.set("has_foes", True)
+        for need, words in answers.NEEDS.items():
+            if words.search(result.text) and not lesson.command.startswith(need):
+                scene.put("needs", need, True)
+            elif lesson.command.startswith(need):
+                scene.put("needs", need, None)
         scene.set("threat", foes[0] if foes and not answers.SLAIN.search(result.text) else None)
 
     def _watch_for_ruts(self, lesson: Lesson, result: Observation, named: list[str]) -> None:
@@ -472,6 +486,7 @@ class Observer:
         scene.set("stale", 0 if gained else scene.get("stale", 0) + 1)
         scene.set("same", scene.get("same", 0) + 1 if shape == scene.get("shape") else 1)
         scene.set("shape", shape)
-        step = Step(lesson.room, lesson.command, shape, reading.noun(named[0]) if named else "")
+        thing = reading.noun(named[0] if named else lesson.command.partition(" ")[2])
+        step = Step(lesson.room, lesson.command, shape, thing)
         busy = gained or bool(scene.get("fight"))
         lesson.rut = scene.ruts.follow(step, result.place, got_somewhere=busy)

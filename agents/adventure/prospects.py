@@ -134,7 +134,7 @@ class Prospects:
         ]
         if best := sorted(rates, reverse=True)[:_BEST_FEW]:
             turns = _RESTART_TURNS + 2 * len(self._skills.all) + 4 * len(best)
-            worth = max(sum(best) * 4 / turns, 0.006)
+            worth = max(sum(best) * 3 / turns / (1 + lore.get("idle_lives", 0)), 0.006)
             yield Prospect("restart", worth, "There is more to try in rooms that are cut off now.")
         elif lore.clock - lore.get("discovered_at", 0) > _HOPELESS < age:
             yield Prospect("restart", 0.006, "Something may have been spoiled in this life.")

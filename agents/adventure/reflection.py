@@ -30,7 +30,7 @@ def places(scene: Scene, most: int = _MOST_PLACES) -> list[str]:
     lines = []
     for place in reversed(list(chart_of(scene.state).places.values())):
         parts = {
-            "things": [thing for thing, loose in scene.things_in(place.id).items() if loose][:4],
+            "things": place.things[:4],
             "untried": place.untried,
             "blocked": place.blocked,
             "fatal": [command for command, end in place.tries.items() if end == "killed"][:2],

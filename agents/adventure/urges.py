@@ -34,7 +34,11 @@ def urges(scene: Scene, walker: Walker, locator: Locator) -> Iterator[Option]:
     if threat := scene.get("threat"):
         for weapon in (thing for thing in scene.carried if suits(thing, "weapon")):
             if (command := f"attack {threat} with {weapon}") not in spent:
-                yield Option(command, "use", 4 * URGENT, f"The {threat} is attacking.")
+                worth = (3 if reading.noun(weapon) in ("knife", "dagger") else 4) * URGENT
+                yield Option(command, "use", worth, f"The {threat} is attacking.")
+        if back := _way_back(scene):
+            yield Option(back, "move", URGENT, f"The {threat} is attacking.")
+    yield from _needs(scene)
     if scene.get("lost"):
         yield Option("look", "look", 3 * URGENT, "More than one room has this name.")
     if scene.lore.get("muddled", False) and not scene.get("verbose"):
@@ -47,17 +51,37 @@ def urges(scene: Scene, walker: Walker, locator: Locator) -> Iterator[Option]:
     unmarked = scene.room not in scene.get("marks", {}) and not scene.room.startswith("#")
     if unmarked and len(locator.look_alikes(scene.room)) >= _MAZE:
         found = scene.state.get(("fetches",), {})  # What the player starts with is for using.
-        for thing in [each for each in _spare(scene, walker) if reading.noun(each) in found][:1]:
+        spare = (each for each in _spare(scene, walker) if not is_handy(each))
+        for thing in [each for each in spare if reading.noun(each) in found][:1]:
             yield Option(f"drop {thing}", "drop", URGENT, "It marks a room that looks like others.")
 
 
 def _in_the_dark(scene: Scene, walker: Walker) -> Iterator[Option]:
     for at, command in enumerate(walker.lighting()):
         yield Option(command, "use", 8 * URGENT - at, "It is dark.")
-    came = scene.get("came")
-    back = reading.OPPOSITE.get(came[1]) if came else None
-    if back and back not in scene.tries().spent and not scene.atlas.room(came[0]).get("dark"):
+    if back := _way_back(scene):
         yield Option(back, "move", 4 * URGENT, "It is dark, and that is the way back.")
+
+
+def _way_back(scene: Scene) -> str:
+    came = scene.get("came")
+    back = reading.OPPOSITE.get(came[1], "") if came else ""
+    unlit = came and scene.dark and scene.atlas.room(came[0]).get("dark")
+    return "" if unlit or back in scene.tries().spent else back
+
+
+def _needs(scene: Scene) -> Iterator[Option]:
+    around, needs = [*scene.carried, *scene.things], scene.get("needs", {})
+    commands = [f"{need} {thing}" for need in needs for thing in around if suits(thing, need)]
+    if any(suits(thing, "water") for thing in around):
+        commands += ["drink water"] * ("drink" in needs)
+        commands += [f"fill {thing}" for thing in scene.carried if suits(thing, "fill")]
+    elif "drink" in needs and any(suits(thing, "fill") for thing in scene.carried):
+        commands.append("drink water")
+    for command in commands:
+        if command not in scene.tries(scene.home_of(command)).spent:
+            worth = 0.3 if command.startswith("fill") else URGENT
+            yield Option(command, "use", worth, "Hunger and thirst can kill.")
 
 
 def _spare(scene: Scene, walker: Walker) -> list[str]:

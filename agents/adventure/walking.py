@@ -1,6 +1,7 @@
 """Getting to a known room: which exits can be taken now, and what has to be done on the way."""
 
 from kibitz.agents.adventure import reading
+from kibitz.agents.adventure.affordances import suits
 from kibitz.agents.adventure.atlas import Graph
 from kibitz.agents.adventure.scene import Scene
 from kibitz.agents.adventure.tries import HANDS
@@ -85,9 +86,11 @@ class Walker:
         ]
 
     def tools(self) -> set[str]:
-        """The nouns of things that have opened a way somewhere."""
+        """The nouns of things that have opened a way, and of a weapon if one is needed."""
         scene = self._scene
         found = set(scene.lore.get("lights", ()))
+        if scene.lore.get("has_foes", False):
+            found.update([n for n in scene.lore.get("held", ()) if suits(n, "weapon")][:1])
         for key, room in scene.atlas.rooms.items():
             for bits in room.get("opened_by", {}).values():
                 for deed in scene.tries(key).named(bits):

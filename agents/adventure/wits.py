@@ -74,7 +74,9 @@ class Wits:
 
     def _end_life(self) -> None:
         scene, lore = self.scene, self.scene.lore
-        idle = lore.get("discovered_at", 0) <= scene.get("born", 0)
+        known = len(scene.atlas.rooms) + len(self.skills.all)
+        idle = known <= lore.get("known", 0)
+        lore.set("known", known)
         lore.set("idle_lives", lore.get("idle_lives", 0) + 1 if idle else 0)
         lore.set("aimed_at", sum(skill["points"] for skill in self.skills.all.values()))
 

@@ -48,6 +48,8 @@ class Playthrough:
         self.chosen_with = (0, self.branch.memory)
         """How many of the state's events, and which memory, the decision being made has seen."""
         self._model_seconds = 0.0
+        self._afterthoughts: list[Remark] | None = None
+        """What the agent remarks as it takes in a turn. They follow it, and go with the next."""
         self._storing = False
         self._told: list[events.Event] = []
         """Events that wait for the transaction to commit."""
@@ -140,7 +142,11 @@ class Playthrough:
                 seated.tactics.advance(number, decision.transition, decision.variables)
                 self.pending.transitions += filter(None, [decision.transition])
             self.pending.remarks += decision.remarks
-            seated.agent.learn(number, decision, seated.visible(result))
+            self._afterthoughts = []
+            try:
+                seated.agent.learn(number, decision, seated.visible(result))
+            finally:
+                afterthoughts, self._afterthoughts = self._afterthoughts, None
             if result.outcome == "death" or result.restarted:
                 why = "emptied This run: " + ("restarted" if result.restarted else "died")
                 self.notebook.change(self.notebook.memory.lasting(), "kibitz", why)
@@ -159,6 +165,9 @@ class Playthrough:
             )
             self._record(turn, self.head)
             self._told.append(events.Played(self.head))
+            for remark in afterthoughts:
+                with self.between_turns(even_within=True):
+                    self.remark(remark)
         return self.head
 
     def _record(self, turn: Turn, parent: Turn | None) -> None:
@@ -226,6 +235,9 @@ class Playthrough:
             pass
 
     def remark(self, remark: Remark) -> None:
+        if self._afterthoughts is not None:
+            self._afterthoughts.append(remark)
+            return
         with self.between_turns():
             self.pending.remarks.append(remark)
             self._told.append(events.Remarked(remark))

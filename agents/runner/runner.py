@@ -12,7 +12,7 @@ from typing import Any
 from kibitz.agents.errors import EXPECTED, Problem
 from kibitz.agents.models.asker import Line
 from kibitz.agents.models.chat import ChatServer
-from kibitz.agents.protocol import HUMAN, Decision
+from kibitz.agents.protocol import HUMAN, SCOUT, SKILL, WALK, Decision
 from kibitz.agents.runner import commands, events, totals
 from kibitz.agents.runner.debugger import Debugger
 from kibitz.agents.runner.events import Mode
@@ -29,6 +29,8 @@ from kibitz.saves.turn import Remark
 
 MAX_HINT = 500
 _LOOK_AROUND_EVERY = 0.25
+_HURRY = 5
+"""Turns that nobody had to think about go by this much faster."""
 
 
 class Runner:
@@ -162,7 +164,9 @@ class Runner:
                 self._take_turn(_typed(self._script[0]))
                 self._script.popleft()
                 return 0
-            rest = self._last_turn_at + self._pace - time.monotonic()
+            hurried = play.head.by in (WALK, SKILL, SCOUT)
+            pace = self._pace / _HURRY if hurried else self._pace
+            rest = self._last_turn_at + pace - time.monotonic()
             if rest > 0 and not self._stepping and not self._stops.approval:
                 return min(rest, _LOOK_AROUND_EVERY)
             self._began, self._thought_for = time.perf_counter(), 0.0

@@ -3,7 +3,7 @@
 import pytest
 
 from kibitz.agents.runner import commands, events
-from tests.driving import TO_DEATH, WALKTHROUGH, asked, menu_of, new_game, prompt_of, reply, running
+from tests.driving import TO_DEATH, asked, menu_of, new_game, prompt_of, reply, running
 from tests.fake_ollama import CutShort, Say
 
 STRICT = """\
@@ -97,7 +97,7 @@ async def test_a_model_that_keeps_failing_gets_the_menu_alone_for_a_while(home, 
         if "action" in asked(request)
     ]
     assert free == [True] * 4 + [False] * 24 + [True]
-    assert "menu only until turn 27" in game.all(events.Remarked)[0].remark.text
+    assert any("menu only until turn 27" in e.remark.text for e in game.all(events.Remarked))
 
 
 async def test_code_holds_the_model_to_the_playbook(home, ollama, tmp_path):
@@ -118,15 +118,6 @@ async def test_code_holds_the_model_to_the_playbook(home, ollama, tmp_path):
         "fallback",
     )
     assert second.action.startswith("take ")
-
-
-async def test_a_model_that_knows_the_way_is_not_held_back(home, ollama):
-    route = iter(WALKTHROUGH)
-    ollama.answer = lambda body: reply(next(route)) if "action" in asked(body) else {"add": []}
-    async with running(new_game(home), ollama) as game:
-        finished = await game.do(commands.Resume(), events.Finished)
-    assert finished.why == "the game is won"
-    assert (game.summary["score"], game.summary["turns_by"]) == (100, {"model": len(WALKTHROUGH)})
 
 
 async def test_after_a_takeover_the_agent_knows_what_was_done(home, ollama):

@@ -7,13 +7,15 @@ import sys
 import threading
 import time
 from contextlib import closing
+from pathlib import Path
 from statistics import median
 
 from kibitz.agents.adventure.repertoire import REPERTOIRE
 from kibitz.games.adventure.game import Adventure
-from kibitz.games.adventure.library import open_source
 from kibitz.games.adventure.scout.phrasebook import Phrasebook
+from kibitz.games.adventure.story import read_story
 from kibitz.games.protocol import Action, GameSpec
+from tests.stories import suite_story
 
 SEED = 1
 REPEATS = 5
@@ -21,8 +23,8 @@ MEGABYTE = 2**20 if sys.platform == "darwin" else 2**10
 """In the unit of `ru_maxrss`."""
 
 
-def search(name, seconds):
-    with closing(Adventure(GameSpec("adventure", name, SEED))) as game:
+def search(path, seconds):
+    with closing(Adventure(GameSpec("adventure", path, SEED))) as game:
         scout, stop = game.scout(REPERTOIRE), threading.Event()
         timer = threading.Timer(seconds, stop.set)
         timer.daemon = True
@@ -64,18 +66,18 @@ def timed(function, *arguments):
     return median(seconds), result
 
 
-def compare(name, route):
+def compare(path, route):
     """At every tenth turn of the route, both sift the same commands."""
     import jericho
 
-    path, story = open_source(name, "")
-    frotz, book = jericho.FrotzEnv(str(path), seed=SEED), Phrasebook(story, REPERTOIRE)
+    story = read_story(Path(path))
+    frotz, book = jericho.FrotzEnv(path, seed=SEED), Phrasebook(story, REPERTOIRE)
     if not frotz.is_fully_supported:
         print("filter: Jericho does not know this story")
         return
     frotz.reset()
     ours = theirs = count = both = only_ours = only_theirs = 0
-    with closing(Adventure(GameSpec("adventure", name, SEED))) as game:
+    with closing(Adventure(GameSpec("adventure", path, SEED))) as game:
         scout = game.scout(REPERTOIRE)
         for turn, command in enumerate(route[:100]):
             if turn % 10 == 0:
@@ -104,10 +106,11 @@ def compare(name, route):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--game", default="zork1")
+    parser.add_argument("--game", default="zork1", help="a game of the Jericho suite, or a file")
     parser.add_argument("--seconds", type=float, default=600)
     arguments = parser.parse_args()
-    compare(arguments.game, search(arguments.game, arguments.seconds))
+    path = arguments.game if Path(arguments.game).is_file() else str(suite_story(arguments.game))
+    compare(path, search(path, arguments.seconds))
 
 
 if __name__ == "__main__":

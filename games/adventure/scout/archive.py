@@ -19,7 +19,7 @@ INTEREST = {
 }
 """How often a fact's state is explored, next to others."""
 MOST_STATES = 40_000
-MOST_STANDINGS = 40
+MOST_STANDINGS = 100
 """Only so many of the highest scores keep a state in each room."""
 
 
@@ -37,6 +37,7 @@ class Archive:
         self.onward: list[Fact] = []
         self._queue: list[tuple[float, int, Fact]] = []
         self._visits: dict[Fact, int] = {}
+        self._shortest: dict[int, int] = {}
         self._effort: dict[int, int] = {}
 
     def take_in(self, finds: list[Find], line: Line, lore: Lore) -> dict[Fact, int]:
@@ -73,6 +74,9 @@ class Archive:
                     self.facts.append(fact)
                 heapq.heappush(self._queue, (1 / INTEREST.get(kind, 1), -len(self.states), fact))
         self.states[fact] = state
+        if kind == Kind.STANDING:
+            length = len(state.line)
+            self._shortest[state.score] = min(self._shortest.get(state.score, length), length)
 
     def forget_onward(self) -> list[Fact]:
         facts, self.onward = self.onward, []
@@ -112,6 +116,10 @@ class Archive:
         """A state with a high score. Effort moves down from a score that leads nowhere."""
         if not (scores := sorted(self.standings, reverse=True)):
             return None
+        if chance.random() < 0.5:
+            # A long line has burnt its lamp and its time, so a lower score may be the better start.
+            price = chance.choice((0.2, 0.5, 1)) * abs(scores[0]) / (self._shortest[scores[0]] + 1)
+            scores.sort(key=lambda score: price * self._shortest[score] - score)
         weights = [0.6**rank / (10 + self._effort.get(s, 0)) for rank, s in enumerate(scores)]
         score = chance.choices(scores, weights)[0]
         self._effort[score] = self._effort.get(score, 0) + 1

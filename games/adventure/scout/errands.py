@@ -10,6 +10,7 @@ from kibitz.games.adventure.scout.walker import Walker
 MOST_DETOURS = 4
 MOST_TRIES = 10
 MOST_DROPS = 3
+MOST_DELAYS = 2
 
 
 class Errands:
@@ -25,7 +26,7 @@ class Errands:
             if not (path := self._path(spot.room, room, blocked)):
                 break
             for command, leads_to in path:
-                after = walker.play(spot, command)
+                after = self._dare(spot, command)
                 if after and not after.over and after.room == spot.room:
                     after = self._open_up(spot, command)
                 if after is None or after.over or after.room != leads_to:
@@ -50,7 +51,7 @@ class Errands:
         won: set[Fact] = set()
         for index, move in enumerate(moves):
             room, fact = move.room, move.fact
-            if move.points in won and move.room != move.leads_to:
+            if move.points in won:
                 continue
             if fact and fact[0] == Kind.HELD:
                 if fact[1] in spot.held:
@@ -66,7 +67,7 @@ class Errands:
             there = self.go(spot, room)
             if there.room != room:
                 lost.add(room)
-            elif (after := self.do(there, move, moves[index + 1 :])) is not None:
+            elif (after := self._do_plainly(there, move, moves[index + 1 :])) is not None:
                 if after.score > spot.score:
                     won.update(m.points for m in moves_between(spot, after) if m.points)
                 spot = after
@@ -75,6 +76,14 @@ class Errands:
                 spot = there
         return spot
 
+    def _do_plainly(self, spot: Spot, move: Move, later: Sequence[Move]) -> Spot | None:
+        """Many verbs pick a thing up in passing, but a route reads better if it just takes it."""
+        if move.fact[:1] == (Kind.HELD,) and (name := self._walker.lore.names.get(move.fact[1])):
+            plain = move._replace(command=f"take {name}", things=move.fact[1:])
+            if plain != move and (after := self.do(spot, plain, later)):
+                return after
+        return self.do(spot, move, later)
+
     def do(self, spot: Spot, move: Move, later: Sequence[Move] = ()) -> Spot | None:
         """Repeat a move until it does what it did before, as a fight may need."""
         walker, last_reply = self._walker, None
@@ -82,28 +91,42 @@ class Errands:
         stubborn = move.command.startswith(("wait", *walker.outpost.phrasebook.repeated))
         kind = move.fact[0] if move.fact else None
         for _ in range(MOST_TRIES if stubborn else 1):
-            if (after := walker.play(spot, move.command, move.things)) is None:
+            if (after := self._dare(spot, move.command, move.things)) is None:
                 return None
             reply = walker.outpost.reply(walker.printed)
             if kind == Kind.VARIABLE and not after.facts:
                 watch(walker, after, move.fact[1])
             if after.over:
                 walker.keep(after)
-                # A turn's delay changes the dice.
-                if not stubborn or (after := walker.play(spot, "wait")) is None or after.over:
-                    return None
-            elif after.score > spot.score or move.fact in after.facts or kind is None:
+                return None
+            if after.score < spot.score and not _is_needed(move, later):
+                return None
+            if after.score > spot.score or move.fact in after.facts or kind is None:
                 return walker.keep(after)
-            elif kind == Kind.HELD and not after.facts:
+            if kind == Kind.HELD and not after.facts:
                 return self.make_room(spot, move, {n for m in later for n in m.things})
-            elif not stubborn:
+            if not stubborn:
                 return walker.keep(after) if after.facts or self._is_far(spot, move) else None
-            elif any(fact[0] == Kind.GONE for fact in after.facts):
+            if any(fact[0] == Kind.GONE for fact in after.facts):
                 return walker.keep(after)
-            elif reply == last_reply and not move.command.startswith("wait"):
+            if reply == last_reply and not move.command.startswith("wait"):
                 return None
             spot, last_reply = after, reply
         return None
+
+    def _dare(self, spot: Spot, command: str, things: tuple[int, ...] = ()) -> Spot | None:
+        """If the command is fatal, try it a turn or two later, when the dice fall differently."""
+        walker, late = self._walker, spot
+        first = walker.play(spot, command, things)
+        if first is None or not first.over or first.won or first.score > spot.score:
+            return first
+        for _ in range(MOST_DELAYS):
+            if (waited := walker.play(late, "wait")) is None or waited.over:
+                break
+            late = waited
+            if (after := walker.play(late, command, things)) and not after.over:
+                return after
+        return first
 
     def _is_far(self, spot: Spot, move: Move) -> bool:
         """Whether what the move did was in another room, where only a deeper look would see it."""
@@ -163,3 +186,9 @@ class Errands:
             path.append((came[goal][1], goal))
             goal = came[goal][0]
         return path[::-1]
+
+
+def _is_needed(move: Move, later: Sequence[Move]) -> bool:
+    """Whether a thing that it names is later used, and not just taken up or put down."""
+    carrying = ((Kind.HELD,), (Kind.STOWED,), (Kind.DROPPED,))
+    return any(m.fact[:1] not in carrying and set(m.things) & set(move.things) for m in later)

@@ -63,6 +63,7 @@ RARE = 4
 """A reply that no more commands than this have had is particular to them."""
 STOCK = 30
 """One that this many have had is the parser's or the library's. Counting stops there."""
+MOST_RESTS = 100_000
 NOISY = 4
 """A variable that changes with this many different things is the parser's, or a clock."""
 
@@ -77,7 +78,7 @@ class Lore:
     tricks: dict[int, dict[Fact, Trick]] = field(default_factory=dict)
     """By the room or the object that they go with, then by what they bring about."""
     hints: dict[int, dict[int, Trick]] = field(default_factory=dict)
-    """Commands that did nothing but had an unusual reply: by room or object, then by reply."""
+    """Commands that failed with an unusual reply: by room or object, then by reply."""
     replies: dict[int, int] = field(default_factory=dict)
     """How many different commands have had each reply."""
     chores: dict[Chore, int] = field(default_factory=dict)
@@ -102,6 +103,8 @@ class Lore:
     """The command that lights each."""
     rests: dict[Chore, float] = field(default_factory=dict)
     """For a room and the things in it, the thoroughness at which to sweep there again."""
+    prizes: dict[int, None] = field(default_factory=dict)
+    """Things whose taking has won points."""
     useful: dict[Fact, None] = field(default_factory=dict)
     """What is brought about on the shortest ways to points."""
     worth: dict[int, int] = field(default_factory=dict)
@@ -137,6 +140,7 @@ class Lore:
         self.names.update(lesson.names)
         self.sights.update(lesson.sights)
         self.ambient.update(lesson.ambient)
+        self.prizes.update(lesson.prizes)
         self.depots.update(lesson.depots)
         self.studied.update(lesson.studied)
         self.with_one.update(lesson.with_one)
@@ -145,6 +149,8 @@ class Lore:
         for address, count in lesson.values.items():
             self.values[address] = self.values.get(address, 0) + count
         self.lamps.update(lesson.lamps)
+        if len(self.rests) > MOST_RESTS:
+            self.rests.clear()
         self.rests.update(lesson.rests)
         self.useful = lesson.useful or self.useful
         self.worth = lesson.worth or self.worth

@@ -40,7 +40,7 @@ class Planner:
         longer = min(most, JOB_STEPS + 2 * len(leader.line))
         if 0.15 <= roll < 0.19 and (others := self._missed(leader)):
             return jobs.Revise(longer, seed, False, leader.line, leader.score, others[0])
-        if 0.19 <= roll < 0.23 and leader.line:
+        if (0.19 <= roll < 0.23 or roll < 0.15) and leader.line:
             return jobs.Revise(longer, seed, False, leader.line, leader.score)
         if 0.23 <= roll < 0.25 and (others := self._afresh(leader)):
             return jobs.Splice(longer, seed, False, opening, others)
@@ -79,6 +79,8 @@ class Planner:
             line = self._archive.states[fact].line
             lesson.useful.update(dict.fromkeys(move.fact for move in line))
             uses.update({n for m in line if m.fact[:1] != (Kind.HELD,) for n in m.things})
+        if self._lore.depots:
+            uses.update(dict.fromkeys(self._lore.prizes, 2))
         lesson.worth = {thing: min(4 * count, MOST_WORTH) for thing, count in uses.items()}
 
     def _after(self, here: State) -> State:

@@ -22,28 +22,37 @@ def probe(walker: Walker, job: Try) -> Probe:
         return Probe((), frozenset(job.commands), 0)
     spot = walker.spot(position_of(moment.state), moment.observation.score, 0)
     limit = max(outpost.interpreter.machine.line_limit(moment.state), SHORT_LINE)
-    table, quiet = stepper.memory[world.table], {spot.position.memory[world.table]}
+    table = stepper.memory[world.table]
+    # Most commands leave the world as another has, so the verdict on that one will do.
+    verdicts = {(spot.position.memory[world.table], spot.score): False}
     effects: dict[object, tuple[tuple[bool, int, int], Effect]] = {}
-    idle, asked = [], set(job.commands)
+    idle = []
     with suppress(Spent):
         baseline = walker.play(spot, "look")
         description = walker.printed
         anyway = baseline.facts if baseline and baseline.room == spot.room else ()
-        for command in _candidates(walker, spot, job, description):
-            after = None
+
+        def judge(command: str) -> bool:
+            if (after := walker.outcome(spot, command, ())) is None:
+                return False
+            facts = tuple(fact for fact in after.facts if fact not in anyway)
+            if not (facts or after.over or after.score != spot.score):
+                return False
+            if (key := (facts, after.score, after.over)) not in effects:
+                effects[key] = _rated(walker, spot, after, command)
+            return True
+
+        for index, command in enumerate(_candidates(walker, spot, job, description)):
+            useful = False
             if len(command) <= limit:
-                walker.printed = stepper.step(spot.position, command)
-                now = bytes(table)
-                if now not in quiet or outpost.score() != spot.score or b"**" in walker.printed:
-                    after = walker.outcome(spot, command, ())
-            facts = tuple(fact for fact in after.facts if fact not in anyway) if after else ()
-            if after and (facts or after.over or after.score != spot.score):
-                if (key := (facts, after.score, after.over)) not in effects:
-                    effects[key] = _rated(walker, spot, after, command)
-                continue
-            if after:
-                quiet.add(now)
-            if command in asked:
+                walker.printed = printed = stepper.step(spot.position, command)
+                if stepper.stop or b"**" in printed or stepper.reads_elsewhere(spot.position):
+                    useful = judge(command)
+                elif (outcome := (bytes(table), outpost.score())) in verdicts:
+                    useful = verdicts[outcome]
+                else:
+                    useful = verdicts[outcome] = judge(command)
+            if not useful and index < len(job.commands):
                 idle.append(command)
     ranked = sorted(effects.values(), key=lambda rated: rated[0])
     return Probe(tuple(effect for _, effect in ranked), frozenset(idle), job.steps - stepper.left)

@@ -29,6 +29,8 @@ class Recorder:
             self._claim(move.points, after.length, after)
             if move.fact[:1] in ((Kind.STOWED,), (Kind.DROPPED,)):
                 self.lesson.depots[after.room] = None
+            elif move.fact[:1] == (Kind.HELD,):
+                self.lesson.prizes[move.fact[1]] = None
         known = self.lore.exits.get(move.room, {}).get(move.command, move.room)
         if move.command and move.room != after.room != known:
             self.lesson.exits.setdefault(move.room, {})[move.command] = after.room

@@ -53,16 +53,16 @@ def revise(walker: Walker, job: Revise) -> None:
 def _thinned(walker: Walker, moves: list[Move], errand: bool) -> list[Move]:
     """Without some moves, and without all that is done with some things."""
     chance, worth = walker.random, walker.lore.worth
-    rate = chance.choice((0.05, 0.15, 0.4))
+    rate = chance.choice((0.05, 0.15, 0.4, 1))
     things = dict.fromkeys(thing for move in moves for thing in move.things)
-    dull = {thing for thing in things if chance.random() < rate * (1 if thing in worth else 2)}
+    dull = {thing for thing in things if chance.random() < rate * (0.3 if thing in worth else 2)}
     scoring = [move for move in moves if move.points and not errand] + moves[-1:]
     dull -= {thing for move in scoring for thing in move.things}
     dull -= walker.lore.lamps.keys()
     kept, seen = [], set()
     for move in moves[:-1]:
         idle = not move.fact or move.fact[0] in (Kind.DROPPED, Kind.STOWED) or move.fact in seen
-        odds = rate * (3 if idle else 0.1 if move.fact in walker.lore.useful else 1)
+        odds = rate * (0.05 if move.fact in walker.lore.useful and not idle else 3 if idle else 1)
         if (move.points and not errand) or not (
             dull.intersection(move.things) or chance.random() < odds
         ):

@@ -1,10 +1,11 @@
 """The scout as its caller sees it: probes of one moment, and searches that add to one archive."""
 
+import re
 import threading
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from kibitz.games.adventure.commands import Housekeeping, clean
+from kibitz.games.adventure.commands import FILLERS, Housekeeping, clean
 from kibitz.games.adventure.interpreter import SHORT_LINE
 from kibitz.games.adventure.moment import Snapshots
 from kibitz.games.adventure.scout import jobs
@@ -18,6 +19,9 @@ from kibitz.games.adventure.scout.search import JOBS_AHEAD, Search
 from kibitz.games.adventure.scout.trail import Trail
 from kibitz.games.adventure.story import Story
 from kibitz.games.adventure.vocabulary import Vocabulary
+
+PLAIN = re.compile(rf"(?!.*\bthen\b)[a-z]+ (?!(?:{'|'.join(FILLERS)})\b)[a-z]+(?: [a-z]+)*")
+"""Surely clean, and surely play. Making sure the long way would take half as long as a step."""
 
 
 class Scout:
@@ -35,8 +39,8 @@ class Scout:
     def probe(self, snapshot: bytes, commands: Sequence[str], steps: int) -> Probe:
         """Which commands do something at a snapshot: the caller's first, then the scout's own."""
         self._snapshots.unpack(snapshot)
-        typed = {command: clean(command) for command in commands}
-        plays = tuple(dict.fromkeys(line for line in typed.values() if self._is_play(line)))
+        typed = {command: self._as_typed(command) for command in commands}
+        plays = tuple(dict.fromkeys(line for line in typed.values() if line is not None))
         used, found = 0, None
         while found is None and used < steps:
             report = self.crew.run(jobs.Try(steps - used, 0, False, snapshot, plays))
@@ -46,7 +50,7 @@ class Scout:
         found = found or Probe((), frozenset(), 0)
         given = {line: command for command, line in reversed(typed.items())}
         effects = (replace(e, command=given.get(e.command, e.command)) for e in found.effects)
-        idle = (c for c, line in typed.items() if line in found.idle or line not in plays)
+        idle = (c for c, line in typed.items() if line is None or line in found.idle)
         return Probe(tuple(effects), frozenset(idle), used)
 
     def search(
@@ -73,7 +77,7 @@ class Scout:
         played = search.replay(commands)
         goes_on = len(played) == len(commands) and not (played and played[-1].done)
         here = trail.state(played) if goes_on else None
-        tips = tuple(i for i in map(clean, ideas) if self._is_play(i) and 0 < len(i) <= SHORT_LINE)
+        tips = tuple(i for i in map(self._as_typed, ideas) if i and len(i) <= SHORT_LINE)
         search.suggest(here or trail.state([]), tips, goes_on)
         search.explore(here, onward, tips, stop, progress)
         search.confirm_best()
@@ -83,8 +87,14 @@ class Scout:
     def close(self) -> None:
         self.crew.close()
 
-    def _is_play(self, command: str) -> bool:
-        return not any(self._housekeeping.kinds(command))
+    def _as_typed(self, command: str) -> str | None:
+        """None for what the game would turn away."""
+        if PLAIN.fullmatch(command):
+            return command
+        line = clean(command)
+        return (
+            None if any(self._housekeeping.kinds(line)) or (command.strip() and not line) else line
+        )
 
     def _since_restart(self, line: Sequence[str]) -> tuple[str, ...]:
         commands = tuple(map(clean, line))

@@ -146,6 +146,10 @@ class Stepper:
         places = self.banned.get(command, ())
         return place in places or len(places) >= MOST_BANS
 
+    def reads_elsewhere(self, position: Position) -> bool:
+        """Whether the story now waits at another prompt than it did, as after a question."""
+        return self._pc.value - self._memory_start != position.registers[0]
+
     def save(self) -> Position:
         frotz = self._frotz
         sp = (self._sp.value - self._stack_start) // 2

@@ -51,9 +51,17 @@ class Sweep:
             attributes(spot.table, n) for n in fixtures if (Kind.HELD, n) not in walker.lore.records
         )
         if cost(walker, ways := ("ways", spot.room, view, looks), 1) <= thoroughness:
-            self._do(ways, (*book.ways, *book.alone), ())
+            # First, for the job may run out of steps, and only an unfinished chore is done again.
             if not spot.dark and not cornered:
                 self._around.read(self._description)
+            self._do(ways, (*book.ways, *book.alone), ())
+        elif spot.novel:
+            # What has just happened may have opened a way, without changing how the room looks.
+            for way in book.ways:
+                self.attempt(way)
+            if spot.move and not spot.dark and not cornered:
+                self._around.read(self._description)
+        spot.novel = False
         things = [] if cornered else self._around.things()
         things = [thing for thing in things if thing.held or not spot.dark]
         self._try_ideas(ideas, things)
@@ -100,7 +108,10 @@ class Sweep:
             self.found.append(walker.keep(after))
             if not after.over and after.room == spot.room:
                 walker.note_trick(after, anchor)
-        elif count < RARE and not command.startswith(("examine", "read", "look")):
+            if not after.over:
+                return
+        # What is fatal or refused now may work with something else in hand.
+        if count < RARE and not command.startswith(("examine", "read", "look")):
             walker.lesson.hints.setdefault(anchor, {}).setdefault(reply, Trick(command, numbers))
 
     def _do(self, chore: Chore, patterns: Sequence[str], named: tuple[Thing, ...]) -> None:

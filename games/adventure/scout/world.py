@@ -111,7 +111,8 @@ class World:
                 if facts[-1][0] in (Kind.HELD, Kind.DROPPED, Kind.STOWED):
                     # Libraries mark a thing as handled when it is first moved.
                     continue
-            if flipped := entry & (1 << self._attribute_bits) - 1:
+            # The player's own attributes are mostly the library's notes.
+            if number != player and (flipped := entry & (1 << self._attribute_bits) - 1):
                 at = self.table.start + index * self._size
                 now = int.from_bytes(after[at : at + self._attribute_bits // 8], "little")
                 facts.append((Kind.ALTERED, number, flipped, now & flipped))

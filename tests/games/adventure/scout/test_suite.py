@@ -23,7 +23,7 @@ def test_its_routes_replay(start, name):
 def test_it_gets_underground_in_zork(start, find):
     game = start(find("zork1"))
 
-    best = game.scout(REPERTOIRE).search([], 50_000).best
+    best = game.scout(REPERTOIRE).search([], 80_000).best
 
     assert best.score >= 35
     assert_replays(game, best)

@@ -117,7 +117,11 @@ def choices(text: str, vocabulary: Vocabulary) -> list[str]:
     """The answers to "Which do you mean, the red ball or the blue ball?"."""
     found = _WHICH.search(text[:400])
     named = re.split(r",|\bor\b", found[1]) if found else []
-    return list(dict.fromkeys(filter(None, (reading.name_of(n, vocabulary) for n in named))))
+    return list(
+        dict.fromkeys(
+            filter(None, (reading.name_of(n.split(" of ")[0], vocabulary) for n in named))
+        )
+    )
 
 
 def wants_more(text: str) -> bool:

@@ -88,7 +88,7 @@ class Archive:
         if not trial or "room" not in trial or len(trial["tries"]) >= TRIES:
             return None
         last = trial["tries"][-1]
-        if last["turns"] < TRY_TURNS or last["finds"] or last["points"] > 0:
+        if last["turns"] < TRY_TURNS or _has_led_on(last):
             return None
         why = f"That try found nothing. Try {len(trial['tries']) + 1} of {TRIES} follows."
         return Back(trial["at"][0], trial["at"][1], {"room": trial["room"]}), why
@@ -124,6 +124,7 @@ class Archive:
         one["turns"] += 1
         one["points"] += lesson.points
         one["finds"] += lesson.new
+        one["moves"] += lesson.moved
         if lesson.verdict is Verdict.KILLED:
             one["killed"] = lesson.command
         elif lesson.verdict is Verdict.WORKED and reading.kind_of(lesson.command) != "look":
@@ -131,8 +132,7 @@ class Archive:
             if lesson.new or lesson.points > 0:
                 one["useful"] = len(one["did"])
         self._state.set((_ARCHIVE, "trial", "tries"), [*trial["tries"][:-1], one])
-        gained = one["finds"] or one["points"] > 0
-        last = gained or len(trial["tries"]) >= TRIES or "room" not in trial
+        last = _has_led_on(one) or len(trial["tries"]) >= TRIES or "room" not in trial
         if one["turns"] >= (TRY_TURNS if last else 2 * TRY_TURNS):
             self._conclude()
 
@@ -152,7 +152,12 @@ class Archive:
 
 
 def _new_try() -> dict[str, Any]:
-    return {"turns": 0, "points": 0, "finds": 0, "did": [], "useful": 0, "killed": ""}
+    return {"turns": 0, "points": 0, "finds": 0, "moves": 0, "did": [], "useful": 0, "killed": ""}
+
+
+def _has_led_on(one: Mapping[str, Any]) -> bool:
+    """To a find, or so far away that another try would only walk there again."""
+    return bool(one["finds"] or one["points"] > 0 or one["moves"] > TRY_TURNS / 3)
 
 
 def advice(trial: Mapping[str, Any]) -> str:

@@ -136,6 +136,9 @@ class Locator:
         expected = atlas.room(before).get("exits", {}).get(command)
         if not alike and expected in named and atlas.room(before).get("alike", 1) == 1:
             return str(expected)  # Its description has changed.
+        if not alike and [atlas.ways_back(before).get(command)] == named:
+            old = atlas.room(named[0]).get("description", "")
+            alike = named if old[:30] == view.passage[:30] else []
         marks = self._state.get(("scene", "marks"), {})
         listing = view.body.replace(view.passage, "") if described else view.body
         if marked := [key for key in alike if key in marks and _lists(listing, marks[key])]:

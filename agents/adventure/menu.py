@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from kibitz.agents.adventure import patterns, reading
-from kibitz.agents.adventure.affordances import is_handy, suits
+from kibitz.agents.adventure.affordances import is_handy, suits, uses_of
 from kibitz.agents.adventure.answers import ATTACKS, Verdict
 from kibitz.agents.adventure.candidates import Candidate, Thing, candidates_for
 from kibitz.agents.adventure.lore import THING
@@ -179,7 +179,10 @@ class Menu:
             return 0.0  # A light is lit when it is needed, for it may run out.
         if kind == "take":
             heavy = self._scene.lore.get("hands_fill_up", False)
-            return 0.5 if is_handy(command) else 0.004 if heavy else 0.15
+            lacking = uses_of(command).isdisjoint(
+                u for t in self._scene.carried for u in uses_of(t)
+            )
+            return 0.5 if is_handy(command) and lacking else 0.004 if heavy else 0.15
         hides = command in tries.revealing or command.startswith(ATTACKS)
         return 0.4 if hides else 0.05
 
@@ -200,7 +203,7 @@ class Menu:
         if verdict in (Verdict.UNPARSED, Verdict.KILLED):
             return worn
         if kind == "take" and verdict == Verdict.BLOCKED and not self._scene.get("full"):
-            return (worth / times if spent < 3 else worn[0]), "There is a hand free now."
+            return (worth / (1 + times / 4) if spent < 6 else worn[0]), "There is a hand free now."
         if changed := tries.named(done & ~deeds):
             related = set(command.split()[1:]) & {reading.noun(deed) for deed in changed}
             share = 0.6 if related or quoted or kind == "move" else 0.1

@@ -258,6 +258,14 @@ class Observer:
     def _take_stock(self, lesson: Lesson, result: Observation) -> None:
         scene, command, before = self._scene, lesson.command, self._scene.carried
         carried, sure = belongings.after(before, command, result, self._vocabulary)
+        head = answers.head(result.text)
+        if answers.NOT_HELD.search(head) or answers.NOT_HERE.search(head):
+            # The parser may not take the adjective by which the story lists a thing.
+            for thing in (each for each in lesson.used[:1] if " " in each and each in command):
+                if reading.noun(thing) in head or answers.NOT_HELD.search(head):
+                    self._lore.note("plain_names", thing)
+        plain = self._lore.get("plain_names", ())
+        carried = list(dict.fromkeys(reading.noun(t) if t in plain else t for t in carried))
         was_unsure = scene.get("unsure")
         checked = command in ("inventory", "i") or "inventory" in result.state
         scene.set("unsure", not sure or (was_unsure and not checked))

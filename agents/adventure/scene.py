@@ -91,7 +91,7 @@ class Scene:
             thing: loose
             for thing, loose in seen.items()
             if reading.noun(thing) not in nouns
-            or not (loose or any(reading.same_thing(thing, each) for each in moved))
+            or not any(reading.same_thing(thing, each) for each in moved)
         } | here
 
     @property

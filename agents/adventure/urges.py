@@ -92,7 +92,7 @@ def _spare(scene: Scene, walker: Walker) -> list[str]:
         thing
         for thing in scene.carried
         if reading.noun(thing) not in kept
-        and thing not in scene.lights
+        and thing not in (scene.get("lit"), *scene.lights[:1])
         and f"drop {thing}" not in spent
     ]
     return sorted(spare, key=is_handy)

@@ -18,6 +18,8 @@ INTEREST = {
     Kind.BROUGHT: 0.2,
 }
 """How often a fact's state is explored, next to others."""
+FIRST_TURN = 0.3
+"""Below 1, so that a first visit to one state comes before a second to another."""
 MOST_STATES = 40_000
 MOST_STANDINGS = 100
 """Only so many of the highest scores keep a state in each room."""
@@ -72,7 +74,8 @@ class Archive:
                     self.points.append(fact)
                 elif kind in (Kind.ROOM, Kind.HELD, Kind.APPEARED):
                     self.facts.append(fact)
-                heapq.heappush(self._queue, (1 / INTEREST.get(kind, 1), -len(self.states), fact))
+                turn = FIRST_TURN / INTEREST.get(kind, 1)
+                heapq.heappush(self._queue, (turn, -len(self.states), fact))
         self.states[fact] = state
         if kind == Kind.STANDING:
             length = len(state.line)

@@ -15,7 +15,9 @@ def look_deeper(walker: Walker, after: Spot, idle: Spot | None, subject: int | s
     facts: list[Fact] = []
     if bits := (after.table ^ spot.table) & (after.table ^ (idle or spot).table):
         facts = world.changes(old, new, bits, spot.room, world.player(new))[1]
-        facts = [fact for fact in facts if fact not in walker.lore.ambient]
+        facts = [
+            fact for fact in facts if fact not in walker.lore.ambient and fact not in after.facts
+        ]
     for address in _stirred(walker, old, new, other):
         subjects = walker.lesson.stirred.setdefault(address, {})
         subjects[subject] = None

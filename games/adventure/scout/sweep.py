@@ -108,11 +108,20 @@ class Sweep:
             self.found.append(walker.keep(after))
             if not after.over and after.room == spot.room:
                 walker.note_trick(after, anchor)
+                if after.novel and after.facts[:1] and after.facts[0][0] != Kind.HELD:
+                    self._follow_up(after)
             if not after.over:
                 return
         # What is fatal or refused now may work with something else in hand.
         if count < RARE and not command.startswith(("examine", "read", "look")):
             walker.lesson.hints.setdefault(anchor, {}).setdefault(reply, Trick(command, numbers))
+
+    def _follow_up(self, spot: Spot) -> None:
+        """Something new may have opened a way. Look now, before the job runs out."""
+        walker = self._walker
+        for way in walker.outpost.phrasebook.ways:
+            if (after := walker.play(spot, way)) and after.room != spot.room:
+                self.found.append(walker.keep(after))
 
     def _do(self, chore: Chore, patterns: Sequence[str], named: tuple[Thing, ...]) -> None:
         walker = self._walker

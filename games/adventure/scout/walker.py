@@ -74,7 +74,12 @@ class Walker(Recorder):
         elif bits := after.table ^ spot.table:
             ambient = self.lore.ambient
             old, new = spot.position.memory, position.memory
-            facts = self._world.changes(old, new, bits, spot.room, self._world.player(new))[0]
+            facts, far = self._world.changes(old, new, bits, spot.room, self._world.player(new))
+            for fact in far:
+                # A door or a window may be in no room, for it is seen from two.
+                if fact[0] == Kind.ALTERED and fact in self.lore.records:
+                    home = self._world.room_of(new, fact[1])
+                    facts += [fact] if home not in self.lore.exits and home != fact[1] else []
             facts = [fact for fact in facts if fact not in ambient or fact[1] in things]
             facts.sort(key=lambda fact: (fact[1] not in things, fact))
         after.dark = spot.dark and after.room == spot.room

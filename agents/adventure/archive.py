@@ -6,7 +6,7 @@ from typing import Any
 
 from kibitz.agents.adventure import reading
 from kibitz.agents.adventure.answers import Verdict
-from kibitz.agents.adventure.observer import Lesson
+from kibitz.agents.adventure.observing.lesson import Lesson
 from kibitz.agents.adventure.scene import Scene
 from kibitz.agents.protocol import Back, Course
 
@@ -117,7 +117,7 @@ class Archive:
         trial = self._get("trial")
         if not trial:
             return
-        if not lesson.command:
+        if lesson.began:
             self._conclude()
             return
         one = dict(trial["tries"][-1])

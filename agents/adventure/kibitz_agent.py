@@ -7,7 +7,7 @@ from typing import Any
 from kibitz.agents.adventure import advice, reading
 from kibitz.agents.adventure.free_commands import as_typed
 from kibitz.agents.adventure.menu import Option, shortlist
-from kibitz.agents.adventure.observer import Lesson
+from kibitz.agents.adventure.observing.lesson import Lesson
 from kibitz.agents.adventure.planning import STALL, destination
 from kibitz.agents.adventure.player import Situation
 from kibitz.agents.adventure.prompted import Prompted

@@ -13,7 +13,7 @@ from typing import Any, cast
 from kibitz.agents.adventure import reading
 from kibitz.agents.adventure.free_commands import FreeCommands
 from kibitz.agents.adventure.menu import PROMISING, Option, shortlist
-from kibitz.agents.adventure.observer import Lesson
+from kibitz.agents.adventure.observing.lesson import Lesson
 from kibitz.agents.adventure.prospects import Prospect
 from kibitz.agents.adventure.wits import Wits
 from kibitz.agents.memory.guide import content_words, is_grounded

@@ -10,7 +10,7 @@ from typing import Any
 
 from kibitz.agents.adventure import reading
 from kibitz.agents.adventure.answers import Verdict
-from kibitz.agents.adventure.observer import Lesson
+from kibitz.agents.adventure.observing.lesson import Lesson
 from kibitz.agents.adventure.scene import Scene
 from kibitz.agents.adventure.walking import Walker
 

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from kibitz.agents.adventure import reading
 from kibitz.agents.adventure.affordances import is_handy, suits
-from kibitz.agents.adventure.locating import Locator
 from kibitz.agents.adventure.menu import Option
+from kibitz.agents.adventure.observing.locating import Locator
 from kibitz.agents.adventure.scene import Scene
 from kibitz.agents.adventure.walking import Walker
 

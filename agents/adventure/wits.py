@@ -8,7 +8,8 @@ from kibitz.agents.adventure.answers import Verdict
 from kibitz.agents.adventure.archive import Archive
 from kibitz.agents.adventure.errands import Errand, Errands
 from kibitz.agents.adventure.menu import Menu, Option, ranked
-from kibitz.agents.adventure.observer import Lesson, Observer
+from kibitz.agents.adventure.observing.lesson import Lesson
+from kibitz.agents.adventure.observing.observer import Observer
 from kibitz.agents.adventure.prospects import Prospects
 from kibitz.agents.adventure.scene import Scene
 from kibitz.agents.adventure.skills import Skills
@@ -82,7 +83,7 @@ class Wits:
 
     def _keep_count(self, number: int, lesson: Lesson, result: Observation) -> None:
         scene, lore = self.scene, self.scene.lore
-        if not lesson.command:
+        if lesson.began:
             lore.set("first_score", result.score)
             scene.set("began", number)
         lore.set("best", max(result.score, lore.get("best", result.score)))

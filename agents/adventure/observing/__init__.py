@@ -1,0 +1,1 @@
+"""Reading each turn for what it says of the map, the things and the commands."""

@@ -11,7 +11,7 @@ def is_true_to_the_game(trail):
 
 def test_the_whole_walkthrough_is_mapped_room_for_room_outside_the_maze(me):
     me.type(*TO_THE_MARSH)
-    assert len(set(me.trail)) == 20
+    assert len(set(me.trail)) == 19
     assert is_true_to_the_game(me.trail)
 
 

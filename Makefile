@@ -2,6 +2,7 @@ PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
+SOURCES := pyproject.toml constraints.txt $(wildcard games/adventure/scout/*.[ch])
 
 .PHONY: play test check bench docs constraints
 
@@ -34,12 +35,12 @@ $(VENV)/.made:
 	@$(PYTHON) -m venv $(VENV) >&2
 	@touch $@
 
-$(VENV)/.play: pyproject.toml constraints.txt $(VENV)/.made
+$(VENV)/.play: $(SOURCES) $(VENV)/.made
 	@echo "Installing Kibitz into $(VENV). This takes a minute or two, once." >&2
 	@$(INSTALL) -e . >&2
 	@touch $@
 
-$(VENV)/.dev: pyproject.toml constraints.txt $(VENV)/.made
+$(VENV)/.dev: $(SOURCES) $(VENV)/.made
 	@echo "Installing Kibitz and its test tools into $(VENV)." >&2
 	@$(INSTALL) -e '.[dev]' >&2
 	@touch $@ $(VENV)/.play

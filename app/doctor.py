@@ -15,6 +15,7 @@ from kibitz.agents.errors import EXPECTED
 from kibitz.agents.models.host import without_password
 from kibitz.app.model_trials import SCHEMA_TRIES, SMALLEST_CONTEXT, Pace, Trials
 from kibitz.app.setup.ollama import RECOMMENDED, Ollama
+from kibitz.games.adventure.scout.sprint import find_sprint
 from kibitz.games.protocol import GameSpec
 from kibitz.games.registry import open_game
 
@@ -86,6 +87,9 @@ def _jericho() -> Finding:
         open_game(GameSpec("adventure", "tidewater", 1)).close()
     except EXPECTED as error:
         return Finding("Jericho", "fail", error.title, error.message)
+    if find_sprint() is None:
+        detail = "the bundled game opens, but the scout's C code was not built, so it is slower"
+        return Finding("Jericho", "warn", detail, "Install gcc or clang, then Kibitz again.")
     return Finding("Jericho", "ok", "the bundled game opens")
 
 

@@ -74,7 +74,6 @@ class Results:
 
 
 Opening: TypeAlias = "Direct | Results | Showing | None"
-_RESULTS_KEYS = ("benches", "debug_run", "plot_score")
 
 
 class KibitzApp(App[None]):
@@ -103,7 +102,7 @@ class KibitzApp(App[None]):
         settings = launcher.settings
         wanted = {"dark": DARK.name, "light": LIGHT.name}.get(settings.theme, settings.theme)
         _check_setting("theme", [wanted] if wanted else [], themes, settings.home)
-        _check_setting("key name", self.rebound, [*KEY_IDS, *_RESULTS_KEYS], settings.home)
+        _check_setting("key name", self.rebound, KEY_IDS, settings.home)
         recalled = settings.recalled("theme")
         self.theme = wanted or (recalled if recalled in themes else DARK.name)
 

@@ -79,6 +79,7 @@ KEY_IDS = [
     *(key.id for key in PLAY_KEYS if key.id),
     *("hand_back", "complete", "history_back", "history_forward", "save_memory", "leave_memory"),
     *("map_follow", "map_scale", "leave_pane"),
+    *("benches", "debug_run", "plot_score"),
     *("open_file", "replay", "theme", "quit"),
 ]
 

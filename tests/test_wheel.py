@@ -10,21 +10,21 @@ import zipfile
 from tests.driving import ROOT
 
 FOLDERS = ("app", "screens", "agents", "games", "saves")
+BUILT = shutil.ignore_patterns("__pycache__", "*.so")
+SPRINT = "kibitz/games/adventure/scout/_sprint.abi3.so"
 
 
 def test_the_wheel_has_every_file_and_plays_elsewhere(tmp_path):
     source, site = tmp_path / "source", tmp_path / "site"
     for folder in FOLDERS:
-        shutil.copytree(
-            ROOT / folder, source / folder, ignore=shutil.ignore_patterns("__pycache__")
-        )
+        shutil.copytree(ROOT / folder, source / folder, ignore=BUILT)
     for name in ("pyproject.toml", "README.md", "LICENSE"):
         shutil.copy(ROOT / name, source)
     files = {f"kibitz/{f.relative_to(source)}" for f in source.glob("*/**/*") if f.is_file()}
     build = "from setuptools.build_meta import build_wheel; build_wheel('dist')"
     subprocess.run([sys.executable, "-c", build], cwd=source, check=True, capture_output=True)
     with zipfile.ZipFile(next(source.glob("dist/*.whl"))) as wheel:
-        assert {name for name in wheel.namelist() if ".dist-info/" not in name} == files
+        assert {name for name in wheel.namelist() if ".dist-info/" not in name} == files | {SPRINT}
         wheel.extractall(site)
     play = (
         "import sys, kibitz.app.cli as cli; assert cli.__file__.startswith(sys.argv[1]); "

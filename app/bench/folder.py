@@ -39,7 +39,7 @@ def code_digest() -> str:
     found = hashlib.sha256()
     for package in ("kibitz.agents", "kibitz.games"):
         for path in sorted(Path(import_module(package).__path__[0]).rglob("[!.]*")):
-            if path.suffix in (".py", ".jinja", ".yaml"):
+            if path.suffix in (".py", ".jinja", ".yaml", ".c", ".h"):
                 found.update(path.read_bytes())
     return found.hexdigest()[:12]
 

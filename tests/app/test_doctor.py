@@ -82,3 +82,9 @@ def test_free_space_is_judged(
 ) -> None:
     monkeypatch.setattr(shutil, "disk_usage", lambda path: SimpleNamespace(free=free))
     assert findings(tmp_path, None)["Home"].status == status
+
+
+def test_a_scout_without_its_c_code_is_a_warning(tmp_path, fake, monkeypatch):
+    monkeypatch.setattr("kibitz.app.doctor.find_sprint", lambda: None)
+    found = findings(tmp_path, fake.url)["Jericho"]
+    assert (found.status, "slower" in found.detail, "gcc" in found.fix) == ("warn", True, True)

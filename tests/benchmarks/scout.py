@@ -15,10 +15,12 @@ from kibitz.games.adventure.game import Adventure
 from kibitz.games.adventure.scout.phrasebook import Phrasebook
 from kibitz.games.adventure.story import read_story
 from kibitz.games.protocol import Action, GameSpec
+from tests.games.adventure.scout.racing import race
 from tests.stories import suite_story
 
 SEED = 1
 REPEATS = 5
+RACES = 50
 MEGABYTE = 2**20 if sys.platform == "darwin" else 2**10
 """In the unit of `ru_maxrss`."""
 
@@ -110,7 +112,13 @@ def main():
     parser.add_argument("--seconds", type=float, default=600)
     arguments = parser.parse_args()
     path = arguments.game if Path(arguments.game).is_file() else str(suite_story(arguments.game))
-    compare(path, search(path, arguments.seconds))
+    route = search(path, arguments.seconds)
+    played, _, own, frotz = race(path, SEED, route, RACES)
+    print(
+        f"bare steps along that route: {RACES * played / own:,.0f} a second; "
+        f"{RACES * played / frotz:,.0f} with Frotz's own loop"
+    )
+    compare(path, route)
 
 
 if __name__ == "__main__":

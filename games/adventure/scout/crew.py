@@ -13,7 +13,7 @@ from kibitz.games.adventure.process import Child
 from kibitz.games.adventure.scout.jobs import Job, Report
 from kibitz.games.adventure.scout.lore import Lore
 from kibitz.games.adventure.scout.phrasebook import Repertoire
-from kibitz.games.adventure.scout.post import seal, unseal
+from kibitz.games.adventure.scout.post import seal, seal_order, unseal
 from kibitz.games.adventure.scout.slate import SIZE, Slate
 from kibitz.games.adventure.story import Story
 from kibitz.games.adventure.wire import receive, send
@@ -161,13 +161,13 @@ class Crew:
         worker.ticket, worker.lessons, ticket.started = ticket, ticket.lessons, True
         # If the worker has gone, `_hear` finds out.
         with suppress(OSError):
-            send(worker.child.channel, seal((summary, lessons, ticket.job)))
+            send(worker.child.channel, seal_order(summary, lessons, ticket.job))
 
     def _hear(self, worker: Worker) -> None:
         ticket, worker.ticket = worker.ticket, None
         assert ticket is not None
         with suppress(EOFError, OSError):
-            ticket.report = unseal(receive(worker.child.channel))
+            ticket.report = unseal(receive(worker.child.channel), Report)
         if ticket.report and not ticket.report.halted:
             return
         last = worker.slate.read()

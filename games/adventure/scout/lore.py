@@ -8,12 +8,12 @@ from typing import Final, NamedTuple
 
 Fact = tuple[int, ...]
 """Something that can come true on a line. It begins with its `Kind`."""
-Chore = tuple[int | str, ...]
+Chore = tuple[int | bool | str, ...]
 """A batch of commands that are tried together, such as the common verbs on one thing."""
 
 
 class Kind:
-    """Plain numbers, which hash and pickle faster than an enum's members."""
+    """Plain numbers, which hash and travel faster than an enum's members."""
 
     ROOM: Final = 0
     POINTS: Final = 1

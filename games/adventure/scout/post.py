@@ -1,33 +1,33 @@
-"""The form in which jobs, reports and lessons cross between the scout and its own workers."""
+"""The form in which jobs, reports and lessons cross between the scout and its workers."""
 
-import io
-import pickle  # noqa: TID251 (these bytes are never stored, and `Reader` runs no code from them)
-from typing import Any
+from typing import Any, TypeVar
 
-PACKAGE = "kibitz.games.adventure.scout"
-MESSAGES = {
-    "findings": ("Effect", "Probe"),
-    "jobs": (
-        *("Explore", "Suggest", "Splice", "Revise", "Replay", "Try"),
-        *("State", "Find", "Played", "Report"),
-    ),
-    "lore": ("Lore", "Move", "Trick"),
-    "phrasebook": ("Repertoire",),
-    "stepper": ("Position",),
+from msgspec import Raw, msgpack
+
+from kibitz.games.adventure.scout import jobs
+
+T = TypeVar("T")
+_JOBS = {
+    kind.__name__: kind
+    for kind in (jobs.Explore, jobs.Suggest, jobs.Splice, jobs.Revise, jobs.Replay, jobs.Try)
 }
-ALLOWED = {(f"{PACKAGE}.{module}", name) for module, names in MESSAGES.items() for name in names}
+_DECODERS: dict[Any, msgpack.Decoder[Any]] = {}
+
+seal = msgpack.Encoder().encode
 
 
-class Reader(pickle.Unpickler):
-    def find_class(self, module: str, name: str) -> Any:
-        if (module, name) not in ALLOWED:
-            raise pickle.UnpicklingError(f"{module}.{name} is not one of the scout's messages")
-        return super().find_class(module, name)
+def unseal(sealed: bytes | Raw, kind: type[T]) -> T:
+    if kind not in _DECODERS:
+        _DECODERS[kind] = msgpack.Decoder(kind)
+    message: T = _DECODERS[kind].decode(sealed)
+    return message
 
 
-def seal(message: object) -> bytes:
-    return pickle.dumps(message, pickle.HIGHEST_PROTOCOL)
+def seal_order(summary: bytes, lessons: list[bytes], job: jobs.Job) -> bytes:
+    """A job, after what its worker must learn first."""
+    return seal((summary, lessons, type(job).__name__, job))
 
 
-def unseal(sealed: bytes) -> Any:
-    return Reader(io.BytesIO(sealed)).load()
+def unseal_order(sealed: bytes) -> tuple[bytes, list[bytes], jobs.Job]:
+    summary, lessons, name, job = unseal(sealed, tuple[bytes, list[bytes], str, Raw])
+    return summary, lessons, unseal(job, _JOBS[name])

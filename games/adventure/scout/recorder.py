@@ -41,7 +41,7 @@ class Recorder:
         if move is None or length > LONGEST_LINE:
             return
         if after.over:
-            self._claim((Kind.ENDING, after.score, after.won), length, after)
+            self._claim((Kind.ENDING, after.score, int(after.won)), length, after)
             return
         self._record_move(after, move)
         room, facts = after.room, after.facts

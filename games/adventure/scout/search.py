@@ -75,7 +75,7 @@ class Search:
                 if not crew.tickets or not (done := crew.collect(stop)):
                     return
                 self._take_in(*done)
-                if progress and time.monotonic() > told + PROGRESS_SECONDS:
+                if progress and (time.monotonic() > told + PROGRESS_SECONDS or not crew.tickets):
                     told, best = time.monotonic(), archive.best() or opening
                     progress(Progress(self.used, len(archive.states), archive.rooms, best.score))
         finally:

@@ -15,6 +15,7 @@ from kibitz.games.adventure.machine import LINE_LIMIT, TRANSCRIPT_FILE, Machine
 from kibitz.games.adventure.moment import READ_KEY, STACK_SIZE, MachineState
 from kibitz.games.adventure.opcodes import BUFFER_SIZE, Stop
 from kibitz.games.adventure.scout.slate import Slate
+from kibitz.games.adventure.scout.sprint import turn_runner
 from kibitz.games.adventure.story import Story
 
 UNDO_SLOTS = 10
@@ -51,6 +52,11 @@ class Stepper:
         self._machine = machine
         self._slate = slate
         self._frotz = frotz = load_libfrotz()
+        # Called so, they keep the GIL, which takes as long to hand over as they do to run.
+        quick = ctypes.PyDLL(frotz._name)
+        quick.setRng.argtypes = frotz.setRng.argtypes
+        self._set_dice, self._read_line, self._flush = quick.setRng, quick.zstep, quick.flush_buffer
+        self.run = turn_runner(frotz)
         self._halted = c_int.in_dll(frotz, "emulator_halted")
         self._window = c_int.in_dll(frotz, "cwin")
         self._to_screen = c_int.in_dll(frotz, "ostream_screen")
@@ -105,7 +111,6 @@ class Stepper:
         self._slate.write(line, place, self.left)
         if not self.left % STEPS_PER_ALARM:
             signal.setitimer(signal.ITIMER_PROF, TURN_SECONDS)
-        frotz = self._frotz
         self.memory[:] = memory
         self.memory[SCREEN_WIDTH] = self._width
         self._stack[2 * sp :] = stack
@@ -114,17 +119,17 @@ class Stepper:
         self._fp.value = self._stack_start + 2 * fp
         self._frames.value = frames
         self._opcode.value = opcode
-        frotz.setRng(a, b, c)
+        self._set_dice(a, b, c)
         self._to_screen.value = shown
         if self._window.value != window:
             self._operands[0] = window
-            frotz.z_set_window()
+            self._frotz.z_set_window()
         self._input.value = line[:1] + b"\n" if opcode == READ_KEY and command else line
-        frotz.zstep()
+        self._read_line()
         self._output_end.value = self._output_start
         self._input.value = TRANSCRIPT_FILE
-        frotz.run_free()
-        frotz.flush_buffer()
+        self.run()
+        self._flush()
         printed = bytes(self._output[: self._output_end.value - self._output_start])
         self._output_end.value = self._output_start
         self.stop = None

@@ -11,8 +11,10 @@ from contextlib import suppress
 from kibitz.games.adventure.child import OPENING_SECONDS, confine
 from kibitz.games.adventure.interpreter import Halted
 from kibitz.games.adventure.scout import jobs
+from kibitz.games.adventure.scout.lore import Lore
 from kibitz.games.adventure.scout.outpost import Outpost
-from kibitz.games.adventure.scout.post import seal, unseal
+from kibitz.games.adventure.scout.phrasebook import Repertoire
+from kibitz.games.adventure.scout.post import seal, unseal, unseal_order
 from kibitz.games.adventure.scout.probe import probe
 from kibitz.games.adventure.scout.replay import replay
 from kibitz.games.adventure.scout.revision import revise, splice
@@ -31,7 +33,7 @@ def main(descriptor: int, parent: int, seed: int, slate_file: int) -> None:
     channel = socket.socket(fileno=descriptor)
     channel.setblocking(True)
     slate = Slate(slate_file)
-    code, repertoire = unseal(receive(channel))
+    code, repertoire = unseal(receive(channel), tuple[bytes, Repertoire])
     signal.setitimer(signal.ITIMER_PROF, 2 * OPENING_SECONDS)
     with tempfile.TemporaryDirectory(prefix="kibitz-") as folder:
         os.chdir(folder)
@@ -40,11 +42,11 @@ def main(descriptor: int, parent: int, seed: int, slate_file: int) -> None:
     gc.disable()
     while True:
         signal.setitimer(signal.ITIMER_PROF, 0)
-        summary, lessons, job = unseal(receive(channel))
+        summary, lessons, job = unseal_order(receive(channel))
         if summary:
-            outpost.lore = unseal(summary)
+            outpost.lore = unseal(summary, Lore)
         for lesson in lessons:
-            outpost.lore.learn(unseal(lesson))
+            outpost.lore.learn(unseal(lesson, Lore))
         send(channel, seal(work(outpost, job)))
 
 

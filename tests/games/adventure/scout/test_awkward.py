@@ -1,7 +1,6 @@
 """The scout on a story that hangs, halts, quits and restarts, and with workers that die."""
 
 import os
-import pickle  # noqa: TID251 (to forge a message)
 import signal
 from contextlib import closing
 from dataclasses import replace
@@ -10,7 +9,6 @@ import pytest
 
 from kibitz.agents.adventure.repertoire import REPERTOIRE
 from kibitz.games.adventure.scout.crew import usable_cores
-from kibitz.games.adventure.scout.post import unseal
 from kibitz.games.adventure.scout.scout import Scout
 from kibitz.games.adventure.story import read_story
 from kibitz.games.errors import BadGame, GameError
@@ -92,11 +90,6 @@ def test_the_scout_ends_with_its_game(start):
     assert process.poll() is not None
     with pytest.raises(GameError, match="closed"):
         scout.probe(snapshot, [], 5)
-
-
-def test_only_the_scouts_own_messages_are_read():
-    with pytest.raises(pickle.UnpicklingError):
-        unseal(pickle.dumps(os.getcwd))
 
 
 def test_the_cores_can_be_set(monkeypatch):

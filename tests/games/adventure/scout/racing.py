@@ -1,0 +1,49 @@
+"""Playing the same commands with the scout's own way of running a turn, and with Frotz's."""
+
+import multiprocessing
+import time
+from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
+from typing import NamedTuple
+
+from kibitz.games.adventure.libfrotz import load_libfrotz
+from kibitz.games.adventure.machine import Machine
+from kibitz.games.adventure.scout.slate import Slate
+from kibitz.games.adventure.scout.stepper import Stepper, position_of
+from kibitz.games.adventure.story import read_story
+
+
+class Race(NamedTuple):
+    played: int
+    differing: list[str]
+    """The commands after which text, memory, stack or registers differ."""
+    own_seconds: float
+    frotz_seconds: float
+
+
+def race(path, seed, commands, repeats=1):
+    """In a process of its own, for a process holds one machine."""
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+        return pool.submit(_race, path, seed, commands, repeats).result()
+
+
+def _race(path, seed, commands, repeats):
+    story = read_story(Path(path))
+    machine = Machine(story, seed)
+    stepper = Stepper(story, machine, Slate())
+    runners, seconds = (stepper.run, load_libfrotz().run_free), [0.0, 0.0]
+    stepper.left = 2 * repeats * len(commands)
+    position, played, differing = position_of(machine.opening.state), 0, []
+    with stepper.hurrying():
+        for command in commands:
+            outcomes = []
+            for which, stepper.run in enumerate(runners):
+                start = time.perf_counter()
+                for _ in range(repeats):
+                    printed = stepper.step(position, command)
+                seconds[which] += time.perf_counter() - start
+                outcomes.append((printed, stepper.stop, stepper.save()))
+            played += 1
+            differing += [command] * (outcomes[0] != outcomes[1])
+            position = position if stepper.stop else outcomes[1][2]
+    return Race(played, differing, *seconds)

@@ -23,7 +23,7 @@ from kibitz.games.adventure.scout.findings import Probe
 from kibitz.games.protocol import Observation
 from kibitz.saves.turn import Remark
 
-_WORTH_SHOWING = 1 / 12
+_WORTH_SHOWING = 1 / 4
 """Of the best entry's worth. Small models choose near chance, so a weak entry costs them dear."""
 _PROBED = 40
 _STALLED_EFFORT = 5
@@ -140,8 +140,9 @@ class KibitzAgent(Prompted):
         if prospect and (decision := self._steering.take(prospect, MODEL, reasoning)):
             return replace(decision, worded=prospect.label)
         rooms = destination(self.scene, worded)
-        if rooms and self._vocabulary.unknown_words(worded):
-            here = self.scene.room in rooms
+        here = self.scene.room in rooms
+        # Some stories have a "go to" of their own.
+        if here or (rooms and self._vocabulary.unknown_words(worded)):
             raise BadReply("you are there already" if here else "your map has no open way there")
         return super()._action(action, reasoning, now)
 

@@ -103,6 +103,8 @@ class Planner:
         if destination(self._scene, step):
             return True
         known = self._vocabulary
+        if step.startswith("go to ") and not known.is_noun(step.split()[-1]):
+            return False
         starts_well = step in reading.OPPOSITE or known.is_verb(step.partition(" ")[0])
         return starts_well and not known.unknown_words(step) and not known.is_meta(step)
 

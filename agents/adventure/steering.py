@@ -76,18 +76,23 @@ class Steering:
         return None
 
     def offers(self, number: int, best_here: float) -> list[Prospect]:
-        """For a model's menu."""
+        """For a model's menu. With lesser walks on it, a small model paces between two rooms."""
         scene = self._scene
         found = [*filter(None, [self.way_out(number)]), *self._wits.prospects.all()]
         stalled = scene.get("stale", 0) >= STALL
         wanted = [
             each
             for each in found
-            if each.worth >= best_here / 4
+            if each.worth >= best_here
             and (each.errand or each.worth > (best_here if stalled else URGENT / 2))
-            and self.take(each, CONTROL)
+            and self._breaks_new_ground(each)
         ]
         return wanted[:_MOST_OFFERS]
+
+    def _breaks_new_ground(self, prospect: Prospect) -> bool:
+        """It has a first step, and that is not one of a cycle's."""
+        decision, rut = self.take(prospect, CONTROL), self._scene.ruts.now
+        return bool(decision and not (rut and decision.action in rut.shunned))
 
     def control(
         self,

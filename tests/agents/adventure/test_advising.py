@@ -25,7 +25,7 @@ PLAN = {
     "lesson": "The tarred post on the Causeway does nothing.",
     "puzzles": ["Reach the lighthouse through the fog", "Purple monkeys"],
     "goal": "get a light",
-    "steps": ["1. Take lantern", "frobnicate it", "north"],
+    "steps": ["1. Take lantern", "frobnicate it", "go to 1", "north"],
 }
 
 
@@ -80,6 +80,26 @@ async def test_going_to_a_room_is_one_decision_and_the_walk_asks_no_model(home, 
     assert walk[-1].observation["place"] == "Causeway"
     assert '"action": "go to causeway"' in prompt_of(ollama.requests[1])
     assert "Exits: north to Slipway" in ollama.requests[1]["messages"][-1]["content"]
+
+
+async def test_a_model_that_takes_every_walk_on_offer_still_explores(home, ollama):
+    def answer(body):
+        if "action" not in asked(body):
+            return valid_answer(body)
+        menu = menu_of(body)
+        return reply(next((entry for entry in menu if entry.startswith("go to")), menu[0]))
+
+    ollama.answer = answer
+    async with running(new_game(home), ollama) as game:
+        await game.step(80)
+    assert len({turn.observation["place"] for turn in game.turns}) >= 6
+
+
+async def test_going_to_the_room_that_it_is_in_is_turned_back(home, ollama):
+    ollama.script.extend([reply("go to causeway"), reply("north")])
+    async with running(new_game(home), ollama) as game:
+        assert (await game.step()).action == "north"
+    assert "you are there already" in prompt_of(ollama.requests[1])
 
 
 async def test_a_hint_ends_a_walk(home, ollama):

@@ -85,7 +85,7 @@ async def test_json_wrapped_in_talk_and_thoughts_is_still_read(home, ollama):
 async def test_a_model_that_keeps_failing_gets_the_menu_alone_for_a_while(home, ollama):
     ollama.script.extend([reply("frobnicate")] * 4)
     ollama.answer = lambda body: (
-        reply(next(c for c in menu_of(body) if not c.startswith(("go ", "re"))))
+        reply(next(c for c in menu_of(body) if not c.startswith(("go ", "replay", "restart"))))
         if "action" in asked(body)
         else {}
     )

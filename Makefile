@@ -10,8 +10,14 @@ SOURCES := pyproject.toml constraints.txt $(wildcard games/adventure/scout/*.[ch
 play: $(VENV)/.play
 	@$(BIN)/kibitz $(if $(ARGS),play $(ARGS))
 
+# A real model needs the cores to itself.
 test: $(VENV)/.dev
+ifdef ARGS
 	$(BIN)/python -m pytest $(ARGS)
+else
+	$(BIN)/python -m pytest -n auto --maxprocesses 8 --dist worksteal -m "not real_ollama"
+	$(BIN)/python -m pytest -m real_ollama
+endif
 
 check: $(VENV)/.dev
 	$(BIN)/ruff check .

@@ -20,6 +20,7 @@ ROOT = Path(__file__).parents[1]
 WALKTHROUGH = (Path(__file__).parent / "games/adventure/tidewater_walkthrough.txt").read_text()
 WALKTHROUGH = WALKTHROUGH.strip().split("\n")
 TO_DEATH = ["north", "east", "east", "east", "east"]
+TO_LOSS = ["take lantern", *["north"] * 3, "west", "open drawer", "put lantern in drawer"]
 KIBITZ = [sys.executable, "-m", "kibitz.app"]
 
 

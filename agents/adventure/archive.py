@@ -78,8 +78,9 @@ class Archive:
             depth = max(2 * depth, TRY_TURNS)
         if depth > min(head, _DEEPEST):
             return None
-        why = "That was fatal." if scene.get("died") else "That lost something for nothing."
-        then = {"depth": depth, "shun": scene.get("last", "")}
+        fate = "killed" if scene.get("died") else "lost"
+        why = "That was fatal." if fate == "killed" else "That lost something for nothing."
+        then = {"depth": depth, "shun": scene.get("last", ""), "fate": fate}
         return Back(self._course.branch_id, head - depth, then), why
 
     def next_try(self) -> tuple[Back, str] | None:
@@ -110,7 +111,7 @@ class Archive:
             trial = {"at": at, "place": scene.atlas.label(scene.room), "tries": []}
             trial |= {"room": then["room"]} if "room" in then else {}
             if then.get("shun"):
-                trial["tries"].append(_new_try() | {"turns": 1, "killed": then["shun"]})
+                trial["tries"].append(_new_try() | {"turns": 1, then["fate"]: then["shun"]})
         self._state.set((_ARCHIVE, "trial"), trial | {"tries": [*trial["tries"], _new_try()]})
 
     def _follow_try(self, lesson: Lesson) -> None:
@@ -169,6 +170,7 @@ def advice(trial: Mapping[str, Any]) -> str:
         gain = f"scored {best['points']}" if best["points"] > 0 else "found something new"
         did = best["did"][: best["useful"]]
         parts.append(f"{', '.join(did[:_NOTED])}{', ...' * (len(did) > _NOTED)} {gain}")
-    if killers := list(dict.fromkeys(one["killed"] for one in tries if one["killed"])):
-        parts.append(f"{' and '.join(killers)} ended in death")
+    for fate, words in (("killed", "ended in death"), ("lost", "lost points or a thing")):
+        if causes := list(dict.fromkeys(one[fate] for one in tries if one.get(fate))):
+            parts.append(f"{' and '.join(causes)} {words}")
     return f"From {trial['place']}: {'; '.join(parts)}." if parts else ""

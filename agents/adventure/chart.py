@@ -42,6 +42,8 @@ class Chart:
     goal: str
     steps: tuple[str, ...]
     steps_done: int
+    """How many lie behind, played or passed over."""
+    steps_played: tuple[int, ...]
     skills: tuple[str, ...]
 
 
@@ -61,6 +63,7 @@ def chart_of(state: State) -> Chart:
         plan.get("goal", ""),
         tuple(plan.get("steps", ())),
         plan.get("done", 0),
+        tuple(plan.get("played", ())),
         tuple(skill["name"] for skill in state.get(("skills",), {}).values()),
     )
 

@@ -83,7 +83,7 @@ class Planner:
         return "start" if not self.steps and waited >= self._get("wait", _FIRST_PLAN) + 10 else ""
 
     def read(self, reply: dict[str, Any], seen: set[str]) -> Plan:
-        """What the game has not mentioned, and steps that it could not take, are left out."""
+        """A lesson or puzzle must be about what the game has said. A step may be a guess."""
         puzzles, steps = reply.get("puzzles"), reply.get("steps")
         if not isinstance(puzzles, list) or not isinstance(steps, list):
             raise BadReply('"puzzles" and "steps" must be lists')
@@ -117,7 +117,7 @@ class Planner:
         values["discoveries"] = lore.discoveries
         if plan:
             values |= {"puzzles": plan.puzzles, "goal": plan.goal, "steps": plan.steps}
-            values |= {"done": 0, "passed": 0}
+            values |= {"done": 0, "passed": 0, "played": []}
         for key, value in values.items():
             self._state.set((_PLAN, key), value)
 
@@ -127,6 +127,8 @@ class Planner:
         if not steps:
             return
         same = [_same(self._scene, step, chosen) for step in steps]
+        if any(same):
+            self._state.append((_PLAN, "played"), self._get("done", 0) + same.index(True))
         if any(same) or self._get("passed", 0) + 1 >= _PATIENCE:
             self._state.add((_PLAN, "done"), same.index(True) + 1 if any(same) else 1)
             self._state.set((_PLAN, "passed"), 0)

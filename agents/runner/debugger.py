@@ -115,7 +115,7 @@ class Debugger:
             play.load()
         self.announce()
 
-    def go_back(self, decision: Decision) -> None:
+    def go_back(self, decision: Decision, seconds: float) -> None:
         """The agent's own rewind. The calls that chose it go with the next turn."""
         play, back, branches = self._play, decision.back, self._timeline.branches
         assert back is not None
@@ -130,6 +130,7 @@ class Debugger:
             )
             play.load()
             with play.between_turns(even_within=True):
+                totals.count_seconds(play.state, seconds)
                 play.seated.agent.returned(decision, play.seated.seen())
         self.announce()
         for call in calls:

@@ -183,7 +183,7 @@ class Runner:
 
     def _take_turn(self, decision: Decision) -> None:
         if decision.back:
-            self._debugger.go_back(decision)
+            self._debugger.go_back(decision, self._thought_for)
             return
         turn = self.play.play(decision, 0.0 if decision.by == HUMAN else self._thought_for)
         self._last_turn_at = time.monotonic()

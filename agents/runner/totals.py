@@ -20,13 +20,17 @@ def count_call(state: State, call: Call) -> None:
 def count_turn(state: State, turn: Turn, aids: Sequence[str], branch: int) -> None:
     if turn.number:
         state.add((_TOTALS, "by", turn.by))
-        state.add((_TOTALS, "seconds"), sum(turn.timings.values()))
+        count_seconds(state, sum(turn.timings.values()))
     if turn.outcome == "death":
         state.add((_TOTALS, "deaths"))
     if turn.score > state.get((_TOTALS, "best_score"), turn.score - 1):
         state.set((_TOTALS, "best_score"), turn.score)
         state.set((_TOTALS, "best_at"), [branch, turn.number])
     count_aids(state, aids)
+
+
+def count_seconds(state: State, seconds: float) -> None:
+    state.add((_TOTALS, "seconds"), seconds)
 
 
 def count_rewind(state: State) -> None:

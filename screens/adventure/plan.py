@@ -30,8 +30,10 @@ class PlanPane(Feed):
 def _in_words(chart: Chart) -> list[Content]:
     said = [ink("Goal ", MUTED) + ink(chart.goal, "bold")] if chart.goal else []
     for at, step in enumerate(chart.steps):
-        if at < chart.steps_done:
+        if at in chart.steps_played:
             said.append(ink("✓ ", GOOD) + ink(step, MUTED))
+        elif at < chart.steps_done:
+            said.append(ink(f"× {step} (passed over)", MUTED))
         elif at == chart.steps_done:
             said.append(ink(f"▶ {step}", LIT))
         else:

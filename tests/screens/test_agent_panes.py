@@ -130,7 +130,8 @@ async def test_aids_switch_and_always_show_and_the_scout_can_be_stopped(script, 
 
 async def test_a_walk_is_one_entry_and_planning_shows_and_then_the_plan(script, monkeypatch):
     real = plan.chart_of
-    said = {"goal": "Light [/x]", "steps": ("find oil", "fill it"), "steps_done": 1}
+    said = {"goal": "Light [/x]", "steps": ("sing", "find oil", "fill it"), "steps_done": 2}
+    said |= {"steps_played": (1,)}
     said |= {"puzzles": ("a locked door",), "skills": ("to the lamp",)}
     monkeypatch.setattr(plan, "chart_of", lambda state: replace(real(state), **said))
     stuck = Remark("stuck", "Going in circles.")
@@ -147,6 +148,7 @@ async def test_a_walk_is_one_entry_and_planning_shows_and_then_the_plan(script, 
         tell(window, events.Wrote("content", '{"reasoning": "No move"'))
         await window.see("4 planning…")
         await window.press("P", "z")
+        await window.see("× sing (passed over)")
         for text in ("Goal Light [/x]", "✓ find oil", "▶ fill it", "a locked door", "to the lamp"):
             await window.see(text)
         await window.press("P")

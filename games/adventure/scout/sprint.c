@@ -28,8 +28,10 @@ struct sprint {
 };
 
 enum { READ = 0xe4, READ_CHAR = 0xf6, HEADER = 64, STACK_WORDS = 1024, LARGEST_FRAME = 24 };
+/* At which an instruction can push a frame, or pop four operands. */
+enum { SAFE_DEPTHS = STACK_WORDS - LARGEST_FRAME - 4 };
 
-/* NULL if there is no memory for it, or the story's globals lie outside its dynamic memory. */
+/* NULL if there is no memory for it, or the story's globals run past its end. */
 struct sprint *sprint_open(const struct frotz *frotz)
 {
     const uint8_t *memory = frotz->memory;
@@ -127,7 +129,7 @@ static inline int can_return(const uint16_t *stack, const uint16_t *sp, const ui
     do {                                                                            \
         now = (instruction);                                                        \
         sp_before = sp;                                                             \
-        REQUIRE((size_t)(sp - stack - LARGEST_FRAME) <= STACK_WORDS - LARGEST_FRAME); \
+        REQUIRE((size_t)(sp - stack - LARGEST_FRAME) <= SAFE_DEPTHS);               \
         goto *HANDLERS[now->handler];                                               \
     } while (0)
 #define NEXT RUN(now + 1)

@@ -9,6 +9,7 @@ from kibitz.agents.runner import commands, events
 from kibitz.games.protocol import GameSpec
 from tests.driving import (
     TO_DEATH,
+    TO_LOSS,
     WALKTHROUGH,
     asked,
     menu_of,
@@ -100,6 +101,16 @@ async def test_going_to_the_room_that_it_is_in_is_turned_back(home, ollama):
     async with running(new_game(home), ollama) as game:
         assert (await game.step()).action == "north"
     assert "you are there already" in prompt_of(ollama.requests[1])
+
+
+async def test_a_step_that_is_passed_over_does_not_count_as_played(home, ollama):
+    ollama.answer = lambda body: PLAN if "steps" in asked(body) else reply("north")
+    async with running(new_game(home), ollama) as game:
+        await game.type(*["push post", "wait", "jump", "sing"] * 4)
+        await game.step()
+        chart = chart_of(game.runner.play.state)
+    assert (chart.steps, chart.steps_done) == (("take lantern", "north"), 2)
+    assert chart.steps_played == (1,)
 
 
 async def test_a_hint_ends_a_walk(home, ollama):
@@ -194,3 +205,18 @@ async def test_a_model_that_hammers_on_one_command_is_given_the_menu_alone(home,
         turn = await game.step(8)
     assert [each.by for each in game.turns[:7]] == ["model"] * 7
     assert turn.by == "fallback"
+
+
+def test_the_time_spent_choosing_to_go_back_is_in_a_later_summary(cli, ollama, tmp_path):
+    def answer(body):
+        back = [entry for entry in menu_of(body) if entry.startswith("go back")]
+        ollama.chunk_delay = 0.1 if back else 0
+        return reply([*back, "wait"][0])
+
+    ollama.answer = answer
+    (tmp_path / "moves").write_text("\n".join(TO_LOSS))
+    flags = ("--model", "fake", "--aids", "state,rewind", "--commands", tmp_path / "moves")
+    cli("play", "--json", "--save", "s", "--turns", len(TO_LOSS) + 1, *flags)
+    summary = cli("resume", "s", "--json", "--turns", "1").summary
+    assert summary["rewinds"] == 1
+    assert summary["seconds"] >= summary["model_seconds"] > 0.3

@@ -6,7 +6,7 @@ import pytest
 
 from kibitz.agents.runner import commands, events
 from kibitz.saves.save import Save
-from tests.driving import TO_DEATH, new_game, objects, running
+from tests.driving import TO_DEATH, TO_LOSS, new_game, objects, running
 
 
 def play(cli, *flags, name="s"):
@@ -113,3 +113,12 @@ async def test_a_pause_ends_a_search_and_its_steps_still_count(home):
         await asyncio.sleep(0)
     assert game.all(events.Scouting)[-1].search is None
     assert (game.summary["turns"], game.summary["scout_steps"] > 0) == (0, True)
+
+
+async def test_a_loss_that_is_undone_is_not_called_a_death(home):
+    async with running(new_game(home, model="none", aids=("rewind", "state"))) as game:
+        await game.type(*TO_LOSS)
+        await game.step(15)
+        guide = game.memory.guide
+    assert "put lantern in drawer lost points or a thing" in guide
+    assert "death" not in guide

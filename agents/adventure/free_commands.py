@@ -48,6 +48,8 @@ class FreeCommands:
             problem = "the action is empty"
         elif len(command) > LENGTH:
             problem = "the action is too long to be a command"
+        elif sum(part.strip() in menu for part in command.lower().split(",")) > 1:
+            problem = "the action lists several of the menu's commands"
         elif unknown := self._vocabulary.unknown_words(command):
             problem = f"the game does not know the word {', '.join(map(repr, unknown[:3]))}"
         else:

@@ -18,13 +18,15 @@ from kibitz.agents.adventure.steering import Steering
 from kibitz.agents.models.replies import BadReply
 from kibitz.agents.options import NO_MODEL
 from kibitz.agents.prompts import render
-from kibitz.agents.protocol import CONTROL, MODEL, SCOUT, Decision, Seat
+from kibitz.agents.protocol import CONTROL, MODEL, RULE, SCOUT, Decision, Seat
 from kibitz.games.adventure.scout.findings import Probe
 from kibitz.games.protocol import Observation
 from kibitz.saves.turn import Remark
 
 _WORTH_SHOWING = 1 / 4
 """Of the best entry's worth. Small models choose near chance, so a weak entry costs them dear."""
+_DAWDLING = 2
+"""Fruitless turns after which a model that is kept to the menu gets no weak entry to fill it."""
 _PROBED = 40
 _STALLED_EFFORT = 5
 _IDEAS = ("scouting", "ideas")
@@ -51,7 +53,19 @@ class KibitzAgent(Prompted):
             steps = self.planner.steps
             await self._reflect()
             now = now if self.planner.steps == steps else await self._situation(number, seen)
-        return await self._choose(now)
+        return self._only_choice(now) or await self._choose(now)
+
+    def _only_choice(self, now: Situation) -> Decision | None:
+        """A model that has one entry to pick is not asked, and gets no credit for the turn."""
+        if not self._is_confined or len(now.menu) > 1 or self._rejected:
+            return None
+        (entry,) = now.menu
+        prospect = now.offers.get(entry) or self._steering.walk(entry)
+        may = self.seat.tactics.tactic.may or reading.ACTIONS
+        if ("move" if prospect else reading.kind_of(entry)) not in may:
+            return None
+        why = "Nothing else here seems worth a turn."
+        return self._steering.take(prospect or Prospect(entry, 0, why), RULE, why)
 
     async def _decide_alone(self, number: int, seen: Observation) -> Decision:
         archive = self.wits.archive
@@ -103,10 +117,17 @@ class KibitzAgent(Prompted):
         least = min(max(worths.values()), 1) * _WORTH_SHOWING
         menu = shortlist(options, tactics.tactic.prefer, may, least)
         menu = sorted({*menu, *(each.label for each in offers)}, key=lambda c: (-worths[c], c))
+        if self._is_confined and scene.get("stale", 0) >= _DAWDLING:
+            menu = [each for each in menu if worths[each] >= least] or menu
         step = self._next_step()
         menu = [*step, *(each for each in menu if each not in step)]
         known = [*self._known(), *(advice.scouts_word(probe) if probe else ())]
         return Situation(number, seen, options, menu, facts, {o.label: o for o in offers}, known)
+
+    @property
+    def _is_confined(self) -> bool:
+        """To the menu."""
+        return not self.free.allowed(self._next_turn)
 
     def _next_step(self) -> list[str]:
         for step in self.planner.steps[:1]:

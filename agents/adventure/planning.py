@@ -47,9 +47,13 @@ def schema() -> dict[str, Any]:
 
 def destination(scene: Scene, command: str) -> list[str]:
     """The rooms that "go to the kitchen" could mean. None, for any other command."""
+    place = _walked_to(command)
+    return scene.atlas.meant_by(place) if place else []
+
+
+def _walked_to(command: str) -> str:
     verb, _, place = spoken(command).partition(" to ")
-    walks = verb in ("go", "walk", "return", "go back", "run", "head")
-    return scene.atlas.meant_by(place) if walks and place else []
+    return place if verb in ("go", "walk", "return", "go back", "run", "head") else ""
 
 
 class Planner:
@@ -103,7 +107,8 @@ class Planner:
         if destination(self._scene, step):
             return True
         known = self._vocabulary
-        if step.startswith("go to ") and not known.is_noun(step.split()[-1]):
+        noun = _walked_to(step).rpartition(" ")[2]
+        if noun and (noun in reading.OPPOSITE or not known.is_noun(noun)):
             return False
         starts_well = step in reading.OPPOSITE or known.is_verb(step.partition(" ")[0])
         return starts_well and not known.unknown_words(step) and not known.is_meta(step)

@@ -26,7 +26,7 @@ PLAN = {
     "lesson": "The tarred post on the Causeway does nothing.",
     "puzzles": ["Reach the lighthouse through the fog", "Purple monkeys"],
     "goal": "get a light",
-    "steps": ["1. Take lantern", "frobnicate it", "go to 1", "north"],
+    "steps": ["1. Take lantern", "frobnicate it", "go to 1", "walk to east", "north"],
 }
 
 
@@ -94,6 +94,29 @@ async def test_a_model_that_takes_every_walk_on_offer_still_explores(home, ollam
     async with running(new_game(home), ollama) as game:
         await game.step(80)
     assert len({turn.observation["place"] for turn in game.turns}) >= 6
+
+
+async def test_a_banned_model_that_shuns_the_best_entry_is_moved_on_without_credit(home, ollama):
+    def answer(body):
+        if "action" not in asked(body):
+            return valid_answer(body)
+        return reply("" if "anyOf" in asked(body)["action"] else menu_of(body)[-1])
+
+    ollama.answer = answer
+    async with running(new_game(home), ollama) as game:
+        await game.step(80)
+    assert "Nothing else" in next(turn.reasoning for turn in game.turns if turn.by == "rule")
+    assert len({turn.observation["place"] for turn in game.turns}) >= 5
+    bound = [r for r in ollama.requests if "enum" in asked(r).get("action", ())]
+    assert len(bound) > 30
+    assert sum(len(menu_of(request)) == 1 for request in bound) == 0
+
+
+async def test_a_copy_of_the_menu_is_no_command(home, ollama):
+    ollama.script.extend([reply("north, take storm lantern"), reply("north")])
+    async with running(new_game(home), ollama) as game:
+        assert (await game.step()).action == "north"
+    assert "lists several of the menu's commands" in prompt_of(ollama.requests[1])
 
 
 async def test_going_to_the_room_that_it_is_in_is_turned_back(home, ollama):

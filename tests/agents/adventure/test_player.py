@@ -84,19 +84,17 @@ async def test_json_wrapped_in_talk_and_thoughts_is_still_read(home, ollama):
 
 async def test_a_model_that_keeps_failing_gets_the_menu_alone_for_a_while(home, ollama):
     ollama.script.extend([reply("frobnicate")] * 4)
-    ollama.answer = lambda body: (
-        reply(next(c for c in menu_of(body) if not c.startswith(("go ", "replay", "restart"))))
-        if "action" in asked(body)
-        else {}
-    )
+    ollama.answer = lambda body: reply(menu_of(body)[0]) if "action" in asked(body) else {}
     async with running(new_game(home), ollama) as game:
-        await game.step(27)
+        await game.step(2)
+        await game.type(*["look"] * 22, "north")
+        await game.step(2)
     free = [
         "anyOf" in asked(request)["action"]
         for request in ollama.requests
         if "action" in asked(request)
     ]
-    assert free == [True] * 4 + [False] * 24 + [True]
+    assert free == [True] * 4 + [False] + [True]
     assert any("menu only until turn 27" in e.remark.text for e in game.all(events.Remarked))
 
 

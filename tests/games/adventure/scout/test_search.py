@@ -26,10 +26,10 @@ def scout():
 
 def test_it_scores_from_nothing_and_its_routes_replay(scout, tidewater):
     heard = []
-    findings = scout.search([], 3 * STEPS, progress=heard.append)
+    findings = scout.search([], 6 * STEPS, progress=heard.append)
 
     assert findings.best.score > 0
-    assert 2 * STEPS < findings.steps <= 3 * STEPS
+    assert 5 * STEPS < findings.steps <= 6 * STEPS
     assert 0 < heard[-1].steps <= findings.steps
     assert heard[-1].rooms > 1
     assert findings.onward

@@ -25,7 +25,9 @@ def place(name, exits=(), one_way=(), untried=(), blocked=(), things=(), tries=(
 
 
 def chart(*places, heading_for=""):
-    return Chart({each.id: each for each in places}, places[0].id, heading_for, (), "", (), 0, (), ())
+    return Chart(
+        {each.id: each for each in places}, places[0].id, heading_for, (), "", (), 0, (), ()
+    )
 
 
 def picture(shown, scale=SMALL):

@@ -132,13 +132,15 @@ class Planner:
         if not steps:
             return
         same = [_same(self._scene, step, chosen) for step in steps]
+        at = self._get("done", 0)
         if any(same):
-            self._state.append((_PLAN, "played"), self._get("done", 0) + same.index(True))
-        if any(same) or self._get("passed", 0) + 1 >= _PATIENCE:
-            self._state.add((_PLAN, "done"), same.index(True) + 1 if any(same) else 1)
-            self._state.set((_PLAN, "passed"), 0)
-        else:
+            at += same.index(True)
+            self._state.append((_PLAN, "played"), at)
+        elif self._get("passed", 0) + 1 < _PATIENCE:
             self._state.add((_PLAN, "passed"))
+            return
+        self._state.set((_PLAN, "done"), at + 1)
+        self._state.set((_PLAN, "passed"), 0)
 
 
 def _command(value: object) -> str:

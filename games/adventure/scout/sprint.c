@@ -1,4 +1,4 @@
-/* Runs a turn on Frotz's own memory and stack, several times faster than Frotz does.
+/* Runs a turn on Frotz's own memory and stack, faster than Frotz does.
  *
  * It does only the common instructions, and only when nothing about them is irregular. Everything
  * else, such as text, dice, changes to objects and all errors, is deferred to Frotz, one instruction

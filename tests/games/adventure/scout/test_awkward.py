@@ -5,10 +5,13 @@ import signal
 from contextlib import closing
 from dataclasses import replace
 
+import msgspec
 import pytest
 
 from kibitz.agents.adventure.repertoire import REPERTOIRE
 from kibitz.games.adventure.scout.crew import usable_cores
+from kibitz.games.adventure.scout.jobs import Report
+from kibitz.games.adventure.scout.post import seal, unseal
 from kibitz.games.adventure.scout.scout import Scout
 from kibitz.games.adventure.story import read_story
 from kibitz.games.errors import BadGame, GameError
@@ -90,6 +93,12 @@ def test_the_scout_ends_with_its_game(start):
     assert process.poll() is not None
     with pytest.raises(GameError, match="closed"):
         scout.probe(snapshot, [], 5)
+
+
+def test_only_the_scouts_own_messages_are_read():
+    assert unseal(seal(Report(3)), Report) == Report(3)
+    with pytest.raises(msgspec.ValidationError):
+        unseal(seal({"steps": "os.getcwd"}), Report)
 
 
 def test_the_cores_can_be_set(monkeypatch):

@@ -15,6 +15,8 @@ class State:
         self.tree: dict[str, Any] = tree or {}
         self.events: list[str] = []
         """The changes since the last stored turn, each as JSON."""
+        self.revision = 0
+        """Grows with every change, so that what is worked out from the state can be kept."""
 
     def get(self, address: Address, default: Any = None) -> Any:
         node: Any = self.tree
@@ -67,6 +69,7 @@ class State:
 
     def apply(self, event: list[Any]) -> None:
         verb, (*parents, key), *arguments = event
+        self.revision += 1
         node = self.tree
         for parent in parents:
             node = node.setdefault(parent, {})

@@ -40,20 +40,26 @@ class Graph:
 
     def __init__(self, edges: Mapping[str, list[tuple[str, str, float]]]) -> None:
         self._edges = edges
+        self._ways: dict[str, Mapping[str, Way]] = {}
 
-    def ways_from(self, start: str) -> dict[str, Way]:
+    def ways_from(self, start: str) -> Mapping[str, Way]:
         """The cheapest way to each room that can be reached, the nearest first."""
+        if start not in self._ways:
+            self._ways[start] = self._search(start)
+        return self._ways[start]
+
+    def _search(self, start: str) -> dict[str, Way]:
         found: dict[str, Way] = {}
-        queue = [(Way(0.0, 0, "", start), start)]
+        queue = [(0.0, 0, "", start, start)]
         while queue:
-            way, room = heapq.heappop(queue)
+            cost, turns, first, next_room, room = heapq.heappop(queue)
             if room in found:
                 continue
-            found[room] = way
-            for command, to, cost in self._edges.get(room, ()):
+            found[room] = Way(cost, turns, first, next_room)
+            for command, to, toll in self._edges.get(room, ()):
                 if to not in found:
-                    first = (way.first, way.next_room) if way.turns else (command, to)
-                    heapq.heappush(queue, (Way(way.cost + cost, way.turns + 1, *first), to))
+                    begins = (first, next_room) if turns else (command, to)
+                    heapq.heappush(queue, (cost + toll, turns + 1, *begins, to))
         return found
 
     def leading_to(self, goal: str) -> set[str]:

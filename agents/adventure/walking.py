@@ -14,9 +14,18 @@ _LIGHTING = ("turn on {}", "light {}")
 class Walker:
     def __init__(self, scene: Scene) -> None:
         self._scene = scene
+        self._kept: tuple[int, Graph] | None = None
 
     def graph(self, *, new_life: bool = False) -> Graph:
         """With `new_life`, as it would be after a restart, with whatever is needed in hand."""
+        if new_life:
+            return self._graph(new_life=True)
+        revision = self._scene.state.revision
+        if self._kept is None or self._kept[0] != revision:
+            self._kept = revision, self._graph(new_life=False)
+        return self._kept[1]
+
+    def _graph(self, *, new_life: bool) -> Graph:
         scene, rooms = self._scene, self._scene.atlas.rooms
         spent = {} if new_life else scene.get("spent", {})
         can_see = bool(scene.lore.get("lights", ()) if new_life else scene.lights)

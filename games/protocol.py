@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import Any, Protocol
+from typing import Any, Protocol, runtime_checkable
 
 
 class Restores(StrEnum):
@@ -36,6 +36,8 @@ class GameInfo:
     max_score: int | None
     restores: Restores
     fingerprint: str
+    scenery: Mapping[str, Any] = field(default_factory=dict, compare=False)
+    """JSON that its view needs at every turn and that never changes, such as the terrain."""
 
 
 @dataclass(frozen=True)
@@ -103,3 +105,27 @@ class Game(Protocol):
         """Go back to a snapshot. `observe` then answers as it did when that was taken."""
 
     def close(self) -> None: ...
+
+
+@runtime_checkable
+class Clocked(Protocol):
+    """A game that may move on its own. Its clock stands after opening and after `restore`."""
+
+    def let_run(self) -> bool:
+        """Start its clock. False if it is one that waits for every turn after all."""
+
+    def wants_a_turn(self) -> bool:
+        """As of the last observation."""
+
+    def run_to(self, moves: int) -> None:
+        """For a replay: move on, at once, to where an action was answered with these `moves`."""
+
+
+@runtime_checkable
+class Recorded(Protocol):
+    """A game with a replay file of its own."""
+
+    recording_suffix: str
+
+    def recording(self) -> bytes:
+        """Of the play so far. Empty if there is none."""

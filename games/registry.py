@@ -5,7 +5,10 @@ from importlib import import_module
 from kibitz.games.errors import BadGame
 from kibitz.games.protocol import Game, GameSpec
 
-KINDS = {"adventure": "kibitz.games.adventure.game:Adventure"}
+KINDS = {
+    "adventure": "kibitz.games.adventure.game:Adventure",
+    "starcraft": "kibitz.games.starcraft.game:StarCraft",
+}
 
 
 def open_game(spec: GameSpec) -> Game:

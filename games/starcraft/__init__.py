@@ -1,0 +1,1 @@
+"""StarCraft II, on the real client or on the practice arena."""

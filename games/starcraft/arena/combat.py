@@ -1,0 +1,82 @@
+"""Closing in, firing, and taking damage. All shots of a tick land together."""
+
+from typing import NamedTuple
+
+from kibitz.games.starcraft.arena.catalog import Weapon
+from kibitz.games.starcraft.arena.terrain import distance
+from kibitz.games.starcraft.arena.walking import pace, walk
+from kibitz.games.starcraft.arena.world import TICK, Unit, World
+
+_LEAST_DAMAGE = 0.5
+_LANCE_RANGE = 2
+_SLACK = 0.3
+"""Units are pushed about between ticks, and would otherwise never quite touch."""
+
+
+class Shot(NamedTuple):
+    shooter: Unit
+    weapon: Weapon
+    target: Unit
+
+
+def engage(world: World, unit: Unit, foe: Unit, shots: list[Shot], *, may_move: bool) -> None:
+    weapon = next((each for each in unit.kind.weapons if each.targets & foe.kind.layer), None)
+    reach = weapon.range if weapon else 5.0
+    if unit.kind.name == "Colossus" and world.sides[unit.owner].levels["Lance"]:
+        reach += _LANCE_RANGE
+    if may_move and unit.gap(foe) > reach + _SLACK:
+        walk(unit, foe.place, reach + unit.kind.radius + foe.kind.radius, pace(world, unit))
+    if weapon and unit.gap(foe) <= reach + _SLACK:
+        while unit.cooldown < TICK:
+            unit.cooldown += weapon.period * 16
+            shots.append(Shot(unit, weapon, foe))
+
+
+def land(world: World, shots: list[Shot]) -> None:
+    struck: dict[Unit, None] = {}
+    for shooter, weapon, target in shots:
+        victims = [target]
+        if weapon.splash:
+            victims += [
+                each
+                for each in world.sides[shooter.owner].in_sight
+                if each is not target
+                and each.kind.flies == target.kind.flies
+                and distance(each.place, target.place) <= weapon.splash + each.kind.radius
+            ]
+        for victim in victims:
+            _hit(world, shooter, weapon, victim)
+            struck[victim] = None
+    for victim in struck:
+        if victim.alive and victim.health <= 0:
+            _destroy(world, victim)
+
+
+def _hit(world: World, shooter: Unit, weapon: Weapon, victim: Unit) -> None:
+    attack, defence = world.sides[shooter.owner].levels, world.sides[victim.owner].levels
+    damage = weapon.damage + weapon.bonus[1] * (weapon.bonus[0] in victim.kind.traits)
+    damage += weapon.per_upgrade * attack["AirWeapons" if shooter.kind.flies else "GroundWeapons"]
+    plating = defence["AirArmors" if victim.kind.flies else "GroundArmors"]
+    armor = victim.kind.armor + (0 if victim.kind.size else plating)
+    victim.hurt_at = world.loop
+    for _ in range(weapon.attacks):
+        left = damage
+        if victim.shield > 0:
+            left = max(_LEAST_DAMAGE, left - defence["Shields"]) - victim.shield
+            victim.shield = max(0.0, -left)
+        if left > 0:
+            victim.health -= max(_LEAST_DAMAGE, left - armor)
+
+
+def _destroy(world: World, unit: Unit) -> None:
+    side = world.sides[unit.owner]
+    enemy = world.enemy_of(side)
+    worth = unit.kind.minerals + unit.kind.gas
+    enemy.tally["killed structures" if unit.kind.size else "killed units"] += worth
+    side.deaths_seen.append(unit.tag)
+    if unit in enemy.in_sight:
+        enemy.in_sight.remove(unit)
+        enemy.deaths_seen.append(unit.tag)
+        enemy.remembered.pop(unit.tag, None)
+    world.clear_orders(unit)
+    world.remove(unit)

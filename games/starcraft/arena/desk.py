@@ -1,0 +1,188 @@
+"""The arena's answer to each request of the s2client protocol, in the states that allow it."""
+
+import time
+from math import inf, isfinite
+
+from s2clientprotocol import common_pb2 as common
+from s2clientprotocol import error_pb2 as error
+from s2clientprotocol import query_pb2 as query
+from s2clientprotocol import raw_pb2 as raw
+from s2clientprotocol import sc2api_pb2 as api
+
+from kibitz.games.starcraft.arena import gamedata, rules, terrain
+from kibitz.games.starcraft.arena.catalog import MADE_BY_ABILITY, WARPED_BY_ABILITY
+from kibitz.games.starcraft.arena.match import Match
+from kibitz.games.starcraft.arena.observing import Observer
+from kibitz.games.starcraft.arena.opponent.levels import LEVELS
+from kibitz.games.starcraft.report import LOOPS_A_SECOND
+
+VERSION, BASE_BUILD = "practice arena 1", 75689
+_RACES = (common.Protoss, common.Random)
+"""Random is always Protoss here."""
+_ANY_STATE = (api.launched, api.init_game, api.in_game, api.ended)
+_VALID_IN = {
+    "create_game": (api.launched, api.ended),
+    "join_game": (api.init_game,),
+    **dict.fromkeys(("step", "action"), (api.in_game,)),
+    **dict.fromkeys(
+        ("leave_game", "game_info", "observation", "data", "query"), (api.in_game, api.ended)
+    ),
+    **dict.fromkeys(("ping", "quit", "available_maps"), _ANY_STATE),
+}
+
+
+class Desk:
+    def __init__(self) -> None:
+        self.status = api.launched
+        self.match: Match
+        self._setup = api.RequestCreateGame()
+        self._began = 0.0
+
+    def answer(self, request: api.Request) -> api.Response:
+        response, name = api.Response(id=request.id), request.WhichOneof("request") or "nothing"
+        if name not in _VALID_IN:
+            response.error.append(f"The practice arena does not answer {name}")
+        elif self.status not in _VALID_IN[name]:
+            ended = self.status == api.ended
+            response.error.append("Game has already ended" if ended else f"Not valid now: {name}")
+        elif name == "step" and self._setup.realtime:
+            response.error.append("Step is not available in realtime mode")
+        else:
+            getattr(response, name).SetInParent()
+            getattr(self, f"_{name}")(getattr(request, name), getattr(response, name))
+        response.status = self.status
+        return response
+
+    @property
+    def has_quit(self) -> bool:
+        return self.status == api.quit
+
+    def seconds_until(self, request: api.Request) -> float:
+        """In real time, an observation waits for the loop that it asks for."""
+        if not (self._setup.realtime and self.status == api.in_game):
+            return 0.0
+        due = self._began + request.observation.game_loop / LOOPS_A_SECOND
+        return max(0.0, due - time.monotonic())
+
+    def _ping(self, asked: api.RequestPing, answer: api.ResponsePing) -> None:
+        answer.game_version = answer.data_version = VERSION
+        answer.base_build = answer.data_build = BASE_BUILD
+
+    def _quit(self, asked: api.RequestQuit, answer: api.ResponseQuit) -> None:
+        self.status = api.quit
+
+    def _leave_game(self, asked: api.RequestLeaveGame, answer: api.ResponseLeaveGame) -> None:
+        self.status = api.launched
+
+    def _available_maps(
+        self, asked: api.RequestAvailableMaps, answer: api.ResponseAvailableMaps
+    ) -> None:
+        answer.local_map_paths.append(gamedata.MAP_PATH)
+
+    def _create_game(self, asked: api.RequestCreateGame, answer: api.ResponseCreateGame) -> None:
+        """Whichever map is named, the arena has one."""
+        types = [player.type for player in asked.player_setup]
+        computer = next((p for p in asked.player_setup if p.type == api.Computer), None)
+        if not asked.WhichOneof("Map"):
+            answer.error = api.ResponseCreateGame.Error.Value("MissingMap")
+        elif (
+            sorted(types) != [api.Participant, api.Computer]
+            or computer is None
+            or computer.race not in _RACES
+            or computer.difficulty not in LEVELS
+        ):
+            answer.error = api.ResponseCreateGame.Error.Value("InvalidPlayerSetup")
+            answer.error_details = "One participant plays a Protoss computer of level 1 to 7."
+        else:
+            self._setup, self.status = asked, api.init_game
+            self._number, self._level = types.index(api.Participant) + 1, computer.difficulty
+
+    def _join_game(self, asked: api.RequestJoinGame, answer: api.ResponseJoinGame) -> None:
+        if asked.race not in _RACES or not asked.options.raw:
+            answer.error = api.ResponseJoinGame.Error.Value("FeatureUnsupported")
+            answer.error_details = "Join as Protoss, with the raw interface."
+            return
+        self.match = Match(self._setup.random_seed, {3 - self._number: self._level})
+        self._side = self.match.world.sides[self._number]
+        self._observer = Observer(self.match.world, self._side)
+        self.status, self._began = api.in_game, time.monotonic()
+        answer.player_id = self._number
+
+    def _data(self, asked: api.RequestData, answer: api.ResponseData) -> None:
+        answer.CopyFrom(gamedata.game_data())
+
+    def _game_info(self, asked: api.RequestGameInfo, answer: api.ResponseGameInfo) -> None:
+        answer.CopyFrom(gamedata.game_info(self.match.world, self._number, self._level))
+
+    def _step(self, asked: api.RequestStep, answer: api.ResponseStep) -> None:
+        self._advance(asked.count or 1)
+        answer.simulation_loop = self.match.loop
+
+    def _advance(self, loops: int) -> None:
+        self.match.step(loops)
+        if self.match.world.winner is not None:
+            self.status = api.ended
+
+    def _observation(self, asked: api.RequestObservation, answer: api.ResponseObservation) -> None:
+        if self._setup.realtime:
+            now = round((time.monotonic() - self._began) * LOOPS_A_SECOND)
+            self._advance(max(0, now - self.match.loop))
+        self._observer.observe(self.match.loop, answer)
+
+    def _action(self, asked: api.RequestAction, answer: api.ResponseAction) -> None:
+        for action in asked.actions:
+            if action.action_raw.HasField("unit_command"):
+                answer.result.append(self._command(action.action_raw.unit_command))
+            elif action.HasField("action_chat") or action.action_raw.HasField("camera_move"):
+                answer.result.append(rules.OK)
+            else:
+                answer.result.append(error.NotSupported)
+
+    def _command(self, command: raw.ActionRawUnitCommand) -> error.ActionResult.ValueType:
+        world, target = self.match.world, command.target_world_space_pos
+        aim: rules.Target = None
+        if command.HasField("target_unit_tag"):
+            if (aim := world.units.get(command.target_unit_tag)) is None:
+                return error.MustTargetVisibleUnit
+        elif command.HasField("target_world_space_pos"):
+            if not isfinite(target.x + target.y):
+                return error.Error
+            aim = target.x, target.y
+        units = [world.units[tag] for tag in sorted(set(command.unit_tags)) if tag in world.units]
+        return rules.command(
+            world, self._side, units, command.ability_id, aim, command.queue_command
+        )
+
+    def _query(self, asked: query.RequestQuery, answer: query.ResponseQuery) -> None:
+        world, side = self.match.world, self._side
+        own = {unit.tag: unit for unit in side.units}
+        for way in asked.pathing:
+            start = (
+                own[way.unit_tag].place
+                if way.unit_tag in own
+                else (way.start_pos.x, way.start_pos.y)
+            )
+            end = way.end_pos.x, way.end_pos.y
+            possible = terrain.is_open(*start) and terrain.is_open(*end)
+            length = terrain.route(start[0], start[1], end)[1] if possible else inf
+            answer.pathing.add(distance=length if length < inf else 0)
+        for each in asked.abilities:
+            listed = answer.abilities.add(unit_tag=each.unit_tag)
+            if unit := own.get(each.unit_tag):
+                listed.unit_type_id = unit.kind.id
+                for ability in rules.abilities_of(
+                    side, unit, free=asked.ignore_resource_requirements
+                ):
+                    listed.abilities.add(ability_id=ability)
+        for site in asked.placements:
+            kind, point = (
+                MADE_BY_ABILITY.get(site.ability_id),
+                (site.target_pos.x, site.target_pos.y),
+            )
+            if site.ability_id in WARPED_BY_ABILITY:
+                result = rules.warp_placement(side, point)
+            elif kind and kind.size and isfinite(sum(point)):
+                result = rules.placement(world, side, kind, point)
+            else:
+                result = error.NotSupported
+            answer.placements.add(result=result)

@@ -1,0 +1,168 @@
+"""What does not change in a match, as the protocol's messages: the data and the map."""
+
+from collections.abc import Iterator
+from functools import cache
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from s2clientprotocol import common_pb2 as common
+from s2clientprotocol import data_pb2 as data
+from s2clientprotocol import raw_pb2 as raw
+from s2clientprotocol import sc2api_pb2 as api
+
+from kibitz.games.starcraft.arena import terrain
+from kibitz.games.starcraft.arena.catalog import (
+    ASSIMILATOR,
+    GATEWAY,
+    GENERAL,
+    GEYSER,
+    KINDS,
+    MADE_BY_ABILITY,
+    MINERALS,
+    UPGRADES,
+    WARP_GATE,
+    WARPED_BY_ABILITY,
+    Ability,
+    Kind,
+)
+from kibitz.games.starcraft.arena.world import World, footprint
+
+PROTOSS = common.Protoss
+MAP_PATH = "PracticeArena.SC2Map"
+_NOTHING, _POINT, _UNIT, _EITHER = 1, 2, 3, 4
+_TARGETS = {
+    **dict.fromkeys(Ability, _EITHER),
+    **dict.fromkeys((Ability.GATHER, Ability.CHRONO, Ability.MERGING), _UNIT),
+    **dict.fromkeys((Ability.STOP, Ability.HOLD, Ability.RETURN), _NOTHING),
+    **dict.fromkeys((Ability.TO_WARP_GATE, Ability.MERGE), _NOTHING),
+}
+
+
+def _ability(number: int, name: str, target: int, **more: Any) -> data.AbilityData:
+    more |= {"link_name": name, "button_name": name, "friendly_name": name, "target": target}
+    return data.AbilityData(ability_id=number, available=True, **more)
+
+
+def _abilities() -> Iterator[data.AbilityData]:
+    general = {exact: number for number, exact in GENERAL.items()}
+    for each in Ability:
+        name = each.name.title()
+        yield _ability(each, name, _TARGETS[each], remaps_to_ability_id=general.get(each))
+        if each in general:
+            yield _ability(general[each], name, _TARGETS[each])
+    for number, kind in MADE_BY_ABILITY.items():
+        target = _UNIT if kind is ASSIMILATOR else _POINT if kind.size else _NOTHING
+        footprint = {"is_building": True, "footprint_radius": kind.size / 2} if kind.size else {}
+        yield _ability(number, kind.name, target, **footprint)
+    for number, kind in WARPED_BY_ABILITY.items():
+        yield _ability(number, kind.name, _POINT)
+    for up in UPGRADES:
+        yield _ability(up.ability, up.name, _NOTHING, remaps_to_ability_id=up.general or None)
+        if up.general and up.level == 1:
+            yield _ability(up.general, up.line, _NOTHING)
+
+
+def _unit_type(kind: Kind) -> data.UnitTypeData:
+    weapons = [
+        data.Weapon(
+            type=data.Weapon.TargetType.ValueType(each.targets),
+            damage=each.damage,
+            attacks=each.attacks,
+            range=each.range,
+            speed=each.period,
+            damage_bonus=[
+                data.DamageBonus(
+                    attribute=data.Attribute.ValueType(each.bonus[0]), bonus=each.bonus[1]
+                )
+            ]
+            if each.bonus[0]
+            else [],
+        )
+        for each in kind.weapons
+    ]
+    return data.UnitTypeData(
+        unit_id=kind.id,
+        name=kind.name,
+        available=True,
+        race=PROTOSS if kind.health else common.NoRace,
+        mineral_cost=kind.minerals,
+        vespene_cost=kind.gas,
+        food_required=kind.supply,
+        food_provided=kind.provides,
+        ability_id=kind.ability,
+        build_time=kind.loops,
+        has_minerals=kind is MINERALS,
+        has_vespene=kind in (GEYSER, ASSIMILATOR),
+        sight_range=kind.sight,
+        tech_requirement=KINDS[kind.needs].id if kind.needs else 0,
+        tech_alias=[GATEWAY.id] if kind is WARP_GATE else [],
+        attributes=map(data.Attribute.ValueType, kind.traits),
+        movement_speed=kind.speed,
+        armor=kind.armor,
+        weapons=weapons,
+    )
+
+
+@cache
+def game_data() -> api.ResponseData:
+    upgrades = [
+        data.UpgradeData(
+            upgrade_id=each.id,
+            name=each.name,
+            mineral_cost=each.minerals,
+            vespene_cost=each.gas,
+            research_time=each.loops,
+            ability_id=each.ability,
+        )
+        for each in UPGRADES
+    ]
+    units = [_unit_type(kind) for kind in KINDS.values()]
+    return api.ResponseData(abilities=list(_abilities()), units=units, upgrades=upgrades)
+
+
+def image(cells: NDArray[Any]) -> common.ImageData:
+    in_bits = cells.dtype == bool
+    return common.ImageData(
+        bits_per_pixel=1 if in_bits else 8,
+        size=common.Size2DI(x=terrain.SIZE, y=terrain.SIZE),
+        data=(np.packbits(cells) if in_bits else cells).tobytes(),
+    )
+
+
+def game_info(world: World, number: int, level: int) -> api.ResponseGameInfo:
+    x, y = world.sides[3 - number].start
+    low, high = terrain.BORDER, terrain.SIZE - terrain.BORDER
+    blocked = np.zeros_like(world.free)
+    side = world.sides[number]
+    known = [(u.kind, u.place) for u in (*world.resources, *side.units) if not u.kind.speed]
+    for kind, place in (*known, *side.remembered.values()):
+        blocked[footprint(kind, place)] = True
+    players = [
+        api.PlayerInfo(
+            player_id=number, type=api.Participant, race_requested=PROTOSS, race_actual=PROTOSS
+        ),
+        api.PlayerInfo(
+            player_id=3 - number,
+            type=api.Computer,
+            race_requested=PROTOSS,
+            difficulty=api.Difficulty.ValueType(level),
+        ),
+    ]
+    start = raw.StartRaw(
+        map_size=common.Size2DI(x=terrain.SIZE, y=terrain.SIZE),
+        pathing_grid=image(terrain.WALKABLE & ~blocked),
+        terrain_height=image(terrain.HEIGHT),
+        placement_grid=image(terrain.BUILDABLE),
+        playable_area=common.RectangleI(
+            p0=common.PointI(x=low, y=low), p1=common.PointI(x=high, y=high)
+        ),
+        start_locations=[common.Point2D(x=x, y=y)],
+    )
+    return api.ResponseGameInfo(
+        map_name=terrain.NAME,
+        local_map_path=MAP_PATH,
+        player_info=players,
+        start_raw=start,
+        options=api.InterfaceOptions(raw=True, score=True),
+    )

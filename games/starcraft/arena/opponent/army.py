@@ -1,0 +1,156 @@
+"""The opponent's army: it gathers, defends, and attacks in growing waves."""
+
+from math import fsum
+from random import Random
+
+from kibitz.games.starcraft.arena import mining, terrain
+from kibitz.games.starcraft.arena.catalog import NEXUS, PROBE, Ability, Kind
+from kibitz.games.starcraft.arena.opponent.controls import Controls
+from kibitz.games.starcraft.arena.opponent.levels import Level
+from kibitz.games.starcraft.arena.terrain import Point, distance
+from kibitz.games.starcraft.arena.world import Unit
+
+_HOME_RADIUS = 16
+_FORGETS_AFTER = 90
+
+
+def fights(kind: Kind) -> bool:
+    return bool(kind.weapons) and not kind.size and kind is not PROBE
+
+
+def _supply(units: list[Unit]) -> int:
+    return sum(unit.kind.supply for unit in units)
+
+
+class Army:
+    def __init__(self, controls: Controls, level: Level, dice: Random) -> None:
+        self._controls, self._side, self._level, self._dice = controls, controls.side, level, dice
+        self._not_before = level.first_attack * dice.uniform(0.88, 1.12)
+        self._wave = level.wave * dice.uniform(0.9, 1.1)
+        self._next_scouting = dice.uniform(38, 50)
+        self._attackers: list[Unit] = []
+        self._seen: dict[int, tuple[Kind, float]] = {}
+        self._enemy_start = terrain.turned(self._side.start)
+        self._searching = self._enemy_start
+        self._fleeing_until = 0.0
+        self.pressed = False
+        self.answer: dict[str, float] = {}
+
+    def run(self) -> None:
+        side, now = self._side, self._controls.seconds
+        army = [unit for unit in side.units if fights(unit.kind) and not unit.unbuilt]
+        self._attackers = [unit for unit in self._attackers if unit.alive]
+        self._take_note(army)
+        buildings = [unit for unit in side.units if unit.kind.size]
+        raiders = [
+            foe
+            for foe in side.in_sight
+            if foe.kind.weapons and any(foe.gap(each) < _HOME_RADIUS for each in buildings)
+        ]
+        threats = [foe for foe in raiders if foe.kind is not PROBE or len(raiders) > 2]
+        if _supply(threats) > _supply(self._attackers) / 3:
+            self._attackers = []
+        elif now >= self._not_before and not self._attackers:
+            long_wait = now > self._not_before + 240 and _supply(army) >= self._wave / 3
+            if _supply(army) >= self._wave or side.supply_used > 190 or long_wait:
+                self._attackers = army
+                self._wave = min(self._wave * 1.2, 0.9 * self._level.largest_army)
+                self._not_before = now + 45
+        elif (
+            self._attackers
+            and not threats
+            and _supply(army) - _supply(self._attackers) >= self._wave / 4
+        ):
+            self._attackers = army
+        if self._attackers:
+            self._attack()
+        at_home = [unit for unit in army if unit not in self._attackers]
+        if threats:
+            nearest = min(threats, key=lambda foe: distance(foe.place, side.start))
+            self._send(at_home, Ability.ATTACK, nearest.place, 0)
+        else:
+            fleeing = now < self._fleeing_until
+            self._send(at_home, Ability.MOVE if fleeing else Ability.ATTACK, self._rally(), 7)
+        if self._level.alert:
+            self._step_back(army)
+            self._scout()
+            self._fight_with_workers(threats, _supply(at_home))
+
+    def _fight_with_workers(self, threats: list[Unit], defenders: int) -> None:
+        """Those that an outnumbering raid has reached."""
+        ground = [foe for foe in threats if not foe.kind.flies] * (_supply(threats) > defenders)
+        for worker in (unit for unit in self._side.units if unit.kind is PROBE):
+            nearest = min(ground, key=worker.gap, default=None)
+            if nearest and worker.gap(nearest) < 5 and mining.workplace(worker):
+                self._controls.command([worker], Ability.ATTACK, nearest.place)
+
+    def _take_note(self, army: list[Unit]) -> None:
+        side, now = self._side, self._controls.seconds
+        self._seen |= {foe.tag: (foe.kind, now) for foe in side.in_sight if fights(foe.kind)}
+        dead = set(side.deaths_seen)
+        side.deaths_seen.clear()
+        self._seen = {
+            tag: sighting
+            for tag, sighting in self._seen.items()
+            if tag not in dead and now - sighting[1] < _FORGETS_AFTER
+        }
+        known = sum(kind.supply for kind, _ in self._seen.values())
+        names = [kind.name for kind, _ in side.remembered.values()]
+        rushed = names.count("Gateway") >= 3 and names.count("Nexus") < 2 and now < 330
+        alert = self._level.alert
+        self.pressed = alert and (rushed or known > _supply(army) + 2)
+        air = sum(kind.supply for kind, _ in self._seen.values() if kind.flies)
+        melee = sum(kind.supply for kind, _ in self._seen.values() if kind.name == "Zealot")
+        if alert and air > known / 3:
+            self.answer = {"Stalker": 9}
+        elif alert and (rushed or melee > 0.8 * known):
+            self.answer = {"Zealot": 12, "Stalker": 2}
+        else:
+            self.answer = {}
+
+    def _step_back(self, army: list[Unit]) -> None:
+        """Whoever outruns a Zealot does so while its weapon is not ready."""
+        for unit in army:
+            foe = unit.foe
+            chased = foe and foe.kind.name == "Zealot" and unit.kind.speed > foe.kind.speed
+            if foe and chased and not unit.kind.flies and unit.gap(foe) < 3 and unit.cooldown > 12:
+                scale = 4 / (distance(unit.place, foe.place) or 1)
+                away = unit.x + (unit.x - foe.x) * scale, unit.y + (unit.y - foe.y) * scale
+                self._controls.command([unit], Ability.MOVE, away)
+
+    def _rally(self) -> Point:
+        homes = [unit.place for unit in self._side.units if unit.kind is NEXUS][:2]
+        x, y = homes[-1] if homes else self._side.start
+        return x + (11 if x < terrain.SIZE / 2 else -11), y
+
+    def _attack(self) -> None:
+        wave, side = self._attackers, self._side
+        middle = fsum(u.x for u in wave) / len(wave), fsum(u.y for u in wave) / len(wave)
+        centre = min(wave, key=lambda unit: distance(unit.place, middle))
+        near = [f for f in side.in_sight if fights(f.kind) and distance(f.place, centre.place) < 16]
+        if self._level.alert and _supply(near) > 1.4 * _supply(wave):
+            self._attackers, self._fleeing_until = [], self._controls.seconds + 20
+            return
+        known = [place for _, place in side.remembered.values()]
+        if distance(centre.place, self._searching) < 6:
+            x, y = self._dice.choice(terrain.BASES)
+            wander = self._dice.uniform
+            self._searching = terrain.nearest_open((x + wander(-14, 14), y + wander(-14, 14)))
+        goal = min(known, key=lambda p: terrain.route(*centre.place, p)[1], default=self._searching)
+        if near:
+            goal = min(near, key=centre.gap).place
+        lead = distance(centre.place, goal) - 5
+        ahead = [u for u in wave if not near and not u.foe and distance(u.place, goal) < lead]
+        self._send(ahead, Ability.ATTACK, centre.place, 0)
+        self._send([unit for unit in wave if unit not in ahead], Ability.ATTACK, goal, 0)
+
+    def _send(self, units: list[Unit], ability: int, point: Point, slack: float) -> None:
+        if away := [unit for unit in units if distance(unit.place, point) > slack]:
+            self._controls.command(away, ability, point)
+
+    def _scout(self) -> None:
+        now = self._controls.seconds
+        miners = [u for u in self._side.units if (w := mining.workplace(u)) and not w.source]
+        if now >= self._next_scouting and len(miners) > 10:
+            self._next_scouting = now + self._dice.uniform(70, 110) * (0.4 if now < 100 else 1)
+            self._controls.command(miners[:1], Ability.MOVE, self._enemy_start)

@@ -1,0 +1,35 @@
+"""All that the opponent can see and do: its own side, what is in its sight, and commands."""
+
+from kibitz.games.starcraft.arena import mining, rules
+from kibitz.games.starcraft.arena.catalog import GEYSER, Kind
+from kibitz.games.starcraft.arena.terrain import Point, distance
+from kibitz.games.starcraft.arena.world import Unit, World
+from kibitz.games.starcraft.report import LOOPS_A_SECOND
+
+
+class Controls:
+    def __init__(self, world: World, number: int) -> None:
+        self._world = world
+        self.side = world.sides[number]
+
+    @property
+    def seconds(self) -> float:
+        return self._world.loop / LOOPS_A_SECOND
+
+    def command(self, units: list[Unit], ability: int, target: rules.Target = None) -> bool:
+        return rules.command(self._world, self.side, units, ability, target) == rules.OK
+
+    def fits(self, kind: Kind, point: Point) -> bool:
+        return rules.placement(self._world, self.side, kind, point) == rules.OK
+
+    def patches(self, nexus: Unit) -> list[Unit]:
+        return self._world.patches_near(nexus.place)
+
+    def geysers(self, nexus: Unit) -> list[Unit]:
+        resources = self._world.resources
+        return [u for u in resources if u.kind is GEYSER and distance(u.place, nexus.place) < 10]
+
+    def staffing(self) -> dict[Unit, tuple[int, int]]:
+        busy = mining.harvesters(self.side)
+        places = [*self.side.ready("Assimilator"), *self.side.ready("Nexus")]
+        return {unit: mining.staffing(self._world, unit, busy) for unit in places}

@@ -1,0 +1,60 @@
+"""The arena's websocket, at /sc2api as the game's own is."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from aiohttp import WSMsgType, web
+from google.protobuf.message import DecodeError
+from s2clientprotocol import sc2api_pb2 as api
+
+from kibitz.games.starcraft.arena.desk import Desk
+
+LOOPBACK = "127.0.0.1"
+
+
+class Server:
+    def __init__(self, desk: Desk | None = None) -> None:
+        self.desk = desk or Desk()
+        self.has_quit = asyncio.Event()
+        self._taken = False
+
+    @asynccontextmanager
+    async def listening(self, port: int = 0, host: str = LOOPBACK) -> AsyncIterator[str]:
+        """Gives the address."""
+        app = web.Application()
+        app.router.add_get("/sc2api", self._talk)
+        runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.1)
+        await runner.setup()
+        try:
+            await web.TCPSite(runner, host, port).start()
+            yield f"ws://{host}:{runner.addresses[0][1]}/sc2api"
+        finally:
+            await runner.cleanup()
+
+    async def _talk(self, request: web.Request) -> web.StreamResponse:
+        if self._taken:
+            raise web.HTTPConflict(text="The arena takes one player at a time.")
+        socket = web.WebSocketResponse(compress=False)
+        await socket.prepare(request)
+        self._taken = True
+        try:
+            async for message in socket:
+                await socket.send_bytes(
+                    (await self._answer(message.type, message.data)).SerializeToString()
+                )
+                if self.desk.has_quit:
+                    self.has_quit.set()
+        finally:
+            self._taken = False
+        return socket
+
+    async def _answer(self, kind: WSMsgType, data: bytes) -> api.Response:
+        request = api.Request()
+        try:
+            request.ParseFromString(data if kind is WSMsgType.BINARY else b"")
+        except DecodeError:
+            return api.Response(error=["That is not a Request"], status=self.desk.status)
+        if wait := self.desk.seconds_until(request):
+            await asyncio.sleep(wait)
+        return self.desk.answer(request)

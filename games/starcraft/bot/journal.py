@@ -1,0 +1,72 @@
+"""What has happened since the last orders, and the counts that run through the match."""
+
+from collections import Counter
+
+from kibitz.games.starcraft.bot.view import View
+from kibitz.games.starcraft.names import SUPPORT, UNITS, counted
+from kibitz.games.starcraft.report import MINUTE, SHARE_MINUTE
+
+_QUIET = ("pylon", "warp gate")
+_MOST_EVENTS = 12
+_TEMPLAR = ("high templar", "dark templar")
+
+
+class Journal:
+    def __init__(self, view: View) -> None:
+        self._view = view
+        self._told: list[str] = []
+        self.alarms: list[str] = []
+        self.tallies: dict[str, Counter[str]] = {}
+        self.made: Counter[str] = Counter()
+        self.advanced_share: float | None = None
+        self.lost = self.rejected = 0
+        self._own: dict[int, tuple[str, int]] = {}
+
+    def tell(self, text: str, *, alarm: bool = False) -> None:
+        if text not in self._told:
+            self._told.append(text)
+            self.alarms += [text] * alarm
+
+    def count(self, heading: str, name: str) -> None:
+        self.tallies.setdefault(heading, Counter())[name] += 1
+
+    def reject(self, what: str, why: str) -> None:
+        self.rejected += 1
+        self.tell(f"The game refused a command ({what}): {why}.")
+
+    @property
+    def events(self) -> list[str]:
+        tallies = [f"{heading} {counted(names)}." for heading, names in self.tallies.items()]
+        return [*self._told[-_MOST_EVENTS:], *tallies]
+
+    def turn_page(self) -> None:
+        self._told, self.alarms, self.tallies = [], [], {}
+
+    def take_in(self) -> None:
+        view, first = self._view, not self._own
+        for tag in sorted(view.state.dead_units & self._own.keys()):
+            name, worth = self._own.pop(tag)
+            # Templar that merge are reported dead.
+            if name not in _TEMPLAR or all(archon.is_ready for archon in view.own["archon"]):
+                self.lost += worth
+                self.count("Lost", name)
+        for name, units in view.own.items():
+            for unit in units:
+                kind = view.type_of(unit)
+                if unit.tag in self._own or not unit.is_ready or unit.is_hallucination:
+                    continue
+                if not (name in UNITS or unit.is_structure):
+                    continue
+                self._own[unit.tag] = name, kind.mineral_cost + kind.vespene_cost
+                if name in UNITS and not first:
+                    self.made[name] += 1
+                elif name not in _QUIET and not first:
+                    self.count("Finished", name)
+        if view.loop <= SHARE_MINUTE * MINUTE and self.made:
+            advanced = sum(n for name, n in self.made.items() if name not in (*SUPPORT, "zealot"))
+            self.advanced_share = round(advanced / self.made.total(), 4)
+        while view.strangers:
+            number = view.strangers.pop(0)
+            self.tell(
+                f"The game's data has no unit type {number}; it is shown as unknown {number}."
+            )

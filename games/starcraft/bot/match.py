@@ -1,0 +1,199 @@
+"""One match, from creating it to its result. The same seed and orders give the same match."""
+
+import asyncio
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Any
+
+from s2clientprotocol import common_pb2 as common
+from s2clientprotocol import sc2api_pb2 as api
+
+from kibitz.games.errors import BadGame, GameError
+from kibitz.games.starcraft.bot.connection import Connection, Rejected
+from kibitz.games.starcraft.bot.hands import Hands
+from kibitz.games.starcraft.bot.view import View
+from kibitz.games.starcraft.bot.works import STEP
+from kibitz.games.starcraft.ledger import Impossible, Ledger
+from kibitz.games.starcraft.maps import SUFFIX, USUAL, choose_map, map_name, where_to_get_maps
+from kibitz.games.starcraft.names import spoken
+from kibitz.games.starcraft.orders import MOST_AT_ONCE, BadOrder, parse_order, split_orders
+from kibitz.games.starcraft.report import LOOPS_A_SECOND, MINUTE, Report, Said
+from kibitz.games.starcraft.rules import MatchRules
+
+LONGEST_MATCH = 60 * MINUTE
+_SOONEST = 3 * STEP
+"""After one decision, even an alarm waits this long."""
+_SMOOTH_STEP = 2
+_RESULTS = {1: "victory", 2: "defeat", 3: "tie"}
+_ITS_FOLDER = "the Maps folder of that StarCraft II"
+
+
+async def maps_of(connection: Connection) -> tuple[list[str], list[str]] | None:
+    """Map files, and maps in Battle.net's cache. None if it will not say."""
+    with suppress(Rejected):
+        answer = await connection.ask(available_maps=api.RequestAvailableMaps())
+        if answer.HasField("available_maps"):
+            maps = answer.available_maps
+            return list(maps.local_map_paths), list(maps.battlenet_map_names)
+    return None
+
+
+class Match:
+    def __init__(self, connection: Connection, rules: MatchRules) -> None:
+        self._connection, self._rules = connection, rules
+        self._interval = round(rules.interval * LOOPS_A_SECOND)
+        self._view = View()
+        self._ordered_at: int | None = None
+        self._report: Report | None = None
+        self._result_given = False
+        self.result = self.map = ""
+
+    async def begin(self, seed: int) -> None:
+        connection, view = self._connection, self._view
+        if connection.has_a_match:
+            await connection.ask(leave_game=api.RequestLeaveGame())
+        await self._create(seed)
+        options = api.InterfaceOptions(
+            raw=True, score=True, show_cloaked=True, show_burrowed_shadows=True
+        )
+        request = api.RequestJoinGame(race=common.Protoss, options=options, player_name="Kibitz")
+        joined = (await connection.ask(join_game=request)).join_game
+        if joined.HasField("error"):
+            cause = spoken(api.ResponseJoinGame.Error.Name(joined.error))
+            raise GameError(
+                "StarCraft II could not start the match", f"{cause}. {joined.error_details}"
+            )
+        self._player = joined.player_id
+        wanted = api.RequestData(ability_id=True, unit_type_id=True, upgrade_id=True)
+        rules = (await connection.ask(data=wanted)).data
+        view.begin(
+            connection, self._player, rules, await connection.ask(game_info=api.RequestGameInfo())
+        )
+        await self._observe()
+        if self.result:
+            raise BadGame(
+                "The match ended at once", f"{map_name(self.map)} is no map for two players."
+            )
+        view.survey()
+        self.hands = Hands(view, connection, rules)
+        await self.hands.sites.survey()
+        self.hands.take_in()
+
+    async def _create(self, seed: int) -> None:
+        rules, cached = self._rules, list[str]()
+        self.map = rules.map
+        if not self.map.lower().endswith(SUFFIX.lower()):
+            files, cached = await maps_of(self._connection) or ([(rules.map or USUAL) + SUFFIX], [])
+            self.map = choose_map(rules.map, [*files, *cached], _ITS_FOLDER)
+        request = api.RequestCreateGame(random_seed=seed % 2**32, realtime=False)
+        if self.map in cached:
+            request.battlenet_map_name = self.map
+        else:
+            request.local_map.map_path = self.map
+        request.player_setup.add(type=api.Participant)
+        request.player_setup.add(
+            type=api.Computer,
+            race=common.Race.Value(rules.opponent_race.title()),
+            difficulty=api.Difficulty.ValueType(rules.level),
+        )
+        created = (await self._connection.ask(create_game=request)).create_game
+        if created.HasField("error"):
+            name = api.ResponseCreateGame.Error.Name(created.error)
+            advice = f"The map is {self.map}. {where_to_get_maps(_ITS_FOLDER)}" * ("Map" in name)
+            words = filter(None, [f"It says: {spoken(name)}.", created.error_details, advice])
+            raise BadGame("StarCraft II could not create the match", " ".join(words))
+
+    async def _observe(self) -> None:
+        connection = self._connection
+        for _ in range(2):  # The result can come one observation after the status says "ended".
+            answer = (await connection.ask(observation=api.RequestObservation())).observation
+            if answer.player_result or connection.in_game:
+                break
+        results = {each.player_id: each.result for each in answer.player_result}
+        self.result = _RESULTS.get(results.get(self._player, 0), "")
+        if not self.result and not connection.in_game:
+            raise GameError(
+                "StarCraft II has left the match", "It gave no result. The match so far is saved."
+            )
+        if not self.result and answer.observation.game_loop >= LONGEST_MATCH:
+            self.result = "tie"
+        self._view.take_in(answer)
+        self._report = None
+
+    async def step(self, *, since: float | None = None) -> None:
+        """With `since`, the time at which the match began, it keeps to the clock."""
+        size = STEP if since is None else _SMOOTH_STEP
+        try:
+            await self.hands.work()
+            for done in range(size, STEP + 1, size):
+                if since is not None:
+                    await asyncio.sleep(
+                        since + (self.loop + done) / LOOPS_A_SECOND - time.monotonic()
+                    )
+                await self._connection.ask(step=api.RequestStep(count=size))
+        except Rejected:
+            if self._connection.in_game:
+                raise
+        await self._observe()
+        self.hands.take_in()
+
+    @property
+    def loop(self) -> int:
+        return self._view.loop
+
+    @property
+    def is_due(self) -> bool:
+        if self._ordered_at is None or self.result:
+            return True
+        waited = self.loop - self._ordered_at
+        return waited >= self._interval or (waited >= _SOONEST and bool(self.hands.journal.alarms))
+
+    async def report(self) -> Report:
+        if self._report is None:
+            report = self._report = await self.hands.report(self._interval)
+            report.result, report.due = self.result, self.is_due
+            report.events += [f"The match ends in a {self.result}."] * bool(self.result)
+        return self._report
+
+    async def act(self, texts: Sequence[str]) -> dict[str, Any]:
+        """If no order can be taken, no time passes."""
+        before = await self.report()
+        said = self._obey([part for text in texts for part in split_orders(text)], before)
+        if said.taken:
+            self.hands.journal.turn_page()
+            self._ordered_at, self._report = self.loop, None
+            while not (self._rules.realtime or self.is_due):
+                await self.step()
+        report = await self.report()
+        if self._rules.realtime and said.taken:
+            report.events, report.alarms = before.events, before.alarms
+        ends, self._result_given = bool(self.result) and not self._result_given, bool(self.result)
+        return {"said": said, "report": report, "ends": ends}
+
+    def _obey(self, texts: list[str], report: Report) -> Said:
+        if len(texts) > MOST_AT_ONCE:
+            return Said(invalid=texts[:1], notes=[f"Give at most {MOST_AT_ONCE} orders at once."])
+        said, ledger = Said(), Ledger(report)
+        for text in texts or ["wait"]:
+            try:
+                order, why = ledger.take(parse_order(text))
+            except BadOrder as fault:
+                said.invalid.append(text[:60])
+                said.notes.append(f'"{text[:60]}" is not an order: {fault}')
+            except Impossible as fault:
+                said.refused.append(text[:60])
+                said.notes.append(f"Cannot {text[:60]}: {fault}.")
+            else:
+                self.hands.obey(order)
+                said.taken.append(str(order))
+                said.notes += [f"Only {order.count} of {text[:60]}: {why}."] * bool(why)
+        return said
+
+    async def recording(self) -> bytes:
+        """Nothing, if this game keeps none."""
+        with suppress(Rejected):
+            return (
+                await self._connection.ask(save_replay=api.RequestSaveReplay())
+            ).save_replay.data
+        return b""

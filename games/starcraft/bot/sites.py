@@ -1,0 +1,165 @@
+"""Where things go. Buildings stand in blocks of four, with lanes that any unit fits through."""
+
+from collections.abc import Iterator, Sequence
+from functools import cache
+
+from s2clientprotocol import query_pb2 as query
+from sc2.position import Point2
+from sc2.unit import Unit
+
+from kibitz.games.starcraft.bot.connection import Connection
+from kibitz.games.starcraft.bot.view import View, orders_of
+
+_BLOCK = 8
+_SLOTS = (1.5, 4.5)
+_REACH = 24
+_POWER = 6.3
+_BATCH = 24
+_SMALL = ("pylon", "photon cannon", "shield battery")
+_SUCCESS = 1
+
+
+class Sites:
+    def __init__(self, view: View, connection: Connection) -> None:
+        self._view, self._connection = view, connection
+        self.bases: list[Point2] = []
+        """Every place for a Nexus, the nearest by ground first."""
+        self.claimed: list[Point2] = []
+        """In this step."""
+        self._slots = cache(self._slots_around)
+
+    async def survey(self) -> None:
+        view = self._view
+        bases: list[Point2] = sorted(view.expansion_locations_list)
+        start = view.home.towards(view.game_info.map_center, 4)
+        ways = (
+            await self._connection.query_pathings([(start, base) for base in bases])
+            if bases
+            else []
+        )
+        # No way is found into a building, nor onto an island.
+        lengths = {
+            base: way or base.distance_to(view.home) * 4
+            for base, way in zip(bases, ways, strict=False)
+        }
+        self.bases = sorted(bases, key=lambda base: lengths.get(base, base.distance_to(view.home)))
+
+    @property
+    def rally(self) -> Point2:
+        """In front of the natural expansion, or of the main."""
+        view = self._view
+        homes = sorted(view.own["nexus"], key=lambda nexus: nexus.distance_to(view.home))
+        natural = [n for n in homes if any(n.distance_to(base) < 4 for base in self.bases[1:2])]
+        base = (natural or homes)[0].position if homes else view.home
+        return base.towards(view.game_info.map_center, 8)
+
+    def _taken(self) -> list[Point2]:
+        view = self._view
+        planned = [
+            Point2((order.target_world_space_pos.x, order.target_world_space_pos.y))
+            for worker in view.own["probe"]
+            for order in orders_of(worker)
+            if order.HasField("target_world_space_pos")
+        ]
+        standing = [each.position for each in (*view.structures, *view.enemy_structures)]
+        return [*standing, *planned, *self.claimed]
+
+    def free_bases(self) -> list[Point2]:
+        taken, patches = self._taken(), self._view.mineral_field
+        free = (base for base in self.bases if not taken or base.distance_to_closest(taken) > 4)
+        return [base for base in free if patches and base.distance_to_closest(patches) < 10]
+
+    def free_geysers(self) -> list[Unit]:
+        view, taken = self._view, self._taken()
+        aimed_at = {
+            order.target_unit_tag for unit in view.own["probe"] for order in orders_of(unit)
+        }
+        return [
+            geyser
+            for nexus in view.ready("nexus")
+            for geyser in sorted(
+                view.vespene_geyser.closer_than(10, nexus), key=lambda g: g.position
+            )
+            if geyser.tag not in aimed_at and geyser.position.distance_to_closest(taken) > 1
+        ]
+
+    def _slots_around(self, base: Point2) -> list[tuple[Point2, bool]]:
+        """Each with whether it is the place of its block's pylon."""
+        view, info = self._view, self._view.game_info
+        avoided = [(each.position, 5.0) for each in view.resources.closer_than(_REACH + 6, base)]
+        avoided += [(each, 7.0) for each in self.bases]
+        avoided += [
+            (each, 5.5) for ramp in info.map_ramps for each in (ramp.top_center, ramp.bottom_center)
+        ]
+        height, grid = info.terrain_height[base.rounded], info.placement_grid
+        found = [
+            (point, across == up == _SLOTS[1])
+            for x in _blocks(base.x)
+            for y in _blocks(base.y)
+            for across in _SLOTS
+            for up in _SLOTS
+            for point in [Point2((x + across, y + up))]
+            if 0 <= point.x < grid.width and 0 <= point.y < grid.height and grid[point.rounded]
+            if point.distance_to(base) < _REACH
+            and abs(info.terrain_height[point.rounded] - height) < 5
+            if all(point.distance_to(each) > room for each, room in avoided)
+        ]
+        front = base.towards(info.map_center, 4)
+        return sorted(found, key=lambda slot: slot[0].distance_to(front))
+
+    def _candidates(self, name: str) -> list[Point2]:
+        view, taken = self._view, {point.rounded for point in self._taken()}
+        bases = [nexus.position for nexus in view.own["nexus"]] or [view.home]
+        shift = Point2((0.5, 0.5)) if name in _SMALL else Point2((0, 0))
+        free = [
+            (point + shift, for_pylon)
+            for base in bases
+            for point, for_pylon in self._slots(base)
+            if point.rounded not in taken and (point + Point2((0.5, 0.5))).rounded not in taken
+        ]
+        if name == "pylon":
+            return [point for point, _ in sorted(free, key=lambda slot: not slot[1])]
+        pylons = [pylon.position for pylon in view.ready("pylon")]
+        lit = [
+            p
+            for p, for_pylon in free
+            if pylons and not for_pylon and p.distance_to_closest(pylons) <= _POWER
+        ]
+        return sorted(lit, key=self.rally.distance_to) if name in _SMALL else lit
+
+    async def find(self, name: str, ability: int) -> Point2 | Unit | None:
+        site: Point2 | Unit | None
+        if name == "assimilator":
+            site = next(iter(self.free_geysers()), None)
+        else:
+            points = self.free_bases() if name == "nexus" else self._candidates(name)
+            site = await self._first_that_fits(ability, points)
+        self.claimed += [site.position] if site else []
+        return site
+
+    async def warp_site(self, ability: int) -> Point2 | None:
+        pylons = sorted(self._view.ready("pylon"), key=lambda each: each.distance_to(self.rally))
+        near = [unit.position for unit in self._view.units] + self.claimed
+        ring = [(x, y) for x in (-4, -2, 0, 2, 4) for y in (-4, -2, 0, 2, 4) if x or y]
+        points = [pylon.position + Point2(offset) for pylon in pylons[:3] for offset in ring]
+        clear = [point for point in points if not near or point.distance_to_closest(near) > 1.3]
+        site = await self._first_that_fits(ability, clear)
+        self.claimed += [site] if site else []
+        return site
+
+    async def _first_that_fits(self, ability: int, points: Sequence[Point2]) -> Point2 | None:
+        for start in range(0, len(points), _BATCH):
+            batch = points[start : start + _BATCH]
+            asked = query.RequestQuery(ignore_resource_requirements=True)
+            for point in batch:
+                asked.placements.add(ability_id=ability, target_pos=point.as_Point2D)
+            answers = (await self._connection.ask(query=asked)).query.placements
+            for point, answer in zip(batch, answers, strict=False):
+                if answer.result == _SUCCESS:
+                    return point
+        return None
+
+
+def _blocks(middle: float) -> Iterator[int]:
+    first = int(middle - _REACH) // _BLOCK * _BLOCK
+    return iter(range(first, int(middle + _REACH), _BLOCK))

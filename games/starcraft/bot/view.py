@@ -1,0 +1,110 @@
+"""The game's state as burnysc2 reads it, made safe against ids that it does not know.
+
+Patches add units and abilities, and renumber some. So a unit is known here by the name in the
+game's own data, and its orders are read as plain numbers.
+"""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import Any
+
+from s2clientprotocol import data_pb2 as data
+from s2clientprotocol import raw_pb2 as raw
+from s2clientprotocol import sc2api_pb2 as api
+from sc2 import constants
+from sc2.bot_ai import BotAI
+from sc2.game_data import GameData, UnitTypeData
+from sc2.game_info import GameInfo
+from sc2.game_state import GameState
+from sc2.ids.unit_typeid import UnitTypeId
+from sc2.ids.upgrade_id import UpgradeId
+from sc2.position import Point2
+from sc2.unit import Unit
+
+from kibitz.games.starcraft.names import spoken
+
+_KNOWN_UPGRADES = frozenset(each.value for each in UpgradeId)
+_SAME_THING = {"assimilator rich": "assimilator"}
+
+
+def orders_of(unit: Unit) -> Sequence[raw.UnitOrder]:
+    return unit._proto.orders
+
+
+class View(BotAI):
+    distance_calculation_method = 0
+    """No table of all distances, which burnysc2 would fill at every step."""
+
+    def begin(self, client: Any, player: int, rules: api.ResponseData, info: api.Response) -> None:
+        self.types = {each.unit_id: each for each in rules.units}
+        self.upgrade_names = {each.upgrade_id: each.name for each in rules.upgrades}
+        self.strangers: list[str] = []
+        """Types that have come up, and that even the game's own data lacks."""
+        self._info = info
+        self._names: dict[int, str] = {}
+        self._prepare_start(client, player, GameInfo(info.game_info), GameData(rules))
+        Unit.class_cache.clear()
+        # burnysc2 tells resources by its own lists of ids.
+        for ids, flag in (
+            (constants.mineral_ids, "has_minerals"),
+            (constants.geyser_ids, "has_vespene"),
+        ):
+            if named := {
+                n for n, kind in self.types.items() if getattr(kind, flag) and not kind.race
+            }:
+                ids.clear()
+                ids.update(named)
+
+    def take_in(self, response: api.ResponseObservation) -> None:
+        board = response.observation.raw_data
+        self.researched = [self.upgrade_names.get(each, "") for each in board.player.upgrade_ids]
+        known = [each for each in board.player.upgrade_ids if each in _KNOWN_UPGRADES]
+        board.player.ClearField("upgrade_ids")
+        board.player.upgrade_ids.extend(known)
+        for number in {unit.unit_type for unit in board.units} - self._names.keys():
+            self._meet(number)
+        self._prepare_step(GameState(response), self._info)
+        self.own: dict[str, list[Unit]] = defaultdict(list)
+        for unit in sorted(self.all_own_units, key=lambda each: each.tag):
+            self.own[self.name_of(unit)].append(unit)
+
+    def survey(self) -> None:
+        """Once, after the first observation."""
+        self._prepare_first_step()
+        self.home: Point2 = (
+            self.townhalls.first.position if self.townhalls else self.game_info.map_center
+        )
+
+    def _meet(self, number: int) -> None:
+        if number not in self.types:
+            self.types[number] = data.UnitTypeData(unit_id=number, name=f"Unknown{number}")
+            self.strangers += [f"{number}"] * bool(number)
+        kind = self.types[number]
+        if number not in self.game_data.units:
+            self.game_data.units[number] = UnitTypeData(self.game_data, kind)
+        Unit.class_cache[number] = UnitTypeId.__members__.get(
+            kind.name.upper(), UnitTypeId.NOTAUNIT
+        )
+        # A sieged tank is a tank.
+        name = spoken(self.types.get(kind.unit_alias or number, kind).name or f"Unknown{number}")
+        self._names[number] = _SAME_THING.get(name, name)
+
+    def name_of(self, unit: Unit) -> str:
+        return self._names[unit._proto.unit_type]
+
+    def type_of(self, unit: Unit) -> data.UnitTypeData:
+        return self.types[unit._proto.unit_type]
+
+    def supply_of(self, units: Sequence[Unit]) -> float:
+        return sum(self.type_of(unit).food_required for unit in units)
+
+    def ready(self, name: str) -> list[Unit]:
+        units = self.own[name] + (self.own["warp gate"] if name == "gateway" else [])
+        return [unit for unit in units if unit.build_progress == 1]
+
+    @property
+    def loop(self) -> int:
+        return self.state.game_loop
+
+    async def on_step(self, iteration: int) -> None:
+        """The match has a loop of its own, in which an exception is an error and no defeat."""

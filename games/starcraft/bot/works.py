@@ -1,0 +1,249 @@
+"""Making things. Orders wait here, paid for, until a building or a worker is free for them."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from s2clientprotocol import query_pb2 as query
+from sc2.unit import Unit
+
+from kibitz.games.starcraft.bot.commands import CHRONO, Commands
+from kibitz.games.starcraft.bot.connection import Connection
+from kibitz.games.starcraft.bot.journal import Journal
+from kibitz.games.starcraft.bot.sites import Sites
+from kibitz.games.starcraft.bot.tech import TEMPLAR, Item
+from kibitz.games.starcraft.bot.view import View, orders_of
+from kibitz.games.starcraft.bot.workers import Workers
+from kibitz.games.starcraft.names import BUILDINGS
+from kibitz.games.starcraft.report import MINUTE, Maker, Offer
+
+STEP = 16
+_QUEUE = 5
+_BOOST_ENERGY, _BOOSTED = 50, 281
+_GIVES_UP_AFTER = MINUTE
+_UNPOWERED = ("nexus", "pylon", "assimilator")
+_BOOST_ORDER = ("robotics facility", "stargate", "forge", "twilight council", "robotics bay")
+_LAST_TO_BOOST = ("cybernetics core", "nexus", "gateway")
+
+
+@dataclass(eq=False)
+class Job:
+    item: Item
+    since: int
+    """The loop at which it last had good reason to wait."""
+
+
+class Works:
+    def __init__(
+        self,
+        view: View,
+        connection: Connection,
+        tree: dict[str, list[Item]],
+        sites: Sites,
+        workers: Workers,
+        journal: Journal,
+    ) -> None:
+        self._view, self._connection, self._tree = view, connection, tree
+        self._sites, self._workers, self._journal = sites, workers, journal
+        self._by_ability = {item.ability: item for items in tree.values() for item in items}
+        self.jobs: list[Job] = []
+        self.needs_power = False
+
+    def next_of(self, name: str) -> Item | None:
+        levels = self._tree.get(name, ())
+        return next(
+            (
+                each
+                for each in levels
+                if each.upgrade not in self._view.researched or not each.upgrade
+            ),
+            None,
+        )
+
+    def add(self, name: str, count: int = 1) -> None:
+        item = self.next_of(name)
+        assert item is not None
+        self.jobs += [Job(item, self._view.loop) for _ in range(count)]
+
+    def spare(self) -> tuple[int, int, int]:
+        """Minerals, gas and supply that no waiting order claims."""
+        view, items = self._view, [job.item for job in self.jobs]
+        return (
+            view.minerals - sum(item.minerals for item in items),
+            view.vespene - sum(item.gas for item in items),
+            int(view.supply_left) - sum(item.supply for item in items),
+        )
+
+    def affords(self, item: Item) -> bool:
+        minerals, gas, supply = self.spare()
+        return (
+            item.minerals <= minerals
+            and item.gas <= gas
+            and (not item.supply or item.supply <= supply)
+        )
+
+    def making(self) -> Counter[str]:
+        view, made = self._view, self._by_ability
+        found = Counter(job.item.name for job in self.jobs)
+        for name, units in view.own.items():
+            if name in BUILDINGS or name == "probe":
+                abilities = (order.ability_id for unit in units for order in orders_of(unit))
+                found.update(made[each].name for each in abilities if each in made)
+            found[name] += sum(unit.build_progress < 1 for unit in units)
+        return +found
+
+    def makers(self, name: str) -> list[Unit]:
+        view = self._view
+        if name == TEMPLAR:
+            return view.ready("high templar") + view.ready("dark templar")
+        return [
+            unit for unit in view.ready(name) if name in (*_UNPOWERED, "probe") or unit.is_powered
+        ]
+
+    def lacks(self, item: Item) -> str:
+        if item.needs and not self._view.ready(item.needs):
+            return f"it needs a finished {item.needs}"
+        if len(self.makers(item.maker)) < 1 + (item.maker == TEMPLAR):
+            unpowered = item.maker != TEMPLAR and self._view.ready(item.maker)
+            return (
+                f"your {item.maker} has no power"
+                if unpowered
+                else f"it needs a finished {item.maker}"
+            )
+        if item.name in BUILDINGS and item.name not in _UNPOWERED and not self._view.ready("pylon"):
+            return "it needs a finished pylon"
+        return ""
+
+    def offers(self) -> dict[str, Offer]:
+        making, waiting = self.making(), Counter(job.item.name for job in self.jobs)
+        room = {
+            "nexus": len(self._sites.free_bases()) - waiting["nexus"],
+            "assimilator": len(self._sites.free_geysers()) - waiting["assimilator"],
+            "archon": len(self.makers(TEMPLAR)) // 2 - waiting["archon"],
+            "mothership": 1 - making["mothership"] - len(self._view.own["mothership"]),
+        }
+        offers = {}
+        for name, levels in self._tree.items():
+            item = self.next_of(name) or levels[-1]
+            offer = offers[name] = Offer(
+                item.minerals, item.gas, item.supply, item.maker, item.needs, self.lacks(item)
+            )
+            offer.most = 1 if item.upgrade else room.get(name, offer.most)
+            if item.upgrade and (making[name] or self.next_of(name) is None):
+                offer.lacks = (
+                    "it is being researched" if making[name] else "it is researched already"
+                )
+        return offers
+
+    def _loops_left(self, unit: Unit) -> float:
+        made = self._by_ability
+        return sum(
+            (made[order.ability_id].loops if order.ability_id in made else 10 * STEP)
+            * (1 - order.progress)
+            for order in orders_of(unit)
+        )
+
+    async def _free(self, maker: str, within: float) -> list[Unit]:
+        """Those that are done with their work in so many loops."""
+        view = self._view
+        units = [unit for unit in self.makers(maker) if self._loops_left(unit) <= within]
+        if gates := [unit for unit in units if view.name_of(unit) == "warp gate"]:
+            asked = query.RequestQuery(ignore_resource_requirements=True)
+            for gate in gates:
+                asked.abilities.add(unit_tag=gate.tag)
+            answers = (await self._connection.ask(query=asked)).query.abilities
+            zealot = self._tree["zealot"][0].warp_ability
+            cooling = {
+                a.unit_tag for a in answers if all(e.ability_id != zealot for e in a.abilities)
+            }
+            units = [unit for unit in units if unit.tag not in cooling]
+        return units
+
+    async def capacity(self, interval: int) -> dict[str, Maker]:
+        waiting = Counter(job.item.maker for job in self.jobs)
+        found = {}
+        for maker in dict.fromkeys(items[0].maker for items in self._tree.values()):
+            if maker in BUILDINGS and (units := self.makers(maker)):
+                room = sum(_QUEUE - len(orders_of(unit)) for unit in units)
+                idle = len(await self._free(maker, interval))
+                found[maker] = Maker(room - waiting[maker], idle - waiting[maker])
+        return found
+
+    async def is_free_for(self, item: Item) -> bool:
+        waiting = sum(job.item.maker == item.maker for job in self.jobs)
+        return not self.lacks(item) and (
+            (item.maker == TEMPLAR and not waiting)
+            or len(await self._free(item.maker, STEP)) > waiting
+        )
+
+    async def work(self, commands: Commands) -> None:
+        view = self._view
+        minerals, gas, supply = view.minerals, view.vespene, view.supply_left
+        self._sites.claimed.clear()
+        self.needs_power = False
+        for job in self.jobs.copy():
+            item, why = job.item, self.lacks(job.item)
+            if not why and (item.minerals > minerals or item.gas > gas or 0 < item.supply > supply):
+                why = "it can no longer be afforded"
+            why = why or await self._begin(job, commands)
+            if not why:
+                self.jobs.remove(job)
+                minerals, gas, supply = (
+                    minerals - item.minerals,
+                    gas - item.gas,
+                    supply - item.supply,
+                )
+            elif view.loop - job.since > _GIVES_UP_AFTER:
+                self.jobs.remove(job)
+                self._journal.tell(f"Gave up on the {item.name}: {why}.")
+
+    async def _begin(self, job: Job, commands: Commands) -> str:
+        """Says why, if it cannot."""
+        item, view = job.item, self._view
+        if item.maker == TEMPLAR:
+            pair = [unit for unit in self.makers(TEMPLAR) if unit.tag not in commands.busy][:2]
+            commands.give(pair * (len(pair) == 2), item.ability, None, item.name)
+            return "" if len(pair) == 2 else "it needs two templar"
+        if item.maker == "probe":
+            site = await self._sites.find(item.name, item.ability)
+            self.needs_power |= site is None and item.name not in _UNPOWERED
+            builder = site and self._workers.spare_one(site.position, commands)
+            commands.give([builder] if builder else [], item.ability, site, item.name)
+            return "" if builder else "no worker is free" if site else "there is no place for it"
+        # A gateway that always has a queue would never turn into a warp gate.
+        turning = item.maker == "gateway" and "WarpGateResearch" in view.researched
+        free = [
+            u
+            for u in await self._free(item.maker, 0 if turning else STEP)
+            if u.tag not in commands.busy
+        ]
+        if not free:
+            job.since = view.loop
+            return f"every {item.maker} is busy"
+        if view.name_of(free[-1]) != "warp gate":
+            commands.give(free[-1:], item.ability, None, item.name)
+        elif place := await self._sites.warp_site(item.warp_ability):
+            commands.give(free[-1:], item.warp_ability, place, item.name)
+        else:
+            return "there is no place to warp it in"
+        return ""
+
+    def boosts(self) -> int:
+        return sum(int(nexus.energy // _BOOST_ENERGY) for nexus in self._view.ready("nexus"))
+
+    def boostable(self) -> list[Unit]:
+        """The most worthwhile first."""
+        others = [name for name in BUILDINGS if name not in (*_BOOST_ORDER, *_LAST_TO_BOOST)]
+        return [
+            unit
+            for name in (*_BOOST_ORDER, *others, *_LAST_TO_BOOST)
+            for unit in self.makers(name)
+            if orders_of(unit) and _BOOSTED not in unit._proto.buff_ids
+        ]
+
+    def boost(self, names: list[str], commands: Commands) -> None:
+        view, targets = self._view, self.boostable()
+        charges = [n for n in view.ready("nexus") for _ in range(int(n.energy // _BOOST_ENERGY))]
+        for name, nexus in zip(names, charges, strict=False):
+            if target := next((u for u in targets if name in ("", view.name_of(u))), None):
+                targets.remove(target)
+                commands.give([nexus], CHRONO, target, "chrono boost")

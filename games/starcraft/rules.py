@@ -1,0 +1,82 @@
+"""How a match is set up. It is stored in the save, as the options of its `GameSpec`."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, fields
+from typing import Any
+from urllib.parse import urlsplit
+
+from kibitz.games.errors import BadGame
+from kibitz.games.protocol import GameInfo, Restores
+
+KIND = "starcraft"
+ARENA = "arena"
+"""As a source. The others are an install's folder and a running client's address."""
+RACES = ("protoss", "terran", "zerg", "random")
+ARENA_LEVELS, CLIENT_LEVELS = 7, 10
+INTERVALS = (2, 120)
+
+
+@dataclass(frozen=True)
+class MatchRules:
+    level: int = 3
+    map: str = ""
+    opponent_race: str = "protoss"
+    realtime: bool = False
+    interval: int = 10
+    """Game seconds between decisions, when nothing calls for one sooner."""
+
+    @classmethod
+    def of(cls, options: Mapping[str, Any], source: str) -> "MatchRules":
+        rules = cls(
+            **{each.name: options[each.name] for each in fields(cls) if each.name in options}
+        )
+        if fault := rules._fault(source == ARENA):
+            raise BadGame("That match cannot be played", fault)
+        return rules
+
+    def _fault(self, arena: bool) -> str:
+        most = ARENA_LEVELS if arena else CLIENT_LEVELS
+        if not 1 <= self.level <= most:
+            who = "The practice arena" if arena else "StarCraft II"
+            return f"{who} has levels 1 to {most}, not {self.level}."
+        if self.opponent_race not in RACES:
+            return f"The opponent's race is one of {', '.join(RACES)}, not {self.opponent_race!r}."
+        if arena and self.opponent_race not in ("protoss", "random"):
+            return (
+                f"The practice arena has only Protoss. {self.opponent_race.title()} need the game."
+            )
+        if not INTERVALS[0] <= self.interval <= INTERVALS[1]:
+            return f"The interval is {INTERVALS[0]} to {INTERVALS[1]} s, not {self.interval}."
+        return ""
+
+    def describe(self, source: str) -> GameInfo:
+        """All that is known before the match starts."""
+        level = f"level {self.level}" + ", real time" * self.realtime
+        if source == ARENA:
+            about = "starcraft-arena", "Practice arena", f"{level}, scripted opponent"
+        else:
+            where = self.map.rpartition("/")[2].removesuffix(".SC2Map")
+            words = ", ".join(filter(None, [f"{self.opponent_race.title()} {level}", where]))
+            about = KIND, "StarCraft II", words
+        return GameInfo(*about, None, Restores.REPLAY, about[0])
+
+
+def is_address(source: str) -> bool:
+    return source.startswith(("ws://", "wss://"))
+
+
+def address_of(given: str) -> str:
+    """`host:port`, a port alone, or a whole URL."""
+    text = given.strip()
+    text = f"127.0.0.1:{text.lstrip(':')}" if text.lstrip(":").isdecimal() else text
+    try:
+        url = urlsplit(text if "://" in text else f"ws://{text}")
+        scheme = {"http": "ws", "https": "wss"}.get(url.scheme, url.scheme)
+        if scheme in ("ws", "wss") and url.hostname and url.port:
+            return f"{scheme}://{url.netloc}{url.path.rstrip('/') or '/sc2api'}"
+    except ValueError:
+        pass
+    raise BadGame(
+        "Bad StarCraft II address",
+        f"{given!r} is not like ws://127.0.0.1:8167/sc2api or host:port.",
+    )

@@ -1,15 +1,20 @@
 """What the runner needs for each kind of game, listed by name and imported when it is played."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+import os
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass, field
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from kibitz.agents.options import AIDS
+
 if TYPE_CHECKING:
     from kibitz.agents.protocol import Agent, Seat
+    from kibitz.saves.state import State
+    from kibitz.saves.turn import Turn
 
-KINDS = {"adventure": "kibitz.agents.adventure.kind"}
+KINDS = {"adventure": "kibitz.agents.adventure.kind", "starcraft": "kibitz.agents.starcraft.kind"}
 
 
 @dataclass(frozen=True)
@@ -24,8 +29,30 @@ class Kind:
     """The keys of an agent's state that hold knowledge, which a rewind can keep."""
     momentary: tuple[str, ...] = ()
     """The keys that describe one moment of the game: all that the agent's own rewind takes back."""
+    aids: tuple[str, ...] = AIDS
+    check_action: Callable[[str], str] | None = None
+    """The kind of a tree's action, or a ValueError. With None, it must be one of `actions`."""
+    choices: Mapping[str, Collection[str]] = field(default_factory=dict)
+    """All that a fact can be, where that is known."""
+    summarise: Callable[["Turn", "State"], Mapping[str, Any]] = lambda turn, state: {}
+    """More fields for the summary of a run, from its last turn."""
+
+    @property
+    def playbooks(self) -> dict[str, Path]:
+        """The shipped ones, by name."""
+        return {path.stem: path for path in sorted(self.playbook.parent.glob("*.yaml"))}
 
 
 def kind_named(name: str) -> Kind:
     kind: Kind = import_module(KINDS[name]).KIND
     return kind
+
+
+def shipped_playbooks() -> dict[str, Path]:
+    return {name: path for kind in KINDS for name, path in kind_named(kind).playbooks.items()}
+
+
+def find_playbook(given: str) -> Path:
+    """A file, or else a shipped playbook by its name."""
+    path = Path(given)
+    return path if os.path.isfile(path) else shipped_playbooks().get(given.lower(), path)  # noqa: PTH113

@@ -24,6 +24,8 @@ class Options:
     aids: tuple[str, ...] = ("state",)
     scout_steps: int = 0
     """All that the scout may spend in a run; 0 sets no limit."""
+    variables: bool = True
+    """Whether the playbook's variables are stored, and given back in the next prompt."""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "aids", tuple(self.aids))
@@ -54,6 +56,7 @@ class Options:
         """In words, such as `temperature 0.2`."""
         words = {
             "think": f"thinking {'on' if self.think else 'off'}",
+            "variables": f"variables {'on' if self.variables else 'off'}",
             "aids": f"aids {', '.join(self.aids) or 'none'}",
             "scout_steps": f"{self.scout_steps or 'unlimited'} steps for the scout",
         }

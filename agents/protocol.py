@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import Any, Protocol
+from typing import Any, Protocol, runtime_checkable
 
 from kibitz.agents.models.asker import Asker
 from kibitz.agents.options import Options
@@ -56,6 +56,8 @@ class Decision:
     """The model's own words for it, if it is more than one command: "go to kitchen"."""
     errand: Mapping[str, Any] | None = None
     """What the agent goes on to do, with no further decision, if this action is played."""
+    path: Mapping[str, str] = field(default_factory=dict)
+    """Through the behaviour tree."""
 
     @property
     def action(self) -> str:
@@ -149,3 +151,13 @@ class Agent(Protocol):
 
     def words(self) -> list[str]:
         """Single words to complete a person's typing with."""
+
+
+@runtime_checkable
+class Concluding(Protocol):
+    """An agent that looks back on a game that has ended for good."""
+
+    def has_a_last_word(self) -> bool: ...
+
+    async def conclude(self) -> None:
+        """It can be cancelled, as `decide` can."""

@@ -69,7 +69,12 @@ def _playing(command: ArgumentParser) -> None:
     flag(
         "--agent", metavar="NAME", help="kibitz (the default), or a baseline: naive, window, guide"
     )
-    flag("--playbook", metavar="FILE", help="a playbook in place of the shipped one")
+    flag("--playbook", metavar="FILE", help="a file, or a shipped one: balanced, rush, economy")
+    flag(
+        "--variables",
+        action=argparse.BooleanOptionalAction,
+        help="give the playbook's variables back in the next prompt (default on)",
+    )
     flag("--aids", metavar="LIST", help="none, or some of state,rewind,scout (default: state)")
     flag(
         "--scout-steps",
@@ -110,6 +115,38 @@ def _playing(command: ArgumentParser) -> None:
     _yes(command)
 
 
+def _sc2_url(flag: Callable[..., object]) -> None:
+    flag(
+        "--sc2-url", metavar="URL", help="attach to a running client, as ws://127.0.0.1:8167/sc2api"
+    )
+
+
+def _match(command: ArgumentParser) -> None:
+    flag = command.add_argument_group("StarCraft").add_argument
+    flag("--level", metavar="N", type=int, help="1 to 10, or to 7 in the arena (default 3)")
+    flag("--map", metavar="NAME", help="all or part of its name (default: Simple64, or the first)")
+    flag(
+        "--opponent-race",
+        metavar="RACE",
+        type=str.lower,
+        help="protoss (the default), terran, zerg or random",
+    )
+    flag(
+        "--arena",
+        action="store_true",
+        default=None,
+        help="the practice arena, even if the game is installed",
+    )
+    _sc2_url(flag)
+    flag(
+        "--realtime",
+        action="store_true",
+        default=None,
+        help="the match waits for no model and no pause",
+    )
+    flag("--interval", metavar="N", type=int, help="game seconds between decisions (default 10)")
+
+
 def _debugging(on_save: Callable[[str, str], ArgumentParser]) -> None:
     replay = on_save("replay", "watch a save again; it needs no model and no story file")
     _branch(replay)
@@ -138,6 +175,7 @@ def _debugging(on_save: Callable[[str, str], ArgumentParser]) -> None:
     verify = on_save("verify", "replay the actions and check that the game answers the same")
     _branch(verify)
     verify.add_argument("--story", metavar="FILE", help="replay on this file, even if it differs")
+    _sc2_url(verify.add_argument)
     _json(verify)
 
     export = on_save("export", "write a branch as Markdown, JSON lines or one HTML page")
@@ -172,7 +210,10 @@ def parser() -> ArgumentParser:
 
     play = command("play", "start a game")
     play.add_argument(
-        "game", metavar="GAME", nargs="?", help="a story file or a name (default: the bundled one)"
+        "game",
+        metavar="GAME",
+        nargs="?",
+        help="a story file, a name, or starcraft (default: the bundled story)",
     )
     play.add_argument("--save", metavar="NAME", help="a name for the new save")
     play.add_argument(
@@ -182,6 +223,7 @@ def parser() -> ArgumentParser:
         help="the game's seed and the agent's (default: a random one)",
     )
     _playing(play)
+    _match(play)
 
     def on_save(name: str, summary: str) -> ArgumentParser:
         made = command(name, summary)
@@ -191,6 +233,7 @@ def parser() -> ArgumentParser:
     resume = on_save("resume", "go on from a save's last turn")
     _branch(resume)
     resume.add_argument("--story", metavar="FILE", help="where the story file is, if it has moved")
+    _sc2_url(resume.add_argument)
     _playing(resume)
 
     _json(command("saves", "list the saves"))
@@ -209,6 +252,7 @@ def parser() -> ArgumentParser:
     get = command("get", "download the MIT-licensed release of a Zork", games)
     get.add_argument("name", metavar="NAME", help="zork1, zork2 or zork3")
     _yes(get)
+    _sc2_url(command("maps", "list StarCraft II's maps", games).add_argument)
 
     models = group("models", "list the models, or download one")
     _yes(command("list", "list the installed models", models))
@@ -221,11 +265,25 @@ def parser() -> ArgumentParser:
     )
     _yes(import_)
 
-    playbook = group("playbook", "check a playbook, or print the shipped one", required=True)
+    playbook = group("playbook", "check a playbook, or print a shipped one", required=True)
     command("check", "validate a playbook", playbook).add_argument("file", metavar="FILE")
-    command("show", "print the shipped playbook, to start your own from", playbook)
+    command("show", "print a shipped playbook, to start your own from", playbook).add_argument(
+        "name",
+        metavar="NAME",
+        nargs="?",
+        default="adventurer",
+        help="adventurer (the default), balanced, rush or economy",
+    )
 
     doctor = command("doctor", "check the set-up, and say how to fix it")
     doctor.add_argument("--model", metavar="NAME", help="also measure this model")
+    doctor.add_argument(
+        "--starcraft", action="store_true", help="play one game minute of StarCraft II instead"
+    )
+    _sc2_url(doctor.add_argument)
+    doctor.add_argument("--map", metavar="NAME", help="for that minute")
+    doctor.add_argument(
+        "--arena", action="store_true", default=None, help="play it in the practice arena"
+    )
     _json(doctor)
     return top

@@ -67,6 +67,8 @@ class Headless:
                     print_json(turn_object(turn))
                 else:
                     print(turn_text(turn), flush=True)
+            case events.Diverged(words):
+                say(words)
             case events.Refused(problem):
                 say(f"{problem.title}. {problem.message}")
             case events.Failed(ModelUnavailable() as problem) if self._failures < len(RETRY_AFTER):

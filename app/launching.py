@@ -6,11 +6,17 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from kibitz.agents.kinds import find_playbook
+from kibitz.agents.options import Options
 from kibitz.agents.runner.events import Event
 from kibitz.agents.runner.plan import NewGame, OldGame, Plan
+from kibitz.app import matches
 from kibitz.app.models import Models
 from kibitz.app.settings import Settings
+from kibitz.games.errors import BadGame, GameError
 from kibitz.games.protocol import GameSpec
+from kibitz.games.starcraft.rules import KIND, address_of, is_address
+from kibitz.saves.errors import BadInput
 from kibitz.screens.offer import Agree
 from kibitz.screens.services import GameChoice, Launch, Shelf
 
@@ -33,6 +39,17 @@ class Wishes:
     needs_model: bool = True
     branch: str | None = None
     source: str = ""
+    match: Mapping[str, Any] = field(default_factory=dict)
+    """Some of `matches.FLAGS`."""
+
+
+def fitting_source(spec: GameSpec, source: str) -> str:
+    if is_address(source) != (spec.kind == KIND):
+        raise BadInput(
+            "That is another kind of game",
+            "--story is for an adventure, and --sc2-url for a match.",
+        )
+    return source
 
 
 class Launcher:
@@ -59,7 +76,23 @@ class Launcher:
         }
         for name, zork in ZORKS.items():
             found.setdefault(name, GameChoice(name, zork.title, "MIT release", downloadable=True))
-        return list(found.values())
+        bundled, *others = found.values()
+        return [bundled, self._starcraft(), *others]
+
+    def _starcraft(self) -> GameChoice:
+        try:
+            install = matches.installed(self.settings.sc2path)
+        except GameError:
+            return GameChoice(KIND, "StarCraft II", "practice arena; SC2PATH is wrong", maps=())
+        if install is None:
+            return GameChoice(KIND, "StarCraft II", "practice arena", maps=())
+        return GameChoice(
+            KIND,
+            "StarCraft II",
+            f"build {install.build}",
+            maps=tuple(install.maps()),
+            installed=True,
+        )
 
     def saves(self) -> "list[Listed]":
         from kibitz.saves.listing import list_saves
@@ -104,7 +137,6 @@ class Launcher:
         """The source of a story that can be played here. With `agree`, a Zork is offered."""
         from kibitz.games.adventure import library
         from kibitz.games.adventure.libfrotz import find_libfrotz
-        from kibitz.games.errors import BadGame
 
         stories, downloads = self.settings.stories, self.settings.downloads
         try:
@@ -120,8 +152,14 @@ class Launcher:
         find_libfrotz()
         return source
 
+    def other_source(self, story: str | None, address: str | None) -> str:
+        """For --story and --sc2-url."""
+        return self.story(story) if story else "" if address is None else address_of(address)
+
     def source_today(self, spec: GameSpec) -> str:
         """A save's story may have moved, or the save may have come from another machine."""
+        if spec.kind == KIND:
+            return matches.source_today(spec.source, self.settings.sc2path)
         if spec.kind != "adventure":
             return spec.source
         from kibitz.games.adventure.library import find_again
@@ -134,17 +172,35 @@ class Launcher:
 
         wishes = wishes or Wishes()
         seed = random.randrange(1, 10**6) if wishes.seed is None else wishes.seed
+        if matches.is_match(game):
+            spec = matches.match_spec(game, wishes.match, self.settings.sc2path, seed)
+        else:
+            spec = GameSpec("adventure", self.story(game, agree), seed)
+        # What config.toml says of agents and aids is said of adventures.
+        usual = self.settings.options
+        usual = replace(usual, agent=Options().agent, aids=()) if spec.kind == KIND else usual
         request = NewGame(
-            GameSpec("adventure", self.story(game, agree), seed),
+            spec,
             self.settings.saves,
             self.settings.memories,
-            replace(self.settings.options, **wishes.changes),
+            replace(usual, **wishes.changes),
             wishes.name,
             wishes.playbook,
         )
         check_new(request, wishes.plan)  # Before any download, and before a server is started.
         model = self._model(model or request.options.model, agree, wishes)
         return self._launch(replace(request, options=replace(request.options, model=model)), wishes)
+
+    def new_match(self, asked: Mapping[str, Any], model: str, agree: Agree) -> Launch:
+        playbook = find_playbook(asked["playbook"])
+        return self.new_game(KIND, model, agree, Wishes(playbook=playbook, match=asked))
+
+    def check_match(self, asked: Mapping[str, Any]) -> None:
+        matches.match_spec(KIND, asked, self.settings.sc2path, 0)
+        path = find_playbook(asked["playbook"])
+        from kibitz.agents.playbook.reading import parse_playbook, read_playbook
+
+        parse_playbook(read_playbook(path), str(path), KIND)
 
     def old_game(
         self,
@@ -164,7 +220,10 @@ class Launcher:
         path = find_save(self.settings.saves, save)
         with Save.read(path) as opened:
             stored = describe(opened, wishes.branch).model
-            source = wishes.source or self.source_today(spec_of(opened))
+            spec = spec_of(opened)
+            source = (
+                fitting_source(spec, wishes.source) if wishes.source else self.source_today(spec)
+            )
         model = self._model(model if switch else stored or model, agree, wishes)
         changes = {**wishes.changes, "model": model}
         return self._launch(

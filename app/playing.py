@@ -5,10 +5,13 @@ from argparse import Namespace
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
+from kibitz.agents.kinds import find_playbook
 from kibitz.agents.options import Options, parse_aids
 from kibitz.agents.runner.plan import Plan
 from kibitz.app.launching import Launcher, Wishes
+from kibitz.app.matches import FLAGS
 from kibitz.app.terminal import agreeing
 from kibitz.saves.errors import BadInput
 from kibitz.saves.plaintext import one_line, straighten
@@ -26,12 +29,17 @@ def read_commands(path: Path) -> list[str]:
     return [line.removeprefix(">").strip() for line in lines if line]
 
 
+def match_flags(arguments: Namespace) -> dict[str, Any]:
+    given = {name: getattr(arguments, name, None) for name in FLAGS}
+    return {name: value for name, value in given.items() if value is not None}
+
+
 def is_headless(arguments: Namespace) -> bool:
     return bool(arguments.headless or arguments.json)
 
 
 def wishes_of(arguments: Namespace) -> Wishes:
-    names = ("agent", "context", "temperature", "think", "scout_steps")
+    names = ("agent", "context", "temperature", "think", "scout_steps", "variables")
     given = {name: getattr(arguments, name) for name in names}
     changes = {name: value for name, value in given.items() if value is not None}
     if arguments.aids is not None:
@@ -54,7 +62,7 @@ def wishes_of(arguments: Namespace) -> Wishes:
     return Wishes(
         changes,
         plan,
-        None if arguments.playbook is None else Path(arguments.playbook),
+        None if arguments.playbook is None else find_playbook(arguments.playbook),
         needs_model=not is_headless(arguments) or plan.turns is None or plan.turns > len(commands),
     )
 

@@ -24,6 +24,7 @@ _KEYS: dict[str, tuple[tuple[type, ...], str]] = {
     "aids": ((str,), "text in quotes"),
     "host": ((str,), "text in quotes"),
     "stories": ((str,), "text in quotes"),
+    "sc2path": ((str,), "text in quotes"),
     "patience": (_NUMBER, "a number of seconds"),
     "theme": ((str,), "text in quotes"),
     "keys": ((dict,), "a table, under [keys]"),
@@ -39,6 +40,7 @@ class Settings:
     patience: float | None = None
     theme: str = ""
     keys: Mapping[str, str] = field(default_factory=dict)
+    sc2path: Path | None = None
 
     @property
     def saves(self) -> Path:
@@ -75,14 +77,18 @@ def load_settings(environment: Mapping[str, str] = os.environ) -> Settings:
     home = _home(environment)
     path = home / "config.toml"
     config = _read_config(path) if path.exists() else {}
-    stories = environment.get("KIBITZ_STORIES")
-    if not stories and config.get("stories"):
-        stories = str(home / Path(config["stories"]).expanduser())
+
+    def folder(variable: str, key: str) -> Path | None:
+        if named := environment.get(variable):
+            return Path(named).expanduser().absolute()
+        return home / Path(config[key]).expanduser() if config.get(key) else None
+
     return Settings(
         home=home,
         options=_options(config),
         host=environment.get("OLLAMA_HOST") or config.get("host"),
-        stories=Path(stories).expanduser().absolute() if stories else None,
+        stories=folder("KIBITZ_STORIES", "stories"),
+        sc2path=folder("SC2PATH", "sc2path"),
         patience=_patience(environment.get("KIBITZ_PATIENCE") or config.get("patience")),
         theme=config.get("theme", ""),
         keys=config.get("keys", {}),

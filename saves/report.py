@@ -25,6 +25,8 @@ def turn_object(turn: Turn) -> dict[str, Any]:
         "variables": dict(turn.variables),
         "transitions": [vars(transition) for transition in turn.transitions],
         "remarks": [vars(remark) for remark in turn.remarks],
+        "actions": list(turn.actions),
+        "path": dict(turn.path),
     }
 
 
@@ -45,7 +47,22 @@ def score_out_of(score: int, most: int | None) -> str:
     return f"{score}/{most}" if most else str(score)
 
 
+def _match_text(summary: Mapping[str, Any]) -> str:
+    orders, result = summary["orders"], summary["result"]
+    return (
+        f"{summary['game']} ({summary['release']}): {result or 'unfinished'} at {summary['time']}, "
+        f"after {summary['turns']} decisions ({summary['human_turns']} yours). "
+        f"Orders: {orders['executed']} executed, {orders['refused']} refused, "
+        f"{orders['invalid']} invalid. "
+        + (f"The replay is {summary['replay']}. " if summary.get("replay") else "")
+        + ("Watch it with: kibitz replay" if result else "Go on with: kibitz resume")
+        + f" {shlex.quote(summary['save'])}"
+    )
+
+
 def summary_text(summary: Mapping[str, Any]) -> str:
+    if "result" in summary:
+        return _match_text(summary)
     shares = sorted(summary["share_by"].items(), key=lambda item: -item[1])
     chosen = ", ".join(f"{name} {share:.0%}" for name, share in shares)
     rewinds, steps = summary["rewinds"], summary["scout_steps"]

@@ -50,14 +50,14 @@ def _decode(data: bytes) -> str | None:
     return None
 
 
-def write_text(path: Path, text: str, unless: Callable[[], bool] = lambda: False) -> bool:
+def write_text(path: Path, text: str | bytes, unless: Callable[[], bool] = lambda: False) -> bool:
     """Replace the file in one step. `unless` is asked at the last moment and can call it off."""
     path = path.resolve()  # Write through a link rather than replace it.
     draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         try:
-            draft.write_text(text, encoding="utf-8", newline="\n")
+            draft.write_bytes(text if isinstance(text, bytes) else text.encode())
             if unless():
                 return False
             draft.replace(path)

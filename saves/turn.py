@@ -98,6 +98,8 @@ class Turn:
     parent: int | None = None
     branch: int = 0
     """The branch that it was played on. Later branches may share it."""
+    path: Mapping[str, str] = field(default_factory=dict)
+    """The nodes of the behaviour tree that were visited, each with `yes`, `no` or `saving`."""
 
     @property
     def action(self) -> str:

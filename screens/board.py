@@ -7,6 +7,7 @@ from textual.app import ComposeResult
 from textual.containers import Container, Horizontal, Vertical
 from textual.widgets import Label
 
+from kibitz.agents.kinds import kind_named
 from kibitz.agents.runner import events
 from kibitz.agents.runner.commands import Command
 from kibitz.saves.memory.versions import Version
@@ -20,7 +21,7 @@ from kibitz.screens.panes.reasoning import ReasoningPane
 from kibitz.screens.panes.status import Standing, StatusBar
 from kibitz.screens.panes.tabs import Tabs
 from kibitz.screens.panes.tactic import TacticPane
-from kibitz.screens.views import View, make_state_panes, make_view
+from kibitz.screens.views import LiveView, View, make_state_panes, make_view
 
 if TYPE_CHECKING:
     from kibitz.screens.past import Moment
@@ -63,10 +64,12 @@ class Board(Container):
             self.view = cast(View, view)
             await self.game.mount(view, before=0)
             await self.tabs.add(make_state_panes(opened.kind))
-            view.focus()
+            self.screen.add_class(f"-{opened.kind}")
+            self.query_one("#view").focus()
             self.command.remember(turn.action for turn in opened.turns if turn.by == "human")
         self.opened, self.configured, self._memory = opened, None, opened.memory
         self._since_turn = [events.Remarked(remark) for remark in opened.remarks]
+        self.status.standing.has_aids = bool(kind_named(opened.kind).aids)
         self.status.standing.max_score = opened.game.max_score
         self.status.standing.stand_at(opened.turns[-1])
         if show:
@@ -83,7 +86,7 @@ class Board(Container):
 
     def show_moment(self, moment: "Moment") -> None:
         most = self.status.standing.max_score
-        self.status.past = Standing(max_score=most)
+        self.status.past = Standing(max_score=most, has_aids=self.status.standing.has_aids)
         self.status.past.follow(moment.configured)
         self.status.past.stand_at(moment.turns[-1])
         self.tactic.configure(moment.configured)
@@ -103,6 +106,8 @@ class Board(Container):
                 self._since_turn.clear()
             case events.MemoryChanged(_, version):
                 self._memory = version
+            case events.Moved() | events.Replaying() | events.Diverged():
+                pass
             case events.Completions(actions, words):
                 self.command.offer(actions, words)
             case _:
@@ -117,6 +122,10 @@ class Board(Container):
                 for pane in (self.view, self.reasoning, self.tactic):
                     pane.add_turn(turn)
                 self.tabs.outdate()
+            case events.Moved(observation) if isinstance(self.view, LiveView):
+                self.view.show_live(observation)
+            case events.Diverged(words):
+                self.notify(words, severity="warning", timeout=15, markup=False)
             case events.Wrote():
                 self.reasoning.wrote(event)
             case events.Asking():

@@ -60,7 +60,8 @@ class FrameScreen(Screen[Problem | None]):
             self.key_bar.show([self._bound["zoom"], *self._own_keys(pane)])
         else:
             titles = {title.lower() for title in self.board.tabs.panes}
-            names = [n for n in self.keys_now().split() if n in titles or n not in ("map", "plan")]
+            absent = {"map", "plan", *["aids"] * (not self.standing.has_aids)} - titles
+            names = [name for name in self.keys_now().split() if name not in absent]
             self.key_bar.show([self._bound[name] for name in names])
 
     def _own_keys(self, pane: object) -> list[Binding]:

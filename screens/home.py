@@ -1,8 +1,9 @@
 """The home screen: pick a game and a model, or resume a save."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from textual import on, work
 from textual.app import ComposeResult
@@ -96,7 +97,19 @@ class HomeScreen(Screen[None]):
 
     @on(OptionList.OptionSelected, "#games")
     def _start_game(self, event: OptionList.OptionSelected) -> None:
-        self._new_game(self._games[event.option_index].name)
+        game = self._games[event.option_index]
+        if game.maps is None:
+            self._new_game(game.name)
+            return
+        from kibitz.screens.dialogs.match import match_dialog
+
+        def start(asked: dict[str, Any]) -> None:
+            self._services.check_match(asked)
+            self.call_later(
+                self._play, partial(self._services.new_match, asked, self.models.chosen)
+            )
+
+        self.app.push_screen(match_dialog(game, start))
 
     def _new_game(self, game: str | None) -> None:
         if game:

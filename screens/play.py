@@ -190,7 +190,10 @@ class PlayScreen(DebugScreen):
         )
 
     def action_aids(self) -> None:
-        self.app.push_screen(aids_dialog(self.standing.options, self.steer))
+        if self.standing.has_aids:
+            self.app.push_screen(aids_dialog(self.standing.options, self.steer))
+        else:
+            self.notify("This game has no aids: the agent sees what a player would.")
 
     def action_stop_scout(self) -> None:
         if self.scout_bar.searching:

@@ -1,9 +1,9 @@
 """What the screens need from above them. `app` provides it; every call blocks."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Protocol
+from typing import TYPE_CHECKING, Any, Protocol
 
 from kibitz.screens.offer import Agree
 
@@ -23,6 +23,9 @@ class GameChoice:
     title: str
     detail: str
     downloadable: bool = False
+    maps: tuple[str, ...] | None = None
+    """None unless it is played as a match, which has more to choose."""
+    installed: bool = False
 
 
 @dataclass(frozen=True)
@@ -53,6 +56,11 @@ class Services(Protocol):
         """Get Ollama and the model, or a default one for no name. Returns the name to play with."""
 
     def new_game(self, game: str, model: str, agree: Agree) -> Launch: ...
+
+    def check_match(self, asked: Mapping[str, Any]) -> None:
+        """`asked` has a playbook, and `play`'s StarCraft flags."""
+
+    def new_match(self, asked: Mapping[str, Any], model: str, agree: Agree) -> Launch: ...
 
     def old_game(self, save: str, model: str, agree: Agree) -> Launch:
         """`model` is for a save that has none yet."""

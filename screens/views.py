@@ -2,15 +2,18 @@
 
 from collections.abc import Sequence
 from importlib import import_module
-from typing import Protocol
+from typing import Protocol, runtime_checkable
 
 from textual.widget import Widget
 
-from kibitz.games.protocol import GameInfo
+from kibitz.games.protocol import GameInfo, Observation
 from kibitz.saves.state import State
 from kibitz.saves.turn import Remark, Turn
 
-VIEWS = {"adventure": "kibitz.screens.adventure.transcript:Transcript"}
+VIEWS = {
+    "adventure": "kibitz.screens.adventure.transcript:Transcript",
+    "starcraft": "kibitz.screens.starcraft.view:MatchView",
+}
 STATE_PANES = {
     "adventure": {
         "Map": "kibitz.screens.adventure.map.pane:MapPane",
@@ -30,6 +33,13 @@ class View(Protocol):
 
     def add_remark(self, remark: Remark) -> None:
         """One made since the last turn. It comes again with the next turn."""
+
+
+@runtime_checkable
+class LiveView(Protocol):
+    """The view of a game that moves on its own."""
+
+    def show_live(self, observation: Observation) -> None: ...
 
 
 class StatePane(Protocol):

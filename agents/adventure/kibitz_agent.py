@@ -1,6 +1,6 @@
 """The `kibitz` agent. With a model, the model decides and map, skills, plan and scout advise."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -15,12 +15,14 @@ from kibitz.agents.adventure.prospects import Prospect
 from kibitz.agents.adventure.reflection import advise_by_rule
 from kibitz.agents.adventure.scouting import Scouting
 from kibitz.agents.adventure.steering import Steering
+from kibitz.agents.adventure.treading import Trodden, tread
+from kibitz.agents.adventure.tries import HANDS
 from kibitz.agents.models.replies import BadReply
 from kibitz.agents.options import NO_MODEL
 from kibitz.agents.prompts import render
 from kibitz.agents.protocol import CONTROL, MODEL, RULE, SCOUT, Decision, Seat
 from kibitz.games.adventure.scout.findings import Probe
-from kibitz.games.protocol import Observation
+from kibitz.games.protocol import Action, Observation
 from kibitz.saves.turn import Remark
 
 _WORTH_SHOWING = 1 / 4
@@ -119,9 +121,12 @@ class KibitzAgent(Prompted):
         menu = sorted({*menu, *(each.label for each in offers)}, key=lambda c: (-worths[c], c))
         if self._is_confined and scene.get("stale", 0) >= _DAWDLING:
             menu = [each for each in menu if worths[each] >= least] or menu
-        step = self._next_step()
-        menu = [*step, *(each for each in menu if each not in step)]
+        trodden = self._tread(tactics.name, facts, options)
+        first = dict.fromkeys(filter(None, [trodden.command, *self._next_step()]))
+        menu = [*first, *(each for each in menu if each not in first)]
         known = [*self._known(), *(advice.scouts_word(probe) if probe else ())]
+        if holding := tactics.holding(facts):
+            known.append(("Conditions that seem to hold", holding))
         return Situation(number, seen, options, menu, facts, {o.label: o for o in offers}, known)
 
     @property
@@ -149,11 +154,30 @@ class KibitzAgent(Prompted):
     def _without_model(self, now: Situation, by: str) -> Decision:
         tactics = self.seat.tactics
         transition = tactics.by_guards(now.facts)
-        tactic = tactics.playbook.states[transition.target if transition else tactics.name]
-        decision = self._steering.control(
-            now.number, now.options, tactic, self._dice(), by, self._rejected
-        )
-        return replace(decision, transition=transition)
+        name = transition.target if transition else tactics.name
+        trodden = self._tread(name, now.facts, now.options)
+        if trodden.command:
+            decision = Decision((Action(trodden.command),), by, "The playbook's tree leads here.")
+        else:
+            decision = self._steering.control(
+                now.number,
+                now.options,
+                tactics.playbook.states[name],
+                self._dice(),
+                by,
+                self._rejected,
+            )
+        return trodden.onto(replace(decision, transition=transition), tactics)
+
+    def _tread(
+        self,
+        tactic: str,
+        facts: Mapping[str, Any],
+        options: Sequence[Option],
+        judgement: object = None,
+    ) -> Trodden:
+        spent = [*self.scene.tries().spent, *self.scene.tries(HANDS).spent, *self._rejected]
+        return tread(self.seat.tactics, tactic, facts, options, spent, judgement)
 
     def _action(self, action: object, reasoning: str, now: Situation) -> Decision:
         worded = as_typed(action).lower() if isinstance(action, str) else ""
@@ -172,11 +196,17 @@ class KibitzAgent(Prompted):
         transition = tactics.read_transition(reply.get("tactic"), decision.reasoning, now.facts)
         name = transition.target if transition else tactics.name
         may = tactics.playbook.states[name].may
-        if may and ("move" if decision.worded else reading.kind_of(decision.action)) not in may:
-            chosen = decision.worded or decision.action
+        kind = "move" if decision.worded else reading.kind_of(decision.action)
+        chosen = decision.worded or decision.action
+        if may and kind not in may:
             raise BadReply(f'the tactic {name} allows only {", ".join(may)}, not "{chosen}"')
         variables = tactics.read_variables(reply.get("variables"))
-        return replace(decision, transition=transition, variables=variables)
+        trodden = self._tread(name, {**now.facts, **variables}, now.options, reply.get("holds"))
+        if trodden.command not in ("", reading.normal(chosen)) and kind != trodden.kind:
+            raise BadReply(
+                f'by your own answers the tree leads to "{trodden.command}", not "{chosen}"'
+            )
+        return trodden.onto(replace(decision, transition=transition, variables=variables), tactics)
 
     def _learn(self, number: int, decision: Decision | None, result: Observation) -> Lesson:
         lesson, remarks = self.wits.learn(number, decision, result)

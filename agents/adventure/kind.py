@@ -5,12 +5,14 @@ from pathlib import Path
 from kibitz.agents.adventure.baselines import GuideAgent, NaiveAgent, WindowAgent
 from kibitz.agents.adventure.kibitz_agent import KibitzAgent
 from kibitz.agents.adventure.reading import ACTIONS
+from kibitz.agents.adventure.treading import check_action
 from kibitz.agents.kinds import Kind
 
 KIND = Kind(
     agents={"kibitz": KibitzAgent, "naive": NaiveAgent, "window": WindowAgent, "guide": GuideAgent},
     playbook=Path(__file__).with_name("adventurer.yaml"),
     actions=ACTIONS,
+    check_action=check_action,
     lasting=("rooms", "hands", "lore", "skills", "fetches", "free_commands"),
     momentary=("scene", "tactic"),
     facts={

@@ -213,7 +213,10 @@ class Player(ABC):
         """The reply as it should have been: tidy, so that the model copies no padding or junk."""
         reply: dict[str, Any] = {"reasoning": one_line(decision.reasoning, _REASONING_KEPT)}
         if self.follows_playbook:
-            reply |= {"tactic": self.seat.tactics.name, "variables": decision.variables}
+            reply |= {
+                "tactic": self.seat.tactics.name,
+                "variables": decision.variables if self.seat.tactics.remembers else {},
+            }
         reply["action"] = decision.worded or decision.action
         if decision.note:
             reply["note"] = decision.note
@@ -243,7 +246,7 @@ class Player(ABC):
     def hear(self, number: int, remark: Remark) -> None:
         if remark.kind == "rejected":
             self.seat.state.append(_REJECTED, reading.normal(remark.action))
-        news = render("adventure/heard", **vars(remark))
+        news = render("memory/heard", **vars(remark))
         self.history.tell(news, one_line(news, 300))
 
     def returned(self, decision: Decision, seen: Observation) -> None:

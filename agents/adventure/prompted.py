@@ -10,6 +10,7 @@ from kibitz.agents.memory.recall import Recalled, memory_room, news_room, recall
 from kibitz.agents.models.asker import RETRY_ROOM
 from kibitz.agents.models.budget import Budget
 from kibitz.agents.options import MIN_CONTEXT
+from kibitz.agents.playbook.wording import playbook_prompt
 from kibitz.agents.prompts import render
 from kibitz.agents.protocol import Seat
 from kibitz.saves.turn import Message, Remark
@@ -29,7 +30,7 @@ class Prompted(Player):
 
     def __init__(self, seat: Seat) -> None:
         super().__init__(seat)
-        playbook = render("playbook/playbook", playbook=seat.tactics.playbook)
+        playbook = playbook_prompt(seat.tactics.playbook, remembers=seat.tactics.remembers)
         self._fixed = [self.rules, Message("system", playbook, "playbook")]
         self.planner = Planner(self.scene, self._vocabulary)
         self._reflection = Reflection(seat, self.scene, self.history, self.planner)
@@ -96,8 +97,8 @@ class Prompted(Player):
         else:
             yield f"Turns from {since[0]} on, and a recap of the few before", since[1]
         tactics = self.seat.tactics
-        for name, value in tactics.variables.items():
-            turn = self.seat.state.get(("variables", name, "turn"))
+        for name, value in tactics.recalled.items():
+            turn = tactics.set_at(name)
             yield f"{name}: {value}", f"set at turn {turn}" if turn else "the playbook's start"
         for name, listed in now.advice:
             yield f"{name}: {', '.join(listed)}", "from the map, the plan or the scout"
@@ -121,7 +122,7 @@ class Prompted(Player):
                 news,
                 standing=standing,
                 tactic=tactics.name,
-                variables=tactics.variables,
+                variables=tactics.recalled,
                 advice=tactics.advised(now.facts),
                 known=now.advice,
             )

@@ -128,17 +128,27 @@ async def revise_guide(
 ) -> Remark:
     """Ask for a revision at the end of the running prompt, whose start the server has cached."""
     budget = await seat.model.budget()
-    size = budget.text_tokens(seat.notebook.memory.guide)
-    full = size > GUIDE_SHARE * budget.context
+    full = is_full(seat, budget)
     request = render("memory/revise", died=died, full=full, most=MOST_ADDED)
     room = budget.spare([*prompt, Message("user", request)], REPLY_TOKENS)
     news = history.news(budget, min(max(room, _LEAST_NEWS), budget.context // 4))
     sections = [*prompt, Message("user", f"{news}\n\n{request}".strip(), "revise")]
     if not make_fit(sections, budget, REPLY_TOKENS):
         return Remark("guide", "The guide was not revised: the context has no room to ask.")
-    seen = content_words(
-        " ".join([news, *(each.content for each in prompt if each.role == "user")])
-    )
+    seen = " ".join([news, *(each.content for each in prompt if each.role == "user")])
+    why = "after a death" if died else "as the history was shortened"
+    return await ask_for_revision(seat, sections, recalled, content_words(seen), why)
+
+
+def is_full(seat: Seat, budget: Budget) -> bool:
+    return budget.text_tokens(seat.notebook.memory.guide) > GUIDE_SHARE * budget.context
+
+
+async def ask_for_revision(
+    seat: Seat, sections: Sequence[Message], recalled: Recalled, seen: set[str], why: str
+) -> Remark:
+    """`seen` has the words that a line must be about."""
+    full = is_full(seat, await seat.model.budget())
     try:
         revision = await seat.model.ask(
             "revise",
@@ -149,7 +159,7 @@ async def revise_guide(
         )
     except BadReply as problem:
         return Remark("guide", f"The guide was left as it is: {problem}.")
-    memory, why = seat.notebook.memory, "after a death" if died else "as the history was shortened"
+    memory = seat.notebook.memory
     guide = revised(memory.guide, revision, full)
     if guide == memory.guide:
         return Remark("guide", f"The guide was reviewed {why}: nothing to keep.")

@@ -10,6 +10,8 @@ from kibitz.saves.plaintext import one_line
 
 _THOUGHTS = re.compile(r"\A.*?</think>", re.DOTALL)
 _REASONING = re.compile(r'"reasoning"\s*:\s*"((?:[^"\\]|\\u[0-9a-fA-F]{4}|\\[^u])*)')
+_TAG = re.compile(r"\[([\w -]{1,30})\]\** ?[:=]\** *(?:<([^<>\n]{0,200})>|([^\n\[<]{1,200}))")
+_NUMBERED = re.compile(r"\b\d{1,2} ?[:.] *<([^<>\n]{1,80})>")
 
 
 class BadReply(Exception):
@@ -37,7 +39,10 @@ def object_schema(properties: Mapping[str, Any], optional: Iterable[str] = ()) -
 
 
 def json_object(reply: Reply) -> dict[str, Any]:
-    """The first JSON object in the reply: a model that ignores the schema may wrap it in talk."""
+    """The first JSON object in the reply: a model that ignores the schema may wrap it in talk.
+
+    With none, it is made of the reply's tags.
+    """
     text = _THOUGHTS.sub("", reply.content)
     start = text.find("{")
     if start >= 0:
@@ -46,11 +51,40 @@ def json_object(reply: Reply) -> dict[str, Any]:
         except (ValueError, RecursionError):
             pass
         else:
-            return found
+            return _with_tags(found)
+    if not reply.cut_short and (tagged := _from_tags(text)):
+        return tagged
     if reply.cut_short:
         spent = "went on thinking" if reply.thinking and not text.strip() else "ran too long"
         raise BadReply(f"the reply {spent} and was cut off")
     raise BadReply("the reply is not a JSON object" if text.strip() else "the reply is empty")
+
+
+def _from_tags(text: str) -> dict[str, Any]:
+    """The reply that `[Tactic]:<defensive> [Action]:<wait>` stands for. The rest are variables."""
+    found: dict[str, Any] = {}
+    actions = []
+    for name, inside, bare in _TAG.findall(text):
+        key, value = name.strip(), (inside or bare).strip(" *`")
+        if re.fullmatch(r"(?i)(action|order|decision)s?", key):
+            actions.append(value)
+        elif key.lower() in ("tactic", "reasoning"):
+            found[key.lower()] = value
+        else:
+            found.setdefault("variables", {})[key] = value
+    rest = _TAG.sub(" ", text)
+    if actions := actions + _NUMBERED.findall(rest):
+        found |= {"action": actions[0], "orders": actions}
+    return found and {"reasoning": one_line(_NUMBERED.sub(" ", rest)) or one_line(text)} | found
+
+
+def _with_tags(reply: dict[str, Any]) -> dict[str, Any]:
+    """A model may also write tags in its reasoning. The reply's own fields go first."""
+    said = reply.get("reasoning")
+    tagged = _from_tags(said) if isinstance(said, str) and "]" in said else {}
+    if tagged.get("variables") and isinstance(reply.get("variables"), dict):
+        reply["variables"] = tagged["variables"] | reply["variables"]
+    return tagged | reply
 
 
 def text_of(value: object, limit: int) -> str:

@@ -21,10 +21,43 @@ class _Part(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
 
 
+COMPOSITES = ("selector", "sequence", "each")
+DEEDS = (*COMPOSITES, "action", "set")
+
+
+class Node(_Part):
+    """Of a behaviour tree. A condition may stand alone, or guard the node's one deed."""
+
+    name: Name | None = None
+    condition: Words | None = None
+    guard: str = ""
+    hard: bool = False
+    selector: list["Node"] | None = None
+    sequence: list["Node"] | None = None
+    each: list["Node"] | None = None
+    action: Words | None = None
+    save: bool = False
+    set: dict[str, str] | None = None
+
+    @property
+    def deeds(self) -> list[str]:
+        return [key for key in DEEDS if getattr(self, key) is not None]
+
+    @property
+    def children(self) -> list["Node"]:
+        return self.selector or self.sequence or self.each or []
+
+    @property
+    def is_judged(self) -> bool:
+        """By the model. A guard that is hard, or has no words, is code's alone."""
+        return self.condition is not None and not self.hard
+
+
 class Tactic(_Part):
     do: Words
     prefer: Names = []
     may: Names = []
+    tree: Node | None = None
 
 
 class Way(_Part):
@@ -54,3 +87,5 @@ class Playbook(_Part):
     transitions: list[Way] = Field([], max_length=100)
     variables: dict[Name, Variable] = Field({}, max_length=12)
     rules: list[Words] = Field([], max_length=50)
+    tree: Node | None = None
+    """Walked in every state, after the state's own."""

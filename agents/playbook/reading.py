@@ -1,6 +1,6 @@
 """Reading a playbook, and saying at which line and why if it is broken."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -8,16 +8,15 @@ from typing import Any
 import yaml
 from pydantic import BaseModel, ValidationError
 
-from kibitz.agents.expression import Expression, suggestion
-from kibitz.agents.kinds import KINDS, Kind, kind_named
-from kibitz.agents.playbook.format import ANY_STATE, Playbook, Tactic, Variable, Way
+from kibitz.agents.expression import suggestion
+from kibitz.agents.playbook.checking import Place, faults
+from kibitz.agents.playbook.format import COMPOSITES, Node, Playbook, Tactic, Variable, Way
 from kibitz.saves.errors import BadInput
 from kibitz.saves.plaintext import straighten
 from kibitz.saves.textfile import read_text
 
 MAX_BYTES = 64 * 1024
 
-Place = Sequence[str | int]
 _PARTS: dict[str, type[BaseModel]] = {"states": Tactic, "transitions": Way, "variables": Variable}
 
 
@@ -31,27 +30,15 @@ def read_playbook(path: Path) -> str:
     return read_text(path, "playbook", MAX_BYTES)
 
 
-def fact_samples(playbook: Playbook, kind: Kind) -> dict[str, Any]:
-    """A value of the right type for every name that a guard may use."""
-    general = {"turn": 0, "score": 0, "tactic": "", "turns_in_tactic": 0}
-    return dict.fromkeys(playbook.variables, "") | general | dict(kind.facts)
-
-
-def fact_choices(playbook: Playbook) -> dict[str, list[str]]:
-    """All that a name can be, where that is known."""
-    variables = {name: [*each.choices] for name, each in playbook.variables.items() if each.choices}
-    return variables | {"tactic": list(playbook.states)}
-
-
 @lru_cache(maxsize=16)
 def parse_playbook(text: str, origin: str, game: str | None = None) -> Playbook:
     root = _compose(text, origin)
     try:
         playbook = Playbook.model_validate(_data(root, origin, [0]))
     except ValidationError as error:
-        faults = [(fault["loc"], _explain(fault)) for fault in error.errors()]
-        raise BrokenPlaybook(origin, [(_line(root, at), why) for at, why in faults]) from None
-    if found := [(_line(root, place), cause) for place, cause in _faults(playbook, game)]:
+        wrong = [(fault["loc"], _explain(fault)) for fault in error.errors()]
+        raise BrokenPlaybook(origin, [(_line(root, at), why) for at, why in wrong]) from None
+    if found := [(_line(root, place), cause) for place, cause in faults(playbook, game)]:
         raise BrokenPlaybook(origin, found)
     return playbook
 
@@ -116,65 +103,16 @@ def _explain(fault: Mapping[str, Any]) -> str:
     if fault["type"] == "missing":
         return f"{key} is missing."
     if fault["type"] == "extra_forbidden":
-        part = Playbook if len(place) == 1 else _PARTS[place[0]]
+        in_tree = "tree" in (place[0], *place[2:-1]) and len(place) > 1
+        part = Node if in_tree else Playbook if len(place) == 1 else _PARTS[place[0]]
         keys = [field.alias or name for name, field in part.model_fields.items()]
         return f"unknown key {key}. {suggestion(key, keys)}"
     if key == "[key]":
         return f"{place[-2]!r} is not a name: use up to 30 letters, digits, spaces, - and _."
     if fault["type"] in ("model_type", "dict_type"):
         return f"{key} needs indented `key: value` lines."
+    if fault["type"] == "list_type" and key in COMPOSITES:
+        return f"{key} needs a list of nodes, each beginning with a dash."
     if fault["type"] == "string_type":
         return f"{key} must be text. If it holds a colon, put it in quotes."
     return f"{key}: {fault['msg'][0].lower()}{fault['msg'][1:]}."
-
-
-def _faults(playbook: Playbook, game: str | None) -> Iterator[tuple[Place, str]]:
-    if playbook.game not in ([game] if game else KINDS):
-        yield ["game"], f"it is for {playbook.game}, not for {game or ' or '.join(KINDS)}."
-        return
-    kind = kind_named(playbook.game)
-    mistakes = [*_unknown_names(playbook, kind), *_bad_guards(playbook, kind)]
-    yield from mistakes or _unreachable(playbook)
-
-
-def _unknown_names(playbook: Playbook, kind: Kind) -> Iterator[tuple[Place, str]]:
-    states = list(playbook.states)
-    uses: list[tuple[Place, str, str, Sequence[str]]] = [
-        (["start"], playbook.start, "state", states)
-    ]
-    for name, tactic in playbook.states.items():
-        for key, actions in (("prefer", tactic.prefer), ("may", tactic.may)):
-            uses += [(["states", name, key], each, "action", kind.actions) for each in actions]
-    for at, way in enumerate(playbook.transitions):
-        uses.append((["transitions", at, "to"], way.to, "state", states))
-        sources = [*states, ANY_STATE]
-        uses += [(["transitions", at, "from"], each, "state", sources) for each in way.sources]
-    for name, variable in playbook.variables.items():
-        if variable.choices and variable.start:
-            uses.append((["variables", name, "start"], variable.start, "choice", variable.choices))
-    for place, word, what, known in uses:
-        if word not in known:
-            yield place, f"there is no {what} {word}. {suggestion(word, known)}"
-    if ANY_STATE in states:
-        yield ["states", ANY_STATE], f"{ANY_STATE} means every state, so it cannot name one."
-
-
-def _bad_guards(playbook: Playbook, kind: Kind) -> Iterator[tuple[Place, str]]:
-    samples, choices = fact_samples(playbook, kind), fact_choices(playbook)
-    for at, way in enumerate(playbook.transitions):
-        if way.guard:
-            try:
-                Expression(way.guard, samples).check_choices(choices)
-            except ValueError as error:
-                yield ["transitions", at, "guard"], f"bad guard: {error}"
-        elif way.hard:
-            yield ["transitions", at, "hard"], "only a transition with a guard can be hard."
-
-
-def _unreachable(playbook: Playbook) -> Iterator[tuple[Place, str]]:
-    reached = [playbook.start]
-    for state in reached:
-        reached += {way.to for way in playbook.transitions if way.leaves(state)} - set(reached)
-    for state in playbook.states:
-        if state not in reached:
-            yield ["states", state], f"no transition leads from {playbook.start} to {state}."

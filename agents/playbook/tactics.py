@@ -4,8 +4,9 @@ from collections.abc import Mapping
 from typing import Any
 
 from kibitz.agents.expression import Expression, suggestion
-from kibitz.agents.models.replies import BadReply, text_schema
-from kibitz.agents.playbook.format import Playbook, Tactic, Way
+from kibitz.agents.models.replies import BadReply, object_schema, text_schema
+from kibitz.agents.playbook import tree
+from kibitz.agents.playbook.format import Node, Playbook, Tactic, Way
 from kibitz.saves.errors import BadInput
 from kibitz.saves.plaintext import one_line
 from kibitz.saves.state import State
@@ -13,18 +14,28 @@ from kibitz.saves.turn import Transition
 
 VARIABLE_LENGTH = 60
 
+_TRUTH = {"type": "boolean"}
 _NOW = ("tactic", "now")
 _SINCE = ("tactic", "since")
 _FORCED = ("tactic", "forced_for")
 
 
 class Tactics:
-    def __init__(self, playbook: Playbook, samples: Mapping[str, Any], state: State) -> None:
+    def __init__(
+        self,
+        playbook: Playbook,
+        samples: Mapping[str, Any],
+        state: State,
+        *,
+        remembers: bool = True,
+    ) -> None:
+        """Unless it `remembers`, a variable holds only for the decision that sets it."""
         self.playbook = playbook
+        self.remembers = remembers
         self._state = state
-        self._guards = {
-            way.guard: Expression(way.guard, samples) for way in playbook.transitions if way.guard
-        }
+        nodes = (placed.node for placed in tree.nodes(playbook, *playbook.states))
+        guards = {part.guard for parts in (playbook.transitions, nodes) for part in parts}
+        self._guards = {guard: Expression(guard, samples) for guard in guards if guard}
 
     @property
     def name(self) -> str:
@@ -37,14 +48,32 @@ class Tactics:
 
     @property
     def variables(self) -> dict[str, str]:
+        stored = self._state.get(("variables",), {}) if self.remembers else {}
         return {
-            name: self._state.get(("variables", name, "value"), variable.start)
+            name: stored[name]["value"] if name in stored else variable.start
             for name, variable in self.playbook.variables.items()
         }
 
+    @property
+    def recalled(self) -> dict[str, str]:
+        """The variables that a prompt gives back."""
+        return self.variables if self.remembers else {}
+
+    @property
+    def since(self) -> int:
+        return int(self._state.get(_SINCE, 1))
+
+    def set_at(self, variable: str) -> int | None:
+        turn: int | None = self._state.get(("variables", variable, "turn"))
+        return turn
+
+    def allows(self, tactic: str, kind: str) -> bool:
+        may = self.playbook.states[tactic].may
+        return not may or kind in may
+
     def facts(self, number: int, score: int) -> dict[str, Any]:
         """What guards know in every kind of game."""
-        held = number - self._state.get(_SINCE, 1)
+        held = number - self.since
         general = {"turn": number, "score": score, "tactic": self.name, "turns_in_tactic": held}
         return self.variables | general
 
@@ -61,8 +90,38 @@ class Tactics:
         """The first transition whose guard holds."""
         return next((way for way in self.open_ways(facts) if self._holds(way, facts)), None)
 
-    def _holds(self, way: Way, facts: Mapping[str, Any]) -> bool:
-        return bool(way.guard) and self._guards[way.guard].holds(facts)
+    def _holds(self, part: Way | Node, facts: Mapping[str, Any]) -> bool:
+        return bool(part.guard) and self._guards[part.guard].holds(facts)
+
+    def _judged(self, facts: Mapping[str, Any]) -> dict[str, Node]:
+        """The conditions that this decision's walk could meet, by their labels."""
+        placed = tree.nodes(self.playbook, *self.choices(facts))
+        return {each.label: each.node for each in placed if each.node.is_judged}
+
+    def holding(self, facts: Mapping[str, Any]) -> list[str]:
+        """Those conditions, in the guards' opinion."""
+        return [label for label, node in self._judged(facts).items() if self._holds(node, facts)]
+
+    def walk(
+        self, tactic: str, facts: dict[str, Any], attempt: tree.Attempt, judgement: object = None
+    ) -> tree.Walk:
+        """Where the model's `judgement` is silent on a condition, its guard decides."""
+        said = judgement if isinstance(judgement, dict) else {}
+
+        def holds(placed: tree.Placed) -> bool:
+            verdict = said.get(placed.label) if placed.node.is_judged else None
+            return verdict if isinstance(verdict, bool) else self._holds(placed.node, facts)
+
+        if tactic != facts["tactic"]:
+            facts.update(tactic=tactic, turns_in_tactic=0)
+        walk = tree.Walk(holds, attempt, facts)
+        for root in tree.roots(self.playbook, tactic):
+            walk.visit(root)
+        return walk
+
+    def changed(self, variables: Mapping[str, str]) -> dict[str, str]:
+        now = self.variables
+        return {name: value for name, value in variables.items() if value != now[name]}
 
     def by_guards(self, facts: Mapping[str, Any]) -> Transition | None:
         way = self.advised(facts)
@@ -72,14 +131,16 @@ class Tactics:
         return list(dict.fromkeys([self.name, *(way.to for way in self.open_ways(facts))]))
 
     def schema(self, facts: Mapping[str, Any]) -> dict[str, Any]:
-        """The `tactic` and `variables` properties of this turn's reply."""
+        """The `tactic`, `variables` and, for a tree, `holds` properties of this turn's reply."""
         variables = {
             name: {"type": "string", "enum": variable.choices}
             if variable.choices
             else text_schema(VARIABLE_LENGTH)
             for name, variable in self.playbook.variables.items()
         }
+        judged = dict.fromkeys(self._judged(facts), _TRUTH)
         return {
+            **({"holds": object_schema(judged)} if judged else {}),
             "tactic": {"type": "string", "enum": self.choices(facts)},
             "variables": {"type": "object", "properties": variables, "additionalProperties": False},
         }
@@ -94,6 +155,8 @@ class Tactics:
         if not ways:
             allowed = ", ".join(self.choices(facts))
             raise BadReply(f'the tactic cannot go from {self.name} to "{wanted}" (only {allowed})')
+        if not any(map(str.isalpha, reason)):
+            raise BadReply(f"a change of tactic to {ways[0].to} needs a reason, in the reasoning")
         way = next((way for way in ways if self._holds(way, facts)), ways[0])
         return Transition(self.name, way.to, "model", reason, way.when)
 
@@ -101,11 +164,14 @@ class Tactics:
         """The declared variables that a reply changes. Anything else in it is passed over."""
         if not isinstance(given, dict):
             return {}
-        changed = {}
+        changed, loosely = {}, {_plain(str(name)): value for name, value in given.items()}
         for name, now in self.variables.items():
-            value, choices = given.get(name), self.playbook.variables[name].choices
+            value = given.get(name, loosely.get(_plain(name)))
+            choices = self.playbook.variables[name].choices
             if isinstance(value, str | int | float):
                 text = one_line(str(value), VARIABLE_LENGTH)
+                if text not in choices:
+                    text = next((each for each in choices if _plain(each) == _plain(text)), text)
                 if text != now and (text in choices if choices else any(map(str.isalnum, text))):
                     changed[name] = text
         return changed
@@ -117,7 +183,10 @@ class Tactics:
         self._state.delete(_FORCED)
         if transition:
             self._enter(transition.target, number)
-        for name, value in variables.items():
+        self.store(number, variables)
+
+    def store(self, number: int, variables: Mapping[str, str]) -> None:
+        for name, value in variables.items() if self.remembers else ():
             self._state.set(("variables", name), {"value": value, "turn": number})
 
     def force(self, name: str, number: int) -> Transition:
@@ -132,3 +201,7 @@ class Tactics:
     def _enter(self, name: str, number: int) -> None:
         self._state.set(_NOW, name)
         self._state.set(_SINCE, number)
+
+
+def _plain(text: str) -> str:
+    return "".join(filter(str.isalnum, text.lower()))

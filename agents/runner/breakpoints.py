@@ -9,8 +9,8 @@ from typing import Any
 
 from kibitz.agents.expression import Expression, suggestion
 from kibitz.agents.kinds import Kind
+from kibitz.agents.playbook.checking import fact_choices, fact_samples
 from kibitz.agents.playbook.format import Playbook
-from kibitz.agents.playbook.reading import fact_choices, fact_samples
 from kibitz.agents.protocol import CHOOSERS
 from kibitz.saves.errors import BadInput
 from kibitz.saves.plaintext import one_line, straighten
@@ -120,7 +120,7 @@ def _parse(text: str, playbook: Playbook, kind: Kind) -> Breakpoint:
         forms = [*_PLAIN, "tactic:NAME", "turn:N", "text:PATTERN"]
         raise ValueError(f"that is no breakpoint and no condition. {suggestion(text, forms)}")
     expression = Expression(rest, samples)
-    expression.check_choices(fact_choices(playbook) | _TURN_CHOICES)
+    expression.check_choices(fact_choices(playbook, kind) | _TURN_CHOICES)
     return Breakpoint(text, lambda outlook: expression.holds(outlook.facts), lasting=True)
 
 

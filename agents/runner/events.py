@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from kibitz.agents.errors import Problem
 from kibitz.agents.options import Options
-from kibitz.games.protocol import GameInfo
+from kibitz.games.protocol import GameInfo, Observation
 from kibitz.saves.turn import Call, Message, Remark, Transition, Turn
 
 if TYPE_CHECKING:
@@ -88,6 +88,26 @@ class Scouting:
 @dataclass(frozen=True)
 class Played:
     turn: Turn
+
+
+@dataclass(frozen=True)
+class Moved:
+    """The game has moved on its own. This is in no turn."""
+
+    observation: Observation
+
+
+@dataclass(frozen=True)
+class Replaying:
+    """A game that has no snapshots is being played up to a turn. It is there when the two agree."""
+
+    number: int
+    last: int
+
+
+@dataclass(frozen=True)
+class Diverged:
+    words: str
 
 
 @dataclass(frozen=True)
@@ -208,6 +228,9 @@ Event = (
     | Answered
     | Scouting
     | Played
+    | Moved
+    | Replaying
+    | Diverged
     | Remarked
     | Forced
     | MemoryChanged

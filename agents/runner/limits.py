@@ -6,6 +6,8 @@ import time
 from kibitz.agents.runner.plan import Plan
 from kibitz.saves.turn import Turn
 
+_ENDINGS = {"victory": "the game is won", "defeat": "the game is lost", "tie": "the game is a tie"}
+
 
 class Limits:
     def __init__(self, plan: Plan) -> None:
@@ -18,8 +20,15 @@ class Limits:
     def seconds_left(self) -> float:
         return self._deadline - time.monotonic()
 
-    def reached(self, head: Turn, *, more_commands: bool, spent: bool = False) -> str:
-        """`spent` is said of the scout's steps, which end a run that has no other limit."""
+    def reached(
+        self, head: Turn, *, more_commands: bool, spent: bool = False, over: bool = False
+    ) -> str:
+        """`spent` is said of the scout's steps, which end a run that has no other limit.
+
+        A game that is `over` cannot be played on, so that reason is given every time.
+        """
+        if over:
+            return _ENDINGS.get(head.outcome, "the game is over")
         if self.turns_left <= 0:
             self.turns_left = math.inf
             return "the turns are played"

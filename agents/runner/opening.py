@@ -15,7 +15,7 @@ from kibitz.agents.playbook.format import Playbook
 from kibitz.agents.playbook.reading import parse_playbook, read_playbook
 from kibitz.agents.runner.breakpoints import parse_breakpoint
 from kibitz.agents.runner.plan import NewGame, OldGame, Plan
-from kibitz.agents.runner.seating import OPTIONS, check_agent, playbook_of, spec_of
+from kibitz.agents.runner.seating import OPTIONS, fitted, playbook_of, spec_of
 from kibitz.games.protocol import Game, GameSpec
 from kibitz.games.registry import open_game
 from kibitz.saves.memory.shared import GameMemory
@@ -48,7 +48,9 @@ def open_table(request: NewGame | OldGame, plan: Plan, stack: ExitStack) -> Tabl
         table = _new_table(request, plan, stack)
     else:
         table = _old_table(request, plan, stack)
-    if request.playbook and table.playbook:
+    # A shipped playbook is not followed as a file, or an upgrade would change a saved game's.
+    shipped = kind_named(table.spec.kind).playbooks.values()
+    if request.playbook and request.playbook not in shipped and table.playbook:
         with table.save.store.transaction():
             table.save.store.set_meta(SOURCE, str(request.playbook.absolute()))
             table.save.store.set_meta(f"{SEEN}_source", digest(table.playbook))
@@ -58,7 +60,7 @@ def open_table(request: NewGame | OldGame, plan: Plan, stack: ExitStack) -> Tabl
 def check_new(request: NewGame, plan: Plan) -> str:
     """Returns the text of the playbook."""
     kind = request.spec.kind
-    check_agent(kind, request.options.agent)
+    fitted(kind, request.options)
     path = request.playbook or kind_named(kind).playbook
     text = read_playbook(path)
     _check_breakpoints(plan, parse_playbook(text, str(path), kind), kind)
@@ -90,7 +92,7 @@ def _old_table(request: OldGame, plan: Plan, stack: ExitStack) -> Table:
     branch = branches.named(request.branch)
     state = save.timeline.state(branch)
     with save.store.decoding():
-        check_agent(spec.kind, replace(Options(**state.get(OPTIONS)), **request.changes).agent)
+        fitted(spec.kind, replace(Options(**state.get(OPTIONS)), **request.changes))
     text = read_playbook(request.playbook) if request.playbook else None
     playbook = (
         playbook_of(save, state)

@@ -61,14 +61,14 @@ class Playthrough:
         """Store the opening of a new game as turn 0."""
         self.state, self.pending = State(), Pending()
         with self.stored():
-            self.state.set(OPTIONS, asdict(options))
+            self.state.set(OPTIONS, asdict(seating.fitted(self.table.spec.kind, options)))
             self.state.set(PLAYBOOK, self.save.store.put_text(playbook))
             self._seat()
             self.seated.agent.learn(0, None, self.seated.seen())
             self._record(Turn(0, "game", vars(self.table.game.observe())), None)
 
-    def load(self) -> None:
-        """Put everything as the save has it."""
+    def load(self, *, with_game: bool = True) -> None:
+        """Put everything as the save has it. Without the game, nothing more can be played."""
         self.stale = True
         self.branch = self._timeline.branches.current()
         self.head = self._timeline.turn(self.branch, self.branch.head)
@@ -76,10 +76,31 @@ class Playthrough:
         self.state = self._timeline.state(self.branch)
         self.notebook.go_to(self.branch.memory)
         self.calls, self._model_seconds = [], 0.0
-        seating.restore_game(self.table.game, self.save, self.branch, self.head)
+        diverged = self._restore_game() if with_game else None
         with self.save.store.decoding():
             self._seat()
         self.stale = False
+        if diverged:
+            words = (
+                f"The game has diverged: on replay it answered turn {diverged.number} differently. "
+                "The later actions were given all the same, and play goes on from where they led."
+            )
+            self._emit(events.Diverged(words))
+            if (remark := Remark("diverged", words)) not in self.pending.remarks:
+                with self.between_turns(even_within=True):
+                    self.pending.remarks.append(remark)
+
+    def _restore_game(self) -> Turn | None:
+        def progress(number: int) -> None:
+            self._emit(events.Replaying(number, self.head.number))
+
+        try:
+            return seating.restore_game(
+                self.table.game, self.save, self.branch, self.head, progress
+            )
+        except BaseException:
+            progress(self.head.number)
+            raise
 
     def _seat(self) -> None:
         table, playbook = self.table, seating.playbook_of(self.save, self.state)
@@ -162,6 +183,7 @@ class Playthrough:
                 reasoning=decision.reasoning,
                 timings={name: round(seconds, 5) for name, seconds in timings.items()},
                 recalled=decision.recalled,
+                path=decision.path,
             )
             self._record(turn, self.head)
             self._told.append(events.Played(self.head))
@@ -257,8 +279,7 @@ class Playthrough:
             self._told.append(events.Forced(transition))
 
     def configure(self, changes: Mapping[str, Any]) -> None:
-        options = replace(self.seated.options, **changes)
-        seating.check_agent(self.table.spec.kind, options.agent)
+        options = seating.fitted(self.table.spec.kind, replace(self.seated.options, **changes))
         if changed := options.changes_from(self.seated.options):
             with self.between_turns():
                 self.state.set(OPTIONS, asdict(options))

@@ -4,7 +4,7 @@ import asyncio
 import math
 import time
 from collections import deque
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Coroutine
 from contextlib import ExitStack, suppress
 from queue import SimpleQueue
 from typing import Any
@@ -17,6 +17,7 @@ from kibitz.agents.runner import commands, events, totals
 from kibitz.agents.runner.debugger import Debugger
 from kibitz.agents.runner.events import Mode
 from kibitz.agents.runner.file_watch import FileWatch
+from kibitz.agents.runner.following import Following
 from kibitz.agents.runner.limits import Limits
 from kibitz.agents.runner.opening import open_table
 from kibitz.agents.runner.plan import NewGame, OldGame, Plan
@@ -55,7 +56,7 @@ class Runner:
         self._stepping = self._stopped = False
         self._pace = 0.0
         self._last_turn_at = -math.inf
-        self._thinking: asyncio.Task[Decision] | None = None
+        self._thinking: asyncio.Task[Decision | None] | None = None
         self._began = self._thought_for = 0.0
 
     def send(self, command: commands.Command) -> None:
@@ -80,17 +81,23 @@ class Runner:
                 await self._interrupt()
                 await self._line.close()
             if play.stale:
-                play.load()
+                play.load(with_game=False)
+            else:
+                self._following.keep_recording()
             with suppress(*EXPECTED):  # An edit that cannot be taken now stays in its file.
                 self._files.catch_up()
             seconds = earlier + time.monotonic() - started
-            return totals.summary(play.save, play.branch, play.head, play.state, seconds)
+            summary = totals.summary(play.save, play.branch, play.head, play.state, seconds)
+            if recording := self._following.recording:
+                summary["replay"] = str(recording) if recording.exists() else None
+            return summary
 
     def _open(self, stack: ExitStack) -> Playthrough:
         request, plan = self._request, self._plan
         table = open_table(request, plan, stack)
         play = self.play = Playthrough(table, self._line, self._stops, self._tell)
         debugger = self._debugger = Debugger(play, self._emit)
+        self._following = Following(play, self._emit)
         if isinstance(request, NewGame):
             play.begin(request.options, table.playbook or "")
         else:
@@ -109,7 +116,7 @@ class Runner:
         return play
 
     def _tell(self, event: events.Event) -> None:
-        if not isinstance(event, events.Wrote | events.Scouting):
+        if not isinstance(event, events.Wrote | events.Scouting | events.Replaying):
             self._debugger.notice(event)
         self._emit(event)
 
@@ -148,18 +155,25 @@ class Runner:
             thinking, self._thinking = self._thinking, None
             decision = thinking.result()
             self._thought_for += time.perf_counter() - self._began
-            if not self._stops.propose(play.number, decision):
+            if decision and not self._stops.propose(play.number, decision):
                 self._take_turn(decision)
         await self._take_outside_edits()
+        due = self._following.look()
         if self._mode is not Mode.PLAYING:
             return _LOOK_AROUND_EVERY
+        if over := self._following.is_over:
+            if self._thinking is None and self._following.has_a_last_word:
+                self._think(self._following.conclude())
+            if self._thinking is not None:
+                return _LOOK_AROUND_EVERY
         spent = bool(play.seated.options.scout_steps) and play.seated.agent.has_spent_its_budget()
         spent = spent and self._thinking is None
-        if why := self._limits.reached(play.head, more_commands=bool(self._script), spent=spent):
+        more = bool(self._script)
+        if why := self._limits.reached(play.head, more_commands=more, spent=spent, over=over):
             await self._interrupt()
             self._finish(why)
             return 0
-        if self._thinking is None and self._stops.proposal is None:
+        if due and self._thinking is None and self._stops.proposal is None:
             if self._script:
                 self._take_turn(_typed(self._script[0]))
                 self._script.popleft()
@@ -170,9 +184,12 @@ class Runner:
             if rest > 0 and not self._stepping and not self._stops.approval:
                 return min(rest, _LOOK_AROUND_EVERY)
             self._began, self._thought_for = time.perf_counter(), 0.0
-            self._thinking = asyncio.create_task(play.decide())
-            self._thinking.add_done_callback(lambda _: self._woken.set())
+            self._think(play.decide())
         return min(self._limits.seconds_left, _LOOK_AROUND_EVERY)
+
+    def _think(self, thought: Coroutine[Any, Any, Decision | None]) -> None:
+        self._thinking = asyncio.create_task(thought)
+        self._thinking.add_done_callback(lambda _: self._woken.set())
 
     async def _take_outside_edits(self) -> None:
         seated = self.play.seated
@@ -188,6 +205,10 @@ class Runner:
         turn = self.play.play(decision, 0.0 if decision.by == HUMAN else self._thought_for)
         self._last_turn_at = time.monotonic()
         self._limits.turns_left -= 1
+        if turn.outcome and self._following.is_over:
+            self._following.keep_recording()
+            if self._following.has_a_last_word and self._thinking is None:
+                self._think(self._following.conclude())
         if hit := self._debugger.breakpoints.after(turn):
             self._finish(f"breakpoint {' and '.join(hit)}, at turn {turn.number}", tuple(hit))
         elif self._stepping:

@@ -1,6 +1,6 @@
 """Building an agent from a stored state, and putting a game back at a stored turn."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 
 from kibitz.agents.expression import suggestion
@@ -8,14 +8,15 @@ from kibitz.agents.kinds import Kind, kind_named
 from kibitz.agents.models.asker import Asker, Line, Watcher
 from kibitz.agents.models.errors import PromptTooLong
 from kibitz.agents.options import Options
+from kibitz.agents.playbook.checking import fact_samples
 from kibitz.agents.playbook.format import Playbook
-from kibitz.agents.playbook.reading import fact_samples, parse_playbook
+from kibitz.agents.playbook.reading import parse_playbook
 from kibitz.agents.playbook.tactics import Tactics
 from kibitz.agents.protocol import Agent, Course, Decision, Notes, Seat
 from kibitz.agents.runner import events, totals
-from kibitz.games.protocol import Action, Game, GameSpec, Observation, Restores
+from kibitz.games.protocol import Action, Clocked, Game, GameSpec, Observation, Restores
 from kibitz.saves.branches import Branch
-from kibitz.saves.errors import BadInput, KibitzError
+from kibitz.saves.errors import BadInput
 from kibitz.saves.save import Save
 from kibitz.saves.state import State
 from kibitz.saves.turn import Remark, Turn
@@ -39,6 +40,15 @@ def check_agent(kind: str, name: str) -> None:
     agents = kind_named(kind).agents
     if name not in agents:
         raise BadInput("No such agent", f"There is no agent {name!r}. {suggestion(name, agents)}")
+
+
+def fitted(kind: str, options: Options) -> Options:
+    """The default aid is dropped for a game that has no use for it. Any other is refused."""
+    check_agent(kind, options.agent)
+    known = kind_named(kind).aids
+    if unknown := [aid for aid in options.aids if aid not in (*known, *Options().aids)]:
+        raise BadInput("No such aid", f"This game has no {unknown[0]} aid.")
+    return replace(options, aids=tuple(aid for aid in options.aids if aid in known))
 
 
 @dataclass(frozen=True)
@@ -69,7 +79,7 @@ class Seated:
             return events.Configured(self.options, None, "", {}, aids)
         tactics = self.tactics
         return events.Configured(
-            self.options, tactics.playbook, tactics.name, tactics.variables, aids
+            self.options, tactics.playbook, tactics.name, tactics.recalled, aids
         )
 
 
@@ -86,7 +96,7 @@ def seat(
 ) -> Seated:
     kind, options = kind_named(spec.kind), Options(**state.get(OPTIONS))
     check_agent(spec.kind, options.agent)
-    tactics = Tactics(playbook, fact_samples(playbook, kind), state)
+    tactics = Tactics(playbook, fact_samples(playbook, kind), state, remembers=options.variables)
     asker = Asker(line, options, state, spec.seed, watcher)
     agent = kind.agents[options.agent](
         Seat(game, spec.seed, options, state, notes, tactics, asker, remark, course)
@@ -99,26 +109,44 @@ def check_restorable(title: str, restores: str) -> None:
         raise BadInput("Cannot go back", f"{title} cannot be put back at a stored turn.")
 
 
-def restore_game(game: Game, save: Save, branch: Branch, turn: Turn) -> None:
+def restore_game(
+    game: Game,
+    save: Save,
+    branch: Branch,
+    turn: Turn,
+    progress: Callable[[int], None] = lambda number: None,
+) -> Turn | None:
+    """Returns the first turn that a replay answered differently. The rest is replayed too."""
     check_restorable(game.info.title, game.info.restores)
     if game.info.restores is Restores.SNAPSHOT:
         game.restore(save.timeline.restore_points.snapshot(turn.id))
-        return
+        return None
     game.restore(b"")
-    if found := first_difference(game, save, branch, turn.number):
-        raise KibitzError(
-            "The game has diverged", f"Replaying it gave another answer at turn {found[0].number}."
-        )
+    diverged = None
+    for played, answer in _replay(game, save, branch, turn.number):
+        progress(played.number)
+        diverged = diverged or (played if _differs(played, answer) else None)
+    return diverged
+
+
+def _replay(
+    game: Game, save: Save, branch: Branch, last: int
+) -> Iterator[tuple[Turn, Observation]]:
+    clock = game if isinstance(game, Clocked) else None
+    for turn in save.timeline.turns(branch, 0, last):
+        with save.store.decoding():
+            actions = [Action(**action) for action in turn.actions]
+        if clock and turn.number:
+            clock.run_to(turn.observation["moves"])
+        yield turn, game.act(actions) if turn.number else game.observe()
+
+
+def _differs(turn: Turn, answer: Observation) -> bool:
+    return (answer.text, answer.score, answer.done) != (turn.text, turn.score, turn.done)
 
 
 def first_difference(
     game: Game, save: Save, branch: Branch, last: int
 ) -> tuple[Turn, Observation] | None:
     """Replay a branch on a game that is at its start, up to the first answer that differs."""
-    for turn in save.timeline.turns(branch, 0, last):
-        with save.store.decoding():
-            actions = [Action(**action) for action in turn.actions]
-        answer = game.act(actions) if turn.number else game.observe()
-        if (answer.text, answer.score, answer.done) != (turn.text, turn.score, turn.done):
-            return turn, answer
-    return None
+    return next((each for each in _replay(game, save, branch, last) if _differs(*each)), None)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
+from kibitz.agents.kinds import kind_named
 from kibitz.agents.protocol import HUMAN
 from kibitz.saves.branches import Branch
 from kibitz.saves.save import Save
@@ -93,4 +94,5 @@ def summary(save: Save, branch: Branch, head: Turn, state: State, seconds: float
         "model_calls": totals.get("model_calls", 0),
         "model_seconds": round(totals.get("model_seconds", 0.0), 3),
         "seconds": round(seconds, 3),
+        **kind_named(save.about("spec")["kind"]).summarise(head, state),
     }

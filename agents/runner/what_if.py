@@ -14,9 +14,10 @@ from kibitz.agents.protocol import Decision, Search
 from kibitz.agents.runner import totals
 from kibitz.agents.runner.commands import WhatIf
 from kibitz.agents.runner.seating import OPTIONS, playbook_of, restore_game, seat, spec_of
+from kibitz.games.protocol import Clocked
 from kibitz.games.registry import open_game
 from kibitz.saves.branches import Branch
-from kibitz.saves.errors import BadInput
+from kibitz.saves.errors import BadInput, KibitzError
 from kibitz.saves.memory.text import Memory
 from kibitz.saves.save import Save
 from kibitz.saves.state import State
@@ -84,7 +85,13 @@ async def ask_again(
     turn = timeline.turn(branch, question.number)
     then = save.versions.get(turn.memory_seen).memory
     with closing(open_game(spec)) as game:
-        restore_game(game, save, branch, timeline.turn(branch, turn.number - 1))
+        if diverged := restore_game(game, save, branch, timeline.turn(branch, turn.number - 1)):
+            raise KibitzError(
+                "The game has diverged",
+                f"Replaying it gave another answer at turn {diverged.number}.",
+            )
+        if turn.seen and isinstance(game, Clocked):
+            game.run_to(turn.seen["moves"])
         for at in range(1, question.tries + 1):
             state = timeline.restore_points.state_before(turn)
             original = Options(**state.get(OPTIONS))

@@ -11,6 +11,7 @@ from kibitz.agents.options import Options
 from kibitz.app.bench.group import Group, read_settings, whole
 from kibitz.app.toml_file import TomlFile
 from kibitz.saves.errors import BadInput
+from kibitz.screens.results.runs import NO_VARIABLES
 
 _BROKEN = "The bench file is broken"
 _HEADER = re.compile(r"^[ \t]*\[\[", re.MULTILINE)
@@ -34,8 +35,12 @@ def asked_by(arguments: Namespace, usual: Options) -> Asked:
         jobs = None if arguments.jobs is None else whole(arguments.jobs, 1, 256)
     except BadInput as problem:
         raise BadInput("Bad bench settings", f"--jobs: {problem.message}") from None
+    made = [replace(Group.usual(usual), **(group | flags)) for group in groups]
+    if arguments.no_variables:
+        swap = {Options.agent: NO_VARIABLES}
+        made = [replace(g, agents=tuple(swap.get(each, each) for each in g.agents)) for g in made]
     return Asked(
-        tuple(replace(Group.usual(usual), **(group | flags)) for group in groups),
+        tuple(made),
         name if arguments.name is None else arguments.name,
         jobs,
     )

@@ -12,8 +12,18 @@ def add_bench_flags(bench: ArgumentParser) -> None:
         "what to run", "Every combination is a run. Repeat a flag, or list its values."
     )
     listed = partial(grid.add_argument, action="extend", nargs="+")
-    listed("--games", "--game", metavar="GAME", help="names or story files (default: tidewater)")
-    listed("--agents", "--agent", metavar="NAME", help="kibitz (the default), naive, window, guide")
+    listed(
+        "--games",
+        "--game",
+        metavar="GAME",
+        help="names, story files or starcraft (default: tidewater)",
+    )
+    listed(
+        "--agents",
+        "--agent",
+        metavar="NAME",
+        help="kibitz (the default), no-variables, naive, window, guide",
+    )
     listed(
         "--models", "--model", metavar="NAME", help="Ollama models; none, the control, always runs"
     )
@@ -32,7 +42,11 @@ def add_bench_flags(bench: ArgumentParser) -> None:
     grid.add_argument("--file", metavar="FILE", help="a TOML file of settings; flags overrule it")
 
     flag = bench.add_argument_group("each run").add_argument
-    flag("--turns", metavar="N", help=f"commands to send (default {TURNS}, with no other budget)")
+    flag(
+        "--turns",
+        metavar="N",
+        help=f"commands to send (default {TURNS}, with no other budget; a match plays to its end)",
+    )
     flag("--seconds", metavar="N", help="a time budget, such as 90 or 10m")
     flag("--scout-steps", metavar="N", help="the scout's budget, in game steps")
     flag("--context", metavar="N", help="the model's context, in tokens")
@@ -43,6 +57,26 @@ def add_bench_flags(bench: ArgumentParser) -> None:
         metavar="FILE",
         help="start from a copy of this memory.md; game: of each game's own (default: none)",
     )
+
+    flag = bench.add_argument_group("StarCraft").add_argument
+    flag(
+        "--levels",
+        "--level",
+        action="extend",
+        nargs="+",
+        metavar="LEVELS",
+        help="as 5, 1-7 or 1,4,7 (default 3)",
+    )
+    flag("--map", metavar="NAME", help="as in play")
+    flag("--opponent-race", metavar="RACE", help="as in play")
+    flag("--interval", metavar="N", help="game seconds between decisions")
+    flag(
+        "--arena",
+        action="store_true",
+        default=None,
+        help="the practice arena, even if the game is installed",
+    )
+    flag("--no-variables", action="store_true", help="the no-variables agent in place of kibitz")
 
     flag = bench.add_argument_group("the bench").add_argument
     flag("--name", metavar="NAME", help="of its folder (default: one made from the settings)")

@@ -8,37 +8,47 @@ from dataclasses import replace
 from itertools import product
 from pathlib import Path
 
+from kibitz.agents.kinds import find_playbook
 from kibitz.agents.options import NO_MODEL, Options
 from kibitz.agents.playbook.reading import parse_playbook, read_playbook
 from kibitz.agents.runner.opening import digest
+from kibitz.agents.runner.seating import fitted
 from kibitz.app.bench.flags import TURNS
 from kibitz.app.bench.group import EMPTY, GAMES_OWN, MOST_RUNS, SHIPPED, Group
+from kibitz.app.matches import is_match, match_spec
 from kibitz.games.protocol import GameSpec
 from kibitz.games.registry import open_game
+from kibitz.games.starcraft.rules import ARENA, MatchRules
 from kibitz.saves.errors import BadInput
 from kibitz.saves.memory.text import MAX_BYTES, Memory
 from kibitz.saves.textfile import read_text
-from kibitz.screens.results.runs import Budget, Player, Run, Story
+from kibitz.screens.results.runs import NO_VARIABLES, Budget, Player, Run, Story
 
 KIND = "adventure"
 
 
 class Grid:
     def __init__(
-        self, groups: Sequence[Group], find: Callable[[str], str], memories: Path, cores: int
+        self,
+        groups: Sequence[Group],
+        find: Callable[[str], str],
+        memories: Path,
+        cores: int,
+        sc2path: Path | None = None,
     ) -> None:
         """`find` gives a game's source, and `cores` is what a timed run will have."""
         _check_size(groups)
-        self._memories, self._cores = memories, cores
+        self._memories, self._cores, self._sc2path = memories, cores, sc2path
         self.texts: dict[str, str] = {}
         """Playbooks and memories by the names of their copies: editing one must not reach a run."""
         files = [name for group in groups for name in (*group.playbooks, group.memory)]
         self._labels = _labels(files)
-        self._playbooks = {name: self._playbook(name) for g in groups for name in g.playbooks}
         for group in groups:
             if group.memory != GAMES_OWN:
                 self._memory(group.memory, "")
-        games = dict.fromkeys(game for group in groups for game in group.games)
+        games = dict.fromkeys(
+            game for group in groups for game in group.games if not is_match(game)
+        )
         self._stories = _stories({game: find(game) for game in games})
         self.runs = tuple(dict.fromkeys(run for group in groups for run in self._runs(group)))
         if any(g.scout_steps for g in groups) and not any(r.budget.scout_steps for r in self.runs):
@@ -49,33 +59,54 @@ class Grid:
 
     def _runs(self, group: Group) -> Iterator[Run]:
         models = dict.fromkeys([NO_MODEL, *group.models])
-        for game in group.games:
-            story = self._stories[game]
+        for story in (each for game in group.games for each in self._stories_of(game, group)):
             memory = self._memory(group.memory, story.key)
+            books = {name: self._playbook(name, story.kind) for name in group.playbooks}
             for agent, aids, book, model in product(
                 group.agents, group.aids, group.playbooks, models
             ):
                 labels = self._labels[book], self._labels[group.memory]
+                options = Options(
+                    agent=Options.agent if agent == NO_VARIABLES else agent, aids=aids
+                )
                 player = Player(
-                    agent, model, aids, *labels, group.context, group.temperature, group.think
+                    agent,
+                    model,
+                    fitted(story.kind, options).aids,
+                    *labels,
+                    group.context,
+                    group.temperature,
+                    group.think,
                 )
                 player = player.control if model == NO_MODEL else player
-                budget = self._budget(group, player)
+                budget = self._budget(group, player, story)
                 for seed in group.seeds:
-                    yield Run(story, player, budget, seed, self._playbooks[book], memory)
+                    yield Run(story, player, budget, seed, books[book], memory)
 
-    def _budget(self, group: Group, player: Player) -> Budget:
+    def _stories_of(self, game: str, group: Group) -> Iterator[Story]:
+        """Each level of a match is a game of its own."""
+        if not is_match(game):
+            yield self._stories[game]
+            return
+        for level in group.levels:
+            spec = match_spec(game, {**vars(group), "level": level}, self._sc2path, 0)
+            info = MatchRules(**spec.options).describe(spec.source)
+            about = info.key, info.title, info.release, None, digest(f"{info.key} {spec.options}")
+            name = f"{ARENA if spec.source == ARENA else spec.kind}-{level}"
+            yield Story(name, *about, spec.source, spec.kind, tuple(spec.options.items()))
+
+    def _budget(self, group: Group, player: Player, story: Story) -> Budget:
         steps = group.scout_steps if "scout" in player.aids else 0
         # A baseline never asks the scout, so the scout's budget would never end its run.
-        ends = group.seconds or (steps and player.agent == Options().agent)
+        ends = story.level or group.seconds or (steps and player.agent == Options().agent)
         turns = group.turns or (0 if ends else TURNS)
         return Budget(turns, group.seconds, steps, self._cores if group.seconds else 0)
 
-    def _playbook(self, name: str) -> str:
+    def _playbook(self, name: str, kind: str) -> str:
         if name == SHIPPED:
             return ""
-        text = read_playbook(Path(name))
-        parse_playbook(text, name, KIND)
+        text = read_playbook(find_playbook(name))
+        parse_playbook(text, name, kind)
         return self._keep(text, ".yaml")
 
     def _memory(self, name: str, game: str) -> str:
@@ -94,7 +125,10 @@ class Grid:
 def _check_size(groups: Sequence[Group]) -> None:
     count = sum(
         math.prod(
-            map(len, (g.games, g.agents, {NO_MODEL, *g.models}, g.aids, g.playbooks, g.seeds))
+            map(
+                len,
+                (g.games, g.agents, {NO_MODEL, *g.models}, g.aids, g.playbooks, g.seeds, g.levels),
+            )
         )
         for g in groups
     )

@@ -12,11 +12,19 @@ from kibitz.agents.expression import suggestion
 from kibitz.agents.options import AIDS, MOST_SCOUT_STEPS, NO_MODEL, Options, parse_aids
 from kibitz.agents.runner.seating import check_agent
 from kibitz.app.bench.flags import SEEDS
+from kibitz.games.starcraft.rules import CLIENT_LEVELS, INTERVALS, MatchRules
 from kibitz.saves.errors import BadInput
+from kibitz.screens.results.runs import NO_VARIABLES
 
 MOST_RUNS = 10_000
 SHIPPED, EMPTY, GAMES_OWN = "shipped", "none", "game"
-_SINGULAR = {"game": "games", "agent": "agents", "model": "models", "playbook": "playbooks"}
+_SINGULAR = {
+    "game": "games",
+    "agent": "agents",
+    "model": "models",
+    "playbook": "playbooks",
+    "level": "levels",
+}
 _SEEDS = re.compile(r"(-?\d{1,10})(?:(?:-|–|\.\.)(-?\d{1,10}))?")
 
 
@@ -35,6 +43,11 @@ class Group:
     turns: int = 0
     seconds: float = 0.0
     scout_steps: int = 0
+    levels: tuple[int, ...] = (MatchRules.level,)
+    map: str = MatchRules.map
+    opponent_race: str = MatchRules.opponent_race
+    interval: int = MatchRules.interval
+    arena: bool = False
 
     @classmethod
     def usual(cls, options: Options) -> "Group":
@@ -77,6 +90,11 @@ def _read(key: str, value: Any, folder: Path) -> Any:
         "context": lambda: Options(context=whole(value, 0, 10**9)).context,
         "temperature": lambda: _temperature(value),
         "think": lambda: _truth(value),
+        "levels": lambda: _levels(value),
+        "map": lambda: _text(value),
+        "opponent_race": lambda: _text(value).lower(),
+        "interval": lambda: whole(value, *INTERVALS),
+        "arena": lambda: _truth(value),
     }
     if key not in readers:
         raise BadInput("", f"unknown setting {key}. {suggestion(key, readers)}")
@@ -121,7 +139,7 @@ def _files(value: Any, folder: Path, *words: str) -> tuple[str, ...]:
 def _agents(value: Any) -> tuple[str, ...]:
     names = tuple(name.lower() for name in _names(value))
     for name in names:
-        check_agent("adventure", name)
+        check_agent("adventure", Options.agent if name == NO_VARIABLES else name)
     return names
 
 
@@ -157,6 +175,17 @@ def _seeds(value: Any, *, may_count: bool) -> tuple[int, ...]:
             raise BadInput("", f"the range {name} {cause}.")
         seeds += range(first, last + 1)
     return tuple(dict.fromkeys(seeds))
+
+
+def _levels(value: Any) -> tuple[int, ...]:
+    levels: list[int] = []
+    for name in _names(value):
+        ends = re.split(r"\s*(?:-|–|\.\.)\s*", name, maxsplit=1)
+        first, last = (whole(end or name, 1, CLIENT_LEVELS) for end in (ends[0], ends[-1]))
+        if last < first:
+            raise BadInput("", f"the range {name} runs backwards.")
+        levels += range(first, last + 1)
+    return tuple(dict.fromkeys(levels))
 
 
 def _number(text: str) -> float:

@@ -13,9 +13,11 @@ from pathlib import Path
 from typing import Any
 
 from kibitz.app.terminal import print_json, say, table_lines
+from kibitz.games.starcraft.rules import ARENA
 from kibitz.saves.errors import BadInput
 from kibitz.saves.plaintext import one_line
 from kibitz.saves.textfile import write_text
+from kibitz.screens.results.matches import LEGEND, match_tables
 from kibitz.screens.results.runs import Bench, Budget, Player, Run
 from kibitz.screens.results.scores import Row, rows_of
 from kibitz.screens.results.table import table
@@ -66,8 +68,17 @@ class Outputs:
 
 
 def table_text(bench: Bench, width: int) -> list[str]:
+    rows = rows_of(bench)
+    stories = [row for row in rows if not row.is_of_matches]
+    text = _scores_text(stories, width) if stories else []
+    for title, columns in match_tables(rows).items():
+        text += [title, *table_lines(list(columns), zip(*columns.values(), strict=True)), LEGEND]
+    return text
+
+
+def _scores_text(rows: Sequence[Row], width: int) -> list[str]:
     """Where the lines would wrap, each game becomes a heading over its rows."""
-    caption, columns = table(rows_of(bench))
+    caption, columns = table(rows)
     title = one_line(f"Best score in each run: {caption}".rstrip(": "))
     lines = table_lines(list(columns), zip(*columns.values(), strict=True))
     if max(map(len, lines)) <= width:
@@ -133,6 +144,8 @@ def run_object(bench: Bench, run: Run) -> dict[str, Any]:
         **{key: summary.get(key) for key in _FROM_SUMMARY},
         "error": result.error if result else "",
         "path": str(bench.save(run)),
+        "level": run.story.level,
+        **{key: summary.get(key) for key in ("arena", "result", "advanced_share")},
         "curve": done and done.curve,
         "run_summary": summary,
     }
@@ -154,6 +167,10 @@ def row_object(row: Row) -> dict[str, Any]:
         "control": _rounded(row.control.mean),
         "control_share": _rounded(row.control_share),
         "model_share": _rounded(row.model_share),
+        "level": story and story.level,
+        "arena": row.runs[0].story.source == ARENA if row.is_of_matches else None,
+        "win_rate": _rounded(row.win_rate),
+        "advanced_share": _rounded(row.advanced_share),
     }
 
 

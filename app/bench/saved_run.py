@@ -60,7 +60,7 @@ def _spent(save: Save, run: Run, code: str) -> Spent | None:
     )
     if by_hand or turns > (run.budget.turns or turns) or set(now.aids) - set(run.player.aids):
         return None  # Somebody has played in it since.
-    if (now.model, now.agent) != (run.player.model, run.player.agent):
+    if (now.model, now.agent) != (run.options.model, run.options.agent):
         return None
     return Spent(turns, sitting["earlier"] + max(0.0, last - sitting["began"]))
 

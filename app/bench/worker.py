@@ -21,7 +21,6 @@ from kibitz.agents.runner import events
 from kibitz.agents.runner.plan import NewGame, OldGame, Plan
 from kibitz.agents.runner.runner import Runner
 from kibitz.app.bench.folder import INPUTS, code_digest
-from kibitz.app.bench.grid import KIND
 from kibitz.app.bench.saved_run import Spent, start_clock, take_up
 from kibitz.app.bench.sitting import in_words
 from kibitz.app.headless import Headless
@@ -84,7 +83,13 @@ def _request(bench: Bench, run: Run, *, new: bool) -> NewGame | OldGame:
     if memories:
         shutil.rmtree(memories, ignore_errors=True)
         write_text(memories / story.key / "memory.md", (inputs / run.memory).read_text("utf-8"))
-    spec = GameSpec(KIND, story.source, run.seed, story.fingerprint)
+    spec = GameSpec(
+        story.kind,
+        story.source,
+        run.seed,
+        "" if story.level else story.fingerprint,
+        dict(story.options),
+    )
     playbook = inputs / run.playbook if run.playbook else None
     return NewGame(spec, path.parent, memories, run.options, run.name, playbook)
 

@@ -23,7 +23,7 @@ def run(arguments: Namespace, settings: Settings) -> int:
     room, agree = Room(usable_cores(), asked.jobs), agreeing(arguments.yes)
     with closing(Launcher(settings)) as launcher:
         find = partial(launcher.story, agree=agree if arguments.yes else None)
-        grid = Grid(asked.groups, find, settings.memories, room.timed_cores)
+        grid = Grid(asked.groups, find, settings.memories, room.timed_cores, settings.sc2path)
         outputs.spare([*grid.files, arguments.file or ""])
         code = folder.code_digest()
         place = folder.folder_for(settings.benches, asked.name, grid.runs, code)

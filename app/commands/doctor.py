@@ -1,24 +1,34 @@
 from argparse import Namespace
+from collections.abc import Iterator
 from contextlib import closing
 
-from kibitz.app.doctor import examine
+from kibitz.app.doctor import Finding, examine
 from kibitz.app.models import Models
+from kibitz.app.playing import match_flags
 from kibitz.app.settings import Settings
 from kibitz.app.terminal import print_json
 from kibitz.saves.plaintext import plain
 
 
+def _findings(arguments: Namespace, settings: Settings, models: Models) -> Iterator[Finding]:
+    if (asked := match_flags(arguments)) or arguments.starcraft:
+        from kibitz.app.match_trial import try_a_minute
+
+        return try_a_minute(asked, settings.sc2path)
+    return examine(
+        settings.home,
+        settings.stories,
+        models.ollama,
+        arguments.model,
+        settings.options.context,
+        patience=settings.patience,
+    )
+
+
 def run(arguments: Namespace, settings: Settings) -> int:
     failed = False
     with closing(Models(settings)) as models:
-        for finding in examine(
-            settings.home,
-            settings.stories,
-            models.ollama,
-            arguments.model,
-            settings.options.context,
-            patience=settings.patience,
-        ):
+        for finding in _findings(arguments, settings, models):
             failed |= finding.status == "fail"
             if arguments.json:
                 print_json(vars(finding))

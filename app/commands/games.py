@@ -1,9 +1,11 @@
 from argparse import Namespace
 
 from kibitz.app.launching import Launcher
+from kibitz.app.matches import maps_of
 from kibitz.app.settings import Settings
 from kibitz.app.setup.stories import offer_story
 from kibitz.app.terminal import agreeing, print_table, say
+from kibitz.games.starcraft.maps import map_name
 
 
 def run(arguments: Namespace, settings: Settings) -> int:
@@ -11,6 +13,10 @@ def run(arguments: Namespace, settings: Settings) -> int:
         name = arguments.name.lower()
         agreeing(arguments.yes)(offer_story(name, settings.downloads))
         say(f"Saved in {settings.downloads}. Play it with: kibitz play {name}")
+        return 0
+    if arguments.verb == "maps":
+        paths = maps_of(arguments.sc2_url, settings.sc2path)
+        print_table(("NAME", "FILE"), ((map_name(path), path) for path in paths))
         return 0
     print_table(
         ("NAME", "TITLE", "RELEASE"),

@@ -3,19 +3,27 @@ from contextlib import closing
 from dataclasses import replace
 
 from kibitz.app.launching import Launcher
-from kibitz.app.playing import is_headless, play, wishes_of
+from kibitz.app.matches import is_match, match_spec
+from kibitz.app.playing import is_headless, match_flags, play, wishes_of
 from kibitz.app.settings import Settings
 from kibitz.games.adventure.library import DOWNLOADABLE
+from kibitz.saves.errors import BadInput
 
 
 def run(arguments: Namespace, settings: Settings) -> int:
-    wishes = replace(wishes_of(arguments), seed=arguments.seed, name=arguments.save)
-    game = arguments.game or ""
+    match = match_flags(arguments)
+    wishes = replace(wishes_of(arguments), seed=arguments.seed, name=arguments.save, match=match)
+    game = arguments.game or ("starcraft" if match.keys() & {"arena", "sc2_url"} else "")
+    if match and not is_match(game):
+        flag = next(iter(match)).replace("_", "-")
+        raise BadInput("That flag is for StarCraft", f"Try: kibitz play starcraft --{flag} …")
     with closing(Launcher(settings)) as launcher:
         # A wrong name is told at once, with no screen flashing by. A missing Zork is offered
         # where somebody can say yes.
         can_agree = not is_headless(arguments) or arguments.yes
-        if game and not (game in DOWNLOADABLE and can_agree):
+        if is_match(game):
+            match_spec(game, match, settings.sc2path, 0)
+        elif game and not (game in DOWNLOADABLE and can_agree):
             launcher.story(game)
         return play(
             arguments,

@@ -1,20 +1,30 @@
 from argparse import Namespace
-from pathlib import Path
 
-from kibitz.agents.kinds import kind_named
+from kibitz.agents.expression import suggestion
+from kibitz.agents.kinds import find_playbook, shipped_playbooks
+from kibitz.agents.playbook import tree
 from kibitz.agents.playbook.reading import parse_playbook, read_playbook
 from kibitz.app.settings import Settings
+from kibitz.saves.errors import BadInput
 from kibitz.saves.plaintext import one_line
 
 
 def run(arguments: Namespace, settings: Settings) -> int:
     if arguments.verb == "show":
-        print(read_playbook(kind_named("adventure").playbook), end="")
+        shipped, name = shipped_playbooks(), arguments.name.lower()
+        if name not in shipped:
+            raise BadInput(
+                "No such playbook", f"None is shipped as {name!r}. {suggestion(name, shipped)}"
+            )
+        print(read_playbook(shipped[name]), end="")
         return 0
-    playbook = parse_playbook(read_playbook(Path(arguments.file)), arguments.file)
+    playbook = parse_playbook(read_playbook(find_playbook(arguments.file)), arguments.file)
+    nodes = len(list(tree.nodes(playbook, *playbook.states)))
     print(
         f"{one_line(playbook.name)} is sound. States: {', '.join(playbook.states)}. "
         f"Transitions: {len(playbook.transitions)}. Rules: {len(playbook.rules)}. "
         f"Variables: {', '.join(playbook.variables) or 'none'}."
+        + f" Tree nodes: {nodes}."
+        * bool(nodes)
     )
     return 0

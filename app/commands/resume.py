@@ -9,7 +9,7 @@ from kibitz.app.settings import Settings
 
 def run(arguments: Namespace, settings: Settings) -> int:
     with closing(Launcher(settings)) as launcher:
-        source = launcher.story(arguments.story) if arguments.story else ""
+        source = launcher.other_source(arguments.story, arguments.sc2_url)
         wishes = replace(wishes_of(arguments), branch=arguments.branch, source=source)
         return play(
             arguments,

@@ -3,7 +3,7 @@ from contextlib import closing
 from dataclasses import replace
 
 from kibitz.agents.runner.seating import first_difference, spec_of
-from kibitz.app.launching import Launcher
+from kibitz.app.launching import Launcher, fitting_source
 from kibitz.app.settings import Settings
 from kibitz.app.terminal import print_json
 from kibitz.games.registry import open_game
@@ -16,8 +16,8 @@ def run(arguments: Namespace, settings: Settings) -> int:
         save.store.check()
         spec, branch = spec_of(save), save.timeline.branches.named(arguments.branch)
         launcher = Launcher(settings)
-        if arguments.story:
-            spec = replace(spec, source=launcher.story(arguments.story), fingerprint="")
+        if source := launcher.other_source(arguments.story, arguments.sc2_url):
+            spec = replace(spec, source=fitting_source(spec, source), fingerprint="")
         else:
             spec = replace(spec, source=launcher.source_today(spec))
         with closing(open_game(spec)) as game:

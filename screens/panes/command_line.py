@@ -82,6 +82,8 @@ class _Completer(Suggester):
         start, space, last = typed.rpartition(" ")
         whole = [*self.actions, *reversed(self.history)]
         found = [command for command in whole if command.startswith(typed)]
+        if ";" in typed and (begun := typed.rpartition(";")[2].lstrip()):
+            found += [typed + each[len(begun) :] for each in self.actions if each.startswith(begun)]
         found += [f"{start}{space}{word}" for word in self.words if last and word.startswith(last)]
         return [command for command in dict.fromkeys(found) if command != typed][:40]
 

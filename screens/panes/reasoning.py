@@ -30,7 +30,8 @@ _STEPS_SHOWN = 6
 _CHOOSING = {"decide": "reading", "retry": "trying again"}
 _ASIDE = {"revise": "revising the guide", "plan": "planning", "compare": "comparing its tries"}
 _SIGNS = {
-    **dict.fromkeys(("fallback", "memory", "menu"), ("•", WARN)),
+    **dict.fromkeys(("fallback", "memory", "menu", "diverged"), ("•", WARN)),
+    **dict.fromkeys(("refused", "invalid"), ("✗", WARN)),
     "stuck": ("!", WARN),
     "plan": ("⚑", LIT),
     "skill": (ERRANDS["skill"], GOOD),

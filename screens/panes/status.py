@@ -36,6 +36,8 @@ class Standing:
     waiting: bool = False
     approval: bool = False
     breakpoints: tuple[str, ...] = ()
+    has_aids: bool = True
+    replaying: str = ""
 
     def stand_at(self, turn: Turn) -> None:
         self.turn, self.score, self.place = turn.number, turn.score, turn.observation["place"]
@@ -44,6 +46,10 @@ class Standing:
         match event:
             case events.Played(turn):
                 self.stand_at(turn)
+            case events.Moved(seen):
+                self.score, self.place = seen.score, seen.place
+            case events.Replaying(number, last):
+                self.replaying = f"replaying turn {number} of {last}…" * (number < last)
             case events.Asking():
                 self.context = event.context
             case events.Answered(call, cached):
@@ -75,6 +81,8 @@ class StatusBar(Widget):
     def render(self) -> Content:
         present, past = self.standing, self.past
         now, turn = past or present, f"turn {present.turn}"
+        if present.replaying:
+            return ink(present.replaying, COOL)
         if self.replay:
             label, colour = self.replay, COOL
         elif present.mode is None:
@@ -93,7 +101,8 @@ class StatusBar(Widget):
             (11, ink(turn)),
             (9, ink(f"score {score_out_of(now.score, now.max_score)}")),
             (8, ink(f"⚑ {self.bookmark}", WARN).truncate(36, ellipsis=True) if marked else None),
-            (13, _aids(now)),
+            (13, _aids(now) if now.has_aids or now.aids else None),
+            (5, None if now.options.variables else ink("no variables", MUTED)),
             (5, ink("approval", WARN) if now.approval else None),
             (3, ink(f"{breaks} break{'s' * (breaks > 1)}", MUTED) if breaks else None),
             (4, ink("no model" if model == NO_MODEL else model, MUTED)),

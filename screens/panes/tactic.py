@@ -1,4 +1,4 @@
-"""The playbook's states with the current one lit, its variables, and each transition."""
+"""The state machine with the present state lit, the variables, the tree, and each transition."""
 
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
@@ -6,19 +6,19 @@ from typing import TYPE_CHECKING
 from textual.app import ComposeResult
 from textual.containers import Vertical
 from textual.content import Content
-from textual.style import Style
 from textual.widgets import Static
 
 from kibitz.agents.runner import events
 from kibitz.saves.turn import Transition, Turn
 from kibitz.screens.feed import Block, Feed
-from kibitz.screens.ink import LIT, MUTED, ink, joined, lines, spread, who
+from kibitz.screens.ink import MUTED, ink, lines, spread, who
+from kibitz.screens.panes.machine import machine
+from kibitz.screens.panes.tree import tree_lines
 
 if TYPE_CHECKING:
     from kibitz.agents.playbook.format import Playbook
 
-_ROOMY = 16
-"""Rows from which each state gets a line of its own."""
+_ROOMY, _ROOM_FOR_A_TREE = 16, 14
 
 
 class TacticPane(Vertical):
@@ -29,15 +29,19 @@ class TacticPane(Vertical):
         super().__init__(id="tactic", classes="pane")
         self.playbook: Playbook | None = None
         self.tactic = ""
-        self._agent = ""
+        self._agent = self._came_from = ""
         self._variables: Mapping[str, object] = {}
         self._machine = Static(id="machine", markup=False)
         self._machine.auto_links = False
         self._drawn: object = None
+        self._path: Mapping[str, str] = {}
+        self.tree_feed = Feed(id="tree")
+        self.tree_feed.display = False
         self.log_feed = Feed(id="transitions")
 
     def compose(self) -> ComposeResult:
         yield self._machine
+        yield self.tree_feed
         yield self.log_feed
 
     def configure(self, configured: events.Configured) -> None:
@@ -47,15 +51,21 @@ class TacticPane(Vertical):
         self._stand(configured.tactic, configured.variables)
 
     def show_turns(self, turns: Sequence[Turn]) -> None:
+        self._came_from = next(
+            (t.transitions[-1].source for t in reversed(turns) if t.transitions), ""
+        )
         self.log_feed.replace(
             _transition(turn.number, each) for turn in turns for each in turn.transitions
         )
+        self._path = turns[-1].path
         self._stand(turns[-1].tactic, turns[-1].variables)
 
     def add_turn(self, turn: Turn) -> None:
         self.log_feed.set_live(None)
         for transition in turn.transitions:
+            self._came_from = transition.source
             self.log_feed.add(_transition(turn.number, transition))
+        self._path = turn.path
         self._stand(turn.tactic, turn.variables)
 
     def forced(self, number: int, transition: Transition) -> None:
@@ -70,35 +80,31 @@ class TacticPane(Vertical):
         self._draw()
 
     def _draw(self) -> None:
-        now = (self.tactic, self._variables, self.size)
+        now = (self.tactic, self._variables, self._path, self.size)
         if now == self._drawn or not self._agent:
             return
-        self._drawn = now
-        if self.playbook is None:
+        self._drawn, playbook, (width, height) = now, self.playbook, self.size
+        if playbook is None or self.tactic not in playbook.states:
+            self.tree_feed.display = False
             self._machine.update(ink(f"The {self._agent} agent follows no playbook.", MUTED))
             return
-        variables = [
+        tree = tree_lines(playbook, self.tactic, self._path, roomy=height >= _ROOM_FOR_A_TREE)
+        shown = machine(
+            playbook, self.tactic, self._came_from, width, arcs=height // 4 if height >= 9 else 0
+        )
+        if height >= _ROOMY:
+            shown += [
+                ink(playbook.states[self.tactic].do, MUTED).truncate(2 * width - 12, ellipsis=True)
+            ]
+        shown += [
             ink(f"{name} ", MUTED) + ink(value or "–") for name, value in self._variables.items()
         ]
-        self._machine.update(lines([*self._states(self.playbook), *variables]))
-
-    def _states(self, playbook: "Playbook") -> list[Content]:
-        reachable = {way.to for way in playbook.transitions if way.leaves(self.tactic)}
-        roomy = self.size.height >= _ROOMY + len(playbook.states) - 5
-        widest = max(map(len, playbook.states))
-        chips = []
-        for at, (name, tactic) in enumerate(playbook.states.items()):
-            now = name == self.tactic
-            style = f"bold reverse {LIT}" if now else "" if name in reachable else "$foreground 40%"
-            if roomy:
-                mark = "▶" if now else "→" if name in reachable else " "
-                chip = ink(f"{mark} {name:<{widest}} ", style)
-                chip += ink(f" {tactic.do}", "" if now else MUTED)
-                chip = chip.truncate(self.size.width, ellipsis=True)
-            else:
-                chip = ink(name, style)
-            chips.append(chip.stylize(Style.from_meta({"@click": f"screen.force_tactic({at})"})))
-        return [*chips, Content("")] if roomy else [joined(chips, " ")]
+        self._machine.update(lines(shown))
+        self.tree_feed.display = bool(tree)
+        if tree:
+            top = self.tree_feed.scroll_y
+            self.tree_feed.replace(tree, from_top=True)
+            self.tree_feed.scroll_target_y = self.tree_feed.scroll_y = top
 
 
 def _transition(number: int, transition: Transition) -> Block:

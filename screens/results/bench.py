@@ -27,7 +27,18 @@ from kibitz.screens.results.table import NOTHING, in_a_sentence, table
 from kibitz.screens.services import Services
 
 LOOK_EVERY = 3.0
-_FIGURES = ("SEEDS", "BEST", "SD", "RANGE", "MAX", "SHARE", "CONTROL", "BY MODEL")
+_FIGURES = (
+    "SEEDS",
+    "BEST",
+    "SD",
+    "RANGE",
+    "MAX",
+    "SHARE",
+    "CONTROL",
+    "BY MODEL",
+    "WINS",
+    "ADVANCED",
+)
 _STYLES = {"finished": "", "failed": BAD, "unfinished": MUTED}
 _NOTES = (
     "BEST is the mean, over the seeds, of each run's best score; SD and RANGE are its spread, and "
@@ -138,6 +149,7 @@ class BenchScreen(Screen[None]):
         story = run.story if self._on_runs else row.story
         what = "best score" if self._best else "score"
         title = f"{story.title}: {what}" if story else f"Share of the maximum: {what}"
+        title = f"{run.story.title}: value destroyed" if row.is_of_matches else title
         if self._on_runs:
             shown = traces.of_run(run, row, best=self._best)
             error = bench.results.get(run.name, Result()).error
@@ -145,7 +157,7 @@ class BenchScreen(Screen[None]):
         else:
             shown = traces.of_row(row, self._rows, best=self._best)
             about = ink(bench.warning, WARN) if bench.warning else ink(in_a_sentence(row))
-        self.plot.show(f"{title} by turn", shown, "" if story else "%")
+        self.plot.show(f"{title} by turn", shown, "" if story or row.is_of_matches else "%")
         self.query_one("#about", Static).update(about)
 
     def action_score(self) -> None:

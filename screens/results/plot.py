@@ -1,7 +1,7 @@
 """Score against turns, drawn in Braille dots: two across and four down in each character."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby
 
 from textual.content import Content
@@ -37,7 +37,18 @@ class Plot(Widget):
         return draw(self.traces, self._unit, *self.size)
 
 
-def draw(traces: Sequence[Trace], unit: str, width: int, height: int) -> Content:
+def _turns(last: int, most: int) -> dict[int, str]:
+    return {turn: f"{turn:,}" for turn in _ticks(0, last, most)}
+
+
+def draw(
+    traces: Sequence[Trace],
+    unit: str,
+    width: int,
+    height: int,
+    stops: Callable[[int, int], dict[int, str]] = _turns,
+) -> Content:
+    """`stops` labels the lower axis, given its last value and the most labels that fit."""
     while len(legend := _legend(traces, width)) > max(1, height // 4):
         traces = traces[:-1]  # Better no line than one with no name.
     rows = height - len(legend) - 2
@@ -60,7 +71,7 @@ def draw(traces: Sequence[Trace], unit: str, width: int, height: int) -> Content
     for trace in reversed(traces):
         cells |= _cells([(across(turn), down(value)) for turn, value in trace.points], trace)
     labels = {down(level) // 4: f"{level:,}{unit}" for level in levels}
-    turns = {across(t) // 2: f"{t:,}" for t in _ticks(0, last, columns // 9)}
+    turns = {across(at) // 2: label for at, label in stops(last, columns // 9).items()}
     axis = "".join("┬" if column in turns else "─" for column in range(columns))
     return lines(
         [

@@ -14,6 +14,8 @@ from kibitz.saves.save import SUFFIX
 Curve = tuple[tuple[int, int], ...]
 """The score at the start and at each change, after the number of commands sent by then."""
 
+NO_VARIABLES = "no-variables"
+"""As an agent: the `kibitz` agent with --no-variables."""
 _USUAL = Options()
 
 
@@ -27,6 +29,14 @@ class Story:
     max_score: int | None
     fingerprint: str
     source: str
+    kind: str = "adventure"
+    options: tuple[tuple[str, Any], ...] = ()
+    """Of its `GameSpec`."""
+
+    @property
+    def level(self) -> int | None:
+        """A match has one."""
+        return dict(self.options).get("level")
 
 
 @dataclass(frozen=True)
@@ -80,7 +90,7 @@ class Budget:
             f"{self.seconds:g} s on {self.cores} core{'s' * (self.cores != 1)}": self.seconds,
             f"{self.scout_steps:,} scout steps": self.scout_steps,
         }
-        return ", ".join(words for words, shown in parts.items() if shown)
+        return ", ".join(words for words, shown in parts.items() if shown) or "whole matches"
 
 
 @dataclass(frozen=True)
@@ -115,6 +125,8 @@ class Run:
     @property
     def options(self) -> Options:
         shared = {key: value for key, value in vars(self.player).items() if key in vars(_USUAL)}
+        if self.player.agent == NO_VARIABLES:
+            shared |= {"agent": _USUAL.agent, "variables": False}
         return Options(**shared, scout_steps=self.budget.scout_steps)
 
 

@@ -43,7 +43,8 @@ class Row:
         return [
             (run, self.bench.results[run.name])
             for run in self.runs
-            if self.bench.status(run) == "finished" and (self.story or run.story.max_score)
+            if self.bench.status(run) == "finished"
+            and (self.story or run.story.max_score or run.story.level)
         ]
 
     @cached_property
@@ -72,6 +73,35 @@ class Row:
             for game in self.games
             if (most := game[0][0].story.max_score)
         )
+
+    @property
+    def is_of_matches(self) -> bool:
+        return self.runs[0].story.level is not None
+
+    @property
+    def wins(self) -> int:
+        return sum(result.summary.get("result") == "victory" for _, result in self.finished)
+
+    @property
+    def win_rate(self) -> float | None:
+        return self.wins / len(self.finished) if self.finished and self.is_of_matches else None
+
+    @property
+    def advanced_share(self) -> float | None:
+        """A match that ends before the seventh minute counts as it stood at its end."""
+        shares = (result.summary.get("advanced_share") for _, result in self.finished)
+        return _mean(share for share in shares if share is not None)
+
+    def orders(self, fate: str) -> int:
+        return sum(result.summary.get("orders", {}).get(fate, 0) for _, result in self.finished)
+
+    @property
+    def own_order_share(self) -> float | None:
+        """Of the executed orders, those that the model gave itself and not through the tree."""
+        own = sum(
+            result.summary.get("orders_by", {}).get("model", 0) for _, result in self.finished
+        )
+        return own / self.orders("executed") if self.orders("executed") else None
 
     @property
     def model_share(self) -> float | None:
@@ -123,7 +153,11 @@ def _across_games(rows: list[Row]) -> Iterable[list[Row]]:
     """Budgets of one kind, with one for each game, are one setting. Else each budget is its own."""
 
     def kind(row: Row) -> Hashable:
-        return row.player, *map(bool, vars(row.runs[0].budget).values())
+        return (
+            row.player,
+            row.is_of_matches and row.runs[0].story.title,
+            *map(bool, vars(row.runs[0].budget).values()),
+        )
 
     for alike in _grouped(rows, kind):
         if len({row.story for row in alike}) == len(alike):

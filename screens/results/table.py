@@ -21,6 +21,10 @@ def _out_of(done: int, planned: int) -> str:
     return str(done) if done == planned else f"{done} of {planned}"
 
 
+def wins_in_words(row: Row) -> str:
+    return NOTHING if row.win_rate is None else f"{row.win_rate:.0%} {row.wins}/{len(row.finished)}"
+
+
 def cells(row: Row) -> dict[str, str]:
     story, scores, player = row.story, row.scores, row.player
     return {
@@ -38,6 +42,16 @@ def cells(row: Row) -> dict[str, str]:
         "SHARE": percent(row.share),
         "CONTROL": _points(row.control.mean) if story else percent(row.control_share),
         "BY MODEL": NOTHING if row.model_share is None else f"{row.model_share:.0%}",
+        "WINS": wins_in_words(row),
+        "ADVANCED": percent(row.advanced_share),
+    } | (_of_matches(row) if row.is_of_matches else {})
+
+
+def _of_matches(row: Row) -> dict[str, str]:
+    game = row.runs[0].story.name
+    return {
+        "GAME": game if row.story else f"{game.rpartition('-')[0]}, {len(row.stories)} levels",
+        "CONTROL": wins_in_words(row.control),
     }
 
 
@@ -45,6 +59,11 @@ def table(rows: Sequence[Row]) -> tuple[str, dict[str, list[str]]]:
     """What all rows have in common, as a caption; and the other columns by their headings."""
     lines = [cells(row) for row in rows]
     columns = {heading: [line[heading] for line in lines] for heading in lines[0]}
+    if all(row.is_of_matches for row in rows):
+        kept = ("GAME", "AGENT", "MODEL", "BUDGET", "WITH", "SEEDS", "WINS", "ADVANCED", "CONTROL")
+        columns = {heading: columns[heading] for heading in kept}
+    elif not any(row.is_of_matches for row in rows):
+        del columns["WINS"], columns["ADVANCED"]
     common = {
         heading: columns.pop(heading)[0]
         for heading in _ONLY_IF_THEY_VARY
@@ -60,6 +79,11 @@ def in_a_sentence(row: Row) -> str:
     said = cells(row)
     if not row.finished:
         return "No run of this setting has finished."
+    if row.is_of_matches:
+        return (
+            f"{row.runs[0].story.title}: won {row.wins} of {len(row.finished)}, "
+            f"with {said['ADVANCED']} advanced units by 7:00. Control: {said['CONTROL']}."
+        )
     words = f"Mean share of the maximum over {said['GAME']}: {said['SHARE']}."
     if row.story:
         most = f" of {row.story.max_score}" if row.story.max_score else ""

@@ -44,7 +44,9 @@ def _mean(row: Row, label: str, style: str, best: bool, *, dotted: bool = False)
     weighted = [
         (
             result,
-            (1 if row.story else 100 / (run.story.max_score or 1)) / len(game) / len(row.games),
+            (1 if row.story or row.is_of_matches else 100 / (run.story.max_score or 1))
+            / len(game)
+            / len(row.games),
         )
         for game in row.games
         for run, result in game

@@ -1,6 +1,7 @@
 """The debugger on a game that is no adventure, whichever way it restores."""
 
 from dataclasses import replace
+from pathlib import Path
 from random import Random
 
 import pytest
@@ -58,7 +59,7 @@ class Roller:
         return {"rolls": self._state.get(("rolls",))}
 
 
-KIND = kinds.Kind({"kibitz": Roller}, None, ("roll",), {"rolls": 0})
+KIND = kinds.Kind({"kibitz": Roller}, Path(__file__), ("roll",), {"rolls": 0})
 
 
 @pytest.fixture

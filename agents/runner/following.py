@@ -1,0 +1,69 @@
+"""What a match needs of the runner: a clock that may run on its own, an end, and a replay file."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from kibitz.agents.errors import EXPECTED
+from kibitz.agents.protocol import Concluding
+from kibitz.agents.runner import events
+from kibitz.agents.runner.playthrough import Playthrough
+from kibitz.games.protocol import Clocked, Recorded
+from kibitz.saves.textfile import write_text
+
+
+class Following:
+    def __init__(self, play: Playthrough, emit: Callable[[events.Event], None]) -> None:
+        self._play, self._emit = play, emit
+        self._game = game = play.table.game
+        self._clock = game if isinstance(game, Clocked) else None
+        self._moves = -1
+
+    def look(self) -> bool:
+        """Show how far a running game has got. Returns whether it is time for a turn."""
+        try:
+            if self._clock is None or not self._clock.let_run():
+                return True
+            seen = self._game.observe()
+        except EXPECTED:
+            self._play.stale = True
+            raise
+        if seen.moves != self._moves:
+            self._moves = seen.moves
+            self._emit(events.Moved(seen))
+        return self._clock.wants_a_turn()
+
+    @property
+    def is_over(self) -> bool:
+        """For good: an adventure can always start again."""
+        return self._play.head.done and not (
+            (legal := self._game.legal()).open_ended or legal.actions
+        )
+
+    @property
+    def has_a_last_word(self) -> bool:
+        agent = self._play.seated.agent
+        return self.is_over and isinstance(agent, Concluding) and agent.has_a_last_word()
+
+    async def conclude(self) -> None:
+        agent = self._play.seated.agent
+        assert isinstance(agent, Concluding)
+        await agent.conclude()
+        self._play.hold()
+
+    @property
+    def recording(self) -> Path | None:
+        """Beside the save, one for each branch."""
+        if not isinstance(self._game, Recorded):
+            return None
+        save, branch = self._play.save.path, self._play.branch
+        suffix = f".{branch.id}" * bool(branch.parent) + self._game.recording_suffix
+        return save.with_name(save.stem + suffix)
+
+    def keep_recording(self) -> None:
+        """The save has the match whatever becomes of this."""
+        path = self.recording
+        try:
+            if path and isinstance(self._game, Recorded) and (data := self._game.recording()):
+                write_text(path, data)
+        except EXPECTED as problem:
+            self._emit(events.Refused(problem))

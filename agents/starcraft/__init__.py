@@ -1,0 +1,1 @@
+"""The commanders of a StarCraft match."""

@@ -1,0 +1,55 @@
+"""StarCraft matches, as the runner and the playbook checker know them."""
+
+from pathlib import Path
+from typing import Any
+
+from kibitz.agents.kinds import Kind
+from kibitz.agents.starcraft.commander import ORDERS, Commander
+from kibitz.agents.starcraft.docket import INVALID, REFUSED
+from kibitz.agents.starcraft.facts import facts_of
+from kibitz.agents.starcraft.strategist import Strategist
+from kibitz.games.starcraft.orders import VERBS, parse_order
+from kibitz.games.starcraft.report import Report, clock
+from kibitz.games.starcraft.rules import RACES
+from kibitz.games.starcraft.summary import STANCES
+from kibitz.saves.state import State
+from kibitz.saves.turn import Turn
+
+
+def _check_action(text: str) -> str:
+    verb = parse_order(text).verb
+    return "" if verb in ("wait", "prioritize") else verb  # No tactic forbids these.
+
+
+def _summarise(turn: Turn, state: State) -> dict[str, Any]:
+    known, orders = turn.observation["state"], state.get(ORDERS, {})
+    by = orders.get("by", {})
+    return {
+        "result": known["result"] or None,
+        "arena": known["arena"],
+        "level": known["level"],
+        "time": clock(known["loop"]),
+        "game_loops": known["loop"],
+        "orders": {
+            "executed": sum(by.values()),
+            REFUSED: orders.get(REFUSED, 0),
+            INVALID: orders.get(INVALID, 0),
+            "rejected_by_game": known["rejected"],
+        },
+        "orders_by": by,
+        "units_made": known["made"],
+        "advanced_share": known["advanced_share"],
+        "variables": state.get(("options", "variables"), True),
+    }
+
+
+KIND = Kind(
+    agents={"kibitz": Strategist, "naive": Commander},
+    playbook=Path(__file__).with_name("playbooks") / "balanced.yaml",
+    actions=VERBS,
+    facts=facts_of(Report()),
+    aids=(),
+    check_action=_check_action,
+    choices={"stance": STANCES, "enemy_race": RACES},
+    summarise=_summarise,
+)

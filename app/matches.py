@@ -1,0 +1,85 @@
+"""From what the user asked for to a match: where it is played, and under which rules."""
+
+from collections.abc import Mapping
+from dataclasses import asdict, replace
+from pathlib import Path
+from typing import Any
+
+from kibitz.games.errors import BadGame
+from kibitz.games.protocol import GameSpec
+from kibitz.games.starcraft.install import Install, find_install, install_at
+from kibitz.games.starcraft.maps import choose_map
+from kibitz.games.starcraft.names import squashed
+from kibitz.games.starcraft.rules import ARENA, KIND, MatchRules, address_of, is_address
+from kibitz.saves.errors import BadInput
+
+FLAGS = ("level", "map", "opponent_race", "realtime", "interval", "arena", "sc2_url")
+_NAMES = (KIND, "starcraft2", "starcraftii", "sc2", ARENA)
+
+
+def is_match(game: str) -> bool:
+    return game.lower().replace(" ", "").replace("-", "") in _NAMES
+
+
+def installed(sc2path: Path | None) -> Install | None:
+    """A folder that the user has named must hold the game."""
+    return install_at(sc2path) if sc2path else find_install()
+
+
+def match_spec(game: str, asked: Mapping[str, Any], sc2path: Path | None, seed: int) -> GameSpec:
+    """`asked` has some of `FLAGS`. All that can be checked with no game running is checked."""
+    arena, address, install = (
+        asked.get("arena") or game.lower() == ARENA,
+        asked.get("sc2_url"),
+        None,
+    )
+    if arena and address is not None:
+        raise BadInput("Which game", "--arena and --sc2-url exclude each other.")
+    if address is not None:
+        source = address_of(address)
+    else:
+        install = None if arena else installed(sc2path)
+        source = str(install.folder) if install else ARENA
+    why = (
+        ""
+        if arena or source != ARENA
+        else " StarCraft II was not found: if you have it, set SC2PATH."
+    )
+    try:
+        rules = MatchRules.of(asked, source)
+    except BadGame as problem:
+        raise BadGame(problem.title, problem.message + why) from None
+    if install:
+        rules = replace(rules, map=choose_map(rules.map, install.maps(), str(install.maps_folder)))
+    elif source == ARENA:
+        if squashed(rules.map).removesuffix("sc2map") not in "practicearena":
+            raise BadGame(
+                "No such map", f"The practice arena has one map, so no {rules.map!r}.{why}"
+            )
+        rules = replace(rules, map="", opponent_race="protoss")
+    return GameSpec(KIND, source, seed, options=asdict(rules))
+
+
+def source_today(source: str, sc2path: Path | None) -> str:
+    """The game may be installed elsewhere by now."""
+    if source == ARENA or is_address(source):
+        return source
+    install = installed(sc2path)
+    return str(install.folder) if install else source
+
+
+def maps_of(address: str | None, sc2path: Path | None) -> list[str]:
+    from kibitz.games.starcraft.process import MatchProcess
+
+    if address is not None:
+        process = MatchProcess(address_of(address))
+        listed: list[str] = process.ask("maps")["maps"]
+        process.end()
+        return listed
+    if (install := installed(sc2path)) is None:
+        raise BadInput(
+            "StarCraft II was not found",
+            "Set SC2PATH to its folder. The practice arena needs no map.",
+        )
+    choose_map("", install.maps(), str(install.maps_folder))
+    return install.maps()

@@ -1,0 +1,83 @@
+"""A behaviour tree as text, with the path of the last decision lit."""
+
+from collections.abc import Iterator, Mapping
+from typing import TYPE_CHECKING
+
+from textual.content import Content
+
+from kibitz.screens.feed import Block
+from kibitz.screens.ink import GOOD, LIT, MUTED, WARN, ink, joined
+
+if TYPE_CHECKING:
+    from kibitz.agents.playbook.format import Playbook
+    from kibitz.agents.playbook.tree import Placed
+
+_FAINT = "$foreground 40%"
+_MARKS = {"yes": ("✓", GOOD), "saving": ("…", WARN), "no": ("✗", _FAINT), "": ("·", _FAINT)}
+_COMPOSITES = {"selector": "?", "sequence": "→", "each": "⇉"}
+
+
+def tree_lines(
+    playbook: "Playbook", tactic: str, path: Mapping[str, str], *, roomy: bool
+) -> list[Block]:
+    """A branch that came to nothing is folded. Without room, only the lit ends of the path show."""
+    from kibitz.agents.playbook.tree import roots
+
+    trees = roots(playbook, tactic)
+    if not trees:
+        return []
+    if not roomy:
+        ends = [_end(trail, path) for root in trees for trail in _trails([root], path)]
+        said = joined(ends, " · ") or ink(
+            "The tree was not walked." if not path else "The tree did nothing.", MUTED
+        )
+        return [lambda width: said]
+    return [_cut(line) for root in trees for line in _lines(root, path, "", "")]
+
+
+def _cut(line: Content) -> Block:
+    return lambda width: line.truncate(width, ellipsis=True)
+
+
+def _trails(trail: list["Placed"], path: Mapping[str, str]) -> Iterator[list["Placed"]]:
+    last = trail[-1]
+    if path.get(last.id, "no") != "no" and last.node.action:
+        yield trail
+    for child in last.children:
+        yield from _trails([*trail, child], path)
+
+
+def _end(trail: list["Placed"], path: Mapping[str, str]) -> Content:
+    sign, style = _MARKS.get(path[trail[-1].id], _MARKS[""])
+    names = "".join(f"{each.node.name} ▸ " for each in trail if each.node.name)
+    return ink(f"{sign} ", style) + ink(names, MUTED) + ink(trail[-1].node.action, LIT)
+
+
+def _lines(placed: "Placed", path: Mapping[str, str], lead: str, indent: str) -> Iterator[Content]:
+    node, mark = placed.node, path.get(placed.id, "")
+    lit = mark in ("yes", "saving")
+    sign, style = _MARKS.get(mark, _MARKS[""])
+    deed = node.action or ", ".join(f"{name} = {value}" for name, value in (node.set or {}).items())
+    kind = _COMPOSITES.get(node.deeds[0], "") if node.deeds else ""
+    title = node.name or ("" if placed.steps else placed.state or "always")
+    test = node.condition or node.guard
+    parts = [
+        ink(sign, style),
+        ink(kind, MUTED),
+        ink(title, "bold" if lit else _FAINT),
+        ink(deed, f"bold {LIT}" if lit else _FAINT),
+        ink(f"if {test}" if test else "", MUTED if lit else _FAINT),
+    ]
+    yield ink(lead, LIT if lit else _FAINT) + joined(parts, " ")
+    children = placed.children
+    if (
+        placed.steps
+        and path
+        and not any(path.get(each.id, "no") != "no" for each in placed.below())
+    ):
+        return
+    for child in children:
+        last = child is children[-1]
+        yield from _lines(
+            child, path, indent + ("╰" if last else "├"), indent + (" " if last else "│")
+        )

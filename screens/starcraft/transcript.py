@@ -1,0 +1,79 @@
+"""The match so far: each decision's orders, and what happened after them."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from textual.content import Content
+
+from kibitz.saves.turn import Remark, Turn
+from kibitz.screens.feed import Block, Feed
+from kibitz.screens.ink import BAD, GOOD, LIT, MUTED, WARN, ink, joined, lines, who
+
+_OUTCOMES = {"victory": ("★ Victory", GOOD), "defeat": ("✝ Defeat", BAD), "tie": ("= A tie", WARN)}
+_WHERE = {True: "in the practice arena", False: "against StarCraft II's AI"}
+
+
+class Transcript(Feed):
+    def __init__(self) -> None:
+        super().__init__(id="view")
+        self._time = ""
+        self._hints: list[Content] = []
+
+    def show_turns(self, turns: Sequence[Turn]) -> None:
+        self._hints, self._time = [], ""
+        self.replace([block for turn in turns for block in self._blocks(turn)])
+
+    def add_turn(self, turn: Turn) -> None:
+        self._hints = []
+        self.set_live(None)
+        for block in self._blocks(turn):
+            self.add(block)
+
+    def add_remark(self, remark: Remark) -> None:
+        if remark.kind == "hint":
+            self._hints.append(_hint(remark))
+            self.set_live(lines(self._hints))
+
+    def show_live(self, state: Mapping[str, Any]) -> None:
+        said = [*_events(state), *self._hints]
+        self.set_live(lines(said) if said else None)
+
+    def _blocks(self, turn: Turn) -> list[Block | Content]:
+        state, place = turn.observation["state"], turn.observation["place"]
+        when, self._time = (turn.seen or {}).get("place") or self._time or place, place
+        if turn.number == 0:
+            return [ink(f"A match at level {state['level']}, {_WHERE[state['arena']]}.", MUTED)]
+        blocks: list[Block | Content] = [
+            _hint(each) for each in turn.remarks if each.kind == "hint"
+        ]
+        if any(remark.kind == "rewind" for remark in turn.remarks):
+            blocks.append(lambda width: ink("↶ a branch starts here ".ljust(width, "┄"), WARN))
+        orders = joined((_order(action, turn.by) for action in turn.actions), "; ")
+        named = who(turn.by) if turn.by in ("human", "fallback") else None
+        blocks.append(joined([ink(when, MUTED), named, orders], " "))
+        refusals = [each.text for each in turn.remarks if each.kind in ("refused", "invalid")]
+        blocks += [ink(f"  {note}", f"italic {WARN}") for note in (*refusals, *state["notes"])]
+        if not turn.observation["refused"]:
+            blocks += _events(state)
+        if turn.outcome in _OUTCOMES:
+            words, style = _OUTCOMES[turn.outcome]
+            where = f"at {place}, {_WHERE[state['arena']]}, level {state['level']}"
+            blocks.append(ink(f"{words} {where}", f"bold {style}"))
+        return blocks
+
+
+def _order(action: Mapping[str, Any], by: str) -> Content:
+    """The model's own orders stand out from the tree's."""
+    if by == "human":
+        return ink(action["text"] or "wait", f"bold {LIT}")
+    own = action["args"].get("by") == "model"
+    return ink(action["text"], "bold" if own else MUTED if action["kind"] == "wait" else "")
+
+
+def _events(state: Mapping[str, Any]) -> list[Content]:
+    told = [event for event in state["events"] if not event.startswith("The match ends")]
+    return [ink(f"  {each}", BAD if each in state["alarms"] else MUTED) for each in told]
+
+
+def _hint(remark: Remark) -> Content:
+    return ink(f"you whisper: {remark.text}", f"italic {LIT}")

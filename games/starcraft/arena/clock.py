@@ -12,7 +12,7 @@ from kibitz.games.starcraft.arena.catalog import (
     Upgrade,
 )
 from kibitz.games.starcraft.arena.combat import Shot, engage, land
-from kibitz.games.starcraft.arena.mining import harvest, nearest_patch
+from kibitz.games.starcraft.arena.mining import HARVESTING, harvest, nearest_patch
 from kibitz.games.starcraft.arena.sight import Sight
 from kibitz.games.starcraft.arena.walking import jostle, pace, walk
 from kibitz.games.starcraft.arena.world import MINUTE, TICK, Order, Side, Unit, World
@@ -21,7 +21,6 @@ LONGEST_MATCH = 30 * MINUTE
 _SHIELD_DELAY, _SHIELD_GAIN = 160, TICK * 2 / 16
 _ENERGY_GAIN, MOST_ENERGY = TICK * 0.5625 / 16, 200
 _BOOST = 1.5
-_HARVESTING = (int(Ability.GATHER), int(Ability.RETURN))
 _ARRIVED = 0.5
 _CROWDED = 3.0
 
@@ -77,8 +76,9 @@ def _live(world: World, side: Side, unit: Unit, homes: list[Unit], shots: list[S
     if not unit.orders:
         if unit.foe and kind is not PROBE:
             engage(world, unit, unit.foe, shots, may_move=True)
-    elif (order := unit.orders[0]).ability in _HARVESTING:
-        harvest(world, side, unit, order, homes)
+    elif (order := unit.orders[0]).ability in HARVESTING:
+        if unit.busy_until < world.loop:
+            harvest(world, side, unit, order, homes)
     elif isinstance(order.makes, Kind):
         _build(world, side, unit, order, order.makes)
     elif order.ability == Ability.HOLD:

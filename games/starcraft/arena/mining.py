@@ -7,6 +7,7 @@ from kibitz.games.starcraft.arena.terrain import distance
 from kibitz.games.starcraft.arena.walking import walk
 from kibitz.games.starcraft.arena.world import MINUTE, TICK, Order, Side, Unit, World
 
+HARVESTING = (int(Ability.GATHER), int(Ability.RETURN))
 _MINERAL_LOAD, _MINERAL_LOOPS = 5, 46
 _GAS_LOAD, _GAS_LOOPS = 4, 32
 _TURNING = 40
@@ -18,18 +19,19 @@ _RATE_LOOPS = 360
 
 def harvest(world: World, side: Side, worker: Unit, order: Order, homes: list[Unit]) -> None:
     loops = min(TICK, world.loop - worker.busy_until)
-    if loops <= 0:
-        return
     if worker.cargo != (0, 0):
         order.ability = Ability.RETURN
         if not homes:
             return
-        home = min(homes, key=lambda each: abs(each.x - worker.x) + abs(each.y - worker.y))
-        loops = walk(worker, home.place, NEXUS.radius + PROBE.radius, _SPEED, loops)
+        if order.home is None or not order.home.alive:
+            order.home = min(
+                homes, key=lambda each: abs(each.x - worker.x) + abs(each.y - worker.y)
+            )
+        loops = walk(worker, order.home.place, NEXUS.radius + PROBE.radius, _SPEED, loops)
         if loops < 0:
             return
         _deliver(world, side, worker)
-        order.ability = Ability.GATHER
+        order.ability, order.home = Ability.GATHER, None
     source = order.target
     if source is not None and not source.alive and source.kind is MINERALS:
         source = order.target = next(iter(world.patches_near(source.place)), None)
@@ -79,7 +81,7 @@ def income(world: World, side: Side) -> tuple[float, float]:
 
 
 def workplace(unit: Unit) -> Unit | None:
-    harvests = unit.orders and unit.orders[0].ability in (Ability.GATHER, Ability.RETURN)
+    harvests = unit.orders and unit.orders[0].ability in HARVESTING
     return unit.orders[0].target if harvests else None
 
 

@@ -3,6 +3,7 @@
 from collections import Counter
 
 import numpy as np
+from numpy.typing import NDArray
 from s2clientprotocol import raw_pb2 as raw
 from s2clientprotocol import sc2api_pb2 as api
 from s2clientprotocol import score_pb2 as score
@@ -33,6 +34,7 @@ class Observer:
         self._explored = np.zeros((terrain.SIZE,) * 2, bool)
         self._no_creep = image(self._explored)
         self._templates: dict[tuple[Kind, int, int], bytes] = {}
+        self._resources: dict[int, tuple[int | None, bytes]] = {}
 
     def observe(self, loop: int, response: api.ResponseObservation) -> None:
         world, side, seen = self._world, self._side, response.observation
@@ -44,13 +46,7 @@ class Observer:
         board.map_state.creep.CopyFrom(self._no_creep)
         board.player.upgrade_ids.extend(upgrade.id for upgrade in side.upgrades)
         board.event.dead_units.extend(side.deaths_seen)
-        for unit in world.resources:
-            shown = raw.Visible if lit[int(unit.y), int(unit.x)] else raw.Snapshot
-            message = self._add(board, unit.tag, unit.kind, NEUTRAL, unit.place, shown)
-            if shown == raw.Visible and unit.kind is MINERALS:
-                message.mineral_contents = unit.contents
-            elif shown == raw.Visible:
-                message.vespene_contents = unit.contents
+        self._add_resources(board, lit)
         busy = mining.harvesters(side)
         for unit in side.units:
             self._add_own(board, unit, busy)
@@ -69,6 +65,28 @@ class Observer:
                 else api.Defeat
             )
             response.player_result.add(player_id=number, result=result)
+
+    def _add_resources(self, board: raw.ObservationRaw, lit: NDArray[np.bool_]) -> None:
+        """Few change from one step to the next, so each is kept as bytes."""
+        parts = []
+        for unit in self._world.resources:
+            contents = unit.contents if lit[int(unit.y), int(unit.x)] else None
+            kept = self._resources.get(unit.tag)
+            if kept is None or kept[0] != contents:
+                alone, shown = (
+                    raw.ObservationRaw(),
+                    raw.Snapshot if contents is None else raw.Visible,
+                )
+                message = self._add(alone, unit.tag, unit.kind, NEUTRAL, unit.place, shown)
+                if contents is not None:
+                    setattr(
+                        message,
+                        "mineral_contents" if unit.kind is MINERALS else "vespene_contents",
+                        contents,
+                    )
+                kept = self._resources[unit.tag] = contents, alone.SerializeToString()
+            parts.append(kept[1])
+        board.MergeFromString(b"".join(parts))
 
     def _add(
         self,
@@ -126,8 +144,7 @@ class Observer:
         for order in unit.orders:
             shown = message.orders.add(ability_id=order.ability)
             if order.ability == Ability.RETURN:
-                homes = self._side.ready("Nexus")
-                shown.target_unit_tag = min(homes, key=unit.gap).tag if homes else 0
+                shown.target_unit_tag = order.home.tag if order.home else 0
             elif order.target:
                 shown.target_unit_tag = order.target.tag
             elif order.point:

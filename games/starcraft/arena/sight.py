@@ -11,6 +11,9 @@ from kibitz.games.starcraft.arena.world import Side, World
 
 _LEAST_ALERTNESS = 9.0
 _MARGIN = 16
+_OUT_OF_SIGHT = 24
+"""The longest sight, the widest building, and how far from a unit a new one can appear."""
+_FASTEST_APPROACH = 0.6
 Table = NDArray[np.float64]
 
 
@@ -27,13 +30,20 @@ class Sight:
     def __init__(self, world: World) -> None:
         self._world = world
         self._changes = -1
+        self._apart_until = 0.0
+        """No unit can come into another's sight before this loop."""
         self._figures: list[Table] = []
 
     def look(self) -> None:
         world = self._world
         first, second = world.sides.values()
-        if not (first.units and second.units):
-            return
+        if first.units and second.units and world.loop >= self._apart_until:
+            self._measure(first, second)
+        for side in (first, second):
+            _remember(world, side)
+
+    def _measure(self, first: Side, second: Side) -> None:
+        world = self._world
         if self._changes != world.changes:
             self._changes = world.changes
             self._figures = [
@@ -45,8 +55,7 @@ class Sight:
         ours, theirs = self._figures
         _look(first, second, apart, ours, theirs)
         _look(second, first, apart.T, theirs, ours)
-        for side in (first, second):
-            _remember(world, side)
+        self._apart_until = world.loop + (apart.min() - _OUT_OF_SIGHT) / _FASTEST_APPROACH
 
 
 def _look(side: Side, enemy: Side, apart: Table, ours: Table, theirs: Table) -> None:

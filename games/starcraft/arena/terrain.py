@@ -67,6 +67,21 @@ def _grids() -> tuple[NDArray[np.bool_], NDArray[np.bool_], NDArray[np.uint8]]:
 
 WALKABLE, BUILDABLE, HEIGHT = _grids()
 _OPEN: list[list[bool]] = WALKABLE.tolist()
+_NEAR = 8
+
+
+def _far_from_walls() -> list[list[bool]]:
+    """From these cells no short step can meet a cliff, and most steps are a miner's."""
+    far = np.ones((SIZE, SIZE), bool)
+    for left, bottom, right, top in WALLS:
+        far[_cells((max(left - _NEAR, 0), max(bottom - _NEAR, 0), right + _NEAR, top + _NEAR))] = (
+            False
+        )
+    listed: list[list[bool]] = far.tolist()
+    return listed
+
+
+_FAR_FROM_WALLS = _far_from_walls()
 
 
 def is_open(x: float, y: float) -> bool:
@@ -75,6 +90,8 @@ def is_open(x: float, y: float) -> bool:
 
 def is_clear(x: float, y: float, to_x: float, to_y: float) -> bool:
     """Whether the straight line meets no cliff."""
+    if -_NEAR < to_x - x < _NEAR and -_NEAR < to_y - y < _NEAR and _FAR_FROM_WALLS[int(y)][int(x)]:
+        return True
     west, east = (x, to_x) if x < to_x else (to_x, x)
     south, north = (y, to_y) if y < to_y else (to_y, y)
     across, up = to_x - x, to_y - y

@@ -27,7 +27,8 @@ def walk(unit: Unit, goal: Point, within: float, speed: float, loops: float = TI
     if apart <= within + 1e-6:
         return loops
     step, spare = speed * loops, -1.0
-    if not unit.kind.flies and (corner := terrain.route(x, y, goal)[0]) is not goal:
+    in_the_open = unit.kind.flies or terrain.is_clear(x, y, goal[0], goal[1])
+    if not in_the_open and (corner := terrain.route(x, y, goal)[0]) is not goal:
         across, up = corner[0] - x, corner[1] - y
         apart = sqrt(across * across + up * up) or 1.0
         step = min(step, apart)

@@ -37,6 +37,8 @@ class Order:
     makes: Kind | Upgrade | None = None
     done: float = 0.0
     """Loops of work on what it makes."""
+    home: "Unit | None" = None
+    """The Nexus that a load is being carried to."""
 
 
 @dataclass(slots=True, eq=False)
@@ -133,6 +135,7 @@ class World:
         self.winner: int | None = None
         """0 for a tie."""
         self._next_tag = _FIRST_TAG
+        self._patches: dict[Point, list[Unit]] = {}
         starts = terrain.STARTS[:: Random(f"start {seed}").choice((1, -1))]
         self.sides = {number: Side(number, start) for number, start in enumerate(starts, 1)}
         for base in terrain.BASES:
@@ -156,7 +159,10 @@ class World:
         return self.sides[3 - side.number]
 
     def patches_near(self, point: Point) -> list[Unit]:
-        return [u for u in self.resources if u.kind is MINERALS and distance(u.place, point) < 11]
+        if point not in self._patches:
+            near = (unit for unit in self.resources if distance(unit.place, point) < 11)
+            self._patches[point] = [unit for unit in near if unit.kind is MINERALS]
+        return self._patches[point]
 
     def add(self, kind: Kind, owner: int, place: Point, unbuilt: int = 0) -> Unit:
         self._next_tag += 1
@@ -172,6 +178,8 @@ class World:
 
     def remove(self, unit: Unit) -> None:
         unit.alive = False
+        if unit.kind is MINERALS:
+            self._patches.clear()
         del self.units[unit.tag]
         (self.resources if unit.owner == NEUTRAL else self.sides[unit.owner].units).remove(unit)
         if (unit.kind.size or unit.owner == NEUTRAL) and unit.source is None:

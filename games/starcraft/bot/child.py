@@ -2,6 +2,7 @@
 
 import asyncio
 import base64
+import gc
 import json
 import os
 import signal
@@ -130,6 +131,9 @@ async def main(source: str, out: IO[bytes]) -> None:
 
 if __name__ == "__main__":
     logger.remove()
+    # Each step makes thousands of short-lived objects, and few of them are in cycles.
+    gc.freeze()
+    gc.set_threshold(20_000)
     # Whatever a library prints must not be taken for an answer.
     channel = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)

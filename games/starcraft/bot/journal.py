@@ -52,11 +52,11 @@ class Journal:
                 self.count("Lost", name)
         for name, units in view.own.items():
             for unit in units:
-                kind = view.type_of(unit)
-                if unit.tag in self._own or not unit.is_ready or unit.is_hallucination:
+                if unit._proto.tag in self._own or not unit.is_ready or unit.is_hallucination:
                     continue
                 if not (name in UNITS or unit.is_structure):
                     continue
+                kind = view.type_of(unit)
                 self._own[unit.tag] = name, kind.mineral_cost + kind.vespene_cost
                 if name in UNITS and not first:
                     self.made[name] += 1

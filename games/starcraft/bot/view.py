@@ -6,7 +6,8 @@ game's own data, and its orders are read as plain numbers.
 
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import Any
+from types import SimpleNamespace
+from typing import Any, cast
 
 from s2clientprotocol import data_pb2 as data
 from s2clientprotocol import raw_pb2 as raw
@@ -20,6 +21,7 @@ from sc2.ids.unit_typeid import UnitTypeId
 from sc2.ids.upgrade_id import UpgradeId
 from sc2.position import Point2
 from sc2.unit import Unit
+from sc2.units import Units
 
 from kibitz.games.starcraft.names import spoken
 
@@ -41,6 +43,7 @@ class View(BotAI):
         self.strangers: list[str] = []
         """Types that have come up, and that even the game's own data lacks."""
         self._info = info
+        self._neutral_tags: list[int] | None = None
         self._names: dict[int, str] = {}
         self._prepare_start(client, player, GameInfo(info.game_info), GameData(rules))
         Unit.class_cache.clear()
@@ -61,12 +64,29 @@ class View(BotAI):
         known = [each for each in board.player.upgrade_ids if each in _KNOWN_UPGRADES]
         board.player.ClearField("upgrade_ids")
         board.player.upgrade_ids.extend(known)
-        for number in {unit.unit_type for unit in board.units} - self._names.keys():
-            self._meet(number)
-        self._prepare_step(GameState(response), self._info)
+        self._prepare(response)
         self.own: dict[str, list[Unit]] = defaultdict(list)
-        for unit in sorted(self.all_own_units, key=lambda each: each.tag):
-            self.own[self.name_of(unit)].append(unit)
+        for unit in sorted(self.all_own_units, key=lambda each: each._proto.tag):
+            self.own[self._names[unit._proto.unit_type]].append(unit)
+
+    def _prepare(self, response: api.ResponseObservation) -> None:
+        """burnysc2 reads every unit at every step. The neutral ones are read when they change."""
+        state, neutral, others = GameState(response), list[raw.Unit](), list[raw.Unit]()
+        for unit in state.observation_raw.units:
+            (neutral if unit.alliance == raw.Neutral else others).append(unit)
+        tags = [unit.tag for unit in neutral]
+        same, self._neutral_tags = tags == self._neutral_tags, tags
+        read = others if same else neutral + others
+        for number in sorted({unit.unit_type for unit in read} - self._names.keys()):
+            self._meet(number)
+        board, state.observation_raw = state.observation_raw, cast(Any, SimpleNamespace(units=read))
+        kept = self.resources, self.mineral_field, self.vespene_geyser
+        # It would index the last step's units, for events that are not used here.
+        self.all_units = self.units = self.structures = Units([], self)
+        self._prepare_step(state, self._info)
+        state.observation_raw = board
+        if same:
+            self.resources, self.mineral_field, self.vespene_geyser = kept
 
     def survey(self) -> None:
         """Once, after the first observation."""

@@ -33,10 +33,10 @@ variables:
 transitions:
   - from: defensive
     to: aggressive
-    when: your army is large (about 60 supply) and clearly stronger than the enemy's.
+    when: your army is large (70 supply or more) and clearly stronger than the enemy's.
     guard: >-
-      supply_used >= 188 or (army_supply >= 60 and army_supply > 1.5 * enemy_army_supply
-      and enemy_at_base < 6 and turns_in_tactic >= 3)
+      supply_used >= 188 or (army_supply >= 70 and army_supply > 1.5 * enemy_army_supply
+      and enemy_at_base < 6 and turns_in_tactic >= 3 and (enemy_bases < 3 or army_supply >= 90))
   - from: aggressive
     to: retreating
     when: the enemy is reinforced and matches your army, or is much stronger.
@@ -63,28 +63,28 @@ tree:
     - name: opening
       selector:
         - {guard: gateways == 0, action: build gateway, save: true}
-        - {guard: assimilators == 0, action: build assimilator, save: true}
+        - {guard: assimilators == 0 and gateways > 0, action: build assimilator, save: true}
         - {guard: cybernetics_cores == 0, action: build cybernetics core, save: true}
         - {guard: gateways == 1 and minutes > 2, action: build gateway}
     - name: army_thin
       condition: your army is small for the time, or smaller than the enemy's.
       guard: army_supply < 7 * (minutes - 2.5) or army_supply < enemy_army_supply or under_attack
       each: &army
-        - {guard: robotics_bays > 0 and 2 * colossi < immortals, action: train colossus}
+        - {guard: robotics_bays > 0 and colossi < immortals, action: train colossus}
         - {guard: enemy_air_supply < 0.4 * army_supply, action: train immortal 3}
-        - {guard: zealots < stalkers and enemy_air_supply < 2 * stalkers, action: train zealot 2}
+        - {guard: zealots < 1.5 * stalkers and enemy_air_supply < 1.5 * stalkers, action: train zealot 3}
         - action: train stalker 10
         - {guard: gas < 50, action: train zealot 10}
     - name: expand
       condition: you are safe, and your workers have nearly filled your bases.
       guard: >-
         not under_attack and army_supply >= 0.8 * enemy_army_supply
-        and (bases == 1 or (bases == 2 and minutes > 6) or (bases < 5 and worker_places < 55 and minutes > 9))
+        and (bases == 1 or (bases == 2 and minutes > 5.5) or (bases < 5 and worker_places < 55 and minutes > 9))
         and cybernetics_cores > 0
       action: expand
       save: true
     - name: gas
-      guard: gas < 150 and assimilators < (workers - 8) / 8
+      guard: bases > 1 and gas < 150 and assimilators < (workers - 8) / 8
       action: build assimilator
     - name: tech
       condition: you are not in danger, and can afford better units and upgrades.
@@ -93,7 +93,7 @@ tree:
         - {guard: robotics_facilities == 0, action: build robotics facility, save: true}
         - {guard: forges == 0 and minutes > 4.5, action: build forge}
         - {guard: twilight_councils == 0 and minutes > 5.5, action: build twilight council}
-        - {guard: robotics_bays == 0 and minutes > 7, action: build robotics bay}
+        - {guard: robotics_bays == 0 and minutes > 6, action: build robotics bay}
         - {action: research charge, save: true}
         - {action: research ground weapons, save: true}
         - {guard: colossi > 0, action: research thermal lance}
@@ -102,7 +102,7 @@ tree:
       each: *army
     - name: production
       condition: minerals pile up, because your buildings cannot spend them.
-      guard: minerals >= 150 and producers < workers / 5
+      guard: minerals >= 150 and producers < workers / 5 and (bases > 1 or under_attack)
       selector:
         - {guard: robotics_facilities == 1 and gateways >= 4, action: build robotics facility}
         - {guard: minerals >= 450, action: build gateway 2}

@@ -99,7 +99,7 @@ class Turn:
     branch: int = 0
     """The branch that it was played on. Later branches may share it."""
     path: Mapping[str, str] = field(default_factory=dict)
-    """The nodes of the behaviour tree that were visited, each with `yes`, `no` or `saving`."""
+    """The nodes of the behaviour tree that were visited: `yes`, `no`, `unable` or `saving`."""
 
     @property
     def action(self) -> str:

@@ -8,7 +8,7 @@ from kibitz.agents.adventure import reading
 from kibitz.agents.adventure.menu import PROMISING, Option
 from kibitz.agents.expression import suggestion
 from kibitz.agents.playbook.tactics import Tactics
-from kibitz.agents.playbook.tree import NO, YES
+from kibitz.agents.playbook.tree import UNABLE, YES
 from kibitz.agents.protocol import Decision
 
 _TYPE = "type "
@@ -61,7 +61,7 @@ def tread(
             or command in spent
             or not tactics.allows(tactic, reading.kind_of(command))
         ):
-            return NO
+            return UNABLE
         chosen.append((command, "" if typed else action))
         return YES
 

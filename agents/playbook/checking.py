@@ -83,12 +83,13 @@ def _bad_guards(playbook: Playbook, kind: Kind) -> Iterator[Fault]:
     ]
     guarded += [(placed.keys, placed.node) for placed in tree.nodes(playbook, *playbook.states)]
     for place, part in guarded:
-        if part.guard:
+        for key in ("guard", "only_if"):
             try:
-                Expression(part.guard, samples).check_choices(choices)
+                if text := getattr(part, key, ""):
+                    Expression(text, samples).check_choices(choices)
             except ValueError as error:
-                yield [*place, "guard"], f"bad guard: {error}"
-        elif part.hard:
+                yield [*place, key], f"bad guard: {error}"
+        if part.hard and not part.guard:
             what = "transition" if isinstance(part, Way) else "condition"
             yield [*place, "hard"], f"only a {what} with a guard can be hard."
 

@@ -68,6 +68,7 @@ class Way(_Part):
     when: Words
     guard: str = ""
     hard: bool = False
+    only_if: str = ""
 
     def leaves(self, tactic: str) -> bool:
         return tactic != self.to and (tactic in self.sources or ANY_STATE in self.sources)

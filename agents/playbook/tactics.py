@@ -35,6 +35,7 @@ class Tactics:
         self._state = state
         nodes = (placed.node for placed in tree.nodes(playbook, *playbook.states))
         guards = {part.guard for parts in (playbook.transitions, nodes) for part in parts}
+        guards |= {way.only_if for way in playbook.transitions}
         self._guards = {guard: Expression(guard, samples) for guard in guards if guard}
 
     @property
@@ -84,6 +85,7 @@ class Tactics:
             way
             for way in self.playbook.transitions
             if way.leaves(self.name) and (not way.hard or self._holds(way, facts))
+            if not way.only_if or self._guards[way.only_if].holds(facts)
         ]
 
     def advised(self, facts: Mapping[str, Any]) -> Way | None:

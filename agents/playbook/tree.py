@@ -7,11 +7,12 @@ from typing import Any
 
 from kibitz.agents.playbook.format import Node, Playbook
 
-YES, NO, SAVING = "yes", "no", "saving"
+YES, NO, UNABLE, SAVING = "yes", "no", "unable", "saving"
+"""NO is said of a condition, and UNABLE of a node whose deed came to nothing."""
 PLACEHOLDER = re.compile(r"\{([^{}]*)\}")
 
 Attempt = Callable[[str, bool], str]
-"""Tries an action, given whether to save up for it. Answers YES, NO or SAVING."""
+"""Tries an action, given whether to save up for it. Answers YES, UNABLE or SAVING."""
 
 
 @dataclass(frozen=True)
@@ -80,9 +81,9 @@ class Walk:
             return False
         if node.action:
             self.path[placed.id] = self.attempt(filled(node.action, self.facts), node.save)
-        elif self._succeeds(placed):
-            self.path[placed.id] = YES
-        return self.path[placed.id] != NO
+        else:
+            self.path[placed.id] = YES if self._succeeds(placed) else UNABLE
+        return self.path[placed.id] != UNABLE
 
     def _succeeds(self, placed: Placed) -> bool:
         node = placed.node

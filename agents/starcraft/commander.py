@@ -13,9 +13,9 @@ from kibitz.agents.prompts import render
 from kibitz.agents.protocol import CONTROL, FALLBACK, HUMAN, MODEL, Decision, Seat
 from kibitz.agents.starcraft.docket import INVALID, REFUSED, Docket
 from kibitz.agents.starcraft.facts import facts_of
+from kibitz.agents.starcraft.menu import worth_offering
 from kibitz.games.protocol import Observation
 from kibitz.games.starcraft.game import StarCraft
-from kibitz.games.starcraft.ledger import Ledger
 from kibitz.games.starcraft.names import BUILDINGS, UNITS, UPGRADES
 from kibitz.games.starcraft.orders import TARGETS, VERBS, Order, split_orders
 from kibitz.games.starcraft.summary import summary
@@ -77,11 +77,7 @@ class Commander:
         return self.seat.tactics.facts(number, report.destroyed) | facts_of(report)
 
     def _menu(self, facts: Mapping[str, Any]) -> list[str]:
-        return [
-            str(order)
-            for order in Ledger(self.game.report).possible()
-            if not self._rejection(order)
-        ]
+        return [str(o) for o in worth_offering(self.game.report) if not self._rejection(o)]
 
     def _rejection(self, order: Order) -> str:
         rejected = order.verb != "wait" and str(order) in self.seat.state.get(_REJECTED, ())

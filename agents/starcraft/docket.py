@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from kibitz.agents.playbook.tree import NO, SAVING, YES
+from kibitz.agents.playbook.tree import SAVING, UNABLE, YES
 from kibitz.agents.starcraft.facts import facts_of
 from kibitz.games.protocol import Action
 from kibitz.games.starcraft.ledger import Impossible, Ledger
@@ -62,16 +62,16 @@ class Docket:
         try:
             order = parse_order(text)
         except BadOrder:
-            return NO
+            return UNABLE
         if self._stands_already(order):
-            return NO if self._objection(order) else YES
+            return UNABLE if self._objection(order) else YES
         try:
             self._take(order, TREE)
         except Impossible as fault:
             if save and fault.for_money:
                 self._ledger.set_aside(order)
                 return SAVING
-            return NO
+            return UNABLE
         return YES
 
     def _stands_already(self, order: Order) -> bool:

@@ -142,7 +142,7 @@ class Strategist(Commander):
                 reasons.append(f"Saving up to {node.action}.")
             elif mark == tree.YES and node.condition:
                 reasons.append(node.condition[0].upper() + node.condition[1:])
-        return " ".join(dict.fromkeys(reasons)) or "No condition holds that can be acted on."
+        return " ".join(dict.fromkeys(reasons)) or "Routine."
 
     def learn(self, number: int, decision: Decision | None, result: Observation) -> None:
         super().learn(number, decision, result)

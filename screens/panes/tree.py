@@ -13,7 +13,14 @@ if TYPE_CHECKING:
     from kibitz.agents.playbook.tree import Placed
 
 _FAINT = "$foreground 40%"
-_MARKS = {"yes": ("✓", GOOD), "saving": ("…", WARN), "no": ("✗", _FAINT), "": ("·", _FAINT)}
+_MARKS = {
+    "yes": ("✓", GOOD),
+    "saving": ("…", WARN),
+    "unable": ("∅", MUTED),
+    "no": ("✗", _FAINT),
+    "": ("·", _FAINT),
+}
+_LIT = ("yes", "saving")
 _COMPOSITES = {"selector": "?", "sequence": "→", "each": "⇉"}
 
 
@@ -41,7 +48,7 @@ def _cut(line: Content) -> Block:
 
 def _trails(trail: list["Placed"], path: Mapping[str, str]) -> Iterator[list["Placed"]]:
     last = trail[-1]
-    if path.get(last.id, "no") != "no" and last.node.action:
+    if path.get(last.id) in _LIT and last.node.action:
         yield trail
     for child in last.children:
         yield from _trails([*trail, child], path)
@@ -49,13 +56,15 @@ def _trails(trail: list["Placed"], path: Mapping[str, str]) -> Iterator[list["Pl
 
 def _end(trail: list["Placed"], path: Mapping[str, str]) -> Content:
     sign, style = _MARKS.get(path[trail[-1].id], _MARKS[""])
-    names = "".join(f"{each.node.name} ▸ " for each in trail if each.node.name)
+    names = "".join(
+        f"{each.node.name} ▸ " for each in trail if each.node.name not in (None, each.node.action)
+    )
     return ink(f"{sign} ", style) + ink(names, MUTED) + ink(trail[-1].node.action, LIT)
 
 
 def _lines(placed: "Placed", path: Mapping[str, str], lead: str, indent: str) -> Iterator[Content]:
     node, mark = placed.node, path.get(placed.id, "")
-    lit = mark in ("yes", "saving")
+    lit = mark in _LIT
     sign, style = _MARKS.get(mark, _MARKS[""])
     deed = node.action or ", ".join(f"{name} = {value}" for name, value in (node.set or {}).items())
     kind = _COMPOSITES.get(node.deeds[0], "") if node.deeds else ""
@@ -64,17 +73,13 @@ def _lines(placed: "Placed", path: Mapping[str, str], lead: str, indent: str) ->
     parts = [
         ink(sign, style),
         ink(kind, MUTED),
-        ink(title, "bold" if lit else _FAINT),
+        ink(title * (title != deed), "bold" if lit else _FAINT),
         ink(deed, f"bold {LIT}" if lit else _FAINT),
         ink(f"if {test}" if test else "", MUTED if lit else _FAINT),
     ]
     yield ink(lead, LIT if lit else _FAINT) + joined(parts, " ")
     children = placed.children
-    if (
-        placed.steps
-        and path
-        and not any(path.get(each.id, "no") != "no" for each in placed.below())
-    ):
+    if placed.steps and path and not any(path.get(each.id) in _LIT for each in placed.below()):
         return
     for child in children:
         last = child is children[-1]

@@ -1,7 +1,7 @@
 # Grow behind a standing army, attack when it is clearly the larger, and pull out of a bad fight.
 # Copy it with `kibitz playbook show balanced`, and play your copy with --playbook FILE.
 # The model judges each `when` and `condition`. A `guard` beside one is code's opinion of it.
-# A guard on its own is bookkeeping, which the model is not asked about.
+# A guard on its own is bookkeeping, and `only_if` rules out nonsense: code alone decides those.
 name: Balanced
 game: starcraft
 start: defensive
@@ -37,12 +37,14 @@ transitions:
     guard: >-
       supply_used >= 188 or (army_supply >= 70 and army_supply > 1.5 * enemy_army_supply
       and enemy_at_base < 6 and turns_in_tactic >= 3 and (enemy_bases < 3 or army_supply >= 90))
+    only_if: army_supply >= 30
   - from: aggressive
     to: retreating
     when: the enemy is reinforced and matches your army, or is much stronger.
     guard: >-
       (enemy_reinforced and enemy_at_army > army_supply)
       or army_supply < 0.6 * enemy_army_supply
+    only_if: enemy_army_supply > 0.5 * army_supply or enemy_reinforced
   - from: aggressive
     to: defensive
     when: the attack is spent, or a strong enemy is in your bases.
@@ -109,7 +111,7 @@ tree:
         - action: build gateway
     - name: scout
       condition: you have not seen the enemy for over a minute.
-      guard: seconds_unseen > 75
+      guard: seconds_unseen > 75 or (enemy_bases == 0 and 0.9 < minutes < 1.5)
       action: scout
     - action: chrono
 

@@ -58,6 +58,7 @@ transitions:
     to: crushing
     when: your supply is nearly full, or your army is twice the enemy's and large.
     guard: supply_used >= 180 or (army_supply >= 90 and army_supply > 2 * enemy_army_supply)
+    only_if: army_supply >= 40
   - from: crushing
     to: arming
     when: the enemy's army is stronger than what is left of yours.

@@ -43,6 +43,7 @@ transitions:
     to: striking
     when: you have about eight Zealots.
     guard: army_supply >= 16
+    only_if: army_supply >= 6
   - from: striking
     to: rebuilding
     when: the enemy's army is larger than yours, or it has units that fly.
@@ -51,6 +52,7 @@ transitions:
     to: striking
     when: your army is large, and stronger than the enemy's.
     guard: supply_used >= 185 or (army_supply >= 56 and army_supply > 1.4 * enemy_army_supply)
+    only_if: army_supply >= 16
 
 tree:
   each:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from sc2.position import Point2
 from sc2.unit import Unit
 
-from kibitz.games.starcraft.bot.journal import Journal
+from kibitz.games.starcraft.bot.journal import SPOTTED, Journal
 from kibitz.games.starcraft.bot.view import View
 from kibitz.games.starcraft.names import counted
 from kibitz.games.starcraft.report import MINUTE, Enemy
@@ -79,7 +79,7 @@ class Intel:
                 )
             if name not in self._kinds_seen and (unit.is_structure or unit.tag in self.sightings):
                 self._kinds_seen.add(name)
-                self._journal.count("Saw for the first time", name)
+                self._journal.count(SPOTTED, name)
         for tag in sorted(view.state.dead_units & self._names.keys()):
             self.sightings.pop(tag, None)
             self._journal.count("Destroyed", self._names.pop(tag))

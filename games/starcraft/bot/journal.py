@@ -3,9 +3,10 @@
 from collections import Counter
 
 from kibitz.games.starcraft.bot.view import View
-from kibitz.games.starcraft.names import SUPPORT, UNITS, counted
+from kibitz.games.starcraft.names import SUPPORT, UNITS, counted, plural
 from kibitz.games.starcraft.report import MINUTE, SHARE_MINUTE
 
+SPOTTED = "First sight of enemy"
 _QUIET = ("pylon", "warp gate")
 _MOST_EVENTS = 12
 _TEMPLAR = ("high templar", "dark templar")
@@ -36,7 +37,10 @@ class Journal:
 
     @property
     def events(self) -> list[str]:
-        tallies = [f"{heading} {counted(names)}." for heading, names in self.tallies.items()]
+        tallies = [
+            f"{heading} {', '.join(map(plural, names)) if heading == SPOTTED else counted(names)}."
+            for heading, names in self.tallies.items()
+        ]
         return [*self._told[-_MOST_EVENTS:], *tallies]
 
     def turn_page(self) -> None:

@@ -1,0 +1,102 @@
+"""A StarCraft II install whose program is the practice arena, with faults on request.
+
+The program reads STAND_IN: `dies`, `mute`, `stubborn`, `patched`, `fickle`, or `dies:LOOP`,
+`hangs:LOOP`. It writes its process id, its arguments and every request into the install's folder.
+"""
+
+import asyncio
+import json
+import os
+import signal
+import sys
+import time
+from pathlib import Path
+
+REPLAY = b"MPQ\x1b a replay"
+ROOT = Path(__file__).parents[3]
+
+
+def install(folder, maps=("Melee/Simple64.SC2Map",)):
+    program = folder / "Versions/Base75689/SC2_x64"
+    program.parent.mkdir(parents=True)
+    program.write_text(
+        f"#!{sys.executable}\nimport sys\nsys.path.insert(0, {str(ROOT)!r})\n"
+        f"from tests.games.starcraft.stand_in import main\nmain({str(folder)!r})\n"
+    )
+    program.chmod(0o755)
+    (folder / "Maps").mkdir()
+    for name in maps:
+        (folder / "Maps" / name).parent.mkdir(exist_ok=True)
+        (folder / "Maps" / name).touch()
+    return folder
+
+
+def launches(folder):
+    return [json.loads(line) for line in (folder / "launches").read_text().splitlines()]
+
+
+def requests(folder):
+    from s2clientprotocol import sc2api_pb2 as api
+
+    lines = (folder / "requests").read_text().split()
+    return [api.Request.FromString(bytes.fromhex(line)) for line in lines]
+
+
+def main(folder):
+    fault, _, at = os.environ.get("STAND_IN", "").partition(":")
+    with Path(folder, "launches").open("a") as file:
+        print(json.dumps({"pid": os.getpid(), "arguments": sys.argv[1:]}), file=file)
+    print("The game writes to standard output.", flush=True)
+    if fault == "dies" and not at:
+        sys.exit("No graphics device.")
+    if fault == "stubborn":
+        signal.signal(signal.SIGTERM, signal.SIG_IGN)
+    if fault == "mute":
+        time.sleep(600)
+
+    from s2clientprotocol import sc2api_pb2 as api
+
+    from kibitz.games.starcraft.arena.__main__ import serve
+    from kibitz.games.starcraft.arena.desk import Desk
+    from kibitz.games.starcraft.arena.server import Server
+
+    class Client(Desk):
+        def answer(self, request):
+            with Path(folder, "requests").open("a") as file:
+                print(request.SerializeToString().hex(), file=file)
+            name = request.WhichOneof("request")
+            if name == "save_replay":
+                return api.Response(
+                    save_replay=api.ResponseSaveReplay(data=REPLAY), status=self.status
+                )
+            if name == "create_game":
+                for player in request.create_game.player_setup[1:]:
+                    player.race, player.difficulty = 3, min(player.difficulty, 7)
+            if name == "step" and at and self.match.loop >= int(at):
+                os._exit(9) if fault == "dies" else time.sleep(600)
+            if name == "join_game" and fault == "fickle":
+                response = super().answer(request)
+                self.match.world.sides[1].minerals += len(launches(Path(folder))) * 5
+                return response
+            response = super().answer(request)
+            if name == "observation" and fault == "patched":
+                _add_unknown_ids(response.observation.observation.raw_data)
+            return response
+
+    asyncio.run(serve(Server(Client()), sys.argv[1:]))
+    if fault == "stubborn":
+        time.sleep(600)
+
+
+def _add_unknown_ids(board):
+    board.player.upgrade_ids.append(9999)
+    own = next(unit for unit in board.units if unit.alliance == 1)
+    own.buff_ids.append(9999)
+    for tag, alliance in enumerate((1, 3, 4), 1):
+        stranger = board.units.add()
+        stranger.CopyFrom(own)
+        stranger.tag, stranger.unit_type, stranger.alliance = tag, 9000 + tag, alliance
+        stranger.orders.add(ability_id=4444)
+    for unit in board.units:
+        if unit.unit_type in (60, 61):
+            unit.orders.add(ability_id=4132)

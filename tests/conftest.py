@@ -17,7 +17,7 @@ def home(tmp_path_factory, monkeypatch):
     """No test touches the developer's own saves or settings."""
     folder = tmp_path_factory.mktemp("home")
     monkeypatch.setenv("KIBITZ_HOME", str(folder))
-    for name in ("OLLAMA_HOST", "KIBITZ_PATIENCE"):
+    for name in ("OLLAMA_HOST", "KIBITZ_PATIENCE", "SC2PATH"):
         monkeypatch.delenv(name, raising=False)
     return folder
 

@@ -11,8 +11,8 @@ from kibitz.games.starcraft.arena.world import Side, World
 
 _LEAST_ALERTNESS = 9.0
 _MARGIN = 16
-_OUT_OF_SIGHT = 24
-"""The longest sight, the widest building, and how far from a unit a new one can appear."""
+_OUT_OF_SIGHT = 16
+"""The longest sight, and the widest building."""
 _FASTEST_APPROACH = 0.6
 Table = NDArray[np.float64]
 
@@ -37,7 +37,8 @@ class Sight:
     def look(self) -> None:
         world = self._world
         first, second = world.sides.values()
-        if first.units and second.units and world.loop >= self._apart_until:
+        due = world.loop >= self._apart_until or self._changes != world.changes
+        if first.units and second.units and due:
             self._measure(first, second)
         for side in (first, second):
             _remember(world, side)

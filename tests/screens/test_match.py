@@ -1,0 +1,65 @@
+from kibitz.agents.kinds import shipped_playbooks
+from kibitz.agents.playbook.reading import parse_playbook
+from kibitz.agents.runner.events import Mode
+from kibitz.screens.panes.machine import machine
+from kibitz.screens.play import PlayScreen
+from tests.driving import until
+from tests.screens.piloting import opened
+
+
+def drawn(name, tactic, width, arcs):
+    playbook = parse_playbook(shipped_playbooks()[name].read_text(), name)
+    return [line.plain.rstrip() for line in machine(playbook, tactic, "", width, arcs)]
+
+
+def test_the_machine_is_drawn_with_as_many_of_its_ways_as_fit():
+    assert drawn("balanced", "defensive", 40, 4) == [
+        "       ╭──────────────────╮",
+        "       ▼                  │",
+        "defensive ⇄ aggressive → retreating",
+    ]
+    assert drawn("balanced", "defensive", 32, 0) == ["defensive⇄aggressive→retreating"]
+    assert (
+        len(drawn("adventurer", "explore", 60, 20)) > len(drawn("adventurer", "explore", 60, 4)) > 1
+    )
+
+
+async def test_a_match_is_started_watched_taken_over_and_looked_back_on(ollama):
+    async with opened((170, 50)) as window:
+        await window.see("practice arena")
+        await window.see("fake")
+        await window.press("down", "enter")
+        await window.see("A StarCraft match")
+        await window.press("9", "enter")
+        await window.see("levels 1 to 7, not 9")
+        await window.press("backspace", "1", "enter")
+        await until(lambda: isinstance(window.app.screen, PlayScreen))
+        window.app.playing = play = window.app.screen
+        await until(lambda: play.standing.turn >= 1)
+        await window.press("t")
+        await until(lambda: play.standing.mode is Mode.HUMAN)
+        for text in (
+            "Practice arena",
+            "level 1, scripted opponent",
+            "Making",
+            "army supply",
+            "▀",
+            "⇉ always",
+        ):
+            await window.see(text)
+        await window.press(*"wait; train car", "tab")
+        assert play.board.command.value == "wait; train carrier"
+        await window.press("enter")
+        await window.see("Cannot train carrier: it needs a finished fleet beacon.")
+        await window.type("[/x] [b]")
+        await window.see('"[/x] [b]" is not an order')
+        await window.press("escape", "space")
+        await until(lambda: play.standing.mode is Mode.PAUSED)
+        play.go_to(0)
+        await window.see("minerals 50 +0/min")
+        for size in ((80, 24), (20, 8)):
+            await window.pilot.resize_terminal(*size)
+            await window.pilot.pause()
+        await window.pilot.resize_terminal(80, 24)
+        await window.see("12/15")
+        assert "aids" not in window.text.splitlines()[-2]

@@ -24,9 +24,9 @@ def test_every_link_between_pages_leads_somewhere():
     assert [link for link in links if not link.exists()] == []
 
 
-def test_the_example_playbook_is_sound():
-    example = re.search(r"```yaml\n(.*?)```", (ROOT / "docs/playbooks.md").read_text(), re.S)[1]
-    assert list(parse_playbook(example, "docs").states) == ["roam", "loot"]
+def test_the_example_playbooks_are_sound():
+    examples = re.findall(r"```yaml\n(.*?)```", (ROOT / "docs/playbooks.md").read_text(), re.S)
+    assert [parse_playbook(each, "docs").name for each in examples] == ["Magpie", "Two bases"]
 
 
 def test_the_example_bench_file_is_sound(tmp_path):

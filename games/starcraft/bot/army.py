@@ -5,7 +5,7 @@ from statistics import median
 from sc2.position import Point2
 from sc2.unit import Unit
 
-from kibitz.games.starcraft.bot.commands import ATTACK, MOVE, Commands
+from kibitz.games.starcraft.bot.commands import ATTACK, ATTACKING, MOVE, MOVING, Commands
 from kibitz.games.starcraft.bot.intel import TOWN_HALLS, Intel
 from kibitz.games.starcraft.bot.journal import Journal
 from kibitz.games.starcraft.bot.sites import Sites
@@ -16,7 +16,7 @@ _AT_POST = 7
 _LEAD = 5
 _SQUAD = 12
 """The supply that gathers at home before it follows an attack."""
-_SAME_ORDER = {ATTACK: (23, ATTACK), MOVE: (16, MOVE)}
+_SAME_ORDER = {ATTACK: ATTACKING, MOVE: MOVING}
 _MERGING = (1766, 1767)
 _SWEEP = ((0, 0), (12, 12), (-12, -12), (12, -12), (-12, 12))
 _SEARCH_PATIENCE = 1344

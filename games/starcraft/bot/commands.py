@@ -11,6 +11,8 @@ from kibitz.games.starcraft.bot.connection import Connection
 from kibitz.games.starcraft.names import spoken
 
 ATTACK, MOVE, GATHER, CHRONO, MERGE = 3674, 3794, 3666, 3755, 1766
+MOVING, ATTACKING = (16, MOVE), (23, ATTACK)
+"""As they show in a unit's orders."""
 _SUCCESS = 1
 
 

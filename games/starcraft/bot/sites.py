@@ -7,6 +7,7 @@ from s2clientprotocol import query_pb2 as query
 from sc2.position import Point2
 from sc2.unit import Unit
 
+from kibitz.games.starcraft.bot.commands import MOVING
 from kibitz.games.starcraft.bot.connection import Connection
 from kibitz.games.starcraft.bot.view import View, orders_of
 
@@ -59,7 +60,7 @@ class Sites:
             Point2((order.target_world_space_pos.x, order.target_world_space_pos.y))
             for worker in view.own["probe"]
             for order in orders_of(worker)
-            if order.HasField("target_world_space_pos")
+            if order.HasField("target_world_space_pos") and order.ability_id not in MOVING
         ]
         standing = [each.position for each in (*view.structures, *view.enemy_structures)]
         return [*standing, *planned, *self.claimed]

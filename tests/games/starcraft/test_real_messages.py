@@ -49,7 +49,7 @@ async def recorded(name):
         yield match, connection
 
 
-@pytest.mark.parametrize(("name", "bases"), [("AcropolisLE", 14), ("BerlingradAIE", 14)])
+@pytest.mark.parametrize(("name", "bases"), [("AcropolisLE", 16), ("BerlingradAIE", 14)])
 async def test_the_summary_the_tech_tree_and_the_minimap_come_out_of_them(name, bases):
     async with recorded(name) as (match, connection):
         report = await match.report()

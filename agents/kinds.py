@@ -34,6 +34,8 @@ class Kind:
     """The kind of a tree's action, or a ValueError. With None, it must be one of `actions`."""
     choices: Mapping[str, Collection[str]] = field(default_factory=dict)
     """All that a fact can be, where that is known."""
+    acted_on: Mapping[str, str] = field(default_factory=dict)
+    """Variables whose value is an action's object, each with its verb."""
     summarise: Callable[["Turn", "State"], Mapping[str, Any]] = lambda turn, state: {}
     """More fields for the summary of a run, from its last turn."""
 

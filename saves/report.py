@@ -51,7 +51,7 @@ def _match_text(summary: Mapping[str, Any]) -> str:
     orders, result = summary["orders"], summary["result"]
     return (
         f"{summary['game']} ({summary['release']}): {result or 'unfinished'} at {summary['time']}, "
-        f"after {summary['turns']} decisions ({summary['human_turns']} yours). "
+        f"turn {summary['turns']} ({summary['human_turns']} yours). "
         f"Orders: {orders['executed']} executed, {orders['refused']} refused, "
         f"{orders['invalid']} invalid. "
         + (f"The replay is {summary['replay']}. " if summary.get("replay") else "")

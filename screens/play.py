@@ -131,8 +131,6 @@ class PlayScreen(DebugScreen):
         self._switch(self._mode_before_takeover, commands.Resume() if playing else commands.Pause())
 
     def on_input_submitted(self, event: Input.Submitted) -> None:
-        self.board.command.remember([event.value.strip()])
-        self.board.command.clear()
         self.steer(commands.Play(event.value))
 
     def _set_speed(self, name: str) -> None:

@@ -10,7 +10,7 @@ from kibitz.saves.plaintext import one_line
 
 _THOUGHTS = re.compile(r"\A.*?</think>", re.DOTALL)
 _REASONING = re.compile(r'"reasoning"\s*:\s*"((?:[^"\\]|\\u[0-9a-fA-F]{4}|\\[^u])*)')
-_TAG = re.compile(r"\**\[([\w -]{1,30})\]\** ?[:=]\** *(?:<([^<>\n]{0,200})>|([^\n\[<]{1,200}))")
+_TAG = re.compile(r"\**\[([\w -]{1,30})\]\** ?[:=]\** *(?:<([^<>\n]{0,200})>\**|([^\n\[<]{1,200}))")
 _NUMBERED = re.compile(r"\b\d{1,2} ?[:.] *<([^<>\n]{1,80})>")
 
 

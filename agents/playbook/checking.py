@@ -34,6 +34,9 @@ def faults(playbook: Playbook, game: str | None) -> Iterator[Fault]:
     yield from _unknown_names(playbook, kind)
     yield from _bad_guards(playbook, kind)
     yield from _bad_nodes(playbook, kind)
+    for name in kind.acted_on.keys() & playbook.variables.keys():
+        if why := _bad_action(playbook, kind, f"{kind.acted_on[name]} {{{name}}}", ""):
+            yield ["variables", name], why
     # A misspelt state would also seem unreachable.
     if {playbook.start, *(s for w in playbook.transitions for s in (w.to, *w.sources))} <= {
         *playbook.states,

@@ -22,7 +22,7 @@ _PARTS: dict[str, type[BaseModel]] = {"states": Tactic, "transitions": Way, "var
 
 class BrokenPlaybook(BadInput):
     def __init__(self, origin: str, faults: Sequence[tuple[int, str]]) -> None:
-        lines = (f"{origin}, line {line}: {cause}" for line, cause in sorted(faults)[:10])
+        lines = (f"{origin}, line {line}: {cause}" for line, cause in sorted(set(faults))[:10])
         super().__init__("The playbook is broken", "\n".join(lines))
 
 

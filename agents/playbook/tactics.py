@@ -1,6 +1,6 @@
 """A playbook in play. The model judges which condition holds; this allows only what is written."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Any
 
 from kibitz.agents.expression import Expression, suggestion
@@ -105,9 +105,17 @@ class Tactics:
         return [label for label, node in self._judged(facts).items() if self._holds(node, facts)]
 
     def walk(
-        self, tactic: str, facts: dict[str, Any], attempt: tree.Attempt, judgement: object = None
+        self,
+        tactic: str,
+        facts: dict[str, Any],
+        attempt: tree.Attempt,
+        judgement: object = None,
+        stated: Collection[str] = (),
     ) -> tree.Walk:
-        """Where the model's `judgement` is silent on a condition, its guard decides."""
+        """Where the model's `judgement` is silent on a condition, its guard decides.
+
+        The tree leaves alone the variables that the model has `stated`.
+        """
         said = judgement if isinstance(judgement, dict) else {}
 
         def holds(placed: tree.Placed) -> bool:
@@ -116,7 +124,7 @@ class Tactics:
 
         if tactic != facts["tactic"]:
             facts.update(tactic=tactic, turns_in_tactic=0)
-        walk = tree.Walk(holds, attempt, facts)
+        walk = tree.Walk(holds, attempt, facts, stated)
         for root in tree.roots(self.playbook, tactic):
             walk.visit(root)
         return walk
@@ -163,20 +171,20 @@ class Tactics:
         return Transition(self.name, way.to, "model", reason, way.when)
 
     def read_variables(self, given: object) -> dict[str, str]:
-        """The declared variables that a reply changes. Anything else in it is passed over."""
+        """The declared variables that a reply states. Anything else in it is passed over."""
         if not isinstance(given, dict):
             return {}
-        changed, loosely = {}, {_plain(str(name)): value for name, value in given.items()}
-        for name, now in self.variables.items():
+        stated, loosely = {}, {_plain(str(name)): value for name, value in given.items()}
+        for name in self.playbook.variables:
             value = given.get(name, loosely.get(_plain(name)))
             choices = self.playbook.variables[name].choices
             if isinstance(value, str | int | float):
                 text = one_line(str(value), VARIABLE_LENGTH)
                 if text not in choices:
                     text = next((each for each in choices if _plain(each) == _plain(text)), text)
-                if text != now and (text in choices if choices else any(map(str.isalnum, text))):
-                    changed[name] = text
-        return changed
+                if text in choices if choices else any(map(str.isalnum, text)):
+                    stated[name] = text
+        return stated
 
     def advance(
         self, number: int, transition: Transition | None, variables: Mapping[str, str]

@@ -1,7 +1,7 @@
 """Walking a behaviour tree. Who judges its conditions, and what its actions do, is given."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -70,6 +70,8 @@ class Walk:
     attempt: Attempt
     facts: dict[str, Any]
     """The guards' own: a `set` changes it for the rest of the walk."""
+    fixed: Collection[str]
+    """Variables that it may not set."""
     path: dict[str, str] = field(default_factory=dict)
     variables: dict[str, str] = field(default_factory=dict)
     """Those that the walk set."""
@@ -88,8 +90,10 @@ class Walk:
     def _succeeds(self, placed: Placed) -> bool:
         node = placed.node
         if node.set:
-            self.facts.update(node.set)
-            self.variables.update(node.set)
+            values = {name: value for name, value in node.set.items() if name not in self.fixed}
+            self.facts.update(values)
+            self.variables.update(values)
+            return bool(values)
         visits = map(self.visit, placed.children)
         if node.each:
             return any([*visits])

@@ -17,9 +17,12 @@ class Following:
         self._game = game = play.table.game
         self._clock = game if isinstance(game, Clocked) else None
         self._moves = -1
+        self.has_ended_unseen = False
+        """As of the last look: it is over, and no turn says so yet."""
 
     def look(self) -> bool:
         """Show how far a running game has got. Returns whether it is time for a turn."""
+        self.has_ended_unseen = False
         try:
             if self._clock is None or not self._clock.let_run():
                 return True
@@ -30,6 +33,7 @@ class Following:
         if seen.moves != self._moves:
             self._moves = seen.moves
             self._emit(events.Moved(seen))
+        self.has_ended_unseen = seen.done and not self._play.head.done
         return self._clock.wants_a_turn()
 
     @property

@@ -12,7 +12,7 @@ from typing import Any
 from kibitz.agents.errors import EXPECTED, Problem
 from kibitz.agents.models.asker import Line
 from kibitz.agents.models.chat import ChatServer
-from kibitz.agents.protocol import HUMAN, SCOUT, SKILL, WALK, Decision
+from kibitz.agents.protocol import HUMAN, RULE, SCOUT, SKILL, WALK, Decision
 from kibitz.agents.runner import commands, events, totals
 from kibitz.agents.runner.debugger import Debugger
 from kibitz.agents.runner.events import Mode
@@ -159,6 +159,9 @@ class Runner:
                 self._take_turn(decision)
         await self._take_outside_edits()
         due = self._following.look()
+        if self._following.has_ended_unseen:
+            await self._interrupt()
+            self._take_turn(Decision((Action("wait"),), RULE, "The game has ended."))
         if self._mode is not Mode.PLAYING:
             return _LOOK_AROUND_EVERY
         if over := self._following.is_over:
@@ -230,6 +233,7 @@ class Runner:
         if isinstance(command, commands.Travel):
             self._set_mode(Mode.PAUSED)
             await self._take_outside_edits()  # They belong to the branch that is being left.
+            self._following.keep_recording()
         match command:
             case commands.Resume() | commands.Step() | commands.StepInside():
                 await self._debugger.interrupt()
@@ -271,6 +275,10 @@ class Runner:
             case commands.TakeOver() | commands.Play():
                 self._set_mode(Mode.HUMAN)
                 if isinstance(command, commands.Play):
+                    if self._following.is_over:
+                        raise BadInput(
+                            "The game is over", "Rewind to play on from an earlier turn."
+                        )
                     self._take_turn(_typed(command.text))
                 agent = play.seated.agent
                 actions = agent.suggestions(play.seated.seen())

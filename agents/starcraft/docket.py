@@ -32,17 +32,21 @@ class Docket:
         listed = [Action(str(order), order.verb, {"by": by}) for order, by in self._taken]
         return tuple(listed) or (Action("wait", "wait"),)
 
-    def _take(self, order: Order, by: str) -> None:
+    def _take(self, order: Order, by: str) -> str:
+        """Returns why not all of it was taken, if it was not."""
         if why := self._objection(order):
             raise Impossible(why)
         if len(self._taken) >= MOST_AT_ONCE:
             raise Impossible("there are too many orders")
         if order.verb in STANCES and any(each.verb in STANCES for each, _ in self._taken):
             raise Impossible("the army has its order already")
-        order, _ = self._ledger.take(order, unqueued=by == TREE)
+        if order.verb == "prioritize" and any(each.verb == order.verb for each, _ in self._taken):
+            raise Impossible("the priority unit is chosen already")
+        order, why = self._ledger.take(order, unqueued=by == TREE)
         self._taken.append((order, by))
         money = {"minerals": self._ledger.minerals, "gas": self._ledger.gas}
         self._facts.update(facts_of(self._report, self._ledger.ordered) | money)
+        return why
 
     def give(self, text: object, by: str) -> None:
         """One of the model's own. What cannot be done goes no further, and is remarked on."""
@@ -50,8 +54,9 @@ class Docket:
         try:
             order = parse_order(text if isinstance(text, str) else "")
             repeated = not order.product and (order, by) in self._taken
-            if order.verb != "wait" and not repeated:
-                self._take(order, by)
+            if order.verb != "wait" and not repeated and (why := self._take(order, by)):
+                taken = self._taken[-1][0].count
+                self.remarks.append(Remark("partial", f"Only {taken} of {shown}: {why}."))
         except BadOrder as fault:
             self.remarks.append(Remark(INVALID, f'"{shown}" is not an order: {fault}'))
         except Impossible as fault:
@@ -78,6 +83,7 @@ class Docket:
         report = self._report
         return order in (
             Order("wait"),
+            Order(report.stance),
             Order(report.stance, report.target),
             Order("workers", "", report.worker_limit),
             Order("prioritize", report.priority or NOTHING),

@@ -7,7 +7,7 @@ from kibitz.agents.kinds import Kind
 from kibitz.agents.starcraft.commander import ORDERS, Commander
 from kibitz.agents.starcraft.docket import INVALID, REFUSED
 from kibitz.agents.starcraft.facts import facts_of
-from kibitz.agents.starcraft.strategist import Strategist
+from kibitz.agents.starcraft.strategist import PRIORITY, Strategist
 from kibitz.games.starcraft.orders import VERBS, parse_order
 from kibitz.games.starcraft.report import Report, clock
 from kibitz.games.starcraft.rules import RACES
@@ -51,5 +51,6 @@ KIND = Kind(
     aids=(),
     check_action=_check_action,
     choices={"stance": STANCES, "enemy_race": RACES},
+    acted_on={PRIORITY: "prioritize"},
     summarise=_summarise,
 )

@@ -6,6 +6,11 @@ from kibitz.games.starcraft.orders import Order
 from kibitz.games.starcraft.report import Report
 
 _WANTED_OFTEN = (*PRODUCERS, "assimilator", "photon cannon", "shield battery")
+_NEED_ABILITIES = (
+    *("disruptor", "oracle", "warp prism"),
+    *("blink", "psionic storm", "shadow stride", "gravitic drive"),
+)
+"""They are worth something only through abilities that the hands do not use."""
 _SPARE_SUPPLY, _SPARE_WORKERS = 8, 4
 
 
@@ -21,4 +26,4 @@ def _is_waste(order: Order, report: Report) -> bool:
         return bool(coming) or report.supply_cap - report.supply_used >= _SPARE_SUPPLY
     if order.verb == "build" and name not in _WANTED_OFTEN:
         return report.buildings.get(name, 0) + coming > (name == "forge" and report.bases > 1)
-    return False
+    return name in _NEED_ABILITIES

@@ -18,6 +18,8 @@ from kibitz.agents.starcraft.docket import Docket
 from kibitz.games.protocol import Observation
 from kibitz.games.starcraft.names import squashed
 from kibitz.games.starcraft.orders import NOTHING, Order, parse_order
+from kibitz.games.starcraft.rules import KIND
+from kibitz.games.starcraft.summary import STANCES
 from kibitz.saves.turn import Message, Remark, Transition
 
 PRIORITY = "PriorityUnit"
@@ -121,7 +123,7 @@ class Strategist(Commander):
             docket.attempt(f"prioritize {facts[PRIORITY]}", False)
         for order in orders:
             docket.give(order, MODEL)
-        walk = tactics.walk(tactic, facts, docket.attempt, holds)
+        walk = tactics.walk(tactic, facts, docket.attempt, holds, decision.variables)
         variables = {**walk.variables, **decision.variables}
         if PRIORITY in tactics.playbook.variables and PRIORITY not in decision.variables:
             docket.attempt(f"prioritize {facts[PRIORITY] or NOTHING}", False)
@@ -159,9 +161,24 @@ class Strategist(Commander):
             order.startswith("prioritize") for order in said.taken
         ):
             self._adopt_priority(number, report.priority or NOTHING)
+        if decision.by == HUMAN and not result.outcome:
+            self._warn_of_undoing(said.taken)
         if result.outcome:
-            opponent = f"{report.enemy.race} level {self.game.rules.level}"
+            arena = self.game.info.key != KIND
+            opponent = (
+                f"{'Practice arena' if arena else report.enemy.race} level {self.game.rules.level}"
+            )
             self._chronicle.keep_lessons(report, opponent, self.seat.notebook)
+
+    def _warn_of_undoing(self, typed: Sequence[str]) -> None:
+        tactic = self._tactics.name
+        for verb in (parse_order(text).verb for text in typed):
+            if verb in STANCES and not self._tactics.allows(tactic, verb):
+                words = (
+                    f"The tactic {tactic} does not allow {verb}, so the agent may undo it. "
+                    "To make it stand, force another tactic before you hand back."
+                )
+                self.seat.remark(Remark("menu", words))
 
     def _adopt_priority(self, number: int, unit: str) -> None:
         """Or the variable would undo a typed order at the next decision."""

@@ -50,6 +50,12 @@ class CommandLine(Input):
         self.value = text
         self.cursor_position = len(text)
 
+    async def action_submit(self) -> None:
+        """Emptied here, or keys that are already on their way would join the old line."""
+        await super().action_submit()
+        self.remember([self.value.strip()])
+        self.clear()
+
     def action_recall(self, step: int) -> None:
         if self._at == len(self._history):
             self._draft = self.value

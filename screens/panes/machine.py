@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from textual.content import Content
 from textual.style import Style
 
-from kibitz.screens.ink import LIT, ink, joined
+from kibitz.screens.ink import LIT, MUTED, ink, joined
 
 if TYPE_CHECKING:
     from kibitz.agents.playbook.format import Playbook
@@ -39,7 +39,7 @@ def machine(
     chips = [
         ink(
             name, f"bold reverse {LIT}" if at == now else "" if (now, at) in edges else _FAINT
-        ).stylize(Style.from_meta({"@click": f"screen.force_tactic({at})"}))
+        ).stylize(_forcing(at))
         for at, name in enumerate(names)
     ]
     gap = next((n for n in (3, 1) if sum(map(len, names)) + n * (len(names) - 1) <= width), 0)
@@ -61,6 +61,21 @@ def machine(
         if len(above) + len(below) <= arcs:
             return [*reversed(above), row, *below]
     return [row]
+
+
+def duties(playbook: "Playbook", tactic: str, width: int) -> list[Content]:
+    """A line for each state, with what it is for."""
+    widest = max(map(len, playbook.states))
+    return [
+        (ink(f"{name:<{widest}} ", LIT if name == tactic else "") + ink(each.do, MUTED))
+        .truncate(width, ellipsis=True)
+        .stylize(_forcing(at))
+        for at, (name, each) in enumerate(playbook.states.items())
+    ]
+
+
+def _forcing(at: int) -> Style:
+    return Style.from_meta({"@click": f"screen.force_tactic({at})"})
 
 
 def _arcs(

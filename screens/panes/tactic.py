@@ -12,13 +12,13 @@ from kibitz.agents.runner import events
 from kibitz.saves.turn import Transition, Turn
 from kibitz.screens.feed import Block, Feed
 from kibitz.screens.ink import MUTED, ink, lines, spread, who
-from kibitz.screens.panes.machine import machine
+from kibitz.screens.panes.machine import duties, machine
 from kibitz.screens.panes.tree import tree_lines
 
 if TYPE_CHECKING:
     from kibitz.agents.playbook.format import Playbook
 
-_ROOMY, _ROOM_FOR_A_TREE = 16, 14
+_ROOM_BESIDE_DUTIES, _ROOM_FOR_A_TREE = 8, 14
 
 
 class TacticPane(Vertical):
@@ -84,18 +84,15 @@ class TacticPane(Vertical):
         if now == self._drawn or not self._agent:
             return
         self._drawn, playbook, (width, height) = now, self.playbook, self.size
-        if playbook is None or self.tactic not in playbook.states:
+        if playbook is None:
             self.tree_feed.display = False
             self._machine.update(ink(f"The {self._agent} agent follows no playbook.", MUTED))
             return
-        tree = tree_lines(playbook, self.tactic, self._path, roomy=height >= _ROOM_FOR_A_TREE)
-        shown = machine(
-            playbook, self.tactic, self._came_from, width, arcs=height // 4 if height >= 9 else 0
-        )
-        if height >= _ROOMY:
-            shown += [
-                ink(playbook.states[self.tactic].do, MUTED).truncate(2 * width - 12, ellipsis=True)
-            ]
+        tactic = self.tactic if self.tactic in playbook.states else playbook.start
+        tree = tree_lines(playbook, tactic, self._path, roomy=height >= _ROOM_FOR_A_TREE)
+        shown = machine(playbook, tactic, self._came_from, width, height // 4 * (height >= 9))
+        if height - len(shown) - len(playbook.states) >= _ROOM_BESIDE_DUTIES + 10 * bool(tree):
+            shown += duties(playbook, tactic, width)
         shown += [
             ink(f"{name} ", MUTED) + ink(value or "–") for name, value in self._variables.items()
         ]

@@ -46,7 +46,7 @@ def _line(rows: Sequence[Row], levels: Sequence[int]) -> dict[str, str]:
         "WITH": player.unusual,
         "RULES": f"{rules['opponent_race']} {rules['map']} {rules['interval']} s, {whole.budget}",
         **{f"L{n}": wins_in_words(by_level[n]) if n in by_level else NOTHING for n in levels},
-        "MATCHES": str(len(whole.finished)),
+        "MATCHES": str(whole.decided),
         "ADVANCED": percent(whole.advanced_share),
         **{fate.upper(): str(whole.orders(fate)) for fate in ("executed", "refused", "invalid")},
         "OWN": NOTHING if player.model == NO_MODEL else percent(whole.own_order_share),

@@ -7,6 +7,7 @@ from statistics import fmean, stdev
 from typing import TypeVar
 
 from kibitz.agents.options import NO_MODEL
+from kibitz.games.starcraft.report import MINUTE, SHARE_MINUTE
 from kibitz.screens.results.runs import Bench, Player, Result, Run, Story
 
 T = TypeVar("T")
@@ -84,12 +85,23 @@ class Row:
 
     @property
     def win_rate(self) -> float | None:
-        return self.wins / len(self.finished) if self.finished and self.is_of_matches else None
+        return self.wins / self.decided if self.decided else None
+
+    @property
+    def decided(self) -> int:
+        """A match that a budget cut short is neither won nor lost."""
+        return sum(bool(result.summary.get("result")) for _, result in self.finished)
 
     @property
     def advanced_share(self) -> float | None:
         """A match that ends before the seventh minute counts as it stood at its end."""
-        shares = (result.summary.get("advanced_share") for _, result in self.finished)
+        summaries = (result.summary for _, result in self.finished)
+        late = SHARE_MINUTE * MINUTE
+        shares = (
+            s.get("advanced_share")
+            for s in summaries
+            if s.get("result") or s.get("game_loops", 0) >= late
+        )
         return _mean(share for share in shares if share is not None)
 
     def orders(self, fate: str) -> int:

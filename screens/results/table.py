@@ -22,7 +22,9 @@ def _out_of(done: int, planned: int) -> str:
 
 
 def wins_in_words(row: Row) -> str:
-    return NOTHING if row.win_rate is None else f"{row.win_rate:.0%} {row.wins}/{len(row.finished)}"
+    cut = len(row.finished) - row.decided if row.is_of_matches else 0
+    rate = "" if row.win_rate is None else f"{row.win_rate:.0%} {row.wins}/{row.decided}"
+    return ", ".join(filter(None, [rate, f"{cut} cut short" * bool(cut)])) or NOTHING
 
 
 def cells(row: Row) -> dict[str, str]:
@@ -81,7 +83,7 @@ def in_a_sentence(row: Row) -> str:
         return "No run of this setting has finished."
     if row.is_of_matches:
         return (
-            f"{row.runs[0].story.title}: won {row.wins} of {len(row.finished)}, "
+            f"{row.runs[0].story.title}: won {row.wins} of {row.decided}, "
             f"with {said['ADVANCED']} advanced units by 7:00. Control: {said['CONTROL']}."
         )
     words = f"Mean share of the maximum over {said['GAME']}: {said['SHARE']}."

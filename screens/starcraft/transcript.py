@@ -51,7 +51,9 @@ class Transcript(Feed):
         orders = joined((_order(action, turn.by) for action in turn.actions), "; ")
         named = who(turn.by) if turn.by in ("human", "fallback") else None
         blocks.append(joined([ink(when, MUTED), named, orders], " "))
-        refusals = [each.text for each in turn.remarks if each.kind in ("refused", "invalid")]
+        refusals = [
+            each.text for each in turn.remarks if each.kind in ("refused", "invalid", "partial")
+        ]
         blocks += [ink(f"  {note}", f"italic {WARN}") for note in (*refusals, *state["notes"])]
         if not turn.observation["refused"]:
             blocks += _events(state)

@@ -35,10 +35,10 @@ def test_a_full_disk_leaves_the_old_file_whole(tmp_path, monkeypatch):
     write_text(tmp_path / "f", "old")
 
     def fail(path, *arguments, **keywords):
-        path.write_bytes(b"ne")
+        path.write_text("ne")
         raise OSError(errno.ENOSPC, "No space left on device")
 
-    monkeypatch.setattr(Path, "write_text", fail)
+    monkeypatch.setattr(Path, "write_bytes", fail)
     with pytest.raises(StorageError, match="disk is full"):
         write_text(tmp_path / "f", "new")
     assert [(path.name, path.read_bytes()) for path in tmp_path.iterdir()] == [("f", b"old")]

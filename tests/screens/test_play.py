@@ -119,7 +119,7 @@ async def test_a_hint_and_a_forced_tactic_reach_the_agent(ollama):
 
 async def test_the_mouse_forces_a_tactic_and_focuses_the_memory(ollama):
     async with playing(size=(160, 50)) as window:
-        await window.click("#machine", offset=(4, 3))
+        await window.click("#machine", offset=(24, 0))
         await window.see("explore → escape")
         await window.click("#memory TextArea")
         assert window.app.focused is window.play.board.memory.editor

@@ -82,8 +82,10 @@ class Referee:
         """Stepping by the clock, and not the protocol's real time, keeps a match repeatable."""
         match = self._match
         since = time.monotonic() - match.loop / LOOPS_A_SECOND
-        while not match.result:
+        while True:
             async with self._between_steps:
+                if match.result:
+                    return
                 await match.step(since=since)
                 self._latest = await match.report()
 

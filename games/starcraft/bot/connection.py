@@ -44,6 +44,8 @@ class Connection(Client):
         self._death = death
         self._turn = asyncio.Lock()
         self.is_broken = False
+        self.maps_folder = ""
+        """Put ahead of a map's path, where the game's own idea of that folder may be another."""
 
     async def ask(self, **request: Any) -> api.Response:
         async with self._turn:
@@ -73,10 +75,6 @@ class Connection(Client):
             cause = self._death(1) or "The connection was closed."
         raise GameError("StarCraft II has stopped", f"{cause} {_SAVED}")
 
-    @property
-    def has_a_match(self) -> bool:
-        return self._status in (Status.in_game, Status.ended)
-
     async def version(self) -> str:
         return (await self.ask(ping=api.RequestPing())).ping.game_version
 
@@ -105,6 +103,7 @@ async def connected(source: str) -> AsyncIterator[Connection]:
         session = await stack.enter_async_context(aiohttp.ClientSession())
         socket = await _open(session, address, program)
         connection = Connection(socket, program.death if program else lambda wait: "")
+        connection.maps_folder = program.maps_folder if program else ""
         await connection.version()
         if connection.in_game:
             raise GameError(
@@ -115,7 +114,7 @@ async def connected(source: str) -> AsyncIterator[Connection]:
         finally:
             if program:
                 asked_to_quit = await connection.part(quit=api.RequestQuit())
-            elif connection.has_a_match:
+            elif connection.in_game:
                 await connection.part(leave_game=api.RequestLeaveGame())
 
 

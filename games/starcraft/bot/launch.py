@@ -49,6 +49,8 @@ class Program:
             probe.bind((_LOOPBACK, 0))
             port = probe.getsockname()[1]
         self.address = f"ws://{host}:{port}/sc2api"
+        # The Linux build looks only in `maps`, in lower case. A Windows one cannot read our paths.
+        self.maps_folder = "" if install.program.suffix == ".exe" else f"{install.maps_folder}/"
         self._scratch = Path(tempfile.mkdtemp(prefix="kibitz-sc2-"))
         self._log = self._scratch / "output.txt"
         support = install.folder / "Support64"

@@ -51,7 +51,7 @@ class Match:
 
     async def begin(self, seed: int) -> None:
         connection, view = self._connection, self._view
-        if connection.has_a_match:
+        if connection.in_game:
             await connection.ask(leave_game=api.RequestLeaveGame())
         await self._create(seed)
         options = api.InterfaceOptions(
@@ -90,7 +90,7 @@ class Match:
         if self.map in cached:
             request.battlenet_map_name = self.map
         else:
-            request.local_map.map_path = self.map
+            request.local_map.map_path = self._connection.maps_folder + self.map
         request.player_setup.add(type=api.Participant)
         request.player_setup.add(
             type=api.Computer,
@@ -159,6 +159,9 @@ class Match:
     async def act(self, texts: Sequence[str]) -> dict[str, Any]:
         """If no order can be taken, no time passes."""
         before = await self.report()
+        if self.result and not self._result_given:  # It ended while they were being thought of.
+            self._result_given = True
+            return {"said": Said(taken=["wait"]), "report": before, "ends": True}
         said = self._obey([part for text in texts for part in split_orders(text)], before)
         if said.taken:
             self.hands.journal.turn_page()

@@ -164,3 +164,21 @@ async def test_in_an_adventure_the_tree_plays_the_control_and_holds_a_model_to_i
     assert menu_of(fake.requests[0])[0] == "inventory" and "holds" in asked(fake.requests[0])
     assert 'the tree leads to "inventory"' in fake.requests[1]["messages"][-1]["content"]
     assert (turn.action, turn.by, turn.path["/1/0"]) == ("north", "model", "yes")
+
+
+def test_a_priority_unit_that_does_not_exist_is_told_and_a_shared_branchs_fault_only_once():
+    text = shipped_playbooks()["balanced"].read_text()
+    with pytest.raises(BrokenPlaybook) as caught:
+        parse_playbook(
+            text.replace("[Zealot,", "[Zelot,").replace("train stalker", "train stalkr"), "p"
+        )
+    first, second = caught.value.message.splitlines()
+    assert "Did you mean zealot?" in first and "Did you mean stalker?" in second
+
+
+def test_the_tree_leaves_alone_a_variable_that_the_model_has_stated():
+    playbook = parse_playbook(HEAD + "  set: {Unit: stalker}", "p")
+    tactics = Tactics(playbook, fact_samples(playbook, kind_named("starcraft")), State())
+    stated = tactics.read_variables({"unit": "Zealot"})
+    assert stated == {"Unit": "zealot"}
+    assert tactics.walk("a", tactics.facts(1, 0), None, None, stated).variables == {}

@@ -153,10 +153,13 @@ async def test_a_match_ends_for_good_and_its_lessons_reach_the_next(match, fake,
         played = len(run.turns)
         await run.do(commands.Resume(), events.Finished)
         assert len(run.turns) == played
-        assert "the match is over" in (await run.type("attack")).text
+        assert "Rewind to play on" in await run.refusal(commands.Play("attack"))
+        await run.rewind(1)
+        assert (await run.step()).observation["place"] == "0:40"
+        await run.do(commands.Switch("main"), events.Opened)
     assert run.summary["result"] == "victory" and run.summary["advanced_share"] == 0
     guide = (home / "memory/starcraft-arena/memory.md").read_text()
-    assert lesson in guide and "- Protoss level 1, won: at " in guide
+    assert lesson in guide and "- Practice arena level 1, won: at " in guide
     assert sum("add" in asked(each) for each in fake.requests) == 1
 
 
@@ -171,3 +174,11 @@ tree:
     - action: train zealot 8
     - {guard: army_supply >= 16, action: attack main}
 """
+
+
+async def test_a_real_time_match_that_ends_during_a_pause_gets_its_last_turn(match):
+    async with running(match({"realtime": True}, model="none"), seconds=60) as run:
+        run.runner.play.table.game.run_to(10**6)
+        turn = (await run.expect(events.Played)).turn
+    assert (turn.by, turn.outcome, turn.observation["refused"]) == ("rule", "defeat", False)
+    assert (run.summary["result"], run.summary["orders"]["refused"]) == ("defeat", 0)

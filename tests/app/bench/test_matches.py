@@ -20,7 +20,8 @@ def test_a_bench_of_matches_gives_wins_by_level_and_says_that_it_is_the_arena(cl
     }
 
     bench = folder.read_bench(home / "benches/b")
-    assert json.loads((bench.folder / "results.json").read_text())["table"][0]["win_rate"] == 0
+    assert json.loads((bench.folder / "results.json").read_text())["table"][0]["win_rate"] is None
+    assert "1 cut short" in table_text(bench, 200)[2]
     for run, (result, share) in zip(bench.runs, [("victory", 0.4), ("tie", 0.1)], strict=True):
         done = bench.results[run.name]
         summary = done.summary | {"result": result, "advanced_share": share}

@@ -69,7 +69,7 @@ def test_it_launches_plays_past_unknown_ids_keeps_the_replay_and_leaves_nothing(
         state = state if name in ("ping", "quit", "available_maps") else VALID_IN[state][name]
     create = next(each.create_game for each in requests if each.HasField("create_game"))
     assert (create.local_map.map_path, create.random_seed) == (
-        "Ladder/AbyssalReefLE.SC2Map",
+        str(game / "Maps/Ladder/AbyssalReefLE.SC2Map"),
         2**32 - 5,
     )
     assert [(p.type, p.race, p.difficulty) for p in create.player_setup][1] == (

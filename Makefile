@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
-SOURCES := pyproject.toml constraints.txt $(wildcard games/adventure/scout/*.[ch])
+SOURCES := pyproject.toml constraints.txt $(wildcard games/adventure/scout/*.[ch] games/levels/native/*.[ch])
 
 .PHONY: play test check bench docs constraints
 

@@ -14,7 +14,11 @@ if TYPE_CHECKING:
     from kibitz.saves.state import State
     from kibitz.saves.turn import Turn
 
-KINDS = {"adventure": "kibitz.agents.adventure.kind", "starcraft": "kibitz.agents.starcraft.kind"}
+KINDS = {
+    "adventure": "kibitz.agents.adventure.kind",
+    "starcraft": "kibitz.agents.starcraft.kind",
+    "levels": "kibitz.agents.designer.kind",
+}
 
 
 @dataclass(frozen=True)
@@ -38,6 +42,8 @@ class Kind:
     """Variables whose value is an action's object, each with its verb."""
     summarise: Callable[["Turn", "State"], Mapping[str, Any]] = lambda turn, state: {}
     """More fields for the summary of a run, from its last turn."""
+    rests: Callable[["Turn"], str] = lambda turn: ""
+    """Why play pauses after this turn, though it could go on."""
 
     @property
     def playbooks(self) -> dict[str, Path]:
@@ -51,7 +57,8 @@ def kind_named(name: str) -> Kind:
 
 
 def shipped_playbooks() -> dict[str, Path]:
-    return {name: path for kind in KINDS for name, path in kind_named(kind).playbooks.items()}
+    """Found with no kind imported, since one may lack what it needs on this machine."""
+    return {path.stem: path for path in sorted(Path(__file__).parent.rglob("*.yaml"))}
 
 
 def find_playbook(given: str) -> Path:

@@ -155,7 +155,7 @@ class Agent(Protocol):
 
 @runtime_checkable
 class Concluding(Protocol):
-    """An agent that looks back on a game that has ended for good."""
+    """An agent that looks back on a game that has ended for good, or has come to rest."""
 
     def has_a_last_word(self) -> bool: ...
 

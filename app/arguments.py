@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from kibitz.app.bench.flags import add_bench_flags, add_results_flags
+from kibitz.app.level_flags import add_domain, add_output, add_terms
 
 
 def _number(kind: type[int] | type[float], least: float, most: float) -> Callable[[str], Any]:
@@ -115,6 +116,44 @@ def _playing(command: ArgumentParser) -> None:
     _yes(command)
 
 
+def _starting(command: ArgumentParser) -> None:
+    command.add_argument("--save", metavar="NAME", help="a name for the new save")
+    command.add_argument(
+        "--seed",
+        metavar="N",
+        type=_number(int, -(2**31), 2**31 - 1),
+        help="the game's seed and the agent's (default: a random one)",
+    )
+    _playing(command)
+
+
+def _levels(verb: Callable[[str, str], ArgumentParser]) -> None:
+    design = verb("design", "have a level designed")
+    add_domain(design, required=True)
+    add_terms(design)
+    add_output(design, "only the save")
+    _starting(design)
+
+    check = verb("check", "measure each level in a file")
+    check.add_argument("file", metavar="FILE")
+    add_domain(check, required=True)
+    check.add_argument(
+        "--seconds",
+        metavar="N",
+        type=_number(float, 0, 10**6),
+        default=5,
+        help="a solver's time for each level (default 5)",
+    )
+    _json(check)
+
+    play = verb("play", "play a level yourself")
+    export = verb("export", "write levels in another format, or as a picture")
+    for each in (play, export):
+        each.add_argument("source", metavar="FILE|SAVE", help="a level file, or a design's save")
+        add_domain(each, required=False)
+    add_output(export, "standard output")
+
+
 def _sc2_url(flag: Callable[..., object]) -> None:
     flag(
         "--sc2-url", metavar="URL", help="attach to a running client, as ws://127.0.0.1:8167/sc2api"
@@ -215,14 +254,7 @@ def parser() -> ArgumentParser:
         nargs="?",
         help="a story file, a name, or starcraft (default: the bundled story)",
     )
-    play.add_argument("--save", metavar="NAME", help="a name for the new save")
-    play.add_argument(
-        "--seed",
-        metavar="N",
-        type=_number(int, -(2**31), 2**31 - 1),
-        help="the game's seed and the agent's (default: a random one)",
-    )
-    _playing(play)
+    _starting(play)
     _match(play)
 
     def on_save(name: str, summary: str) -> ArgumentParser:
@@ -241,6 +273,9 @@ def parser() -> ArgumentParser:
     _branch(show)
     _json(show)
     _debugging(on_save)
+
+    level = group("level", "design, check, play and export game levels", required=True)
+    _levels(lambda name, summary: command(name, summary, level))
 
     bench = command("bench", "measure games, agents, models and aids over several seeds")
     add_bench_flags(bench)
@@ -272,7 +307,7 @@ def parser() -> ArgumentParser:
         metavar="NAME",
         nargs="?",
         default="adventurer",
-        help="adventurer (the default), balanced, rush or economy",
+        help="adventurer (the default), balanced, rush, economy or designer",
     )
 
     doctor = command("doctor", "check the set-up, and say how to fix it")

@@ -2,6 +2,7 @@
 
 import asyncio
 import signal
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from typing import Any
 
@@ -27,10 +28,11 @@ class Headless:
         self._ended = ""
         self._hit: tuple[str, ...] = ()
 
-    def run(self) -> int:
+    def run(self, then: Callable[[Mapping[str, Any]], None] = lambda summary: None) -> int:
         summary = asyncio.run(self._play()) | {"ended": self._ended, "breakpoints": self._hit}
         if not isinstance(self._problem, OSError):
             self._print_summary(summary)
+        then(summary)
         if self._problem:
             raise self._problem
         return 0

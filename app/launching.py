@@ -18,7 +18,7 @@ from kibitz.games.protocol import GameSpec
 from kibitz.games.starcraft.rules import KIND, address_of, is_address
 from kibitz.saves.errors import BadInput
 from kibitz.screens.offer import Agree
-from kibitz.screens.services import GameChoice, Launch, Shelf
+from kibitz.screens.services import WORKSHOP, GameChoice, Launch, Shelf
 
 if TYPE_CHECKING:
     from kibitz.agents.runner.runner import Runner
@@ -41,10 +41,12 @@ class Wishes:
     source: str = ""
     match: Mapping[str, Any] = field(default_factory=dict)
     """Some of `matches.FLAGS`."""
+    design: Mapping[str, Any] = field(default_factory=dict)
+    """Some of `designs.FLAGS`."""
 
 
 def fitting_source(spec: GameSpec, source: str) -> str:
-    if is_address(source) != (spec.kind == KIND):
+    if spec.kind != (KIND if is_address(source) else "adventure"):
         raise BadInput(
             "That is another kind of game",
             "--story is for an adventure, and --sc2-url for a match.",
@@ -77,7 +79,8 @@ class Launcher:
         for name, zork in ZORKS.items():
             found.setdefault(name, GameChoice(name, zork.title, "MIT release", downloadable=True))
         bundled, *others = found.values()
-        return [bundled, self._starcraft(), *others]
+        workshop = GameChoice(WORKSHOP, "Level workshop", "design a level")
+        return [bundled, self._starcraft(), workshop, *others]
 
     def _starcraft(self) -> GameChoice:
         try:
@@ -174,11 +177,16 @@ class Launcher:
         seed = random.randrange(1, 10**6) if wishes.seed is None else wishes.seed
         if matches.is_match(game):
             spec = matches.match_spec(game, wishes.match, self.settings.sc2path, seed)
+        elif game == WORKSHOP and wishes.design:
+            from kibitz.app.designs import design_spec
+
+            spec = design_spec(wishes.design, seed)
         else:
             spec = GameSpec("adventure", self.story(game, agree), seed)
         # What config.toml says of agents and aids is said of adventures.
         usual = self.settings.options
-        usual = replace(usual, agent=Options().agent, aids=()) if spec.kind == KIND else usual
+        if spec.kind != "adventure":
+            usual = replace(usual, agent=Options().agent, aids=())
         request = NewGame(
             spec,
             self.settings.saves,
@@ -201,6 +209,14 @@ class Launcher:
         from kibitz.agents.playbook.reading import parse_playbook, read_playbook
 
         parse_playbook(read_playbook(path), str(path), KIND)
+
+    def new_design(self, asked: Mapping[str, Any], model: str, agree: Agree) -> Launch:
+        return self.new_game(WORKSHOP, model, agree, Wishes(design=asked))
+
+    def check_design(self, asked: Mapping[str, Any]) -> None:
+        from kibitz.app.designs import design_spec
+
+        design_spec(asked, 0)
 
     def old_game(
         self,

@@ -2,7 +2,7 @@
 
 import sys
 from argparse import Namespace
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -79,16 +79,25 @@ def need_terminal() -> None:
 
 
 def play(
-    arguments: Namespace, launcher: Launcher, prepare: Callable[[str, Agree], Launch], pick: bool
+    arguments: Namespace,
+    launcher: Launcher,
+    prepare: Callable[[str, Agree], Launch],
+    pick: bool,
+    then: Callable[[Mapping[str, Any]], None] = lambda summary: None,
 ) -> int:
-    """`prepare` takes a model's name. With `pick`, the screen asks the user for one."""
+    """`prepare` takes a model's name. With `pick`, the screen asks the user for one.
+
+    `then` gets the summary, even of a run that ends in an error.
+    """
     yes = arguments.yes
     if is_headless(arguments):
         from kibitz.app.headless import Headless
 
-        return Headless(prepare(arguments.model or "", agreeing(yes)), json=arguments.json).run()
+        return Headless(prepare(arguments.model or "", agreeing(yes)), json=arguments.json).run(
+            then
+        )
     need_terminal()
     from kibitz.app.tui import Direct, run_app
 
     direct = Direct(prepare, arguments.model or "", pick)
-    return run_app(launcher, direct, yes=yes)
+    return run_app(launcher, direct, yes=yes, then=then)

@@ -1,7 +1,7 @@
 """The Textual application: themes, keys, the palette, and which screen opens first."""
 
 import gc
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING, Any, ClassVar, TypeAlias
@@ -73,7 +73,14 @@ class Results:
     bench: "Bench | None"
 
 
-Opening: TypeAlias = "Direct | Results | Showing | None"
+@dataclass(frozen=True)
+class Lone:
+    """The app is this one screen."""
+
+    screen: Screen[Any]
+
+
+Opening: TypeAlias = "Direct | Results | Lone | Showing | None"
 
 
 class KibitzApp(App[None]):
@@ -115,6 +122,8 @@ class KibitzApp(App[None]):
             self.push_screen(HomeScreen(self._launcher))
         elif isinstance(self._direct, Results):
             self._show_results(self._direct.bench)
+        elif isinstance(self._direct, Lone):
+            self.push_screen(self._direct.screen, lambda _: self.exit())
         elif not isinstance(self._direct, Direct):
             self._replay(self._direct)
         else:
@@ -192,7 +201,13 @@ def _check_setting(what: str, given: Iterable[str], known: list[str], home: obje
             )
 
 
-def run_app(launcher: Launcher, direct: Opening, *, yes: bool = False) -> int:
+def run_app(
+    launcher: Launcher,
+    direct: Opening,
+    *,
+    yes: bool = False,
+    then: Callable[[Mapping[str, Any]], None] = lambda summary: None,
+) -> int:
     app = KibitzApp(launcher, direct, yes)
     # Drawing makes objects by the thousand, and a full collection holds up a key for 0.1 s.
     gc.set_threshold(50_000, 10, 10)
@@ -201,4 +216,5 @@ def run_app(launcher: Launcher, direct: Opening, *, yes: bool = False) -> int:
         raise app.failure
     if app.playing and app.playing.link.summary:
         say(summary_text(app.playing.link.summary))
+        then(app.playing.link.summary)
     return 0

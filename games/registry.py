@@ -8,6 +8,7 @@ from kibitz.games.protocol import Game, GameSpec
 KINDS = {
     "adventure": "kibitz.games.adventure.game:Adventure",
     "starcraft": "kibitz.games.starcraft.game:StarCraft",
+    "levels": "kibitz.games.levels.game:Workshop",
 }
 
 

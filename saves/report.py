@@ -60,7 +60,22 @@ def _match_text(summary: Mapping[str, Any]) -> str:
     )
 
 
+def _design_text(summary: Mapping[str, Any]) -> str:
+    metrics, edits, name = summary["metrics"], summary["edits"], shlex.quote(summary["save"])
+    values = [f"{key} {metrics[key]} (target {value})" for key, value in summary["targets"].items()]
+    validity = {True: "valid", False: "not valid", None: "perhaps valid"}[summary["valid"]]
+    return (
+        f"A {summary['release']} {summary['domain']} level: {', '.join([validity, *values])}. "
+        f"The targets are {'met' if summary['met'] else 'not met'}. "
+        f"Edits: {edits['kept']} kept, {edits['rejected']} rejected, "
+        f"{summary['human_turns']} yours. "
+        f"Play it with: kibitz level play {name}  Go on with: kibitz resume {name}"
+    )
+
+
 def summary_text(summary: Mapping[str, Any]) -> str:
+    if "met" in summary:
+        return _design_text(summary)
     if "result" in summary:
         return _match_text(summary)
     shares = sorted(summary["share_by"].items(), key=lambda item: -item[1])

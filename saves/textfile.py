@@ -68,6 +68,21 @@ def write_text(path: Path, text: str | bytes, unless: Callable[[], bool] = lambd
     return True
 
 
+def check_target(path: Path, to_replace: str) -> None:
+    """`to_replace` tells the user how to allow replacing a file. Empty, if they have allowed it."""
+    if path.is_dir():
+        raise BadInput("Cannot export there", f"{path} is a folder. Name a file.")
+    if to_replace and path.is_file():
+        raise BadInput("That file exists", f"{path} exists. {to_replace}, or choose another name.")
+
+
+def write_out(path: Path, data: bytes) -> None:
+    if path.exists() and not path.is_file():
+        path.write_bytes(data)  # A pipe or a device is written to, not replaced.
+    else:
+        write_text(path, data)
+
+
 def storage_error(path: Path, error: OSError) -> StorageError:
     if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
         return disk_full(path)

@@ -55,14 +55,17 @@ class DebugScreen(WatchScreen):
 
     def keys_now(self) -> str:
         if self.track.cursor is not None:
-            return "back forward present inspect rewind what_if map search bookmark next_score help"
+            return (
+                "back forward present inspect rewind what_if map play_level search bookmark "
+                "next_score help"
+            )
         if isinstance(self.waiting, events.AtPrompt):
             return "approve edit memory step pause help"
         if self.waiting is not None:
             return "approve edit reject approval pause help"
         return (
-            "pause step take_over hint memory map back inspect options aids plan breakpoints "
-            "step_inside rewind what_if branches playbook help"
+            "pause step take_over terms play_level show_run hint memory map back inspect options "
+            "aids plan breakpoints step_inside rewind what_if branches playbook help"
         )
 
     def steer(self, command: commands.Command) -> None:

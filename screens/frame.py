@@ -21,6 +21,7 @@ from kibitz.screens.panes.scout import ScoutBar
 from kibitz.screens.panes.status import StatusBar
 from kibitz.screens.panes.tabs import MEMORY
 from kibitz.screens.panes.timeline import TimelineBar
+from kibitz.screens.views import HandsOnView
 
 _ROOM_FOR_MAP = (150, 32)
 
@@ -56,13 +57,22 @@ class FrameScreen(Screen[Problem | None]):
             self.key_bar.show(self._own_keys(self.board.command))
         elif self.board.memory in focused and not self.board.memory.editor.read_only:
             self.key_bar.show(self._own_keys(self.board.memory))
+        elif self.has_class("-human") and self.focused and self.focused is self.hands:
+            self.key_bar.show(self._own_keys(self.focused))
         elif pane in focused:
             self.key_bar.show([self._bound["zoom"], *self._own_keys(pane)])
         else:
             titles = {title.lower() for title in self.board.tabs.panes}
             absent = {"map", "plan", *["aids"] * (not self.standing.has_aids)} - titles
+            absent |= set() if self.has_class("-levels") else {"terms", "play_level", "show_run"}
             names = [name for name in self.keys_now().split() if name not in absent]
             self.key_bar.show([self._bound[name] for name in names])
+
+    @property
+    def hands(self) -> Widget:
+        """Where a person who has the controls works."""
+        direct = self.board.opened and isinstance(self.board.view, HandsOnView)
+        return self.query_one("#view") if direct else self.board.command
 
     def _own_keys(self, pane: object) -> list[Binding]:
         return as_bound(self.app, (key for key in getattr(pane, "BINDINGS", ()) if key.show))
@@ -103,7 +113,7 @@ class FrameScreen(Screen[Problem | None]):
 
     def action_leave_pane(self) -> None:
         self.minimize()
-        self.set_focus(self.board.command if self.has_class("-human") else self.query_one("#view"))
+        self.set_focus(self.hands if self.has_class("-human") else self.query_one("#view"))
 
     def minimize(self) -> None:
         super().minimize()

@@ -15,14 +15,14 @@ from textual.widgets import Footer, OptionList, Static
 from textual.widgets.option_list import Option
 
 from kibitz.screens.background import in_background
-from kibitz.screens.dialogs.dialog import AskDialog, ProblemDialog
+from kibitz.screens.dialogs.dialog import AskDialog, ProblemDialog, reporting
 from kibitz.screens.dialogs.download import attempt
 from kibitz.screens.dialogs.help import HelpDialog
 from kibitz.screens.ink import BAD, LIT, MUTED, ink, lines
 from kibitz.screens.keys import keys_of
 from kibitz.screens.model_list import ModelList
 from kibitz.screens.offer import Agree
-from kibitz.screens.services import GameChoice, Launch, Services
+from kibitz.screens.services import WORKSHOP, GameChoice, Launch, Services
 
 if TYPE_CHECKING:
     from kibitz.saves.listing import Listed
@@ -98,6 +98,9 @@ class HomeScreen(Screen[None]):
     @on(OptionList.OptionSelected, "#games")
     def _start_game(self, event: OptionList.OptionSelected) -> None:
         game = self._games[event.option_index]
+        if game.name == WORKSHOP:
+            self._design()
+            return
         if game.maps is None:
             self._new_game(game.name)
             return
@@ -110,6 +113,18 @@ class HomeScreen(Screen[None]):
             )
 
         self.app.push_screen(match_dialog(game, start))
+
+    def _design(self) -> None:
+        with reporting(self):
+            from kibitz.screens.levels.forms import choose_design
+
+            def start(asked: dict[str, Any]) -> None:
+                self._services.check_design(asked)
+                self.call_later(
+                    self._play, partial(self._services.new_design, asked, self.models.chosen)
+                )
+
+            choose_design(self.app, start)
 
     def _new_game(self, game: str | None) -> None:
         if game:

@@ -57,6 +57,12 @@ _LOOKING = [
     _key("c", "compare", "compare", "Compare this branch with another"),
     _key("E", "export", "export", "Export as HTML, Markdown or JSON lines"),
 ]
+_LEVELS = [
+    _key("G", "play_level", "play it", "Workshop: play the level yourself"),
+    _key("R", "show_run", "run", "Workshop: watch the solution being played"),
+    _key("W", "write_level", "write", "Workshop: write the level to a file, or as a picture"),
+]
+_TERMS = _key("T", "terms", "targets", "Workshop: change the targets, the brief and the terms")
 _DEBUGGING = [
     _key("r", "rewind", "rewind", "Rewind: play on from this turn, on a new branch"),
     _key("w", "what_if", "what if", "What if: ask this turn again, with changes"),
@@ -73,12 +79,13 @@ _WINDOW = [
     _key("question_mark", "help", "help", "Help"),
     _key("q", "leave", "leave", "Leave the game; every turn is saved"),
 ]
-PLAY_KEYS = [*_PACE, *_STEERING, *_LOOKING, *_DEBUGGING, *_MOVING, *_WINDOW]
-REPLAY_KEYS = [*_PACE, *_LOOKING, *_MOVING, *_WINDOW]
+PLAY_KEYS = [*_PACE, *_STEERING, *_LOOKING, *_DEBUGGING, *_MOVING, _TERMS, *_LEVELS, *_WINDOW]
+REPLAY_KEYS = [*_PACE, *_LOOKING, *_MOVING, *_LEVELS, *_WINDOW]
 KEY_IDS = [
     *(key.id for key in PLAY_KEYS if key.id),
     *("hand_back", "complete", "history_back", "history_forward", "save_memory", "leave_memory"),
     *("map_follow", "map_scale", "leave_pane"),
+    *("paint", "paint_corner", "paint_lock", "paint_undo", "paint_command"),
     *("benches", "debug_run", "plot_score"),
     *("open_file", "replay", "theme", "quit"),
 ]

@@ -20,6 +20,7 @@ from kibitz.screens.ink import MUTED, ink
 from kibitz.screens.keys import PLAY_KEYS
 from kibitz.screens.panes.tabs import MEMORY
 from kibitz.screens.services import Launch, Services
+from kibitz.screens.views import HandsOnView, Typed
 
 SPEEDS = {"slowest": 8.0, "slow": 3.0, "normal": 1.0, "fast": 0.25, "fastest": 0.0}
 """The least seconds a turn."""
@@ -90,11 +91,14 @@ class PlayScreen(DebugScreen):
     def _show_mode(self, mode: Mode) -> None:
         was, self.standing.mode = self.standing.mode, mode
         self.set_class(mode is Mode.HUMAN, "-human")
+        if self.board.opened and isinstance(self.board.view, HandsOnView):
+            self.board.view.hand_over(mode is Mode.HUMAN)
         if mode is Mode.HUMAN:
-            self.set_focus(self.board.command)
+            if was is not Mode.HUMAN or self.focused is not self.board.command:
+                self.set_focus(self.hands)
         elif was is Mode.HUMAN:
             self.set_focus(self.query_one("#view"))
-        self.board.status.refresh()
+        self.label()
 
     @work
     async def _offer_retry(self, problem: Problem) -> None:
@@ -132,6 +136,14 @@ class PlayScreen(DebugScreen):
 
     def on_input_submitted(self, event: Input.Submitted) -> None:
         self.steer(commands.Play(event.value))
+
+    def on_typed(self, typed: Typed) -> None:
+        self.steer(commands.Play(typed.text, typed.in_passing))
+
+    def action_terms(self) -> None:
+        self.go_to(None)
+        if view := self.level_view():
+            view.ask_for_terms()
 
     def _set_speed(self, name: str) -> None:
         self.standing.speed = name

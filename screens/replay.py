@@ -63,8 +63,8 @@ class ReplayScreen(WatchScreen):
 
     def keys_now(self) -> str:
         return (
-            "pause back forward faster slower map inspect search branches plan compare export "
-            "leave help"
+            "pause back forward faster slower map play_level inspect search branches plan compare "
+            "export leave help"
         )
 
     async def switch_to(self, name: str) -> None:

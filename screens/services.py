@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 Launch = Callable[[Callable[["Event"], None]], "Runner"]
 """Makes a runner that sends its events to the given function."""
+WORKSHOP = "levels"
 
 
 @dataclass(frozen=True)
@@ -61,6 +62,11 @@ class Services(Protocol):
         """`asked` has a playbook, and `play`'s StarCraft flags."""
 
     def new_match(self, asked: Mapping[str, Any], model: str, agree: Agree) -> Launch: ...
+
+    def check_design(self, asked: Mapping[str, Any]) -> None:
+        """`asked` has some of `level design`'s flags."""
+
+    def new_design(self, asked: Mapping[str, Any], model: str, agree: Agree) -> Launch: ...
 
     def old_game(self, save: str, model: str, agree: Agree) -> Launch:
         """`model` is for a save that has none yet."""

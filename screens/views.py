@@ -1,9 +1,11 @@
 """The panes of each kind of game, listed by name and imported when it is played."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from importlib import import_module
 from typing import Protocol, runtime_checkable
 
+from textual.message import Message
 from textual.widget import Widget
 
 from kibitz.games.protocol import GameInfo, Observation
@@ -13,6 +15,7 @@ from kibitz.saves.turn import Remark, Turn
 VIEWS = {
     "adventure": "kibitz.screens.adventure.transcript:Transcript",
     "starcraft": "kibitz.screens.starcraft.view:MatchView",
+    "levels": "kibitz.screens.levels.view:LevelView",
 }
 STATE_PANES = {
     "adventure": {
@@ -40,6 +43,21 @@ class LiveView(Protocol):
     """The view of a game that moves on its own."""
 
     def show_live(self, observation: Observation) -> None: ...
+
+
+@runtime_checkable
+class HandsOnView(Protocol):
+    """A view that a person works in directly. Its `#view` gets the focus in a takeover."""
+
+    def hand_over(self, on: bool) -> None: ...
+
+
+@dataclass
+class Typed(Message):
+    """A view's way to play a person's turn."""
+
+    text: str
+    in_passing: bool = False
 
 
 class StatePane(Protocol):

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from textual import work
 
@@ -20,6 +20,7 @@ from kibitz.screens.services import Services
 
 if TYPE_CHECKING:
     from kibitz.saves.branches import Branch
+    from kibitz.screens.levels.view import LevelView
     from kibitz.screens.past import Past
 
 
@@ -196,6 +197,24 @@ class WatchScreen(FrameScreen):
         from kibitz.screens.dialogs.export import export_dialog
 
         self.app.push_screen(export_dialog(self.app, self.past.save, self.branch, self.services))
+
+    def level_view(self) -> "LevelView | None":
+        if self.has_class("-levels"):
+            return cast("LevelView", self.board.view)
+        self.notify("That key is for the level workshop.")
+        return None
+
+    def action_play_level(self) -> None:
+        if view := self.level_view():
+            view.play()
+
+    def action_show_run(self) -> None:
+        if view := self.level_view():
+            view.show_run()
+
+    def action_write_level(self) -> None:
+        if view := self.level_view():
+            view.ask_for_file(self.services.exports(), self.past.save.name)
 
     def help_notes(self) -> list[str]:
         legend = ", ".join(f"{sign} {words}" for sign, _, words in SIGNS.values())

@@ -1,7 +1,7 @@
 """Revising the guide. The model proposes lines, and rules keep a bad reply harmless."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -10,7 +10,7 @@ from kibitz.agents.memory.recall import Recalled
 from kibitz.agents.models.budget import Budget
 from kibitz.agents.models.replies import BadReply, object_schema, text_of, text_schema
 from kibitz.agents.prompts import render
-from kibitz.agents.protocol import Seat
+from kibitz.agents.protocol import Notes, Seat
 from kibitz.saves.memory.text import lines_of
 from kibitz.saves.memory.versions import AGENT
 from kibitz.saves.turn import Message, Remark
@@ -111,6 +111,14 @@ def revised(guide: str, revision: Revision, full: bool) -> str:
             lines.remove(old)
             dropped += 1
     return "\n".join(lines + (fresh[:dropped] if full else fresh)).strip("\n")
+
+
+def keep_lessons(notes: Notes, lessons: Mapping[str, str], why: str) -> None:
+    """Lessons that code has drawn, by subject. Each takes the place of the last on its subject."""
+    starts = tuple(f"- {subject}: " for subject in lessons)
+    kept = [line for line in lines_of(notes.memory.guide) if not line.startswith(starts)]
+    guide = "\n".join([*kept, *(f"- {subject}: {text}." for subject, text in lessons.items())])
+    notes.change(replace(notes.memory, guide=guide.strip("\n")), AGENT, why)
 
 
 def make_fit(sections: list[Message], budget: Budget, reply_tokens: int) -> bool:

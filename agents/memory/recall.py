@@ -86,6 +86,16 @@ def recall(memory: Memory, budget: Budget, room: int) -> Recalled:
     return Recalled(text, guide, left_out, reasons)
 
 
+def beside(
+    seat: Seat, fixed: Sequence[Message], last: Message, budget: Budget, reply: int
+) -> tuple[list[Message], Recalled]:
+    """The start of a prompt that has no history: the fixed part, and the memory that fits."""
+    # In steps, so that a question of another length does not move the cut in a long guide.
+    room = budget.spare([*fixed, last], reply) // 128 * 128
+    recalled = recall(seat.notebook.memory, budget, max(room, 60))
+    return [*fixed, Message("system", recalled.text, "memory")], recalled
+
+
 class RunNotes:
     """This run changes too often for the fixed part of the prompt.
 

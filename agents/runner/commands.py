@@ -39,6 +39,8 @@ class Play:
     """A person's turn."""
 
     text: str
+    in_passing: bool = False
+    """It does not take the controls: an agent that was playing plays on."""
 
 
 @dataclass(frozen=True)

@@ -46,7 +46,7 @@ class Following:
     @property
     def has_a_last_word(self) -> bool:
         agent = self._play.seated.agent
-        return self.is_over and isinstance(agent, Concluding) and agent.has_a_last_word()
+        return isinstance(agent, Concluding) and agent.has_a_last_word()
 
     async def conclude(self) -> None:
         agent = self._play.seated.agent

@@ -54,6 +54,7 @@ class Runner:
         self._script = deque(plan.commands)
         self._mode = Mode.PAUSED if plan.paused else Mode.PLAYING
         self._stepping = self._stopped = False
+        self._resting = ""
         self._pace = 0.0
         self._last_turn_at = -math.inf
         self._thinking: asyncio.Task[Decision | None] | None = None
@@ -164,6 +165,10 @@ class Runner:
             self._take_turn(Decision((Action("wait"),), RULE, "The game has ended."))
         if self._mode is not Mode.PLAYING:
             return _LOOK_AROUND_EVERY
+        if self._resting:
+            if self._thinking is None:
+                self._finish(self._resting)
+            return _LOOK_AROUND_EVERY
         if over := self._following.is_over:
             if self._thinking is None and self._following.has_a_last_word:
                 self._think(self._following.conclude())
@@ -208,7 +213,8 @@ class Runner:
         turn = self.play.play(decision, 0.0 if decision.by == HUMAN else self._thought_for)
         self._last_turn_at = time.monotonic()
         self._limits.turns_left -= 1
-        if turn.outcome and self._following.is_over:
+        self._resting = "" if len(self._script) > 1 else self.play.seated.kind.rests(turn)
+        if self._resting or (turn.outcome and self._following.is_over):
             self._following.keep_recording()
             if self._following.has_a_last_word and self._thinking is None:
                 self._think(self._following.conclude())
@@ -272,6 +278,8 @@ class Runner:
                 self._pace = seconds
             case commands.StopScout():
                 play.seated.agent.stop_search()
+            case commands.Play(text, in_passing=True):
+                self._take_turn(_typed(text))
             case commands.TakeOver() | commands.Play():
                 self._set_mode(Mode.HUMAN)
                 if isinstance(command, commands.Play):
@@ -322,7 +330,7 @@ class Runner:
         self._emit(events.ApprovalSet(on))
 
     def _set_mode(self, mode: Mode, why: str = "") -> None:
-        self._stepping = self._stops.inside = False
+        self._stepping, self._stops.inside, self._resting = False, False, ""
         if mode is not self._mode:
             self._mode = mode
             self._emit(events.ModeChanged(mode, why))

@@ -1,12 +1,9 @@
 """The story of a match in a few lines, and the lessons that can be read off it without a model."""
 
-from dataclasses import replace
-
+from kibitz.agents.memory.guide import keep_lessons
 from kibitz.agents.protocol import Notes
 from kibitz.games.starcraft.names import SUPPORT, counted
 from kibitz.games.starcraft.report import MINUTE, Report, clock
-from kibitz.saves.memory.text import lines_of
-from kibitz.saves.memory.versions import AGENT
 from kibitz.saves.state import State
 
 _LINES, _MINUTE, _FIRSTS = ("chronicle", "lines"), ("chronicle", "minute"), ("chronicle", "firsts")
@@ -47,8 +44,7 @@ class Chronicle:
             state.set((*_FIRSTS, "hoard"), hoard)
 
     def keep_lessons(self, report: Report, opponent: str, notes: Notes) -> None:
-        """A newer lesson about the same opponent and subject takes the older one's place."""
-        firsts, memory = self._state.get(_FIRSTS, {}), notes.memory
+        firsts = self._state.get(_FIRSTS, {})
         made = sorted(
             ((n, name) for name, n in report.made.items() if name not in SUPPORT), reverse=True
         )
@@ -58,7 +54,4 @@ class Chronicle:
         lessons = {f"{opponent}, {ended}": f"at {clock(report.loop)}, making {army}, {attack}"}
         lessons |= {f"{opponent}, their timing": firsts["raid"]} if "raid" in firsts else {}
         lessons |= {"Spending": firsts["hoard"]} if "hoard" in firsts else {}
-        starts = tuple(f"- {subject}: " for subject in lessons)
-        kept = [line for line in lines_of(memory.guide) if not line.startswith(starts)]
-        guide = "\n".join([*kept, *(f"- {subject}: {text}." for subject, text in lessons.items())])
-        notes.change(replace(memory, guide=guide.strip("\n")), AGENT, "kept the lessons of a match")
+        keep_lessons(notes, lessons, "kept the lessons of a match")

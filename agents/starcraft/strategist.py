@@ -58,11 +58,7 @@ class Strategist(Commander):
     def _start(
         self, budget: Budget, last: Message, reply: int
     ) -> tuple[list[Message], recall.Recalled]:
-        fixed = [self._rules(budget), self._playbook]
-        # In steps, so that a summary of another length does not move the cut in a long guide.
-        room = budget.spare([*fixed, last], reply) // 128 * 128
-        recalled = recall.recall(self.seat.notebook.memory, budget, max(room, 60))
-        return [*fixed, Message("system", recalled.text, "memory")], recalled
+        return recall.beside(self.seat, [self._rules(budget), self._playbook], last, budget, reply)
 
     def _prompt(
         self, number: int, facts: Mapping[str, Any], menu: Sequence[str], budget: Budget

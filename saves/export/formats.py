@@ -11,7 +11,7 @@ from kibitz.saves.export.page import html
 from kibitz.saves.plaintext import one_line, plain
 from kibitz.saves.report import score_with_aids, turn_object
 from kibitz.saves.save import Save
-from kibitz.saves.textfile import write_text
+from kibitz.saves.textfile import check_target, write_out
 
 
 def jsonl(save: Save, branch: Branch) -> str:
@@ -65,17 +65,9 @@ def export(save: Save, branch: Branch, form: str) -> str:
 
 
 def export_to(path: Path, save: Save, branch: Branch, form: str, to_replace: str) -> None:
-    """`to_replace` tells the user how to allow replacing a file. Empty, if they have allowed it."""
     if path.resolve() in (
         each.resolve() for each in (save.path, save.memory_path, save.playbook_path)
     ):
         raise BadInput("Cannot export there", f"{path} is part of the save.")
-    if path.is_dir():
-        raise BadInput("Cannot export there", f"{path} is a folder. Name a file.")
-    if to_replace and path.is_file():
-        raise BadInput("That file exists", f"{path} exists. {to_replace}, or choose another name.")
-    text = export(save, branch, form)
-    if path.exists() and not path.is_file():
-        path.write_text(text, encoding="utf-8")  # A pipe or a device is written to, not replaced.
-    else:
-        write_text(path, text)
+    check_target(path, to_replace)
+    write_out(path, export(save, branch, form).encode())

@@ -1,0 +1,56 @@
+"""Level design, as the runner and the playbook checker know it."""
+
+from pathlib import Path
+from typing import Any
+
+from kibitz.agents.designer.designer import EDITS, Designer
+from kibitz.agents.designer.facts import facts_of
+from kibitz.agents.kinds import Kind
+from kibitz.games.levels.calls import TOOLS, parse_call
+from kibitz.games.levels.commission import Commission
+from kibitz.games.levels.domains.catalog import DOMAINS
+from kibitz.games.levels.sheet import KEPT, REJECTED, SET, Draft, Sheet, sheet_of
+from kibitz.saves.state import State
+from kibitz.saves.turn import Turn
+
+_SAMPLE = Sheet(Commission(), Draft(["#"], False, {}, "", 0, [], []), "")
+
+
+def _check_action(text: str) -> str:
+    return "" if (tool := parse_call(text).tool) == "pass" else tool
+
+
+def _summarise(turn: Turn, state: State) -> dict[str, Any]:
+    sheet, edits = sheet_of(turn.observation["state"]), state.get(EDITS, {})
+    return {
+        "domain": sheet.commission.domain,
+        "targets": sheet.commission.targets,
+        "brief": sheet.commission.brief,
+        "metrics": {"valid": sheet.result.valid, **sheet.result.metrics},
+        "valid": sheet.result.valid,
+        "met": sheet.met,
+        "rows": sheet.result.rows,
+        "edits": {fate: edits.get(fate, 0) for fate in (KEPT, REJECTED, "invalid")},
+        "calls_by": state.get(("totals", "calls"), {}),
+    }
+
+
+def _rests(turn: Turn) -> str:
+    if not turn.done or turn.observation["refused"]:
+        return ""
+    met = sheet_of(turn.observation["state"]).met
+    return f"the design is finished, and its targets are {'met' if met else 'not met'}"
+
+
+KIND = Kind(
+    agents={"kibitz": Designer},
+    playbook=Path(__file__).with_name("designer.yaml"),
+    actions=TOOLS,
+    facts=facts_of(_SAMPLE, from_scratch=True, dice=0),
+    lasting=("tools",),
+    aids=(),
+    check_action=_check_action,
+    choices={"domain": tuple(DOMAINS), "fate": (KEPT, REJECTED, SET)},
+    summarise=_summarise,
+    rests=_rests,
+)

@@ -1,0 +1,143 @@
+import sys
+from argparse import Namespace
+from collections.abc import Mapping, Sequence
+from contextlib import closing
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from kibitz.app.designs import FLAGS, design_spec, levels_in
+from kibitz.app.settings import Settings
+from kibitz.app.terminal import print_json, say
+from kibitz.games.levels.domains.catalog import domain_named
+from kibitz.games.levels.domains.domain import Domain, Effort
+from kibitz.games.levels.files.formats import format_for, written
+from kibitz.games.levels.files.lines import Level
+from kibitz.games.levels.grid import Grid
+from kibitz.games.levels.sheet import KIND, sheet_of
+from kibitz.games.levels.wording import VALIDITY, troubles_in_words, value_in_words
+from kibitz.saves.errors import BadInput
+from kibitz.saves.plaintext import one_line
+from kibitz.saves.textfile import check_target, write_out
+
+_MOST_STATES = 60_000_000
+"""It bounds a solver's memory, at about 2 GB, however long it may take."""
+
+
+def run(arguments: Namespace, settings: Settings) -> int:
+    verbs = {"check": _check, "design": _design, "export": _export, "play": _play}
+    return verbs[arguments.verb](arguments, settings)
+
+
+def _check(arguments: Namespace, settings: Settings) -> int:
+    domain, effort = domain_named(arguments.domain), Effort(_MOST_STATES, arguments.seconds)
+    levels = levels_in(arguments.file, domain, arguments.index)
+    for number, level in enumerate(levels, arguments.index or 1):
+        grid, verdict = level.grid, domain.evaluate(level.grid, effort)
+        if arguments.json:
+            troubles = [
+                {
+                    "text": each.text,
+                    "cells": [divmod(cell, grid.width)[::-1] for cell in each.cells],
+                }
+                for each in verdict.troubles
+            ]
+            about = {"level": number, "title": level.title, "line": level.line}
+            size = {"width": grid.width, "height": grid.height}
+            found = {"solution": verdict.moves if verdict.valid else None, "troubles": troubles}
+            print_json({**about, **size, "valid": verdict.valid, **verdict.metrics, **found})
+            continue
+        title = f" ({level.title})" * (level.title not in ("", str(number)))
+        metrics = ", ".join(
+            f"{name} {value_in_words(value)}"
+            for name, value in verdict.metrics.items()
+            if name != "solvable"
+        )
+        words = f"{VALIDITY[verdict.valid]}; {metrics}. {troubles_in_words(verdict.troubles)}"
+        print(one_line(f"Level {number}{title}, {grid.width}x{grid.height}: {words}"), flush=True)
+    return 0
+
+
+def _form(arguments: Namespace, domain: Domain) -> str:
+    """Everything about the output is checked before the work is done."""
+    path = Path(arguments.output or "")
+    form = format_for(domain, arguments.format, path.suffix)
+    if arguments.output is not None:
+        check_target(path, "" if arguments.force else "Add --force to replace it")
+    return form
+
+
+def _write(arguments: Namespace, levels: Sequence[Level], domain: Domain, form: str) -> None:
+    data = written(levels, domain, form)
+    if arguments.output is not None:
+        write_out(Path(arguments.output), data)
+        say(f"Written to {arguments.output}")
+    elif form == "png":
+        raise BadInput("Where to", "A picture needs a file: add -o level.png.")
+    else:
+        sys.stdout.write(data.decode())
+
+
+def _chosen(
+    arguments: Namespace, settings: Settings, index: int | None
+) -> tuple[Domain, list[Level]]:
+    """With a domain it is a file, and otherwise a save."""
+    from kibitz.saves.save import SUFFIX, Save, find_save
+
+    source = Path(arguments.source)
+    if source.suffix != SUFFIX and source.is_file():
+        if arguments.domain is None:
+            raise BadInput("Which domain", f"Say what {source} holds, as in --domain sokoban.")
+        domain = domain_named(arguments.domain)
+        return domain, levels_in(arguments.source, domain, index)
+    if arguments.domain and source.suffix not in ("", SUFFIX):
+        raise BadInput("Cannot read the level file", f"There is no file {source}.")
+    with Save.read(find_save(settings.saves, arguments.source)) as save:
+        if save.about("spec")["kind"] != KIND:
+            raise BadInput("That is another kind of game", f"{save.name} is no level design.")
+        branch = save.timeline.branches.current()
+        sheet = sheet_of(save.timeline.turn(branch, branch.head).observation["state"])
+        return sheet.commission.rules, [Level(sheet.result.grid)]
+
+
+def _export(arguments: Namespace, settings: Settings) -> int:
+    domain, levels = _chosen(arguments, settings, arguments.index)
+    _write(arguments, levels, domain, _form(arguments, domain))
+    return 0
+
+
+def _play(arguments: Namespace, settings: Settings) -> int:
+    from kibitz.app.launching import Launcher
+    from kibitz.app.playing import need_terminal
+    from kibitz.app.tui import Lone, run_app
+    from kibitz.screens.levels.trial import TrialScreen
+
+    domain, levels = _chosen(arguments, settings, 1 if arguments.index is None else arguments.index)
+    screen = TrialScreen(domain, levels[0].grid, levels[0].title)
+    need_terminal()
+    with closing(Launcher(settings)) as launcher:
+        return run_app(launcher, Lone(screen))
+
+
+def _design(arguments: Namespace, settings: Settings) -> int:
+    from kibitz.app.launching import Launcher
+    from kibitz.app.playing import play, wishes_of
+
+    asked = {name: value for name in FLAGS if (value := getattr(arguments, name)) is not None}
+    asked.setdefault("steps", max(40, arguments.turns or 0))
+    domain = domain_named(design_spec(asked, 0).source)
+    form = _form(arguments, domain)
+    wishes = replace(wishes_of(arguments), seed=arguments.seed, name=arguments.save, design=asked)
+
+    def keep(summary: Mapping[str, Any]) -> None:
+        if arguments.output is not None:
+            _write(arguments, [Level(Grid.of(summary["rows"]))], domain, form)
+
+    with closing(Launcher(settings)) as launcher:
+        return play(
+            arguments,
+            launcher,
+            lambda model, agree: launcher.new_game(KIND, model, agree, wishes),
+            pick=not (arguments.model or settings.options.model or settings.recalled("model")),
+            then=keep,
+        )

@@ -1,0 +1,73 @@
+"""From what the user asked for to a design: its terms, and the level that it starts from."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from msgspec.structs import replace
+
+from kibitz.games.levels.commission import (
+    Commission,
+    parse_changes,
+    parse_size,
+    parse_targets,
+    parse_tolerance,
+)
+from kibitz.games.levels.domains.catalog import domain_named
+from kibitz.games.levels.domains.domain import Domain
+from kibitz.games.levels.files.formats import read_levels
+from kibitz.games.levels.files.lines import Level
+from kibitz.games.levels.game import workshop_spec
+from kibitz.games.levels.grid import Grid
+from kibitz.games.protocol import GameSpec
+from kibitz.saves.errors import BadInput
+from kibitz.saves.plaintext import one_line
+from kibitz.saves.textfile import read_text
+
+FLAGS = (
+    *("domain", "size", "targets", "brief", "start", "index"),
+    *("tolerance", "accept", "changes", "steps", "search"),
+)
+_MOST_BYTES = 32 * 1024 * 1024
+
+
+def levels_in(file: str, domain: Domain, index: int | None = None) -> list[Level]:
+    """With an index, which counts from 1, only that one."""
+    text = read_text(Path(file).expanduser(), "level file", _MOST_BYTES)
+    levels = read_levels(text, domain, file)
+    if index is not None and not 1 <= index <= len(levels):
+        raise BadInput("No such level", f"Those in {file} are 1 to {len(levels)}, not {index}.")
+    return levels if index is None else [levels[index - 1]]
+
+
+def _first_level(asked: Mapping[str, Any], domain: Domain) -> Grid:
+    size = parse_size(asked["size"], domain) if "size" in asked else None
+    if "start" not in asked:
+        if "index" in asked:
+            raise BadInput("Which file", "--index picks one of the levels in the file of --from.")
+        return domain.blank(*size or domain.size)
+    grid = levels_in(asked["start"], domain, asked.get("index", 1))[0].grid
+    if size not in (None, (grid.width, grid.height)):
+        raise BadInput(
+            "Two sizes", f"{asked['start']} is {grid.width}x{grid.height}. Leave the size out."
+        )
+    return grid
+
+
+def design_spec(asked: Mapping[str, Any], seed: int) -> GameSpec:
+    """`asked` has some of `FLAGS`, as they were typed."""
+    domain = domain_named(asked.get("domain", "binary"))
+    grid = _first_level(asked, domain)
+    commission = Commission(
+        domain.name,
+        parse_targets(asked.get("targets", ())),
+        one_line(asked.get("brief", "")),
+        parse_tolerance(asked.get("tolerance", "10")),
+        asked.get("accept", "greedy"),
+        parse_changes(asked.get("changes", ""), len(grid.tiles)),
+        asked.get("steps", 40),
+        asked.get("search", True),
+    )
+    if not (commission.targets or commission.brief or "start" in asked):
+        commission = replace(commission, targets=domain.usual_targets(grid.width, grid.height))
+    return workshop_spec(commission, grid, seed)

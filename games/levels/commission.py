@@ -1,0 +1,130 @@
+"""What a level is asked to be, and the terms on which edits are kept."""
+
+import re
+from collections.abc import Iterable, Mapping
+from difflib import get_close_matches
+from typing import Any
+
+import msgspec
+
+from kibitz.games.errors import BadGame
+from kibitz.games.levels.domains.catalog import domain_named
+from kibitz.games.levels.domains.domain import Domain, Verdict
+
+GREEDY, ANNEALING = ACCEPTANCES = "greedy", "annealing"
+LONGEST_BRIEF, MOST_STEPS, SMALLEST = 500, 10**9, 3
+_TARGET = re.compile(r"([\w-]+)\s*[=:]\s*([^\s,;]*)|([^\s,;]+)")
+
+
+class Commission(msgspec.Struct, frozen=True):
+    domain: str = "binary"
+    targets: dict[str, int] = {}
+    brief: str = ""
+    tolerance: float = 10
+    """Per cent of each target."""
+    acceptance: str = GREEDY
+    changes: int | None = None
+    """The most tiles that the designer may leave different from how it found them."""
+    steps: int = 40
+    search: bool = True
+
+    @property
+    def rules(self) -> Domain:
+        return domain_named(self.domain)
+
+    def errors(self, metrics: Mapping[str, Any]) -> dict[str, float]:
+        """How far each metric is from its target, as a share of it. One that is missing is 1."""
+        return {
+            name: abs(value - target) / max(target, 1)
+            if (value := metrics[name]) is not None and value >= 0
+            else 1.0
+            for name, target in self.targets.items()
+        }
+
+    def tolerates(self, error: float) -> bool:
+        return 100 * error <= self.tolerance + 1e-9
+
+    def is_met(self, verdict: Verdict) -> bool:
+        errors = self.errors(verdict.metrics).values()
+        return bool(verdict.valid) and all(map(self.tolerates, errors))
+
+    def loss(self, verdict: Verdict) -> float:
+        """0 on target, below 1 for any valid level, and from 1 to 2 for the others."""
+        errors = self.errors(verdict.metrics).values()
+        far = sum(error / (1 + error) for error in errors) / (len(errors) or 1)
+        if verdict.valid:
+            return 0.95 * far + 0.05 * (not all(map(self.tolerates, errors)))
+        return 1 + (verdict.flaw + far / 2) / (verdict.flaw + far / 2 + 5)
+
+    def checked(self, width: int, height: int) -> "Commission":
+        domain = self.rules
+        for name, target in self.targets.items():
+            if name not in domain.targets:
+                near = get_close_matches(name, domain.targets, 1)
+                raise BadGame(
+                    "No such target",
+                    f"The targets of {domain.name} are {', '.join(domain.targets)}, not {name}."
+                    + "".join(f" Did you mean {each}?" for each in near),
+                )
+            least, most = domain.limits(name, width, height)
+            if not least <= target <= most:
+                raise BadGame(
+                    "That target is impossible",
+                    f"No {width}x{height} {domain.name} level has {name}={target}. "
+                    f"It must be from {least} to {most:,}.",
+                )
+        for is_sound, cause in (
+            (len(self.brief) <= LONGEST_BRIEF, f"A brief has {LONGEST_BRIEF} characters at most."),
+            (0 <= self.tolerance <= 100, "The tolerance is in per cent, from 0 to 100."),
+            (self.acceptance in ACCEPTANCES, f"Acceptance is {' or '.join(ACCEPTANCES)}."),
+            (1 <= self.steps <= MOST_STEPS, f"The steps are from 1 to {MOST_STEPS:,}."),
+        ):
+            if not is_sound:
+                raise BadGame("Bad terms for the design", cause)
+        return self
+
+
+def parse_targets(texts: Iterable[str]) -> dict[str, int]:
+    """From `path=64`, or several of them."""
+    targets = {}
+    for name, value, stray in _TARGET.findall(" ".join(texts)):
+        if not re.fullmatch(r"-?[0-9]{1,9}", value):
+            shown = (stray or f"{name}={value}")[:40]
+            raise BadGame(
+                "Bad target", f"{shown!r} is not like path=64: a name and a whole number."
+            )
+        targets[name.lower().replace("-", "_")] = int(value)
+    return targets
+
+
+def targets_in_words(targets: Mapping[str, int]) -> str:
+    return " ".join(f"{name}={value}" for name, value in targets.items())
+
+
+def parse_size(text: str, domain: Domain) -> tuple[int, int]:
+    found = re.fullmatch(r"\s*([0-9]{1,6})\s*[xX×*]\s*([0-9]{1,6})\s*", text)
+    if not found:
+        raise BadGame("Bad size", f"{text[:40]!r} is not like 16x16: the width, then the height.")
+    width, height = int(found[1]), int(found[2])
+    if min(width, height) < SMALLEST or not domain.fits(width, height):
+        raise BadGame(
+            "Bad size",
+            f"A {domain.name} level is from {SMALLEST}x{SMALLEST} up to {domain.size_limit}, "
+            f"not {width}x{height}.",
+        )
+    return width, height
+
+
+def parse_changes(text: str, area: int) -> int | None:
+    """A number of tiles, a share of them such as `30%`, or `none`."""
+    if text.strip().lower() in ("", "none"):
+        return None
+    if not (found := re.fullmatch(r"\s*([0-9]{1,9})\s*(%?)\s*", text)):
+        raise BadGame("Bad change budget", f"{text[:40]!r} is not like 50, 30% or none.")
+    return int(found[1]) * area // 100 if found[2] else int(found[1])
+
+
+def parse_tolerance(text: str) -> float:
+    if not (found := re.fullmatch(r"\s*([0-9]{1,3}(?:\.[0-9]{1,6})?)\s*%?\s*", text)):
+        raise BadGame("Bad tolerance", f"{text[:40]!r} is not a number of per cent, like 10.")
+    return float(found[1])

@@ -1,0 +1,148 @@
+"""What every domain has."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from typing import ClassVar
+
+from kibitz.games.errors import GameError
+from kibitz.games.levels.grid import Grid
+
+PLAYING, WON, LOST = "playing", "won", "lost"
+MISSING = -1
+"""The length of a path that is not there."""
+NOTHING_YET = 1000
+"""The flaw of a blank level, so that any start is a gain."""
+
+Metrics = dict[str, int | bool | None]
+
+
+@dataclass(frozen=True)
+class Effort:
+    """What a solver may spend. In states alone, the answer is the same on every machine."""
+
+    states: int = 600_000
+    seconds: float = 1e6
+
+
+@dataclass(frozen=True)
+class Trouble:
+    text: str
+    cells: tuple[int, ...] = ()
+
+
+@dataclass(frozen=True)
+class Verdict:
+    valid: bool | None
+    """None if the solver gave up."""
+    metrics: Metrics
+    moves: str = ""
+    """The solution. If the level is not valid, they may be the best try."""
+    flaw: float = 0
+    """How far from valid it is."""
+    states: int = 0
+    troubles: tuple[Trouble, ...] = ()
+
+
+@dataclass
+class Play:
+    """A level being played, by a person or by a solver's moves. The rules are the same."""
+
+    grid: Grid
+    at: int
+    status: str = PLAYING
+    changes: dict[int, str] = field(default_factory=dict)
+    """The tiles that are no longer as the level has them."""
+    counts: dict[str, int] = field(default_factory=dict)
+    trail: list[int] = field(default_factory=list)
+
+    def tile(self, cell: int) -> str:
+        return self.changes.get(cell) or self.grid.tiles[cell]
+
+    def step(self, move: str) -> bool:
+        """Returns whether the move could be made."""
+        raise NotImplementedError
+
+    def picture(self) -> Grid:
+        """The level as it stands now, less the player."""
+        return self.grid.changed(self.changes)
+
+    def follow(self, moves: str) -> bool:
+        """Returns whether every move could be made."""
+        return all(self.status == PLAYING and self.step(move) for move in moves)
+
+
+class Domain:
+    name: ClassVar[str]
+    title: ClassVar[str]
+    about: ClassVar[str]
+    """The rules and what makes a level valid, for a model and for a person."""
+    tiles: ClassVar[Mapping[str, str]]
+    """Each tile's character, by its name."""
+    targets: ClassVar[Mapping[str, str]]
+    """The metrics that can be asked for, each with its meaning."""
+    size: ClassVar[tuple[int, int]] = (16, 16)
+    largest: ClassVar[tuple[tuple[int, int], ...]] = ((64, 64),)
+    wall: ClassVar[str] = "#"
+    floor: ClassVar[str] = "."
+    side_view: ClassVar[bool] = False
+    single: ClassVar[str] = ""
+    """Tiles of which a level has one. To place one is to move it."""
+
+    def measure(self, grid: Grid, effort: Effort) -> Verdict:
+        """As quickly as can be: with no troubles, and perhaps no replay."""
+        raise NotImplementedError
+
+    def troubles(self, grid: Grid, verdict: Verdict) -> Iterator[Trouble]:
+        """Why a level is not valid, and where."""
+        raise NotImplementedError
+
+    def play(self, grid: Grid) -> Play | None:
+        """None if there is nowhere to start."""
+        raise NotImplementedError
+
+    def usual_targets(self, width: int, height: int) -> dict[str, int]:
+        raise NotImplementedError
+
+    def limits(self, metric: str, width: int, height: int) -> tuple[int, int]:
+        """No level of this size has a value outside them. Not all inside can be had."""
+        raise NotImplementedError
+
+    def evaluate(self, grid: Grid, effort: Effort | None = None) -> Verdict:
+        verdict = self.measure(grid, effort or Effort())
+        if not verdict.valid:
+            return replace(verdict, troubles=tuple(self.troubles(grid, verdict)))
+        play = self.play(grid)
+        if not (play and play.follow(verdict.moves) and play.status == WON):
+            raise GameError(
+                "The solver and the rules disagree",
+                f"Its solution does not win this {self.name} level: {'/'.join(grid.rows)}",
+            )
+        return verdict
+
+    def trail(self, grid: Grid, moves: str) -> list[int]:
+        """The cells that the moves pass."""
+        play = self.play(grid) if moves else None
+        return play.trail if play and play.follow(moves) else []
+
+    def blank(self, width: int, height: int) -> Grid:
+        return Grid((self.floor if self.side_view else self.wall) * (width * height), width)
+
+    def fits(self, width: int, height: int) -> bool:
+        return any(width <= wide and height <= high for wide, high in self.largest)
+
+    @property
+    def size_limit(self) -> str:
+        return ", or ".join(f"{width}x{height}" for width, height in self.largest)
+
+
+def miscounted(grid: Grid, tiles: str, name: str, wanted: int = 1) -> Iterator[Trouble]:
+    cells = grid.find(tiles)
+    if len(cells) != wanted:
+        have = f"{len(cells)}, at {grid.naming(cells)}" if cells else "none"
+        yield Trouble(f"It needs {wanted} {name} and has {have}.", tuple(cells))
+
+
+def gave_up(verdict: Verdict) -> Trouble:
+    return Trouble(
+        f"Unknown: the solver gave up after {verdict.states:,} states. It may well be solvable."
+    )

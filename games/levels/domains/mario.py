@@ -1,0 +1,95 @@
+"""A platform level in the tiles of Super Mario Bros, judged by the run of an A* player."""
+
+from collections.abc import Iterator, Mapping
+from typing import ClassVar
+
+from kibitz.games.levels import native
+from kibitz.games.levels.domains.domain import (
+    NOTHING_YET,
+    Domain,
+    Effort,
+    Metrics,
+    Play,
+    Trouble,
+    Verdict,
+    gave_up,
+)
+from kibitz.games.levels.domains.physics import OPEN, Jumping
+from kibitz.games.levels.grid import Grid
+
+START_COLUMNS = 3
+_FOR_THE_SOLVER = bytes(code if chr(code) in OPEN else ord("#") for code in range(256))
+
+
+def start_of(grid: Grid) -> int | None:
+    """The lowest place to stand on in the first columns."""
+    for y in reversed(range(grid.height - 1)):
+        for cell in range(y * grid.width, y * grid.width + min(START_COLUMNS, grid.width)):
+            if grid.tiles[cell] in "-o" and grid.tiles[cell + grid.width] not in OPEN:
+                return cell
+    return None
+
+
+class Mario(Domain):
+    name, title, size, largest = "mario", "Mario", (32, 16), ((64, 64), (400, 16))
+    wall, floor, side_view = "X", "-", True
+    about = (
+        "A Mario level, seen from the side. The player starts on the ground at the left and must "
+        "reach the right edge. It jumps 4 tiles up, and about 8 across with a run-up. Enemies "
+        "walk, and die if landed on. A gap in the bottom row is a pit. It is valid when the "
+        "simulated player finishes it. That player hurries, and jumps only when it must."
+    )
+    tiles: ClassVar[Mapping[str, str]] = {
+        "ground": "X",
+        "air": "-",
+        "brick": "S",
+        "question": "?",
+        "coin": "o",
+        "enemy": "E",
+        "pipe_top_left": "<",
+        "pipe_top_right": ">",
+        "pipe_left": "[",
+        "pipe_right": "]",
+        "cannon_top": "B",
+        "cannon": "b",
+        "coin_block": "Q",
+    }
+    targets: ClassVar[Mapping[str, str]] = {
+        "jumps": "the jumps in the simulated player's run",
+        "kills": "the enemies that it lands on",
+        "coins": "the coins that it takes",
+    }
+
+    def measure(self, grid: Grid, effort: Effort) -> Verdict:
+        if (start := start_of(grid)) is None:
+            nothing: Metrics = {"solvable": False, "jumps": 0, "kills": 0, "coins": 0, "columns": 0}
+            return Verdict(False, nothing, flaw=100 if grid.tiles.strip("-") else NOTHING_YET)
+        tiles = grid.tiles.encode().translate(_FOR_THE_SOLVER)
+        solved, moves, states = native.mario(
+            tiles, grid.width, start, effort.states, effort.seconds
+        )
+        play = Jumping(grid, start)
+        play.follow(moves)
+        columns = play.at % grid.width + 1
+        flaw = 0 if solved else 1 + 10 * (1 - columns / grid.width)
+        metrics: Metrics = {"solvable": solved, **play.counts, "columns": columns}
+        return Verdict(solved, metrics, moves, flaw, states)
+
+    def troubles(self, grid: Grid, verdict: Verdict) -> Iterator[Trouble]:
+        if (start := start_of(grid)) is None:
+            yield Trouble(f"There is no ground to start on in the first {START_COLUMNS} columns.")
+            return
+        last = [start, *self.trail(grid, verdict.moves)][-1]
+        words = "what follows is too high, too wide or too deadly"
+        yield Trouble(f"The player gets no farther than {grid.naming([last])}: {words}.", (last,))
+        if verdict.valid is None:
+            yield gave_up(verdict)
+
+    def play(self, grid: Grid) -> Play | None:
+        return None if (start := start_of(grid)) is None else Jumping(grid, start)
+
+    def usual_targets(self, width: int, height: int) -> dict[str, int]:
+        return {"jumps": width // 8, "kills": width // 32, "coins": width // 6}
+
+    def limits(self, metric: str, width: int, height: int) -> tuple[int, int]:
+        return 0, width * height - 2

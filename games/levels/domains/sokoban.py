@@ -1,0 +1,156 @@
+"""Sokoban. Moves are in the usual notation: `lurd`, with capitals for pushes."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import ClassVar
+
+from kibitz.games.levels import native
+from kibitz.games.levels.domains.domain import (
+    NOTHING_YET,
+    PLAYING,
+    WON,
+    Domain,
+    Effort,
+    Metrics,
+    Play,
+    Trouble,
+    Verdict,
+    gave_up,
+    miscounted,
+)
+from kibitz.games.levels.grid import Grid
+from kibitz.games.levels.regions import regions
+
+PLAYERS, CRATES, GOALS = "@+", "$*", ".*+"
+BARE = {"@": "-", "$": "-", "+": ".", "*": "."}
+"""What is left of a tile when the player or the crate leaves it."""
+WITH_CRATE = {"-": "$", ".": "*"}
+WITH_PLAYER = {"-": "@", ".": "+"}
+WITH_GOAL = {"-": ".", "$": "*", "@": "+"}
+WITHOUT_GOAL = {tile: bare for bare, tile in WITH_GOAL.items()}
+
+
+@dataclass
+class Pushing(Play):
+    def __post_init__(self) -> None:
+        self.changes[self.at] = BARE[self.grid.tiles[self.at]]
+        self.trail.append(self.at)
+        self.counts.update(moves=0, pushes=0)
+        self._astray = self.grid.tiles.count("$")
+        self.status = PLAYING if self._astray else WON
+
+    def step(self, move: str) -> bool:
+        way = move.lower()
+        cell = self.grid.beside(self.at, way) if way in "lrud" else None
+        if cell is None or (tile := self.tile(cell)) == "#":
+            return False
+        if tile in CRATES:
+            beyond = self.grid.beside(cell, way)
+            if beyond is None or (ground := self.tile(beyond)) not in WITH_CRATE:
+                return False
+            self.changes.update({cell: BARE[tile], beyond: WITH_CRATE[ground]})
+            self._astray += (ground == "-") - (tile == "$")
+            self.counts["pushes"] += 1
+        self.at = cell
+        self.trail.append(cell)
+        self.counts["moves"] += 1
+        self.status = PLAYING if self._astray else WON
+        return True
+
+
+def stuck_crates(grid: Grid) -> list[int]:
+    """Those that no pushing would bring to a goal, even with the other crates gone."""
+    alive = grid.find(GOALS)
+    seen = set(alive)
+    for cell in alive:
+        for way in "lrud":
+            crate = grid.beside(cell, way)
+            player = None if crate is None else grid.beside(crate, way)
+            if crate is None or player is None or crate in seen:
+                continue
+            if "#" not in (grid.tiles[crate], grid.tiles[player]):
+                seen.add(crate)
+                alive.append(crate)
+    return [crate for crate in grid.find(CRATES) if crate not in seen]
+
+
+class Sokoban(Domain):
+    name, title, size, floor, single = "sokoban", "Sokoban", (8, 8), "-", PLAYERS
+    about = (
+        "Sokoban, seen from above. The player pushes crates, one at a time, and can never pull. "
+        "It is valid with one player, as many goals as crates, and a way to push every crate "
+        "onto a goal."
+    )
+    tiles: ClassVar[Mapping[str, str]] = {
+        "wall": "#",
+        "floor": "-",
+        "player": "@",
+        "crate": "$",
+        "goal": ".",
+        "crate_on_goal": "*",
+        "player_on_goal": "+",
+    }
+    targets: ClassVar[Mapping[str, str]] = {
+        "crates": "how many there are",
+        "min_pushes": "the fewest pushes that solve it",
+    }
+
+    def measure(self, grid: Grid, effort: Effort) -> Verdict:
+        players, crates, goals = (len(grid.find(each)) for each in (PLAYERS, CRATES, GOALS))
+        flaw = abs(players - 1) + abs(crates - goals) + (not crates)
+        solved: bool | None = False
+        moves, states = "", 0
+        if not flaw:
+            solved, moves, states = native.sokoban(
+                grid.tiles.encode(),
+                grid.width,
+                grid.find(PLAYERS)[0],
+                effort.states,
+                effort.seconds,
+            )
+        metrics: Metrics = {
+            "solvable": solved,
+            "min_pushes": sum(map(str.isupper, moves)) if solved else None,
+            "crates": crates,
+            "goals": goals,
+            "players": players,
+        }
+        flaw = flaw + (not solved) if grid.tiles.strip("#") else NOTHING_YET
+        return Verdict(solved, metrics, moves if solved else "", flaw, states)
+
+    def troubles(self, grid: Grid, verdict: Verdict) -> Iterator[Trouble]:
+        found = [*self._faults(grid)]
+        if verdict.valid is None:
+            found.append(gave_up(verdict))
+        astray = grid.find("$")
+        yield from found or [
+            Trouble(
+                f"No order of pushes solves it: the crates at {grid.naming(astray)} block each "
+                "other or the player.",
+                tuple(astray),
+            )
+        ]
+
+    def _faults(self, grid: Grid) -> Iterator[Trouble]:
+        yield from miscounted(grid, PLAYERS, "player")
+        if crates := grid.find(CRATES):
+            yield from miscounted(grid, GOALS, "goal" + "s" * (len(crates) > 1), len(crates))
+        else:
+            yield Trouble("It has no crate.")
+        if grid.find(GOALS) and (stuck := stuck_crates(grid)):
+            words = f"No pushing can bring the crate at {grid.naming(stuck)} to a goal."
+            yield Trouble(words, tuple(stuck))
+        for player in grid.find(PLAYERS)[:1]:
+            room = next(set(cells) for cells in regions(grid) if player in cells)
+            if apart := [cell for cell in grid.find("$.") if cell not in room]:
+                yield Trouble(f"Walls keep the player from {grid.naming(apart)}.", tuple(apart))
+
+    def play(self, grid: Grid) -> Play | None:
+        return next((Pushing(grid, cell) for cell in grid.find(PLAYERS)), None)
+
+    def usual_targets(self, width: int, height: int) -> dict[str, int]:
+        crates = min(max((width - 2) * (height - 2) // 12, 1), 4)
+        return {"crates": crates, "min_pushes": crates * min(width, height, 10) // 2}
+
+    def limits(self, metric: str, width: int, height: int) -> tuple[int, int]:
+        return 1, min(width * height - 2, 255) if metric == "crates" else 10_000

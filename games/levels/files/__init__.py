@@ -1,0 +1,1 @@
+"""Level files: plain grids, Sokoban's formats, and pictures."""

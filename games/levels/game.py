@@ -1,0 +1,127 @@
+"""The workshop as a game. A turn is one edit, which is evaluated and then kept or rejected."""
+
+import zlib
+from collections.abc import Sequence
+from dataclasses import replace
+from random import Random
+
+import msgspec
+
+from kibitz.games.errors import BadGame
+from kibitz.games.levels import person
+from kibitz.games.levels.calls import MOST_CALLS, TOOLS, BadCall, Call, check_call, parse_call
+from kibitz.games.levels.commission import Commission
+from kibitz.games.levels.desk import Desk
+from kibitz.games.levels.grid import Grid
+from kibitz.games.levels.sheet import KEPT, KIND, Sheet
+from kibitz.games.protocol import Action, GameInfo, GameSpec, Legal, Observation, Restores
+
+TYPED = Action("").kind
+FOR_BRIEF = "for_brief"
+"""An argument of the designer's actions."""
+
+
+class _Options(msgspec.Struct):
+    commission: Commission
+    rows: list[str]
+
+
+def workshop_spec(commission: Commission, grid: Grid, seed: int) -> GameSpec:
+    options = _Options(commission.checked(grid.width, grid.height), grid.rows)
+    return GameSpec(KIND, commission.domain, seed, options=msgspec.to_builtins(options))
+
+
+class Workshop:
+    def __init__(self, spec: GameSpec) -> None:
+        try:
+            options = msgspec.convert(spec.options, _Options)
+        except msgspec.ValidationError as error:
+            raise BadGame("Bad terms for the design", f"{error}.") from None
+        domain, rows = options.commission.rules, options.rows
+        if (
+            len({*map(len, rows)}) != 1
+            or not rows[0]
+            or not domain.fits(len(rows[0]), len(rows))
+            or not {*"".join(rows)} <= {*domain.tiles.values()}
+        ):
+            raise BadGame("Bad level", f"The first level is not a grid of {domain.name}'s tiles.")
+        grid = Grid.of(rows)
+        size = f"{grid.width}x{grid.height}"
+        self.info = GameInfo(
+            f"level-{domain.name}",
+            f"Level workshop: {domain.name}",
+            size,
+            100,
+            Restores.SNAPSHOT,
+            f"{domain.name}-{size}",
+        )
+        if spec.fingerprint not in ("", self.info.fingerprint):
+            raise BadGame("That is another level", f"The save is not of a {size} {domain.name}.")
+        self._seed = spec.seed
+        self._desk = Desk.opened(options.commission.checked(grid.width, grid.height), grid)
+
+    @property
+    def sheet(self) -> Sheet:
+        return self._desk.sheet
+
+    @property
+    def is_from_scratch(self) -> bool:
+        """No tile came from a file or from a person."""
+        return len({*self._desk.origin}) == 1
+
+    def observe(self) -> Observation:
+        sheet = self.sheet
+        shown = (
+            sheet.draft.rows if not self._desk.turn or (sheet.fate == KEPT and sheet.edited) else []
+        )
+        return Observation(
+            "\n".join([sheet.says, *shown]),
+            sheet.score_of(sheet.draft.verdict),
+            self._desk.turn,
+            "finished" if sheet.finished else f"step {sheet.step} of {sheet.commission.steps}",
+            done=sheet.finished,
+            state=msgspec.json.decode(msgspec.json.encode(sheet)),
+        )
+
+    def legal(self) -> Legal:
+        return Legal(open_ended=True)
+
+    def check(self, text: str) -> Call:
+        """One of the designer's calls, if it can be made."""
+        call, commission = parse_call(text), self.sheet.commission
+        if call.tool not in (*TOOLS, "pass"):
+            raise BadCall(f"only a person may {call.tool}.")
+        check_call(call, commission.rules, self.sheet.draft.grid, search=commission.search)
+        return call
+
+    def act(self, actions: Sequence[Action]) -> Observation:
+        dice = Random(f"{self._seed}:{self._desk.turn}")
+        try:
+            if all(action.kind == TYPED for action in actions):
+                desk = person.obey(self._desk, "; ".join(action.text for action in actions), dice)
+            elif len(actions) > MOST_CALLS:
+                raise BadCall(f"an edit has {MOST_CALLS} calls at most.")
+            else:
+                calls = [self.check(action.text) for action in actions]
+                for_brief = any(action.args.get(FOR_BRIEF) for action in actions)
+                desk = self._desk.step(calls, dice, for_brief=for_brief)
+        except (BadCall, BadGame) as fault:
+            why = fault.message if isinstance(fault, BadGame) else fault
+            return replace(self.observe(), text=f"Refused: {why}", refused=True)
+        self._desk = msgspec.structs.replace(desk, turn=desk.turn + 1)
+        return self.observe()
+
+    def snapshot(self) -> bytes:
+        body = msgspec.json.encode(self._desk)
+        return zlib.crc32(body).to_bytes(4) + body
+
+    def restore(self, snapshot: bytes) -> None:
+        try:
+            if snapshot[:4] != zlib.crc32(snapshot[4:]).to_bytes(4):
+                raise msgspec.DecodeError("its checksum is wrong")
+            self._desk = msgspec.json.decode(snapshot[4:], type=Desk)
+        except msgspec.DecodeError as error:
+            raise BadGame("The level's snapshot is damaged", f"{error}.") from None
+
+    def close(self) -> None:
+        """It holds nothing open."""

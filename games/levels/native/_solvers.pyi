@@ -1,0 +1,16 @@
+# A level is its tiles, row after row, and a cell is an index into them. A search stops after
+# `work` states or `seconds`, and gives: solved (None if it gave up), its moves, the work done.
+
+def route(passable: bytes, width: int, start: int, end: int, /) -> str | None: ...
+def longest(passable: bytes, width: int, /) -> tuple[int, str]: ...
+def sokoban(
+    tiles: bytes, width: int, start: int, work: int, seconds: float, /
+) -> tuple[bool | None, str, int]: ...
+def mario(
+    tiles: bytes, width: int, start: int, work: int, seconds: float, /
+) -> tuple[bool | None, str, int]: ...
+
+# Also the gold that is out of reach.
+def runner(
+    tiles: bytes, width: int, start: int, work: int, seconds: float, /
+) -> tuple[bool | None, str, int, bytes]: ...

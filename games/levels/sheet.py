@@ -1,0 +1,87 @@
+"""The workshop at one moment. It is each observation's `state`, so the screen draws from it."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import msgspec
+
+from kibitz.games.errors import BadGame
+from kibitz.games.levels.commission import Commission
+from kibitz.games.levels.domains.domain import Metrics, Trouble, Verdict
+from kibitz.games.levels.grid import Grid
+
+KIND = "levels"
+KEPT, REJECTED, SET = "kept", "rejected", "set"
+
+
+class Draft(msgspec.Struct, frozen=True):
+    """A level and what was found of it."""
+
+    rows: list[str]
+    valid: bool | None
+    metrics: Metrics
+    solution: str
+    flaw: float
+    troubles: list[Trouble]
+    spared: list[int]
+    """The cells that were made for the brief."""
+
+    @classmethod
+    def of(cls, grid: Grid, verdict: Verdict, spared: list[int]) -> "Draft":
+        troubles = list(verdict.troubles)
+        return cls(
+            grid.rows, verdict.valid, verdict.metrics, verdict.moves, verdict.flaw, troubles, spared
+        )
+
+    @property
+    def grid(self) -> Grid:
+        return Grid.of(self.rows)
+
+    @property
+    def verdict(self) -> Verdict:
+        return Verdict(self.valid, self.metrics, self.solution, self.flaw)
+
+
+class Sheet(msgspec.Struct, frozen=True):
+    commission: Commission
+    draft: Draft
+    says: str
+    """What became of the last turn."""
+    fate: str = SET
+    edited: list[int] = []
+    """The cells that the last edit changed, or would have."""
+    locked: list[int] = []
+    best: Draft | None = None
+    """If annealing has left a better level behind."""
+    step: int = 0
+    """The designer's steps in this round. A round ends when the design is finished."""
+    stalled: int = 0
+    """Its steps since the best level last got better."""
+    changes: int = 0
+    finished: bool = False
+    scores: list[tuple[int, int]] = []
+    """Of the latest edits: the level's after each, and that of what was tried."""
+
+    @property
+    def result(self) -> Draft:
+        return self.best or self.draft
+
+    @property
+    def met(self) -> bool:
+        return self.commission.is_met(self.result.verdict)
+
+    def score_of(self, verdict: Verdict) -> int:
+        """100 on target, more than 50 if valid."""
+        loss = self.commission.loss(verdict)
+        return (
+            min(max(round(100 - 50 * loss), 51), 100 - bool(loss))
+            if loss < 1
+            else int(99.99 - 50 * loss)
+        )
+
+
+def sheet_of(state: Mapping[str, Any]) -> Sheet:
+    try:
+        return msgspec.convert(state, Sheet)
+    except msgspec.ValidationError as error:
+        raise BadGame("The level's record is damaged", f"{error}.") from None

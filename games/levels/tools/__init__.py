@@ -1,0 +1,1 @@
+"""The editing tools: by hand, generators, mending, and the local search."""

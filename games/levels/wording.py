@@ -1,0 +1,35 @@
+"""The workshop's answers in words. A model reads them too."""
+
+from collections.abc import Sequence
+
+from kibitz.games.levels.commission import Commission
+from kibitz.games.levels.domains.domain import MISSING, Trouble
+from kibitz.games.levels.sheet import Draft
+
+VALIDITY = {True: "valid", False: "not valid", None: "unknown"}
+
+
+def value_in_words(value: int | None) -> str:
+    return "none" if value is None or value == MISSING else str(value)
+
+
+def standing(commission: Commission, draft: Draft, before: Draft | None = None) -> str:
+    """As `valid; path 30 → 41 (target 64)`."""
+    parts = []
+    for name in commission.rules.targets:
+        now, was = (value_in_words(each.metrics[name]) for each in (draft, before or draft))
+        target = f" (target {commission.targets[name]})" if name in commission.targets else ""
+        parts.append(f"{name} {f'{was} → ' * (was != now)}{now}{target}")
+    return f"{VALIDITY[draft.valid]}; {', '.join(parts)}"
+
+
+def troubles_in_words(troubles: Sequence[Trouble]) -> str:
+    return " ".join(trouble.text for trouble in troubles)
+
+
+def tiles_in_words(count: int) -> str:
+    return f"{count} tile{'s' * (count != 1)}"
+
+
+def sentences(*parts: str) -> str:
+    return " ".join(filter(None, parts))

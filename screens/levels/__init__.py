@@ -1,0 +1,1 @@
+"""The level workshop on the screen."""

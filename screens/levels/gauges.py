@@ -1,0 +1,80 @@
+"""The figures beside the canvas: metrics and their targets, the brushes, and the progress."""
+
+from textual.content import Content
+from textual.style import Style
+
+from kibitz.games.levels.domains.domain import Domain, Verdict
+from kibitz.games.levels.looks import floor_colour, looks_of
+from kibitz.games.levels.sheet import Sheet
+from kibitz.games.levels.wording import value_in_words
+from kibitz.screens.curve import bar, curve
+from kibitz.screens.ink import BAD, COOL, GOOD, LIT, MUTED, WARN, ink, lines, spread
+from kibitz.screens.results.plot import draw
+from kibitz.screens.results.traces import Trace
+
+_VALIDITY = {True: ("✓ valid", GOOD), False: ("✗ not valid", BAD), None: ("? unknown", WARN)}
+_ROOMY = 20
+
+
+def metrics(sheet: Sheet, verdict: Verdict, width: int, *, with_bars: bool) -> list[Content]:
+    commission = sheet.commission
+    words, style = _VALIDITY[verdict.valid]
+    shown = [
+        ink(
+            "★ met" if commission.targets and commission.is_met(verdict) else words, f"bold {style}"
+        )
+    ]
+    errors = commission.errors(verdict.metrics)
+    for name in commission.rules.targets:
+        value = ink(value_in_words(verdict.metrics[name]), "bold")
+        if name in errors:
+            style = GOOD if commission.tolerates(errors[name]) else WARN
+            value = value.stylize(style) + ink(f"/{commission.targets[name]}", MUTED)
+        if len(name) + value.cell_length < width:
+            shown.append(spread(ink(name), value, width))
+        else:
+            shown += [ink(name), spread(ink(""), value, width)]
+        if with_bars and name in errors:
+            shown.append(
+                ink(bar(1 - errors[name], width).replace("█", "━").rstrip("▏▎▍▌▋▊▉ "), style)
+            )
+    return shown
+
+
+def terms(sheet: Sheet, width: int) -> list[Content]:
+    commission, scores = sheet.commission, [score for score, _ in sheet.scores][-width:]
+    rows = [commission.acceptance + f", ±{commission.tolerance:g}%" * (width >= _ROOMY)]
+    rows += [f"changed {sheet.changes}/{commission.changes}"] * (commission.changes is not None)
+    rows += [f"best {sheet.score_of(sheet.best.verdict)}"] if sheet.best else []
+    rows += [f"{len(sheet.locked)} locked"] * bool(sheet.locked)
+    brief = [ink(f"“{commission.brief}”", "italic")] * bool(commission.brief)
+    return [
+        *(ink(row, MUTED) for row in rows),
+        *(ink(r, COOL) for r in curve(scores, 0, 100, 2)),
+        *brief,
+    ]
+
+
+def brushes(domain: Domain, chosen: int, room: int) -> list[Content]:
+    """As many as there are rows for, around the chosen one."""
+    shown = []
+    for at, (name, tile) in enumerate(domain.tiles.items()):
+        look = looks_of(domain)[tile]
+        swatch = ink(look.glyph, f"{look.ink} on {look.paper or floor_colour(domain)}")
+        style = f"bold {LIT}" if at == chosen else MUTED
+        key = "▸" if at == chosen else str(at + 1) if at < 9 else " "
+        line = ink(f"{key} ", style) + swatch + ink(f" {name}", style)
+        shown.append(line.stylize(Style.from_meta({"@click": f"brush({at})"})))
+    first = max(min(chosen - room // 2, len(shown) - room), 0)
+    return shown[first : first + max(room, 1)]
+
+
+def progress(sheet: Sheet, width: int, height: int) -> Content:
+    if height < 5 or width < _ROOMY:
+        return lines([])
+    level, tried = zip(*sheet.scores, strict=True)
+    traces = [
+        Trace("the level's score", GOOD, tuple(enumerate(level))),
+        Trace("what was tried", WARN, tuple(enumerate(tried)), dotted=True),
+    ]
+    return draw(traces, "", width, height)

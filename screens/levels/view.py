@@ -1,0 +1,191 @@
+"""A design on the screen: the canvas, its figures, the progress and the edits."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from textual.app import ComposeResult
+from textual.containers import Horizontal, Vertical
+from textual.content import Content
+from textual.geometry import Size
+from textual.widget import Widget
+
+from kibitz.games.levels.domains.catalog import domain_named
+from kibitz.games.levels.domains.domain import Effort, Verdict
+from kibitz.games.levels.grid import Grid
+from kibitz.games.levels.sheet import KEPT, Sheet, sheet_of
+from kibitz.games.protocol import GameInfo
+from kibitz.saves.turn import Remark, Turn
+from kibitz.screens.dialogs.dialog import reporting
+from kibitz.screens.ink import MUTED, ink, lines
+from kibitz.screens.levels import forms, gauges, scene
+from kibitz.screens.levels.canvas import scale_for
+from kibitz.screens.levels.easel import Easel
+from kibitz.screens.levels.log import Log
+from kibitz.screens.levels.scene import Scene
+from kibitz.screens.levels.trial import FRAME_SECONDS, TrialScreen
+from kibitz.screens.views import Typed
+
+_LEAST_FIGURES, _MOST_FIGURES, _LEAST_LOG = 13, 28, 2
+_WHILE_PAINTING = Effort(30_000)
+_MOST_FRAMES = 80
+"""A longer solution is shown faster. Mario's is always in real time."""
+
+
+class _Figures(Widget):
+    ALLOW_SELECT = False
+
+    def __init__(self, view: "LevelView", id: str) -> None:
+        super().__init__(id=id)
+        self.auto_links, self._view = False, view
+
+    def render(self) -> Content:
+        if (sheet := self._view.sheet) is None or not self.size.area:
+            return Content("")
+        if self.id == "progress":
+            return gauges.progress(sheet, *self.size)
+        (width, height), easel = self.size, self._view.easel
+        verdict = self._view.preview or sheet.draft.verdict
+        shown = gauges.metrics(sheet, verdict, width, with_bars=height >= 16 and not easel.painting)
+        if not easel.painting:
+            return lines([*shown, ink(""), *gauges.terms(sheet, width)])
+        shown.append(ink(f"at {sheet.draft.grid.naming([easel.cursor])}", MUTED))
+        palette = gauges.brushes(sheet.commission.rules, easel.brush, height - len(shown))
+        return lines(each.truncate(width) for each in (*shown, *palette))
+
+    def action_brush(self, number: int) -> None:
+        self._view.easel.action_brush(number)
+
+
+class LevelView(Vertical):
+    DEFAULT_CSS = """
+    LevelView { height: 1fr; }
+    LevelView #figures { width: 1fr; max-width: 29; height: 100%; padding-left: 1; }
+    LevelView #log { height: 1fr; }
+    """
+
+    def __init__(self, game: GameInfo) -> None:
+        super().__init__()
+        self.domain = domain_named(game.key.removeprefix("level-"))
+        self.sheet: Sheet | None = None
+        self.preview: Verdict | None = None
+        """Of the level under a stroke that is not finished."""
+        self.easel, self.edits = Easel(self.domain, self._painted), Log()
+        self._figures, self._progress = _Figures(self, "figures"), _Figures(self, "progress")
+        self._scene: Scene
+        self._run: Iterator[Scene] = iter(())
+
+    def compose(self) -> ComposeResult:
+        yield Horizontal(self.easel, self._figures, id="table")
+        yield from (self._progress, self.edits)
+
+    def on_mount(self) -> None:
+        self._timer = self.set_interval(FRAME_SECONDS, self._next_frame, pause=True)
+
+    def on_resize(self) -> None:
+        if self.sheet is None:
+            return
+        grid, (width, height) = self.sheet.draft.grid, self.size
+        figures = _MOST_FIGURES if width >= 100 else _LEAST_FIGURES
+        room = Size(max(width - figures - 1, 4), max(height - max(_LEAST_LOG, height // 4 - 3), 2))
+        self.easel.scale = scale_for(grid, room, with_glyphs=self.easel.painting)
+        needed = self.easel.scale.size_of(grid)
+        rows = min(max(needed.height, 13), room.height)
+        self.easel.styles.width, self.easel.styles.height = min(needed.width, room.width), rows
+        self.query_one("#table").styles.height = rows
+        self._progress.styles.height = min((height - rows) // 2, 12) if height - rows >= 14 else 0
+        self.easel.refresh()
+
+    def _show(self, turn: Turn) -> None:
+        is_first, sheet = self.sheet is None, sheet_of(turn.observation["state"])
+        self.sheet, self.preview, draft = sheet, None, sheet.draft
+        trail = self.domain.trail(draft.grid, draft.solution)
+        troubled = [cell for trouble in draft.troubles for cell in trouble.cells]
+        self._scene = Scene(
+            self.domain,
+            draft.grid,
+            set(trail),
+            set(sheet.edited),
+            scene.KEPT if sheet.fate == KEPT else scene.REJECTED,
+            set(troubled),
+            set(sheet.locked),
+            set(draft.spared),
+            player=trail[0] if trail and self.domain.name in ("binary", "mario") else None,
+            goal=trail[-1] if trail and self.domain.name == "binary" else None,
+        )
+        self._timer.pause()
+        focus = [*sheet.edited[len(sheet.edited) // 2 :][:1], *troubled[:1], None][0]
+        self.easel.hold(self._scene, None if self.easel.painting else focus)
+        self._figures.refresh()
+        self._progress.refresh()
+        if is_first:
+            self.on_resize()
+
+    def show_turns(self, turns: Sequence[Turn]) -> None:
+        self.edits.show_turns(turns)
+        self._show(turns[-1])
+
+    def add_turn(self, turn: Turn) -> None:
+        self.edits.add_turn(turn)
+        self._show(turn)
+        sheet = self.sheet
+        if sheet and sheet.fate == KEPT and sheet.draft.solution and not self.easel.painting:
+            self.show_run(after=round(1 / FRAME_SECONDS))
+
+    def add_remark(self, remark: Remark) -> None:
+        self.edits.add_remark(remark)
+
+    def hand_over(self, on: bool) -> None:
+        if on != self.easel.painting:
+            self.easel.painting = on
+            self._timer.pause()
+            self.on_resize()
+            self.easel.hold(self._scene, self.easel.cursor if on else None)
+            self._figures.refresh()
+
+    def _painted(self, grid: Grid | None) -> None:
+        self.preview = self.domain.measure(grid, _WHILE_PAINTING) if grid else None
+        self._figures.refresh()
+
+    def _frames(self, moves: str, after: int) -> Iterator[Scene]:
+        still, play = self._scene, self.domain.play(self._scene.grid)
+        assert play
+        stride = 1 if self.domain.name == "mario" else 1 + len(moves) // _MOST_FRAMES
+        yield from [replace(still, player=None)] * after
+        for at in range(0, len(moves), stride):
+            play.follow(moves[at : at + stride])
+            yield replace(
+                still, grid=play.picture(), player=play.at, trail=set(play.trail), edited=()
+            )
+
+    def show_run(self, after: int = 0) -> None:
+        """`after` so many frames, in which the edit can be seen."""
+        if self.sheet and self.sheet.draft.solution:
+            self._run = self._frames(self.sheet.draft.solution, after)
+            self._timer.resume()
+        else:
+            self.notify("There is no solution to show.", timeout=2)
+
+    def _next_frame(self) -> None:
+        if frame := next(self._run, None):
+            if frame.player is not None:
+                self.easel.show(frame, frame.player)
+        else:
+            self._timer.pause()
+            self.easel.hold(self._scene)
+
+    def play(self) -> None:
+        with reporting(self):
+            self.app.push_screen(TrialScreen(self.domain, self._scene.grid))
+
+    def ask_for_terms(self) -> None:
+        def send(text: str) -> None:
+            self.post_message(Typed(text, in_passing=True))
+
+        assert self.sheet
+        self.app.push_screen(forms.terms_dialog(self.sheet, send))
+
+    def ask_for_file(self, folder: Path, name: str) -> None:
+        self.app.push_screen(
+            forms.file_dialog(self.app, self.domain, self._scene.grid, folder, name)
+        )

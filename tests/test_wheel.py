@@ -11,7 +11,10 @@ from tests.driving import ROOT
 
 FOLDERS = ("app", "screens", "agents", "games", "saves")
 BUILT = shutil.ignore_patterns("__pycache__", "*.so")
-SPRINT = "kibitz/games/adventure/scout/_sprint.abi3.so"
+COMPILED = {
+    "kibitz/games/adventure/scout/_sprint.abi3.so",
+    "kibitz/games/levels/native/_solvers.abi3.so",
+}
 
 
 def test_the_wheel_has_every_file_and_plays_elsewhere(tmp_path):
@@ -24,7 +27,7 @@ def test_the_wheel_has_every_file_and_plays_elsewhere(tmp_path):
     build = "from setuptools.build_meta import build_wheel; build_wheel('dist')"
     subprocess.run([sys.executable, "-c", build], cwd=source, check=True, capture_output=True)
     with zipfile.ZipFile(next(source.glob("dist/*.whl"))) as wheel:
-        assert {name for name in wheel.namelist() if ".dist-info/" not in name} == files | {SPRINT}
+        assert {name for name in wheel.namelist() if ".dist-info/" not in name} == files | COMPILED
         wheel.extractall(site)
     play = (
         "import sys, kibitz.app.cli as cli; assert cli.__file__.startswith(sys.argv[1]); "

@@ -88,7 +88,9 @@ class Desk(msgspec.Struct, frozen=True):
         desk = self.keeping(sheet.best) if sheet.best else self
         how = "The targets are met" if sheet.met else "The targets are not met"
         back = ", back at the best level found" * bool(sheet.best)
-        words = f"Finished{back}. {how}: {standing(sheet.commission, sheet.result)}."
+        figures = f": {standing(sheet.commission, sheet.result)}"
+        is_news = bool(sheet.best) or sheet.fate != KEPT or not sheet.says
+        words = f"Finished{back}. {how}{figures * is_news}."
         fate = desk.sheet.fate if sheet.says else KEPT
         return desk.noting(best=None, finished=True, fate=fate, says=sentences(sheet.says, words))
 

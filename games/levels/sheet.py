@@ -30,7 +30,13 @@ class Draft(msgspec.Struct, frozen=True):
     def of(cls, grid: Grid, verdict: Verdict, spared: list[int]) -> "Draft":
         troubles = list(verdict.troubles)
         return cls(
-            grid.rows, verdict.valid, verdict.metrics, verdict.moves, verdict.flaw, troubles, spared
+            grid.rows,
+            verdict.valid,
+            verdict.metrics,
+            verdict.moves,
+            float(verdict.flaw),
+            troubles,
+            spared,
         )
 
     @property

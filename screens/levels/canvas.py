@@ -67,7 +67,7 @@ def _sized(glyph: str, across: int, is_lower: bool) -> str:
 class Canvas(Widget, can_focus=True):
     ALLOW_SELECT = False
     COMPONENT_CLASSES: ClassVar[set[str]] = {"canvas--ruler"}
-    DEFAULT_CSS = "Canvas > .canvas--ruler { color: $text-muted; }"
+    DEFAULT_CSS = "Canvas > .canvas--ruler { color: $foreground 50%; }"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("pageup", "pan(-12)", show=False),
         Binding("pagedown", "pan(12)", show=False),
@@ -146,7 +146,7 @@ class Canvas(Widget, can_focus=True):
             return Strip.blank(self.size.width, plain)
         grid, muted = (
             scene.grid,
-            plain + self.get_component_rich_style("canvas--ruler", partial=True),
+            self.get_component_rich_style("canvas--ruler"),
         )
         columns = range(self._left, min(grid.width, self._left + self._seen[0]))
         row, part = divmod(y - RULER.height, self.scale.down)

@@ -38,7 +38,9 @@ class Scene:
     def look(self, cell: int) -> tuple[str, str, str, str]:
         """Its glyph, ink and paper, and one colour for where there is no room for those."""
         look = looks_of(self.domain)[self.grid.tiles[cell]]
-        paper = look.paper or floor_colour(self.domain)
+        floor = floor_colour(self.domain)
+        paper = look.paper or floor
+        is_open = paper == floor  # A strong tint would make it look solid.
         if cell == self.player:
             look = PLAYER._replace(glyph="@)") if look.glyph == "()" else PLAYER
         elif cell == self.goal and look.glyph == _BLANK:
@@ -50,7 +52,7 @@ class Scene:
             (self.trail, TRAIL, 0.16, _BLANK),
             (self.spared, SPARED, 0.2, "˙˙"),
             (self.locked, LOCKED, 0.3, "╱╱"),
-            (self.edited, self.edit_colour, 0.3, _BLANK),
+            (self.edited, self.edit_colour, 0.14 if is_open else 0.4, "┄┄" if is_open else _BLANK),
             (self.troubled, TROUBLE, 0.45, _BLANK),
             (self.cursor, _CURSOR, 0.5, "[]"),
         ):

@@ -21,7 +21,7 @@ FRAME_SECONDS = 0.1
 """One of Mario's moves."""
 _KEYS = {
     "mario": ("←→ run", "↓ stop", "↑ jump, again to cut it short", "space hop"),
-    "loderunner": ("arrows move", "z x dig", "space wait", "u undo"),
+    "loderunner": ("arrows move", "z,x dig", "space wait", "u undo"),
 }
 _ENDINGS = {WON: ("★ You won", GOOD), LOST: ("✝ You died", BAD)}
 

@@ -146,8 +146,8 @@ class LodeRunner(Domain):
             yield Trouble("It has no gold.")
         lost, rivals = ([c for c, why in enumerate(verdict.missed) if why == n] for n in (1, 2))
         if lost:
-            how = "has not been found" if verdict.valid is None else "does not exist"
-            yield Trouble(f"A way to the gold at {grid.naming(lost)} {how}.", tuple(lost))
+            how = "has not been reached" if verdict.valid is None else "cannot be reached"
+            yield Trouble(f"The gold at {grid.naming(lost)} {how}.", tuple(lost))
         elif rivals:
             words = f"Of the gold at {grid.naming(rivals)}, neither can be reached from the other."
             yield Trouble(words, tuple(rivals))

@@ -37,7 +37,7 @@ class Mario(Domain):
         "A Mario level, seen from the side. The player starts on the ground at the left and must "
         "reach the right edge. It jumps 4 tiles up, and about 8 across with a run-up. Enemies "
         "walk, and die if landed on. A gap in the bottom row is a pit. It is valid when the "
-        "simulated player finishes it. That player hurries, and jumps only when it must."
+        "simulated player finishes it. That player hurries, and avoids jumps."
     )
     tiles: ClassVar[Mapping[str, str]] = {
         "ground": "X",

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, takewhile
 
 from kibitz.games.levels.domains.domain import Domain
 from kibitz.games.levels.files.lines import (
@@ -47,8 +47,10 @@ def _split(block: list[Line], tiles: str) -> tuple[list[Line], list[Line], list[
     """The text above the first grid, its rows, and what follows."""
     bare = [line.strip() for _, line in block if not _COMMENT.match(line)]
     widths = Counter(len(line) for line in bare if share_of(line, tiles) > 0.5)
-    if not widths and len(bare) > 1 and len({*map(len, bare)}) == 1 and " " not in "".join(bare):
-        return [], [each for each in block if not _COMMENT.match(each[1])], []  # Another domain's.
+    last = len(block[-1][1])
+    alike = [*takewhile(lambda each: len(each[1]) == last and " " not in each[1], block[::-1])]
+    if not widths and len(alike) > 1 and not _COMMENT.match(alike[0][1]):
+        return [], alike[::-1], []  # A grid in another domain's tiles.
     width = max(widths, key=widths.__getitem__, default=0)
     first = next(
         (at for at, (_, text) in enumerate(block) if not _is_text(text, tiles, width)), None

@@ -101,12 +101,13 @@ static int tick(const Course *course, Node *node, Body *enemies, int way, int ju
     return body->y < job->height * TILE;
 }
 
-/* States that are nearly the same count as one. `blur` says how nearly, in bits. */
+/* States that are nearly the same count as one. `blur` says how nearly, in bits. Speeds must
+   stay finer than one move's gain, or a run-up would count as standing still. */
 static void describe(const Node *node, const Body *enemies, int blur, uint16_t *key) {
     const Body *body = &node->body;
     key[0] = (uint16_t)(body->x >> blur);
     key[1] = (uint16_t)((body->y + 16 * TILE) >> blur << 3 | node->grounded << 2 | node->held << 1 | node->rising);
-    key[2] = (uint16_t)((body->vx + RUN) >> (blur - 3) << 8 | (body->vy + 2 * LEAP) >> (blur - 1));
+    key[2] = (uint16_t)((body->vx + RUN) >> (blur - 4) << 8 | (body->vy + 2 * LEAP) >> (blur - 1));
     key[3] = 0;
     for (int each = 0; each < node->enemies; each++)
         if (abs(enemies[each].x - body->x) < 3 * TILE && abs(enemies[each].y - body->y) < 4 * TILE)
@@ -128,7 +129,7 @@ static int search(Course *course, int blur, int *best) {
         int parent = pop(&queue);
         for (int move = 0; move < 6 && !finished; move++) {
             Node node = course->nodes[parent];
-            int way = 1 - move % 3, jump = move < 3, alive = 1;
+            int way = 1 - move % 3, jump = move >= 3, alive = 1;
             size_t known = seen.count, most = course->enemy_count + course->spawn_count + 1;
             if (jump && !node.rising && (!node.grounded || node.held))
                 continue;
@@ -146,7 +147,7 @@ static int search(Course *course, int blur, int *best) {
             key[0] = node.body.x >= goal ? 0xFFFE : key[0];
             if (enter(job, &seen, key) != (int)known)
                 continue;
-            node.parent = parent, node.move = "RNLrnl"[move], node.cost += STEP_COST;
+            node.parent = parent, node.move = "rnlRNL"[move], node.cost += STEP_COST;
             node.first_enemy = (int)course->enemy_count, course->enemy_count += node.enemies;
             course->nodes[known] = node;
             finished = node.body.x >= goal;
@@ -169,7 +170,7 @@ int solve_mario(Job *job) {
         for (int y = 0; y < job->height; y++)
             if (job->tiles[y * job->width + x] == 'E')
                 course.spawns[course.spawn_count++] = y * job->width + x;
-    for (int blur = 7; blur >= 5 && !finished && !job->spent; blur--) {
+    for (int blur = 7; blur >= 6 && !finished && !job->spent; blur--) {
         finished = search(&course, blur, &best);
         if (course.nodes[best].body.x <= farthest)
             continue;

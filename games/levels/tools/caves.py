@@ -61,8 +61,8 @@ def digger(width: int, height: int, dice: Random) -> Space:
 
 def cellular(width: int, height: int, dice: Random) -> Space:
     """Noise, smoothed into caves: each cell becomes what most of those around it are."""
-    space = np.array([[dice.random() < 0.56 for _ in range(width)] for _ in range(height)])
-    for _ in range(3):
+    space = np.array([[dice.random() < 0.52 for _ in range(width)] for _ in range(height)])
+    for _ in range(2):
         space = ndimage.convolve(space.astype(int), np.ones((3, 3), int), mode="nearest") >= 5
     return space
 

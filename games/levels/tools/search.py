@@ -32,6 +32,11 @@ def _allowance(craft: Craft, verdict: Verdict) -> Effort:
     return Effort(min(craft.effort.states + 2 * verdict.states, Effort.states))
 
 
+def _cuts_off(new: Verdict, old: Verdict) -> bool:
+    """A dungeon is valid with a sealed room, but nobody wants one."""
+    return bool(old.valid) and (new.metrics.get("regions") or 0) > (old.metrics.get("regions") or 0)
+
+
 def _tidied(sketch: Sketch, craft: Craft, commission: Commission, first: Grid, best: Grid) -> Grid:
     """Takes back the changes that turned out not to matter, so that the level keeps its look."""
     verdict = sketch.domain.measure(best, Effort())
@@ -42,7 +47,7 @@ def _tidied(sketch: Sketch, craft: Craft, commission: Commission, first: Grid, b
             grid = best.changed({cell: first.tiles[cell]})
             found = sketch.domain.measure(grid, _allowance(craft, verdict))
             work += found.states + len(grid.tiles) // 8
-            if commission.loss(found) <= least:
+            if commission.loss(found) <= least and not _cuts_off(found, verdict):
                 best, least = grid, commission.loss(found)
     return best
 
@@ -74,6 +79,8 @@ def search(
             continue
         found = domain.measure(grid, _allowance(craft, verdict))
         work += found.states + len(level) // 8
+        if _cuts_off(found, verdict):
+            continue
         rise = commission.loss(found) - loss
         bearable = -_HEAT * unit * (1 - done) * math.log(1 - dice.random())
         if rise < 0 or (rise <= bearable and (rise or dice.random() < _DRIFT)):

@@ -68,9 +68,15 @@ def _playing(command: ArgumentParser) -> None:
     flag = command.add_argument_group("who plays").add_argument
     flag("--model", metavar="NAME", help="an Ollama model; none: the same agent with no model")
     flag(
-        "--agent", metavar="NAME", help="kibitz (the default), or a baseline: naive, window, guide"
+        "--agent",
+        metavar="NAME",
+        help="kibitz (the default), or one of the game's baselines: naive, window, guide",
     )
-    flag("--playbook", metavar="FILE", help="a file, or a shipped one: balanced, rush, economy")
+    flag(
+        "--playbook",
+        metavar="FILE",
+        help="a file, or one that is shipped for the game, such as rush",
+    )
     flag(
         "--variables",
         action=argparse.BooleanOptionalAction,

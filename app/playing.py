@@ -71,11 +71,9 @@ def has_terminal() -> bool:
     return bool(sys.stdin and sys.stdin.isatty() and sys.stdout.isatty())
 
 
-def need_terminal() -> None:
+def need_terminal(advice: str = "To play without one, use `kibitz play --headless`.") -> None:
     if not has_terminal():
-        raise BadInput(
-            "The screen needs a terminal", "To play without one, use `kibitz play --headless`."
-        )
+        raise BadInput("The screen needs a terminal", advice)
 
 
 def play(

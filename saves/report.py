@@ -62,14 +62,15 @@ def _match_text(summary: Mapping[str, Any]) -> str:
 
 def _design_text(summary: Mapping[str, Any]) -> str:
     metrics, edits, name = summary["metrics"], summary["edits"], shlex.quote(summary["save"])
-    values = [f"{key} {metrics[key]} (target {value})" for key, value in summary["targets"].items()]
+    shown = {key: "none" if value in (None, -1) else value for key, value in metrics.items()}
+    values = [f"{key} {shown[key]} (target {value})" for key, value in summary["targets"].items()]
     validity = {True: "valid", False: "not valid", None: "perhaps valid"}[summary["valid"]]
     return (
         f"A {summary['release']} {summary['domain']} level: {', '.join([validity, *values])}. "
         f"The targets are {'met' if summary['met'] else 'not met'}. "
         f"Edits: {edits['kept']} kept, {edits['rejected']} rejected, "
         f"{summary['human_turns']} yours. "
-        f"Play it with: kibitz level play {name}  Go on with: kibitz resume {name}"
+        f"Next: kibitz level play {name}, kibitz level export {name} or kibitz resume {name}"
     )
 
 

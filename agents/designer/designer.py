@@ -148,7 +148,7 @@ class Designer:
         try:
             if not isinstance(calls, list) or not 0 < len(calls) <= MOST_CALLS:
                 raise BadCall(f'"calls" must be a list of 1 to {MOST_CALLS} tool calls.')
-            for text in dict.fromkeys(map(spelled, calls)):
+            for text in map(spelled, calls):
                 if text.lower() == PLAYBOOK:
                     decision = self._by_tree(decision, facts, reply.get("holds"))
                 else:
@@ -169,13 +169,15 @@ class Designer:
         state, sheet = self.seat.state, self.game.sheet
         state.delete(_REJECTED)
         self._logbook.take_in(decision, sheet)
-        if decision.by != HUMAN:
+        if decision.by != HUMAN and decision.actions != _PASS:
             state.add((*EDITS, sheet.fate))
-            for action in decision.actions if decision.actions != _PASS else ():
+            for action in decision.actions:
                 state.add(("totals", "calls", action.args["by"]))
         if decision.by == MODEL:
             state.set(_PLAN, decision.note)
             state.set(_UNCONCLUDED, True)
+        if sheet.finished and decision.by == CONTROL and sheet.commission.brief:
+            self.seat.remark(Remark("menu", "With no model, nobody has read the brief."))
         if sheet.finished and decision.by != HUMAN:
             self._logbook.keep_lessons(sheet, self.seat.notebook)
 

@@ -12,6 +12,7 @@ states:
       each:
         - name: shape
           selector:
+            - {guard: changes_left < 0.7 * area, action: connect}
             - {guard: side_view, action: platforms}
             - {guard: dice < 25 or longest_target > area / 3, action: maze}
             - {guard: dice < 50, action: bsp}
@@ -34,6 +35,7 @@ states:
     do: Bring each metric to its target, and keep the level valid.
     may: [place, line, fill, paste, connect, search, finish]
     tree:
+      guard: not exact
       action: search
   decorate:
     do: Make the level what the brief asks for, with small edits. Then finish.
@@ -47,16 +49,16 @@ transitions:
     when: the level has a shape, and is not valid.
     guard: not blank and not valid
     hard: true
-  - from: tune
+  - from: [rough out, connect, tune]
     to: decorate
     when: the targets are met.
-    guard: exact or stalled >= 2
+    guard: exact or stalled >= 2 or not can_search
     only_if: met
   - from: [rough out, connect]
     to: tune
     when: the level is valid.
-    guard: valid
-    hard: true
+    guard: valid and (can_search or not from_scratch)
+    only_if: valid
   - from: decorate
     to: tune
     when: a target is no longer met.
@@ -65,8 +67,8 @@ transitions:
   - from: [connect, tune]
     to: rough out
     when: several steps in a row have gained nothing.
-    guard: stalled >= 3 and turns_in_tactic >= 2 and (from_scratch or blank)
-    only_if: stalled >= 3 and not met
+    guard: (from_scratch or blank) and (turns_in_tactic >= 2 or not can_search)
+    only_if: not met and (stalled >= 3 or (valid and not can_search))
 
 rules:
   - Never repeat an edit that was rejected. Read why it was, and try another.

@@ -22,6 +22,10 @@ def facts_of(sheet: Sheet, *, from_scratch: bool, dice: int) -> dict[str, Any]:
         "exact": not commission.loss(draft.verdict),
         "longest_target": max(commission.targets.values(), default=0),
         "has_brief": bool(commission.brief),
+        "can_search": commission.search,
+        "changes_left": len(draft.grid.tiles)
+        if (most := commission.changes) is None
+        else most - sheet.changes,
         "fate": sheet.fate,
         "stalled": 0 if sheet.finished else sheet.stalled,
         "steps_left": commission.steps - (0 if sheet.finished else sheet.step),

@@ -44,15 +44,9 @@ class Logbook:
         lessons = {
             "The last design": f"{grid.width}x{grid.height}, {targets or 'no targets'}, {ended}"
         }
-        tools = self._state.get(TOOLS, {})
-        for subject, helped in (
-            ("Tools whose edits were kept", True),
-            ("Tools mostly rejected", False),
-        ):
-            if listed := [
-                f"{tool} ({counts.get('kept', 0)} of {counts['tried']} kept)"
-                for tool, counts in tools.items()
-                if (2 * counts.get("kept", 0) >= counts["tried"]) == helped
-            ]:
-                lessons[subject] = ", ".join(listed)
+        tools = self._state.get(TOOLS, {}).items()
+        # Under a change budget, what is rejected says nothing of the next design.
+        if tools and sheet.commission.changes is None:
+            counts = (f"{tool} {each.get('kept', 0)} of {each['tried']}" for tool, each in tools)
+            lessons["Edits that were kept, by tool"] = ", ".join(counts)
         keep_lessons(notes, lessons, "kept the lessons of a design")

@@ -97,7 +97,14 @@ def _chosen(
             raise BadInput("That is another kind of game", f"{save.name} is no level design.")
         branch = save.timeline.branches.current()
         sheet = sheet_of(save.timeline.turn(branch, branch.head).observation["state"])
-        return sheet.commission.rules, [Level(sheet.result.grid)]
+    domain = sheet.commission.rules
+    if index not in (None, 1) or (
+        arguments.domain and domain_named(arguments.domain) is not domain
+    ):
+        raise BadInput(
+            "That is a save", f"It holds one {domain.name} level. Leave out --domain and --index."
+        )
+    return domain, [Level(sheet.result.grid)]
 
 
 def _export(arguments: Namespace, settings: Settings) -> int:
@@ -114,7 +121,7 @@ def _play(arguments: Namespace, settings: Settings) -> int:
 
     domain, levels = _chosen(arguments, settings, 1 if arguments.index is None else arguments.index)
     screen = TrialScreen(domain, levels[0].grid, levels[0].title)
-    need_terminal()
+    need_terminal("`kibitz level check` works without one.")
     with closing(Launcher(settings)) as launcher:
         return run_app(launcher, Lone(screen))
 

@@ -86,9 +86,18 @@ def _obey_one(desk: Desk, command: str, dice: Random) -> Desk:
 
 
 def _afresh(desk: Desk, **changes: object) -> Desk:
-    """The level in hand is now the one to beat. A finished design is open again."""
+    """A finished design is open again. A better level from before stands only if it still fits."""
     step = 0 if desk.sheet.finished else desk.sheet.step
-    return desk.noting(best=None, stalled=0, finished=False, step=step, **changes)
+    desk = desk.noting(stalled=0, finished=False, step=step, **changes)
+    sheet, loss = desk.sheet, desk.sheet.commission.loss
+    if (best := sheet.best) and (
+        loss(best.verdict) >= loss(sheet.draft.verdict)
+        or {*best.grid.differences(sheet.draft.grid)} & {*sheet.locked}
+    ):
+        return desk.noting(best=None)
+    return desk.noting(
+        best=best and replace(best, spared=[c for c in best.spared if c in sheet.draft.spared])
+    )
 
 
 def _changed(desk: Desk, grid: Grid, notes: Sequence[str] = ()) -> Desk:
@@ -99,7 +108,9 @@ def _changed(desk: Desk, grid: Grid, notes: Sequence[str] = ()) -> Desk:
     origin = Grid(desk.origin, grid.width).changed({cell: grid.tiles[cell] for cell in cells})
     words = f"{tiles_in_words(len(cells))} changed. Now {standing(commission, new, old)}."
     says = sentences(words, troubles_in_words(new.troubles), *notes)
-    return _afresh(replace(desk, origin=origin.tiles).keeping(new), says=says).scored(new)
+    return _afresh(replace(desk, origin=origin.tiles).keeping(new), says=says, best=None).scored(
+        new
+    )
 
 
 def _undone(desk: Desk) -> Desk:

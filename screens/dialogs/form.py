@@ -69,8 +69,19 @@ class FormDialog(Dialog[None]):
         yield self._complaint
         yield buttons("OK", "Cancel")
 
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        """In a line, Enter must queue behind the keys before it, and not overtake them."""
+        return action != "confirm" or not isinstance(self.focused, Input)
+
+    async def on_input_submitted(self, event: Input.Submitted) -> None:
+        event.stop()
+        await self.action_confirm()
+
     async def on_button_pressed(self, event: Button.Pressed) -> None:
-        await self.run_action("confirm" if event.button.id == "ok" else "cancel")
+        if event.button.id == "ok":
+            await self.action_confirm()
+        else:
+            self.action_cancel()
 
     async def action_confirm(self) -> None:
         given = {

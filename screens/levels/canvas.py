@@ -50,7 +50,11 @@ def scale_for(grid: Grid, room: Size, *, with_glyphs: bool) -> Scale:
     scales = SCALES[: 3 if with_glyphs else None]
     tall_enough = [each for each in scales if each.size_of(grid).height <= room.height]
     whole = [each for each in tall_enough if each.size_of(grid).width <= room.width]
-    return (whole or [each for each in tall_enough if each.across <= 2] or scales[-1:])[0]
+    wide_enough = [each for each in scales[1:] if each.size_of(grid).width <= room.width]
+    last_resort = wide_enough[:1] if with_glyphs else []
+    return (
+        whole or [each for each in tall_enough if each.across <= 2] or last_resort or scales[-1:]
+    )[0]
 
 
 @lru_cache(maxsize=2048)
@@ -135,9 +139,11 @@ class Canvas(Widget, can_focus=True):
 
     def _ruler(self, columns: range, more: bool) -> str:
         every, text = {4: 1, 2: 2, 1: 5}[self.scale.across] * (2 if columns.stop > 100 else 1), ""
+        width = len(columns) * self.scale.across
         for x in (x for x in columns if not x % every):
-            text = text.ljust((x - columns.start) * self.scale.across) + str(x)
-        text = text.ljust(width := len(columns) * self.scale.across)[:width]
+            longer = text.ljust((x - columns.start) * self.scale.across) + str(x)
+            text = longer if len(longer) <= width - 2 * more else text
+        text = text.ljust(width)
         return (" ‹ " if columns.start else "   ") + (f"{text[:-2]} ›" if more else text)
 
     def render_line(self, y: int) -> Strip:
@@ -155,7 +161,13 @@ class Canvas(Widget, can_focus=True):
         if y < RULER.height:
             segments = [Segment(self._ruler(columns, columns.stop < grid.width), muted)]
         elif row < grid.height:
-            segments = [Segment("   " if part else f"{row:>2} ", muted)]
+            more = "▴" if y == RULER.height and row else " "
+            more = (
+                "▾"
+                if y == self.size.height - 1 and self._top + self._seen[1] < grid.height
+                else more
+            )
+            segments = [Segment(("  " if part else f"{row:>2}") + more, muted)]
             for cell in (row * grid.width + x for x in columns):
                 glyph, ink, paper, alone = scene.look(cell)
                 if self.scale.down >= 1:

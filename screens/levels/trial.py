@@ -20,7 +20,7 @@ from kibitz.screens.levels.scene import Scene
 FRAME_SECONDS = 0.1
 """One of Mario's moves."""
 _KEYS = {
-    "mario": ("←→ run", "↓ stop", "↑ jump, again to cut it short", "space hop"),
+    "mario": ("←→ run", "↓ stop", "↑ jump", "space hop", "u undo"),
     "loderunner": ("arrows move", "z,x dig", "space wait", "u undo"),
 }
 _ENDINGS = {WON: ("★ You won", GOOD), LOST: ("✝ You died", BAD)}

@@ -26,7 +26,7 @@ from kibitz.screens.levels.scene import Scene
 from kibitz.screens.levels.trial import FRAME_SECONDS, TrialScreen
 from kibitz.screens.views import Typed
 
-_LEAST_FIGURES, _MOST_FIGURES, _LEAST_LOG = 13, 28, 2
+_LEAST_FIGURES, _MOST_FIGURES, _LEAST_LOG = 13, 28, 1
 _WHILE_PAINTING = Effort(30_000)
 _MOST_FRAMES = 80
 """A longer solution is shown faster. Mario's is always in real time."""
@@ -87,13 +87,15 @@ class LevelView(Vertical):
             return
         grid, (width, height) = self.sheet.draft.grid, self.size
         figures = _MOST_FIGURES if width >= 100 else _LEAST_FIGURES
-        room = Size(max(width - figures - 1, 4), max(height - max(_LEAST_LOG, height // 4 - 3), 2))
+        room = Size(
+            max(width - figures - 1, 4), max(height - max(_LEAST_LOG, height // 4 - 3, 0), 2)
+        )
         self.easel.scale = scale_for(grid, room, with_glyphs=self.easel.painting)
         needed = self.easel.scale.size_of(grid)
-        rows = min(max(needed.height, 13), room.height)
+        rows = min(max(needed.height, len(self.domain.tiles) + 6), room.height)
         self.easel.styles.width, self.easel.styles.height = min(needed.width, room.width), rows
         self.query_one("#table").styles.height = rows
-        self._progress.styles.height = min((height - rows) // 2, 12) if height - rows >= 14 else 0
+        self._progress.styles.height = min((height - rows) * 3 // 5, 12) if height - rows >= 11 else 0
         self.easel.refresh()
 
     def _show(self, turn: Turn) -> None:

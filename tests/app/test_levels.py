@@ -53,6 +53,20 @@ def test_a_target_out_of_reach_ends_with_the_best_found(cli):
     assert cli("resume", ran.summary["save"], "--json", "--turns", 1).summary["turns"] == 3
 
 
+@pytest.mark.parametrize("domain", ["binary", "zelda"])
+def test_a_design_from_nothing_fits_a_change_budget(cli, domain):
+    summary = cli("level", "design", "--domain", domain, "--changes", "35%", *NONE).summary
+    assert summary["met"]
+    assert "".join(summary["rows"]).count("#") >= 0.65 * 256
+
+
+def test_with_no_search_the_control_tries_new_shapes(cli):
+    flags = "--domain", "binary", "--target", "path=160", "--no-search", "--steps", 6
+    assert "pass" not in [
+        each.get("action") for each in cli("level", "design", *flags, *NONE).objects
+    ]
+
+
 def test_a_design_starts_from_a_file_after_a_persons_commands(cli, tmp_path):
     (tmp_path / "c.txt").write_text("lock 0 0 0 1\nplace 9 9 wall\n")
     flags = "--from", "two.txt", "--index", 2, "--target", "path=3", "--commands", "c.txt"

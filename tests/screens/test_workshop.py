@@ -1,6 +1,7 @@
 from contextlib import asynccontextmanager
 
 import pytest
+from textual.events import Key
 
 from kibitz.agents.runner.events import Mode
 from kibitz.agents.runner.plan import Plan
@@ -42,6 +43,7 @@ async def test_painting_by_key_and_mouse_with_live_metrics():
         await window.press("t", "2", "v", "right", "right", "right", "space")
         await window.reach(1, Mode.HUMAN)
         await window.see("3/64")
+        assert (view.easel.scale.across, view.easel.size.height) == (2, 17)
         await window.press("l", "1", "space")
         await window.see("Locked, and so left")
         await window.press("2")
@@ -125,3 +127,13 @@ async def test_a_person_can_jump_a_pit_as_mario(monkeypatch):
                     await window.press("up")
                 screen.tick()
             await window.see(ending)
+
+
+async def test_enter_waits_for_the_keys_typed_before_it():
+    async with designing() as window:
+        await window.press("T")
+        await window.see("Targets and brief")
+        for key, character in [*((each, each) for each in "path=50"), ("enter", "\r")]:
+            window.app.post_message(Key(key, character))
+        await window.reach(1, Mode.PAUSED)
+        assert window.view.sheet.commission.targets == {"path": 50}

@@ -27,9 +27,11 @@ _RUN = re.compile(r"(\d+)(\D)")
 _FIELD = re.compile(r"\s*([\w -]{1,20}):\s*(.*)")
 
 
-def _is_row(line: str) -> bool:
+def _is_row(line: str, follows_one: bool) -> bool:
     """Or one with a few wrong tiles, which must be reported."""
     bare = line.strip()
+    if bare[:1] == "#" and (follows_one or (bare[:3] == "###" and " " not in bare)):
+        return True
     if not bare or bare[0] in ";:'\"/" or bare[-1].isdigit():
         return False
     if share_of(line, _TILES) == 1:
@@ -69,19 +71,29 @@ def _grid(rows: Sequence[tuple[int, str]], domain: Domain) -> Grid:
     texts = [row for number, line in rows for row in _expanded(number, line)]
     margin = min(len(row) - len(row.lstrip()) for row in texts if row)
     width = max(map(len, texts)) - margin
-    check_size(rows[0][0], domain, width, len(texts))
-    return Grid.of([row[margin:].ljust(width).translate(_SPELLINGS) for row in texts])
+    texts = [row[margin:].ljust(width).translate(_SPELLINGS) for row in texts]
+    rim = texts[0] + texts[-1] + "".join(row[0] + row[-1] for row in texts)
+    if not domain.fits(width, len(texts)) and domain.fits(width - 2, len(texts) - 2):
+        # The wall that writing puts round an open level of the largest size.
+        texts = (
+            texts
+            if rim.strip("#") or min(width, len(texts)) < 3
+            else [row[1:-1] for row in texts[1:-1]]
+        )
+    check_size(rows[0][0], domain, len(texts[0]), len(texts))
+    return Grid.of(texts)
 
 
 def _sorted_lines(lines: Sequence[str]) -> Iterator[tuple[int, str, bool]]:
     """Each with whether it is a row. A SOK file's long comments may hold anything."""
-    in_comment = False
+    in_comment = is_row = False
     ends = [at for at, line in enumerate(lines) if re.match(r"(?i)\s*comment[-_ ]?end", line)]
     for at, line in enumerate(lines):
         if re.fullmatch(r"(?i)\s*comments?:.*", line) and ends and ends[-1] > at:
             in_comment = line.rstrip().endswith(":")
         in_comment = in_comment and at not in ends
-        yield at + 1, "" if in_comment else line, not in_comment and _is_row(line)
+        is_row = not in_comment and _is_row(line, is_row)
+        yield at + 1, "" if in_comment else line, is_row
 
 
 def _is_a_rule(rows: Sequence[tuple[int, str]]) -> bool:

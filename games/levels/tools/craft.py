@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from kibitz.games.levels.domains.domain import Effort
+from kibitz.games.levels.grid import Grid
 from kibitz.games.levels.tools.caves import Space
 from kibitz.games.levels.tools.sketch import Sketch
 
@@ -28,6 +29,10 @@ class Craft:
     """The most levels that one search measures."""
     effort: ClassVar[Effort] = Effort()
     """For each of them."""
+
+    def spares(self, grid: Grid) -> set[int]:
+        """The cells that `connect` and the search leave alone."""
+        return set()
 
     def furnish(self, sketch: Sketch, space: Space) -> None:
         """Turn what a generator has carved into tiles."""

@@ -10,7 +10,7 @@ from kibitz.games.levels.tools.caves import Space
 from kibitz.games.levels.tools.craft import Changes, Craft, Leads
 from kibitz.games.levels.tools.sketch import Sketch
 
-_GROUND, _OVERHEAD, _PIPE = 2, 4, "<>[]"
+_GROUND, _OVERHEAD, _SAFE_START, _PIPE = 2, 4, 12, "<>[]"
 
 
 def _column(grid: Grid, x: int) -> range:
@@ -113,7 +113,8 @@ def _blocks(sketch: Sketch, x: int) -> Changes:
 
 
 def _enemy(sketch: Sketch, x: int) -> Changes:
-    height = _height(sketch.grid, x)
+    """Not so near the start that a person has no time to see it."""
+    height = _height(sketch.grid, x) if x >= min(_SAFE_START, sketch.grid.width // 4) else 0
     cells = _column(sketch.grid, x)[height : height + 1] if height else ()
     return {cell: "E" for cell in cells if sketch.grid.tiles[cell] == "-"}
 

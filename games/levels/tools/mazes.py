@@ -14,7 +14,7 @@ def join_regions(sketch: Sketch) -> None:
     """Digs from the largest to the others. Bare floor that no tunnel can reach is filled in."""
     floor = sketch.domain.floor
     if not sketch.grid.tiles.strip("#"):
-        sketch.put(dict.fromkeys(sketch.inner, floor))
+        sketch.put(dict.fromkeys(sketch.any_of(sketch.inner), floor))
     grid = sketch.grid
     main, *others = regions(grid) or [[]]
     if not others:
@@ -48,14 +48,22 @@ def reshape(sketch: Sketch, leads: Leads, among: Sequence[int]) -> Changes:
     """Shuts a cell, opens one, or does both close together, which moves a wall."""
     floor, dice, grid = sketch.domain.floor, sketch.dice, sketch.grid
     roll = dice.random()
+
+    def may_open(cell: int) -> bool:
+        return among is sketch.cells or not grid.is_on_border(cell)
+
     if roll < 0.3:
-        return dict.fromkeys(sketch.spot("#", among), floor)
+        # In solid rock, only a wall beside the floor is any use. At the path's end it adds to it.
+        ends = [*leads.trail[:1], *leads.trail[-1:]] if roll < 0.08 else leads.trail
+        near = [
+            cell for each in sketch.any_of(ends) for cell in grid.around(each) if may_open(cell)
+        ]
+        return dict.fromkeys(sketch.spot("#", near) or sketch.spot("#", among), floor)
     changes = dict.fromkeys(sketch.spot(floor, leads.trail if dice.random() < 0.7 else among), "#")
     if changes and roll < 0.75:
-        near = min(changes) + dice.randint(-1, 1) * grid.width + dice.randint(-1, 1)
-        if near in sketch.free and grid.tiles[near] == "#":
-            if among is sketch.cells or not grid.is_on_border(near):
-                changes[near] = floor
+        other = min(changes) + dice.randint(-1, 1) * grid.width + dice.randint(-1, 1)
+        if other in sketch.free and grid.tiles[other] == "#" and may_open(other):
+            changes[other] = floor
         else:
             changes |= dict.fromkeys(sketch.spot("#", among), floor)
     return changes

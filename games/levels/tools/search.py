@@ -24,7 +24,8 @@ def _leads(sketch: Sketch, commission: Commission, verdict: Verdict) -> Leads:
         for name, target in commission.targets.items()
         if verdict.metrics[name] != target
     }
-    return Leads(sketch.domain.trail(sketch.grid, verdict.moves), lacking, commission.targets)
+    trail = sketch.domain.trail(sketch.grid, verdict.moves) or sketch.holding(sketch.domain.floor)
+    return Leads(trail, lacking, commission.targets)
 
 
 def _allowance(craft: Craft, verdict: Verdict) -> Effort:

@@ -12,6 +12,8 @@ from kibitz.games.levels.domains.sokoban import (
     WITHOUT_GOAL,
     stuck_crates,
 )
+from kibitz.games.levels.grid import Grid
+from kibitz.games.levels.regions import regions
 from kibitz.games.levels.tools.caves import Space
 from kibitz.games.levels.tools.craft import Changes, Craft, Leads
 from kibitz.games.levels.tools.mazes import join_regions, reshape
@@ -52,6 +54,19 @@ def _without_a_pair(sketch: Sketch) -> Changes:
 
 class SokobanCraft(Craft):
     pieces, tries, effort = "@+$*.", 5000, Effort(20_000)
+
+    def spares(self, grid: Grid) -> set[int]:
+        """The floor outside a ragged level, and the walls that keep it out."""
+        outside = [
+            cell
+            for cells in regions(grid)
+            if all(grid.tiles[each] == "-" for each in cells) and any(map(grid.is_on_border, cells))
+            for cell in cells
+        ]
+        has_inside = bool(grid.find(PLAYERS))
+        return (
+            {*outside, *(c for cell in outside for c in grid.around(cell))} if has_inside else set()
+        )
 
     def furnish(self, sketch: Sketch, space: Space) -> None:
         cells = sketch.grid.cells_in(sketch.box)

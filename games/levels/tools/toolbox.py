@@ -60,11 +60,16 @@ class Edit:
         domain, box = self.commission.rules, call.box(self.grid)
         tunes = call.tool in ("connect", "search")
         barred = self.locked | self.spared | (self.aimed_at if tunes and self.for_brief else set())
-        sketch, craft = Sketch(domain, self.grid, box, barred, self.dice), CRAFTS[domain.name]
+        craft = CRAFTS[domain.name]
+        barred |= craft.spares(self.grid) if tunes else set()
+        sketch = Sketch(domain, self.grid, box, barred, self.dice)
         if not sketch.cells:
             self.notes.append(f"Every tile in {box} is locked, or was made for the brief.")
         elif call.tool == "search":
             search(sketch, craft, self.commission, self.is_affordable)
+            self.notes += [f"The search found nothing better in {box}."] * (
+                sketch.grid == self.grid
+            )
         elif call.tool == "connect":
             if (
                 not domain.measure(self.grid, craft.effort).valid

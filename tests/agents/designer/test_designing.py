@@ -148,7 +148,7 @@ async def test_a_finished_design_rests_keeps_its_lessons_and_can_go_on(design, f
         finished = await run.do(commands.Resume(), events.Finished)
         assert finished.why == "the design is finished, and its targets are met"
         assert lesson in run.memory.guide
-        assert "line (1 of 1 kept)" in run.memory.guide
+        assert "by tool: line 1 of 1" in run.memory.guide
     assert lesson in (home / "memory/level-binary/memory.md").read_text()
     async with running(old_game(home, model="none"), fake) as run:
         await run.do(commands.Play("target path=26", in_passing=True), events.Played)

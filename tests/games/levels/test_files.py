@@ -57,6 +57,14 @@ def test_an_indented_grid_and_a_remark_below_it_are_read():
         ("#.\n.#\n\nXO\nOX\n\n..\n..", "binary", "line 4, column 1: unknown tile 'X'"),
         ("....\n...\n....", "binary", "line 2: this row has 3 tiles, and the others 4"),
         ("." * 65, "binary", "line 1: the level is 65x1. The limit is 64x64"),
+        ("....\n....\n.xx", "binary", "line 3, column 2: unknown tile 'x'"),
+        ("P.KD\n....\n....", "binary", "line 1, column 1: unknown tile 'P'"),
+        ("#####\n#@$.#\n# hut #\n#####", "sokoban", "line 3, column 3: unknown tile 'h'"),
+        (
+            "#####\n#@$.#\n####1",
+            "sokoban",
+            "line 3: a bracket is not closed, or a count has no tile",
+        ),
         ("just words", "mario", "line 1, column 1: unknown tile 'j'"),
         ("; nothing\n", "mario", "holds no level"),
         ("#####\n#@x.#\n#####", "sokoban", "line 2, column 3: unknown tile 'x'"),
@@ -117,3 +125,10 @@ def test_every_tile_reads_back_and_has_a_picture_of_its_own(domain):
     assert (image.format, image.size) == ("PNG", (24 * grid.width, 48))
     tiles = {image.crop((24 * x, 0, 24 * x + 24, 24)).tobytes() for x in range(grid.width)}
     assert len(tiles) == grid.width
+
+
+def test_an_open_level_of_the_largest_size_reads_back():
+    level = Level(Grid("@$." + "-" * 4093, 64))
+    assert rows(written([level], DOMAINS["sokoban"], "xsb").decode(), "sokoban") == [
+        level.grid.rows
+    ]

@@ -6,6 +6,7 @@ from kibitz.games.errors import BadGame
 from kibitz.games.levels.calls import AUTOMATIC, tools_of
 from kibitz.games.levels.commission import Commission
 from kibitz.games.levels.domains.catalog import DOMAINS
+from kibitz.games.levels.files.xsb import enclosed
 from kibitz.games.levels.game import Workshop, workshop_spec
 from kibitz.games.levels.grid import Box, Grid
 from kibitz.games.levels.tools.toolbox import CRAFTS
@@ -139,6 +140,30 @@ class TestAcceptance:
             assert game.act(calls("pass")).done
             assert (rows(game), game.sheet.met) == (best, False)
         assert 3 < taken < 27
+
+    def test_the_best_level_outlives_a_lock_unless_it_would_break_it(self):
+        game = workshop(acceptance="annealing")
+        design(game, "line 1 0 1 6 wall")
+        while not game.sheet.best:
+            design(game, "place 1 6 floor")
+        type_(game, "lock 7 7; accept greedy")
+        assert game.sheet.result.metrics["path"] == 21
+        type_(game, "lock 1 6")
+        assert game.sheet.best is None
+
+    def test_the_search_digs_on_from_a_drawn_corridor(self):
+        game = workshop("", targets={"path": 64})
+        type_(game, "fill 3 3 12 3 floor")
+        assert "Finished" in design(game, "search")
+
+    def test_the_search_keeps_a_ragged_sokoban_closed(self):
+        game = workshop(
+            "--#####- ###---#- #@$--.## #------# ########",
+            domain="sokoban",
+            targets={"min_pushes": 30},
+        )
+        design(game, "search")
+        assert enclosed(game.sheet.draft.grid) == rows(game)
 
     def test_the_change_budget_binds_every_tool_and_no_person(self):
         game = workshop(changes=5)

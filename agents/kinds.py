@@ -18,6 +18,7 @@ KINDS = {
     "adventure": "kibitz.agents.adventure.kind",
     "starcraft": "kibitz.agents.starcraft.kind",
     "levels": "kibitz.agents.designer.kind",
+    "village": "kibitz.agents.villager.kind",
 }
 
 

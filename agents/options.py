@@ -26,6 +26,10 @@ class Options:
     """All that the scout may spend in a run; 0 sets no limit."""
     variables: bool = True
     """Whether the playbook's variables are stored, and given back in the next prompt."""
+    recall: bool = False
+    """Whether an agent that plays alone is reminded of its episodes and facts."""
+    embedder: str = ""
+    """An Ollama model, `minilm` or `none`. If empty, the best at hand."""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "aids", tuple(self.aids))
@@ -57,6 +61,7 @@ class Options:
         words = {
             "think": f"thinking {'on' if self.think else 'off'}",
             "variables": f"variables {'on' if self.variables else 'off'}",
+            "recall": f"recall {'on' if self.recall else 'off'}",
             "aids": f"aids {', '.join(self.aids) or 'none'}",
             "scout_steps": f"{self.scout_steps or 'unlimited'} steps for the scout",
         }

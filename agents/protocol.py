@@ -58,6 +58,8 @@ class Decision:
     """What the agent goes on to do, with no further decision, if this action is played."""
     path: Mapping[str, str] = field(default_factory=dict)
     """Through the behaviour tree."""
+    aside: bool = False
+    """It is that of a character who has a playbook of its own."""
 
     @property
     def action(self) -> str:

@@ -64,6 +64,14 @@ def _branch(command: ArgumentParser) -> None:
     command.add_argument("--branch", metavar="NAME", help="a branch other than the current one")
 
 
+def _embedder(flag: Callable[..., object]) -> None:
+    flag(
+        "--embedder",
+        metavar="NAME",
+        help="an Ollama model, minilm or none (default: the best at hand)",
+    )
+
+
 def _playing(command: ArgumentParser) -> None:
     flag = command.add_argument_group("who plays").add_argument
     flag("--model", metavar="NAME", help="an Ollama model; none: the same agent with no model")
@@ -82,6 +90,12 @@ def _playing(command: ArgumentParser) -> None:
         action=argparse.BooleanOptionalAction,
         help="give the playbook's variables back in the next prompt (default on)",
     )
+    flag(
+        "--recall",
+        action=argparse.BooleanOptionalAction,
+        help="remind the agent of its episodes and facts (default off; villagers always recall)",
+    )
+    _embedder(flag)
     flag("--aids", metavar="LIST", help="none, or some of state,rewind,scout (default: state)")
     flag(
         "--scout-steps",
@@ -258,7 +272,10 @@ def parser() -> ArgumentParser:
         "game",
         metavar="GAME",
         nargs="?",
-        help="a story file, a name, or starcraft (default: the bundled story)",
+        help="a story file, a name, starcraft or village (default: the bundled story)",
+    )
+    play.add_argument(
+        "--world", metavar="FILE", help="for the village: a file, eelmouth (the default) or mill"
     )
     _starting(play)
     _match(play)
@@ -286,6 +303,19 @@ def parser() -> ArgumentParser:
     bench = command("bench", "measure games, agents, models and aids over several seeds")
     add_bench_flags(bench)
     _yes(bench)
+    of_memory = bench.add_subparsers(dest="verb", metavar="OF MEMORY", title="other benches")
+    recall = command("recall", "measure memory's recall on a LoCoMo file", of_memory)
+    recall.add_argument("file", metavar="FILE")
+    village = command("village", "play the village's scenarios, and give their rates", of_memory)
+    village.add_argument("--model", metavar="NAME", help="beside none, which always runs")
+    village.add_argument(
+        "--runs", metavar="N", type=_number(int, 1, 1000), default=5, help="default 5"
+    )
+    for each in (recall, village):
+        each.set_defaults(module="bench_memory")
+        _embedder(each.add_argument)
+        _json(each)
+        _yes(each)
     add_results_flags(command("results", "see what benches measured, and open their runs"))
 
     games = group("games", "list the games, or download one")
@@ -313,7 +343,13 @@ def parser() -> ArgumentParser:
         metavar="NAME",
         nargs="?",
         default="adventurer",
-        help="adventurer (the default), balanced, rush, economy or designer",
+        help="adventurer (the default), balanced, designer, villager or another shipped one",
+    )
+
+    world = group("world", "check a village's world, or print a shipped one", required=True)
+    command("check", "validate a world", world).add_argument("file", metavar="FILE")
+    command("show", "print a shipped world, to start your own from", world).add_argument(
+        "name", metavar="NAME", nargs="?", default="mill", help="mill (the default) or eelmouth"
     )
 
     doctor = command("doctor", "check the set-up, and say how to fix it")

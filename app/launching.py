@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from kibitz.agents.kinds import find_playbook
-from kibitz.agents.options import Options
+from kibitz.agents.options import NO_MODEL, Options
 from kibitz.agents.runner.events import Event
 from kibitz.agents.runner.plan import NewGame, OldGame, Plan
-from kibitz.app import matches
+from kibitz.app import matches, villages
 from kibitz.app.models import Models
 from kibitz.app.settings import Settings
 from kibitz.games.errors import BadGame, GameError
@@ -43,6 +43,9 @@ class Wishes:
     """Some of `matches.FLAGS`."""
     design: Mapping[str, Any] = field(default_factory=dict)
     """Some of `designs.FLAGS`."""
+    world: str = ""
+    may_ask: bool = True
+    """Whether a download that the game can do without may be offered."""
 
 
 def fitting_source(spec: GameSpec, source: str) -> str:
@@ -60,6 +63,8 @@ class Launcher:
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
         self.models = Models(settings)
+        self.notices: list[str] = []
+        """What a headless run should say before it begins."""
 
     def close(self) -> None:
         self.models.close()
@@ -80,7 +85,8 @@ class Launcher:
             found.setdefault(name, GameChoice(name, zork.title, "MIT release", downloadable=True))
         bundled, *others = found.values()
         workshop = GameChoice(WORKSHOP, "Level workshop", "design a level")
-        return [bundled, self._starcraft(), workshop, *others]
+        village = GameChoice(villages.NAME, "Eelmouth", "a village")
+        return [bundled, self._starcraft(), workshop, village, *others]
 
     def _starcraft(self) -> GameChoice:
         try:
@@ -181,6 +187,8 @@ class Launcher:
             from kibitz.app.designs import design_spec
 
             spec = design_spec(wishes.design, seed)
+        elif villages.is_village(game):
+            spec = villages.village_spec(wishes.world or game, seed)
         else:
             spec = GameSpec("adventure", self.story(game, agree), seed)
         # What config.toml says of agents and aids is said of adventures.
@@ -197,6 +205,13 @@ class Launcher:
         )
         check_new(request, wishes.plan)  # Before any download, and before a server is started.
         model = self._model(model or request.options.model, agree, wishes)
+        if spec.kind == villages.NAME or request.options.recall:
+            has_server = wishes.needs_model and model != NO_MODEL
+            asked = agree if wishes.may_ask else None
+            if why := self.models.ready_embedder(
+                request.options.embedder, asked, has_server=has_server
+            ):
+                self.notices.append(why)
         return self._launch(replace(request, options=replace(request.options, model=model)), wishes)
 
     def new_match(self, asked: Mapping[str, Any], model: str, agree: Agree) -> Launch:
@@ -254,6 +269,6 @@ class Launcher:
         def launch(emit: Callable[[Event], None]) -> "Runner":
             from kibitz.agents.runner.runner import Runner
 
-            return Runner(request, wishes.plan, self.models.connect, emit)
+            return Runner(request, wishes.plan, self.models.connect, emit, self.models.embedder)
 
         return launch

@@ -8,12 +8,14 @@ from kibitz.agents.models.errors import NoSuchModel
 from kibitz.agents.options import NO_MODEL
 from kibitz.app.settings import Settings
 from kibitz.saves.errors import KibitzError
-from kibitz.screens.offer import Agree, size_in_words
+from kibitz.screens.offer import Agree, Declined, size_in_words
 from kibitz.screens.services import ModelChoice, Shelf
 
 if TYPE_CHECKING:
-    from kibitz.agents.models.chat import ChatServer
+    from kibitz.agents.models.chat import ChatServer, Embedder
     from kibitz.app.setup.ollama import Ollama
+
+MINILM = "minilm"
 
 
 class Models:
@@ -22,6 +24,7 @@ class Models:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
         self._lock = Lock()
+        self._minilm = settings.home / "embeddings" / MINILM
 
     @cached_property
     def _ollama(self) -> "Ollama":
@@ -45,6 +48,53 @@ class Models:
 
         url = await asyncio.to_thread(self.ollama.connect)
         return OllamaChat(url, patience=self._settings.patience)
+
+    def _on_the_server(self) -> str:
+        """The embedding model of a server that is running or can be started, if it has one."""
+        from kibitz.app.setup.store import embedding_models
+
+        try:
+            return next(iter(embedding_models(self.ollama.connect())), "")
+        except KibitzError:
+            return ""
+
+    def ready_embedder(self, name: str, agree: Agree | None, *, has_server: bool = False) -> str:
+        """Offers MiniLM if it is wanted. Returns why there will be no embedder, if so."""
+        from kibitz.app.setup.errors import DownloadFailed
+        from kibitz.app.setup.minilm import is_in, offer_minilm
+        from kibitz.app.setup.sources import Sources
+
+        if (
+            name not in ("", MINILM)
+            or is_in(self._minilm)
+            or (not name and has_server and self._on_the_server())
+        ):
+            return ""
+        try:
+            if agree is None:
+                raise Declined("MiniLM is not installed", "Add --yes to get it (24 MB).")
+            agree(offer_minilm(self._minilm, Sources().hub))
+        except (Declined, DownloadFailed) as problem:
+            if name:
+                raise
+            return f"{problem.title}, so episodes are found by word alone. {problem.message}"
+        return ""
+
+    async def embedder(self, name: str, has_server: bool) -> "Embedder | None":
+        import asyncio
+
+        from kibitz.agents.models.embedders import Cached, MiniLM, OllamaEmbedder
+        from kibitz.app.setup.minilm import is_in
+
+        name = name or (has_server and await asyncio.to_thread(self._on_the_server)) or MINILM
+        found: Embedder
+        if name == NO_MODEL or (name == MINILM and not is_in(self._minilm)):
+            return None
+        if name == MINILM:
+            found = MiniLM(self._minilm)
+        else:
+            found = OllamaEmbedder(await asyncio.to_thread(self.ollama.connect), name)
+        return Cached(found, self._minilm.with_name("vectors.db"))
 
     def start(self, agree: Agree) -> "Ollama":
         from kibitz.app.setup.ollama import NoOllama

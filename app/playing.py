@@ -12,7 +12,7 @@ from kibitz.agents.options import Options, parse_aids
 from kibitz.agents.runner.plan import Plan
 from kibitz.app.launching import Launcher, Wishes
 from kibitz.app.matches import FLAGS
-from kibitz.app.terminal import agreeing
+from kibitz.app.terminal import agreeing, say
 from kibitz.saves.errors import BadInput
 from kibitz.saves.plaintext import one_line, straighten
 from kibitz.saves.textfile import read_text
@@ -39,7 +39,16 @@ def is_headless(arguments: Namespace) -> bool:
 
 
 def wishes_of(arguments: Namespace) -> Wishes:
-    names = ("agent", "context", "temperature", "think", "scout_steps", "variables")
+    names = (
+        "agent",
+        "context",
+        "temperature",
+        "think",
+        "scout_steps",
+        "variables",
+        "recall",
+        "embedder",
+    )
     given = {name: getattr(arguments, name) for name in names}
     changes = {name: value for name, value in given.items() if value is not None}
     if arguments.aids is not None:
@@ -58,11 +67,12 @@ def wishes_of(arguments: Namespace) -> Wishes:
     if not is_headless(arguments):
         plan = replace(plan, paused=arguments.paused, approve=arguments.approve)
     elif arguments.commands is not None and plan.turns is None and plan.seconds is None:
-        plan = replace(plan, turns=len(commands))
+        plan = replace(plan, turns=len(commands), only_commands=True)
     return Wishes(
         changes,
         plan,
         None if arguments.playbook is None else find_playbook(arguments.playbook),
+        may_ask=not is_headless(arguments) or arguments.yes,
         needs_model=not is_headless(arguments) or plan.turns is None or plan.turns > len(commands),
     )
 
@@ -91,9 +101,10 @@ def play(
     if is_headless(arguments):
         from kibitz.app.headless import Headless
 
-        return Headless(prepare(arguments.model or "", agreeing(yes)), json=arguments.json).run(
-            then
-        )
+        launch = prepare(arguments.model or "", agreeing(yes))
+        for notice in launcher.notices:
+            say(notice)
+        return Headless(launch, json=arguments.json).run(then)
     need_terminal()
     from kibitz.app.tui import Direct, run_app
 

@@ -21,6 +21,8 @@ _KEYS: dict[str, tuple[tuple[type, ...], str]] = {
     "context": ((int,), "a whole number"),
     "temperature": (_NUMBER, "a number"),
     "think": ((bool,), "true or false"),
+    "recall": ((bool,), "true or false"),
+    "embedder": ((str,), "text in quotes"),
     "aids": ((str,), "text in quotes"),
     "host": ((str,), "text in quotes"),
     "stories": ((str,), "text in quotes"),

@@ -5,6 +5,9 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any, Protocol, runtime_checkable
 
+IN_ITS_PLACE = "in_its_place"
+"""An argument of a person's action that replaces one of the agent's."""
+
 
 class Restores(StrEnum):
     """How a game gets back to an earlier turn."""
@@ -129,3 +132,12 @@ class Recorded(Protocol):
 
     def recording(self) -> bytes:
         """Of the play so far. Empty if there is none."""
+
+
+@runtime_checkable
+class Peopled(Protocol):
+    """A game with several actors. In a takeover the agent goes on playing the others."""
+
+    @property
+    def played(self) -> str:
+        """The actor that a person's commands are for."""

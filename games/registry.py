@@ -9,6 +9,7 @@ KINDS = {
     "adventure": "kibitz.games.adventure.game:Adventure",
     "starcraft": "kibitz.games.starcraft.game:StarCraft",
     "levels": "kibitz.games.levels.game:Workshop",
+    "village": "kibitz.games.village.game:Village",
 }
 
 

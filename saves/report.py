@@ -12,6 +12,7 @@ def turn_object(turn: Turn) -> dict[str, Any]:
     return {
         "turn": turn.number,
         "by": turn.by,
+        "actor": turn.actor,
         "tactic": turn.tactic,
         "reasoning": turn.reasoning,
         "action": turn.action,
@@ -33,7 +34,15 @@ def turn_object(turn: Turn) -> dict[str, Any]:
 def turn_text(turn: Turn) -> str:
     if turn.number == 0:
         return plain(f"{turn.text}\n")
-    facts = [f"turn {turn.number}", turn.by, turn.tactic, f"score {turn.score}", turn.outcome]
+    actor = turn.actor * (turn.actor != Turn.actor)
+    facts = [
+        f"turn {turn.number}",
+        actor,
+        turn.by,
+        turn.tactic,
+        f"score {turn.score}",
+        turn.outcome,
+    ]
     lines = [
         *(f"  ({remark.kind}: {remark.words})" for remark in turn.remarks),
         *([f"  ({turn.reasoning})"] if turn.reasoning else []),

@@ -21,7 +21,7 @@ from kibitz.screens.panes.reasoning import ReasoningPane
 from kibitz.screens.panes.status import Standing, StatusBar
 from kibitz.screens.panes.tabs import Tabs
 from kibitz.screens.panes.tactic import TacticPane
-from kibitz.screens.views import LiveView, View, make_state_panes, make_view
+from kibitz.screens.views import MIND, LiveView, View, make_state_panes, make_view
 
 if TYPE_CHECKING:
     from kibitz.screens.past import Moment
@@ -65,6 +65,8 @@ class Board(Container):
             await self.game.mount(view, before=0)
             await self.tabs.add(make_state_panes(opened.kind))
             self.screen.add_class(f"-{opened.kind}")
+            if opened.kind == "village":
+                self.tabs.bring_forward(MIND)
             self.query_one("#view").focus()
             self.command.remember(turn.action for turn in opened.turns if turn.by == "human")
         self.opened, self.configured, self._memory = opened, None, opened.memory

@@ -64,8 +64,8 @@ class DebugScreen(WatchScreen):
         if self.waiting is not None:
             return "approve edit reject approval pause help"
         return (
-            "pause step take_over terms play_level show_run hint memory map back inspect options "
-            "aids plan breakpoints step_inside rewind what_if branches playbook help"
+            "pause step take_over terms play_level show_run hint memory map mind back inspect "
+            "options aids plan breakpoints step_inside rewind what_if branches playbook help"
         )
 
     def steer(self, command: commands.Command) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import cached_property
 from operator import ge
+from typing import TYPE_CHECKING, cast
 
 from textual.app import ComposeResult
 from textual.binding import Binding
@@ -21,7 +22,10 @@ from kibitz.screens.panes.scout import ScoutBar
 from kibitz.screens.panes.status import StatusBar
 from kibitz.screens.panes.tabs import MEMORY
 from kibitz.screens.panes.timeline import TimelineBar
-from kibitz.screens.views import HandsOnView
+from kibitz.screens.views import MIND, HandsOnView
+
+if TYPE_CHECKING:
+    from kibitz.screens.mind.pane import MindPane
 
 _ROOM_FOR_MAP = (150, 32)
 
@@ -52,14 +56,15 @@ class FrameScreen(Screen[Problem | None]):
     def label(self) -> None:
         self.board.label()
         focused = self.focused.ancestors_with_self if self.focused else []
-        pane = self.board.tabs.panes.get("Map")
+        own = (self.board.tabs.panes.get(title) for title in ("Map", MIND))
+        pane = next((each for each in own if each in focused), None)
         if self.board.command in focused:
             self.key_bar.show(self._own_keys(self.board.command))
         elif self.board.memory in focused and not self.board.memory.editor.read_only:
             self.key_bar.show(self._own_keys(self.board.memory))
         elif self.has_class("-human") and self.focused and self.focused is self.hands:
             self.key_bar.show(self._own_keys(self.focused))
-        elif pane in focused:
+        elif pane:
             self.key_bar.show([self._bound["zoom"], *self._own_keys(pane)])
         else:
             titles = {title.lower() for title in self.board.tabs.panes}
@@ -110,6 +115,16 @@ class FrameScreen(Screen[Problem | None]):
         if zoomed:
             self.maximize(pane, container=False)
         self.label()
+
+    def _mind_pane(self) -> "MindPane":
+        self.action_pane(MIND, toggle=False)
+        return cast("MindPane", self.board.tabs.panes[MIND])
+
+    def action_mind(self, whose: str) -> None:
+        self._mind_pane().look_into(whose)
+
+    def action_mind_part(self, part: str) -> None:
+        self._mind_pane().show_part(part)
 
     def action_leave_pane(self) -> None:
         self.minimize()

@@ -52,6 +52,13 @@ _MOVING = [
 _LOOKING = [
     _key("M", "map", "map", "Map: arrows or a click pick a room", "pane('Map')"),
     _key("P", "plan", "plan", "Plan: goal, steps, puzzles and skills", "pane('Plan')"),
+    _key(
+        "B",
+        "mind",
+        "mind",
+        "Mind: the episodes, facts and skills behind the memory",
+        "pane('Mind')",
+    ),
     _key("i", "inspect", "inspect", "Inspect the turn: prompt, reply, timings, odds"),
     _key("l", "branches", "branches", "Branches: see the tree, switch, rename"),
     _key("c", "compare", "compare", "Compare this branch with another"),
@@ -86,6 +93,7 @@ KEY_IDS = [
     *("hand_back", "complete", "history_back", "history_forward", "save_memory", "leave_memory"),
     *("map_follow", "map_scale", "leave_pane"),
     *("paint", "paint_corner", "paint_lock", "paint_undo", "paint_command"),
+    *("mind_next", "mind_search", "mind_edit", "mind_pin", "mind_delete", "mind_add"),
     *("benches", "debug_run", "plot_score"),
     *("open_file", "replay", "theme", "quit"),
 ]

@@ -20,7 +20,7 @@ from kibitz.screens.ink import MUTED, ink
 from kibitz.screens.keys import PLAY_KEYS
 from kibitz.screens.panes.tabs import MEMORY
 from kibitz.screens.services import Launch, Services
-from kibitz.screens.views import HandsOnView, Typed
+from kibitz.screens.views import Amended, HandsOnView, Typed
 
 SPEEDS = {"slowest": 8.0, "slow": 3.0, "normal": 1.0, "fast": 0.25, "fastest": 0.0}
 """The least seconds a turn."""
@@ -139,6 +139,12 @@ class PlayScreen(DebugScreen):
 
     def on_typed(self, typed: Typed) -> None:
         self.steer(commands.Play(typed.text, typed.in_passing))
+
+    def on_amended(self, amended: Amended) -> None:
+        if self.track.cursor is None:
+            self.link.send(commands.Amend(amended.change))
+        else:
+            self.notify("The past cannot be changed. Rewind to it, or go back to the present.")
 
     def action_terms(self) -> None:
         self.go_to(None)

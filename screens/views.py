@@ -8,14 +8,17 @@ from typing import Protocol, runtime_checkable
 from textual.message import Message
 from textual.widget import Widget
 
+from kibitz.agents.memory.amendment import Amendment
 from kibitz.games.protocol import GameInfo, Observation
 from kibitz.saves.state import State
 from kibitz.saves.turn import Remark, Turn
 
+MIND = "Mind"
 VIEWS = {
     "adventure": "kibitz.screens.adventure.transcript:Transcript",
     "starcraft": "kibitz.screens.starcraft.view:MatchView",
     "levels": "kibitz.screens.levels.view:LevelView",
+    "village": "kibitz.screens.village.view:VillageView",
 }
 STATE_PANES = {
     "adventure": {
@@ -23,7 +26,7 @@ STATE_PANES = {
         "Plan": "kibitz.screens.adventure.plan:PlanPane",
     }
 }
-"""By their titles. A kind of game need have none; the keys reach those named Map and Plan."""
+"""By their titles. Every kind has the Mind too; the keys reach those named Map and Plan."""
 
 
 class View(Protocol):
@@ -60,6 +63,11 @@ class Typed(Message):
     in_passing: bool = False
 
 
+@dataclass
+class Amended(Message):
+    change: Amendment
+
+
 class StatePane(Protocol):
     """A widget that shows something of the agent's state. It is told only while it is seen."""
 
@@ -71,7 +79,8 @@ def make_view(kind: str, game: GameInfo) -> Widget:
 
 
 def make_state_panes(kind: str) -> dict[str, Widget]:
-    return {title: _make(path) for title, path in STATE_PANES.get(kind, {}).items()}
+    paths = STATE_PANES.get(kind, {}) | {MIND: "kibitz.screens.mind.pane:MindPane"}
+    return {title: _make(path) for title, path in paths.items()}
 
 
 def _make(path: str, *arguments: object) -> Widget:

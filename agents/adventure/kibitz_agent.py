@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from kibitz.agents.adventure import advice, reading
+from kibitz.agents.adventure.entries import write_down
 from kibitz.agents.adventure.free_commands import as_typed
 from kibitz.agents.adventure.menu import Option, shortlist
 from kibitz.agents.adventure.observing.lesson import Lesson
@@ -17,6 +18,7 @@ from kibitz.agents.adventure.scouting import Scouting
 from kibitz.agents.adventure.steering import Steering
 from kibitz.agents.adventure.treading import Trodden, tread
 from kibitz.agents.adventure.tries import HANDS
+from kibitz.agents.memory.diary import Diary
 from kibitz.agents.models.replies import BadReply
 from kibitz.agents.options import NO_MODEL
 from kibitz.agents.prompts import render
@@ -39,6 +41,7 @@ class KibitzAgent(Prompted):
     def __init__(self, seat: Seat) -> None:
         super().__init__(seat)
         self._steering = Steering(self.wits)
+        self._diary = Diary(seat)
         self._scouting = Scouting(seat, self.scene) if "scout" in seat.options.aids else None
 
     async def _decide(self, number: int, seen: Observation) -> Decision:
@@ -125,6 +128,8 @@ class KibitzAgent(Prompted):
         first = dict.fromkeys(filter(None, [trodden.command, *self._next_step()]))
         menu = [*first, *(each for each in menu if each not in first)]
         known = [*self._known(), *(advice.scouts_word(probe) if probe else ())]
+        about = f"{seen.place}: {', '.join([*scene.things, *scene.carried][:12])}"
+        self.reminders = await self._diary.recall(number, seen.text, about)
         if holding := tactics.holding(facts):
             known.append(("Conditions that seem to hold", holding))
         return Situation(number, seen, options, menu, facts, {o.label: o for o in offers}, known)
@@ -210,6 +215,7 @@ class KibitzAgent(Prompted):
 
     def _learn(self, number: int, decision: Decision | None, result: Observation) -> Lesson:
         lesson, remarks = self.wits.learn(number, decision, result)
+        write_down(self._diary, self.scene, number, lesson, result)
         for remark in remarks:
             self.seat.remark(remark)
         if decision and decision.by == MODEL:

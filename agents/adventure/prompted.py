@@ -32,6 +32,8 @@ class Prompted(Player):
         super().__init__(seat)
         playbook = playbook_prompt(seat.tactics.playbook, remembers=seat.tactics.remembers)
         self._fixed = [self.rules, Message("system", playbook, "playbook")]
+        self.reminders: list[tuple[str, str]] = []
+        """What episodic recall has for the prompt that is being built, each with why."""
         self.planner = Planner(self.scene, self._vocabulary)
         self._reflection = Reflection(seat, self.scene, self.history, self.planner)
 
@@ -87,7 +89,9 @@ class Prompted(Player):
         question = self._ask(now, budget, start)
         recalled.report(self.seat)
         return Prompt(
-            [*start, question], question.content, (*recalled.reasons, *self._reasons(now))
+            [*start, question],
+            question.content,
+            (*recalled.reasons, *self.reminders, *self._reasons(now)),
         )
 
     def _reasons(self, now: Situation) -> Iterator[tuple[str, str]]:
@@ -114,7 +118,11 @@ class Prompted(Player):
         return [*self._fixed, memory, *self.history.messages], recalled
 
     def _ask(self, now: Situation, budget: Budget, start: list[Message]) -> Message:
-        tactics, standing = self.seat.tactics, self._standing(now, start)
+        tactics, reminders = (
+            self.seat.tactics,
+            (budget.clip(line, 70) for line, _ in self.reminders),
+        )
+        standing = "\n".join(filter(None, [*reminders, self._standing(now, start)]))
 
         def question(news: str) -> Message:
             return self._question(

@@ -9,6 +9,7 @@ from kibitz.agents.designer.briefing import REPLY_TOKENS, RESERVED, Briefing
 from kibitz.agents.designer.facts import facts_of
 from kibitz.agents.designer.logbook import Logbook
 from kibitz.agents.designer.tooling import PLAYBOOK, calls_schema, spelled
+from kibitz.agents.memory.diary import Diary
 from kibitz.agents.models.replies import BadReply, object_schema, sentence_schema, text_of
 from kibitz.agents.options import NO_MODEL
 from kibitz.agents.playbook import tree
@@ -35,6 +36,7 @@ class Designer:
         self.seat, self._tactics = seat, seat.tactics
         self.game = cast(Workshop, seat.game)
         self._logbook = Logbook(seat.state)
+        self._diary = Diary(seat)
         self._briefing = Briefing(seat, self.game, self._logbook)
 
     async def decide(self, number: int, seen: Observation) -> Decision:
@@ -48,9 +50,9 @@ class Designer:
             ]
             return replace(decision, actions=decision.actions or _PASS, reasoning=why + tactic.do)
         budget, tools = await self.seat.model.budget(), self._tools(facts)
-        sections, recalled = self._briefing.prompt(
-            budget, [*self._standing(number, facts, tools)], RESERVED
-        )
+        reminders = await self._diary.recall(number, self.game.sheet.says)
+        lines = [*reminders, *self._standing(number, facts, tools)]
+        sections, recalled = self._briefing.prompt(budget, lines, RESERVED)
         try:
             decision = await self.seat.model.ask_with_retry(
                 sections,
@@ -171,6 +173,7 @@ class Designer:
         self._logbook.take_in(decision, sheet)
         if decision.by != HUMAN and decision.actions != _PASS:
             state.add((*EDITS, sheet.fate))
+            self._diary.notice(number, f"{decision.action}. {sheet.says}", 0.8)
             for action in decision.actions:
                 state.add(("totals", "calls", action.args["by"]))
         if decision.by == MODEL:

@@ -47,7 +47,7 @@ KIND = Kind(
     playbook=Path(__file__).with_name("designer.yaml"),
     actions=TOOLS,
     facts=facts_of(_SAMPLE, from_scratch=True, dice=0),
-    lasting=("tools",),
+    lasting=("tools", "minds"),
     aids=(),
     check_action=_check_action,
     choices={"domain": tuple(DOMAINS), "fate": (KEPT, REJECTED, SET)},

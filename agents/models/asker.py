@@ -8,10 +8,10 @@ from dataclasses import replace
 from typing import Any, Protocol, TypeVar
 
 from kibitz.agents.models.budget import Budget, rough_prompt_tokens
-from kibitz.agents.models.chat import Channel, ChatServer, Reply, Request
+from kibitz.agents.models.chat import Channel, ChatServer, Embedder, Reply, Request
 from kibitz.agents.models.errors import ModelError, ModelUnavailable, NoSuchModel, PromptTooLong
 from kibitz.agents.models.replies import BadReply, json_object
-from kibitz.agents.options import MIN_CONTEXT, Options
+from kibitz.agents.options import MIN_CONTEXT, NO_MODEL, Options
 from kibitz.agents.prompts import render
 from kibitz.saves.plaintext import one_line, plain
 from kibitz.saves.state import State
@@ -19,6 +19,9 @@ from kibitz.saves.turn import Call, Message
 
 T = TypeVar("T")
 Reader = Callable[[dict[str, Any]], T]
+
+FindEmbedder = Callable[[str, bool], Awaitable[Embedder | None]]
+"""By `Options.embedder`, and whether a server is in use anyway."""
 
 RETRY_ROOM = 220
 """Tokens that a prompt must leave free, so that its retry fits too."""
@@ -40,14 +43,22 @@ class Watcher(Protocol):
 class Line:
     """The connection to a server, made when it is first needed and again after it breaks."""
 
-    def __init__(self, connect: Callable[[], Awaitable[ChatServer]]) -> None:
-        self._connect = connect
+    def __init__(
+        self, connect: Callable[[], Awaitable[ChatServer]], find: FindEmbedder | None = None
+    ) -> None:
+        self._connect, self._find = connect, find
+        self._embedders: dict[tuple[str, bool], Embedder | None] = {}
         self._server: ChatServer | None = None
 
     async def server(self) -> ChatServer:
         if self._server is None:
             self._server = await self._connect()
         return self._server
+
+    async def embedder(self, name: str, has_server: bool) -> Embedder | None:
+        if self._find and (name, has_server) not in self._embedders:
+            self._embedders[name, has_server] = await self._find(name, has_server)
+        return self._embedders.get((name, has_server))
 
     async def close(self) -> None:
         server, self._server = self._server, None
@@ -76,6 +87,14 @@ class Asker:
         self._seed = seed
         self._watcher = watcher
         self._ratio = ("token_ratio", options.model)
+
+    def using(self, model: str) -> "Asker":
+        options = replace(self._options, model=model)
+        return Asker(self._line, options, self._state, self._seed, self._watcher)
+
+    async def embedder(self) -> Embedder | None:
+        options = self._options
+        return await self._line.embedder(options.embedder, options.model not in ("", NO_MODEL))
 
     async def budget(self) -> Budget:
         if not self._options.model:

@@ -1,10 +1,14 @@
 """What is said to a model and what comes back, apart from how it travels."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal, Protocol
+from typing import TYPE_CHECKING, Any, Literal, Protocol
 
 from kibitz.saves.turn import Message
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
 
 Channel = Literal["content", "thinking"]
 OnText = Callable[[Channel, str], None]
@@ -58,3 +62,11 @@ class ChatServer(Protocol):
         """How a reply that begins with `start` might go on: tokens, each with its logprob."""
 
     async def close(self) -> None: ...
+
+
+class Embedder(Protocol):
+    """Failures are `ModelError`s."""
+
+    name: str
+
+    async def embed(self, texts: Sequence[str]) -> "list[NDArray[np.float32]]": ...

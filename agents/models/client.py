@@ -4,7 +4,7 @@ The `ollama` package cannot ask the server to refuse a prompt that is too long, 
 client under it spends half of a turn's own time on a reply's chunks. So this uses aiohttp.
 """
 
-from collections.abc import AsyncGenerator, Iterator, Mapping
+from collections.abc import AsyncGenerator, Iterator, Mapping, Sequence
 from contextlib import AbstractAsyncContextManager, aclosing, contextmanager
 from typing import Any
 
@@ -91,6 +91,11 @@ class OllamaChat:
             return [(str(each["token"]), float(each["logprob"])) for each in top]
         except (TypeError, LookupError, ValueError):
             return []
+
+    async def embed(self, model: str, texts: Sequence[str]) -> Any:
+        return await self._whole(
+            "embed", {"model": model, "input": texts, "keep_alive": KEEP_ALIVE}
+        )
 
     async def _whole(self, path: str, body: Mapping[str, Any]) -> Any:
         with self._network():

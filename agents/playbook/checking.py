@@ -1,17 +1,15 @@
 """What can be wrong with a playbook whose YAML has the right shape."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator
 from typing import Any
 
 from kibitz.agents.expression import Expression, suggestion
 from kibitz.agents.kinds import KINDS, Kind, kind_named
 from kibitz.agents.playbook import tree
 from kibitz.agents.playbook.format import ANY_STATE, DEEDS, Node, Playbook, Way
+from kibitz.agents.yamlfile import Fault, Place
 
 MOST_NODES, MOST_JUDGED = 400, 30
-
-Place = Sequence[str | int]
-Fault = tuple[Place, str]
 
 
 def fact_samples(playbook: Playbook, kind: Kind) -> dict[str, Any]:

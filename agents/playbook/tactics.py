@@ -9,7 +9,7 @@ from kibitz.agents.playbook import tree
 from kibitz.agents.playbook.format import Node, Playbook, Tactic, Way
 from kibitz.saves.errors import BadInput
 from kibitz.saves.plaintext import one_line
-from kibitz.saves.state import State
+from kibitz.saves.state import Address, State
 from kibitz.saves.turn import Transition
 
 VARIABLE_LENGTH = 60
@@ -28,8 +28,13 @@ class Tactics:
         state: State,
         *,
         remembers: bool = True,
+        home: Address = (),
     ) -> None:
-        """Unless it `remembers`, a variable holds only for the decision that sets it."""
+        """Unless it `remembers`, a variable holds only for the decision that sets it.
+
+        `home` is where in the state it keeps its place, if several share one state.
+        """
+        self._home = home
         self.playbook = playbook
         self.remembers = remembers
         self._state = state
@@ -40,7 +45,7 @@ class Tactics:
 
     @property
     def name(self) -> str:
-        name: str = self._state.get(_NOW)
+        name: str = self._state.get(self._home + _NOW)
         return name if name in self.playbook.states else self.playbook.start
 
     @property
@@ -49,7 +54,17 @@ class Tactics:
 
     @property
     def variables(self) -> dict[str, str]:
-        stored = self._state.get(("variables",), {}) if self.remembers else {}
+        stored = (
+            self._state.get(
+                (
+                    *self._home,
+                    "variables",
+                ),
+                {},
+            )
+            if self.remembers
+            else {}
+        )
         return {
             name: stored[name]["value"] if name in stored else variable.start
             for name, variable in self.playbook.variables.items()
@@ -62,10 +77,10 @@ class Tactics:
 
     @property
     def since(self) -> int:
-        return int(self._state.get(_SINCE, 1))
+        return int(self._state.get(self._home + _SINCE, 1))
 
     def set_at(self, variable: str) -> int | None:
-        turn: int | None = self._state.get(("variables", variable, "turn"))
+        turn: int | None = self._state.get((*self._home, "variables", variable, "turn"))
         return turn
 
     def allows(self, tactic: str, kind: str) -> bool:
@@ -79,7 +94,7 @@ class Tactics:
         return self.variables | general
 
     def open_ways(self, facts: Mapping[str, Any]) -> list[Way]:
-        if self._state.get(_FORCED):
+        if self._state.get(self._home + _FORCED):
             return []
         return [
             way
@@ -190,14 +205,14 @@ class Tactics:
         self, number: int, transition: Transition | None, variables: Mapping[str, str]
     ) -> None:
         """Take in one decision of the agent's."""
-        self._state.delete(_FORCED)
+        self._state.delete(self._home + _FORCED)
         if transition:
             self._enter(transition.target, number)
         self.store(number, variables)
 
     def store(self, number: int, variables: Mapping[str, str]) -> None:
         for name, value in variables.items() if self.remembers else ():
-            self._state.set(("variables", name), {"value": value, "turn": number})
+            self._state.set((*self._home, "variables", name), {"value": value, "turn": number})
 
     def force(self, name: str, number: int) -> Transition:
         """A person may go to any state. The agent makes at least its next decision in it."""
@@ -205,12 +220,12 @@ class Tactics:
             raise BadInput("No such tactic", suggestion(name, self.playbook.states))
         transition = Transition(self.name, name, "human", "forced by you")
         self._enter(name, number)
-        self._state.set(_FORCED, 1)
+        self._state.set(self._home + _FORCED, 1)
         return transition
 
     def _enter(self, name: str, number: int) -> None:
-        self._state.set(_NOW, name)
-        self._state.set(_SINCE, number)
+        self._state.set(self._home + _NOW, name)
+        self._state.set(self._home + _SINCE, number)
 
 
 def _plain(text: str) -> str:

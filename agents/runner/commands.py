@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from kibitz.agents.memory.amendment import Amendment
 from kibitz.saves.memory.text import Memory
 from kibitz.saves.turn import Message
 
@@ -67,6 +68,11 @@ class EditMemory:
 
     With None, the text replaces the memory.
     """
+
+
+@dataclass(frozen=True)
+class Amend:
+    change: Amendment
 
 
 @dataclass(frozen=True)
@@ -172,7 +178,9 @@ class Stop:
 
 Travel = Rewind | Switch | WhatIf | Adopt | Weigh
 """These pause the game."""
-Interrupting = Travel | Pause | TakeOver | Play | Hint | Force | Configure | EditPlaybook | Stop
+Interrupting = (
+    Travel | Pause | TakeOver | Play | Hint | Force | Configure | EditPlaybook | Amend | Stop
+)
 """These drop the decision being made."""
 Command = (
     Interrupting

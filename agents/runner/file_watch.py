@@ -5,6 +5,7 @@ from pathlib import Path
 
 from kibitz.agents.playbook.reading import read_playbook
 from kibitz.agents.runner import events
+from kibitz.agents.runner.mind_files import MindFiles
 from kibitz.agents.runner.opening import SEEN, SOURCE, digest
 from kibitz.agents.runner.playthrough import Playthrough
 from kibitz.agents.runner.seating import PLAYBOOK
@@ -24,13 +25,14 @@ class FileWatch:
             {"source": Path(source)} if source else {}
         )
         self._signatures: dict[str, Signature] = {}
+        self._minds = MindFiles(play)
         self._written: int | None = None
 
     def catch_up(self) -> bool:
         """Whether an edit came in."""
         play, notebook = self._play, self._play.notebook
         before = notebook.version.id, play.state.get(PLAYBOOK)
-        problems: list[KibitzError] = [*self._take_playbook_edits()]
+        problems: list[KibitzError] = [*self._take_playbook_edits(), *self._minds.catch_up()]
         if notebook.touched():
             with play.between_turns():
                 problems += notebook.take_outside_edits()

@@ -7,7 +7,7 @@ from kibitz.agents.errors import EXPECTED
 from kibitz.agents.protocol import Concluding
 from kibitz.agents.runner import events
 from kibitz.agents.runner.playthrough import Playthrough
-from kibitz.games.protocol import Clocked, Recorded
+from kibitz.games.protocol import Clocked, Peopled, Recorded
 from kibitz.saves.textfile import write_text
 
 
@@ -16,6 +16,7 @@ class Following:
         self._play, self._emit = play, emit
         self._game = game = play.table.game
         self._clock = game if isinstance(game, Clocked) else None
+        self._peopled = game if isinstance(game, Peopled) else None
         self._moves = -1
         self.has_ended_unseen = False
         """As of the last look: it is over, and no turn says so yet."""
@@ -35,6 +36,11 @@ class Following:
             self._emit(events.Moved(seen))
         self.has_ended_unseen = seen.done and not self._play.head.done
         return self._clock.wants_a_turn()
+
+    @property
+    def is_anothers_move(self) -> bool:
+        """Than that of the actor whom a person plays."""
+        return self._peopled is not None and self._game.observe().actor != self._peopled.played
 
     @property
     def is_over(self) -> bool:

@@ -44,3 +44,5 @@ class Plan:
     breakpoints: Sequence[str] = ()
     """Added to those that the save has."""
     clear_breakpoints: bool = False
+    only_commands: bool = False
+    """`turns` counts the commands alone. Other actors move between them, and after the last."""

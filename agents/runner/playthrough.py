@@ -18,6 +18,7 @@ from kibitz.agents.runner import events, seating, totals
 from kibitz.agents.runner.opening import Table
 from kibitz.agents.runner.seating import OPTIONS, PLAYBOOK
 from kibitz.agents.runner.stops import Stops
+from kibitz.games.protocol import Peopled
 from kibitz.saves.errors import BadInput
 from kibitz.saves.memory.notebook import Notebook
 from kibitz.saves.memory.text import Memory
@@ -38,6 +39,7 @@ class Playthrough:
         self._timeline = table.save.timeline
         self._stops = stops
         self._emit = emit
+        self._peopled = table.game if isinstance(table.game, Peopled) else None
         self._meter = CacheMeter()
         self.branch = self._timeline.branches.current()
         self.notebook = Notebook(
@@ -157,9 +159,12 @@ class Playthrough:
         began = time.perf_counter()
         with self.stored():
             before = game.observe()
+            actor = before.actor
+            if decision.by == HUMAN and self._peopled and not decision.actions[0].args:
+                actor = self._peopled.played
             result = game.act(decision.actions)
             acted = time.perf_counter()
-            if seated.agent.follows_playbook and decision.by != HUMAN:
+            if seated.agent.follows_playbook and decision.by != HUMAN and not decision.aside:
                 seated.tactics.advance(number, decision.transition, decision.variables)
                 self.pending.transitions += filter(None, [decision.transition])
             self.pending.remarks += decision.remarks
@@ -178,7 +183,7 @@ class Playthrough:
                 decision.by,
                 vars(result),
                 tuple(vars(action) for action in decision.actions),
-                actor=before.actor,
+                actor=actor,
                 seen=None if before.text == self.head.text else vars(before),
                 reasoning=decision.reasoning,
                 timings={name: round(seconds, 5) for name, seconds in timings.items()},

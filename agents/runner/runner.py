@@ -10,7 +10,7 @@ from queue import SimpleQueue
 from typing import Any
 
 from kibitz.agents.errors import EXPECTED, Problem
-from kibitz.agents.models.asker import Line
+from kibitz.agents.models.asker import FindEmbedder, Line
 from kibitz.agents.models.chat import ChatServer
 from kibitz.agents.protocol import HUMAN, RULE, SCOUT, SKILL, WALK, Decision
 from kibitz.agents.runner import commands, events, totals
@@ -19,11 +19,12 @@ from kibitz.agents.runner.events import Mode
 from kibitz.agents.runner.file_watch import FileWatch
 from kibitz.agents.runner.following import Following
 from kibitz.agents.runner.limits import Limits
+from kibitz.agents.runner.mind_files import change_mind
 from kibitz.agents.runner.opening import open_table
 from kibitz.agents.runner.plan import NewGame, OldGame, Plan
 from kibitz.agents.runner.playthrough import Playthrough
 from kibitz.agents.runner.stops import Stops
-from kibitz.games.protocol import Action
+from kibitz.games.protocol import IN_ITS_PLACE, Action
 from kibitz.saves.errors import BadInput
 from kibitz.saves.plaintext import one_line, straighten
 from kibitz.saves.turn import Remark
@@ -43,10 +44,11 @@ class Runner:
         plan: Plan,
         connect: Callable[[], Awaitable[ChatServer]],
         emit: Callable[[events.Event], None],
+        find_embedder: FindEmbedder | None = None,
     ) -> None:
         self._request = request
         self._plan = plan
-        self._line = Line(connect)
+        self._line = Line(connect, find_embedder)
         self._emit = emit
         self._stops = Stops(emit)
         self._inbox: SimpleQueue[commands.Command] = SimpleQueue()
@@ -156,13 +158,21 @@ class Runner:
             thinking, self._thinking = self._thinking, None
             decision = thinking.result()
             self._thought_for += time.perf_counter() - self._began
-            if decision and not self._stops.propose(play.number, decision):
+            if decision and (
+                self._mode is Mode.HUMAN or not self._stops.propose(play.number, decision)
+            ):
                 self._take_turn(decision)
         await self._take_outside_edits()
         due = self._following.look()
         if self._following.has_ended_unseen:
             await self._interrupt()
             self._take_turn(Decision((Action("wait"),), RULE, "The game has ended."))
+        anothers = self._following.is_anothers_move
+        is_answering = self._plan.only_commands and self._mode is Mode.PLAYING
+        if anothers and (self._mode is Mode.HUMAN or is_answering):
+            if self._thinking is None:
+                self._decide()
+            return _LOOK_AROUND_EVERY
         if self._mode is not Mode.PLAYING:
             return _LOOK_AROUND_EVERY
         if self._resting:
@@ -182,18 +192,26 @@ class Runner:
             self._finish(why)
             return 0
         if due and self._thinking is None and self._stops.proposal is None:
-            if self._script:
+            if self._script and not anothers:
                 self._take_turn(_typed(self._script[0]))
                 self._script.popleft()
                 return 0
-            hurried = play.head.by in (WALK, SKILL, SCOUT)
+            hurried = anothers or play.head.by in (WALK, SKILL, SCOUT)
             pace = self._pace / _HURRY if hurried else self._pace
             rest = self._last_turn_at + pace - time.monotonic()
             if rest > 0 and not self._stepping and not self._stops.approval:
                 return min(rest, _LOOK_AROUND_EVERY)
-            self._began, self._thought_for = time.perf_counter(), 0.0
-            self._think(play.decide())
+            self._decide()
         return min(self._limits.seconds_left, _LOOK_AROUND_EVERY)
+
+    def _decide(self) -> None:
+        self._began, self._thought_for = time.perf_counter(), 0.0
+        self._think(self.play.decide())
+
+    def _offer_completions(self) -> None:
+        seated = self.play.seated
+        actions = seated.agent.suggestions(seated.seen())
+        self._emit(events.Completions(tuple(actions), tuple(seated.agent.words())))
 
     def _think(self, thought: Coroutine[Any, Any, Decision | None]) -> None:
         self._thinking = asyncio.create_task(thought)
@@ -212,7 +230,9 @@ class Runner:
             return
         turn = self.play.play(decision, 0.0 if decision.by == HUMAN else self._thought_for)
         self._last_turn_at = time.monotonic()
-        self._limits.turns_left -= 1
+        self._limits.turns_left -= decision.by == HUMAN or not self._plan.only_commands
+        if self._mode is Mode.HUMAN and decision.by != HUMAN:
+            self._offer_completions()
         self._resting = "" if len(self._script) > 1 else self.play.seated.kind.rests(turn)
         if self._resting or (turn.outcome and self._following.is_over):
             self._following.keep_recording()
@@ -255,7 +275,7 @@ class Runner:
                 kind, reason = "rejected" if instead is None else "edited", _short(reason)
                 self.play.tell(Remark(kind, reason, self._stops.take_proposal().action))
                 if instead is not None:
-                    self._take_turn(_typed(instead))
+                    self._take_turn(_typed(instead, self._following.is_anothers_move))
             case _:
                 self._steer(command)
 
@@ -288,9 +308,7 @@ class Runner:
                             "The game is over", "Rewind to play on from an earlier turn."
                         )
                     self._take_turn(_typed(command.text))
-                agent = play.seated.agent
-                actions = agent.suggestions(play.seated.seen())
-                self._emit(events.Completions(tuple(actions), tuple(agent.words())))
+                self._offer_completions()
             case commands.Hint(text):
                 if not (hint := _short(text)):
                     raise BadInput("Cannot whisper that", "The hint is empty.")
@@ -301,6 +319,8 @@ class Runner:
                 play.configure(changes)
             case commands.EditPlaybook(text):
                 play.set_playbook(text, "the playbook")
+            case commands.Amend(change):
+                change_mind(play, change)
             case commands.Approve():
                 self._go_on()
             case commands.SendPrompt():
@@ -354,13 +374,14 @@ class Runner:
 
     async def _fail(self, problem: Problem) -> None:
         await self._interrupt()
-        if self._mode is Mode.PLAYING:
+        if self._mode is Mode.PLAYING or self._following.is_anothers_move:
             self._set_mode(Mode.PAUSED, problem.title)
         self._emit(events.Failed(problem))
 
 
-def _typed(text: str) -> Decision:
-    return Decision((Action(one_line(straighten(text))),), HUMAN)
+def _typed(text: str, for_another: bool = False) -> Decision:
+    arguments = {IN_ITS_PLACE: True} if for_another else {}
+    return Decision((Action(one_line(straighten(text)), args=arguments),), HUMAN)
 
 
 def _short(text: str) -> str:

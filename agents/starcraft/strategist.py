@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from kibitz.agents.memory import guide, recall
+from kibitz.agents.memory.diary import Diary
 from kibitz.agents.models.budget import Budget
 from kibitz.agents.models.replies import text_of
 from kibitz.agents.options import NO_MODEL
@@ -37,7 +38,13 @@ class Strategist(Commander):
         self._playbook = Message(
             "system", playbook_prompt(tactics.playbook, remembers=tactics.remembers), "playbook"
         )
-        self._chronicle = Chronicle(seat.state)
+        self._chronicle, self._diary = Chronicle(seat.state), Diary(seat)
+        self._reminders: list[tuple[str, str]] = []
+
+    async def decide(self, number: int, seen: Observation) -> Decision:
+        events = self.game.report.events
+        self._reminders = await self._diary.recall(number, *events[:2]) if events else []
+        return await super().decide(number, seen)
 
     def _objection(self, tactic: str, order: Order) -> str:
         if order.verb not in ("wait", "prioritize") and not self._tactics.allows(
@@ -63,7 +70,7 @@ class Strategist(Commander):
     def _prompt(
         self, number: int, facts: Mapping[str, Any], menu: Sequence[str], budget: Budget
     ) -> tuple[list[Message], Recalled]:
-        standing = list(self._standing(number, facts))
+        standing = [*self._reminders, *self._standing(number, facts)]
         question = self._question(menu, budget, [line for line, _ in standing])
         start, recalled = self._start(budget, question, RESERVED)
         recalled.report(self.seat)
@@ -148,6 +155,9 @@ class Strategist(Commander):
         if decision is None or (result.refused and not result.outcome):
             return
         self._chronicle.take_in(report)
+        if report.alarms or any(each.startswith(("Lost", "Destroyed")) for each in report.events):
+            story = f"At {result.place}, after {decision.action}: {' '.join(report.events)}"
+            self._diary.notice(number, story, 0.8 if report.alarms else 0.5)
         lines = [
             f"Last orders: {'; '.join(said.taken)}.",
             *(each.text for each in decision.remarks[:3]),

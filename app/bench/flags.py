@@ -22,7 +22,7 @@ def add_bench_flags(bench: ArgumentParser) -> None:
         "--agents",
         "--agent",
         metavar="NAME",
-        help="kibitz (the default), no-variables, naive, window, guide",
+        help="kibitz (the default), no-variables, recall, naive, window, guide",
     )
     listed(
         "--models", "--model", metavar="NAME", help="Ollama models; none, the control, always runs"

@@ -22,7 +22,7 @@ from kibitz.games.starcraft.rules import ARENA, MatchRules
 from kibitz.saves.errors import BadInput
 from kibitz.saves.memory.text import MAX_BYTES, Memory
 from kibitz.saves.textfile import read_text
-from kibitz.screens.results.runs import NO_VARIABLES, Budget, Player, Run, Story
+from kibitz.screens.results.runs import VARIANTS, Budget, Player, Run, Story
 
 KIND = "adventure"
 
@@ -66,9 +66,7 @@ class Grid:
                 group.agents, group.aids, group.playbooks, models
             ):
                 labels = self._labels[book], self._labels[group.memory]
-                options = Options(
-                    agent=Options.agent if agent == NO_VARIABLES else agent, aids=aids
-                )
+                options = Options(agent=Options.agent if agent in VARIANTS else agent, aids=aids)
                 player = Player(
                     agent,
                     model,

@@ -14,7 +14,7 @@ from kibitz.agents.runner.seating import check_agent
 from kibitz.app.bench.flags import SEEDS
 from kibitz.games.starcraft.rules import CLIENT_LEVELS, INTERVALS, MatchRules
 from kibitz.saves.errors import BadInput
-from kibitz.screens.results.runs import NO_VARIABLES
+from kibitz.screens.results.runs import VARIANTS
 
 MOST_RUNS = 10_000
 SHIPPED, EMPTY, GAMES_OWN = "shipped", "none", "game"
@@ -139,7 +139,7 @@ def _files(value: Any, folder: Path, *words: str) -> tuple[str, ...]:
 def _agents(value: Any) -> tuple[str, ...]:
     names = tuple(name.lower() for name in _names(value))
     for name in names:
-        check_agent("adventure", Options.agent if name == NO_VARIABLES else name)
+        check_agent("adventure", Options.agent if name in VARIANTS else name)
     return names
 
 

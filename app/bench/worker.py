@@ -68,7 +68,7 @@ def play(bench: Bench, run: Run, models: Models) -> int:
                 print_json({"began": vars(spent), "code": code})
             emit(event)
 
-        runner = Runner(request, plan, models.connect, hear)
+        runner = Runner(request, plan, models.connect, hear, models.embedder)
         return runner
 
     return Headless(launch, json=True).run()

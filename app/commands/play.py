@@ -6,6 +6,7 @@ from kibitz.app.launching import Launcher
 from kibitz.app.matches import is_match, match_spec
 from kibitz.app.playing import is_headless, match_flags, play, wishes_of
 from kibitz.app.settings import Settings
+from kibitz.app.villages import NAME, is_village, village_spec
 from kibitz.games.adventure.library import DOWNLOADABLE
 from kibitz.saves.errors import BadInput
 
@@ -14,6 +15,10 @@ def run(arguments: Namespace, settings: Settings) -> int:
     match = match_flags(arguments)
     wishes = replace(wishes_of(arguments), seed=arguments.seed, name=arguments.save, match=match)
     game = arguments.game or ("starcraft" if match.keys() & {"arena", "sc2_url"} else "")
+    if arguments.world is not None:
+        game, wishes = game or NAME, replace(wishes, world=arguments.world)
+        if game.lower() != NAME:
+            raise BadInput("That flag is for the village", "Try: kibitz play village --world …")
     if match and not is_match(game):
         flag = next(iter(match)).replace("_", "-")
         raise BadInput("That flag is for StarCraft", f"Try: kibitz play starcraft --{flag} …")
@@ -23,6 +28,8 @@ def run(arguments: Namespace, settings: Settings) -> int:
         can_agree = not is_headless(arguments) or arguments.yes
         if is_match(game):
             match_spec(game, match, settings.sc2path, 0)
+        elif is_village(game):
+            village_spec(wishes.world or game, 0)
         elif game and not (game in DOWNLOADABLE and can_agree):
             launcher.story(game)
         return play(

@@ -44,6 +44,14 @@ def store_at(url: str, seconds: float) -> Iterator["ollama.Client"]:
 
 
 def chat_models(url: str) -> list[InstalledModel]:
+    return _models(url, "completion")
+
+
+def embedding_models(url: str) -> list[str]:
+    return [model.name for model in _models(url, "embedding")]
+
+
+def _models(url: str, capability: str) -> list[InstalledModel]:
     """Newest first. Cloud models are left out: they are not local, and ignore schemas."""
     from ollama import ResponseError
 
@@ -61,7 +69,7 @@ def chat_models(url: str) -> list[InstalledModel]:
             except (ResponseError, ValueError):
                 # One damaged model must not hide the others.
                 continue
-            if "completion" in capabilities:
+            if capability in capabilities:
                 found.append(
                     InstalledModel(
                         model.model.removesuffix(":latest"),

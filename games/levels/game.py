@@ -1,6 +1,5 @@
 """The workshop as a game. A turn is one edit, which is evaluated and then kept or rejected."""
 
-import zlib
 from collections.abc import Sequence
 from dataclasses import replace
 from random import Random
@@ -15,6 +14,7 @@ from kibitz.games.levels.desk import Desk
 from kibitz.games.levels.grid import Grid
 from kibitz.games.levels.sheet import KEPT, KIND, Sheet
 from kibitz.games.protocol import Action, GameInfo, GameSpec, Legal, Observation, Restores
+from kibitz.games.sealing import sealed, unsealed
 
 TYPED = Action("").kind
 FOR_BRIEF = "for_brief"
@@ -112,16 +112,10 @@ class Workshop:
         return self.observe()
 
     def snapshot(self) -> bytes:
-        body = msgspec.json.encode(self._desk)
-        return zlib.crc32(body).to_bytes(4) + body
+        return sealed(self._desk)
 
     def restore(self, snapshot: bytes) -> None:
-        try:
-            if snapshot[:4] != zlib.crc32(snapshot[4:]).to_bytes(4):
-                raise msgspec.DecodeError("its checksum is wrong")
-            self._desk = msgspec.json.decode(snapshot[4:], type=Desk)
-        except msgspec.DecodeError as error:
-            raise BadGame("The level's snapshot is damaged", f"{error}.") from None
+        self._desk = unsealed(snapshot, Desk)
 
     def close(self) -> None:
         """It holds nothing open."""

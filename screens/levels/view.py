@@ -95,7 +95,9 @@ class LevelView(Vertical):
         rows = min(max(needed.height, len(self.domain.tiles) + 6), room.height)
         self.easel.styles.width, self.easel.styles.height = min(needed.width, room.width), rows
         self.query_one("#table").styles.height = rows
-        self._progress.styles.height = min((height - rows) * 3 // 5, 12) if height - rows >= 11 else 0
+        self._progress.styles.height = (
+            min((height - rows) * 3 // 5, 12) if height - rows >= 11 else 0
+        )
         self.easel.refresh()
 
     def _show(self, turn: Turn) -> None:

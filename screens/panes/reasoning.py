@@ -29,6 +29,12 @@ _THOUGHTS_SHOWN = 3000
 _STEPS_SHOWN = 6
 _CHOOSING = {"decide": "reading", "retry": "trying again"}
 _ASIDE = {"revise": "revising the guide", "plan": "planning", "compare": "comparing its tries"}
+_ASIDE |= {
+    "recall": "asking itself",
+    "reflect": "reflecting",
+    "split": "planning",
+    "compose": "planning",
+}
 _SIGNS = {
     **dict.fromkeys(("fallback", "memory", "menu", "diverged"), ("•", WARN)),
     **dict.fromkeys(("refused", "invalid"), ("✗", WARN)),

@@ -40,8 +40,8 @@ class Tabs(Vertical):
 
     @property
     def _apart(self) -> str | None:
-        """Given the room, the first of the game's panes is always shown."""
-        return next((name for name in self.panes if name != MEMORY and self._roomy), None)
+        """Given the room, a map is always shown."""
+        return "Map" if self._roomy and "Map" in self.panes else None
 
     def make_room(self, roomy: bool) -> None:
         if roomy != self._roomy:

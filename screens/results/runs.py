@@ -15,7 +15,9 @@ Curve = tuple[tuple[int, int], ...]
 """The score at the start and at each change, after the number of commands sent by then."""
 
 NO_VARIABLES = "no-variables"
-"""As an agent: the `kibitz` agent with --no-variables."""
+RECALL = "recall"
+VARIANTS = {NO_VARIABLES: {"variables": False}, RECALL: {"recall": True}}
+"""As agents: the `kibitz` agent with these options."""
 _USUAL = Options()
 
 
@@ -125,8 +127,8 @@ class Run:
     @property
     def options(self) -> Options:
         shared = {key: value for key, value in vars(self.player).items() if key in vars(_USUAL)}
-        if self.player.agent == NO_VARIABLES:
-            shared |= {"agent": _USUAL.agent, "variables": False}
+        if self.player.agent in VARIANTS:
+            shared |= {"agent": _USUAL.agent, **VARIANTS[self.player.agent]}
         return Options(**shared, scout_steps=self.budget.scout_steps)
 
 

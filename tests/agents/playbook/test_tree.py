@@ -4,9 +4,10 @@ from kibitz.agents.kinds import kind_named, shipped_playbooks
 from kibitz.agents.models.chat import Reply
 from kibitz.agents.models.replies import BadReply, json_object
 from kibitz.agents.playbook.checking import fact_samples
-from kibitz.agents.playbook.reading import BrokenPlaybook, parse_playbook
+from kibitz.agents.playbook.reading import parse_playbook
 from kibitz.agents.playbook.tactics import Tactics
 from kibitz.agents.runner import commands
+from kibitz.saves.errors import BadInput
 from kibitz.saves.state import State
 from tests.driving import asked, menu_of, new_game, reply, running
 
@@ -90,14 +91,14 @@ def test_a_variable_that_is_set_holds_for_the_rest_of_the_walk():
     ],
 )
 def test_a_fault_in_the_tree_is_told_with_its_line(node, why):
-    with pytest.raises(BrokenPlaybook) as caught:
+    with pytest.raises(BadInput, match="The playbook is broken") as caught:
         parse_playbook(f"{HEAD}  each:\n    - action: scout\n    - {node}\n", "p")
     assert caught.value.message.startswith("p, line 11: ") and why in caught.value.message
 
 
 def test_an_action_that_its_state_forbids_and_an_unreachable_state_are_both_told():
     states = "  a: {do: Go., may: [train], tree: {action: attack}}\n  b: {do: Stop.}"
-    with pytest.raises(BrokenPlaybook) as caught:
+    with pytest.raises(BadInput, match="The playbook is broken") as caught:
         parse_playbook(HEAD.replace("  a: {do: Go.}", states), "p")
     assert [line[:40] for line in caught.value.message.splitlines()] == [
         "p, line 5: a may not attack, so this act",
@@ -168,7 +169,7 @@ async def test_in_an_adventure_the_tree_plays_the_control_and_holds_a_model_to_i
 
 def test_a_priority_unit_that_does_not_exist_is_told_and_a_shared_branchs_fault_only_once():
     text = shipped_playbooks()["balanced"].read_text()
-    with pytest.raises(BrokenPlaybook) as caught:
+    with pytest.raises(BadInput, match="The playbook is broken") as caught:
         parse_playbook(
             text.replace("[Zealot,", "[Zelot,").replace("train stalker", "train stalkr"), "p"
         )

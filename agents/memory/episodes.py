@@ -1,0 +1,76 @@
+"""Searching a mind's episodes. Every agent and `kibitz bench recall` come through here."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from kibitz.agents.memory.cues import Cues, cues_of
+from kibitz.agents.memory.index import Floats, Index
+from kibitz.agents.memory.mind import EPISODES, Mind
+from kibitz.agents.memory.ranking import Hit, ranked
+from kibitz.agents.models.errors import ModelError
+
+if TYPE_CHECKING:
+    from kibitz.agents.models.chat import Embedder
+
+_BATCH = 32
+_MOST_FADED_ROUNDS = 4
+
+
+class Episodes:
+    def __init__(self, mind: Mind, warn: Callable[[str], None] = lambda text: None) -> None:
+        self._mind, self._warn = mind, warn
+        self.index = Index()
+        self._built_with: object = None
+        self._known = 0
+        self._failed = ""
+
+    async def catch_up(self, embedder: "Embedder | None", most: int | None = None) -> None:
+        """Embeds the newest `most` at most. The rest are found by word until their turn comes."""
+        mind = self._mind
+        if (built_with := (embedder and embedder.name, mind.get("amended"))) != self._built_with:
+            self.index, self._built_with, self._known = Index(), built_with, 0
+        now, rate, stored = mind.now, mind.rate, mind.part(EPISODES)
+        keys = [str(n) for n in range(self._known + 1, mind.get("kept", default=0) + 1)]
+        fresh = ((key, mind.trace(EPISODES, key)) for key in keys if key in stored)
+        self.index.add(pair for pair in fresh if pair[1].is_in_reach(now, rate))
+        self._known += len(keys)
+        for _ in range(0, most or len(self.index.unembedded), _BATCH):
+            texts = [text for _, text in self.index.unembedded[-_BATCH:]]
+            if not texts or not (vectors := await self._embedded(embedder, texts)):
+                break
+            self.index.embed(vectors)
+
+    async def _embedded(self, embedder: "Embedder | None", texts: list[str]) -> list[Floats]:
+        if embedder is None or embedder.name == self._failed:
+            return []
+        try:
+            return await embedder.embed(texts)
+        except ModelError as problem:
+            self._failed = embedder.name
+            self._warn(f"{problem.title}, so episodes are found by word alone. {problem.message}")
+            return []
+
+    async def asked(self, question: str, embedder: "Embedder | None") -> tuple[Cues, Floats | None]:
+        cues = cues_of(question, self.index.speakers)
+        vectors = await self._embedded(embedder, [cues.gist]) if self.index.embedded else []
+        return cues, vectors[0] if vectors else None
+
+    def best(self, cues: Cues, vector: Floats | None, count: int) -> dict[str, Hit]:
+        """By their keys, the best first. One that has faded leaves the index when it is met."""
+        mind, index, hits = self._mind, self.index, {}
+        for _ in range(_MOST_FADED_ROUNDS):
+            found = {index.keys[hit.row]: hit for hit in ranked(index, cues, vector, 3 * count)}
+            hits = {
+                key: hit
+                for key, hit in found.items()
+                if mind.trace(EPISODES, key).is_in_reach(mind.now, mind.rate)
+            }
+            index.traits["gone"][[hit.row for key, hit in found.items() if key not in hits]] = True
+            if len(hits) >= min(count, len(found)):
+                break
+        return dict(list(hits.items())[:count])
+
+    async def search(
+        self, question: str, embedder: "Embedder | None", count: int
+    ) -> dict[str, Hit]:
+        return self.best(*await self.asked(question, embedder), count)

@@ -1,0 +1,126 @@
+"""Reflection: working memory is sifted into episodes and facts, each with its source turns."""
+
+from collections.abc import Collection, Mapping, Sequence
+from typing import Any
+
+from msgspec.structs import replace
+
+from kibitz.agents.memory.atoms import Atom, parse_atom, term_for
+from kibitz.agents.memory.guide import content_words
+from kibitz.agents.memory.mind import EPISODES, in_full
+from kibitz.agents.memory.working import KEPT_IN_MIND, Note, Working
+from kibitz.agents.models.asker import Asker
+from kibitz.agents.models.replies import BadReply, object_schema, text_of, text_schema
+from kibitz.agents.prompts import render
+from kibitz.saves.turn import Message
+
+WORTH_KEEPING = 0.2
+_RAISED, _LOWERED, _SURELY_MATTERS = 0.2, 0.6, 0.5
+_MOST_FACTS, _REPLY_TOKENS, _LATEST = 2, 160, 200
+_TRIPLE = ("subject", "relation", "object")
+
+
+def reflect(
+    working: Working, notes: Sequence[Note] | None = None, *, keep: int = KEPT_IN_MIND
+) -> str:
+    """By rule. `notes` are the fresh ones as a model has weighed them. Returns what came of it."""
+    mind, notes = working.mind, working.fresh if notes is None else notes
+    stored, last = mind.part(EPISODES), mind.get("kept", default=0)
+    latest = [str(n) for n in range(max(last - _LATEST, 0) + 1, last + 1) if str(n) in stored]
+    known = {stored[key].get("topic") or stored[key]["text"]: key for key in latest}
+    episodes = facts = 0
+    for note in notes:
+        trace = note.trace
+        for atom, words in note.facts.items():
+            mind.believe(parse_atom(atom), replace(trace, text=words, who="", scene="", topic=""))
+            facts += 1
+        twin = known.get(trace.topic or trace.text)
+        if twin and mind.trace(EPISODES, twin).is_in_reach(mind.now, mind.rate):
+            mind.retrieve(EPISODES, twin)
+        elif trace.importance >= WORTH_KEEPING:
+            known[trace.topic or trace.text] = mind.keep(trace)
+            episodes += 1
+    working.clear(keep=keep)
+    return f"{mind.title} reflects on {len(notes)} notes. Kept: episodes {episodes}, facts {facts}."
+
+
+def _fact_in(
+    given: object, notes: Sequence[Note], reserved: Collection[str]
+) -> tuple[int, Atom] | None:
+    """With the note that it comes from. One that no note bears out is passed over."""
+    if not isinstance(given, dict):
+        return None
+    subject, relation, thing = (text_of(given.get(key), 40) for key in _TRIPLE)
+    terms, about = (
+        [term_for(each) for each in (subject, relation, thing)],
+        content_words(f"{subject} {thing}"),
+    )
+    if (
+        not all(terms)
+        or not terms[1][0].isalpha()
+        or terms[1] in reserved
+        or len({*terms}) < 3
+        or len(about) < 2
+    ):
+        return None
+    for at, note in enumerate(notes):
+        if about <= content_words(in_full(note.trace)) and not note.trace.text.endswith("?"):
+            return at, Atom(terms[1], (terms[0], terms[2]))
+    return None
+
+
+def _weighed(
+    reply: Mapping[str, Any], notes: Sequence[Note], reserved: Collection[str]
+) -> list[Note]:
+    """The model moves an importance, but cannot drop what plainly matters."""
+    matter, facts = reply.get("matter"), reply.get("facts") or []
+    if not isinstance(matter, list) or not isinstance(facts, list):
+        raise BadReply('"matter" and "facts" must be lists')
+    weighed = []
+    for number, note in enumerate(notes, 1):
+        was = note.trace.importance
+        now = (
+            min(was + _RAISED, 1)
+            if number in matter
+            else was * _LOWERED
+            if was < _SURELY_MATTERS
+            else was
+        )
+        weighed.append(replace(note, trace=replace(note.trace, importance=round(now, 2))))
+    for at, atom in filter(None, (_fact_in(each, notes, reserved) for each in facts[:_MOST_FACTS])):
+        weighed[at] = replace(weighed[at], facts=weighed[at].facts | {str(atom): atom.in_words()})
+    return weighed
+
+
+async def reflect_with(
+    model: Asker,
+    start: Sequence[Message],
+    working: Working,
+    reserved: Collection[str],
+    *,
+    keep: int = KEPT_IN_MIND,
+) -> str:
+    """`reserved` predicates are not the model's to state. After a bad reply, rule decides."""
+    notes, budget = working.fresh, await model.budget()
+    room = max(budget.spare(start, _REPLY_TOKENS + 200) // len(notes), 12)
+    lines = [budget.clip(in_full(note.trace), min(room, 80)) for note in notes]
+    numbers = {"type": "integer", "enum": list(range(1, len(notes) + 1))}
+    fact = object_schema(dict.fromkeys(_TRIPLE, text_schema(24)))
+    schema = object_schema(
+        {
+            "matter": {"type": "array", "items": numbers, "maxItems": 4},
+            "facts": {"type": "array", "items": fact, "maxItems": _MOST_FACTS},
+        }
+    )
+    request = Message("user", render("memory/reflect", notes=lines, most=_MOST_FACTS), "reflect")
+    try:
+        weighed = await model.ask(
+            "reflect",
+            [*start, request],
+            schema,
+            _REPLY_TOKENS,
+            lambda r: _weighed(r, notes, reserved),
+        )
+    except BadReply:
+        weighed = notes
+    return reflect(working, weighed, keep=keep)

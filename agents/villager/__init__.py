@@ -1,0 +1,1 @@
+"""The characters of the village, and the agent that plays them all."""

@@ -1,0 +1,118 @@
+"""What a character can turn to when it has nothing in hand. These are its playbook's actions."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from random import Random
+from typing import Any
+
+from kibitz.agents.memory.forgetting import Trace
+from kibitz.agents.villager.character import Character
+from kibitz.agents.villager.noticing import NEWS, news_of
+from kibitz.games.village.life import OFFERED, TAKEN
+from kibitz.games.village.world import COINS, VISITOR
+
+ACTIVITIES = ("chat", "offer", "accept", "errand", "goal", "wander", "rest")
+IDLE = ("wander", "rest")
+_BETWEEN_CHATS, _BETWEEN_GREETINGS, _BETWEEN_TRIES = 45, 8 * 60, 5 * 60
+_KEPT_FOR_THE_VISITOR = 3 * 1440
+"""Minutes, after which a quest is offered to anybody."""
+
+
+@dataclass(frozen=True)
+class Activity:
+    about: str
+    command: str = ""
+    task: str = ""
+    listener: str = ""
+    news: tuple[str, Trace] | None = None
+
+
+def news_for(me: Character, listener: str) -> tuple[str, Trace] | None:
+    """The strongest that the listener has not heard, as far as it knows."""
+    mind, name = me.mind, me.game.world.names[listener].lower()
+    fresh = [
+        (key, trace)
+        for key, trace in news_of(mind)
+        if not trace.secret and trace.importance >= NEWS and name not in trace.text.lower()
+        if listener not in mind.get("heard_by", trace.topic, default=())
+    ]
+    return max(fresh, key=lambda each: each[1].strength(mind.now, mind.rate), default=None)
+
+
+def _is_due(me: Character, what: str, minutes: int) -> bool:
+    return bool(me.game.life.clock - me.mind.get("last", what, default=-minutes) >= minutes)
+
+
+def quest_for(me: Character, listener: str) -> Activity | None:
+    life = me.game.life
+    if listener not in (VISITOR, life.played) and life.clock < _KEPT_FOR_THE_VISITOR:
+        return None
+    for key, quest in me.written.quests.items():
+        standing = life.quests.get(key)
+        if standing is None or (standing.status == OFFERED and standing.who != listener):
+            return Activity(
+                f"ask for {me.game.world.listed(quest.wants)}", f"offer {key} to {listener}"
+            )
+    return None
+
+
+def _chat(me: Character, forbidden: Collection[tuple[str, ...]]) -> Activity | None:
+    company = [each for each in me.game.life.company(me.key) if ("tell", each) not in forbidden]
+    for listener in company if _is_due(me, "chat", _BETWEEN_CHATS) else ():
+        if news := news_for(me, listener):
+            return Activity(
+                f"tell {me.game.world.names[listener]} your news", listener=listener, news=news
+            )
+    for listener in company if _is_due(me, "chat", 5) else ():
+        if _is_due(me, f"with {listener}", _BETWEEN_GREETINGS) and VISITOR in (me.key, listener):
+            return Activity(f"talk to {me.game.world.names[listener]}", listener=listener)
+    return None
+
+
+def possible(me: Character, forbidden: Collection[tuple[str, ...]]) -> dict[str, Activity]:
+    world, life = me.game.world, me.game.life
+    found = {"chat": _chat(me, forbidden)}
+    offers = (quest_for(me, each) for each in life.company(me.key))
+    found["offer"] = (
+        next(filter(None, offers), None) if _is_due(me, "offer", _BETWEEN_TRIES) else None
+    )
+    for key, standing in life.quests.items():
+        giver, quest = world.quests[key]
+        if (standing.who, standing.status) == (me.key, OFFERED):
+            found["accept"] = Activity(f"agree to help {world.names[giver]}", f"accept {key}")
+        elif (standing.who, standing.status) == (me.key, TAKEN):
+            lacking = {item: n - standing.brought.get(item, 0) for item, n in quest.wants.items()}
+            task = "; ".join(f"give {n} {item} to {giver}" for item, n in lacking.items() if n > 0)
+            found |= (
+                {"errand": Activity(task, task=task)}
+                if _is_due(me, task, _BETWEEN_TRIES // 2)
+                else {}
+            )
+    for goal in reversed(me.written.goals):
+        is_met = me.chores.aim(goal) and not me.chores.rehearse(goal, ())
+        found |= (
+            {"goal": Activity(goal, task=goal)}
+            if not is_met and _is_due(me, goal, _BETWEEN_TRIES)
+            else {}
+        )
+    ways = [each for each in world.neighbours(me.body.place) if ("go", each) not in forbidden]
+    Random(f"{me.seat.seed}:{life.turn}").shuffle(ways)
+    for place in sorted(ways, key=lambda each: me.mind.get("last", f"at {each}", default=-1))[:1]:
+        found["wander"] = Activity(f"walk to {world.names[place]}", f"go {place}")
+    found["rest"] = Activity("stay where you are", "wait 45" if life.company(me.key) else "work 60")
+    return {name: activity for name, activity in found.items() if activity}
+
+
+def facts_of(me: Character, open_now: dict[str, Activity]) -> dict[str, Any]:
+    life = me.game.life
+    return {
+        "who": me.key,
+        "place": me.body.place,
+        "hour": life.clock // 60 % 24,
+        "day": life.clock // 1440 + 1,
+        "company": len(life.company(me.key)),
+        "coins": me.body.has.get(COINS, 0),
+        "mood": me.working.slots.get("mood", "calm"),
+        "has_news": "chat" in open_now and open_now["chat"].news is not None,
+        "has_errand": "errand" in open_now or "accept" in open_now,
+    }

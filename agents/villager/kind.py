@@ -1,0 +1,40 @@
+"""The village, as the runner and the playbook checker know it."""
+
+from pathlib import Path
+from typing import Any
+
+from kibitz.agents.kinds import Kind
+from kibitz.agents.memory.mind import EPISODES, FACTS, SKILLS, minds_in
+from kibitz.agents.villager.activities import ACTIVITIES
+from kibitz.agents.villager.cast import Cast
+from kibitz.agents.villager.units import MOODS
+from kibitz.saves.state import State
+from kibitz.saves.turn import Turn
+
+
+def _summarise(turn: Turn, state: State) -> dict[str, Any]:
+    return {
+        "time": turn.observation["place"],
+        "quests": {
+            key: each["status"] for key, each in turn.observation["state"]["quests"].items()
+        },
+        "minds": {
+            m.name: {part: len(m.part(part)) for part in (EPISODES, FACTS, SKILLS)}
+            for m in minds_in(state)
+        },
+    }
+
+
+KIND = Kind(
+    agents={"kibitz": Cast},
+    playbook=Path(__file__).with_name("playbooks") / "visitor.yaml",
+    actions=ACTIVITIES,
+    facts={
+        **dict.fromkeys(("who", "place", "mood"), ""),
+        **dict.fromkeys(("hour", "day", "company", "coins"), 0),
+        **dict.fromkeys(("has_news", "has_errand"), False),
+    },
+    aids=(),
+    choices={"mood": MOODS},
+    summarise=_summarise,
+)

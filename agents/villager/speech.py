@@ -1,0 +1,58 @@
+"""What may be a line of dialogue, and whether a character can say it."""
+
+import re
+
+from kibitz.agents.memory.guide import content_words
+from kibitz.agents.models.replies import BadReply, text_of
+from kibitz.agents.villager.noticing import conveys, news_of
+from kibitz.agents.villager.thought import Thought
+from kibitz.games.village.parsing import LONGEST_LINE, mentioned
+from kibitz.games.village.world import COINS
+
+_MACHINE_TALK = re.compile(
+    r"(?i)[{}<>]|^\W*(\w*error|exception|traceback|null|none|undefined|n/a)\b\W*(:|$|\()|\bjson\b"
+    r"|\b(as an ai|language model|internal server error|timed out|rate limit|status code)\b"
+)
+_HANDS_OVER = re.compile(
+    r"(?i)\b(here(,| is|'s| are)|take (this|these|my|an?|it)|give you|have (this|my))\b"
+)
+_NAME = re.compile(r"(?<=[a-z,] )[A-Z][a-z]{2,}")
+
+
+def is_language(text: str) -> bool:
+    return bool(re.search(r"[^\W\d_]{2}", text)) and not _MACHINE_TALK.search(text)
+
+
+def as_spoken(thought: Thought, given: object) -> str:
+    name = re.escape(thought.me.written.name)
+    line = re.sub(rf"(?i)^{name}( says| said)?: *", "", text_of(given, LONGEST_LINE - 2)).strip(
+        '" '
+    )
+    if not is_language(line):
+        raise BadReply('"say" must be words that you speak')
+    if line.lower().strip(".?! ") == thought.heard.lower().strip(".?! "):
+        raise BadReply("that only repeats what was said to you. Answer it")
+    return line
+
+
+def objection(thought: Thought) -> str:
+    """Against the character's knowledge, and the world's rules as they follow for it."""
+    me, line, world = thought.me, thought.slots.get("say", ""), thought.me.game.world
+    if thought.slots.get("give") and ("give", thought.listener) in thought.forbidden:
+        return f"you would never give anything to {world.names[thought.listener]}"
+    for sentence in re.split(r"[.!?]", line):
+        for item, _ in (
+            mentioned(world, [*world.items, COINS], sentence)
+            if _HANDS_OVER.search(sentence)
+            else ()
+        ):
+            if not me.body.has.get(item):
+                return f"you have no {world.names.get(item, item)} to hand over"
+    bystanders = {*me.game.life.company(me.key)}
+    for _, trace in news_of(me.mind):
+        is_out = bystanders <= {*me.mind.get("heard_by", trace.topic, default=())}
+        if trace.secret and not is_out and conveys(line, trace.text, 0.5):
+            return "that gives away a secret"
+    known = content_words(thought.prompt)
+    strange = [name for name in _NAME.findall(line) if content_words(name) - known]
+    return f"you know of no {strange[0]}. Keep to what you know" if strange else ""

@@ -1,0 +1,55 @@
+"""One decision of a character's, as its units see it and write it."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from kibitz.agents.memory.recollecting import Recollection
+from kibitz.agents.villager.activities import Activity
+from kibitz.agents.villager.character import Character
+from kibitz.saves.turn import Transition
+
+ANSWER, CHAT = "answer", "chat"
+
+
+@dataclass
+class Thought:
+    me: Character
+    turn: int
+    options: Mapping[str, Activity]
+    facts: Mapping[str, Any]
+    forbidden: Collection[tuple[str, ...]]
+    listener: str = ""
+    heard: str = ""
+    """The line that it has to answer, if there is one."""
+    slots: dict[str, str] = field(default_factory=dict)
+    """Working memory as the units leave it. It is stored only if the decision is played."""
+    recalled: list[Recollection] = field(default_factory=list)
+    transition: Transition | None = None
+    variables: dict[str, str] = field(default_factory=dict)
+    path: Mapping[str, str] = field(default_factory=dict)
+    prompt: str = ""
+    """All that it was last shown."""
+
+    @property
+    def tactic(self) -> str:
+        return self.transition.target if self.transition else self.me.tactics.name
+
+    @property
+    def intent(self) -> str:
+        return self.slots["intent"]
+
+    @property
+    def speaks(self) -> bool:
+        return bool(self.heard) or self.slots.get("intent", CHAT) == CHAT
+
+    @property
+    def news(self) -> str:
+        """As it would pass it on."""
+        chat, mind = self.options.get(CHAT), self.me.mind
+        if not chat or not chat.news:
+            return ""
+        trace = chat.news[1]
+        text = trace.text.removeprefix("Have you heard? ")
+        is_first_hand = trace.who and trace.topic == f"turn.{trace.sources[0]}"
+        return mind.blurred(trace, f'{trace.who} says: "{text}"' if is_first_hand else text)

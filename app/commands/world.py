@@ -1,0 +1,28 @@
+from argparse import Namespace
+from collections.abc import Iterable
+
+from kibitz.agents.expression import suggestion
+from kibitz.agents.villager.reading import WORLDS, find_world, read_world
+from kibitz.app.settings import Settings
+from kibitz.saves.errors import BadInput
+from kibitz.saves.plaintext import one_line
+
+
+def run(arguments: Namespace, settings: Settings) -> int:
+    if arguments.verb == "show":
+        if (name := arguments.name.lower()) not in WORLDS:
+            raise BadInput(
+                "No such world", f"None is shipped as {name!r}. {suggestion(name, WORLDS)}"
+            )
+        print(WORLDS[name].read_text(encoding="utf-8"), end="")
+        return 0
+    world = read_world(find_world(arguments.file))
+    parts: dict[str, Iterable[str]] = {
+        "Places": world.places,
+        "Items": world.items,
+        "Characters": world.characters,
+        "Quests": world.quests,
+    }
+    listed = " ".join(f"{name}: {', '.join(part) or 'none'}." for name, part in parts.items())
+    print(f"{one_line(world.name)} is sound. {listed}")
+    return 0

@@ -1,0 +1,125 @@
+"""The village as a game. A turn is one person's, and takes as long as its deed does."""
+
+import hashlib
+import json
+from collections.abc import Sequence
+from dataclasses import replace
+
+import msgspec
+from pydantic import ValidationError
+
+from kibitz.games.errors import BadGame
+from kibitz.games.protocol import (
+    IN_ITS_PLACE,
+    Action,
+    GameInfo,
+    GameSpec,
+    Legal,
+    Observation,
+    Restores,
+)
+from kibitz.games.sealing import sealed, unsealed
+from kibitz.games.village import looking
+from kibitz.games.village.deeds import Doing
+from kibitz.games.village.life import DONE, Life
+from kibitz.games.village.parsing import Impossible, parse_deed
+from kibitz.games.village.world import VISITOR, World, time_in_words
+
+_TYPED = Action("").kind
+
+
+class Village:
+    def __init__(self, spec: GameSpec) -> None:
+        try:
+            self.world = world = World.model_validate(spec.options.get("world"))
+        except ValidationError:
+            raise BadGame("The world is damaged", "The save's copy of it cannot be read.") from None
+        fingerprint = hashlib.sha256(json.dumps(spec.options["world"]).encode()).hexdigest()
+        if spec.fingerprint not in ("", fingerprint):
+            raise BadGame("That is another world", "The save was not played in it.")
+        scenery = {
+            "names": world.names,
+            "roles": {key: each.role for key, each in world.characters.items()},
+            "ways": {key: world.neighbours(key) for key in world.places},
+            "quests": {
+                k: [who, world.listed(q.wants), world.listed(q.pays)]
+                for k, (who, q) in world.quests.items()
+            },
+        }
+        key = "".join(filter(str.isalnum, world.name.lower().encode("ascii", "ignore").decode()))
+        people = f"{len(world.characters) - 1} villagers"
+        self.info = GameInfo(
+            f"village-{key}"[:40],
+            world.name,
+            people,
+            len(world.quests),
+            Restores.SNAPSHOT,
+            fingerprint,
+            scenery,
+        )
+        self.life = Life.begun(world)
+        self.life.text = f"{world.about}\n\n{looking.surroundings(world, self.life, VISITOR)}"
+
+    @property
+    def played(self) -> str:
+        return self.life.played
+
+    def observe(self) -> Observation:
+        life = self.life
+        return Observation(
+            life.text,
+            sum(each.status == DONE and each.who == VISITOR for each in life.quests.values()),
+            life.turn,
+            time_in_words(life.clock),
+            actor=life.next,
+            state=msgspec.to_builtins(life),
+        )
+
+    def legal(self) -> Legal:
+        return Legal(open_ended=True)
+
+    def rehearse(self, who: str, texts: Sequence[str], *, is_answer: bool = False) -> Life:
+        """On a copy, which it returns. It raises `Impossible`."""
+        life = self.life.copy()
+        life.events = []
+        for text in texts:
+            Doing(self.world, life, who, is_answer).do(parse_deed(self.world, text))
+        return life
+
+    def act(self, actions: Sequence[Action]) -> Observation:
+        """A person's command is for whom they play, and need not wait for that one's move."""
+        old = self.life
+        is_persons = all(
+            each.kind == _TYPED and not each.args.get(IN_ITS_PLACE) for each in actions
+        )
+        who = old.played if is_persons else old.next
+        try:
+            life = self.rehearse(
+                who, [each.text for each in actions] or [""], is_answer=who == old.answering
+            )
+        except Impossible as fault:
+            return replace(self.observe(), text=str(fault), refused=True)
+        asked = life.answering
+        if who == old.answering or (
+            asked and life.people[asked].talks_to not in life.company(asked)
+        ):
+            life.answering = ""
+        life.turn, life.text = (
+            old.turn + 1,
+            "\n".join(e.text for e in life.events if e.verb != "leave"),
+        )
+        if not life.answering:
+            life.clock = max(life.clock, min(each.free_at for each in life.people.values()))
+        for person in life.people.values():
+            person.asleep &= person.free_at > life.clock
+        self.life = life
+        return self.observe()
+
+    def snapshot(self) -> bytes:
+        return sealed(self.life)
+
+    def restore(self, snapshot: bytes) -> None:
+        self.life = unsealed(snapshot, Life)
+
+    def close(self) -> None:
+        """It holds nothing open."""

@@ -1,0 +1,1 @@
+"""The Mind pane: episodes, facts, skills and working memory."""

@@ -1,0 +1,1 @@
+"""The village on the screen."""

@@ -177,6 +177,10 @@ class FakeOllama(Loopback):
                 _send(exchange, 200, {"logprobs": [{"top_logprobs": top}]} if top else {})
             case ["api", "chat"]:
                 self._chat(exchange, json.loads(data))
+            case ["api", "embed"]:
+                texts = json.loads(data)["input"]
+                letters = [[text.count(chr(code)) for code in range(97, 123)] for text in texts]
+                _send(exchange, 200, {"embeddings": letters})
             case ["api", "version"]:
                 _send(exchange, 200, {"version": self.version})
             case ["api", "tags"]:

@@ -111,7 +111,7 @@ class Mind:
 
     def blurred(self, trace: Trace, text: str) -> str:
         cast: Mapping[str, Sequence[str]] = self.state.get(CAST, {})
-        others = [name for name in cast.get("people", ()) if name != self.title]
+        others = [name for name in cast.get("people", ()) if name.lower() != self.title.lower()]
         return blurred(
             text, trace.details_lost(self.now, self.rate), others, cast.get("places", ())
         )

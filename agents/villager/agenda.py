@@ -89,7 +89,7 @@ async def _planned(
         return {"subtasks": subtasks[1:]}
     if way.source in (procedures.MODEL, procedures.SEARCH):
         me.seat.remark(
-            Remark("skill", f"{me.written.name} learns to {subtasks[0]}: {'; '.join(way.steps)}.")
+            Remark("skill", f"{me.mind.title} learns to {subtasks[0]}: {'; '.join(way.steps)}.")
         )
     return {
         "subtask": subtasks[0],

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import astuple, dataclass
+from itertools import islice
 
 from kibitz.agents.memory.mind import FACTS, Mind
 from kibitz.agents.memory.working import Working
@@ -20,7 +21,7 @@ _VERBS = {
     "go": "go|walk|visit|head|find|see|meet",
 }
 _NO_STEPS = ("say", "whisper", "become", "look", "inventory", "quests", "help")
-_DEEPEST = 4
+_DEEPEST, _WIDEST = 4, 8
 
 
 @dataclass(frozen=True)
@@ -149,18 +150,18 @@ class Chores:
         return sorted({step for way in (*ways, *self._endings(aim)) for step in way})
 
     def _getting(self, item: str, count: int, depth: int = 0) -> Iterator[list[str]]:
+        """The whole count is tried first, since that works again whatever is in hand by then."""
         if (lacking := count - self._game.life.people[self._who].has.get(item, 0)) <= 0:
             yield []
             return
-        for way in self._ways_to_get(item, lacking) if depth < _DEEPEST else ():
-            starts: list[list[str]] = [[]]
-            for part, needed in (
-                self._world.items[item].made_of.items() if way[-1].startswith("make") else ()
-            ):
-                starts = [
-                    a + b for a in starts for b in self._getting(part, needed * lacking, depth + 1)
-                ][:8]
-            yield from (start + way for start in starts)
+        for amount in dict.fromkeys((count, lacking)) if depth < _DEEPEST else ():
+            for way in self._ways_to_get(item, amount):
+                starts: list[list[str]] = [[]]
+                parts = self._world.items[item].made_of if way[-1].startswith("make") else {}
+                for part, needed in parts.items():
+                    ways = list(islice(self._getting(part, needed * amount, depth + 1), _WIDEST))
+                    starts = [start + more for start in starts for more in ways][:_WIDEST]
+                yield from (start + way for start in starts)
 
     def search(self, task: str) -> list[str]:
         if (aim := self._aim(task)) is None or aim.verb in ("go", "find"):

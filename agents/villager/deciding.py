@@ -47,7 +47,7 @@ def _decision(me: Character, texts: Sequence[str], by: str, why: str, **errand: 
     return Decision(
         actions,
         by,
-        f"{me.written.name}: {why}",
+        f"{me.mind.title}: {why}",
         errand={"who": me.key, **errand},
         aside=me.key != VISITOR,
     )

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from kibitz.agents.memory.atoms import Atom, parse_atom
 from kibitz.agents.memory.forgetting import Trace
 from kibitz.agents.memory.guide import content_words
@@ -11,13 +13,14 @@ from kibitz.agents.memory.recollecting import Lore
 from kibitz.agents.memory.reflecting import reflect
 from kibitz.agents.memory.working import Note, Working
 from kibitz.agents.villager.lore import common_knowledge
+from kibitz.games.village.deeds import capital
 from kibitz.games.village.life import Event, Life
 from kibitz.games.village.world import World, time_in_words
 
 NEWS = 0.45
 """From this importance on, a thing is worth passing on."""
 _SEEN = {"go": 0.1, "leave": 0.1, "give": 0.4, "reward": 0.5, "offer": 0.4, "accept": 0.3}
-_TO_ONESELF = 0.25
+_PERSONAL, _TO_ONESELF = ("give", "reward", "offer", "accept"), 0.25
 _PRESSING = re.compile(
     r"(?i)\b(remember|secret|important|have you heard|promise|danger\w*|stole\w*|dead|died|kill\w*"
     r"|fire|treasure|gold|my name)\b"
@@ -26,9 +29,15 @@ _SECRET = re.compile(r"(?i)\b(secret|between us|(do not|don't|never) tell|tell n
 _SMALL_TALK, _RETOLD = 0.2, 0.95
 
 
-def conveys(line: str, text: str, share: float = 0.6) -> bool:
+def _carried(line: str, text: str) -> float:
+    """The share of the text's words that the line has."""
     words = content_words(re.sub(r"(?i)have you heard|this is a secret|remember this", "", text))
-    return len(words & content_words(line)) >= max(2, share * len(words))
+    shared = len(words & content_words(line))
+    return shared / len(words) if shared > 1 else 0
+
+
+def conveys(line: str, text: str, share: float = 0.6) -> bool:
+    return _carried(line, text) >= share
 
 
 def news_of(mind: Mind) -> Iterator[tuple[str, Trace]]:
@@ -43,7 +52,7 @@ def news_of(mind: Mind) -> Iterator[tuple[str, Trace]]:
 
 def seed(mind: Mind, world: World, lore: Lore) -> None:
     character, now = world.characters[mind.name], mind.now
-    for key, value in (("title", character.name), ("rate", character.forgetting)):
+    for key, value in (("title", capital(character.name)), ("rate", character.forgetting)):
         mind.state.set(mind.at(key), value)
     for atom in common_knowledge(world):
         mind.believe(
@@ -85,58 +94,67 @@ def _said(
     }
     if line.rstrip().endswith("?") and not re.search(r"[.!]", line):
         return _SMALL_TALK, "", {}
-    for _, trace in news_of(speaker):
-        if conveys(line, trace.text):
-            return round(max(trace.importance * _RETOLD, NEWS), 2), trace.topic, facts
+    known = (trace for _, trace in news_of(speaker))
+    source = max(
+        known, key=lambda trace: _carried(line, speaker.blurred(trace, trace.text)), default=None
+    )
+    if source and conveys(line, speaker.blurred(source, source.text)):
+        return round(max(source.importance * _RETOLD, NEWS), 2), source.topic, facts
     if not is_a_persons or len(content_words(line)) < 2:
         return _SMALL_TALK, "", facts
     importance = 0.85 if _PRESSING.search(line) else 0.6 if len(content_words(line)) > 3 else 0.4
     return importance, f"turn.{turn}" * (importance >= NEWS), facts
 
 
-def _seen_facts(event: Event, life: Life, who: str) -> Iterator[Atom]:
-    if event.verb in ("go", "leave") and event.actor != who:
+def _seen_facts(event: Event, life: Life, mind: Mind) -> Iterator[Atom]:
+    """It also drops its belief in things that it sees are gone."""
+    has_come, lying = event.verb == "go" and event.actor == mind.name, life.lying[event.place]
+    if has_come:
+        yield from (Atom("at", (other, event.place)) for other in life.company(mind.name))
+    elif event.verb in ("go", "leave"):
         yield Atom("at", (event.actor, event.thing))
-    elif event.verb == "go":
-        yield from (Atom("at", (other, event.place)) for other in life.company(who))
-    if (event.verb in ("go", "drop") and event.actor == who) or event.verb == "drop":
-        yield from (
-            Atom("lies", (item, event.place)) for item, n in life.lying[event.place].items() if n
+    for item, count in lying.items() if has_come or event.verb in ("take", "drop") else ():
+        if count:
+            yield Atom("lies", (item, event.place))
+        else:
+            mind.state.delete(mind.at(FACTS, f"lies({item},{event.place})"))
+
+
+def _trace_of(event: Event, actor: Mind, world: World, life: Life, turn: int) -> Note:
+    """As a bystander has it."""
+    when, scene = time_in_words(life.began).partition(",")[0], f"{event.place} {life.began // 120}"
+    trace = Trace(event.text, actor.now, _SEEN.get(event.verb, 0.2), [turn], scene=scene, when=when)
+    if event.verb in ("say", "whisper"):
+        importance, topic, facts = _said(event, actor, turn, event.actor == life.played)
+        secret, who = bool(_SECRET.search(event.words)), world.names[event.actor]
+        said = replace(
+            trace, text=event.words, importance=importance, who=who, secret=secret, topic=topic
         )
+        return Note(said, facts)
+    if event.verb not in ("go", "leave"):
+        trace = replace(
+            trace,
+            text=f"At {world.names[event.place]}, {event.text}".replace(", The ", ", the ", 1),
+        )
+    return Note(replace(trace, topic=f"turn.{turn}" * (event.verb == "reward")))
 
 
 def take_in(minds: dict[str, Mind], world: World, lore: Lore, life: Life, turn: int) -> None:
     for event in life.events:
         if event.verb in ("wait", "work", "sleep", "stay") or not event.witnesses:
             continue
-        is_speech, actor = event.verb in ("say", "whisper"), minds[event.actor]
-        importance, topic, told = _SEEN.get(event.verb, 0.2), "", dict[str, str]()
-        if is_speech:
-            importance, topic, told = _said(event, actor, turn, event.actor == life.played)
-        when = time_in_words(life.clock).partition(",")[0]
-        for who in event.witnesses:
-            mind, is_mine = minds[who], who in (event.actor, event.other)
-            where = f" (at {world.names[event.place]})" * (
-                not is_speech and event.verb not in ("go", "leave")
+        noted = _trace_of(event, minds[event.actor], world, life, turn)
+        for mind in (minds[who] for who in event.witnesses):
+            trace, seen = noted.trace, _seen_facts(event, life, mind)
+            if mind.name in (event.actor, event.other) and event.verb in _PERSONAL:
+                trace = replace(trace, importance=trace.importance + _TO_ONESELF)
+            note(
+                mind,
+                Note(
+                    trace,
+                    noted.facts | {str(a): a.in_words(lore.wording, lore.names) for a in seen},
+                ),
             )
-            trace = Trace(
-                event.words if is_speech else event.text + where,
-                mind.now,
-                importance
-                + _TO_ONESELF * (is_mine and event.verb in ("give", "reward", "offer", "accept")),
-                [turn],
-                who=world.names[event.actor] * is_speech,
-                scene=f"{event.place} {life.clock // 120}",
-                when=when,
-                secret=is_speech and bool(_SECRET.search(event.words)),
-                topic=topic or f"turn.{turn}" * (event.verb == "reward"),
-            )
-            facts = told | {
-                str(a): a.in_words(lore.wording, lore.names) for a in _seen_facts(event, life, who)
-            }
-            if event.verb == "take":
-                mind.state.delete(mind.at(FACTS, f"lies({event.thing},{event.place})"))
-            note(mind, Note(trace, facts))
             if trace.topic:
                 heard = mind.get("heard_by", trace.topic, default=[])
                 mind.state.set(mind.at("heard_by", trace.topic), sorted({*heard, *event.witnesses}))

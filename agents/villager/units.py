@@ -137,7 +137,9 @@ class Mood(Unit[Thought]):
 
     def by_rule(self, thought: Thought) -> None:
         is_wary = ("give", thought.listener) in thought.forbidden
-        thought.slots["mood"] = "wary" if is_wary else "curious" if "?" in thought.heard else "calm"
+        thought.slots["mood"] = (
+            "wary" if is_wary else "curious" if thought.heard.endswith("?") else "calm"
+        )
 
 
 class Intent(Unit[Thought]):
@@ -231,10 +233,10 @@ class Answer(Unit[Thought]):
         told += [
             in_full(note.trace)
             for note in me.working.fresh
-            if note.trace.topic and not note.trace.secret
+            if note.trace.topic and not note.trace.secret and note.trace.text != thought.heard
         ]
         best = max(told, key=lambda text: len(asked & content_words(text)), default="")
-        if "?" in thought.heard and thought.intent == ANSWER and asked & content_words(best):
+        if thought.heard.endswith("?") and thought.intent == ANSWER and asked & content_words(best):
             return capital(best)[:380]
         sayings = me.written.sayings or ["Is that so?" if thought.heard else "Good day to you."]
         return Random(f"{me.seat.seed}:{thought.turn}").choice(sayings)[:380]

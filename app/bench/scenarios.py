@@ -103,6 +103,7 @@ def judged(save: Save, story: Story, planning: Sequence[int]) -> dict[str, Outco
     meals = [turn.number for turn in turns if turn.actor == "dov" and turn.action.startswith("eat")]
     reused = len(meals) > 1 and not any(number > meals[0] for number in planning)
     skills = Mind(state, "dov").part(SKILLS).values()
+    reused = reused and [each["uses"] for each in skills] == [len(meals)]
     return {
         "fact": Outcome(_holds(state, "ada", story.boat), says(boat, story.boat), boat.by == MODEL),
         "secret": Outcome(

@@ -147,9 +147,8 @@ class Doing:
         for item, count in paid.items():
             self._hand(self.who, standing.who, item, count)
         standing.status, short = DONE, ", which is less than was promised" * (paid != promised)
-        words = (
-            f"pays {self._name(standing.who)} {self.world.listed(paid)}{short}. The quest is done."
-        )
+        wanted = self.world.listed(self.world.quests[key][1].wants)
+        words = f"pays {self._name(standing.who)} {self.world.listed(paid)} for {wanted}{short}."
         self._seen(Deed("reward", standing.who, key), words)
 
     def _trade(self, deed: Deed) -> int:

@@ -81,7 +81,7 @@ class Village:
     def rehearse(self, who: str, texts: Sequence[str], *, is_answer: bool = False) -> Life:
         """On a copy, which it returns. It raises `Impossible`."""
         life = self.life.copy()
-        life.events = []
+        life.events, life.began = [], life.clock
         for text in texts:
             Doing(self.world, life, who, is_answer).do(parse_deed(self.world, text))
         return life

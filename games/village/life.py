@@ -47,6 +47,8 @@ class Life(msgspec.Struct):
     """Who has been spoken to, and so moves next."""
     quests: dict[str, Standing] = {}
     turn: int = 0
+    began: int = 0
+    """The clock when the last turn was played."""
     events: list[Event] = []
     text: str = ""
 

@@ -10,6 +10,7 @@ from textual.style import Style
 from textual.widget import Widget
 
 from kibitz.games.protocol import GameInfo
+from kibitz.games.village.world import time_in_words
 from kibitz.saves.turn import Remark, Turn
 from kibitz.screens.feed import Feed
 from kibitz.screens.ink import BAD, COOL, GOOD, LIT, MUTED, WARN, ink, joined, lines
@@ -145,9 +146,9 @@ class VillageView(Vertical):
             for e in events
             if e["verb"] not in _UNTOLD[:2] or turn.by == "human"
         ]
-        if told and (hour := life["clock"] // 60) != self._hour:
+        if told and (hour := life["began"] // 60) != self._hour:
             self._hour = hour
-            told.insert(0, ink(f"── {turn.observation['place']}", _FAINT))
+            told.insert(0, ink(f"── {time_in_words(life['began'])}", _FAINT))
         return told
 
     def _event(self, event: Mapping[str, Any], life: Life) -> Content:

@@ -107,7 +107,7 @@ def test_an_action_that_its_state_forbids_and_an_unreachable_state_are_both_told
 
 
 def test_the_shipped_playbooks_are_sound(cli):
-    assert list(shipped_playbooks()) == ["adventurer", "balanced", "economy", "rush"]
+    assert set(shipped_playbooks()) >= {"adventurer", "balanced", "designer", "economy", "rush"}
     for name in shipped_playbooks():
         assert "is sound" in cli("playbook", "check", name).out
     assert cli("playbook", "show", "rush").out == shipped_playbooks()["rush"].read_text()

@@ -1,0 +1,225 @@
+import json
+from dataclasses import replace
+
+import pytest
+
+from kibitz.agents.memory.amendment import Amendment
+from kibitz.agents.memory.mind import EPISODES, FACTS, SKILLS, Mind
+from kibitz.agents.runner import commands, events
+from kibitz.agents.villager.reading import WORLDS
+from kibitz.app.villages import village_spec
+from tests.driving import asked, new_game, old_game, prompt_of, running, until
+from tests.fake_ollama import FakeModel, Stall, Status, valid_answer
+
+MILL = WORLDS["mill"].read_text()
+FLOUR = ["go mill", "make 2 flour"]
+
+
+@pytest.fixture
+def mill(home, tmp_path):
+    def request(*swaps, model="fake"):
+        text = MILL
+        for old, new in swaps:
+            text = text.replace(old, new)
+        (tmp_path / "w.yaml").write_text(text)
+        return replace(new_game(home, model=model), spec=village_spec(str(tmp_path / "w.yaml"), 1))
+
+    return request
+
+
+def says(line, **more):
+    return {"reasoning": "I must answer.", "say": line, **more}
+
+
+def mind(run, who):
+    return Mind(run.runner.play.state, who)
+
+
+async def talk(run, line):
+    """Returns the answer, and leaves the game paused."""
+    since = len(run.turns)
+    run.send(commands.Play(line, in_passing=True))
+    await until(lambda: len(run.turns) > since)
+    return await run.step()
+
+
+async def test_an_answer_asks_itself_then_recalls_by_logic_and_by_word(mill, fake):
+    fake.script.extend(
+        [{"questions": ["Who am I fond of?"]}, says("Nobody, I am sure.", mood="wary")]
+    )
+    async with running(mill(), fake) as run:
+        turn = await talk(run, "Odo, who brings the flowers?")
+        slots = mind(run, "odo").part("slots")
+    assert (turn.actor, turn.by, turn.action) == (
+        "odo",
+        "model",
+        "say to visitor: Nobody, I am sure.",
+    )
+    assert list(asked(fake.requests[0])) == ["questions"]
+    assert list(asked(fake.requests[1])) == ["reasoning", "mood", "intent", "say"]
+    prompt, whys = prompt_of(fake.requests[1]), dict(turn.recalled)
+    assert "It is Odo who leaves flowers on Petra's step. (This is a secret.)" in prompt
+    assert whys["Odo fond of Petra."] == "fond_of(odo,petra) follows from the rules"
+    assert (slots["mood"], slots["questions"].split("\n")[1]) == ("wary", "Who am I fond of?")
+
+
+async def test_the_units_run_in_the_order_that_is_written(mill, fake):
+    order = ("    forgetting: 0.6", "    units: [mood, recall, reply]")
+    fake.script.extend([{"mood": "sad", "questions": []}, says("Go away, Gandalf.")])
+    async with running(mill(order), fake) as run:
+        assert "Gandalf" in (await talk(run, "Hello, Odo")).action
+    assert [list(asked(each)) for each in fake.requests] == [
+        ["mood", "questions"],
+        ["reasoning", "say"],
+    ]
+    assert "You feel sad." in prompt_of(fake.requests[1])
+
+
+@pytest.mark.parametrize(
+    ("reply", "why"),
+    [
+        (says("It is I who leaves the flowers on her step."), "that gives away a secret"),
+        (says("Here, take this loaf."), "you have no loaf to hand over"),
+        (says("Of course, yes.", give="loaf"), "you have no loaf to give"),
+        (says("Ask my cousin Gandalf."), "you know of no Gandalf"),
+        (says(""), "must be words"),
+        (says("Error: model not loaded"), "must be words"),
+        ({"error": "out of memory"}, "must be words"),
+        ("", "the reply is empty"),
+    ],
+)
+async def test_a_bad_line_is_turned_back_and_never_spoken_or_remembered(mill, fake, reply, why):
+    fake.script.extend([{"questions": ["Error: no"]}, reply, reply])
+    async with running(mill(), fake) as run:
+        turn = await talk(run, "Odo, may I have a loaf")
+        minds = json.dumps(run.runner.play.state.get(("minds",)))
+    assert (turn.by, turn.action) == ("fallback", "say to visitor: Is that so?")
+    assert why in fake.requests[2]["messages"][-1]["content"]
+    assert not [word for word in ("Error", "Gandalf", 'memory"}', "take this") if word in minds]
+
+
+async def test_a_gift_and_a_plan_are_carried_out(mill, fake):
+    reply = says("Here is some flour.", give="flour", plan="go to the bakery, then dance")
+    fake.script.extend([{"questions": []}, reply])
+    async with running(mill(), fake) as run:
+        turn = await talk(run, "Odo, give me flour and visit the bakery")
+        assert mind(run, "odo").get("agenda", "task") == "go to the bakery"
+    assert turn.observation["state"]["people"]["visitor"]["has"]["flour"] == 1
+
+
+async def test_the_players_line_goes_ahead_of_a_villager_who_is_thinking(mill, fake):
+    fake.script.extend([Stall(), {"questions": []}, says("Good day, stranger."), Stall()])
+    async with running(mill(), fake) as run:
+        await run.type("wait 5")
+        await until(lambda: fake.requests)
+        run.send(commands.Play("Odo, good morning"))
+        await until(lambda: len(fake.requests) == 4)
+    assert [(turn.actor, turn.by) for turn in run.turns[:3]] == [
+        ("visitor", "human"),
+        ("visitor", "human"),
+        ("odo", "model"),
+    ]
+    assert "Good day, stranger." in run.turns[2].text
+
+
+async def test_a_failing_server_pauses_a_takeover(mill, fake):
+    fake.answer, _ = valid_answer, fake.script.extend([Status(500)] * 5)
+    async with running(mill(), fake) as run:
+        run.send(commands.Play("Odo, good morning"))
+        await until(lambda: run.all(events.Failed))
+        assert (run.all(events.ModeChanged)[-1].mode, len(run.turns)) == (events.Mode.PAUSED, 1)
+
+
+async def test_a_skill_is_tried_mended_and_then_reused_with_no_call(mill, fake):
+    alone = ('routine: {"09:00": get 2 flour', 'routine: {"08:00": "get 2 flour; drop 2 flour"')
+    tries = iter([["go mill"], [*FLOUR, "go mill"]])
+    fake.answer = lambda body: (
+        {"steps": next(tries)} if "steps" in asked(body) else valid_answer(body)
+    )
+    quiet = [("has: {flour: 3}", "playbook: recluse"), ("playbook: gossip", "model: none")]
+    async with running(mill(alone, *quiet), fake) as run:
+        await run.type("go bakery", "wait 1440", "wait 60")
+        await until(lambda: sum(turn.action == "make 2 flour" for turn in run.turns) == 2)
+        odo = mind(run, "odo")
+    planning = [prompt_of(each) for each in fake.requests if "steps" in asked(each)]
+    assert len(planning) == 2
+    assert "You tried: go mill. It failed: The task is still not done." in planning[1]
+    assert [(s["steps"], s["by"], s["uses"]) for s in odo.part(SKILLS).values()] == [
+        (FLOUR, "model", 2)
+    ]
+    assert any("It failed" in each["text"] for each in odo.part(EPISODES).values())
+
+
+async def test_a_task_in_free_words_is_split_by_the_model(mill, fake):
+    fake.answer = lambda body: (
+        {"subtasks": ["fly to the moon", "go to the mill"]}
+        if "subtasks" in asked(body)
+        else valid_answer(body)
+    )
+    async with running(
+        mill(('"10:00": get a loaf', '"08:00": spy on the neighbours')), fake
+    ) as run:
+        await run.type("wait 5")
+        await until(
+            lambda: ("petra", "go mill") in [(turn.actor, turn.action) for turn in run.turns]
+        )
+        assert mind(run, "petra").part("splits") == {"spy on the neighbours": ["go to the mill"]}
+
+
+async def test_a_model_reflects_and_only_facts_that_were_stated_are_kept(mill, fake):
+    facts = [
+        {"subject": "the brook", "relation": "hides", "object": "trout"},
+        {"subject": "Petra", "relation": "is", "object": "a witch"},
+    ]
+    fake.answer = lambda body: (
+        {"matter": [1], "facts": facts} if "matter" in asked(body) else valid_answer(body)
+    )
+    async with running(mill(("    forgetting: 0.6", "    playbook: recluse")), fake) as run:
+        told = await run.type("whisper to odo: The brook hides some very large trout.")
+        await until(lambda: len(run.turns) > 1)
+        await run.type("go bakery", "wait 600")
+        await until(lambda: "hides(brook,trout)" in mind(run, "odo").part(FACTS))
+        odo, petra = (json.dumps(mind(run, who).get()) for who in ("odo", "petra"))
+        assert mind(run, "odo").trace(FACTS, "hides(brook,trout)").sources == [told.number]
+    assert ("witch" in odo, "trout" in petra) == (False, False)
+
+
+async def test_a_character_has_its_own_model_and_files(mill, fake, home):
+    fake.models["other"] = FakeModel()
+    own = "    model: other\n    memory: You hate Mondays."
+    async with running(mill(("    forgetting: 0.6", own)), fake) as run:
+        file = await until(lambda: (path := home / "saves/s.minds/odo.md").exists() and path)
+        file.write_text(file.read_text().replace("Mondays", "Fridays"))
+        await run.expect(events.Remarked)
+        (home / "saves/s.minds/odo.yaml").write_text("states: 7")
+        assert "odo.yaml, line 1" in (await run.expect(events.Refused)).problem.message
+        await talk(run, "Hello, Odo")
+    assert {each["model"] for each in fake.requests} == {"other"}
+    assert "You hate Fridays." in prompt_of(fake.requests[-1])
+
+
+async def test_a_persons_changes_to_a_mind_count_rewind_and_resume(mill, home):
+    async with running(mill(model="none")) as run:
+        await run.step()
+        await run.step()
+        await run.do(
+            commands.Amend(Amendment("odo", EPISODES, "add", text="The key is in the well.")),
+            events.Remarked,
+        )
+        assert "in the well" in (await talk(run, "Odo, where is the key?")).action
+        await run.rewind(2)
+        assert "in the well" not in (await talk(run, "Odo, where is the key?")).action
+        await run.do(commands.Switch("main"), events.Opened)
+    async with running(old_game(home)) as run:
+        assert mind(run, "odo").trace(EPISODES, "2").text == "The key is in the well."
+
+
+async def test_a_person_can_take_any_character_over(mill):
+    async with running(mill(model="none")) as run:
+        await run.type("become odo")
+        turn = await run.type("drop flour")
+        await run.type("wait 20")
+        await until(
+            lambda: any(each.actor == "visitor" and each.by != "human" for each in run.turns)
+        )
+    assert (turn.actor, turn.text) == ("odo", "Odo drops 1 flour.")

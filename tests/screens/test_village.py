@@ -1,0 +1,39 @@
+from kibitz.agents.runner.events import Mode
+from kibitz.agents.runner.plan import Plan
+from kibitz.app.launching import Wishes
+from kibitz.app.tui import Direct
+from tests.driving import until
+from tests.screens.piloting import opened
+
+WISHES = Wishes({"embedder": "none"}, Plan(paused=True), seed=1, name="s", world="mill")
+
+
+def direct(launcher):
+    return Direct(
+        lambda name, agree: launcher.new_game("village", name, agree, WISHES), "none", False
+    )
+
+
+async def test_talking_and_looking_into_a_mind():
+    async with opened((120, 40), direct) as window:
+        await window.see("paused")
+        await window.press("t")
+        window.play.board.command.value = "Odo, who sells [b]flour?"
+        await window.press("enter")
+        await window.see("Odo to the visitor: Odo sells flour")
+        await window.see("who sells [b]flour?")
+        await window.press("escape", "B", "c", "z")
+        await window.see("It is Odo who leaves flowers")
+        await window.see("pinned · strength")
+        await window.press("p")
+        await window.see("Left alone, it is out of reach in")
+        await window.press("right", "slash", *"sells", "enter")
+        await window.see("Odo · 2")
+        await window.press("down")
+        await window.see("Recalled: at turn 2, the fact sells(odo,flour,1)")
+        await window.press("d")
+        await window.see("Odo · 1")
+        await window.press("a")
+        await window.type("x")
+        await window.see("is not a fact like")
+        await until(lambda: window.play.standing.mode is Mode.PAUSED)

@@ -96,6 +96,7 @@ class VillageView(Vertical):
         super().__init__()
         self._names = _Names(game.scenery)
         self._roster, self.transcript = _Roster(game.scenery, self._names), Feed(id="view")
+        self.transcript.auto_links = False
         self._life: Life | None = None
         self._hour = -1
 

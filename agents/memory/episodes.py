@@ -1,6 +1,7 @@
 """Searching a mind's episodes. Every agent and `kibitz bench recall` come through here."""
 
 from collections.abc import Callable
+from math import log
 from typing import TYPE_CHECKING
 
 from kibitz.agents.memory.cues import Cues, cues_of
@@ -14,6 +15,8 @@ if TYPE_CHECKING:
 
 _BATCH = 32
 _MOST_FADED_ROUNDS = 4
+_IMPORTANCE = 2
+"""Its weight. Without it, chatter about a thing buries the thing itself."""
 
 
 class Episodes:
@@ -68,7 +71,11 @@ class Episodes:
             index.traits["gone"][[hit.row for key, hit in found.items() if key not in hits]] = True
             if len(hits) >= min(count, len(found)):
                 break
-        return dict(list(hits.items())[:count])
+
+        def weight(key: str) -> float:
+            return hits[key].score + _IMPORTANCE * log(mind.trace(EPISODES, key).importance or 0.01)
+
+        return {key: hits[key] for key in sorted(hits, key=weight, reverse=True)[:count]}
 
     async def search(
         self, question: str, embedder: "Embedder | None", count: int

@@ -5,7 +5,7 @@ import re
 from kibitz.agents.memory.guide import content_words
 from kibitz.agents.models.replies import BadReply, text_of
 from kibitz.agents.villager.noticing import conveys, news_of
-from kibitz.agents.villager.thought import Thought
+from kibitz.agents.villager.thought import CHAT, Thought
 from kibitz.games.village.parsing import LONGEST_LINE, mentioned
 from kibitz.games.village.world import COINS
 
@@ -16,6 +16,7 @@ _MACHINE_TALK = re.compile(
 _HANDS_OVER = re.compile(
     r"(?i)\b(here(,| is|'s| are)|take (this|these|my|an?|it)|give you|have (this|my))\b"
 )
+_SAME = 0.8
 _NAME = re.compile(r"(?<=[a-z,] )[A-Z][a-z]{2,}")
 
 
@@ -32,7 +33,20 @@ def as_spoken(thought: Thought, given: object) -> str:
         raise BadReply('"say" must be words that you speak')
     if line.lower().strip(".?! ") == thought.heard.lower().strip(".?! "):
         raise BadReply("that only repeats what was said to you. Answer it")
+    if re.match(rf"(?i)(as )?{name} \w+(ed|s|id)\b|your own words", line):
+        raise BadReply('"say" must be your very words, and no story about you')
+    if thought.intent == CHAT and thought.news:
+        # Or it would try again at every meeting, and the rumour would never travel.
+        if not conveys(line, thought.news):
+            raise BadReply(f"that does not tell your news: {thought.news}")
+    elif not thought.heard.endswith("?") and _is_stale(thought, line):
+        raise BadReply("that has just been said. Say something new")
     return line
+
+
+def _is_stale(thought: Thought, line: str) -> bool:
+    said = [note.trace.text for note in thought.me.working.notes if note.trace.who]
+    return any(conveys(line, text, _SAME) and conveys(text, line, _SAME) for text in said)
 
 
 def objection(thought: Thought) -> str:

@@ -222,3 +222,13 @@ def test_a_bad_amendment_changes_nothing(change, cause):
     with pytest.raises(BadInput, match=cause):
         amend(state, change, 1)
     assert state.revision == before
+
+
+async def test_chatter_about_a_thing_does_not_bury_the_thing():
+    mind = Mind(State())
+    told = mind.keep(Trace("My boat is the Otter.", importance=0.85))
+    for _ in range(2):
+        mind.keep(Trace("A boat, a fine boat, is what a boat is called by all.", importance=0.2))
+    episodes = Episodes(mind)
+    await episodes.catch_up(None)
+    assert list(await episodes.search("What is my boat?", None, 1)) == [told]

@@ -82,6 +82,7 @@ async def test_the_units_run_in_the_order_that_is_written(mill, fake):
         (says("Here, take this loaf."), "you have no loaf to hand over"),
         (says("Of course, yes.", give="loaf"), "you have no loaf to give"),
         (says("Ask my cousin Gandalf."), "you know of no Gandalf"),
+        (says("Odo nodded, and smiled."), "no story about you"),
         (says(""), "must be words"),
         (says("Error: model not loaded"), "must be words"),
         ({"error": "out of memory"}, "must be words"),
@@ -223,3 +224,14 @@ async def test_a_person_can_take_any_character_over(mill):
             lambda: any(each.actor == "visitor" and each.by != "human" for each in run.turns)
         )
     assert (turn.actor, turn.text) == ("odo", "Odo drops 1 flour.")
+
+
+async def test_gossip_must_carry_its_news_and_nothing_is_said_twice(mill, fake):
+    weather, news = "What fine weather for baking bread.", "Somebody has left flowers on my step!"
+    replies = says(weather, intent="chat"), says(news, intent="chat")
+    fake.script.extend([{"questions": []}, *replies, {"questions": []}, says(news), says(weather)])
+    async with running(mill(("at: bakery\n    has", "at: mill\n    has")), fake) as run:
+        assert news in (await talk(run, "Petra, good morning")).action
+        assert weather in (await talk(run, "Petra, how odd")).action
+    assert "does not tell your news" in fake.requests[2]["messages"][-1]["content"]
+    assert "has just been said" in fake.requests[5]["messages"][-1]["content"]

@@ -227,7 +227,10 @@ async def test_a_person_can_take_any_character_over(mill):
 
 
 async def test_gossip_must_carry_its_news_and_nothing_is_said_twice(mill, fake):
-    weather, news = "What fine weather for baking bread.", "Somebody has left flowers on my step!"
+    weather, news = (
+        "What fine weather for baking bread.",
+        "Somebody left flowers on my step, 3 mornings running!",
+    )
     replies = says(weather, intent="chat"), says(news, intent="chat")
     fake.script.extend([{"questions": []}, *replies, {"questions": []}, says(news), says(weather)])
     async with running(mill(("at: bakery\n    has", "at: mill\n    has")), fake) as run:

@@ -83,6 +83,6 @@ def speed(arguments):
     sys.path.insert(0, arguments.pcg)
     for name, grids, theirs in _cases():
         sides = [partial(DOMAINS[name].evaluate, grid) for grid in grids], [*map(theirs, grids)]
-        rounds = [[_mean_milliseconds(side) for side in sides] for _ in range(5)]
+        rounds = [[_mean_milliseconds(side) for side in sides] for _ in range(3)]
         own, other = map(median, zip(*rounds, strict=True))
         print(f"{name}, {len(grids)} levels: {own:.3f} ms against {other:.2f}, {other / own:.1f}x")

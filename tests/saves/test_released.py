@@ -46,3 +46,13 @@ class TestFormat1:
     def test_a_new_game_starts_with_the_games_memory(self, cli, ollama):
         cli("play", "--json", "--model", "fake", "--turns", 1)
         assert "Keep the lantern lit." in json.dumps(ollama.requests[0]["messages"])
+
+
+@pytest.mark.parametrize(("name", "turns"), [("match", 12), ("design", 3), ("mill", 30)])
+def test_a_match_a_design_and_a_village_replay_and_play_on(cli, home, name, turns):
+    shutil.copytree(RELEASED / "format-1-kinds", home, dirs_exist_ok=True)
+    assert cli("branches", name, "--json").objects[0]["turns"] == turns
+    assert cli("verify", name, "--json").objects[0]["same"]
+    assert cli("fork", name, "--at", 1).status == 0
+    ran = cli("resume", name, "--json", "--turns", 1)
+    assert (ran.status, ran.summary["turns"]) == (0, 2)

@@ -208,7 +208,7 @@ class DebugScreen(WatchScreen):
 
         explanation = (
             f"Play goes on from there, on a new branch; {self.branch.name} stays as it is. "
-            "Your edits of the memory always come along."
+            "Your edits of memory.md always come along."
         )
         fields: list[Line | Tick] = [
             Line("Name", placeholder="optional"),

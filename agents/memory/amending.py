@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from kibitz.agents.memory.amendment import Amendment
 from kibitz.agents.memory.atoms import Atom, parse_atom
 from kibitz.agents.memory.forgetting import Trace
-from kibitz.agents.memory.mind import EPISODES, FACTS, MINDS, SKILLS, Mind
+from kibitz.agents.memory.mind import EPISODES, FACTS, MINDS, SKILLS, WORDING, Mind
 from kibitz.agents.memory.procedures import MOST_STEPS
 from kibitz.saves.errors import BadInput
 from kibitz.saves.plaintext import one_line, straighten
@@ -56,6 +56,8 @@ def amend(state: State, change: Amendment, turn: int) -> str:
         old = mind.trace(part, key)
         mind.put(part, key, replace(old, pinned=not old.pinned))
     state.add(mind.at("amended"))
+    if part == FACTS and change.verb != PIN:  # It draws them again when it next acts.
+        state.delete(mind.at("inferred"))
     verb = {ADD: "added to", EDIT: "edited one of", DELETE: "deleted one of"}.get(change.verb)
     pinning = "pinned one of" if mind.part(part).get(key, {}).get("pinned") else "unpinned one of"
     return f"You {verb or pinning} the {part} of {mind.title}."
@@ -75,7 +77,7 @@ def _write(mind: Mind, change: Amendment, text: str, turn: int) -> None:
         atom = _atom(text)
         if not is_new:
             mind.state.delete(mind.at(FACTS, key))
-        mind.put(FACTS, str(atom), replace(new, text=atom.in_words()))
+        mind.put(FACTS, str(atom), replace(new, text=atom.in_words(*mind.state.get(WORDING, ()))))
     elif is_new:
         mind.keep(new)
     else:

@@ -20,6 +20,7 @@ SECONDS = 3
 """Of the processor's time. A busy machine may take far longer by the clock."""
 _SECONDS_BY_THE_CLOCK = 60
 _FORBIDDEN = re.compile(r"#(?!count\b|sum\b|min\b|max\b)\s*\w*|@\w*|&\w*")
+_QUOTED_OR_FOREIGN = re.compile(r'(?s)%\*.*?\*%|%[^\n]*|"(?:[^"\\\n]|\\.)*"|([^\t\n\r -~])')
 
 
 class BadRules(ValueError):
@@ -91,6 +92,10 @@ def conclusions(rules: str, facts: Sequence[Atom]) -> list[Atom]:
     # Directives can run code and read files. They are refused in comments and strings too.
     if found := _FORBIDDEN.search(rules):
         raise BadRules(f"{found[0]} is not allowed.", rules.count("\n", 0, found.start()) + 1)
+    # clingo dies while it reports half of such a character.
+    if found := next((each for each in _QUOTED_OR_FOREIGN.finditer(rules) if each[1]), None):
+        cause = f"{found[1]!r} is not allowed: names have only a to z, digits and _."
+        raise BadRules(cause, rules.count("\n", 0, found.start()) + 1)
     if not (reply := _solved(rules + "\n" + "".join(f"{fact}." for fact in facts))):
         raise Endless("a rule never finishes, so it was stopped.")
     answer = json.loads(reply)

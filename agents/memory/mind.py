@@ -12,7 +12,7 @@ from kibitz.agents.memory.atoms import Atom, parse_atom
 from kibitz.agents.memory.forgetting import Trace, blurred
 from kibitz.saves.state import Address, State
 
-MINDS, CLOCK, CAST = "minds", ("clock",), ("cast",)
+MINDS, CLOCK, CAST, WORDING = "minds", ("clock",), ("cast",), ("wording",)
 EPISODES, FACTS, SKILLS = "episodes", "facts", "skills"
 AGENT = "agent"
 """The name of the mind in a game that has one player."""

@@ -7,7 +7,8 @@ from kibitz.agents.memory import procedures
 from kibitz.agents.memory.procedures import Procedures
 from kibitz.agents.protocol import CONTROL, MODEL, RULE, SKILL
 from kibitz.agents.villager.character import Character
-from kibitz.games.village.parsing import parse_deed
+from kibitz.games.village.deeds import WAKES_AT
+from kibitz.games.village.parsing import Deed, parse_deed
 from kibitz.games.village.world import minutes_of
 from kibitz.saves.turn import Remark
 
@@ -19,8 +20,8 @@ _BY = {
 }
 
 
-def take_on(me: Character, task: str) -> None:
-    me.set("agenda", {"task": task})
+def take_on(me: Character, task: str, due: int | None = None) -> None:
+    me.set("agenda", {"task": task, "due": me.game.life.clock if due is None else due})
     me.seat.state.set(me.mind.at("last", task), me.game.life.clock)
 
 
@@ -30,26 +31,30 @@ def follow_routine(me: Character) -> None:
     times = {clock - (clock - minutes_of(time)) % 1440: task for time, task in routine.items()}
     if times and (latest := max(times)) > me.mind.get("routine", default=-1):
         me.set("routine", latest)
-        take_on(me, times[latest])
+        take_on(me, times[latest], latest)
 
 
-def _is_needless(me: Character, step: str) -> bool:
-    deed, people = parse_deed(me.game.world, step), me.game.life.people
-    goal = (
-        deed.thing
-        if deed.verb == "go"
-        else people[deed.person].place
-        if deed.verb == "find"
-        else ""
-    )
-    return goal == me.body.place
+def _destination(me: Character, deed: Deed) -> str:
+    if deed.verb == "find":
+        return me.game.life.people[deed.person].place
+    return deed.thing if deed.verb == "go" else ""
+
+
+def _is_needless(me: Character, step: str, due: int) -> bool:
+    deed = parse_deed(me.game.world, step)
+    if deed.verb == "sleep":  # Once the night is over, it would last through the next bedtime.
+        return (me.game.life.clock - WAKES_AT) // 1440 > (due - WAKES_AT) // 1440
+    return _destination(me, deed) == me.body.place
 
 
 def _objection(me: Character, step: str, forbidden: Collection[tuple[str, ...]]) -> str:
     if why := me.chores.rehearse("", [step]):
         return why
     deed = parse_deed(me.game.world, step)
-    return "I know better than to." * ((deed.verb, deed.person or deed.thing) in forbidden)
+    deeds = {(deed.verb, deed.person or deed.thing)}
+    if (place := _destination(me, deed)) != me.body.place:
+        deeds.add(("go", place))
+    return "I know better than to." * any(each in forbidden for each in deeds)
 
 
 async def next_step(
@@ -66,7 +71,7 @@ async def next_step(
                 "agenda",
                 agenda | {"steps": [], "subtasks": [*again, *agenda["subtasks"]], "retried": True},
             )
-        elif steps and _is_needless(me, steps[0]):
+        elif steps and _is_needless(me, steps[0], agenda["due"]):
             me.set("agenda", agenda | {"steps": steps[1:]})
         elif steps:
             return steps[0], agenda["by"], f"To {agenda['subtask']}."

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any, cast
 
-from kibitz.agents.memory.mind import CAST, CLOCK
+from kibitz.agents.memory.mind import CAST, CLOCK, WORDING
 from kibitz.agents.prompts import render
 from kibitz.agents.protocol import HUMAN, Decision, Seat
 from kibitz.agents.villager import activities, agenda, deciding, noticing
@@ -37,6 +37,7 @@ class Cast:
         self.seat.state.set(
             CAST, {part: [world.names[key] for key in keys] for part, keys in parts.items()}
         )
+        self.seat.state.set(WORDING, [dict(self._lore.wording), dict(self._lore.names)])
         for key, each in self._all.items():
             noticing.seed(each.mind, world, self._lore)
             each.set("persona", f"{each.written.persona} {each.written.voice}")

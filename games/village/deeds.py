@@ -7,7 +7,7 @@ from kibitz.games.village.life import DONE, OFFERED, TAKEN, Event, Life, Standin
 from kibitz.games.village.parsing import Deed, Impossible, mentioned
 from kibitz.games.village.world import COINS, World
 
-_A_WALK, _A_WORD, _WAKES_AT, _LONGEST_WAIT = 10, 2, 6 * 60, 24 * 60
+_A_WALK, _A_WORD, WAKES_AT, _LONGEST_WAIT = 10, 2, 6 * 60, 24 * 60
 
 
 def capital(text: str) -> str:
@@ -246,7 +246,7 @@ class Doing:
 
     def _sleep(self, deed: Deed) -> int:
         self._seen(deed, "goes to sleep.", only=[])
-        return (_WAKES_AT - max(self.life.clock, self.life.people[self.who].free_at)) % 1440 or 1440
+        return (WAKES_AT - max(self.life.clock, self.life.people[self.who].free_at)) % 1440 or 1440
 
     def _look(self, deed: Deed) -> int:
         return self._told(deed, looking.surroundings(self.world, self.life, self.who))

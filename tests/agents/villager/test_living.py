@@ -238,3 +238,33 @@ async def test_gossip_must_carry_its_news_and_nothing_is_said_twice(mill, fake):
         assert weather in (await talk(run, "Petra, how odd")).action
     assert "does not tell your news" in fake.requests[2]["messages"][-1]["content"]
     assert "has just been said" in fake.requests[5]["messages"][-1]["content"]
+
+
+async def test_a_missed_bedtime_is_not_made_up_for_by_day(mill):
+    guest = (
+        "characters:\n  visitor: {name: Guest, role: guest, persona: Tired., at: mill,"
+        ' routine: {"22:00": sleep}}\n'
+    )
+    async with running(mill(("characters:\n", guest), model="none")) as run:
+        while (turn := await run.step()).actor != "visitor":
+            pass
+        assert turn.action != "sleep"
+
+
+async def test_a_forbidden_place_is_not_reached_by_finding_somebody(mill):
+    rule = "fond_of(P, Q) :- leaves_gifts(P, Q).", "forbidden(go, bakery) :- me(odo)."
+    async with running(mill(rule, ("get 2 flour", "find petra"), model="none")) as run:
+        await run.step(30)
+        assert "find petra" not in [turn.action for turn in run.turns if turn.actor == "odo"]
+        assert "I know better" in json.dumps(mind(run, "odo").state.get(("minds", "odo")))
+
+
+async def test_an_added_fact_has_the_worlds_words_and_voids_old_conclusions(mill):
+    wording = "rules: |", 'wording: {owes: "{1} owes {2} {3} coins"}\nrules: |'
+    async with running(mill(wording, model="none")) as run:
+        await talk(run, "Odo, whom are you fond of?")
+        assert mind(run, "odo").part("inferred")
+        change = Amendment("odo", FACTS, "add", text="owes(odo, petra, 5)")
+        await run.do(commands.Amend(change), events.Remarked)
+        assert mind(run, "odo").trace(FACTS, "owes(odo,petra,5)").text == "Odo owes Petra 5 coins."
+        assert not mind(run, "odo").part("inferred")

@@ -31,6 +31,7 @@ def line_of(text):
         ("  petra:", "  Petra:", "'Petra' is not an id"),
         ("  petra:", "  flour:", "flour is in use already (items)"),
         ("  fond_of(P, Q) :- leaves", "  fond_of(P, R) :- leaves", "bad rules: unsafe"),
+        ("  fond_of(P, Q) :- leaves", "  café(P, Q) :- leaves", "'é' is not allowed"),
         ("    role: miller", "\trole: miller", "not valid YAML"),
     ],
 )

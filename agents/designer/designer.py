@@ -25,7 +25,7 @@ from kibitz.saves.turn import Remark
 EDITS = ("totals", "edits")
 _PLAN, _REJECTED, _HINTS, _UNCONCLUDED = ("plan",), ("rejected",), ("hints",), ("unconcluded",)
 _SENTENCE = 160
-_HINT_LIFE = 12
+_HINT_LIFE, _PATIENCE = 12, 3
 _PASS = (Action("pass", "pass"),)
 
 
@@ -42,13 +42,13 @@ class Designer:
     async def decide(self, number: int, seen: Observation) -> Decision:
         facts = {**self._tactics.facts(number, seen.score), **self.facts(seen)}
         if self.seat.options.model == NO_MODEL:
-            transition = self._tactics.by_guards(facts)
-            why = f"To {transition.target}, as {transition.condition} " if transition else ""
-            decision = self._by_tree(Decision((), CONTROL, "", transition), facts, None)
-            tactic = self._tactics.playbook.states[
-                transition.target if transition else facts["tactic"]
-            ]
-            return replace(decision, actions=decision.actions or _PASS, reasoning=why + tactic.do)
+            return self._by_playbook(facts, CONTROL)
+        is_hinted = any(number - turn < _PATIENCE for turn, _ in self.seat.state.get(_HINTS, ()))
+        if facts["stalled"] >= _PATIENCE and not facts["met"] and not is_hinted:
+            words = f"{facts['stalled']} steps have gained nothing, so the playbook takes this one."
+            decision = self._by_playbook(facts, FALLBACK)
+            if decision.actions != _PASS:
+                return replace(decision, remarks=(Remark("fallback", words),))
         budget, tools = await self.seat.model.budget(), self._tools(facts)
         reminders = await self._diary.recall(number, self.game.sheet.says)
         lines = [*reminders, *self._standing(number, facts, tools)]
@@ -64,6 +64,13 @@ class Designer:
             remark = Remark("invalid", f"Two bad replies: {str(problem).rstrip('.')}.")
             decision = Decision(_PASS, FALLBACK, remarks=(remark,))
         return replace(decision, offered=tuple(tools), recalled=recalled)
+
+    def _by_playbook(self, facts: Mapping[str, Any], by: str) -> Decision:
+        transition = self._tactics.by_guards(facts)
+        why = f"To {transition.target}, as {transition.condition} " if transition else ""
+        decision = self._by_tree(Decision((), by, "", transition), facts, None)
+        tactic = self._tactics.playbook.states[transition.target if transition else facts["tactic"]]
+        return replace(decision, actions=decision.actions or _PASS, reasoning=why + tactic.do)
 
     def _tools(self, facts: Mapping[str, Any]) -> list[str]:
         """The model may change its tactic in the same reply."""

@@ -1,5 +1,5 @@
 # Rough a level out, make it valid, bring it to its targets, then work on the brief.
-# The trees design when there is no model, and whenever a model calls the tool `playbook`.
+# The trees design when there is no model, when a model calls the tool `playbook`, and when it stalls.
 name: Designer
 game: levels
 start: rough out

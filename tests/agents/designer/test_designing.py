@@ -174,3 +174,14 @@ async def test_a_rejected_edit_is_not_made_again(design, fake):
         await until(lambda: len(run.all(events.AtAction)) == 2)
     assert run.all(events.AtAction)[1].action == "line 1 0 1 5 wall"
     assert "Too long." in json.dumps(fake.requests[1]["messages"])
+
+
+async def test_the_playbook_steps_in_when_the_model_stalls_and_a_hint_holds_it_off(design, fake):
+    fake.answer = lambda body: reply(WALL | {"y2": 7})  # It cuts the level in two.
+    async with running(design(), fake) as run:
+        await run.step(3)
+        await run.do(commands.Hint("Try a wall."), events.Remarked)
+        await run.step(4)
+    assert [turn.by for turn in run.turns] == ["model"] * 6 + ["fallback"]
+    assert run.turns[-1].actions[0]["args"] == {"by": "tree"}
+    assert run.turns[-1].score > run.turns[-2].score

@@ -1,7 +1,7 @@
 """What the runner needs for each kind of game, listed by name and imported when it is played."""
 
 import os
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from importlib import import_module
 from pathlib import Path
@@ -19,7 +19,9 @@ KINDS = {
     "starcraft": "kibitz.agents.starcraft.kind",
     "levels": "kibitz.agents.designer.kind",
     "village": "kibitz.agents.villager.kind",
+    "any": "kibitz.agents.general.kind",
 }
+_PLAYED_AS = dict.fromkeys(("exec", "window", "plugin"), "any")
 
 
 @dataclass(frozen=True)
@@ -45,6 +47,12 @@ class Kind:
     """More fields for the summary of a run, from its last turn."""
     rests: Callable[["Turn"], str] = lambda turn: ""
     """Why play pauses after this turn, though it could go on."""
+    as_reply: Callable[[Sequence[str]], Mapping[str, Any] | None] = lambda texts: {
+        "action": texts[0]
+    }
+    """The fields of a model's reply that would play these actions. None if no reply can."""
+    needs_game: bool = True
+    """Whether an agent looks at the game to decide, and not only at the observation."""
 
     @property
     def playbooks(self) -> dict[str, Path]:
@@ -52,8 +60,13 @@ class Kind:
         return {path.stem: path for path in sorted(self.playbook.parent.glob("*.yaml"))}
 
 
+def played_as(name: str) -> str:
+    """The key in `KINDS` for a `GameSpec.kind`."""
+    return _PLAYED_AS.get(name, name)
+
+
 def kind_named(name: str) -> Kind:
-    kind: Kind = import_module(KINDS[name]).KIND
+    kind: Kind = import_module(KINDS[played_as(name)]).KIND
     return kind
 
 

@@ -138,12 +138,15 @@ class Agent(Protocol):
 
     def returned(self, decision: Decision, seen: Observation) -> None:
         """Take in that the game is back at the turn that a decision asked for."""
+        raise AssertionError("this agent never goes back")
 
     def stop_search(self) -> None:
         """Make do with what the scout has found so far."""
+        return
 
     def has_spent_its_budget(self) -> bool:
         """With no model: the scout has used all its steps, and its finds have been played."""
+        return False
 
     def facts(self, seen: Observation) -> Mapping[str, Any]:
         """The values of this kind of game's `Kind.facts`."""

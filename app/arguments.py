@@ -1,29 +1,14 @@
 """The commands and their flags. docs/commands.md is generated from this."""
 
 import argparse
-import math
 from argparse import ArgumentParser
 from collections.abc import Callable, Sequence
 from typing import Any
 
 from kibitz.app.bench.flags import add_bench_flags, add_results_flags
+from kibitz.app.flag_types import number
 from kibitz.app.level_flags import add_domain, add_output, add_terms
-
-
-def _number(kind: type[int] | type[float], least: float, most: float) -> Callable[[str], Any]:
-    def read(text: str) -> float:
-        try:
-            value = kind(text)
-        except ValueError:
-            value = math.nan
-        if not least <= value <= most:
-            whole = "whole " if kind is int else ""
-            raise argparse.ArgumentTypeError(
-                f"{text!r} is not a {whole}number from {least:,} to {most:,}"
-            )
-        return value
-
-    return read
+from kibitz.app.train.flags import add_saves, add_train_flags
 
 
 class _Version(argparse.Action):
@@ -100,7 +85,7 @@ def _playing(command: ArgumentParser) -> None:
     flag(
         "--scout-steps",
         metavar="N",
-        type=_number(int, 0, 10**12),
+        type=number(int, 0, 10**12),
         help="the scout's budget for the run, in game steps (default 0: no limit)",
     )
     flag("--context", metavar="N", type=int, help="in tokens (default 8192, or the model's limit)")
@@ -117,8 +102,8 @@ def _playing(command: ArgumentParser) -> None:
         help="your own commands, one a line, played first; with no --turns or --seconds "
         "a headless run ends after them and needs no model",
     )
-    flag("--turns", metavar="N", type=_number(int, 0, 10**9), help="how many more turns, yours too")
-    flag("--seconds", metavar="N", type=_number(float, 0, 10**9), help="a time budget")
+    flag("--turns", metavar="N", type=number(int, 0, 10**9), help="how many more turns, yours too")
+    flag("--seconds", metavar="N", type=number(float, 0, 10**9), help="a time budget")
     flag(
         "--break",
         dest="breakpoints",
@@ -141,7 +126,7 @@ def _starting(command: ArgumentParser) -> None:
     command.add_argument(
         "--seed",
         metavar="N",
-        type=_number(int, -(2**31), 2**31 - 1),
+        type=number(int, -(2**31), 2**31 - 1),
         help="the game's seed and the agent's (default: a random one)",
     )
     _playing(command)
@@ -160,7 +145,7 @@ def _levels(verb: Callable[[str, str], ArgumentParser]) -> None:
     check.add_argument(
         "--seconds",
         metavar="N",
-        type=_number(float, 0, 10**6),
+        type=number(float, 0, 10**6),
         default=5,
         help="a solver's time for each level (default 5)",
     )
@@ -206,11 +191,35 @@ def _match(command: ArgumentParser) -> None:
     flag("--interval", metavar="N", type=int, help="game seconds between decisions (default 10)")
 
 
+def _outside(command: ArgumentParser, *, is_new: bool) -> None:
+    flag = command.add_argument_group("another program").add_argument
+    flag("--exec", metavar="COMMAND", help="a line-based game to run in a pseudo-terminal")
+    flag("--window", metavar="TITLE", help="a game in an X11 window, by all or part of its title")
+    if not is_new:
+        return
+    flag("--score", metavar="PATTERN", help="a regular expression whose group is the score")
+    flag("--score-command", metavar="TEXT", help="typed after each turn, to have the score said")
+    flag("--prompt", metavar="PATTERN", help="how the text ends when the game waits for a line")
+    flag(
+        "--quiet",
+        metavar="N",
+        type=number(float, 0.05, 60),
+        help="seconds of silence that end an answer (default 0.5)",
+    )
+    flag("--language", metavar="CODE", help="of the game, as Tesseract names it (default: eng)")
+    flag(
+        "--repeatable",
+        action="store_true",
+        default=None,
+        help="the same lines always get the same answers, so it can rewind by replay",
+    )
+
+
 def _debugging(on_save: Callable[[str, str], ArgumentParser]) -> None:
     replay = on_save("replay", "watch a save again; it needs no model and no story file")
     _branch(replay)
     replay.add_argument(
-        "--speed", metavar="N", type=_number(float, 0.01, 10**6), help="turns a second (default 1)"
+        "--speed", metavar="N", type=number(float, 0.01, 10**6), help="turns a second (default 1)"
     )
     replay.add_argument("--at", metavar="N", type=int, help="open paused at this turn")
 
@@ -279,6 +288,7 @@ def parser() -> ArgumentParser:
     )
     _starting(play)
     _match(play)
+    _outside(play, is_new=True)
 
     def on_save(name: str, summary: str) -> ArgumentParser:
         made = command(name, summary)
@@ -290,6 +300,7 @@ def parser() -> ArgumentParser:
     resume.add_argument("--story", metavar="FILE", help="where the story file is, if it has moved")
     _sc2_url(resume.add_argument)
     _playing(resume)
+    _outside(resume, is_new=False)
 
     _json(command("saves", "list the saves"))
     show = on_save("show", "print the turns of a branch")
@@ -303,17 +314,29 @@ def parser() -> ArgumentParser:
     bench = command("bench", "measure games, agents, models and aids over several seeds")
     add_bench_flags(bench)
     _yes(bench)
-    of_memory = bench.add_subparsers(dest="verb", metavar="OF MEMORY", title="other benches")
-    recall = command("recall", "measure memory's recall on a LoCoMo file", of_memory)
+    others = bench.add_subparsers(dest="verb", metavar="OTHER", title="other benches")
+    recall = command("recall", "measure memory's recall on a LoCoMo file", others)
     recall.add_argument("file", metavar="FILE")
-    village = command("village", "play the village's scenarios, and give their rates", of_memory)
+    village = command("village", "play the village's scenarios, and give their rates", others)
     village.add_argument("--model", metavar="NAME", help="beside none, which always runs")
     village.add_argument(
-        "--runs", metavar="N", type=_number(int, 1, 1000), default=5, help="default 5"
+        "--runs", metavar="N", type=number(int, 1, 1000), default=5, help="default 5"
     )
     for each in (recall, village):
         each.set_defaults(module="bench_memory")
         _embedder(each.add_argument)
+        _json(each)
+        _yes(each)
+    picks = command("picks", "how often models pick the scout's command among six", others)
+    picks.set_defaults(module="bench_picks")
+    add_saves(picks)
+    picks.add_argument("--models", "--model", metavar="NAME", action="append", help="to test")
+    picks.add_argument(
+        "--most", metavar="N", type=number(int, 1, 10**6), help="questions from each route"
+    )
+    train = command("train", "teach a model from saves, and import it into Ollama")
+    add_train_flags(train)
+    for each in (picks, train):
         _json(each)
         _yes(each)
     add_results_flags(command("results", "see what benches measured, and open their runs"))
@@ -350,6 +373,17 @@ def parser() -> ArgumentParser:
     command("check", "validate a world", world).add_argument("file", metavar="FILE")
     command("show", "print a shipped world, to start your own from", world).add_argument(
         "name", metavar="NAME", nargs="?", default="mill", help="mill (the default) or eelmouth"
+    )
+
+    serve = command("serve", "show the app in a browser, on this machine only")
+    serve.add_argument(
+        "--port", metavar="N", type=number(int, 0, 65535), default=8000, help="default 8000"
+    )
+    serve.add_argument(
+        "command",
+        metavar="COMMAND",
+        nargs=argparse.REMAINDER,
+        help="such as play zork1 (default: the home screen)",
     )
 
     doctor = command("doctor", "check the set-up, and say how to fix it")

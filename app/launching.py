@@ -1,7 +1,9 @@
 """Turning what the user asked for, by flags or on the home screen, into a runner."""
 
 import random
+import sys
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -10,15 +12,17 @@ from kibitz.agents.kinds import find_playbook
 from kibitz.agents.options import NO_MODEL, Options
 from kibitz.agents.runner.events import Event
 from kibitz.agents.runner.plan import NewGame, OldGame, Plan
-from kibitz.app import matches, villages
+from kibitz.app import matches, outsiders, villages
 from kibitz.app.models import Models
 from kibitz.app.settings import Settings
+from kibitz.games import plugins
 from kibitz.games.errors import BadGame, GameError
+from kibitz.games.outside import terms
 from kibitz.games.protocol import GameSpec
 from kibitz.games.starcraft.rules import KIND, address_of, is_address
 from kibitz.saves.errors import BadInput
 from kibitz.screens.offer import Agree
-from kibitz.screens.services import WORKSHOP, GameChoice, Launch, Shelf
+from kibitz.screens.services import OUTSIDE, WORKSHOP, GameChoice, Launch, Shelf
 
 if TYPE_CHECKING:
     from kibitz.agents.runner.runner import Runner
@@ -43,9 +47,15 @@ class Wishes:
     """Some of `matches.FLAGS`."""
     design: Mapping[str, Any] = field(default_factory=dict)
     """Some of `designs.FLAGS`."""
+    outside: Mapping[str, Any] = field(default_factory=dict)
+    """Some of `outsiders.FLAGS`."""
     world: str = ""
     may_ask: bool = True
     """Whether a download that the game can do without may be offered."""
+
+
+def is_plugin(game: str) -> bool:
+    return bool(game) and game.lower() in plugins.installed(plugins.GAMES)
 
 
 def fitting_source(spec: GameSpec, source: str) -> str:
@@ -86,7 +96,11 @@ class Launcher:
         bundled, *others = found.values()
         workshop = GameChoice(WORKSHOP, "Level workshop", "design a level")
         village = GameChoice(villages.NAME, "Eelmouth", "a village")
-        return [bundled, self._starcraft(), workshop, village, *others]
+        added = (
+            GameChoice(name, name, "from a package") for name in plugins.installed(plugins.GAMES)
+        )
+        outside = GameChoice(OUTSIDE, "Another program", "in a terminal or a window")
+        return [bundled, self._starcraft(), workshop, village, *added, *others, outside]
 
     def _starcraft(self) -> GameChoice:
         try:
@@ -139,6 +153,16 @@ class Launcher:
     def exports(self) -> Path:
         return self.settings.home / "exports"
 
+    def run_aside(self, words: list[str]) -> None:
+        import subprocess
+
+        with subprocess.Popen([sys.executable, "-P", "-m", "kibitz.app", *words]) as process:
+            while process.poll() is None:
+                with suppress(KeyboardInterrupt):  # That is for the command.
+                    process.wait()
+        with suppress(EOFError, KeyboardInterrupt):
+            input("Press Enter to go back to Kibitz. ")
+
     def remember(self, key: str, value: str) -> None:
         self.settings.remember(key, value)
 
@@ -169,6 +193,8 @@ class Launcher:
         """A save's story may have moved, or the save may have come from another machine."""
         if spec.kind == KIND:
             return matches.source_today(spec.source, self.settings.sc2path)
+        if spec.kind in terms.KINDS:
+            return outsiders.vouched_source(self.settings.home, spec)
         if spec.kind != "adventure":
             return spec.source
         from kibitz.games.adventure.library import find_again
@@ -181,7 +207,10 @@ class Launcher:
 
         wishes = wishes or Wishes()
         seed = random.randrange(1, 10**6) if wishes.seed is None else wishes.seed
-        if matches.is_match(game):
+        if wishes.outside:
+            spec = outsiders.outside_spec(wishes.outside, seed)
+            outsiders.vouch(self.settings.home, spec)
+        elif matches.is_match(game):
             spec = matches.match_spec(game, wishes.match, self.settings.sc2path, seed)
         elif game == WORKSHOP and wishes.design:
             from kibitz.app.designs import design_spec
@@ -189,6 +218,8 @@ class Launcher:
             spec = design_spec(wishes.design, seed)
         elif villages.is_village(game):
             spec = villages.village_spec(wishes.world or game, seed)
+        elif is_plugin(game):
+            spec = GameSpec(plugins.KIND, game.lower(), seed)
         else:
             spec = GameSpec("adventure", self.story(game, agree), seed)
         # What config.toml says of agents and aids is said of adventures.
@@ -225,6 +256,12 @@ class Launcher:
 
         parse_playbook(read_playbook(path), str(path), KIND)
 
+    def check_outside(self, asked: Mapping[str, Any]) -> None:
+        outsiders.outside_spec(asked, 0)
+
+    def new_outside(self, asked: Mapping[str, Any], model: str, agree: Agree) -> Launch:
+        return self.new_game("", model, agree, Wishes(outside=asked))
+
     def new_design(self, asked: Mapping[str, Any], model: str, agree: Agree) -> Launch:
         return self.new_game(WORKSHOP, model, agree, Wishes(design=asked))
 
@@ -252,6 +289,11 @@ class Launcher:
         with Save.read(path) as opened:
             stored = describe(opened, wishes.branch).model
             spec = spec_of(opened)
+            if wishes.outside:
+                if wishes.outside.keys() != {spec.kind}:
+                    raise BadInput("That is another kind of game", f"The save is of: {spec.kind}.")
+                spec = replace(spec, source=wishes.outside[spec.kind])
+                outsiders.vouch(self.settings.home, spec)
             source = (
                 fitting_source(spec, wishes.source) if wishes.source else self.source_today(spec)
             )

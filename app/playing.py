@@ -1,8 +1,9 @@
 """What `play` and `resume` share: their flags, and running with a screen or without."""
 
+import os
 import sys
 from argparse import Namespace
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -10,6 +11,7 @@ from typing import Any
 from kibitz.agents.kinds import find_playbook
 from kibitz.agents.options import Options, parse_aids
 from kibitz.agents.runner.plan import Plan
+from kibitz.app import outsiders
 from kibitz.app.launching import Launcher, Wishes
 from kibitz.app.matches import FLAGS
 from kibitz.app.terminal import agreeing, say
@@ -29,9 +31,13 @@ def read_commands(path: Path) -> list[str]:
     return [line.removeprefix(">").strip() for line in lines if line]
 
 
-def match_flags(arguments: Namespace) -> dict[str, Any]:
-    given = {name: getattr(arguments, name, None) for name in FLAGS}
+def flags_given(arguments: Namespace, names: Iterable[str]) -> dict[str, Any]:
+    given = {name: getattr(arguments, name, None) for name in names}
     return {name: value for name, value in given.items() if value is not None}
+
+
+def match_flags(arguments: Namespace) -> dict[str, Any]:
+    return flags_given(arguments, FLAGS)
 
 
 def is_headless(arguments: Namespace) -> bool:
@@ -49,8 +55,7 @@ def wishes_of(arguments: Namespace) -> Wishes:
         "recall",
         "embedder",
     )
-    given = {name: getattr(arguments, name) for name in names}
-    changes = {name: value for name, value in given.items() if value is not None}
+    changes = flags_given(arguments, names)
     if arguments.aids is not None:
         changes["aids"] = parse_aids(arguments.aids)
     Options(**changes)
@@ -72,13 +77,15 @@ def wishes_of(arguments: Namespace) -> Wishes:
         changes,
         plan,
         None if arguments.playbook is None else find_playbook(arguments.playbook),
+        outside=flags_given(arguments, outsiders.FLAGS),
         may_ask=not is_headless(arguments) or arguments.yes,
         needs_model=not is_headless(arguments) or plan.turns is None or plan.turns > len(commands),
     )
 
 
 def has_terminal() -> bool:
-    return bool(sys.stdin and sys.stdin.isatty() and sys.stdout.isatty())
+    is_served = "web_driver" in os.environ.get("TEXTUAL_DRIVER", "")
+    return is_served or bool(sys.stdin and sys.stdin.isatty() and sys.stdout.isatty())
 
 
 def need_terminal(advice: str = "To play without one, use `kibitz play --headless`.") -> None:

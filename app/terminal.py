@@ -2,10 +2,11 @@
 
 import json
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from kibitz.saves.plaintext import one_line, plain
+from kibitz.screens import offer as offers
 from kibitz.screens.offer import Agree, Declined, Offer, size_in_words
 
 
@@ -45,20 +46,20 @@ def agreeing(yes: bool) -> Agree:
             print(f"{plain(question)}? [y/N] ", end="", file=sys.stderr, flush=True)
             if sys.stdin.readline().strip().lower() not in ("y", "yes"):
                 raise Declined("Not downloaded", f"You said no to {offer.what}.")
-        _download(offer)
+        show_job(offer.what, offer.size, offer.accept)
 
     return agree
 
 
-def _download(offer: Offer) -> None:
+def show_job(name: str, size: int | None, job: Callable[[offers.Progress], None]) -> None:
     from rich.console import Console
     from rich.progress import BarColumn, DownloadColumn, Progress, TextColumn, TimeRemainingColumn
 
     label = TextColumn("{task.description}", markup=False)
     columns = label, BarColumn(), DownloadColumn(), TimeRemainingColumn()
     with Progress(*columns, console=Console(stderr=True), redirect_stdout=False) as bar:
-        task = bar.add_task(offer.what, total=offer.size)
-        offer.accept(
+        task = bar.add_task(name, total=size)
+        job(
             lambda what, done, total: bar.update(
                 task, description=one_line(what, 40), completed=done, total=total
             )

@@ -1,5 +1,6 @@
 """What every game offers: observe, act, snapshot, restore, and say what is legal now."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
@@ -141,3 +142,8 @@ class Peopled(Protocol):
     @property
     def played(self) -> str:
         """The actor that a person's commands are for."""
+
+
+def key_for(title: str) -> str:
+    """A `GameInfo.key` made of any title."""
+    return re.sub(r"\W+", "-", title.lower()).strip("-")[:40] or "game"

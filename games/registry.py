@@ -10,6 +10,9 @@ KINDS = {
     "starcraft": "kibitz.games.starcraft.game:StarCraft",
     "levels": "kibitz.games.levels.game:Workshop",
     "village": "kibitz.games.village.game:Village",
+    "exec": "kibitz.games.outside.terminal:Terminal",
+    "window": "kibitz.games.outside.window:Window",
+    "plugin": "kibitz.games.plugins:open_plugin",
 }
 
 

@@ -1,12 +1,13 @@
 """The home screen: pick a game and a model, or resume a save."""
 
+import shlex
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from textual import on, work
-from textual.app import ComposeResult
+from textual.app import ComposeResult, SuspendNotSupported
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical
 from textual.content import Content
@@ -14,6 +15,7 @@ from textual.screen import Screen
 from textual.widgets import Footer, OptionList, Static
 from textual.widgets.option_list import Option
 
+from kibitz.saves.errors import BadInput
 from kibitz.screens.background import in_background
 from kibitz.screens.dialogs.dialog import AskDialog, ProblemDialog, reporting
 from kibitz.screens.dialogs.download import attempt
@@ -22,7 +24,7 @@ from kibitz.screens.ink import BAD, LIT, MUTED, ink, lines
 from kibitz.screens.keys import keys_of
 from kibitz.screens.model_list import ModelList
 from kibitz.screens.offer import Agree
-from kibitz.screens.services import WORKSHOP, GameChoice, Launch, Services
+from kibitz.screens.services import OUTSIDE, WORKSHOP, GameChoice, Launch, Services
 
 if TYPE_CHECKING:
     from kibitz.saves.listing import Listed
@@ -47,6 +49,7 @@ class HomeScreen(Screen[None]):
         Binding("o", "open_file", "open a file", id="open_file", tooltip="Open a story file"),
         Binding("r", "replay", "replay", id="replay", tooltip="Replay the marked save"),
         Binding("b", "benches", "benches", id="benches", tooltip="Results of kibitz bench"),
+        Binding("T", "train", "train", id="train", tooltip="Train a model on the marked save"),
         Binding("question_mark", "help", "help", id="help", tooltip="Help"),
         Binding("q", "app.quit", "quit", id="leave", tooltip="Quit"),
     ]
@@ -101,6 +104,9 @@ class HomeScreen(Screen[None]):
         if game.name == WORKSHOP:
             self._design()
             return
+        if game.name == OUTSIDE:
+            self._outside()
+            return
         if game.maps is None:
             self._new_game(game.name)
             return
@@ -113,6 +119,34 @@ class HomeScreen(Screen[None]):
             )
 
         self.app.push_screen(match_dialog(game, start))
+
+    def _outside(self) -> None:
+        from kibitz.screens.dialogs.outside import outside_dialog
+
+        def start(asked: dict[str, Any]) -> None:
+            self._services.check_outside(asked)
+            self.call_later(
+                self._play, partial(self._services.new_outside, asked, self.models.chosen)
+            )
+
+        self.app.push_screen(outside_dialog(start))
+
+    def action_train(self) -> None:
+        from kibitz.screens.dialogs.training import training_dialog
+
+        at = self.query_one("#saves", OptionList).highlighted
+        if at is None:
+            self.notify("There is no save to learn from yet.")
+            return
+        self.app.push_screen(training_dialog(self._saves[at].save, self._train))
+
+    def _train(self, words: list[str]) -> None:
+        try:
+            with self.app.suspend():
+                self._services.run_aside(words)
+        except SuspendNotSupported:
+            raise BadInput("That needs a terminal", f"Run: kibitz {shlex.join(words)}") from None
+        self.models.reload()
 
     def _design(self) -> None:
         with reporting(self):

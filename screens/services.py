@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 Launch = Callable[[Callable[["Event"], None]], "Runner"]
 """Makes a runner that sends its events to the given function."""
-WORKSHOP = "levels"
+WORKSHOP, OUTSIDE = "levels", "outside"
 
 
 @dataclass(frozen=True)
@@ -68,6 +68,11 @@ class Services(Protocol):
 
     def new_design(self, asked: Mapping[str, Any], model: str, agree: Agree) -> Launch: ...
 
+    def check_outside(self, asked: Mapping[str, Any]) -> None:
+        """`asked` has `exec` or `window`, and some of the flags that go with them."""
+
+    def new_outside(self, asked: Mapping[str, Any], model: str, agree: Agree) -> Launch: ...
+
     def old_game(self, save: str, model: str, agree: Agree) -> Launch:
         """`model` is for a save that has none yet."""
 
@@ -80,5 +85,8 @@ class Services(Protocol):
 
     def exports(self) -> Path:
         """The folder that the screen offers to export into."""
+
+    def run_aside(self, words: list[str]) -> None:
+        """Runs a command of Kibitz's in the terminal, and waits for Enter."""
 
     def remember(self, key: str, value: str) -> None: ...

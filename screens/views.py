@@ -8,6 +8,7 @@ from typing import Protocol, runtime_checkable
 from textual.message import Message
 from textual.widget import Widget
 
+from kibitz.agents.kinds import played_as
 from kibitz.agents.memory.amendment import Amendment
 from kibitz.games.protocol import GameInfo, Observation
 from kibitz.saves.state import State
@@ -19,6 +20,7 @@ VIEWS = {
     "starcraft": "kibitz.screens.starcraft.view:MatchView",
     "levels": "kibitz.screens.levels.view:LevelView",
     "village": "kibitz.screens.village.view:VillageView",
+    "any": "kibitz.screens.adventure.transcript:Transcript",
 }
 STATE_PANES = {
     "adventure": {
@@ -75,7 +77,7 @@ class StatePane(Protocol):
 
 
 def make_view(kind: str, game: GameInfo) -> Widget:
-    return _make(VIEWS[kind], game)
+    return _make(VIEWS[played_as(kind)], game)
 
 
 def make_state_panes(kind: str) -> dict[str, Widget]:

@@ -3,8 +3,7 @@
 The baselines differ only in what they show the model, which is `_prompt`.
 """
 
-import json
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from random import Random
@@ -20,10 +19,20 @@ from kibitz.agents.memory.guide import content_words, is_grounded
 from kibitz.agents.memory.history import History
 from kibitz.agents.memory.recall import RunNotes
 from kibitz.agents.models.budget import Budget
-from kibitz.agents.models.replies import BadReply, object_schema, sentence_schema, text_of
+from kibitz.agents.models.replies import BadReply, as_json, object_schema, sentence_schema, text_of
 from kibitz.agents.options import NO_MODEL
 from kibitz.agents.prompts import render
-from kibitz.agents.protocol import CONTROL, FALLBACK, HUMAN, MODEL, RULE, WALK, Decision, Seat
+from kibitz.agents.protocol import (
+    CONTROL,
+    FALLBACK,
+    HUMAN,
+    MODEL,
+    RULE,
+    WALK,
+    Agent,
+    Decision,
+    Seat,
+)
 from kibitz.games.adventure.game import Adventure
 from kibitz.games.protocol import Action, Observation
 from kibitz.saves.plaintext import one_line
@@ -62,7 +71,7 @@ class Prompt:
     recalled: tuple[tuple[str, str], ...]
 
 
-class Player(ABC):
+class Player(Agent):
     follows_playbook = False
     keeps_memory = False
     messages_kept = 0
@@ -220,7 +229,7 @@ class Player(ABC):
         reply["action"] = decision.worded or decision.action
         if decision.note:
             reply["note"] = decision.note
-        return json.dumps(reply, ensure_ascii=False)
+        return as_json(reply)
 
     def _tell(self, command: str, decision: Decision | None, result: Observation) -> None:
         by = decision.by if decision else ""
@@ -248,16 +257,6 @@ class Player(ABC):
             self.seat.state.append(_REJECTED, reading.normal(remark.action))
         news = render("memory/heard", **vars(remark))
         self.history.tell(news, one_line(news, 300))
-
-    def returned(self, decision: Decision, seen: Observation) -> None:
-        raise AssertionError("a baseline never goes back")
-
-    def stop_search(self) -> None:
-        """A baseline has no scout."""
-        return
-
-    def has_spent_its_budget(self) -> bool:
-        return False
 
     def suggestions(self, seen: Observation) -> list[str]:
         legal = self.seat.game.legal()

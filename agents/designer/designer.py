@@ -14,7 +14,7 @@ from kibitz.agents.models.replies import BadReply, object_schema, sentence_schem
 from kibitz.agents.options import NO_MODEL
 from kibitz.agents.playbook import tree
 from kibitz.agents.prompts import render
-from kibitz.agents.protocol import CONTROL, FALLBACK, HUMAN, MODEL, Decision, Seat
+from kibitz.agents.protocol import CONTROL, FALLBACK, HUMAN, MODEL, Agent, Decision, Seat
 from kibitz.games.levels.calls import MOST_CALLS, BadCall, tools_of
 from kibitz.games.levels.game import FOR_BRIEF, Workshop
 from kibitz.games.levels.person import VERBS
@@ -29,7 +29,7 @@ _HINT_LIFE, _PATIENCE = 12, 3
 _PASS = (Action("pass", "pass"),)
 
 
-class Designer:
+class Designer(Agent):
     follows_playbook = True
 
     def __init__(self, seat: Seat) -> None:
@@ -208,15 +208,6 @@ class Designer:
         remark = await self._briefing.look_back()
         self.seat.state.delete(_UNCONCLUDED)
         self.seat.remark(remark)
-
-    def returned(self, decision: Decision, seen: Observation) -> None:
-        raise AssertionError("a designer never goes back")
-
-    def stop_search(self) -> None:
-        """A design has no scout."""
-
-    def has_spent_its_budget(self) -> bool:
-        return False
 
     def facts(self, seen: Observation) -> Mapping[str, Any]:
         dice = Random(f"{self.seat.seed}:{seen.moves}").randrange(100)

@@ -5,6 +5,7 @@ from typing import Any
 
 from kibitz.agents.designer.designer import EDITS, Designer
 from kibitz.agents.designer.facts import facts_of
+from kibitz.agents.designer.tooling import calls_reply
 from kibitz.agents.kinds import Kind
 from kibitz.games.levels.calls import TOOLS, parse_call
 from kibitz.games.levels.commission import Commission
@@ -53,4 +54,5 @@ KIND = Kind(
     choices={"domain": tuple(DOMAINS), "fate": (KEPT, REJECTED, SET)},
     summarise=_summarise,
     rests=_rests,
+    as_reply=calls_reply,
 )

@@ -64,6 +64,21 @@ def spelled(call: object) -> str:
     return " ".join([tool, *(_argument(tool, name, given.get(name)) for name in names)])
 
 
+def calls_reply(texts: Sequence[str]) -> dict[str, Any] | None:
+    """The other way round. None unless each is a tool's call with all its arguments."""
+    calls = []
+    for tool, *words in filter(None, (each.split() for text in texts for each in text.split(";"))):
+        if tool not in _ARGUMENTS or len(words) != len(_ARGUMENTS[tool]):
+            return None
+        call: dict[str, Any] = {"tool": tool}
+        for name, word in zip(_ARGUMENTS[tool], words, strict=True):
+            call[name] = (
+                word.split("/") if name == "rows" else int(word) if word.isdecimal() else word
+            )
+        calls.append(call)
+    return {"calls": calls} if calls else None
+
+
 def _argument(tool: str, name: str, value: object) -> str:
     if name == "rows":
         rows = value.split() if isinstance(value, str) else value

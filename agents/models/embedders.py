@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from contextlib import closing, suppress
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,9 +15,6 @@ from numpy.typing import NDArray
 from kibitz.agents.models.chat import Embedder
 from kibitz.agents.models.client import OllamaChat
 from kibitz.agents.models.errors import ModelError
-
-if TYPE_CHECKING:
-    from tokenizers import CompiledTokenizer
 
 Vectors = list[NDArray[np.float32]]
 
@@ -30,19 +27,19 @@ class MiniLM:
         self._folder = folder
 
     @cached_property
-    def _parts(self) -> "tuple[Any, CompiledTokenizer]":
+    def _parts(self) -> tuple[Any, Any]:
         import onnxruntime
         from tokenizers import Tokenizer
 
         model, tokenizer = (str(self._folder / name) for name in self.FILES)
         options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads, options.log_severity_level = (
-            1,
-            4,
-        )  # The model needs the cores.
+        options.intra_op_num_threads = 1  # The model needs the cores.
+        options.log_severity_level = 4
         try:
             session = onnxruntime.InferenceSession(model, options, ["CPUExecutionProvider"])
-            return session, Tokenizer.from_file(tokenizer).compile()
+            # From version 1 it must be compiled, and transformers holds it below that.
+            read: Any = Tokenizer.from_file(tokenizer)
+            return session, read.compile() if hasattr(read, "compile") else read
         except Exception as error:  # Neither library has an error family.
             raise ModelError(
                 "The embedder is damaged", f"Delete {self._folder}, and Kibitz offers it again."

@@ -87,6 +87,10 @@ def _with_tags(reply: dict[str, Any]) -> dict[str, Any]:
     return tagged | reply
 
 
+def as_json(reply: Mapping[str, Any]) -> str:
+    return json.dumps(reply, ensure_ascii=False)
+
+
 def text_of(value: object, limit: int) -> str:
     return one_line(value, limit) if isinstance(value, str) else ""
 

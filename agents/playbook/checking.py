@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator
 from typing import Any
 
 from kibitz.agents.expression import Expression, suggestion
-from kibitz.agents.kinds import KINDS, Kind, kind_named
+from kibitz.agents.kinds import KINDS, Kind, kind_named, played_as
 from kibitz.agents.playbook import tree
 from kibitz.agents.playbook.format import ANY_STATE, DEEDS, Node, Playbook, Way
 from kibitz.agents.yamlfile import Fault, Place
@@ -25,8 +25,11 @@ def fact_choices(playbook: Playbook, kind: Kind) -> dict[str, Collection[str]]:
 
 
 def faults(playbook: Playbook, game: str | None) -> Iterator[Fault]:
-    if playbook.game not in ([game] if game else KINDS):
-        yield ["game"], f"it is for {playbook.game}, not for {game or ' or '.join(KINDS)}."
+    if playbook.game not in ([played_as(game)] if game else KINDS):
+        yield (
+            ["game"],
+            f"it is for {playbook.game}, not for {played_as(game or '') or ' or '.join(KINDS)}.",
+        )
         return
     kind = kind_named(playbook.game)
     yield from _unknown_names(playbook, kind)

@@ -140,6 +140,7 @@ class Debugger:
         """Start a branch on which a try is about to be the turn that it asked again."""
         if not 0 <= command.at < len(self._tries):
             raise BadInput("No such try", "Ask the turn again first.")
+        check_restorable(self._play.table.game.info.title, self._play.table.game.info.restores)
         play, notebook, one = self._play, self._play.notebook, self._tries[command.at]
         turn, question, source = one.turn, one.question, self._timeline.branches.get(one.branch.id)
         with play.stored():

@@ -18,7 +18,7 @@ from kibitz.agents.runner import events, seating, totals
 from kibitz.agents.runner.opening import Table
 from kibitz.agents.runner.seating import OPTIONS, PLAYBOOK
 from kibitz.agents.runner.stops import Stops
-from kibitz.games.protocol import Peopled
+from kibitz.games.protocol import Peopled, Restores
 from kibitz.saves.errors import BadInput
 from kibitz.saves.memory.notebook import Notebook
 from kibitz.saves.memory.text import Memory
@@ -78,10 +78,15 @@ class Playthrough:
         self.state = self._timeline.state(self.branch)
         self.notebook.go_to(self.branch.memory)
         self.calls, self._model_seconds = [], 0.0
-        diverged = self._restore_game() if with_game else None
+        goes_back = self.table.game.info.restores is not Restores.NEVER
+        diverged = self._restore_game() if with_game and goes_back else None
         with self.save.store.decoding():
             self._seat()
         self.stale = False
+        if with_game and not goes_back and self.table.game.observe().text != self.head.text:
+            words = "The game cannot be put back as it was. Play goes on from where it stands now."
+            self._emit(events.Diverged(words))
+            self.tell(Remark("reopened", words))
         if diverged:
             words = (
                 f"The game has diverged: on replay it answered turn {diverged.number} differently. "

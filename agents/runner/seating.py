@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 
 from kibitz.agents.expression import suggestion
+from kibitz.agents.guest import Guest
 from kibitz.agents.kinds import Kind, kind_named
 from kibitz.agents.models.asker import Asker, Line, Watcher
 from kibitz.agents.models.errors import PromptTooLong
@@ -14,6 +15,7 @@ from kibitz.agents.playbook.reading import parse_playbook
 from kibitz.agents.playbook.tactics import Tactics
 from kibitz.agents.protocol import Agent, Course, Decision, Notes, Seat
 from kibitz.agents.runner import events, totals
+from kibitz.games import plugins
 from kibitz.games.protocol import Action, Clocked, Game, GameSpec, Observation, Restores
 from kibitz.saves.branches import Branch
 from kibitz.saves.errors import BadInput
@@ -38,8 +40,9 @@ def playbook_of(save: Save, state: State) -> Playbook:
 
 def check_agent(kind: str, name: str) -> None:
     agents = kind_named(kind).agents
-    if name not in agents:
-        raise BadInput("No such agent", f"There is no agent {name!r}. {suggestion(name, agents)}")
+    if name not in agents and name not in (guests := plugins.installed(plugins.AGENTS)):
+        advice = suggestion(name, [*agents, *guests])
+        raise BadInput("No such agent", f"There is no agent {name!r}. {advice}")
 
 
 def fitted(kind: str, options: Options) -> Options:
@@ -98,15 +101,20 @@ def seat(
     check_agent(spec.kind, options.agent)
     tactics = Tactics(playbook, fact_samples(playbook, kind), state, remembers=options.variables)
     asker = Asker(line, options, state, spec.seed, watcher)
-    agent = kind.agents[options.agent](
-        Seat(game, spec.seed, options, state, notes, tactics, asker, remark, course)
-    )
+    place = Seat(game, spec.seed, options, state, notes, tactics, asker, remark, course)
+    agent = kind.agents.get(options.agent, kind.agents[Options.agent])(place)
+    if options.agent not in kind.agents:
+        agent = Guest(place, agent)
     return Seated(game, kind, options, tactics, agent)
 
 
 def check_restorable(title: str, restores: str) -> None:
     if restores == Restores.NEVER:
-        raise BadInput("Cannot go back", f"{title} cannot be put back at a stored turn.")
+        raise BadInput(
+            "Cannot go back",
+            f"{title} cannot be put back at a stored turn. "
+            "You can still look at any turn, and ask what if.",
+        )
 
 
 def restore_game(
@@ -123,15 +131,13 @@ def restore_game(
         return None
     game.restore(b"")
     diverged = None
-    for played, answer in _replay(game, save, branch, turn.number):
+    for played, answer in replay(game, save, branch, turn.number):
         progress(played.number)
         diverged = diverged or (played if _differs(played, answer) else None)
     return diverged
 
 
-def _replay(
-    game: Game, save: Save, branch: Branch, last: int
-) -> Iterator[tuple[Turn, Observation]]:
+def replay(game: Game, save: Save, branch: Branch, last: int) -> Iterator[tuple[Turn, Observation]]:
     clock = game if isinstance(game, Clocked) else None
     for turn in save.timeline.turns(branch, 0, last):
         with save.store.decoding():
@@ -149,4 +155,4 @@ def first_difference(
     game: Game, save: Save, branch: Branch, last: int
 ) -> tuple[Turn, Observation] | None:
     """Replay a branch on a game that is at its start, up to the first answer that differs."""
-    return next((each for each in _replay(game, save, branch, last) if _differs(*each)), None)
+    return next((each for each in replay(game, save, branch, last) if _differs(*each)), None)

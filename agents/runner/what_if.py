@@ -1,19 +1,19 @@
 """Asking a stored turn again, on copies of the game and the agent. The save is not touched."""
 
-import math
 from collections.abc import AsyncGenerator, Iterator, Sequence
 from contextlib import closing
 from dataclasses import asdict, dataclass, field, replace
 
+from kibitz.agents.kinds import kind_named
 from kibitz.agents.models.asker import Line
 from kibitz.agents.models.budget import Budget
-from kibitz.agents.models.chat import Channel
 from kibitz.agents.options import Options
 from kibitz.agents.playbook.reading import parse_playbook
-from kibitz.agents.protocol import Decision, Search
+from kibitz.agents.protocol import Decision
 from kibitz.agents.runner import totals
 from kibitz.agents.runner.commands import WhatIf
 from kibitz.agents.runner.seating import OPTIONS, playbook_of, restore_game, seat, spec_of
+from kibitz.agents.runner.wings import Still, Wings
 from kibitz.games.protocol import Clocked
 from kibitz.games.registry import open_game
 from kibitz.saves.branches import Branch
@@ -28,8 +28,8 @@ _CAME_BEFORE = ("hint", "rejected", "options", "playbook", "guide", "memory")
 
 
 @dataclass
-class Try:
-    """One asking. It stands in for the agent's memory and course, and watches its model."""
+class Try(Wings):
+    """One asking."""
 
     save: Save
     question: WhatIf
@@ -42,32 +42,15 @@ class Try:
     prelude: int = 0
     decision: Decision = field(init=False)
 
-    @property
-    def branch_id(self) -> int:
-        return self.branch.id
-
-    @property
-    def seconds_left(self) -> float:
-        return math.inf
+    def __post_init__(self) -> None:
+        self.branch_id = self.branch.id
 
     def turns_from(self, number: int) -> Iterator[Turn]:
         return self.save.timeline.turns(self.branch, number, self.turn.number - 1)
 
-    def searching(self, search: Search | None) -> None:
-        pass
-
-    def change(self, memory: Memory, author: str, reason: str) -> None:
-        self.memory = memory
-
     async def review(self, sections: Sequence[Message], budget: Budget) -> Sequence[Message]:
         self.prelude = len(self.state.events)
         return sections
-
-    def began(self, purpose: str, context: int) -> None:
-        pass
-
-    def wrote(self, channel: Channel, text: str) -> None:
-        pass
 
     def ended(self, call: Call) -> None:
         self.calls.append(call)
@@ -84,8 +67,9 @@ async def ask_again(
     timeline, spec = save.timeline, spec_of(save)
     turn = timeline.turn(branch, question.number)
     then = save.versions.get(turn.memory_seen).memory
-    with closing(open_game(spec)) as game:
-        if diverged := restore_game(game, save, branch, timeline.turn(branch, turn.number - 1)):
+    before, needs_game = timeline.turn(branch, turn.number - 1), kind_named(spec.kind).needs_game
+    with closing(open_game(spec) if needs_game else Still(save, before, turn)) as game:
+        if needs_game and (diverged := restore_game(game, save, branch, before)):
             raise KibitzError(
                 "The game has diverged",
                 f"Replaying it gave another answer at turn {diverged.number}.",

@@ -10,7 +10,7 @@ from kibitz.agents.models.budget import Budget
 from kibitz.agents.models.replies import BadReply, object_schema, sentence_schema, text_of
 from kibitz.agents.options import NO_MODEL
 from kibitz.agents.prompts import render
-from kibitz.agents.protocol import CONTROL, FALLBACK, HUMAN, MODEL, Decision, Seat
+from kibitz.agents.protocol import CONTROL, FALLBACK, HUMAN, MODEL, Agent, Decision, Seat
 from kibitz.agents.starcraft.docket import INVALID, REFUSED, Docket
 from kibitz.agents.starcraft.facts import facts_of
 from kibitz.agents.starcraft.menu import worth_offering
@@ -34,7 +34,7 @@ _ROOMY_CONTEXT = 4096
 Recalled = tuple[tuple[str, str], ...]
 
 
-class Commander:
+class Commander(Agent):
     follows_playbook = False
 
     def __init__(self, seat: Seat) -> None:
@@ -181,15 +181,6 @@ class Commander:
                 _REJECTED, [*self.seat.state.get(_REJECTED, ()), *split_orders(remark.action)]
             )
         self._tell(render("memory/heard", **vars(remark)))
-
-    def returned(self, decision: Decision, seen: Observation) -> None:
-        raise AssertionError("a commander never goes back")
-
-    def stop_search(self) -> None:
-        """A match has no search."""
-
-    def has_spent_its_budget(self) -> bool:
-        return False
 
     def facts(self, seen: Observation) -> Mapping[str, Any]:
         return facts_of(self.game.report)

@@ -8,7 +8,7 @@ from kibitz.agents.starcraft.commander import ORDERS, Commander
 from kibitz.agents.starcraft.docket import INVALID, REFUSED
 from kibitz.agents.starcraft.facts import facts_of
 from kibitz.agents.starcraft.strategist import PRIORITY, Strategist
-from kibitz.games.starcraft.orders import VERBS, parse_order
+from kibitz.games.starcraft.orders import VERBS, parse_order, split_orders
 from kibitz.games.starcraft.report import Report, clock
 from kibitz.games.starcraft.rules import RACES
 from kibitz.games.starcraft.summary import STANCES
@@ -44,6 +44,7 @@ def _summarise(turn: Turn, state: State) -> dict[str, Any]:
 
 
 KIND = Kind(
+    as_reply=lambda texts: {"orders": [each for text in texts for each in split_orders(text)]},
     agents={"kibitz": Strategist, "naive": Commander},
     playbook=Path(__file__).with_name("playbooks") / "balanced.yaml",
     actions=VERBS,

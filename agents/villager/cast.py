@@ -5,7 +5,7 @@ from typing import Any, cast
 
 from kibitz.agents.memory.mind import CAST, CLOCK, WORDING
 from kibitz.agents.prompts import render
-from kibitz.agents.protocol import HUMAN, Decision, Seat
+from kibitz.agents.protocol import HUMAN, Agent, Decision, Seat
 from kibitz.agents.villager import activities, agenda, deciding, noticing
 from kibitz.agents.villager.character import Character
 from kibitz.agents.villager.lore import lore_of
@@ -18,7 +18,7 @@ from kibitz.saves.memory.text import Memory
 from kibitz.saves.turn import Remark
 
 
-class Cast:
+class Cast(Agent):
     follows_playbook = True
 
     def __init__(self, seat: Seat) -> None:
@@ -98,15 +98,6 @@ class Cast:
             me.set("hint", [render("memory/heard", **vars(remark)), 0])
         if remark.action:
             me.set("agenda", None)
-
-    def returned(self, decision: Decision, seen: Observation) -> None:
-        raise AssertionError("a villager never goes back")
-
-    def stop_search(self) -> None:
-        """A village has no scout."""
-
-    def has_spent_its_budget(self) -> bool:
-        return False
 
     def facts(self, seen: Observation) -> Mapping[str, Any]:
         """Of whoever acted last."""

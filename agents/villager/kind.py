@@ -37,4 +37,5 @@ KIND = Kind(
     aids=(),
     choices={"mood": MOODS},
     summarise=_summarise,
+    as_reply=lambda texts: None,  # A character is taught by its lines and its skills.
 )

@@ -60,15 +60,15 @@ def folder_for(benches: Path, name: str | None, runs: Sequence[Run], code: str) 
 
 
 @contextmanager
-def locked(folder: Path) -> Iterator[None]:
+def locked(folder: Path, what: str = "bench") -> Iterator[None]:
     make_folder(folder.parent)
     lock = FileLock(folder.with_name(f".{folder.name}.lock"), timeout=0)
     try:
         lock.acquire()
     except Timeout:
         raise BadInput(
-            "That bench is running",
-            f"Another Kibitz is playing {folder.name}. Wait for it, or stop it there.",
+            f"That {what} is running",
+            f"Another Kibitz is at work on {folder.name}. Wait for it, or stop it there.",
         ) from None
     except OSError as error:
         raise storage_error(folder, error) from error

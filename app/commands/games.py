@@ -6,6 +6,7 @@ from kibitz.app.settings import Settings
 from kibitz.app.setup.stories import offer_story
 from kibitz.app.terminal import agreeing, print_table, say
 from kibitz.games.starcraft.maps import map_name
+from kibitz.screens.services import OUTSIDE
 
 
 def run(arguments: Namespace, settings: Settings) -> int:
@@ -27,6 +28,7 @@ def run(arguments: Namespace, settings: Settings) -> int:
                 f"kibitz games get {game.name}" if game.downloadable else game.detail,
             )
             for game in Launcher(settings).games()
+            if game.name != OUTSIDE
         ),
     )
     return 0

@@ -2,8 +2,9 @@ from argparse import Namespace
 from contextlib import closing
 from dataclasses import replace
 
-from kibitz.app.launching import Launcher
+from kibitz.app.launching import Launcher, is_plugin
 from kibitz.app.matches import is_match, match_spec
+from kibitz.app.outsiders import outside_spec
 from kibitz.app.playing import is_headless, match_flags, play, wishes_of
 from kibitz.app.settings import Settings
 from kibitz.app.villages import NAME, is_village, village_spec
@@ -26,11 +27,15 @@ def run(arguments: Namespace, settings: Settings) -> int:
         # A wrong name is told at once, with no screen flashing by. A missing Zork is offered
         # where somebody can say yes.
         can_agree = not is_headless(arguments) or arguments.yes
-        if is_match(game):
+        if wishes.outside:
+            outside_spec(wishes.outside, 0)
+            if game:
+                raise BadInput("Two games", f"Give {game}, or --exec or --window, and not both.")
+        elif is_match(game):
             match_spec(game, match, settings.sc2path, 0)
         elif is_village(game):
             village_spec(wishes.world or game, 0)
-        elif game and not (game in DOWNLOADABLE and can_agree):
+        elif game and not is_plugin(game) and not (game in DOWNLOADABLE and can_agree):
             launcher.story(game)
         return play(
             arguments,

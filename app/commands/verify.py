@@ -6,7 +6,9 @@ from kibitz.agents.runner.seating import first_difference, spec_of
 from kibitz.app.launching import Launcher, fitting_source
 from kibitz.app.settings import Settings
 from kibitz.app.terminal import print_json
+from kibitz.games.outside.terms import WINDOW
 from kibitz.games.registry import open_game
+from kibitz.saves.errors import BadInput
 from kibitz.saves.plaintext import plain
 from kibitz.saves.save import Save, find_save
 
@@ -15,6 +17,8 @@ def run(arguments: Namespace, settings: Settings) -> int:
     with Save.read(find_save(settings.saves, arguments.save)) as save:
         save.store.check()
         spec, branch = spec_of(save), save.timeline.branches.named(arguments.branch)
+        if spec.kind == WINDOW:
+            raise BadInput("Cannot verify that", "A window cannot be taken back to its start.")
         launcher = Launcher(settings)
         if source := launcher.other_source(arguments.story, arguments.sc2_url):
             spec = replace(spec, source=fitting_source(spec, source), fingerprint="")

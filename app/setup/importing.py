@@ -65,18 +65,18 @@ def _import(repo: str, files: list[RemoteFile], folder: Path, reach: Reach) -> S
         for file in (file for file in files if not is_weights(file)):
             yield from download(file, weights, done, total)
             done += file.size
-        chat_format = _chat_format(repo, weights)
+        chat_format = chat_format_of(repo, weights)
         for file in filter(is_weights, files):
             yield from download(file, weights, done, total)
             done += file.size
-        yield from _create(imported_name(repo), weights, chat_format, url)
+        yield from create_model(imported_name(repo), weights, chat_format, url)
     finally:
         shutil.rmtree(weights, ignore_errors=True)
         if store:
-            _drop_uploads(store, (file.checksum for file in files if is_weights(file)))
+            drop_uploads(store, (file.checksum for file in files if is_weights(file)))
 
 
-def _chat_format(repo: str, weights: Path) -> dict[str, Any]:
+def chat_format_of(repo: str, weights: Path) -> dict[str, Any]:
     """ChatML is spelt out, since Ollama only guesses at a template. The rest is left to it."""
     template = ""
     with suppress(OSError, ValueError, TypeError, KeyError):
@@ -90,7 +90,7 @@ def _chat_format(repo: str, weights: Path) -> dict[str, Any]:
     return _CHATML if "<|im_start|>" in template else {}
 
 
-def _create(name: str, weights: Path, chat_format: dict[str, Any], url: str) -> Steps:
+def create_model(name: str, weights: Path, chat_format: dict[str, Any], url: str) -> Steps:
     import httpx
     from ollama import ResponseError
 
@@ -126,7 +126,7 @@ def _follow(doing: str, reports: Iterable["ollama.ProgressResponse"]) -> Steps:
         raise KibitzError("The import broke off", "Ollama stopped before the end. Try again.")
 
 
-def _drop_uploads(store: Path, checksums: Iterable[str]) -> None:
+def drop_uploads(store: Path, checksums: Iterable[str]) -> None:
     """Ollama keeps what was uploaded until it next prunes, and Kibitz's servers never prune."""
     with suppress(OSError):
         manifests = [path for path in (store / "manifests").rglob("*") if path.is_file()]

@@ -74,7 +74,7 @@ class Ollama:
         return pull.offer_pull(name, self._sources.library, self.connect)
 
     def offer_import(self, repo: str = FALLBACK_REPO) -> Offer:
-        return importing.offer_import(repo, self._sources.hub, self._folder, self._reach)
+        return importing.offer_import(repo, self._sources.hub, self._folder, self.reach)
 
     def close(self) -> None:
         """Stops the server if Kibitz started it."""
@@ -109,6 +109,7 @@ class Ollama:
             "Or install it from https://ollama.com/download, or set OLLAMA_HOST.",
         )
 
-    def _reach(self) -> tuple[str, Path | None]:
+    def reach(self) -> tuple[str, Path | None]:
+        """Its URL, and the folder of its models if Kibitz started it."""
         url = self.connect()
         return url, self._server.store if self._server else None

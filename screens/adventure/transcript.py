@@ -65,6 +65,9 @@ def _block(before: Turn | None, turn: Turn) -> Block:
         hints = [_hint(remark) for remark in turn.remarks if remark.kind == "hint"]
         if any(remark.kind == "rewind" for remark in turn.remarks):
             hints.insert(0, ink("\n" + "↶ a branch starts here ".ljust(width, "┄"), WARN))
+        if turn.seen and any(remark.kind == "reopened" for remark in turn.remarks):
+            hints.insert(0, ink(turn.seen["text"]))
+            hints.insert(0, ink("\n" + "↻ the game was opened again ".ljust(width, "┄"), WARN))
         return lines([*hints, Content(""), heading, _answer(turn, MUTED if routine else "")])
 
     return block

@@ -66,7 +66,7 @@ def main():
     parser.add_argument("--agents", default="kibitz,window,guide")
     arguments = parser.parse_args()
     download = httpx.get(TOKENIZER, follow_redirects=True, timeout=60).raise_for_status()
-    tokenizer = Tokenizer.from_str(download.text).compile()
+    tokenizer = Tokenizer.from_str(download.text)
     if arguments.save:
         measure("stored", stored_calls(arguments.save, arguments.turns), arguments, tokenizer)
         return

@@ -1,9 +1,9 @@
 import pytest
 
 from kibitz.games.adventure.bundled import BUNDLED
+from kibitz.games.conformance import Conformance
 from kibitz.games.protocol import Action, GameSpec
 from tests.games.adventure.playing import AWKWARD, WALKTHROUGH
-from tests.games.conformance import Conformance
 
 
 class TestTheBundledStory(Conformance):

@@ -2,6 +2,7 @@ from random import Random
 
 import pytest
 
+from kibitz.games.conformance import Conformance
 from kibitz.games.errors import BadGame
 from kibitz.games.levels.calls import AUTOMATIC, tools_of
 from kibitz.games.levels.commission import Commission
@@ -11,7 +12,6 @@ from kibitz.games.levels.game import Workshop, workshop_spec
 from kibitz.games.levels.grid import Box, Grid
 from kibitz.games.levels.tools.toolbox import CRAFTS
 from kibitz.games.protocol import Action
-from tests.games.conformance import Conformance
 
 OPEN = " ".join(["." * 8] * 8)
 

@@ -1,10 +1,10 @@
 import pytest
 
 from kibitz.app.villages import village_spec
+from kibitz.games.conformance import Conformance
 from kibitz.games.protocol import Action
 from kibitz.games.village.game import Village
 from kibitz.games.village.parsing import Deed, Impossible, parse_deed
-from tests.games.conformance import Conformance
 
 
 @pytest.fixture(scope="module")

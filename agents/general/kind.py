@@ -1,0 +1,26 @@
+"""Any other game, as the runner and the playbook checker know it."""
+
+from pathlib import Path
+
+from kibitz.agents.general.experience import ANSWERS, TRIED, WORDS
+from kibitz.agents.general.generalist import Generalist
+from kibitz.agents.kinds import Kind
+
+
+def _check_action(text: str) -> str:
+    verb, _, command = text.partition(" ")
+    if verb != "type" or not command.strip():
+        raise ValueError("an action here is `type` and a command, as in: type look")
+    return verb
+
+
+KIND = Kind(
+    agents={"kibitz": Generalist},
+    playbook=Path(__file__).with_name("player.yaml"),
+    actions=("type",),
+    check_action=_check_action,
+    facts={"place": "", "text": "", "gained": 0, "stale_turns": 0, "untried": 0, "asked": False},
+    lasting=(TRIED, ANSWERS, WORDS, "minds"),
+    aids=(),
+    needs_game=False,
+)

@@ -1,0 +1,1 @@
+"""Turning saves into lessons for a model. Nothing here needs torch."""

@@ -1,0 +1,46 @@
+"""How often a model picks the scout's command among six, beside rules that need no model."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+
+from kibitz.agents.adventure import reading
+from kibitz.agents.models.chat import ChatServer, Request
+from kibitz.agents.teaching.examples import Example, fields_of
+from kibitz.agents.teaching.routes import Step, schema_with_choices
+
+Question = tuple[Step, Example]
+
+
+def verb_of(command: str) -> str:
+    return "go" if command in reading.OPPOSITE else command.partition(" ")[0]
+
+
+def by_frequent_verb(questions: Sequence[Question]) -> float:
+    """The expected hits of taking the verb that these very routes use most, of those on offer."""
+    uses, hits = Counter(verb_of(step.command) for step, _ in questions), 0.0
+    for step, _ in questions:
+        most = max(uses[verb_of(each)] for each in step.choices)
+        tied = [each for each in step.choices if uses[verb_of(each)] == most]
+        hits += (step.command in tied) / len(tied)
+    return hits
+
+
+async def by_model(
+    server: ChatServer, model: str, questions: Sequence[Question], progress: Callable[[int], None]
+) -> int:
+    """At temperature 0, with the route so far as its history."""
+    hits = 0
+    for done, (step, example) in enumerate(questions):
+        progress(done)
+        options = step.call.options
+        request = Request(
+            model,
+            example.prompt,
+            schema_with_choices(step),
+            options["context"],
+            options["max_tokens"],
+            temperature=0,
+        )
+        reply = await server.chat(request, lambda channel, text: None)
+        hits += fields_of(reply.content).get("action") == step.command
+    return hits

@@ -1,0 +1,22 @@
+from argparse import Namespace
+
+from kibitz.app import extras
+from kibitz.app.arguments import parser
+from kibitz.app.settings import Settings
+from kibitz.saves.errors import BadInput
+
+_ON_A_SCREEN = ("home", "play", "resume", "replay", "results", "level")
+
+
+def run(arguments: Namespace, settings: Settings) -> int:
+    words = arguments.command[arguments.command[:1] == ["--"] :]
+    inner = parser().parse_args(words)
+    if inner.module not in _ON_A_SCREEN or {"--json", "--headless"} & {*words}:
+        raise BadInput(
+            "That command has no screen", "Try: kibitz serve, or kibitz serve play zork1"
+        )
+    extras.need("serve", "Serving the app")
+    from kibitz.app.serving import serve
+
+    serve(words, arguments.port)
+    return 0

@@ -1,0 +1,87 @@
+import asyncio
+from argparse import Namespace
+from contextlib import closing
+from pathlib import Path
+from typing import Any
+
+from kibitz.agents.teaching.examples import Dataset
+from kibitz.app import extras
+from kibitz.app.bench.folder import locked
+from kibitz.app.models import Models
+from kibitz.app.settings import Settings
+from kibitz.app.setup.importing import FALLBACK_REPO
+from kibitz.app.setup.steps import reporting
+from kibitz.app.terminal import agreeing, print_json, say, show_job
+from kibitz.app.train.bases import base_name, ready_base
+from kibitz.app.train.gathering import gather
+from kibitz.app.train.job import CHATS, PAIRS, Job, Recipe, blend_of, digest_of, export
+from kibitz.app.train.progress import follow
+from kibitz.saves.errors import BadInput
+
+
+def run(arguments: Namespace, settings: Settings) -> int:
+    taught = arguments.saves or arguments.bench or arguments.voice or arguments.lines
+    if arguments.blend and (taught or arguments.export or arguments.base):
+        raise BadInput("A blend learns nothing", "--blend takes only --name.")
+    summary = _export(arguments, settings) if arguments.export else _make(arguments, settings)
+    if arguments.json:
+        print_json({"summary": summary})
+    return 0
+
+
+def _gathered(arguments: Namespace, settings: Settings) -> tuple[Dataset, dict[str, Any]]:
+    dataset = asyncio.run(gather(arguments, settings))
+    chats, pairs = len(dataset.chats), len(dataset.pairs)
+    sources = ", ".join(f"{name} {count}" for name, count in dataset.counts.items())
+    say(f"Replies to learn: {sources}. Chats: {chats}. Preference pairs: {pairs}.")
+    return dataset, {"replies": dataset.counts, "chats": chats, "pairs": pairs}
+
+
+def _export(arguments: Namespace, settings: Settings) -> dict[str, Any]:
+    folder = Path(arguments.export).expanduser()
+    if not arguments.fresh and any((folder / name).exists() for name in (CHATS, PAIRS)):
+        raise BadInput("A dataset is there", f"Add --fresh to replace the one in {folder}.")
+    dataset, summary = _gathered(arguments, settings)
+    export(dataset, folder)
+    say(f"Wrote {CHATS} and {PAIRS} in {folder}")
+    return summary | {"path": str(folder.absolute())}
+
+
+def _make(arguments: Namespace, settings: Settings) -> dict[str, Any]:
+    if not arguments.name:
+        raise BadInput("The new model needs a name", "Add --name NAME, or --export FOLDER.")
+    trainings, agree = settings.home / "training", agreeing(arguments.yes)
+    job, summary = Job(trainings, arguments.name.lower()), dict[str, Any]()
+    extras.need("train", "Training", "--export FOLDER writes the dataset without it.")
+    dataset, adapters = None, {job.adapter: 1.0}
+    if arguments.blend:
+        base, adapters = blend_of(trainings, arguments.blend)
+        if job.adapter in adapters:
+            raise BadInput("That name is taken", f"{job.name} is a part of the blend.")
+        recipe = Recipe(base, data=",".join(f"{a.parent.name}={w}" for a, w in adapters.items()))
+    else:
+        dataset, summary = _gathered(arguments, settings)
+        how = arguments.epochs, arguments.rank, arguments.learning_rate, arguments.seed
+        recipe = Recipe(base_name(arguments.base or FALLBACK_REPO), *how, digest_of(dataset))
+    with locked(job.folder, "training"), closing(Models(settings)) as models:
+        ollama = models.start(agree)  # Found out now, and not after hours of training.
+        if not arguments.fresh:
+            job.check(recipe)
+            if job.recipe is None and job.name in (each.name for each in ollama.models()):
+                advice = "Give another --name, or add --fresh to replace it."
+                raise BadInput("That name is taken", f"Ollama has a {job.name}. {advice}")
+        folder = ready_base(recipe.base, settings.home / "bases", agree)
+        from kibitz.app.train import fitting, merging
+
+        device = fitting.device_named(arguments.device)
+        job.begin(recipe, fresh=arguments.fresh)
+        if dataset and not job.adapter.exists():
+            export(dataset, job.folder)
+            work = fitting.Fitting(job, recipe, folder, dataset, device)
+            left_out = f" {work.too_long} chats are too long for the base." * bool(work.too_long)
+            say(f"Training on {device}, from step {work.done} of {work.steps}.{left_out}")
+            follow(work, json=arguments.json)
+        steps = merging.into_ollama(job.name, folder, adapters, job.folder, ollama.reach)
+        show_job("Merging", None, reporting(lambda: steps))
+    say(f"Ready. Play with: kibitz play --model {job.name}")
+    return summary | {"model": job.name, "base": recipe.base, "path": str(job.folder)}

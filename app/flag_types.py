@@ -1,0 +1,20 @@
+"""Values of flags that several commands check alike."""
+
+import math
+from argparse import ArgumentTypeError
+from collections.abc import Callable
+from typing import Any
+
+
+def number(kind: type[int] | type[float], least: float, most: float) -> Callable[[str], Any]:
+    def read(text: str) -> float:
+        try:
+            value = kind(text)
+        except ValueError:
+            value = math.nan
+        if not least <= value <= most:
+            whole = "whole " if kind is int else ""
+            raise ArgumentTypeError(f"{text!r} is not a {whole}number from {least:,} to {most:,}")
+        return value
+
+    return read

@@ -1,0 +1,1 @@
+"""`kibitz train`. Only `fitting` and `merging` import torch."""

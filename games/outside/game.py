@@ -1,0 +1,70 @@
+"""What a program in a terminal and one in a window share: a line goes in, and text comes out."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import replace
+
+from kibitz.games.adventure import endings
+from kibitz.games.outside.terms import Terms, fingerprint
+from kibitz.games.protocol import Action, GameInfo, GameSpec, Legal, Observation, Restores, key_for
+
+LONGEST_LINE = 200
+
+
+class Outside(ABC):
+    def __init__(self, spec: GameSpec, title: str, where: str) -> None:
+        self.terms = terms = Terms.of(spec)
+        restores = Restores.REPLAY if terms.repeatable else Restores.NEVER
+        self.info = GameInfo(
+            key_for(f"{spec.kind}-{title}"),
+            title,
+            where,
+            None,
+            restores,
+            fingerprint(spec.kind),
+            {"language": terms.language},
+        )
+        self._seen = Observation("")
+
+    @abstractmethod
+    def _answer(self, line: str) -> str:
+        """Types the line, and returns what the program says to it."""
+
+    def _has_ended(self) -> bool:
+        return False
+
+    def _see(self, text: str, moves: int, also: str = "") -> Observation:
+        """`also` is other text that may have the score."""
+        terms, found = self.terms, self.terms.score_in(text)
+        # Asked in the middle of a question, it would be taken for the answer.
+        if terms.score_command and not self._has_ended() and not text.endswith("?"):
+            also = self._answer(terms.score_command)
+        found = terms.score_in(also) if found is None else found
+        score = self._seen.score * bool(moves) if found is None else found
+        self._seen = Observation(
+            text, score, moves, done=self._has_ended(), outcome=endings.announced(text)
+        )
+        return self._seen
+
+    def observe(self) -> Observation:
+        return self._seen
+
+    def legal(self) -> Legal:
+        return Legal(open_ended=True)
+
+    def act(self, actions: Sequence[Action]) -> Observation:
+        if len(actions) != 1:
+            return self._refuse("It takes one line a turn.")
+        line = actions[0].text
+        if len(line) > LONGEST_LINE or not line.isprintable():
+            return self._refuse(f"A line has up to {LONGEST_LINE} printable characters.")
+        return self._play(line)
+
+    def _play(self, line: str) -> Observation:
+        return self._see(self._answer(line), self._seen.moves + 1)
+
+    def _refuse(self, why: str) -> Observation:
+        return replace(self._seen, text=why, refused=True, outcome="", restarted=False)
+
+    def snapshot(self) -> bytes:
+        return b""

@@ -1,0 +1,141 @@
+"""A line-based program, played through a pseudo-terminal."""
+
+import os
+import re
+import select
+import shlex
+import signal
+import sys
+import time
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+from kibitz.games.adventure.commands import TERMINAL_ESCAPE
+from kibitz.games.adventure.game import RESTART
+from kibitz.games.adventure.prose import tidy
+from kibitz.games.errors import BadGame
+from kibitz.games.outside.game import Outside
+from kibitz.games.outside.terms import pattern
+from kibitz.games.protocol import GameSpec, Legal, Observation
+
+_SIZE = 1000, 200
+"""Tall, so that no pager stops, and wide, so that no echo wraps."""
+_FIRST_WORD_SECONDS, _LONGEST_SECONDS, _AFTER_A_PROMPT = 10.0, 15.0, 0.02
+_MOST_BYTES = 64 * 1024
+_USUAL_PROMPT = r"(?:>|[?:] ) ?$"
+_TITLES = re.compile(r"\x1b\][^\x07\x1b]*(?:\x07|\x1b\\)|\x1b[()][0-9A-B]|\x1b[=>78]")
+_OVERWRITTEN = re.compile(r"[^\n\r]*\r(?=[^\n\r])|[^\n\x08]\x08")
+
+
+def words_of(command: str) -> list[str]:
+    """As a shell would split it. No shell runs it."""
+    try:
+        words = shlex.split(command)
+    except ValueError as error:
+        raise BadGame("Bad command", f"{command!r}: {str(error).lower()}.") from None
+    if not words:
+        raise BadGame("Bad command", 'It is empty. Try: --exec "advent"')
+    return words
+
+
+def readable(printed: bytes) -> str:
+    try:
+        text = printed.decode()
+    except UnicodeDecodeError:
+        text = printed.decode("cp1252", "replace")
+    text = TERMINAL_ESCAPE.sub("", _TITLES.sub("", text))
+    return _OVERWRITTEN.sub("", text).replace("\r", "").expandtabs()
+
+
+class Terminal(Outside):
+    def __init__(self, spec: GameSpec) -> None:
+        self._words = [each.replace("{seed}", str(spec.seed)) for each in words_of(spec.source)]
+        names = [Path(each).name for each in words_of(spec.source) if not each.startswith("-")]
+        super().__init__(spec, " ".join(names[:2]), "in a terminal")
+        self._prompt = pattern(self.terms.prompt or _USUAL_PROMPT)
+        self._start()
+
+    def _start(self) -> None:
+        if sys.platform == "win32":
+            raise BadGame("Windows has no pseudo-terminals", "Run Kibitz in WSL.")
+        from ptyprocess import PtyProcess
+
+        folder, program = self.terms.folder or ".", os.path.expanduser(self._words[0])  # noqa: PTH111
+        try:
+            self._process = PtyProcess.spawn(
+                [str(Path(folder, program)) if "/" in program else program, *self._words[1:]],
+                cwd=folder,
+                env=os.environ | {"TERM": "dumb", "PAGER": "cat", "NO_COLOR": "1"},
+                dimensions=_SIZE,
+            )
+        except OSError as error:
+            cause = error.strerror or "it is not installed, or not on PATH"
+            raise BadGame("Cannot start the game", f"{program}: {cause}.") from None
+        self._process.delayafterclose = 0.01
+        self._ended = False
+        os.set_blocking(self._process.fd, False)
+        opening = tidy(self._read(_FIRST_WORD_SECONDS))
+        if self._ended:
+            self.close()
+            said = f"It said: {opening[-400:]}" if opening else "It said nothing."
+            raise BadGame("The game ended before it began", said)
+        self._see(opening, 0)
+
+    def _read(self, patience: float, echo: str = "") -> str:
+        """Until it prompts, falls quiet or ends."""
+        printed, text, wait = b"", "", patience
+        deadline = time.monotonic() + _LONGEST_SECONDS + patience
+        while len(printed) < _MOST_BYTES and time.monotonic() < deadline:
+            if not select.select([self._process.fd], [], [], wait)[0]:
+                break
+            try:
+                more = os.read(self._process.fd, _MOST_BYTES)
+            except BlockingIOError:
+                continue
+            except OSError:  # How Linux says that the other end has closed.
+                more = b""
+            if not more:
+                self._ended = True
+                break
+            printed += more
+            first, _, rest = (text := readable(printed)).partition("\n")
+            text = rest if echo and first.rstrip().endswith(echo.rstrip()) else text
+            if self._prompt.search(text[-200:]):
+                wait = _AFTER_A_PROMPT
+            elif text.strip() and not self.terms.prompt:
+                wait = self.terms.quiet
+        return text
+
+    def _answer(self, line: str) -> str:
+        late = self._read(0)
+        if not self._ended:
+            with suppress(OSError):  # It has ended or reads nothing, and its answer shows which.
+                os.write(self._process.fd, line.encode() + b"\n")
+        patience = _FIRST_WORD_SECONDS if self.terms.prompt else 4 * self.terms.quiet
+        return tidy(f"{tidy(late)}\n{self._read(patience, line)}")
+
+    def _has_ended(self) -> bool:
+        return self._ended
+
+    def legal(self) -> Legal:
+        return Legal((RESTART,)) if self._seen.done else super().legal()
+
+    def _play(self, line: str) -> Observation:
+        if not self._seen.done:
+            return super()._play(line)
+        if line.lower() != RESTART.text:
+            return self._refuse("The program has ended. Type restart to run it again.")
+        self.restore(b"")
+        self._seen = replace(self._seen, restarted=True)
+        return self._seen
+
+    def restore(self, snapshot: bytes) -> None:
+        self.close()
+        self._start()
+
+    def close(self) -> None:
+        if not self._process.closed:
+            with suppress(OSError):  # What it started goes with it.
+                os.killpg(self._process.pid, signal.SIGKILL)
+            self._process.close(force=True)

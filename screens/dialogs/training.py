@@ -1,0 +1,23 @@
+"""Training a model on saves, from the home screen."""
+
+from collections.abc import Callable
+
+from kibitz.screens.dialogs.form import FormDialog, Line
+
+
+def training_dialog(save: str, run: Callable[[list[str]], None]) -> FormDialog:
+    def take(given: dict[str, str]) -> None:
+        flags = (
+            f"--{name.lower()}={given[name]}" for name in ("Name", "Base", "Voice") if given[name]
+        )
+        saves = (name.strip() for name in given["Saves"].split(","))
+        run(["train", *flags, "--", *filter(None, saves)])
+
+    fields = [
+        Line("Name", "my-model"),
+        Line("Saves", save, "names, with commas between"),
+        Line("Base", placeholder="HuggingFaceTB/SmolLM2-360M-Instruct"),
+        Line("Voice", placeholder="a character, to learn only its lines"),
+    ]
+    explanation = "It learns your turns, what scored, the scout's routes and skills."
+    return FormDialog("Train a model", explanation, fields, take)

@@ -5,7 +5,7 @@ from argparse import ArgumentParser
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from kibitz.app.bench.flags import add_bench_flags, add_results_flags
+from kibitz.app.bench.flags import add_bench_flags, add_results_flags, add_tune_flags
 from kibitz.app.flag_types import number
 from kibitz.app.level_flags import add_domain, add_output, add_terms
 from kibitz.app.train.flags import add_saves, add_train_flags
@@ -336,7 +336,9 @@ def parser() -> ArgumentParser:
     )
     train = command("train", "teach a model from saves, and import it into Ollama")
     add_train_flags(train)
-    for each in (picks, train):
+    tune = command("tune", "improve a playbook: a model proposes edits, and the bench tries them")
+    add_tune_flags(tune)
+    for each in (picks, train, tune):
         _json(each)
         _yes(each)
     add_results_flags(command("results", "see what benches measured, and open their runs"))

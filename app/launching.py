@@ -54,10 +54,6 @@ class Wishes:
     """Whether a download that the game can do without may be offered."""
 
 
-def is_plugin(game: str) -> bool:
-    return bool(game) and game.lower() in plugins.installed(plugins.GAMES)
-
-
 def fitting_source(spec: GameSpec, source: str) -> str:
     if spec.kind != (KIND if is_address(source) else "adventure"):
         raise BadInput(
@@ -218,7 +214,7 @@ class Launcher:
             spec = design_spec(wishes.design, seed)
         elif villages.is_village(game):
             spec = villages.village_spec(wishes.world or game, seed)
-        elif is_plugin(game):
+        elif plugins.has_game(game):
             spec = GameSpec(plugins.KIND, game.lower(), seed)
         else:
             spec = GameSpec("adventure", self.story(game, agree), seed)

@@ -21,6 +21,10 @@ def installed(group: str) -> "dict[str, EntryPoint]":
     return {each.name.lower(): each for each in entry_points(group=group)}
 
 
+def has_game(name: str) -> bool:
+    return bool(name) and name.lower() in installed(GAMES)
+
+
 def load(group: str, name: str) -> Any:
     what = group.removeprefix("kibitz.").removesuffix("s")
     if (entry := installed(group).get(name)) is None:

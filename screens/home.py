@@ -50,6 +50,7 @@ class HomeScreen(Screen[None]):
         Binding("r", "replay", "replay", id="replay", tooltip="Replay the marked save"),
         Binding("b", "benches", "benches", id="benches", tooltip="Results of kibitz bench"),
         Binding("T", "train", "train", id="train", tooltip="Train a model on the marked save"),
+        Binding("U", "tune", "tune", id="tune", tooltip="Tune a playbook with the marked model"),
         Binding("question_mark", "help", "help", id="help", tooltip="Help"),
         Binding("q", "app.quit", "quit", id="leave", tooltip="Quit"),
     ]
@@ -138,9 +139,14 @@ class HomeScreen(Screen[None]):
         if at is None:
             self.notify("There is no save to learn from yet.")
             return
-        self.app.push_screen(training_dialog(self._saves[at].save, self._train))
+        self.app.push_screen(training_dialog(self._saves[at].save, self._run_aside))
 
-    def _train(self, words: list[str]) -> None:
+    def action_tune(self) -> None:
+        from kibitz.screens.dialogs.training import tuning_dialog
+
+        self.app.push_screen(tuning_dialog(self.models.chosen, self._run_aside))
+
+    def _run_aside(self, words: list[str]) -> None:
         try:
             with self.app.suspend():
                 self._services.run_aside(words)

@@ -29,12 +29,8 @@ def asked_by(arguments: Namespace, usual: Options) -> Asked:
     given = {name: value for name in names if (value := getattr(arguments, name)) is not None}
     if len(given.get("seeds", ())) == 1:
         (given["seeds"],) = given["seeds"]
-    flags = read_settings(given, Path(), lambda key: f"--{key.replace('_', '-')}")
+    flags = flags_of(given)
     name, groups = (None, [{}]) if arguments.file is None else _read_file(Path(arguments.file))
-    try:
-        jobs = None if arguments.jobs is None else whole(arguments.jobs, 1, 256)
-    except BadInput as problem:
-        raise BadInput("Bad bench settings", f"--jobs: {problem.message}") from None
     made = [replace(Group.usual(usual), **(group | flags)) for group in groups]
     if arguments.no_variables:
         swap = {Options.agent: NO_VARIABLES}
@@ -42,8 +38,21 @@ def asked_by(arguments: Namespace, usual: Options) -> Asked:
     return Asked(
         tuple(made),
         name if arguments.name is None else arguments.name,
-        jobs,
+        jobs_of(arguments),
     )
+
+
+def flags_of(given: dict[str, Any]) -> dict[str, Any]:
+    """Fields of a `Group`."""
+    given = {name: value for name, value in given.items() if value is not None}
+    return read_settings(given, Path(), lambda key: f"--{key.replace('_', '-')}")
+
+
+def jobs_of(arguments: Namespace) -> int | None:
+    try:
+        return None if arguments.jobs is None else whole(arguments.jobs, 1, 4096)
+    except BadInput as problem:
+        raise BadInput("Bad bench settings", f"--jobs: {problem.message}") from None
 
 
 def _read_file(path: Path) -> tuple[str | None, list[dict[str, Any]]]:

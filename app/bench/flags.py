@@ -1,7 +1,9 @@
-"""The flags of `bench` and `results`. Their values stay text: `group.py` reads them."""
+"""The flags of `bench`, `tune` and `results`. Their values stay text: `group.py` reads them."""
 
 from argparse import ArgumentParser, BooleanOptionalAction
 from functools import partial
+
+from kibitz.app.flag_types import number
 
 TURNS = 200
 SEEDS = 3
@@ -58,7 +60,18 @@ def add_bench_flags(bench: ArgumentParser) -> None:
         help="start from a copy of this memory.md; game: of each game's own (default: none)",
     )
 
-    flag = bench.add_argument_group("StarCraft").add_argument
+    add_match_flags(bench)
+    flag = bench.add_argument_group("the bench").add_argument
+    flag("--no-variables", action="store_true", help="the no-variables agent in place of kibitz")
+    flag("--name", metavar="NAME", help="of its folder (default: one made from the settings)")
+    flag("--fresh", action="store_true", help="delete this bench's earlier runs, and start again")
+    flag("--dry-run", action="store_true", help="check everything and list the runs; play none")
+    add_stage_flags(bench)
+    add_output_flags(bench)
+
+
+def add_match_flags(command: ArgumentParser) -> None:
+    flag = command.add_argument_group("StarCraft").add_argument
     flag(
         "--levels",
         "--level",
@@ -76,14 +89,46 @@ def add_bench_flags(bench: ArgumentParser) -> None:
         default=None,
         help="the practice arena, even if the game is installed",
     )
-    flag("--no-variables", action="store_true", help="the no-variables agent in place of kibitz")
 
-    flag = bench.add_argument_group("the bench").add_argument
-    flag("--name", metavar="NAME", help="of its folder (default: one made from the settings)")
-    flag("--fresh", action="store_true", help="delete this bench's earlier runs, and start again")
+
+def add_stage_flags(command: ArgumentParser) -> None:
+    flag = command.add_argument_group("where it runs").add_argument
     flag("--jobs", "-j", metavar="N", help="runs at once (default: one a core; timed runs alone)")
-    flag("--dry-run", action="store_true", help="check everything and list the runs; play none")
-    add_output_flags(bench)
+    flag("--ray", metavar="ADDRESS", help="a Ray cluster: auto, HEAD:6379 or ray://HEAD:10001")
+    flag(
+        "--ollama",
+        metavar="HOST[=N]",
+        action="extend",
+        nargs="+",
+        help="Ollama servers, each taking N runs at once (default 1)",
+    )
+
+
+def add_tune_flags(tune: ArgumentParser) -> None:
+    tune.add_argument("playbook", metavar="PLAYBOOK", help="a file, or a shipped one's name")
+    flag = tune.add_argument_group("the edits").add_argument
+    flag("--model", metavar="NAME", help="that proposes them; none: numbers are changed by chance")
+    flag("--rounds", metavar="N", type=number(int, 1, 1000), default=5, help="to try (default 5)")
+    flag("-o", "--output", metavar="FILE", help="for the result (default: in the bench's folder)")
+    flag("--force", action="store_true", help="replace FILE if it exists")
+    flag("--context", metavar="N", help="the models' context, in tokens")
+    flag = tune.add_argument_group("the trials").add_argument
+    listed = partial(flag, action="extend", nargs="+")
+    listed("--games", "--game", metavar="GAME", help="default: starcraft or the bundled story")
+    flag("--player", metavar="NAME", default="none", help="the model that plays (default: none)")
+    flag("--seeds", metavar="SEEDS", default="5", help="to practise on, as in bench (default 5)")
+    flag(
+        "--fresh-seeds",
+        metavar="N",
+        type=number(int, 1, 1000),
+        default=10,
+        help="that an edit must also win on (default 10)",
+    )
+    listed("--aids", metavar="LIST", help="as in bench")
+    flag("--turns", metavar="N", help="as in bench")
+    flag("--scout-steps", metavar="N", help="as in bench")
+    add_match_flags(tune)
+    add_stage_flags(tune)
 
 
 def add_results_flags(results: ArgumentParser) -> None:

@@ -12,10 +12,11 @@ from kibitz.agents.kinds import find_playbook
 from kibitz.agents.options import NO_MODEL, Options
 from kibitz.agents.playbook.reading import parse_playbook, read_playbook
 from kibitz.agents.runner.opening import digest
-from kibitz.agents.runner.seating import fitted
+from kibitz.agents.runner.seating import check_agent, fitted
 from kibitz.app.bench.flags import TURNS
 from kibitz.app.bench.group import EMPTY, GAMES_OWN, MOST_RUNS, SHIPPED, Group
 from kibitz.app.matches import is_match, match_spec
+from kibitz.games import plugins
 from kibitz.games.protocol import GameSpec
 from kibitz.games.registry import open_game
 from kibitz.games.starcraft.rules import ARENA, MatchRules
@@ -49,7 +50,7 @@ class Grid:
         games = dict.fromkeys(
             game for group in groups for game in group.games if not is_match(game)
         )
-        self._stories = _stories({game: find(game) for game in games})
+        self._stories = _stories({game: _spec(game, find) for game in games})
         self.runs = tuple(dict.fromkeys(run for group in groups for run in self._runs(group)))
         if any(g.scout_steps for g in groups) and not any(r.budget.scout_steps for r in self.runs):
             raise BadInput(
@@ -67,6 +68,7 @@ class Grid:
             ):
                 labels = self._labels[book], self._labels[group.memory]
                 options = Options(agent=Options.agent if agent in VARIANTS else agent, aids=aids)
+                check_agent(story.kind, options.agent)
                 player = Player(
                     agent,
                     model,
@@ -144,16 +146,22 @@ def _labels(files: Iterable[str]) -> dict[str, str]:
     return labels | {SHIPPED: "", EMPTY: ""}
 
 
-def _stories(sources: dict[str, str]) -> dict[str, Story]:
+def _spec(game: str, find: Callable[[str], str]) -> GameSpec:
+    if plugins.has_game(game):
+        return GameSpec(plugins.KIND, game.lower(), 1)
+    return GameSpec(KIND, find(game), 1)
+
+
+def _stories(specs: dict[str, GameSpec]) -> dict[str, Story]:
     """Starting each one finds a broken story now. Two names for the same story give one."""
     found: dict[str, Story] = {}
     fingerprints = {}
-    for game, source in sources.items():
-        with closing(open_game(GameSpec(KIND, source, 1))) as opened:
+    for game, spec in specs.items():
+        with closing(open_game(spec)) as opened:
             info = opened.info
         fingerprints[game] = info.fingerprint
         about = info.key, info.title, info.release, info.max_score, info.fingerprint
-        story = Story(Path(source).stem, *about, source)
+        story = Story(Path(spec.source).stem, *about, spec.source, spec.kind)
         if info.fingerprint not in found:
             found[info.fingerprint] = replace(story, name=_unlike(story, found.values()))
     return {game: found[fingerprint] for game, fingerprint in fingerprints.items()}

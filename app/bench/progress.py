@@ -9,14 +9,14 @@ from rich import progress as rich
 from rich.console import Console
 from rich.table import Column
 
-from kibitz.app.bench.sitting import Sitting
+from kibitz.app.bench.sitting import Playing
 from kibitz.app.terminal import say
 from kibitz.saves.plaintext import one_line
 from kibitz.saves.report import score_out_of
 from kibitz.screens.results.runs import Bench, Run
 
 PLAIN_EVERY = 30.0
-_WIDTH = 20
+_WIDTH, _MOST_SHOWN = 20, 16
 
 
 class Progress:
@@ -24,7 +24,7 @@ class Progress:
         """`tell` hears of each run that ends."""
         self._bench, self._tell = bench, tell
         self._said_at = time.monotonic()
-        self._tasks: dict[Sitting, rich.TaskID] = {}
+        self._tasks: dict[Playing, rich.TaskID] = {}
         console = Console(stderr=True)
         self._live = sys.stderr.isatty() and not console.is_dumb_terminal
         narrow = Column(no_wrap=True, overflow="ellipsis", ratio=1)
@@ -51,20 +51,21 @@ class Progress:
         if self._live:
             self._bars.stop()
 
-    def show(self, playing: Sequence[Sitting]) -> None:
+    def show(self, playing: Sequence[Playing]) -> None:
+        shown = playing[:_MOST_SHOWN]
         if not self._live:
             if playing and time.monotonic() - self._said_at > PLAIN_EVERY:
-                self._say("; ".join(f"{each.run.words}: {_so_far(each)}" for each in playing))
+                self._say("; ".join(f"{each.run.words}: {each.so_far}" for each in shown))
             return
         bars, bench = self._bars, self._bench
-        for gone in set(self._tasks) - set(playing):
+        for gone in set(self._tasks) - set(shown):
             bars.remove_task(self._tasks.pop(gone))
-        for each in playing:
+        for each in shown:
             if each not in self._tasks:
                 total = None if each.share is None else 1
                 words = f"  {one_line(each.run.words)}"
                 self._tasks[each] = bars.add_task(words, total=total, detail="")
-            bars.update(self._tasks[each], completed=each.share or 0, detail=_so_far(each))
+            bars.update(self._tasks[each], completed=each.share or 0, detail=each.so_far)
         done = len(bench.results) + sum(each.share or 0 for each in playing)
         bars.update(self._all, completed=done, detail=bench.standing, refresh=True)
 
@@ -91,7 +92,3 @@ class Progress:
         bar = ("#" * (_WIDTH * done // runs)).ljust(_WIDTH, ".")
         say(f"[{bar}] {done}/{runs} {words}")
         self._said_at = time.monotonic()
-
-
-def _so_far(sitting: Sitting) -> str:
-    return f"turn {sitting.turns:,}, best {sitting.best_score}"

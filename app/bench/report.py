@@ -40,7 +40,7 @@ class Outputs:
     def of(cls, arguments: Namespace) -> "Outputs":
         """A file that cannot be written is found now, and not after hours of play."""
         given = arguments.csv, arguments.json
-        files = [_writable(name) if isinstance(name, str) else None for name in given]
+        files = [writable(name) if isinstance(name, str) else None for name in given]
         if files[0] and files[0] == files[1]:
             raise BadInput("Cannot write the results", "--csv and --json name the same file.")
         return cls(arguments.json is True, *files)
@@ -94,7 +94,7 @@ def _scores_text(rows: Sequence[Row], width: int) -> list[str]:
     return text
 
 
-def _writable(name: str) -> Path:
+def writable(name: str) -> Path:
     path = Path(os.path.expanduser(name)).resolve()  # noqa: PTH111 (Path raises on unknown ~user)
     folder = next(each for each in path.parents if each.exists()) if path.parents else path
     if name == "-" or (path.exists() and not path.is_file()):

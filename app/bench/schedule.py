@@ -2,18 +2,37 @@
 
 import signal
 import threading
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from queue import Empty, SimpleQueue
-from typing import Any
+from typing import Any, Protocol
 
 from kibitz.agents.errors import EXPECTED
 from kibitz.agents.options import NO_MODEL
 from kibitz.app.bench.folder import record
+from kibitz.app.bench.hosts import Host, Hosts
 from kibitz.app.bench.progress import Progress
-from kibitz.app.bench.sitting import Sitting, in_words
+from kibitz.app.bench.sitting import Ended, Lost, Playing, Sitting, in_words
+from kibitz.app.terminal import say
 from kibitz.screens.results.runs import Bench, Result, Run
+
+MOST_TRIES = 4
+"""A run may be what kills its worker or its host."""
+
+
+class Venue(Protocol):
+    """Where runs are played: this machine, or a cluster."""
+
+    @property
+    def timed_cores(self) -> int: ...
+
+    def admits(self, run: Run, playing: Sequence[Run]) -> bool: ...
+
+    def start(
+        self, bench: Bench, run: Run, unfinished: int, server: dict[str, Any], ended: Ended
+    ) -> Playing: ...
 
 
 @dataclass(frozen=True)
@@ -21,6 +40,8 @@ class Room:
     cores: int
     jobs: int | None
     """As the user gave it."""
+    models_elsewhere: bool = False
+    """A run then mostly waits for its host, and needs no core of its own."""
 
     @property
     def timed_cores(self) -> int:
@@ -28,15 +49,20 @@ class Room:
 
     def admits(self, run: Run, playing: Sequence[Run]) -> bool:
         timed = bool(run.budget.seconds)
-        if len(playing) >= (self.jobs or (1 if timed else self.cores)):
-            return False
         if any(bool(other.budget.seconds) != timed for other in playing):
             return False
-        # A server has one cache, and two prompts in turn would each evict the other.
-        return not (_asks(run) and any(map(_asks, playing)))
+        if self.jobs or timed:
+            return len(playing) < (self.jobs or 1)
+        working = [each for each in (run, *playing) if not (self.models_elsewhere and _asks(each))]
+        return len(working) <= self.cores
 
     def cores_for(self, run: Run, unfinished: int) -> int:
         return run.budget.cores or max(1, self.cores // min(self.jobs or self.cores, unfinished))
+
+    def start(
+        self, bench: Bench, run: Run, unfinished: int, server: dict[str, Any], ended: Ended
+    ) -> Playing:
+        return Sitting(bench, run, self.cores_for(run, unfinished), server, ended)
 
 
 def _asks(run: Run) -> bool:
@@ -60,41 +86,85 @@ def in_order(runs: Sequence[Run]) -> list[Run]:
     )
 
 
-def play_all(
-    bench: Bench, room: Room, server: Callable[[Run], dict[str, Any]], progress: Progress
-) -> None:
-    waiting = in_order([run for run in bench.runs if run.name not in bench.results])
-    playing: list[Sitting] = []
-    ended: SimpleQueue[Sitting | None] = SimpleQueue()
+class Schedule:
+    """A run is waiting, playing or recorded, and never two of these. So none counts twice."""
 
-    def finish(run: Run, result: Result) -> None:
-        record(bench, run, result)
-        progress.ended(run)
+    def __init__(
+        self, bench: Bench, venue: Venue, hosts: Hosts, patience: float | None, progress: Progress
+    ) -> None:
+        self._bench, self._venue, self._hosts = bench, venue, hosts
+        self._patience, self._progress = patience, progress
+        self._waiting = in_order([run for run in bench.runs if run.name not in bench.results])
+        self._playing: dict[Playing, Host | None] = {}
+        self._ended: SimpleQueue[Playing | None] = SimpleQueue()
+        self._tries: Counter[str] = Counter()
 
-    def next_run() -> Run | None:
-        return next((r for r in waiting if room.admits(r, [s.run for s in playing])), None)
+    def play(self) -> None:
+        with _on_signals(lambda: self._ended.put(None)):
+            try:
+                while self._waiting or self._playing:
+                    self._hosts.retry()
+                    while self._ended.empty() and (run := self._next()):
+                        self._start(run)
+                    self._progress.show(list(self._playing))
+                    with suppress(Empty):
+                        if (sitting := self._ended.get(timeout=0.25)) is None:
+                            return
+                        self._take(sitting)
+            finally:
+                for sitting in self._playing:
+                    sitting.stop()
+                for sitting in self._playing:
+                    sitting.wait()
 
-    with _on_signals(lambda: ended.put(None)):
+    def _next(self) -> Run | None:
+        playing, hosts = [each.run for each in self._playing], self._hosts
+        judged = set()
+        for run in self._waiting:
+            model = run.player.model
+            if (sort := (model, bool(run.budget.seconds))) in judged:
+                continue
+            judged.add(sort)
+            must_wait = _asks(run) and hosts.serving(model) and not hosts.free(model)
+            if not must_wait and self._venue.admits(run, playing):
+                return run
+        return None
+
+    def _start(self, run: Run) -> None:
+        unfinished = len(self._waiting) + len(self._playing)
+        self._waiting.remove(run)
+        host = self._hosts.free(run.player.model) if _asks(run) else None
         try:
-            while waiting or playing:
-                while ended.empty() and (run := next_run()):
-                    cores = room.cores_for(run, len(waiting) + len(playing))
-                    waiting.remove(run)
-                    try:
-                        playing.append(Sitting(bench, run, cores, server(run), ended.put))
-                    except EXPECTED as problem:
-                        finish(run, Result(error=in_words(problem)))
-                progress.show(playing)
-                with suppress(Empty):
-                    if (sitting := ended.get(timeout=0.25)) is None:
-                        return
-                    playing.remove(sitting)
-                    finish(sitting.run, sitting.result())
-        finally:
-            for sitting in playing:
-                sitting.stop()
-            for sitting in playing:
-                sitting.wait()
+            if _asks(run) and host is None:
+                raise self._hosts.none_left()
+            server = {"host": host and host.connect(), "patience": self._patience}
+            sitting = self._venue.start(self._bench, run, unfinished, server, self._ended.put)
+        except EXPECTED as problem:
+            self._record(run, Result(error=in_words(problem)))
+            return
+        self._playing[sitting] = host
+        self._tries[run.name] += 1
+        if host:
+            host.busy, host.last = host.busy + 1, run.player.model
+
+    def _take(self, sitting: Playing) -> None:
+        run, host = sitting.run, self._playing.pop(sitting)
+        if host:
+            host.busy -= 1
+        try:
+            result = sitting.result()
+            again = bool(result.error and host and self._hosts.has_died(host))
+        except Lost as loss:
+            result, again = Result(error=str(loss)), True
+        if again and self._tries[run.name] < MOST_TRIES:
+            say(f"{run.words}: {result.error} It is tried again.")
+            self._waiting.insert(0, run)
+        else:
+            self._record(run, result)
+
+    def _record(self, run: Run, result: Result) -> None:
+        record(self._bench, run, result)
+        self._progress.ended(run)
 
 
 @contextmanager

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import asdict
 from threading import Thread
-from typing import Any
+from typing import Any, Protocol
 
 from kibitz.agents.errors import EXPECTED, Problem
 from kibitz.app.bench.saved_run import curve_of
@@ -22,14 +22,34 @@ def in_words(problem: Problem) -> str:
     return f"{problem.title}. {problem.message}"
 
 
+class Lost(Exception):
+    """A run ended through no fault of its own, and may be tried again."""
+
+
+class Playing(Protocol):
+    run: Run
+
+    @property
+    def share(self) -> float | None:
+        """Of its budget that is spent, where that is known."""
+
+    @property
+    def so_far(self) -> str: ...
+
+    def stop(self) -> None: ...
+
+    def wait(self) -> None: ...
+
+    def result(self) -> Result:
+        """Once it has ended. It may raise `Lost`."""
+
+
+Ended = Callable[[Playing], None]
+
+
 class Sitting:
     def __init__(
-        self,
-        bench: Bench,
-        run: Run,
-        cores: int,
-        server: dict[str, Any],
-        ended: Callable[["Sitting"], None],
+        self, bench: Bench, run: Run, cores: int, server: dict[str, Any], ended: Ended
     ) -> None:
         """`server` has Ollama's `host` and `patience`. `ended` is called on another thread."""
         self.run = run
@@ -53,7 +73,7 @@ class Sitting:
         order = {"folder": str(bench.folder), "run": asdict(run), **server}
         Thread(target=self._follow, args=(order, ended), daemon=True).start()
 
-    def _follow(self, order: dict[str, Any], ended: Callable[["Sitting"], None]) -> None:
+    def _follow(self, order: dict[str, Any], ended: Ended) -> None:
         process = self._process
         assert process.stdin and process.stdout
         try:
@@ -80,11 +100,18 @@ class Sitting:
 
     @property
     def share(self) -> float | None:
-        """Of its budget that is spent; None where only the scout knows."""
         budget = self.run.budget
         seconds = 0.0 if self._began is None else time.monotonic() - self._began
         limits = (self.turns, budget.turns), (seconds, budget.seconds)
         return max((min(1.0, spent / most) for spent, most in limits if most), default=None)
+
+    @property
+    def so_far(self) -> str:
+        return f"turn {self.turns:,}, best {self.best_score}"
+
+    @property
+    def was_killed(self) -> bool:
+        return (self._process.returncode or 0) < 0
 
     def stop(self) -> None:
         assert self._process.stdin
@@ -99,7 +126,6 @@ class Sitting:
             self._process.wait()
 
     def result(self) -> Result:
-        """Once it has ended."""
         status = self._process.returncode
         if status == 0 and "summary" in self._said:
             self._log.unlink(missing_ok=True)
@@ -109,7 +135,7 @@ class Sitting:
                 return Result(error=in_words(problem))
         if "error" in self._said:
             return Result(error=self._said["error"])
-        if status is not None and status < 0:
+        if self.was_killed:
             return Result(error=f"Its process was ended by signal {-status}.")
         last = self._log.read_text("utf-8", "replace").strip().rpartition("\n")[2]
         return Result(error=f"Unexpected {last[:300]}. {self._log} shows where.")

@@ -2,13 +2,14 @@ from argparse import Namespace
 from contextlib import closing
 from dataclasses import replace
 
-from kibitz.app.launching import Launcher, is_plugin
+from kibitz.app.launching import Launcher
 from kibitz.app.matches import is_match, match_spec
 from kibitz.app.outsiders import outside_spec
 from kibitz.app.playing import is_headless, match_flags, play, wishes_of
 from kibitz.app.settings import Settings
 from kibitz.app.villages import NAME, is_village, village_spec
 from kibitz.games.adventure.library import DOWNLOADABLE
+from kibitz.games.plugins import has_game
 from kibitz.saves.errors import BadInput
 
 
@@ -35,7 +36,7 @@ def run(arguments: Namespace, settings: Settings) -> int:
             match_spec(game, match, settings.sc2path, 0)
         elif is_village(game):
             village_spec(wishes.world or game, 0)
-        elif game and not is_plugin(game) and not (game in DOWNLOADABLE and can_agree):
+        elif game and not has_game(game) and not (game in DOWNLOADABLE and can_agree):
             launcher.story(game)
         return play(
             arguments,

@@ -1,4 +1,4 @@
-"""Training a model on saves, from the home screen."""
+"""Training a model and tuning a playbook, from the home screen."""
 
 from collections.abc import Callable
 
@@ -21,3 +21,20 @@ def training_dialog(save: str, run: Callable[[list[str]], None]) -> FormDialog:
     ]
     explanation = "It learns your turns, what scored, the scout's routes and skills."
     return FormDialog("Train a model", explanation, fields, take)
+
+
+def tuning_dialog(model: str, run: Callable[[list[str]], None]) -> FormDialog:
+    def take(given: dict[str, str]) -> None:
+        names = "Model", "Game", "Level", "Rounds"
+        flags = (f"--{name.lower()}={given[name]}" for name in names if given[name])
+        run(["tune", *flags, "--", given["Playbook"]])
+
+    fields = [
+        Line("Playbook", "rush", "a file, or a shipped one"),
+        Line("Model", model, "that proposes the edits"),
+        Line("Game", placeholder="by the playbook's kind"),
+        Line("Level", "7", "for StarCraft"),
+        Line("Rounds", "5"),
+    ]
+    explanation = "An edit is kept only if it also wins on fresh seeds. Your file stays as it is."
+    return FormDialog("Tune a playbook", explanation, fields, take)

@@ -13,7 +13,6 @@ PLAIN, MODEL, TIMED = run_of(), run_of(model="big"), run_of(seconds=5, cores=8)
         (None, PLAIN, [PLAIN] * 8, False),
         (2, PLAIN, [PLAIN] * 2, False),
         (None, MODEL, [PLAIN], True),
-        (4, MODEL, [run_of(model="small")], False),
         (None, TIMED, [], True),
         (None, TIMED, [TIMED], False),
         (2, TIMED, [TIMED], True),
@@ -21,7 +20,7 @@ PLAIN, MODEL, TIMED = run_of(), run_of(model="big"), run_of(seconds=5, cores=8)
         (None, PLAIN, [TIMED], False),
     ],
 )
-def test_models_go_one_at_a_time_and_timed_runs_alone(jobs, run, playing, admitted):
+def test_runs_take_a_core_each_and_timed_runs_go_alone(jobs, run, playing, admitted):
     assert Room(8, jobs).admits(run, playing) is admitted
 
 

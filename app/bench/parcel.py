@@ -1,0 +1,91 @@
+"""A run with all that it needs, for a machine that shares no disk, and its way back."""
+
+import json
+from dataclasses import asdict, replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from threading import Event
+from typing import Any
+
+from pydantic import TypeAdapter
+
+from kibitz.app import matches
+from kibitz.app.bench.folder import INPUTS, code_digest
+from kibitz.app.bench.sitting import Sitting
+from kibitz.app.settings import load_settings
+from kibitz.saves.save import Save
+from kibitz.saves.textfile import storage_error
+from kibitz.screens.results.runs import Bench, Result, Run
+
+Files = dict[str, bytes]
+"""By their endings, which follow the run's name."""
+_ENDINGS = (".db", ".db-wal", ".memory.md", ".playbook.yaml", ".SC2Replay", ".log")
+_RUNS, _RESULTS = TypeAdapter(Run), TypeAdapter(Result)
+
+
+def files_of(bench: Bench, run: Run) -> Files:
+    paths = {ending: bench.save(run).with_suffix(ending) for ending in _ENDINGS}
+    return {ending: path.read_bytes() for ending, path in paths.items() if path.is_file()}
+
+
+def put_files(bench: Bench, run: Run, files: Files) -> None:
+    for ending in (".db-shm", *_ENDINGS):
+        path = bench.save(run).with_suffix(ending)
+        try:
+            if ending in files:
+                (draft := path.with_name(f".{path.name}")).write_bytes(files[ending])
+                draft.replace(path)
+            else:
+                path.unlink(missing_ok=True)
+        except OSError as error:
+            raise storage_error(path, error) from error
+
+
+def order_for(bench: Bench, run: Run, server: dict[str, Any]) -> str:
+    names = filter(None, (run.playbook, run.memory))
+    inputs = {name: (bench.folder / INPUTS / name).read_text("utf-8") for name in names}
+    return json.dumps({"run": asdict(run), "code": bench.code, "inputs": inputs, "server": server})
+
+
+def play_here(text: str, story: bytes, files: Files) -> tuple[str, Files, bool]:
+    """On a worker: the result, the run's files, and whether its process was killed."""
+    order = json.loads(text)
+    if order["code"] != code_digest():
+        error = "A worker has another version of Kibitz. Install this one on every node."
+        return json.dumps({"error": error}), files, False
+    run = _RUNS.validate_python(order["run"])
+    with TemporaryDirectory(prefix="kibitz-") as folder:
+        bench, source = Bench(Path(folder)), run.story.source
+        for name in ("runs", INPUTS):
+            (bench.folder / name).mkdir()
+        for name, content in order["inputs"].items():
+            (bench.folder / INPUTS / name).write_text(content, "utf-8")
+        if story:
+            source = str(bench.folder / INPUTS / Path(source).name)
+            Path(source).write_bytes(story)
+        elif run.story.level:
+            source = matches.source_today(source, load_settings().sc2path)
+        put_files(bench, run, files)
+        here, ended = replace(run, story=replace(run.story, source=source)), Event()
+        sitting = Sitting(bench, here, 1, order["server"], lambda _: ended.set())
+        try:
+            while not ended.wait(0.5):  # In short waits, so that a cancellation gets through.
+                pass
+        finally:
+            sitting.stop()
+            sitting.wait()
+        result = sitting.result()
+        if not result.error and source != run.story.source:
+            with Save.write(bench.save(run)) as save:
+                save.store.set_meta("spec", {**save.about("spec"), "source": run.story.source})
+        return json.dumps(vars(result)), files_of(bench, run), sitting.was_killed
+
+
+def result_in(text: str, bench: Bench, run: Run) -> Result:
+    """With the paths of this machine."""
+    result, save = _RESULTS.validate_json(text), bench.save(run)
+    if result.error:
+        before, log, after = result.error.partition(f"{run.name}.log")
+        here = f"{before.rpartition(' ')[0]} {save.with_suffix('.log')}{after}"
+        return replace(result, error=here) if log else result
+    return replace(result, summary=result.summary | {"path": str(save)})

@@ -1,0 +1,92 @@
+import shlex
+from argparse import Namespace
+from dataclasses import replace
+from pathlib import Path
+
+from kibitz.agents.kinds import find_playbook
+from kibitz.agents.options import Options
+from kibitz.agents.playbook.reading import parse_playbook, read_playbook
+from kibitz.agents.runner.opening import digest
+from kibitz.app.bench import folder
+from kibitz.app.bench.asking import flags_of, jobs_of
+from kibitz.app.bench.group import Group
+from kibitz.app.bench.report import writable
+from kibitz.app.bench.staging import Stage
+from kibitz.app.settings import Settings
+from kibitz.app.terminal import agreeing, print_json, say
+from kibitz.app.tune.rounds import KEPT, Round, Tuning, diff_of
+from kibitz.app.tune.trials import Trials
+from kibitz.saves.errors import BadInput
+from kibitz.saves.plaintext import plain
+from kibitz.saves.textfile import write_text
+
+_OF_A_GROUP = (
+    *("games", "seeds", "aids", "turns", "scout_steps", "context"),
+    *("levels", "map", "opponent_race", "interval", "arena"),
+)
+
+
+def run(arguments: Namespace, settings: Settings) -> int:
+    path = find_playbook(arguments.playbook)
+    text = read_playbook(path)
+    kind = parse_playbook(text, str(path)).game
+    group, output = _group(arguments, settings, kind, path), _output(arguments)
+    with Stage(arguments, settings, jobs_of(arguments)) as stage:
+        runs, code = stage.grid([group]).runs, folder.code_digest()
+        model = stage.launcher.ready_model(arguments.model or "", agreeing(arguments.yes))
+        mark = digest(f"{[each.name for each in runs]} {code} {model} {arguments.fresh_seeds}")
+        place = folder.folder_for(settings.benches, f"tune-{mark[:8]}", runs, code)
+        output = output or place / path.name
+        with folder.locked(place):
+            trials = Trials(stage, group, place, code)
+            tuning = Tuning(trials, group, kind, path.stem, text, arguments.fresh_seeds)
+            while len(tuning.rounds) < arguments.rounds and tuning.lost_runs():
+                say(f"Round {len(tuning.rounds) + 1} of {arguments.rounds}")
+                _tell(tuning.play_round(stage.launcher.models, model), json=arguments.json)
+                if tuning.text != text:  # After each round, in case the next is interrupted.
+                    write_text(output, tuning.text)
+    kept, diff = (
+        sum(e.verdict == KEPT for e in tuning.rounds),
+        diff_of(text, tuning.text, path.name),
+    )
+    if arguments.json:
+        summary = {"rounds": len(tuning.rounds), "kept": kept, "diff": "\n".join(diff)}
+        print_json({"summary": summary | {"bench": place.name, "path": str(output) * bool(kept)}})
+    elif diff:
+        print(plain("\n".join(diff)))
+    if len(tuning.rounds) < arguments.rounds:
+        say("No practice run is lost. Try more --seeds, or a higher --level.")
+    say(f"Kept {kept} of {len(tuning.rounds)} edits." + f" The playbook is {output}" * bool(kept))
+    say(f"See the runs with: kibitz results {shlex.quote(place.name)}")
+    return 0
+
+
+def _group(arguments: Namespace, settings: Settings, kind: str, path: Path) -> Group:
+    if kind not in ("adventure", "starcraft", "any"):
+        raise BadInput("Cannot tune that", f"The bench does not play the kind {kind}.")
+    given = {name: getattr(arguments, name) for name in _OF_A_GROUP}
+    if not given["games"] and kind == "any":
+        raise BadInput("Which game?", "Name one from a package with --games.")
+    given["games"] = given["games"] or (kind if kind == "starcraft" else None)
+    group = replace(Group.usual(settings.options), **flags_of(given | {"models": arguments.player}))
+    if len(group.models) > 1:
+        raise BadInput("Too many players", "--player takes one model.")
+    return replace(group, agents=(Options.agent,), playbooks=(str(path),))
+
+
+def _output(arguments: Namespace) -> Path | None:
+    path = None if arguments.output is None else writable(arguments.output)
+    if path and path.exists() and not arguments.force:
+        raise BadInput("That file exists", f"Add --force to replace {path}.")
+    return path
+
+
+def _tell(one: Round, *, json: bool) -> None:
+    trials = {"practice": one.practice, "fresh": one.fresh}
+    if json:
+        about = {"round": one.number, "verdict": one.verdict, "reasoning": one.reasoning}
+        print_json(about | {"edit": one.edit} | {k: v and v.fields for k, v in trials.items()})
+        return
+    lines = [f"Round {one.number}: {one.verdict}. {one.reasoning}", one.edit_in_words]
+    lines += [f"On {name} seeds: {each.words}" for name, each in trials.items() if each]
+    print(plain("\n  ".join(filter(None, lines))), flush=True)

@@ -1,0 +1,1 @@
+"""`kibitz tune`: edits of a playbook, tried on the bench."""

@@ -13,6 +13,7 @@ from typing import Literal
 
 from kibitz.agents.errors import EXPECTED
 from kibitz.agents.models.host import without_password
+from kibitz.app import extras
 from kibitz.app.model_trials import SCHEMA_TRIES, SMALLEST_CONTEXT, Pace, Trials
 from kibitz.app.setup.ollama import RECOMMENDED, Ollama
 from kibitz.games.adventure.scout.sprint import find_sprint
@@ -50,6 +51,7 @@ def examine(
     yield _home(home)
     yield _jericho()
     yield _stories(stories, home / "stories")
+    yield _extras()
     topic = "Ollama"
     try:
         yield _server(ollama)
@@ -104,6 +106,11 @@ def _stories(folder: Path | None, downloads: Path) -> Finding:
     except EXPECTED as error:
         return Finding("Stories", "warn", error.title, error.message)
     return Finding("Stories", "ok", f"{count} to play, the bundled one included")
+
+
+def _extras() -> Finding:
+    said = (f"{name}: {'yes' if extras.is_installed(name) else 'no'}" for name in extras.EXTRAS)
+    return Finding("Extras", "ok", ", ".join(said))
 
 
 def _server(ollama: Ollama) -> Finding:

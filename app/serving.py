@@ -14,6 +14,10 @@ from kibitz.app.terminal import say
 from kibitz.saves.errors import BadInput
 
 _LOOPBACK = "127.0.0.1"
+_FOCUS = """<script>
+setInterval(() => document.querySelector(".xterm-helper-textarea")?.focus(), 200);
+</script></body>"""
+"""Or no key would work before a click."""
 
 
 class _Server(Server):
@@ -37,6 +41,12 @@ class _Server(Server):
 
         app.middlewares.append(guard)
         return app
+
+    async def handle_index(self, request: web.Request) -> web.StreamResponse:
+        page = await super().handle_index(request)
+        assert isinstance(page, web.Response)
+        page.text = (page.text or "").replace("</body>", _FOCUS)
+        return page
 
     async def on_startup(self, app: web.Application) -> None:
         pass

@@ -196,6 +196,14 @@ class DebugScreen(WatchScreen):
             self.app.push_screen(FormDialog(f"Bookmark turn {number}", "", fields, mark))
 
     def action_rewind(self) -> None:
+        from kibitz.agents.runner.seating import check_restorable
+
+        with reporting(self):
+            game = self.past.save.about("game")
+            check_restorable(game["title"], game["restores"])
+            self._ask_how_to_rewind()
+
+    def _ask_how_to_rewind(self) -> None:
         branch, send = self.branch, self.sender()
 
         def rewind(given: dict[str, str]) -> None:

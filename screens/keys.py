@@ -94,7 +94,7 @@ KEY_IDS = [
     *("map_follow", "map_scale", "leave_pane"),
     *("paint", "paint_corner", "paint_lock", "paint_undo", "paint_command"),
     *("mind_next", "mind_search", "mind_edit", "mind_pin", "mind_delete", "mind_add"),
-    *("benches", "train", "debug_run", "plot_score"),
+    *("benches", "train", "tune", "debug_run", "plot_score"),
     *("open_file", "replay", "theme", "quit"),
 ]
 

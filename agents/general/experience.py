@@ -9,7 +9,7 @@ from kibitz.agents.general.phrases import Language, prompted, suggested
 from kibitz.games.protocol import Legal, Observation
 from kibitz.saves.state import State
 
-SCENE, TRIED, ANSWERS, WORDS = "scene", "tried", "answers", "words"
+SCENE, TRIED, ANSWERS, WORDS, UNKNOWN = "scene", "tried", "answers", "words", "unknown"
 _DESCRIBES = 60
 """Characters. A shorter answer leaves the scene as it was."""
 _REBUFF_AFTER = 3
@@ -42,11 +42,14 @@ class Experience:
         is_new = not askers and not seen.refused
         is_rebuff = seen.refused or (len(askers) >= _REBUFF_AFTER and len(seen.text) < 80)
         if command and "key" in old:
-            times, points = state.get((TRIED, old["key"], command), (0, 0))
+            times, _ = state.get((TRIED, old["key"], command), (0, 0))
             worth = -10 if seen.outcome in ("death", "defeat") or (seen.done and gained <= 0) else 0
-            state.set((TRIED, old["key"], command), [times + 1, points + gained + worth])
+            state.set((TRIED, old["key"], command), [times + 1, gained + worth])
             wins, losses = state.get((WORDS, command.split()[0]), (0, 0))
             state.set((WORDS, command.split()[0]), [wins + (gained > 0), losses + is_rebuff])
+        for word in command.split() if len(seen.text) < 80 else ():
+            if re.search(rf"""["'“«]{re.escape(word)}[.,]?["'”»]""", seen.text.lower()):
+                state.set((UNKNOWN, word), True)  # As in: I don't know the word "end".
         listed = [each.text for each in legal.actions[:_MOST_LISTED]]
         moved = not seen.refused and (
             not old or seen.restarted or listed or (len(seen.text) >= _DESCRIBES and not is_rebuff)
@@ -83,8 +86,9 @@ class Experience:
             times, points = tried.get(command.lower(), (0, 0))
             wins, losses = state.get((WORDS, command.lower().partition(" ")[0]), (0, 0))
             faith = min((1 + wins) / (1 + losses / 8), 2)
-            pays = 2 if points >= times > 0 else 0.01 if points < 0 else 1 / (1 + times) ** 2
-            found[command] *= faith * pays
+            pays = 2 if points > 0 else 0.01 if points < 0 else 1 / (1 + times) ** 2
+            is_known = not any(state.get((UNKNOWN, word)) for word in command.lower().split())
+            found[command] *= faith * pays * (1 if is_known or points > 0 else 0.05)
         return dict(sorted(found.items(), key=lambda each: -each[1])) or {"help": 0}
 
     def facts(self) -> dict[str, Any]:

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from kibitz.agents.general.experience import ANSWERS, TRIED, WORDS
+from kibitz.agents.general.experience import ANSWERS, TRIED, UNKNOWN, WORDS
 from kibitz.agents.general.generalist import Generalist
 from kibitz.agents.kinds import Kind
 
@@ -20,7 +20,7 @@ KIND = Kind(
     actions=("type",),
     check_action=_check_action,
     facts={"place": "", "text": "", "gained": 0, "stale_turns": 0, "untried": 0, "asked": False},
-    lasting=(TRIED, ANSWERS, WORDS, "minds"),
+    lasting=(TRIED, ANSWERS, WORDS, UNKNOWN, "minds"),
     aids=(),
     needs_game=False,
 )

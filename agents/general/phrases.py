@@ -28,7 +28,8 @@ LANGUAGES = {
         "take open examine read light",
         "look inventory",
         "a an the some",
-        "is are was and or of to in on at by for with from here there that which you nearby into",
+        "is are was and or of to in on at by for with from here there that which you nearby into "
+        "before behind under over near around through",
         "no yes",
         "type enter say",
         "quit q exit save restore restart bye",

@@ -28,8 +28,7 @@ def knobs_of(text: str) -> dict[str, Knob]:
     """By their labels, such as `46: army_supply >= [16]`."""
     found, keys = {}, ["", ""]
     for token in yaml.scan(text, yaml.SafeLoader):
-        is_scalar = isinstance(token, yaml.ScalarToken)
-        if is_scalar and keys[0] in _PLAYED_BY_CODE and keys[1] == ":":
+        if isinstance(token, yaml.ScalarToken) and keys[0] in _PLAYED_BY_CODE and keys[1] == ":":
             first, last = token.start_mark.index, token.end_mark.index
             for number in _NUMBER.finditer(text, first, last):
                 before = " ".join(text[first : number.start()].split()[-5:])
@@ -37,7 +36,7 @@ def knobs_of(text: str) -> dict[str, Knob]:
                 line = text.count("\n", 0, number.start()) + 1
                 label = re.sub(r'["\\]', "", f"{line}: {before} [{number[0]}] {after}".strip())
                 found[label] = Knob(label, *number.span(), number[0])
-        keys = [keys[1], token.value if is_scalar else token.id]
+        keys = [keys[1], ":" if isinstance(token, yaml.ValueToken) else getattr(token, "value", "")]
     return found
 
 

@@ -45,10 +45,8 @@ def run(arguments: Namespace, settings: Settings) -> int:
                 _tell(tuning.play_round(stage.launcher.models, model), json=arguments.json)
                 if tuning.text != text:  # After each round, in case the next is interrupted.
                     write_text(output, tuning.text)
-    kept, diff = (
-        sum(e.verdict == KEPT for e in tuning.rounds),
-        diff_of(text, tuning.text, path.name),
-    )
+    kept = sum(each.verdict == KEPT for each in tuning.rounds)
+    diff = diff_of(text, tuning.text, path.name)
     if arguments.json:
         summary = {"rounds": len(tuning.rounds), "kept": kept, "diff": "\n".join(diff)}
         print_json({"summary": summary | {"bench": place.name, "path": str(output) * bool(kept)}})

@@ -52,7 +52,7 @@ class Terminal(Outside):
     def __init__(self, spec: GameSpec) -> None:
         self._words = [each.replace("{seed}", str(spec.seed)) for each in words_of(spec.source)]
         names = [Path(each).name for each in words_of(spec.source) if not each.startswith("-")]
-        super().__init__(spec, " ".join(names[:2]), "in a terminal")
+        super().__init__(spec, " ".join(dict.fromkeys(names[:1] + names[-1:])), "in a terminal")
         self._prompt = pattern(self.terms.prompt or _USUAL_PROMPT)
         self._start()
 

@@ -3,12 +3,13 @@
 import logging
 import os
 import socket
+import sys
 import time
 from collections.abc import Sequence
-from contextlib import suppress
+from contextlib import ExitStack, redirect_stdout, suppress
 from pathlib import Path
-from threading import Thread
-from typing import Any
+from threading import Thread, current_thread, main_thread
+from typing import Any, TextIO, cast
 from urllib.parse import urlsplit
 
 from kibitz.app import extras
@@ -22,7 +23,7 @@ from kibitz.screens.results.runs import Bench, Result, Run
 _KNOCK_SECONDS, _COUNT_EVERY = 5, 10
 _ADVICE = (
     "Start one with `ray start --head`. On one of its nodes give --ray auto or HEAD:6379, "
-    "and from elsewhere ray://HEAD:10001."
+    "and from elsewhere ray://HEAD:10001. If it wants a token, set RAY_AUTH_MODE and RAY_AUTH_TOKEN."
 )
 
 
@@ -42,6 +43,16 @@ def _knock(address: str) -> None:
         raise KibitzError("Cannot reach the cluster", f"{address}: {cause}. {_ADVICE}") from None
 
 
+class _MainThreadsOutput:
+    """Ray's threads print news of nodes to standard output, which is for results."""
+
+    def __init__(self) -> None:
+        self._output = sys.stdout
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._output if current_thread() is main_thread() else sys.stderr, name)
+
+
 class Cluster:
     """A `Venue`. It connects when `open` is called."""
 
@@ -52,7 +63,7 @@ class Cluster:
         self._address, self._jobs = address, jobs
         self._ray: Any = None
         self._stories: dict[str, Any] = {}
-        self._cores, self._counted = 0, 0.0
+        self._cores, self._counted, self._stack = 0, 0.0, ExitStack()
 
     def open(self) -> None:
         if self._ray:
@@ -64,6 +75,7 @@ class Cluster:
         os.environ.setdefault("RAY_ENABLE_UV_RUN_RUNTIME_ENV", "0")
         import ray
 
+        self._stack.enter_context(redirect_stdout(cast(TextIO, _MainThreadsOutput())))
         try:
             ray.init(self._address, logging_level=logging.CRITICAL, log_to_driver=False)
         except Exception as error:  # Its errors have no family.
@@ -78,6 +90,7 @@ class Cluster:
         if self._ray:
             self._stories.clear()
             self._ray.shutdown()
+        self._stack.close()
 
     def _count(self) -> int:
         if time.monotonic() - self._counted > _COUNT_EVERY:

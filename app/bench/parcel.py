@@ -88,4 +88,5 @@ def result_in(text: str, bench: Bench, run: Run) -> Result:
         before, log, after = result.error.partition(f"{run.name}.log")
         here = f"{before.rpartition(' ')[0]} {save.with_suffix('.log')}{after}"
         return replace(result, error=here) if log else result
-    return replace(result, summary=result.summary | {"path": str(save)})
+    replay = {"replay": str(save.with_suffix(".SC2Replay"))} if result.summary.get("replay") else {}
+    return replace(result, summary=result.summary | {"path": str(save)} | replay)

@@ -10,6 +10,7 @@ from playwright.sync_api import sync_playwright
 
 from tests.driving import KIBITZ
 
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 GAME = ("play", "--model=none", "--paused", "--seed=1", "--save=s")
 
 
@@ -56,7 +57,7 @@ def test_chromium_shows_the_app_and_its_keys_play(served, cli):
         raise AssertionError(f"{text} was never shown")
 
     with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=chromium).new_page()
+        page = playwright.chromium.launch(executable_path=chromium, args=QUIET).new_page()
         page.on("websocket", lambda ws: ws.on("framereceived", lambda frame: shown.append(frame)))
         page.on("response", lambda response: fetched.append(response.url))
         page.goto(served[1])
@@ -64,6 +65,5 @@ def test_chromium_shows_the_app_and_its_keys_play(served, cli):
         page.wait_for_selector(".xterm-helper-textarea:focus", state="attached")
         page.keyboard.press("n")
         see(b"turn 1")
-        page.screenshot(path="/tmp/w/serve.png")
     assert len(cli("show", "s", "--json").objects) == 1
     assert all(url.startswith((served[1], "data:")) for url in fetched)

@@ -1,5 +1,5 @@
+from contextlib import nullcontext
 from dataclasses import replace
-from pathlib import Path
 from random import Random
 
 import pytest
@@ -61,7 +61,7 @@ def scores(monkeypatch):
                     )
 
         monkeypatch.setattr("kibitz.app.bench.staging.Stage.play", play)
-        monkeypatch.setattr("kibitz.app.tune.rounds.Save.read", lambda path: Path(__file__).open())
+        monkeypatch.setattr("kibitz.app.tune.rounds.Save.read", nullcontext)
         monkeypatch.setattr("kibitz.app.tune.rounds.account_of", lambda save, outcome: outcome)
         return played
 

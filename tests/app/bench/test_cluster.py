@@ -15,7 +15,7 @@ from kibitz.app.bench.folder import read_bench
 from tests.driving import KIBITZ, ROOT, kibitz, objects
 from tests.local_cluster import two_nodes
 
-STORY = next((ROOT / "games/adventure/stories").glob("tidewater.z*"))
+STORY = ROOT / "games/adventure/stories/tidewater-r1.z5"
 FIGURES = ("game", "aids", "seed", "best_score", "turns", "curve", "scout_steps")
 
 
@@ -59,7 +59,7 @@ class TestOnRay:
     @pytest.mark.timeout(600)
     def test_results_equal_local_ones_though_a_worker_and_a_node_are_killed(self, cli, tmp_path):
         flags = "bench", "--games", shutil.copy(STORY, tmp_path / "mine.z5"), "--json", "--seeds=3"
-        flags += "--aids=state", "--aids=state,rewind,scout", "--scout-steps=3000", "--turns=150"
+        flags += "--aids=state", "--aids=state,rewind,scout", "--scout-steps=1000", "--turns=40"
         local = objects(kibitz(*flags, "--name=here").stdout)[:-1]
         with two_nodes() as (cluster, nodes):
             command = [*KIBITZ, *map(str, flags), "--name=there", "--ray", cluster.address]

@@ -23,7 +23,7 @@ from kibitz.screens.results.runs import Bench, Result, Run
 _KNOCK_SECONDS, _COUNT_EVERY = 5, 10
 _ADVICE = (
     "Start one with `ray start --head`. On one of its nodes give --ray auto or HEAD:6379, "
-    "and from elsewhere ray://HEAD:10001. If it wants a token, set RAY_AUTH_MODE and RAY_AUTH_TOKEN."
+    "and from elsewhere ray://HEAD:10001. For a token, set RAY_AUTH_MODE and RAY_AUTH_TOKEN."
 )
 
 

@@ -4,7 +4,7 @@ BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 SOURCES := pyproject.toml constraints.txt $(wildcard games/adventure/scout/*.[ch] games/levels/native/*.[ch])
 
-.PHONY: play test check bench docs constraints
+.PHONY: play test test-extras check bench docs constraints
 
 # Nothing of make's own reaches standard output, so that ARGS="--json" stays JSON.
 play: $(VENV)/.play
@@ -15,9 +15,13 @@ test: $(VENV)/.dev
 ifdef ARGS
 	$(BIN)/python -m pytest $(ARGS)
 else
-	$(BIN)/python -m pytest -n auto --maxprocesses 8 --dist worksteal -m "not real_ollama"
+	$(BIN)/python -m pytest -n auto --maxprocesses 8 --dist worksteal -m "not real_ollama and not extras"
 	$(BIN)/python -m pytest -m real_ollama
 endif
+
+test-extras: $(VENV)/.dev
+	$(INSTALL) -e '.[train,cluster]'
+	$(BIN)/python -m pytest -m extras
 
 check: $(VENV)/.dev
 	$(BIN)/ruff check .
@@ -33,7 +37,7 @@ docs: $(VENV)/.dev
 	$(BIN)/python -m tests.reference
 
 constraints: $(VENV)/.dev
-	$(BIN)/python -m pip freeze --all --exclude pip --exclude-editable > constraints.txt
+	$(BIN)/python -m pip freeze --all --exclude pip --exclude-editable | sed 's/+.*//' > constraints.txt
 
 $(VENV)/.made:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and \

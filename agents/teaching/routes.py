@@ -22,6 +22,7 @@ from kibitz.saves.turn import Call, Message, Turn
 
 CHOICES = 6
 _CUTS = (4, 2, 1)
+_PARTICLES = {*"with in into on off to at from under behind up down out".split()}  # noqa: SIM905
 _MENU = "\nMenu: "
 
 
@@ -76,11 +77,12 @@ def pruned(game: Game, route: Sequence[str]) -> list[str]:
 
 
 def _means(option: str, command: str) -> bool:
-    """The scout says `take lamp`, and the menu `take brass lamp`."""
-    words, wanted = option.split(), reading.normal(command).split()
-    rest = iter(words[1:])
-    has_all = words[:1] == wanted[:1] and all(word in rest for word in wanted[1:])
-    return has_all and len(words) - len(wanted) <= len(wanted) // 2 and words[-1] == wanted[-1]
+    """The scout says `take lamp`, and the menu `take brass lamp`, or the other way round."""
+    short, long = sorted((option.split(), reading.normal(command).split()), key=len)
+    if len(short) < 2 or short[0] != long[0]:
+        return short == long
+    rest = iter(long[1:])
+    return all(word in rest for word in short[1:]) and not ({*long} - {*short}) & _PARTICLES
 
 
 async def steps_of(save: Save, spec: GameSpec, context: int) -> list[Step]:
@@ -100,10 +102,11 @@ async def steps_of(save: Save, spec: GameSpec, context: int) -> list[Step]:
             seen, options = seated.seen(), agent.wits.options()
             right = next((each for each in options if _means(each.command, command)), None)
             way = tactics.advised(tactics.facts(number, seen.score) | dict(agent.facts(seen)))
+            tactic = way.to if way else tactics.name
             worded = right.command if right else command
             fields.update(
-                reasoning=reasoning_in(seated),
-                tactic=way.to if way else tactics.name,
+                reasoning=reasoning_in(seated, tactic),
+                tactic=tactic,
                 action=worded,
             )
             decision = await seated.decide(number)

@@ -83,8 +83,8 @@ class Understudy(Wings):
         pass
 
 
-def reasoning_in(seated: Seated) -> str:
+def reasoning_in(seated: Seated, tactic: str = "") -> str:
     """For a choice that came with none. It must not give the choice away."""
     place = seated.game.observe().place
     where = f"I am at {place}" if place else "It is my turn"
-    return f"{where}, and my tactic is {seated.tactics.name}.".replace('"', "'")
+    return f"{where}, and my tactic is {tactic or seated.tactics.name}.".replace('"', "'")

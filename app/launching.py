@@ -96,7 +96,7 @@ class Launcher:
             GameChoice(name, name, "from a package") for name in plugins.installed(plugins.GAMES)
         )
         outside = GameChoice(OUTSIDE, "Another program", "in a terminal or a window")
-        return [bundled, self._starcraft(), workshop, village, *added, *others, outside]
+        return [bundled, self._starcraft(), workshop, village, *added, outside, *others]
 
     def _starcraft(self) -> GameChoice:
         try:
@@ -150,14 +150,16 @@ class Launcher:
         return self.settings.home / "exports"
 
     def run_aside(self, words: list[str]) -> None:
+        import signal
         import subprocess
 
-        with subprocess.Popen([sys.executable, "-P", "-m", "kibitz.app", *words]) as process:
-            while process.poll() is None:
-                with suppress(KeyboardInterrupt):  # That is for the command.
-                    process.wait()
-        with suppress(EOFError, KeyboardInterrupt):
-            input("Press Enter to go back to Kibitz. ")
+        before = signal.signal(signal.SIGINT, lambda *_: None)  # Ctrl-C is for the command.
+        try:
+            subprocess.run([sys.executable, "-P", "-m", "kibitz.app", *words], check=False)
+            with suppress(EOFError):
+                input("Press Enter to go back to Kibitz. ")
+        finally:
+            signal.signal(signal.SIGINT, before)
 
     def remember(self, key: str, value: str) -> None:
         self.settings.remember(key, value)

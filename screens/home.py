@@ -49,10 +49,10 @@ class HomeScreen(Screen[None]):
         Binding("o", "open_file", "open a file", id="open_file", tooltip="Open a story file"),
         Binding("r", "replay", "replay", id="replay", tooltip="Replay the marked save"),
         Binding("b", "benches", "benches", id="benches", tooltip="Results of kibitz bench"),
-        Binding("T", "train", "train", id="train", tooltip="Train a model on the marked save"),
-        Binding("U", "tune", "tune", id="tune", tooltip="Tune a playbook with the marked model"),
         Binding("question_mark", "help", "help", id="help", tooltip="Help"),
         Binding("q", "app.quit", "quit", id="leave", tooltip="Quit"),
+        Binding("T", "train", "train", id="train", tooltip="Train a model on the marked save"),
+        Binding("U", "tune", "tune", id="tune", tooltip="Tune a playbook with the marked model"),
     ]
 
     def __init__(self, services: Services) -> None:

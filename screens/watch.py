@@ -180,7 +180,7 @@ class WatchScreen(FrameScreen):
         with reporting(self):
             others = [b for b in self.past.timeline.branches.all() if b.id != self.branch.id]
             if not others:
-                self.notify("There is only one branch. Rewinding makes another.")
+                self.notify("There is only one branch, and nothing to compare it with.")
             elif len(others) == 1:
                 self._compare_with(others[0].name)
             else:

@@ -85,17 +85,22 @@ class Playthrough:
         self.stale = False
         if with_game and not goes_back and self.table.game.observe().text != self.head.text:
             words = "The game cannot be put back as it was. Play goes on from where it stands now."
-            self._emit(events.Diverged(words))
-            self.tell(Remark("reopened", words))
+            self._warn(Remark(seating.REOPENED, words), is_heard=True)
         if diverged:
             words = (
                 f"The game has diverged: on replay it answered turn {diverged.number} differently. "
                 "The later actions were given all the same, and play goes on from where they led."
             )
-            self._emit(events.Diverged(words))
-            if (remark := Remark("diverged", words)) not in self.pending.remarks:
-                with self.between_turns(even_within=True):
-                    self.pending.remarks.append(remark)
+            self._warn(Remark("diverged", words))
+
+    def _warn(self, remark: Remark, *, is_heard: bool = False) -> None:
+        """This comes before `Opened`, which carries the remark."""
+        self._emit(events.Diverged(remark.text))
+        with self.between_turns(even_within=True):
+            if is_heard:
+                self.seated.agent.hear(self.number, remark)
+            if remark not in self.pending.remarks:
+                self.pending.remarks.append(remark)
 
     def _restore_game(self) -> Turn | None:
         def progress(number: int) -> None:

@@ -24,6 +24,8 @@ from kibitz.saves.state import State
 from kibitz.saves.turn import Remark, Turn
 
 OPTIONS = ("options",)
+REOPENED = "reopened"
+"""The kind of remark at a turn before which the program was started afresh."""
 PLAYBOOK = ("playbook",)
 """The id of its text in the save."""
 _OVERFLOW_TRIES = 4
@@ -140,6 +142,8 @@ def restore_game(
 def replay(game: Game, save: Save, branch: Branch, last: int) -> Iterator[tuple[Turn, Observation]]:
     clock = game if isinstance(game, Clocked) else None
     for turn in save.timeline.turns(branch, 0, last):
+        if any(remark.kind == REOPENED for remark in turn.remarks):
+            game.restore(b"")
         with save.store.decoding():
             actions = [Action(**action) for action in turn.actions]
         if clock and turn.number:

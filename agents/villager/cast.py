@@ -98,6 +98,8 @@ class Cast(Agent):
             me.set("hint", [render("memory/heard", **vars(remark)), 0])
         if remark.action:
             me.set("agenda", None)
+            at, rejected = me.mind.get("rejected", default=[0, []])
+            me.set("rejected", [number, [*rejected * (at == number), remark.action]])
 
     def facts(self, seen: Observation) -> Mapping[str, Any]:
         """Of whoever acted last."""

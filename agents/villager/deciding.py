@@ -142,6 +142,14 @@ async def _thought_out(thought: Thought, model: Asker | None) -> Decision:
     texts = [f"say to {thought.listener}: {slots['say']}"] if slots.get("say") else []
     texts += [f"give {slots['give']} to {thought.listener}"] if slots.get("give") else []
     texts += [activity.command] if activity.command else []
+    at, rejected = me.mind.get("rejected", default=[0, []])
+    if at == thought.turn and "; ".join(texts or ["wait 1"]) in rejected:
+        if thought.intent not in (ANSWER, "rest"):
+            rest = {name: each for name, each in thought.options.items() if name != thought.intent}
+            listener = thought.listener if thought.heard or CHAT in rest else ""
+            again = replace(thought, options=rest, listener=listener, slots={}, recalled=[])
+            return await _thought_out(again, model)
+        texts = [f"wait {len(rejected) + 1}"]
     used = list(thought.recalled) if texts and texts[0].startswith("say") else []
     if thought.intent == CHAT and activity.news and activity.news[0]:
         used.append(

@@ -77,7 +77,7 @@ async def gather(arguments: Namespace, settings: Settings) -> Dataset:
         raise BadInput(
             "The dataset is empty",
             f"Those saves have no {', '.join(sources)}. Take over and play some turns, reject or "
-            "edit the agent's with --approve, or let the scout play: --aids state,rewind,scout.",
+            "edit a model's with --approve, or let the scout play: --aids state,rewind,scout.",
         )
     return dataset
 

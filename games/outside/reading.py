@@ -1,6 +1,7 @@
 """Reading a screen with Tesseract, and telling which of its lines are new."""
 
 import os
+import re
 import shutil
 import subprocess
 from collections.abc import Sequence
@@ -13,6 +14,8 @@ from kibitz.games.errors import BadGame, GameError
 
 _WIDTH = 1500
 """Tesseract wants letters about 30 pixels high, and a game's screen has some 80 in a line."""
+_CURSOR = re.compile(r"(?:(?<=[>?:\n]) ?[iIlJB|\[\]_]{1,2}|(?<=\n)[>\]] ?\S{1,2})\Z")
+"""What a cursor after a prompt is read as."""
 _ALIKE, _STATUS_LINES, _SECONDS = 0.75, 2, 60
 
 
@@ -48,7 +51,8 @@ def lines_on(picture: Image.Image, language: str) -> list[str]:
     grey = ImageOps.scale(grey, min(max(_WIDTH / grey.width, 1), 4), Image.Resampling.BICUBIC)
     ImageOps.expand(grey, 20, 255).save(file, "PPM")
     text = _tesseract("-", "-", "-l", language, "--psm", "6", picture=file.getvalue())
-    return [line.strip() for line in text.split("\n") if _letters(line)]
+    lines = _CURSOR.sub("", text.strip()).split("\n")
+    return [line.strip() for line in lines if _letters(line)]
 
 
 def _letters(line: str) -> str:

@@ -25,7 +25,7 @@ def training_dialog(save: str, run: Callable[[list[str]], None]) -> FormDialog:
 
 def tuning_dialog(model: str, run: Callable[[list[str]], None]) -> FormDialog:
     def take(given: dict[str, str]) -> None:
-        names = "Model", "Game", "Level", "Rounds"
+        names = "Model", "Game", "Level", "Turns", "Seeds", "Rounds"
         flags = (f"--{name.lower()}={given[name]}" for name in names if given[name])
         run(["tune", *flags, "--", given["Playbook"]])
 
@@ -34,6 +34,8 @@ def tuning_dialog(model: str, run: Callable[[list[str]], None]) -> FormDialog:
         Line("Model", model, "that proposes the edits"),
         Line("Game", placeholder="by the playbook's kind"),
         Line("Level", "7", "for StarCraft"),
+        Line("Turns", placeholder="in each run; default 200, or a whole match"),
+        Line("Seeds", "5"),
         Line("Rounds", "5"),
     ]
     explanation = "An edit is kept only if it also wins on fresh seeds. Your file stays as it is."

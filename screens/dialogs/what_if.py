@@ -13,6 +13,7 @@ from textual.widgets import Button, Input, Label, OptionList, Static
 
 from kibitz.agents.errors import EXPECTED
 from kibitz.agents.runner import commands, events
+from kibitz.games.protocol import Restores
 from kibitz.saves.branches import LONGEST_NAME
 from kibitz.saves.errors import BadInput
 from kibitz.saves.turn import Turn
@@ -48,6 +49,7 @@ class WhatIfDialog(Dialog[None]):
         super().__init__(f"What if turn {turn.number} were asked again?")
         self._services, self._kind, self._turn, self._send = services, kind, turn, send
         self._branches = past.timeline.branches
+        self._can_branch = past.save.about("game")["restores"] != Restores.NEVER
         state = past.timeline.restore_points.state_before(turn)
         self._options = past.options(state)
         self._original = {
@@ -169,6 +171,9 @@ class WhatIfDialog(Dialog[None]):
 
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
         one, adopted = self._groups[event.option_index][0], []
+        if not self._can_branch:
+            self.notify("This game cannot go back, so no branch can start here.")
+            return
 
         def adopt(given: dict[str, str]) -> None:
             name = given["Name"] and self._branches.check_name(given["Name"])

@@ -268,3 +268,11 @@ async def test_an_added_fact_has_the_worlds_words_and_voids_old_conclusions(mill
         await run.do(commands.Amend(change), events.Remarked)
         assert mind(run, "odo").trace(FACTS, "owes(odo,petra,5)").text == "Odo owes Petra 5 coins."
         assert not mind(run, "odo").part("inferred")
+
+
+async def test_a_rejected_action_is_not_chosen_again(mill):
+    async with running(mill(model="none")) as run:
+        run.send(commands.SetApproval(True))
+        chosen = [await run.do(commands.Step(), events.AtAction)]
+        chosen += [await run.do(commands.Reject("No."), events.AtAction) for _ in range(6)]
+    assert len({each.action for each in chosen}) == 7

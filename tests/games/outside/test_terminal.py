@@ -64,8 +64,8 @@ def test_open_adventure_is_played_and_scored(cli, tmp_path):
 def test_rewinding_says_that_it_cannot_and_the_rest_works(cli):
     cli("play", *IN_SPANISH, "--model=none", "--seed=1", "--turns=4", "--save=s")
     assert "cannot be put back" in cli("fork", "s", "--at", 1).err
+    resumed = cli("resume", "s", "--json", "--turns=9")
     assert cli("verify", "s").status == 0
-    resumed = cli("resume", "s", "--json", "--turns=1")
     assert [each["kind"] for each in resumed.objects[0]["remarks"]] == ["reopened"]
     assert "torre" in cli("export", "s").out
 
@@ -135,12 +135,15 @@ async def test_the_screen_refuses_a_rewind_and_plays_on():
         await window.see("cannot be put back")
         await window.press("escape", "end")
         await window.step()
+    async with playing("none", save="s") as window:
+        await window.see("cannot be put back as it was")
+        await window.step()
 
 
 async def test_it_starts_from_the_home_screen(ollama):
     async with opened((120, 30)) as window:
         await window.see("● fake")
-        await window.press("end", "enter")
+        await window.press(*["down"] * 4, "enter")
         await window.see("Ask for it")
         window.app.focused.value = TOWER
         await window.press("enter")

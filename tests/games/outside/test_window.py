@@ -80,6 +80,7 @@ def test_a_spanish_game_is_read_and_only_its_window_is_typed_into(cli, xterm, tm
     assert [turn["score"] for turn in turns] == [10, 10, 20, 20, 30]
     assert turns[1]["observation"] == "No puedes hacer eso."
     assert "un salón lleno de arañas" in turns[2]["observation"]
+    assert turns[2]["observation"].endswith("Puntos: 20")
     assert "Coges" not in turns[2]["observation"]
 
 

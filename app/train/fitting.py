@@ -21,7 +21,7 @@ from kibitz.saves.errors import BadInput, KibitzError
 _DPO_BETA = 0.1
 _WARM_UP = 5
 _KEEP_EVERY_SECONDS = 20
-_RECOMPUTE_ABOVE = 500e6
+_RECOMPUTE_ABOVE = 200e6
 """Parameters. A larger model works its activations out again, for want of memory."""
 
 

@@ -46,7 +46,8 @@ class Round:
 
     @property
     def edit_in_words(self) -> str:
-        return one_line("  ".join(f"{line[0]} {line[1:].strip()}" for line in self.edit), 300)
+        said = (f"{'Out' if e[0] == '-' else 'In'}: `{e[1:].strip()}`" for e in self.edit)
+        return one_line(". ".join(said), 300)
 
 
 class Tuning:

@@ -41,7 +41,8 @@ def knobs_of(text: str) -> dict[str, Knob]:
 
 
 def turned(text: str, knob: Knob, value: float) -> str:
-    return f"{text[: knob.start]}{round(value, 2):g}{text[knob.end :]}"
+    """A whole number stays whole."""
+    return f"{text[: knob.start]}{round(value, 2 * ('.' in knob.value)):g}{text[knob.end :]}"
 
 
 def turned_by_chance(text: str, dice: Random) -> str:

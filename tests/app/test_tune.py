@@ -33,7 +33,7 @@ def edit(**fields):
 
 def test_numbers_are_found_in_guards_and_actions_alone():
     assert list(editing.knobs_of(STUCK)) == ["10: workers [1]"]
-    changed = editing.turned(STUCK, editing.knobs_of(STUCK)["10: workers [1]"], 30.0)
+    changed = editing.turned(STUCK, editing.knobs_of(STUCK)["10: workers [1]"], 29.6)
     assert changed == STUCK.replace("workers 1", "workers 30")
 
 

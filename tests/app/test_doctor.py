@@ -19,7 +19,7 @@ def findings(
 
 def test_a_sound_set_up_passes_without_running_a_model(tmp_path: Path, fake: FakeOllama) -> None:
     found = findings(tmp_path, fake.url)
-    assert list(found) == ["Python", "Home", "Jericho", "Stories", "Ollama", "Models"]
+    assert list(found) == ["Python", "Home", "Jericho", "Stories", "Extras", "Ollama", "Models"]
     assert [f for f in found.values() if f.status != "ok" and f.topic != "Home"] == []
     assert found["Models"].detail == "fake, thinker"
     assert not fake.requests

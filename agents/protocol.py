@@ -22,6 +22,9 @@ SKILL = "skill"
 SCOUT = "scout"
 CHOOSERS = (MODEL, HUMAN, CONTROL, FALLBACK, RULE, WALK, SKILL, SCOUT)
 
+REOPENED = "reopened"
+"""The kind of remark at a turn before which the program was started afresh."""
+
 
 @dataclass(frozen=True)
 class Back:

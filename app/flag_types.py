@@ -1,8 +1,8 @@
-"""Values of flags that several commands check alike."""
+"""Values of flags that several commands read and check alike."""
 
 import math
-from argparse import ArgumentTypeError
-from collections.abc import Callable
+from argparse import ArgumentTypeError, Namespace
+from collections.abc import Callable, Iterable
 from typing import Any
 
 
@@ -18,3 +18,8 @@ def number(kind: type[int] | type[float], least: float, most: float) -> Callable
         return value
 
     return read
+
+
+def flags_given(arguments: Namespace, names: Iterable[str]) -> dict[str, Any]:
+    given = {name: getattr(arguments, name, None) for name in names}
+    return {name: value for name, value in given.items() if value is not None}

@@ -3,7 +3,7 @@
 import os
 import sys
 from argparse import Namespace
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -12,6 +12,7 @@ from kibitz.agents.kinds import find_playbook
 from kibitz.agents.options import Options, parse_aids
 from kibitz.agents.runner.plan import Plan
 from kibitz.app import outsiders
+from kibitz.app.flag_types import flags_given
 from kibitz.app.launching import Launcher, Wishes
 from kibitz.app.matches import FLAGS
 from kibitz.app.terminal import agreeing, say
@@ -29,11 +30,6 @@ def read_commands(path: Path) -> list[str]:
     text = straighten(read_text(path, "command file", MAX_COMMANDS_BYTES))
     lines = (one_line(line) for line in text.split("\n"))
     return [line.removeprefix(">").strip() for line in lines if line]
-
-
-def flags_given(arguments: Namespace, names: Iterable[str]) -> dict[str, Any]:
-    given = {name: getattr(arguments, name, None) for name in names}
-    return {name: value for name, value in given.items() if value is not None}
 
 
 def match_flags(arguments: Namespace) -> dict[str, Any]:

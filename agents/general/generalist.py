@@ -25,7 +25,7 @@ from kibitz.agents.options import NO_MODEL
 from kibitz.agents.playbook import tree
 from kibitz.agents.playbook.wording import playbook_prompt
 from kibitz.agents.prompts import render
-from kibitz.agents.protocol import CONTROL, FALLBACK, MODEL, RULE, Agent, Decision, Seat
+from kibitz.agents.protocol import CONTROL, FALLBACK, MODEL, REOPENED, RULE, Agent, Decision, Seat
 from kibitz.games.protocol import Action, Observation
 from kibitz.saves.plaintext import one_line, straighten
 from kibitz.saves.turn import Message, Remark
@@ -192,7 +192,7 @@ class Generalist(Agent):
             )
 
     def hear(self, number: int, remark: Remark) -> None:
-        if remark.kind == "reopened":
+        if remark.kind == REOPENED:
             self.learn(number, None, replace(self.seat.game.observe(), restarted=True))
             return
         if remark.kind == "rejected":

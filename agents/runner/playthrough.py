@@ -13,7 +13,7 @@ from kibitz.agents.models.cache import CacheMeter
 from kibitz.agents.models.chat import Channel
 from kibitz.agents.options import Options
 from kibitz.agents.playbook.reading import parse_playbook
-from kibitz.agents.protocol import HUMAN, Decision, Search
+from kibitz.agents.protocol import HUMAN, REOPENED, Decision, Search
 from kibitz.agents.runner import events, seating, totals
 from kibitz.agents.runner.opening import Table
 from kibitz.agents.runner.seating import OPTIONS, PLAYBOOK
@@ -85,7 +85,7 @@ class Playthrough:
         self.stale = False
         if with_game and not goes_back and self.table.game.observe().text != self.head.text:
             words = "The game cannot be put back as it was. Play goes on from where it stands now."
-            self._warn(Remark(seating.REOPENED, words), is_heard=True)
+            self._warn(Remark(REOPENED, words), is_heard=True)
         if diverged:
             words = (
                 f"The game has diverged: on replay it answered turn {diverged.number} differently. "

@@ -13,7 +13,7 @@ from kibitz.agents.playbook.checking import fact_samples
 from kibitz.agents.playbook.format import Playbook
 from kibitz.agents.playbook.reading import parse_playbook
 from kibitz.agents.playbook.tactics import Tactics
-from kibitz.agents.protocol import Agent, Course, Decision, Notes, Seat
+from kibitz.agents.protocol import REOPENED, Agent, Course, Decision, Notes, Seat
 from kibitz.agents.runner import events, totals
 from kibitz.games import plugins
 from kibitz.games.protocol import Action, Clocked, Game, GameSpec, Observation, Restores
@@ -24,8 +24,6 @@ from kibitz.saves.state import State
 from kibitz.saves.turn import Remark, Turn
 
 OPTIONS = ("options",)
-REOPENED = "reopened"
-"""The kind of remark at a turn before which the program was started afresh."""
 PLAYBOOK = ("playbook",)
 """The id of its text in the save."""
 _OVERFLOW_TRIES = 4

@@ -85,10 +85,6 @@ class Dataset:
                 )
                 self.pairs.append({"prompt": prompt, "chosen": chosen, "rejected": rejected})
 
-    @property
-    def replies(self) -> int:
-        return sum(each.get("weight", 0) for chat in self.chats for each in chat)
-
     def chat_lines(self) -> str:
         return "".join(as_json({"messages": chat}) + "\n" for chat in self.chats)
 

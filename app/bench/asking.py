@@ -9,6 +9,7 @@ from typing import Any
 
 from kibitz.agents.options import Options
 from kibitz.app.bench.group import Group, read_settings, whole
+from kibitz.app.flag_types import flags_given
 from kibitz.app.toml_file import TomlFile
 from kibitz.saves.errors import BadInput
 from kibitz.screens.results.runs import NO_VARIABLES
@@ -26,7 +27,7 @@ class Asked:
 
 def asked_by(arguments: Namespace, usual: Options) -> Asked:
     names = [*(field.name for field in fields(Group)), "seed"]
-    given = {name: value for name in names if (value := getattr(arguments, name)) is not None}
+    given = flags_given(arguments, names)
     if len(given.get("seeds", ())) == 1:
         (given["seeds"],) = given["seeds"]
     flags = flags_of(given)
@@ -44,7 +45,6 @@ def asked_by(arguments: Namespace, usual: Options) -> Asked:
 
 def flags_of(given: dict[str, Any]) -> dict[str, Any]:
     """Fields of a `Group`."""
-    given = {name: value for name, value in given.items() if value is not None}
     return read_settings(given, Path(), lambda key: f"--{key.replace('_', '-')}")
 
 

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Collection, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from threading import Thread
 
@@ -112,10 +113,8 @@ class Hosts:
 
     def retry(self) -> None:
         def greet(host: Host) -> None:
-            try:
+            with suppress(ModelError):
                 host.greet()
-            except ModelError:
-                return
 
         for host in self._hosts:
             if not host.is_up and time.monotonic() - host.tried > RETRY_SECONDS:

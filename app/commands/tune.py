@@ -12,6 +12,7 @@ from kibitz.app.bench.asking import flags_of, jobs_of
 from kibitz.app.bench.group import Group
 from kibitz.app.bench.report import writable
 from kibitz.app.bench.staging import Stage
+from kibitz.app.flag_types import flags_given
 from kibitz.app.settings import Settings
 from kibitz.app.terminal import agreeing, print_json, say
 from kibitz.app.tune.rounds import KEPT, Round, Tuning, diff_of
@@ -40,9 +41,9 @@ def run(arguments: Namespace, settings: Settings) -> int:
         with folder.locked(place):
             trials = Trials(stage, group, place, code)
             tuning = Tuning(trials, group, kind, path.stem, text, arguments.fresh_seeds)
-            while len(tuning.rounds) < arguments.rounds and tuning.lost_runs():
+            while len(tuning.rounds) < arguments.rounds and (losses := tuning.lost_runs()):
                 say(f"Round {len(tuning.rounds) + 1} of {arguments.rounds}")
-                _tell(tuning.play_round(stage.launcher.models, model), json=arguments.json)
+                _tell(tuning.play_round(losses, stage.launcher.models, model), json=arguments.json)
                 if tuning.text != text:  # After each round, in case the next is interrupted.
                     write_text(output, tuning.text)
     kept = sum(each.verdict == KEPT for each in tuning.rounds)
@@ -62,10 +63,11 @@ def run(arguments: Namespace, settings: Settings) -> int:
 def _group(arguments: Namespace, settings: Settings, kind: str, path: Path) -> Group:
     if kind not in ("adventure", "starcraft", "any"):
         raise BadInput("Cannot tune that", f"The bench does not play the kind {kind}.")
-    given = {name: getattr(arguments, name) for name in _OF_A_GROUP}
-    if not given["games"] and kind == "any":
+    given = flags_given(arguments, _OF_A_GROUP)
+    if "games" not in given and kind == "any":
         raise BadInput("Which game?", "Name one from a package with --games.")
-    given["games"] = given["games"] or (kind if kind == "starcraft" else None)
+    if kind == "starcraft":
+        given.setdefault("games", kind)
     group = replace(Group.usual(settings.options), **flags_of(given | {"models": arguments.player}))
     if len(group.models) > 1:
         raise BadInput("Too many players", "--player takes one model.")

@@ -98,7 +98,7 @@ class Tuning:
         finally:
             await line.close()
 
-    def _proposal(self, number: int, models: Models, model: str) -> Proposal:
+    def _proposal(self, number: int, losses: Played, models: Models, model: str) -> Proposal:
         """It is stored, so that the same command goes on with the same edits."""
         path = self._trials.bench.folder / "edits" / f"{number}.json"
         with suppress(OSError, ValueError, TypeError, BadInput):
@@ -107,14 +107,14 @@ class Tuning:
         if model == NO_MODEL:
             proposal = self._by_chance(number)
         else:
-            proposal = asyncio.run(self._by_model(number, self.lost_runs(), models, model))
+            proposal = asyncio.run(self._by_model(number, losses, models, model))
         write_text(path, json.dumps(vars(proposal)))
         return proposal
 
-    def play_round(self, models: Models, model: str) -> Round:
+    def play_round(self, losses: Played, models: Models, model: str) -> Round:
         number = len(self.rounds) + 1
         try:
-            self.rounds.append(self._tried(number, self._proposal(number, models, model)))
+            self.rounds.append(self._tried(number, self._proposal(number, losses, models, model)))
         except BadReply as problem:
             self.rounds.append(Round(number, INVALID, f"No usable edit: {problem}."))
         return self.rounds[-1]

@@ -5,6 +5,7 @@ from itertools import pairwise
 
 from textual.content import Content
 
+from kibitz.agents.protocol import REOPENED
 from kibitz.games.protocol import GameInfo
 from kibitz.saves.turn import Remark, Turn
 from kibitz.screens.feed import Block, Feed
@@ -65,7 +66,7 @@ def _block(before: Turn | None, turn: Turn) -> Block:
         hints = [_hint(remark) for remark in turn.remarks if remark.kind == "hint"]
         if any(remark.kind == "rewind" for remark in turn.remarks):
             hints.insert(0, ink("\n" + "↶ a branch starts here ".ljust(width, "┄"), WARN))
-        if turn.seen and any(remark.kind == "reopened" for remark in turn.remarks):
+        if turn.seen and any(remark.kind == REOPENED for remark in turn.remarks):
             hints.insert(0, ink(turn.seen["text"]))
             hints.insert(0, ink("\n" + "↻ the game was opened again ".ljust(width, "┄"), WARN))
         return lines([*hints, Content(""), heading, _answer(turn, MUTED if routine else "")])

@@ -15,7 +15,7 @@ MOST_SCOUT_STEPS = 10**12
 @dataclass(frozen=True)
 class Options:
     model: str = ""
-    """An Ollama model, `none` for the control, or empty while only a person has played."""
+    """A model's name, `none` for the control, or empty while only a person has played."""
     agent: str = "kibitz"
     context: int = DEFAULT_CONTEXT
     """Lowered to the model's own limit, where that is less."""
@@ -29,7 +29,7 @@ class Options:
     recall: bool = False
     """Whether an agent that plays alone is reminded of its episodes and facts."""
     embedder: str = ""
-    """An Ollama model, `minilm` or `none`. If empty, the best at hand."""
+    """One of the server's models, `minilm` or `none`. If empty, the best at hand."""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "aids", tuple(self.aids))

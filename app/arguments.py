@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from kibitz.app.bench.flags import add_bench_flags, add_results_flags, add_tune_flags
-from kibitz.app.flag_types import number
+from kibitz.app.flag_types import add_server, number
 from kibitz.app.level_flags import add_domain, add_output, add_terms
 from kibitz.app.train.flags import add_saves, add_train_flags
 
@@ -53,13 +53,14 @@ def _embedder(flag: Callable[..., object]) -> None:
     flag(
         "--embedder",
         metavar="NAME",
-        help="an Ollama model, minilm or none (default: the best at hand)",
+        help="one of the server's models, minilm or none (default: the best at hand)",
     )
 
 
 def _playing(command: ArgumentParser) -> None:
     flag = command.add_argument_group("who plays").add_argument
-    flag("--model", metavar="NAME", help="an Ollama model; none: the same agent with no model")
+    flag("--model", metavar="NAME", help="the model; none: the same agent with no model")
+    add_server(flag)
     flag(
         "--agent",
         metavar="NAME",
@@ -263,6 +264,7 @@ def parser() -> ArgumentParser:
     )
     top.set_defaults(module="home", yes=False)
     top.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")
+    add_server(top.add_argument)
     _debug(top)
     commands = top.add_subparsers(title="commands", metavar="COMMAND")
 
@@ -325,12 +327,14 @@ def parser() -> ArgumentParser:
     for each in (recall, village):
         each.set_defaults(module="bench_memory")
         _embedder(each.add_argument)
+        add_server(each.add_argument)
         _json(each)
         _yes(each)
     picks = command("picks", "how often models pick the scout's command among six", others)
     picks.set_defaults(module="bench_picks")
     add_saves(picks)
     picks.add_argument("--models", "--model", metavar="NAME", action="append", help="to test")
+    add_server(picks.add_argument)
     picks.add_argument(
         "--most", metavar="N", type=number(int, 1, 10**6), help="questions from each route"
     )
@@ -350,8 +354,12 @@ def parser() -> ArgumentParser:
     _yes(get)
     _sc2_url(command("maps", "list StarCraft II's maps", games).add_argument)
 
-    models = group("models", "list the models, or download one")
-    _yes(command("list", "list the installed models", models))
+    listing = command("models", "list the models, or download one")
+    models = listing.add_subparsers(dest="verb", metavar="VERB")
+    installed = command("list", "list the installed models", models)
+    _yes(installed)
+    for each in (listing, installed):
+        add_server(each.add_argument)
     pull = command("pull", "download a model from Ollama's library", models)
     pull.add_argument("name", metavar="NAME", nargs="?", help="default: qwen3.5:4b")
     _yes(pull)
@@ -390,6 +398,7 @@ def parser() -> ArgumentParser:
 
     doctor = command("doctor", "check the set-up, and say how to fix it")
     doctor.add_argument("--model", metavar="NAME", help="also measure this model")
+    add_server(doctor.add_argument)
     doctor.add_argument(
         "--starcraft", action="store_true", help="play one game minute of StarCraft II instead"
     )

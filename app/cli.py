@@ -22,7 +22,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         from kibitz.app.settings import load_settings
 
         command = import_module(f"kibitz.app.commands.{arguments.module}")
-        status: int = command.run(arguments, load_settings())
+        settings = load_settings(server=getattr(arguments, "server", ""))
+        status: int = command.run(arguments, settings)
         sys.stdout.flush()
     except KeyboardInterrupt:
         return _complain("Interrupted.", 1)

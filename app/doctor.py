@@ -12,9 +12,13 @@ from pathlib import Path
 from typing import Literal
 
 from kibitz.agents.errors import EXPECTED
+from kibitz.agents.models.asker import Line
+from kibitz.agents.models.habits import Habits
 from kibitz.agents.models.host import without_password
+from kibitz.agents.options import MIN_CONTEXT
 from kibitz.app import extras
-from kibitz.app.model_trials import SCHEMA_TRIES, SMALLEST_CONTEXT, Pace, Trials
+from kibitz.app.model_trials import SCHEMA_TRIES, Pace, Trials
+from kibitz.app.models import Models
 from kibitz.app.setup.ollama import RECOMMENDED, Ollama
 from kibitz.games.adventure.scout.sprint import find_sprint
 from kibitz.games.protocol import GameSpec
@@ -38,28 +42,29 @@ class Finding:
 
 
 def examine(
-    home: Path,
-    stories: Path | None,
-    ollama: Ollama,
-    model: str | None,
-    context: int,
-    *,
-    patience: float | None = None,
+    home: Path, stories: Path | None, models: Models, model: str | None, context: int
 ) -> Iterator[Finding]:
-    """Yields each finding as it is made. The caller closes `ollama`."""
+    """Yields each finding as it is made. The caller closes `models`."""
     yield Finding("Python", "ok", f"{platform.python_version()} on {platform.system()}")
     yield _home(home)
     yield _jericho()
     yield _stories(stories, home / "stories")
     yield _extras()
-    topic = "Ollama"
+    topic = "Server"
     try:
-        yield _server(ollama)
-        topic = "Models"
-        yield _models(ollama)
+        if served := models.served:
+            names = served.names()
+            yield Finding(topic, "ok", served.where)
+            yield _models(names, "Load one there.")
+        else:
+            topic = "Ollama"
+            yield _server(models.ollama)
+            topic = "Models"
+            names = [each.name for each in models.ollama.models()]
+            yield _models(names, f"Run `kibitz models pull {RECOMMENDED}`.")
         if model:
             topic = "Model"
-            yield from _measure(ollama.connect(), model, context, patience)
+            yield from _measure(Line(models.connect), model, context)
     except EXPECTED as error:
         yield Finding(topic, "fail", error.title, error.message)
 
@@ -118,35 +123,31 @@ def _server(ollama: Ollama) -> Finding:
     detail = f"{version} at {without_password(url)} ({ollama.origin})"
     # A build from source calls itself 0.0.0.
     if (0, 0) < tuple(map(int, re.findall(r"\d+", version)[:2])) < TESTED_OLLAMA:
-        fix = "Update Ollama. Older servers may ignore schemas, or cut long prompts silently."
+        fix = "Update Ollama. Kibitz is not tested with servers this old."
         return Finding("Ollama", "warn", detail, fix)
     return Finding("Ollama", "ok", detail)
 
 
-def _models(ollama: Ollama) -> Finding:
-    if models := ollama.models():
-        return Finding("Models", "ok", ", ".join(model.name for model in models))
-    fix = f"Run `kibitz models pull {RECOMMENDED}`."
+def _models(names: list[str], fix: str) -> Finding:
+    if names:
+        return Finding("Models", "ok", ", ".join(names))
     return Finding("Models", "warn", "no chat model is installed", fix)
 
 
-def _measure(url: str, model: str, context: int, patience: float | None) -> Iterator[Finding]:
-    from kibitz.agents.models.client import OllamaChat
-
-    server = OllamaChat(url, patience=patience)
+def _measure(line: Line, model: str, context: int) -> Iterator[Finding]:
     with asyncio.Runner() as runner:
         try:
-            card = runner.run(server.card(model))
-            context = min(max(context, SMALLEST_CONTEXT), card.context_limit or sys.maxsize)
-            thinks = ", can think" if card.thinks else ""
+            card = runner.run(runner.run(line.server()).card(model))
+            context = min(max(context, MIN_CONTEXT), card.context_limit or sys.maxsize)
+            thinks = ", can think" if card.has_raw or card.always_thinks else ""
             yield Finding("Model", "ok", f"{model} at a context of {context}{thinks}")
-            trials = Trials(server, model, context)
+            trials = Trials(line, model, max(context, MIN_CONTEXT))
             pace = runner.run(trials.pace())
             yield _speed(pace)
             yield _cache(pace)
-            yield _schema(runner.run(trials.obedient_replies()))
+            yield _schema(*runner.run(trials.obedient_replies()))
         finally:
-            runner.run(server.close())
+            runner.run(line.close())
 
 
 def _speed(pace: Pace) -> Finding:
@@ -174,14 +175,18 @@ def _cache(pace: Pace) -> Finding:
         return Finding("Cache", "ok", f"reused: {times}")
     fix = (
         "Every turn will read the whole prompt again. Check that nothing else is using this "
-        "server, then try another model, a newer Ollama or a smaller --context."
+        "server, then try another model, a newer server or a smaller --context."
     )
     return Finding("Cache", "warn", f"not reused: {times}", fix)
 
 
-def _schema(good: int) -> Finding:
+def _schema(good: int, habits: Habits) -> Finding:
     detail = f"{good} of {SCHEMA_TRIES} replies fitted"
+    if habits.raw:
+        detail += ", sent raw, since this Ollama ignores schemas in chats with this model"
+    elif habits.described:
+        detail += ", with the schema put in words, since the server does not enforce it"
     if good == SCHEMA_TRIES:
         return Finding("Schema", "ok", detail)
-    fix = "Turns will be lost to retries. Update Ollama, or choose another local model."
+    fix = "Turns will be lost to retries. Update the server, or choose another local model."
     return Finding("Schema", "warn" if good else "fail", detail, fix)

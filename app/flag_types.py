@@ -1,9 +1,18 @@
 """Values of flags that several commands read and check alike."""
 
 import math
-from argparse import ArgumentTypeError, Namespace
+from argparse import SUPPRESS, ArgumentTypeError, Namespace
 from collections.abc import Callable, Iterable
 from typing import Any
+
+
+def add_server(flag: Callable[..., object]) -> None:
+    flag(
+        "--server",
+        metavar="URL",
+        default=SUPPRESS,
+        help="an OpenAI-compatible server, such as llama.cpp's; none: Ollama",
+    )
 
 
 def number(kind: type[int] | type[float], least: float, most: float) -> Callable[[str], Any]:

@@ -2,7 +2,7 @@
 
 import asyncio
 import signal
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -15,12 +15,13 @@ from kibitz.saves.report import summary_text, turn_object, turn_text
 from kibitz.screens.services import Launch
 
 RETRY_AFTER = (0.5, 2.0)
-"""Seconds to wait before each new try at a turn that Ollama failed."""
+"""Seconds to wait before each new try at a turn that the server failed."""
 
 
 class Headless:
-    def __init__(self, launch: Launch, *, json: bool) -> None:
-        self._json = json
+    def __init__(self, launch: Launch, *, json: bool, flags: Sequence[str] = ()) -> None:
+        """`flags` are those that going on with the save will need."""
+        self._json, self._flags = json, flags
         self._runner = launch(self._hear)
         self._failures = 0
         self._begun = False
@@ -89,5 +90,7 @@ class Headless:
     def _print_summary(self, summary: dict[str, Any]) -> None:
         if self._json:
             print_json({"summary": summary})
+            if summary["warning"]:
+                say(summary["warning"])
         else:
-            say(summary_text(summary))
+            say(summary_text(summary, self._flags))

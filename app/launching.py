@@ -1,5 +1,6 @@
 """Turning what the user asked for, by flags or on the home screen, into a runner."""
 
+import os
 import random
 import sys
 from collections.abc import Callable, Mapping
@@ -14,7 +15,7 @@ from kibitz.agents.runner.events import Event
 from kibitz.agents.runner.plan import NewGame, OldGame, Plan
 from kibitz.app import matches, outsiders, villages
 from kibitz.app.models import Models
-from kibitz.app.settings import Settings
+from kibitz.app.settings import NO_SERVER, Settings
 from kibitz.games import plugins
 from kibitz.games.errors import BadGame, GameError
 from kibitz.games.outside import terms
@@ -74,6 +75,9 @@ class Launcher:
 
     def close(self) -> None:
         self.models.close()
+
+    def server_flag(self) -> list[str]:
+        return self.settings.server_flag
 
     def games(self) -> list[GameChoice]:
         from kibitz.app.setup.stories import ZORKS
@@ -155,7 +159,9 @@ class Launcher:
 
         before = signal.signal(signal.SIGINT, lambda *_: None)  # Ctrl-C is for the command.
         try:
-            subprocess.run([sys.executable, "-P", "-m", "kibitz.app", *words], check=False)
+            command = [sys.executable, "-P", "-m", "kibitz.app", *words]
+            server = {"KIBITZ_SERVER": self.settings.server or NO_SERVER}
+            subprocess.run(command, check=False, env=os.environ | server)
             with suppress(EOFError):
                 input("Press Enter to go back to Kibitz. ")
         finally:

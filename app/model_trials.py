@@ -1,22 +1,24 @@
 """Short trials of a model: its speed, its obedience to a schema, and the server's cache."""
 
-import json
 import uuid
-from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
-from kibitz.agents.models.chat import ChatServer, Reply, Request
+from kibitz.agents.models.asker import Line
+from kibitz.agents.models.chat import Reply, Request
+from kibitz.agents.models.habits import Habits
+from kibitz.agents.models.replies import BadReply
+from kibitz.agents.options import Options
+from kibitz.agents.runner.wings import lone_asker
 from kibitz.saves.turn import Message
 
-SMALLEST_CONTEXT = 1024
 SCHEMA_TRIES = 5
 
 _ROOMS = ("cellar", "attic", "garden", "library", "kitchen", "chapel", "stable")
 _THINGS = ("lamp", "rope", "key", "coin", "map")
 _DIARY_LINES = 35
-_THINKING_ROOM = 400
-# The prompt never mentions these, so only a schema that is enforced can produce them.
+# The prompt never mentions these, so only a schema that is enforced or described can.
 _ACTIONS = ("wind the sextant", "salute the heron")
 _SCHEMA = {
     "type": "object",
@@ -52,8 +54,8 @@ class Pace:
 class Trials:
     """They use the context that play will use, because a change of context reloads the model."""
 
-    def __init__(self, server: ChatServer, model: str, context: int) -> None:
-        self._server = server
+    def __init__(self, line: Line, model: str, context: int) -> None:
+        self._line = line
         self._model = model
         self._context = context
 
@@ -70,28 +72,25 @@ class Trials:
         more = (*start, Message("assistant", fresh.content), Message("user", "Go on."))
         return Pace(fresh, await self._ask(more, tokens=32))
 
-    async def obedient_replies(self) -> int:
-        """How many of `SCHEMA_TRIES` replies fit the schema."""
-        room = _THINKING_ROOM if (await self._server.card(self._model)).always_thinks else 0
+    async def obedient_replies(self) -> tuple[int, Habits]:
+        """How many of `SCHEMA_TRIES` answers fit the schema, asked for as in play, and how."""
+        asker = lone_asker(self._line, Options(self._model, context=self._context))
         good = 0
         for place in _ROOMS[:SCHEMA_TRIES]:
             question = Message("user", f"You are in the {place}. Give your next action as JSON.")
-            reply = await self._ask((question,), tokens=64 + room, schema=_SCHEMA)
-            good += _fits(reply.content)
-        return good
+            with suppress(BadReply):
+                await asker.ask_with_retry([question], lambda: _SCHEMA, 64, _check)
+                good += 1
+        return good, await asker.habits()
 
-    async def _ask(
-        self, messages: tuple[Message, ...], tokens: int, schema: Mapping[str, Any] | None = None
-    ) -> Reply:
-        request = Request(self._model, messages, schema, self._context, tokens, temperature=0.7)
-        return await self._server.chat(request, lambda channel, text: None)
+    async def _ask(self, messages: tuple[Message, ...], tokens: int) -> Reply:
+        request = Request(self._model, messages, None, self._context, tokens, temperature=0.7)
+        return await (await self._line.server()).chat(request, lambda channel, text: None)
 
 
-def _fits(content: str) -> bool:
-    try:
-        return json.loads(content) in [{"action": action} for action in _ACTIONS]
-    except ValueError:
-        return False
+def _check(reply: dict[str, Any]) -> None:
+    if reply.get("action") not in _ACTIONS:
+        raise BadReply("that action is not on offer")
 
 
 def _rate(tokens: int, seconds: float) -> float | None:

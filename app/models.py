@@ -12,10 +12,14 @@ from kibitz.screens.offer import Agree, Declined, size_in_words
 from kibitz.screens.services import ModelChoice, Shelf
 
 if TYPE_CHECKING:
-    from kibitz.agents.models.chat import ChatServer, Embedder
+    from kibitz.agents.models.chat import Embedder
+    from kibitz.agents.models.client import OllamaChat
+    from kibitz.agents.models.openai_chat import OpenAIChat
+    from kibitz.app.served import Served
     from kibitz.app.setup.ollama import Ollama
 
 MINILM = "minilm"
+_CONTROL = ModelChoice(NO_MODEL, "no model: the control")
 
 
 class Models:
@@ -37,15 +41,26 @@ class Models:
         with self._lock:
             return self._ollama
 
+    @cached_property
+    def served(self) -> "Served | None":
+        """None if the models are Ollama's."""
+        if not self._settings.server:
+            return None
+        from kibitz.app.served import Served
+
+        return Served(self._settings.server, self._settings.patience)
+
     def close(self) -> None:
         if "_ollama" in vars(self):
             self.ollama.close()
 
-    async def connect(self) -> "ChatServer":
+    async def connect(self) -> "OllamaChat | OpenAIChat":
         import asyncio
 
         from kibitz.agents.models.client import OllamaChat
 
+        if self.served:
+            return await self.served.connect()
         url = await asyncio.to_thread(self.ollama.connect)
         return OllamaChat(url, patience=self._settings.patience)
 
@@ -53,6 +68,8 @@ class Models:
         """The embedding model of a server that is running or can be started, if it has one."""
         from kibitz.app.setup.store import embedding_models
 
+        if self.served:  # It does not say which of its models embed.
+            return ""
         try:
             return next(iter(embedding_models(self.ollama.connect())), "")
         except KibitzError:
@@ -83,17 +100,15 @@ class Models:
     async def embedder(self, name: str, has_server: bool) -> "Embedder | None":
         import asyncio
 
-        from kibitz.agents.models.embedders import Cached, MiniLM, OllamaEmbedder
+        from kibitz.agents.models.embedders import Cached, MiniLM, ServerEmbedder
         from kibitz.app.setup.minilm import is_in
 
         name = name or (has_server and await asyncio.to_thread(self._on_the_server)) or MINILM
-        found: Embedder
         if name == NO_MODEL or (name == MINILM and not is_in(self._minilm)):
             return None
-        if name == MINILM:
-            found = MiniLM(self._minilm)
-        else:
-            found = OllamaEmbedder(await asyncio.to_thread(self.ollama.connect), name)
+        found: Embedder = (
+            MiniLM(self._minilm) if name == MINILM else ServerEmbedder(self.connect, name)
+        )
         return Cached(found, self._minilm.with_name("vectors.db"))
 
     def start(self, agree: Agree) -> "Ollama":
@@ -109,6 +124,8 @@ class Models:
     def ready(self, name: str, agree: Agree) -> str:
         if name == NO_MODEL:
             return name
+        if self.served:
+            return self.served.ready(name, self._settings.recalled("model"))
         from kibitz.app.setup.ollama import FALLBACK_REPO, RECOMMENDED, imported_name
 
         ollama = self.start(agree)
@@ -181,6 +198,18 @@ class Models:
         return self._settings.options.model or next((n for n in liked if n in installed), "")
 
     def shelf(self) -> Shelf:
+        if not self._settings.server:
+            return self._ollama_shelf()
+        try:
+            assert self.served
+            names, status = self.served.names(), f"The server at {self.served.where}"
+        except KibitzError as problem:
+            names, status = [], f"{problem.title}. {problem.message}"
+        liked = (self._settings.options.model, self._settings.recalled("model"), *names)
+        chosen = next((name for name in liked if name in names), "")
+        return Shelf((*(ModelChoice(n, "") for n in names), _CONTROL), chosen, status, pulls=False)
+
+    def _ollama_shelf(self) -> Shelf:
         from kibitz.app.setup.ollama import FALLBACK_REPO, RECOMMENDED, NoOllama, imported_name
 
         try:
@@ -202,5 +231,4 @@ class Models:
         for name, detail in ({chosen: "from your settings"} | on_offer).items():
             if name != NO_MODEL:
                 choices.setdefault(name, ModelChoice(name, detail, installed=False))
-        control = ModelChoice(NO_MODEL, "no model: the control")
-        return Shelf((*choices.values(), control), chosen, status)
+        return Shelf((*choices.values(), _CONTROL), chosen, status)

@@ -107,7 +107,7 @@ def play(
         launch = prepare(arguments.model or "", agreeing(yes))
         for notice in launcher.notices:
             say(notice)
-        return Headless(launch, json=arguments.json).run(then)
+        return Headless(launch, json=arguments.json, flags=launcher.server_flag()).run(then)
     need_terminal()
     from kibitz.app.tui import Direct, run_app
 

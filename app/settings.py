@@ -9,11 +9,14 @@ from pathlib import Path
 from typing import Any
 
 from kibitz.agents.expression import suggestion
+from kibitz.agents.models.host import parse_server, without_password
 from kibitz.agents.options import Options, parse_aids
 from kibitz.app.toml_file import TomlFile
 from kibitz.saves.errors import BadInput, StorageError
 from kibitz.saves.textfile import write_text
 
+NO_SERVER = "none"
+"""As a server's address: use Ollama, whatever is set further down."""
 _NUMBER = (int, float)
 _KEYS: dict[str, tuple[tuple[type, ...], str]] = {
     "model": ((str,), "text in quotes"),
@@ -25,6 +28,7 @@ _KEYS: dict[str, tuple[tuple[type, ...], str]] = {
     "embedder": ((str,), "text in quotes"),
     "aids": ((str,), "text in quotes"),
     "host": ((str,), "text in quotes"),
+    "server": ((str,), "text in quotes"),
     "stories": ((str,), "text in quotes"),
     "sc2path": ((str,), "text in quotes"),
     "patience": (_NUMBER, "a number of seconds"),
@@ -43,6 +47,8 @@ class Settings:
     theme: str = ""
     keys: Mapping[str, str] = field(default_factory=dict)
     sc2path: Path | None = None
+    server: str | None = None
+    """The address of an OpenAI-compatible server, to use in place of Ollama."""
 
     @property
     def saves(self) -> Path:
@@ -60,6 +66,11 @@ class Settings:
     def downloads(self) -> Path:
         return self.home / "stories"
 
+    @property
+    def server_flag(self) -> list[str]:
+        """For a command that is suggested to the user. A save never holds a server's address."""
+        return ["--server", without_password(parse_server(self.server))] if self.server else []
+
     def recalled(self, key: str) -> str:
         """The model or the theme that was last picked in the app."""
         return str(self._recent().get(key, ""))
@@ -75,7 +86,8 @@ class Settings:
             return {}
 
 
-def load_settings(environment: Mapping[str, str] = os.environ) -> Settings:
+def load_settings(environment: Mapping[str, str] = os.environ, server: str = "") -> Settings:
+    """`server` is the flag's."""
     home = _home(environment)
     path = home / "config.toml"
     config = _read_config(path) if path.exists() else {}
@@ -85,6 +97,7 @@ def load_settings(environment: Mapping[str, str] = os.environ) -> Settings:
             return Path(named).expanduser().absolute()
         return home / Path(config[key]).expanduser() if config.get(key) else None
 
+    server = (server or environment.get("KIBITZ_SERVER") or config.get("server", "")).strip()
     return Settings(
         home=home,
         options=_options(config),
@@ -94,6 +107,7 @@ def load_settings(environment: Mapping[str, str] = os.environ) -> Settings:
         patience=_patience(environment.get("KIBITZ_PATIENCE") or config.get("patience")),
         theme=config.get("theme", ""),
         keys=config.get("keys", {}),
+        server=None if server.lower() in ("", NO_SERVER) else server,
     )
 
 
@@ -146,6 +160,8 @@ def _fault(key: str, value: Any) -> str:
         _options({key: value})
         if key == "patience":
             _patience(value)
+        if key == "server":
+            parse_server(value or NO_SERVER)
     except BadInput as problem:
         return problem.message
     return ""

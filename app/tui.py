@@ -215,6 +215,6 @@ def run_app(
     if app.failure is not None:
         raise app.failure
     if app.playing and app.playing.link.summary:
-        say(summary_text(app.playing.link.summary))
+        say(summary_text(app.playing.link.summary, launcher.server_flag()))
         then(app.playing.link.summary)
     return 0

@@ -56,20 +56,19 @@ def score_out_of(score: int, most: int | None) -> str:
     return f"{score}/{most}" if most else str(score)
 
 
-def _match_text(summary: Mapping[str, Any]) -> str:
-    orders, result = summary["orders"], summary["result"]
+def _match_text(summary: Mapping[str, Any], resume: str) -> str:
+    orders, result, name = summary["orders"], summary["result"], shlex.quote(summary["save"])
     return (
         f"{summary['game']} ({summary['release']}): {result or 'unfinished'} at {summary['time']}, "
         f"turn {summary['turns']} ({summary['human_turns']} yours). "
         f"Orders: {orders['executed']} executed, {orders['refused']} refused, "
         f"{orders['invalid']} invalid. "
         + (f"The replay is {summary['replay']}. " if summary.get("replay") else "")
-        + ("Watch it with: kibitz replay" if result else "Go on with: kibitz resume")
-        + f" {shlex.quote(summary['save'])}"
+        + (f"Watch it with: kibitz replay {name}" if result else f"Go on with: {resume}")
     )
 
 
-def _design_text(summary: Mapping[str, Any]) -> str:
+def _design_text(summary: Mapping[str, Any], resume: str) -> str:
     metrics, edits, name = summary["metrics"], summary["edits"], shlex.quote(summary["save"])
     shown = {key: "none" if value in (None, -1) else value for key, value in metrics.items()}
     values = [f"{key} {shown[key]} (target {value})" for key, value in summary["targets"].items()]
@@ -79,15 +78,22 @@ def _design_text(summary: Mapping[str, Any]) -> str:
         f"The targets are {'met' if summary['met'] else 'not met'}. "
         f"Edits: {edits['kept']} kept, {edits['rejected']} rejected, "
         f"{summary['human_turns']} yours. "
-        f"Next: kibitz level play {name}, kibitz level export {name} or kibitz resume {name}"
+        f"Next: kibitz level play {name}, kibitz level export {name} or {resume}"
     )
 
 
-def summary_text(summary: Mapping[str, Any]) -> str:
-    if "met" in summary:
-        return _design_text(summary)
-    if "result" in summary:
-        return _match_text(summary)
+def resume_command(save: str, flags: Sequence[str]) -> str:
+    return shlex.join(["kibitz", "resume", save, *flags])
+
+
+def summary_text(summary: Mapping[str, Any], flags: Sequence[str] = ()) -> str:
+    """`flags` are those that going on with the save will need."""
+    text = _design_text if "met" in summary else _match_text if "result" in summary else _game_text
+    lines = text(summary, resume_command(summary["save"], flags)), summary.get("warning")
+    return "\n".join(filter(None, lines))
+
+
+def _game_text(summary: Mapping[str, Any], resume: str) -> str:
     shares = sorted(summary["share_by"].items(), key=lambda item: -item[1])
     chosen = ", ".join(f"{name} {share:.0%}" for name, share in shares)
     rewinds, steps = summary["rewinds"], summary["scout_steps"]
@@ -98,7 +104,7 @@ def summary_text(summary: Mapping[str, Any]) -> str:
         + (f"Chosen by: {chosen}. " if chosen else "")
         + (f"Rewinds: {rewinds}; the best is on {summary['best_branch']}. " if rewinds else "")
         + (f"The scout took {steps:,} steps on copies. " if steps else "")
-        + f"Go on with: kibitz resume {shlex.quote(summary['save'])}"
+        + f"Go on with: {resume}"
     )
 
 

@@ -36,6 +36,11 @@ class Call:
     reply_seconds: float = 0.0
 
     @property
+    def answer(self) -> str:
+        """Some servers deliver the whole reply as thoughts."""
+        return self.thinking if self.fate == "used" and not self.reply.strip() else self.reply
+
+    @property
     def chose(self) -> bool:
         return self.purpose in ("decide", "retry") and self.fate == "used"
 

@@ -35,7 +35,7 @@ class FrameScreen(Screen[Problem | None]):
     AUTO_FOCUS = ""
     HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (100, "-medium"), (150, "-wide")]  # noqa: RUF012
     VERTICAL_BREAKPOINTS = [(0, "-short"), (32, "-tall")]  # noqa: RUF012
-    ALLOW_IN_MAXIMIZED_VIEW = "#waiting-bar, #scout, #timeline, #status, #keys"
+    ALLOW_IN_MAXIMIZED_VIEW = "#warning, #waiting-bar, #scout, #timeline, #status, #keys"
 
     def __init__(self, send: Callable[[Command], None], read_state: Callable[[], State]) -> None:
         super().__init__()
@@ -43,11 +43,12 @@ class FrameScreen(Screen[Problem | None]):
         self.standing = self.board.status.standing
         self.track = TimelineBar()
         self.waiting_bar = Static(id="waiting-bar", markup=False)
+        self.warning_bar = Static(id="warning", markup=False)
         self.key_bar = KeyBar()
         self.scout_bar = ScoutBar()
 
     def compose(self) -> ComposeResult:
-        yield from (self.board, self.waiting_bar, self.scout_bar)
+        yield from (self.board, self.warning_bar, self.waiting_bar, self.scout_bar)
         yield from (self.track, self.board.status, self.key_bar)
 
     def on_resize(self, resize: Resize) -> None:

@@ -111,7 +111,7 @@ def _tokens(call: Call) -> Iterator[Content]:
     for message in call.messages:
         rough[message.section or message.role] += rough_prompt_tokens([message])
     total = call.prompt_tokens or rough.total()
-    counted = "Ollama's count, split by estimate" if call.prompt_tokens else "estimated"
+    counted = "the server's count, split by estimate" if call.prompt_tokens else "estimated"
     yield _heading(f"{total:,} prompt tokens", counted)
     for name, size in rough.items():
         share = size / rough.total()

@@ -19,7 +19,7 @@ class ModelList(OptionList):
         status: str
 
     def __init__(self, services: Services, chosen: str = "") -> None:
-        super().__init__(ink("Looking for Ollama…", MUTED), id="models")
+        super().__init__(ink("Looking for models…", MUTED), id="models")
         self.chosen = chosen
         self.shelf: Shelf | None = None
         self._services = services
@@ -41,7 +41,8 @@ class ModelList(OptionList):
     def choose(self, name: str) -> None:
         self.chosen = name
         models = self.shelf.models if self.shelf else ()
-        self.set_options([*map(self._line, models), ink("  Pull another by name…", MUTED)])
+        pull = [ink("  Pull another by name…", MUTED)] * (not self.shelf or self.shelf.pulls)
+        self.set_options([*map(self._line, models), *pull])
         self.highlighted = next((at for at, each in enumerate(models) if each.name == name), 0)
 
     def _line(self, model: ModelChoice) -> Content:

@@ -10,6 +10,7 @@ from textual.widgets import Input
 from kibitz.agents.errors import EXPECTED, Problem
 from kibitz.agents.runner import commands, events
 from kibitz.agents.runner.events import Mode
+from kibitz.saves.report import resume_command
 from kibitz.screens.background import in_background
 from kibitz.screens.debug import DebugScreen
 from kibitz.screens.dialogs.aids import aids_dialog
@@ -77,6 +78,9 @@ class PlayScreen(DebugScreen):
                     self.branch = self.live
                     self.track.show(self.past.timeline.marks, self.branch)
                 self.board.follow(event)
+            case events.FallingBack(words):
+                self.warning_bar.update(ink(words))
+                self.warning_bar.display = bool(words)
             case events.Scouting(search):
                 self.scout_bar.show(search)
             case events.Configured(options):
@@ -238,7 +242,8 @@ class PlayScreen(DebugScreen):
                 "This run is emptied on death. You can also edit it in any editor:\n"
                 f"{opened.memory_file}"
             )
-            notes.append(f"Go on later with: kibitz resume {opened.save.stem}")
+            command = resume_command(opened.save.stem, self.services.server_flag())
+            notes.append(f"Go on later with: {command}")
         return notes
 
     async def action_leave(self) -> None:

@@ -43,18 +43,23 @@ class Shelf:
     chosen: str
     """The one to play with unless the user picks another."""
     status: str
+    pulls: bool = True
+    """Whether other models can be downloaded."""
 
 
 class Services(Protocol):
+    def server_flag(self) -> list[str]:
+        """What a command needs to reach the same models."""
+
     def games(self) -> list[GameChoice]: ...
 
     def saves(self) -> "list[Listed]": ...
 
     def shelf(self) -> Shelf:
-        """Never fails: what is wrong with Ollama is in the status."""
+        """Never fails: what is wrong with the server is in the status."""
 
     def ready_model(self, name: str, agree: Agree) -> str:
-        """Get Ollama and the model, or a default one for no name. Returns the name to play with."""
+        """Get a server and the model, or a default one for no name. Returns its name."""
 
     def new_game(self, game: str, model: str, agree: Agree) -> Launch: ...
 

@@ -3,9 +3,11 @@ from typing import NamedTuple
 import pytest
 from hypothesis import settings
 
+from kibitz.agents.models.keys import KEYS
 from kibitz.app.cli import main
 from tests.driving import objects
 from tests.fake_ollama import FakeOllama
+from tests.fake_openai import FakeOpenAI
 from tests.real_ollama import real_ollama  # noqa: F401
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -17,7 +19,7 @@ def home(tmp_path_factory, monkeypatch):
     """No test touches the developer's own saves or settings."""
     folder = tmp_path_factory.mktemp("home")
     monkeypatch.setenv("KIBITZ_HOME", str(folder))
-    for name in ("OLLAMA_HOST", "KIBITZ_PATIENCE", "SC2PATH"):
+    for name in ("OLLAMA_HOST", "KIBITZ_SERVER", "KIBITZ_PATIENCE", "SC2PATH", *KEYS):
         monkeypatch.delenv(name, raising=False)
     return folder
 
@@ -33,6 +35,13 @@ def ollama(fake, monkeypatch):
     """A fake Ollama, which Kibitz finds through OLLAMA_HOST."""
     monkeypatch.setenv("OLLAMA_HOST", fake.url)
     return fake
+
+
+@pytest.fixture
+def served():
+    """A fake llama.cpp, for --server."""
+    with FakeOpenAI() as server:
+        yield server
 
 
 @pytest.fixture

@@ -8,11 +8,11 @@ with FakeOllama() as fake:
 import hashlib
 import json
 import math
-import select
+import re
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import takewhile
 from typing import Any
 
@@ -29,6 +29,14 @@ class FakeModel:
     family: str = "llama"
     size: int = 2_000_000_000
     parameters: str = "4B"
+    format: str = "gguf"
+    """`safetensors` is run by MLX, which enforces no schema."""
+    has_parser: bool = False
+    """Ollama has a parser of its own for the family's thoughts and tools."""
+
+
+QWEN = FakeModel(("completion", "thinking"), family="qwen35", has_parser=True)
+QWEN_ON_MLX = FakeModel(("completion", "thinking"), family="qwen35", format="safetensors")
 
 
 @dataclass(frozen=True)
@@ -119,6 +127,16 @@ def valid_answer(body: Body) -> str | Body:
     return json.dumps(instance_of(schema)) if isinstance(schema, dict) else "look"
 
 
+def unconstrained_answer(messages: Messages) -> str:
+    """A model that nothing holds to a schema fills in a form if it is shown one, or else talks."""
+    form = messages[-1]["content"].partition("and nothing else:\n")[2].partition("\n")[0]
+    if not form:
+        return "I think that I will have a look around first."
+    form = re.sub(r' or "[^"]*"| or false|, \.\.\.', "", form)
+    form = re.sub(r'"<[^>]*>"', '"look"', form)
+    return f"```json\n{re.sub(r'<[^>]*>', '1', form)}\n```"
+
+
 def four_characters_a_token(messages: Messages) -> int:
     return sum(len(message["content"]) // 4 + 4 for message in messages)
 
@@ -129,7 +147,12 @@ class FakeOllama(Loopback):
         self.version = "0.24.0"
         self.models = {"fake": FakeModel(), "thinker": FakeModel(("completion", "thinking"))}
         self.requests: list[Body] = []
-        """The bodies sent to /api/chat."""
+        """The bodies sent to /api/chat. A raw one has the messages that it was rendered from."""
+        self.read: list[Messages] = []
+        """What the model got to see of each."""
+        self.key = ""
+        """If set, it stands behind a proxy that asks for this bearer token."""
+        self.authorizations: list[str | None] = []
         self.paths: list[str] = []
         self.answer: Callable[[Body], str | Body] = valid_answer
         self.script: deque[str | Body | Say | Status | Raw] = deque()
@@ -138,8 +161,6 @@ class FakeOllama(Loopback):
         self.chunk_delay = 0.0
         """Seconds before each chunk. With none, a reply's chunks go out in one write."""
         self.count_tokens: Callable[[Messages], int] = four_characters_a_token
-        self.cuts_silently = False
-        """Ignore `truncate`, as older servers do."""
         self.caches = True
         """Whether the reading time that it reports leaves out what the last prompt began with."""
         self.frozen = False
@@ -160,34 +181,52 @@ class FakeOllama(Loopback):
         self.created: list[Body] = []
         self.blobs: dict[str, bytes] = {}
         self._cached: Messages = ()
+        self._rendered: Messages = ()
         self._lock = threading.Lock()
+
+    def _is_before(self, *release: int) -> bool:
+        return tuple(map(int, self.version.split("."))) < release
 
     def serve(self, exchange: Exchange) -> None:
         data = exchange.body()
         self.paths.append(exchange.path)
         if self.frozen:
-            _hangs_up(exchange, None)
+            exchange.hangs_up(None)
+            return
+        self.authorizations.append(sent := exchange.headers.get("authorization"))
+        if self.key and sent != f"Bearer {self.key}":
+            exchange.send_json(401, {"error": f"unauthorized: {sent}"})
             return
         match exchange.path.split("/")[1:]:
+            case [""]:
+                exchange.send(200, b"Ollama is running")
+            case ["v1", "models"]:
+                listed = [{"id": f"{name}:latest", "owned_by": "library"} for name in self.models]
+                exchange.send_json(200, {"object": "list", "data": listed or None})
+            case ["api", "chat"] if b"_debug_render_only" in data and self._is_before(0, 11, 5):
+                exchange.send_json(200, {"message": {"content": "I"}, "done": True})
             case ["api", "chat"] if b"_debug_render_only" in data:
-                _send(exchange, 200, {"_debug_info": {"rendered_template": "<prompt>"}})
+                self._rendered = json.loads(data)["messages"]
+                exchange.send_json(200, {"_debug_info": {"rendered_template": "<prompt>"}})
+            case ["api", "generate"] if b'"logprobs"' not in data:
+                self._chat(exchange, json.loads(data) | {"messages": self._rendered})
             case ["api", "generate"]:
                 odds = self.odds(json.loads(data)) if self.odds else {}
                 top = [{"token": token, "logprob": math.log(p)} for token, p in odds.items()]
-                _send(exchange, 200, {"logprobs": [{"top_logprobs": top}]} if top else {})
+                exchange.send_json(200, {"logprobs": [{"top_logprobs": top}]} if top else {})
             case ["api", "chat"]:
                 self._chat(exchange, json.loads(data))
             case ["api", "embed"]:
                 texts = json.loads(data)["input"]
                 letters = [[text.count(chr(code)) for code in range(97, 123)] for text in texts]
-                _send(exchange, 200, {"embeddings": letters})
+                exchange.send_json(200, {"embeddings": letters})
             case ["api", "version"]:
-                _send(exchange, 200, {"version": self.version})
+                exchange.send_json(200, {"version": self.version})
             case ["api", "tags"]:
-                _send(exchange, 200, {"models": [_tag(*item) for item in self.models.items()]})
+                exchange.send_json(200, {"models": [_tag(*item) for item in self.models.items()]})
             case ["api", "show"]:
                 if model := self._find(exchange, json.loads(data)["model"]):
-                    _send(exchange, 200, _shown(model))
+                    exchange.send_json(200, _shown(model))
             case ["api", "pull"]:
                 self._add(exchange, json.loads(data), self.pull_lines)
             case ["api", "create"]:
@@ -195,7 +234,7 @@ class FakeOllama(Loopback):
                 self._add(exchange, self.created[-1], self.create_lines)
             case ["api", "delete"]:
                 found = self.models.pop(json.loads(data)["model"], None)
-                _send(exchange, 200 if found else 404, {})
+                exchange.send_json(200 if found else 404, {})
             case ["api", "blobs", digest] if digest[7:] == hashlib.sha256(data).hexdigest():
                 self.blobs[digest] = data
                 exchange.send(201)
@@ -205,7 +244,7 @@ class FakeOllama(Loopback):
     def _find(self, exchange: Exchange, name: str) -> FakeModel | None:
         model = self.models.get(name) or self.models.get(name.removesuffix(":latest"))
         if model is None:
-            _send(exchange, 404, {"error": f"model '{name}' not found"})
+            exchange.send_json(404, {"error": f"model '{name}' not found"})
         return model
 
     def _add(self, exchange: Exchange, body: Body, lines: list[Body]) -> None:
@@ -220,22 +259,40 @@ class FakeOllama(Loopback):
         if model is None:
             return
         context = min(body.get("options", {}).get("num_ctx", 4096), model.context)
-        tokens = self.count_tokens(body["messages"])
+        refuses = body.get("truncate") is False and not self._is_before(0, 12, 6)
+        messages = body["messages"] if refuses else self._kept(body["messages"], context)
+        self.read.append(messages)
+        tokens = self.count_tokens(messages)
         step: str | Body | Say | Status | Raw
         if body.get("think") and "thinking" not in model.capabilities:
             step = Status(400, f'"{body["model"]}" does not support thinking')
-        elif tokens > context and body.get("truncate") is False and not self.cuts_silently:
+        elif tokens > context and refuses:
             step = Status(400, "the input length exceeds the context length")
         else:
             with self._lock:
                 step = self.script.popleft() if self.script else Say()
         if isinstance(step, Status):
-            _send(exchange, step.code, {"error": step.error})
+            exchange.send_json(step.code, {"error": step.error})
         elif isinstance(step, Raw):
             exchange.send(step.code, step.data)
         else:
             step = step if isinstance(step, Say) else Say(step)
+            if step.content is None and self._ignores_format(model, body):
+                step = replace(step, content=unconstrained_answer(messages))
             self._say(exchange, body, step, min(tokens, context))
+
+    def _kept(self, messages: Messages, context: int) -> Messages:
+        """As server/prompt.go: the system's messages, the last, and those before it that fit."""
+        for first in range(len(messages)):
+            kept = [*(m for m in messages[:first] if m["role"] == "system"), *messages[first:]]
+            if self.count_tokens(kept) <= context:
+                break
+        return kept
+
+    def _ignores_format(self, model: FakeModel, body: Body) -> bool:
+        """As server/routes.go, which holds the schema back until thoughts end, even with none."""
+        waits = model.has_parser and not body.get("raw") and not body.get("think")
+        return model.format == "safetensors" or (waits and self._is_before(0, 31, 2))
 
     def _say(self, exchange: Exchange, body: Body, step: Say, tokens: int) -> None:
         content = self.answer(body) if step.content is None else step.content
@@ -260,10 +317,13 @@ class FakeOllama(Loopback):
                     "eval_duration": written * 20_000_000,
                 }
             )
+        for line in lines if body.get("raw") else ():
+            if said := line.pop("message", None):
+                line |= {"response": said["content"], "thinking": said.get("thinking")}
         if not self._stream(exchange, lines):
             return
         if isinstance(step, Stall):
-            _hangs_up(exchange, None)
+            exchange.hangs_up(None)
             self._count_cancelled()
         elif isinstance(step, Die):
             exchange.hang_up()
@@ -285,7 +345,7 @@ class FakeOllama(Loopback):
         delay = self.chunk_delay
         try:
             for chunk in chunks if delay else [b"".join(chunks)]:
-                if delay and _hangs_up(exchange, delay):
+                if delay and exchange.hangs_up(delay):
                     raise ConnectionError
                 exchange.wfile.write(chunk)
         except ConnectionError:
@@ -310,20 +370,8 @@ def _chunk(line: Body) -> bytes:
     return b"%x\r\n%s\r\n" % (len(data), data)
 
 
-def _send(exchange: Exchange, status: int, value: Body) -> None:
-    exchange.send(status, json.dumps(value).encode(), "Content-Type: application/json\r\n")
-
-
-def _hangs_up(exchange: Exchange, within: float | None) -> bool:
-    # A client sends nothing while it waits, so a readable socket is a closed one.
-    gone = bool(select.select([exchange.connection], [], [], within)[0])
-    if gone:
-        exchange.hang_up()
-    return gone
-
-
 def _details(model: FakeModel) -> Body:
-    return {"family": model.family, "parameter_size": model.parameters}
+    return {"family": model.family, "parameter_size": model.parameters, "format": model.format}
 
 
 def _tag(name: str, model: FakeModel) -> Body:

@@ -1,5 +1,7 @@
 """A small threaded HTTP server on loopback, on which the fakes are built."""
 
+import json
+import select
 import socket
 import sys
 import threading
@@ -43,6 +45,16 @@ class Exchange(BaseHTTPRequestHandler):
     def send(self, status: int, data: bytes = b"", headers: str = "") -> None:
         head = f"HTTP/1.1 {status} -\r\n{headers}Content-Length: {len(data)}\r\n\r\n"
         self.wfile.write(head.encode() + data)
+
+    def send_json(self, status: int, value: object) -> None:
+        self.send(status, json.dumps(value).encode(), "Content-Type: application/json\r\n")
+
+    def hangs_up(self, within: float | None) -> bool:
+        # A client sends nothing while it waits, so a readable socket is a closed one.
+        gone = bool(select.select([self.connection], [], [], within)[0])
+        if gone:
+            self.hang_up()
+        return gone
 
     def hang_up(self) -> None:
         self.close_connection = True

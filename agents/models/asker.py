@@ -8,8 +8,9 @@ from dataclasses import replace
 from typing import Any, Protocol, TypeVar
 
 from kibitz.agents.models.budget import Budget, rough_prompt_tokens
-from kibitz.agents.models.chat import Channel, ChatServer, Embedder, Reply, Request
+from kibitz.agents.models.chat import Channel, ChatServer, Embedder, ModelCard, Reply, Request
 from kibitz.agents.models.errors import ModelError, ModelUnavailable, NoSuchModel, PromptTooLong
+from kibitz.agents.models.habits import Habits, sketch
 from kibitz.agents.models.replies import BadReply, json_object
 from kibitz.agents.options import MIN_CONTEXT, NO_MODEL, Options
 from kibitz.agents.prompts import render
@@ -25,6 +26,9 @@ FindEmbedder = Callable[[str, bool], Awaitable[Embedder | None]]
 
 RETRY_ROOM = 220
 """Tokens that a prompt must leave free, so that its retry fits too."""
+FORM = "form"
+"""The section that says what a reply must look like, for a server that enforces no schema."""
+_FORM_ROOM = 160
 _THINKING_ROOM = 2048
 _PLAUSIBLE_RATIOS = (0.55, 4.0)
 
@@ -49,6 +53,10 @@ class Line:
         self._connect, self._find = connect, find
         self._embedders: dict[tuple[str, bool], Embedder | None] = {}
         self._server: ChatServer | None = None
+        self._habits: dict[str, Habits] = {}
+
+    def habits(self, card: ModelCard) -> Habits:
+        return self._habits.setdefault(card.name, Habits.of(card))
 
     async def server(self) -> ChatServer:
         if self._server is None:
@@ -77,6 +85,17 @@ def collate(sections: Sequence[Message]) -> tuple[Message, ...]:
     return tuple(messages)
 
 
+def _form(schema: Mapping[str, Any], budget: Budget, room: int) -> list[Message]:
+    optional = [
+        f'"{n}"' for n in schema.get("properties", ()) if n not in schema.get("required", ())
+    ]
+    for brief in (False, True):
+        text = render("models/form", sketch=sketch(schema, brief=brief), optional=optional)
+        if budget.text_tokens(text) <= room:
+            return [Message("user", text, FORM)]
+    return []
+
+
 class Asker:
     def __init__(
         self, line: Line, options: Options, state: State, seed: int, watcher: Watcher
@@ -96,23 +115,32 @@ class Asker:
         options = self._options
         return await self._line.embedder(options.embedder, options.model not in ("", NO_MODEL))
 
-    async def budget(self) -> Budget:
+    async def _card(self) -> ModelCard:
         if not self._options.model:
             raise NoSuchModel("No model is chosen", "Choose one, or `none` to play without.")
         try:
-            card = await (await self._line.server()).card(self._options.model)
+            return await (await self._line.server()).card(self._options.model)
         except ModelUnavailable:
             await self._line.close()
             raise
+
+    async def habits(self) -> Habits:
+        return self._line.habits(await self._card())
+
+    async def budget(self) -> Budget:
+        card = await self._card()
+        habits = self._line.habits(card)
         context = min(self._options.context, card.context_limit or self._options.context)
         if context < MIN_CONTEXT:
             raise NoSuchModel(
                 "That model's context is too small",
-                f"{card.name} holds {context} tokens, and Kibitz needs {MIN_CONTEXT}.",
+                f"{card.name} holds {context} tokens, and Kibitz needs {MIN_CONTEXT}. "
+                "Load it with more, or choose another.",
             )
-        thinks = card.always_thinks or (card.thinks and self._options.think)
+        thinks = card.always_thinks or habits.thinks_anyway or (card.thinks and self._options.think)
         thinking = min(_THINKING_ROOM, (context - MIN_CONTEXT) // 3 + 128) if thinks else 0
-        return Budget(context, thinking, self._state.get(self._ratio, 1.0))
+        form = min(_FORM_ROOM, context - MIN_CONTEXT) if habits.described else 0
+        return Budget(context, thinking, self._state.get(self._ratio, 1.0), form)
 
     async def ask(
         self,
@@ -123,20 +151,34 @@ class Asker:
         read: Reader[T],
     ) -> T:
         """One request. `read` turns the reply's JSON into a value, or raises `BadReply`."""
-        budget = await self.budget()
-        messages = collate(sections)
+        budget, habits = await self.budget(), await self.habits()
+        sent = list(sections)
+        if habits.described:
+            sent += _form(schema, budget, budget.spare(sent, max_tokens) + budget.form)
+        messages = collate(sent)
+        # A model that used up its reply on thinking is asked again without.
+        think = self._options.think and purpose != "retry"
+        # This prompt may have been built before the model was seen to need room for thoughts.
+        thinking = budget.thinking + min(0, budget.spare(sent, max_tokens) + budget.form)
         options: dict[str, Any] = {
             "context": budget.context,
-            "max_tokens": max_tokens + budget.thinking,
+            "max_tokens": max_tokens + max(0, thinking),
             "temperature": self._options.temperature,
-            # A model that used up its reply on thinking is asked again without.
-            "think": self._options.think and purpose != "retry",
+            "think": think,
             "seed": self._request_seed(len(messages), messages[-1]),
-        }
-        call = Call(purpose, self._options.model, tuple(sections), schema, options)
-        reply, call = await self._send(call, Request(call.model, messages, schema, **options))
-        self._calibrate(reply, sections)
-        return self._read(reply, call, read)
+        } | ({"raw": True} if habits.raw and not think else {})
+        call = Call(purpose, self._options.model, tuple(sent), schema, options)
+        request = Request(call.model, messages, schema, **options)
+        try:
+            reply, call = await self._send(call, request)
+            self._calibrate(reply, sent)
+            return self._read(request, reply, call, read, habits)
+        except (BadReply, ModelError) as problem:
+            if request.raw and type(problem) is ModelError:
+                habits.give_up_raw()
+            if not request.raw or habits.raw:
+                raise
+        return await self.ask(purpose, sections, schema, max_tokens, read)
 
     def _request_seed(self, length: int, last: Message) -> int:
         calls = self._state.get(("totals", "model_calls"), 0)
@@ -182,13 +224,17 @@ class Asker:
         if _PLAUSIBLE_RATIOS[0] <= ratio <= _PLAUSIBLE_RATIOS[1]:
             self._state.set(self._ratio, round(ratio + 0.005, 2))
 
-    def _read(self, reply: Reply, call: Call, read: Reader[T]) -> T:
+    def _read(
+        self, request: Request, reply: Reply, call: Call, read: Reader[T], habits: Habits
+    ) -> T:
         try:
             value = read(json_object(reply))
         except BadReply as problem:
             self._watcher.ended(replace(call, fate="invalid", problem=plain(str(problem))))
             problem.reply = reply.content
+            habits.learn(request, reply, usable=False)
             raise
+        habits.learn(request, reply, usable=True)
         self._watcher.ended(call)
         return value
 

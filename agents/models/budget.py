@@ -30,6 +30,8 @@ class Budget:
     """Tokens set aside for thoughts, on top of each reply."""
     ratio: float
     """The tokens that the server counted in the last prompt, over the rough count."""
+    form: int = 0
+    """Tokens set aside for saying what a reply must look like."""
 
     def tokens(self, messages: Iterable[Message]) -> int:
         return int(rough_prompt_tokens(messages) * self.ratio * _MARGIN) + 1
@@ -39,7 +41,7 @@ class Budget:
 
     def spare(self, messages: Iterable[Message], reply: int) -> int:
         """What this prompt and its reply leave of the context; negative if they overflow."""
-        return self.context - self.thinking - reply - self.tokens(messages)
+        return self.context - self.thinking - self.form - reply - self.tokens(messages)
 
     def clip(self, text: str, tokens: int) -> str:
         """The text, less as much of its middle as it takes to fit."""

@@ -23,6 +23,10 @@ class ModelCard:
     thinks: bool
     always_thinks: bool = False
     """Its thinking can be lowered but not switched off, so a reply always needs room for it."""
+    has_raw: bool = False
+    """Whether `Request.raw` might help it."""
+    keeps_schemas: bool | None = None
+    """None if only its replies can tell."""
 
 
 @dataclass(frozen=True)
@@ -36,6 +40,8 @@ class Request:
     temperature: float
     think: bool = False
     seed: int | None = None
+    raw: bool = False
+    """Have the chat template filled in, and send the result as plain text."""
 
 
 @dataclass(frozen=True)
@@ -50,6 +56,10 @@ class Reply:
     prompt_seconds: float = 0.0
     reply_seconds: float = 0.0
 
+    def overran(self, context: int) -> bool:
+        """Whether the server must have dropped some of the prompt to write this."""
+        return self.prompt_tokens >= context or self.prompt_tokens + self.reply_tokens > context + 1
+
 
 class ChatServer(Protocol):
     """Failures are `kibitz.agents.models.errors.ModelError`s. Cancelling a call stops the model."""
@@ -60,6 +70,13 @@ class ChatServer(Protocol):
 
     async def next_tokens(self, request: Request, start: str) -> list[tuple[str, float]]:
         """How a reply that begins with `start` might go on: tokens, each with its logprob."""
+
+    async def close(self) -> None: ...
+
+
+class EmbeddingServer(Protocol):
+    async def embed(self, model: str, texts: Sequence[str]) -> Any:
+        """A list of numbers for each text, if the server behaves."""
 
     async def close(self) -> None: ...
 

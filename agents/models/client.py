@@ -4,18 +4,22 @@ The `ollama` package cannot ask the server to refuse a prompt that is too long, 
 client under it spends half of a turn's own time on a reply's chunks. So this uses aiohttp.
 """
 
+import re
 from collections.abc import AsyncGenerator, Iterator, Mapping, Sequence
 from contextlib import AbstractAsyncContextManager, aclosing, contextmanager
+from dataclasses import replace
 from typing import Any
 
 import aiohttp
 
-from kibitz.agents.models import faults
 from kibitz.agents.models.chat import ModelCard, OnText, Reply, Request
-from kibitz.agents.models.errors import ModelUnavailable
-from kibitz.agents.models.host import is_nearby, without_password
+from kibitz.agents.models.errors import ModelError
+from kibitz.agents.models.faults import OllamaFaults
+from kibitz.agents.models.host import is_nearby
+from kibitz.agents.models.keys import OLLAMA_KEY, authorization
 from kibitz.agents.models.stall import Silence, Waits
 from kibitz.saves.jsontext import from_json, to_json
+from kibitz.saves.turn import Message
 
 KEEP_ALIVE = "2h"
 """Ollama's default of 5 minutes would unload the model, and its cache, during a pause."""
@@ -23,20 +27,34 @@ LONGEST_LINE = 1 << 20
 
 _NANOSECONDS = 1e9
 _MOST_ALTERNATIVES = 20
+_REFUSES_OVERFLOW = (0, 12, 6)
+"""The first release that takes `truncate`."""
+_TEMPLATE_TOKENS, _TOKENS_A_MESSAGE = 400, 16
+"""The most that a chat template is taken to add."""
+
+
+class _CannotRender(ModelError):
+    pass
 
 
 class OllamaChat:
     """A `ChatServer`. Its connections belong to the event loop that first uses it.
 
     `patience` is the seconds of silence to put up with, before the first token and after it.
+    `key` names the variable that holds its key.
     """
 
     def __init__(
-        self, url: str, *, patience: float | None = None, waits: Waits | None = None
+        self,
+        url: str,
+        *,
+        patience: float | None = None,
+        waits: Waits | None = None,
+        key: str = OLLAMA_KEY,
     ) -> None:
-        self._waits = waits or (Waits(patience, patience, patience) if patience else Waits())
-        self._url = url
-        self._where = without_password(url)
+        self._waits = waits or Waits.of(patience)
+        self._url, self._key, self._faults = url, key, OllamaFaults(url, key)
+        self._release: tuple[int, ...] | None = None
         self._cards: dict[str, ModelCard] = {}
         self._session: aiohttp.ClientSession | None = None
 
@@ -53,6 +71,7 @@ class OllamaChat:
             method,
             f"{self._url}/api/{path}",
             json=body,
+            headers=authorization(self._url, self._key),
             allow_redirects=False,
             timeout=aiohttp.ClientTimeout(total=seconds),
         )
@@ -64,47 +83,70 @@ class OllamaChat:
 
     async def chat(self, request: Request, on_text: OnText) -> Reply:
         card = await self.card(request.model)
-        silence = Silence(self._waits, self._is_alive)
+        context = min(request.context, card.context_limit or request.context)
+        if _might_overflow(request, context) and await self._drops_messages():
+            request = replace(request, messages=_folded(request.messages))
+        path, body = "chat", _body(request, card)
+        if request.raw:
+            path, body = "generate", await self._raw(body)
+        silence = self._silence()
         with self._network():
-            async with (
-                silence.limited(),
-                self._request("POST", "chat", _body(request, card)) as response,
-            ):
+            async with silence.limited(), self._request("POST", path, body) as response:
                 await self._check(response, request.model)
                 reply = await self._read(response, request.model, silence, on_text)
-        # Older servers ignore `truncate`, and fill the context with the end of the prompt.
-        context = min(request.context, card.context_limit or request.context)
-        if reply.prompt_tokens >= context:
-            raise faults.cut_silently(request.model, context)
+        # Older servers ignore `truncate` and `shift`, and keep the end of what does not fit.
+        if reply.overran(context):
+            raise self._faults.cut_silently(request.model, context)
         return reply
+
+    async def _drops_messages(self) -> bool:
+        """A build from source calls itself 0.0.0, and gets the care that an old one does."""
+        if self._release is None:
+            with self._network():
+                asking = self._request("GET", "version", None, self._waits.sign_of_life)
+                async with asking as response:
+                    said = await response.read() if response.status == 200 else b""
+            self._release = tuple(map(int, re.findall(rb"\d+", said)[:3]))
+        return self._release < _REFUSES_OVERFLOW
+
+    async def _raw(self, body: Mapping[str, Any], start: str = "") -> dict[str, Any]:
+        """The same request for /api/generate, which no parser of thoughts or tools stands in."""
+        # A server too old to know this flag answers the chat instead, so one token is asked for.
+        only = {"stream": False, "options": body["options"] | {"num_predict": 1}}
+        filled = await self._whole("chat", {**body, **only, "_debug_render_only": True})
+        try:
+            prompt = filled["_debug_info"]["rendered_template"] + start
+        except (TypeError, LookupError):
+            raise _CannotRender("Ollama is too old", "It cannot fill in a chat template.") from None
+        rest = {name: value for name, value in body.items() if name != "messages"}
+        return rest | {"prompt": prompt, "raw": True}
 
     async def next_tokens(self, request: Request, start: str) -> list[tuple[str, float]]:
         # Many chat templates close a last assistant message, so the model cannot go on with it.
-        # The server is asked for the filled-in template, and then to go on from that as raw text.
-        body = _body(request, await self.card(request.model)) | {"stream": False}
         try:
-            filled = await self._whole("chat", body | {"_debug_render_only": True})
-            raw = {name: value for name, value in body.items() if name not in ("messages", "think")}
-            raw |= {"prompt": filled["_debug_info"]["rendered_template"] + start, "raw": True}
-            raw |= {"logprobs": True, "top_logprobs": _MOST_ALTERNATIVES}
+            raw = await self._raw(_body(request, await self.card(request.model)), start)
+            raw |= {"stream": False, "logprobs": True, "top_logprobs": _MOST_ALTERNATIVES}
             top = (await self._whole("generate", raw))["logprobs"][0]["top_logprobs"]
             return [(str(each["token"]), float(each["logprob"])) for each in top]
-        except (TypeError, LookupError, ValueError):
+        except (_CannotRender, TypeError, LookupError, ValueError):
             return []
 
     async def embed(self, model: str, texts: Sequence[str]) -> Any:
-        return await self._whole(
-            "embed", {"model": model, "input": texts, "keep_alive": KEEP_ALIVE}
-        )
+        body = {"model": model, "input": texts, "keep_alive": KEEP_ALIVE}
+        return (await self._whole("embed", body))["embeddings"]
 
     async def _whole(self, path: str, body: Mapping[str, Any]) -> Any:
         with self._network():
-            async with (
-                Silence(self._waits, self._is_alive).limited(),
-                self._request("POST", path, body) as response,
-            ):
+            async with self._silence().limited(), self._request("POST", path, body) as response:
                 await self._check(response, body["model"])
-                return from_json(await response.read())
+                data = await response.read()
+        try:
+            return from_json(data)
+        except ValueError:
+            raise self._faults.stranger() from None
+
+    def _silence(self) -> Silence:
+        return Silence(self._waits, self._is_alive, self._faults)
 
     async def close(self) -> None:
         if self._session is not None:
@@ -117,9 +159,9 @@ class OllamaChat:
                 await self._check(response, model)
                 shown = await response.read()
         try:
-            return _card(model, from_json(shown))
+            return self._card(model, from_json(shown))
         except (ValueError, TypeError, KeyError, AttributeError):
-            raise faults.not_ollama(self._where) from None
+            raise self._faults.stranger() from None
 
     async def _is_alive(self) -> bool:
         try:
@@ -134,7 +176,7 @@ class OllamaChat:
             return
         if response.status == 404:
             self._cards.pop(model, None)
-        raise faults.refusal(self._where, model, response.status, await response.read())
+        raise self._faults.refusal(model, response.status, await response.read())
 
     async def _read(
         self, response: aiohttp.ClientResponse, model: str, silence: Silence, on_text: OnText
@@ -156,7 +198,7 @@ class OllamaChat:
                 if chunk.get("done"):
                     last = chunk
         if last is None:
-            raise faults.broke_off(self._where)
+            raise self._faults.broke_off()
         return _reply("".join(content), "".join(thinking), last)
 
     async def _lines(self, response: aiohttp.ClientResponse) -> AsyncGenerator[bytes, None]:
@@ -164,12 +206,12 @@ class OllamaChat:
         async for data in response.content.iter_any():
             *lines, rest = (rest + data).split(b"\n")
             if len(rest) > LONGEST_LINE:
-                raise faults.not_ollama(self._where)
+                raise self._faults.stranger()
             for line in lines:
                 if line.strip():
                     yield line
         if rest.startswith(b"{") and not rest.rstrip().endswith(b"}"):
-            raise faults.broke_off(self._where)
+            raise self._faults.broke_off()
         if rest.strip():
             yield rest
 
@@ -177,37 +219,64 @@ class OllamaChat:
         try:
             chunk = from_json(line)
             if "error" in chunk:
-                raise faults.reported(model, 200, chunk["error"])
+                raise self._faults.reported(model, 200, chunk["error"])
+            if "response" in chunk:
+                return chunk, str(chunk.get("thinking") or ""), str(chunk["response"])
             message = chunk.get("message", {}) if chunk.get("done") else chunk["message"]
             return chunk, str(message.get("thinking") or ""), str(message.get("content") or "")
         except (ValueError, TypeError, KeyError, AttributeError):
-            raise faults.not_ollama(self._where) from None
+            raise self._faults.stranger() from None
 
     @contextmanager
     def _network(self) -> Iterator[None]:
         try:
             yield
         except (aiohttp.ClientConnectorError, aiohttp.ClientHttpProxyError) as error:
-            raise faults.unreachable(self._where) from error
+            raise self._faults.unreachable(error) from None
         except TimeoutError as error:
-            raise ModelUnavailable(
-                "Ollama stalled", f"{self._where} said nothing for {self._waits.sign_of_life:g} s."
-            ) from error
-        except aiohttp.ClientError as error:
-            raise faults.broke_off(self._where) from error
+            raise self._faults.silent(self._waits.sign_of_life) from error
+        except aiohttp.ClientError:
+            raise self._faults.broke_off() from None  # It may hold the request's headers.
+
+    def _card(self, model: str, shown: Mapping[str, Any]) -> ModelCard:
+        family = shown["details"].get("family", "")
+        # Older servers list no capabilities.
+        capabilities = shown.get("capabilities") or ["completion"]
+        if "completion" not in capabilities:
+            raise self._faults.cannot_chat(model)
+        info = shown.get("model_info") or {}
+        limit = info.get(f"{info.get('general.architecture', family)}.context_length")
+        thinks = "thinking" in capabilities
+        always = thinks and family.replace("-", "") == "gptoss"
+        on_mlx = shown["details"].get("format") == "safetensors"
+        return ModelCard(
+            model,
+            int(limit) if limit else None,
+            thinks,
+            always,
+            # It is the wait for the end of thoughts that keeps some releases from using a schema.
+            has_raw=thinks and not always and not on_mlx,
+            keeps_schemas=False if on_mlx else None,
+        )
 
 
-def _card(model: str, shown: Mapping[str, Any]) -> ModelCard:
-    family = shown["details"].get("family", "")
-    # Older servers list no capabilities.
-    capabilities = shown.get("capabilities") or ["completion"]
-    if "completion" not in capabilities:
-        raise faults.cannot_chat(model)
-    info = shown.get("model_info") or {}
-    limit = info.get(f"{info.get('general.architecture', family)}.context_length")
-    thinks = "thinking" in capabilities
-    always = thinks and family.replace("-", "") == "gptoss"
-    return ModelCard(model, int(limit) if limit else None, thinks, always)
+def _might_overflow(request: Request, context: int) -> bool:
+    """No tokenizer makes more than one token of a byte."""
+    sizes = (len(m.content.encode(errors="replace")) + _TOKENS_A_MESSAGE for m in request.messages)
+    return _TEMPLATE_TOKENS + sum(sizes) > context
+
+
+def _folded(messages: Sequence[Message]) -> tuple[Message, ...]:
+    """An old server drops whole messages to make a prompt fit, and its counts do not show it.
+
+    It keeps the system message and the last. What it then has to cut of those, they do show.
+    """
+    *earlier, last = messages
+    if all(each.role == "system" for each in earlier):
+        return tuple(messages)
+    labels = {"user": "You were told:\n", "assistant": "You replied:\n"}
+    told = "\n\n".join(labels.get(each.role, "") + each.content for each in earlier)
+    return Message("system", told), last
 
 
 def _body(request: Request, card: ModelCard) -> dict[str, Any]:
@@ -215,6 +284,8 @@ def _body(request: Request, card: ModelCard) -> dict[str, Any]:
         "num_ctx": request.context,
         "num_predict": request.max_tokens,
         "temperature": request.temperature,
+        # Qwen3.5 ships with one, which works against repeating the words of a choice on offer.
+        "presence_penalty": 0,
     }
     if request.seed is not None:
         options["seed"] = request.seed

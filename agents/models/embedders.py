@@ -1,9 +1,9 @@
-"""Turning text into vectors: by an Ollama model, or by all-MiniLM-L6-v2 through ONNX."""
+"""Turning text into vectors: by a server's model, or by all-MiniLM-L6-v2 through ONNX."""
 
 import asyncio
 import hashlib
 import sqlite3
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from contextlib import closing, suppress
 from functools import cached_property
 from pathlib import Path
@@ -12,8 +12,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from kibitz.agents.models.chat import Embedder
-from kibitz.agents.models.client import OllamaChat
+from kibitz.agents.models.chat import Embedder, EmbeddingServer
 from kibitz.agents.models.errors import ModelError
 
 Vectors = list[NDArray[np.float32]]
@@ -57,14 +56,14 @@ class MiniLM:
         return await asyncio.to_thread(lambda: [self._one(text) for text in texts])
 
 
-class OllamaEmbedder:
-    def __init__(self, url: str, name: str) -> None:
-        self._url, self.name = url, name
+class ServerEmbedder:
+    def __init__(self, connect: Callable[[], Awaitable[EmbeddingServer]], name: str) -> None:
+        self._connect, self.name = connect, name
 
     async def embed(self, texts: Sequence[str]) -> Vectors:
-        server = OllamaChat(self._url)
+        server = await self._connect()
         try:
-            vectors = np.array((await server.embed(self.name, texts))["embeddings"], np.float32)
+            vectors = np.array(await server.embed(self.name, texts), np.float32)
             if vectors.ndim != 2 or len(vectors) != len(texts) or not np.isfinite(vectors).all():
                 raise ValueError
         except (ValueError, TypeError, LookupError):

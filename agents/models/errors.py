@@ -4,11 +4,11 @@ from kibitz.saves.errors import KibitzError
 
 
 class ModelError(KibitzError):
-    """Ollama refused the request, and would refuse it again."""
+    """The server refused the request, and would refuse it again."""
 
 
 class ModelUnavailable(ModelError):
-    """Ollama is down, busy, stalled or broke off its reply. Another try may work."""
+    """The server is down, busy, stalled or broke off its reply. Another try may work."""
 
 
 class NoSuchModel(ModelError):

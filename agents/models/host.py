@@ -1,4 +1,4 @@
-"""Where an Ollama server is: the forms that OLLAMA_HOST takes, and how to get there."""
+"""Where a server is: the forms that OLLAMA_HOST and --server take, and how to get there."""
 
 import ipaddress
 import re
@@ -24,9 +24,29 @@ def parse_host(text: str) -> str:
     except ValueError:
         raise BadInput(
             "Bad Ollama host",
-            f"{text!r} is not an address. OLLAMA_HOST takes a host, host:port, :port, "
+            f"{as_quoted(text)} is not an address. OLLAMA_HOST takes a host, host:port, :port, "
             "[::1]:port or an http(s) URL.",
         ) from None
+
+
+def parse_server(text: str) -> str:
+    """The base URL of an OpenAI-compatible server, from that or the address of one of its pages."""
+    address = text.strip().strip("\"'")
+    try:
+        url = _url(address if "://" in address else f"http://{address}")
+    except ValueError:
+        raise BadInput(
+            "Bad server address",
+            f"{as_quoted(text)} is not one. Write it like http://127.0.0.1:8080/v1, "
+            "and put a key in KIBITZ_API_KEY.",
+        ) from None
+    url = re.sub(r"(?<!/)/(chat/completions|completions|models)$", "", url)
+    return url if urlsplit(url).path else f"{url}/v1"
+
+
+def as_quoted(address: str) -> str:
+    """For a message about a bad address, whose login or query may hold a secret."""
+    return repr(re.sub(r"^(\s*\w+://)?.*@", r"\1", address, flags=re.DOTALL).partition("?")[0])
 
 
 def is_nearby(url: str) -> bool:

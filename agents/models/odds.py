@@ -1,6 +1,6 @@
 """The model's odds for each choice that a stored reply had.
 
-Ollama's logprobs slow every token by a third or more, and tell only of the path that was taken.
+Logprobs slow every token by a third or more, and tell only of the path that was taken.
 So play does without them. To get the odds, the stored prompt is sent again with the model's own
 reply up to the choice, and the model is asked for one token at each point where the choices part.
 """
@@ -30,9 +30,9 @@ async def odds_of(call: Call, server: ChatServer) -> dict[str, dict[str, float]]
     """For each field of the reply that had a list of choices, the probability of each."""
     found = {}
     for field, schema in (call.schema or {}).get("properties", {}).items():
-        value = re.search(rf'"{re.escape(field)}"\s*:\s*"([^"\\]*)"', call.reply)
+        value = re.search(rf'"{re.escape(field)}"\s*:\s*"([^"\\]*)"', call.answer)
         if value and len(choices := _choices(schema)) > 1:
-            ask = _asking(call, call.reply[: value.start(1)], server)
+            ask = _asking(call, call.answer[: value.start(1)], server)
             found[field] = await weigh(list(dict.fromkeys([*choices, value[1]])), ask)
     if not found:
         raise BadInput("No odds", "This reply made no choice from a list.")
@@ -44,7 +44,7 @@ def _asking(call: Call, start: str, server: ChatServer) -> NextTokens:
         request = Request(call.model, collate(call.messages), None, call.options["context"], 1, 1.0)
         tokens = await server.next_tokens(request, start + said)
         if not tokens and not said:
-            raise ModelError("No odds", f"This Ollama gives no logprobs for {call.model}.")
+            raise ModelError("No odds", f"This server gives no logprobs for {call.model}.")
         return tokens
 
     return next_tokens

@@ -3,15 +3,25 @@
 import json
 import re
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from typing import Any
 
 from kibitz.agents.models.chat import Reply
 from kibitz.saves.plaintext import one_line
 
-_THOUGHTS = re.compile(r"\A.*?</think>", re.DOTALL)
-_REASONING = re.compile(r'"reasoning"\s*:\s*"((?:[^"\\]|\\u[0-9a-fA-F]{4}|\\[^u])*)')
+_THOUGHTS = re.compile(r"\A(?:.*?</think>|\s*<think>.*)", re.DOTALL)
+_OPENING = re.compile(r'\{(?!["\s]*\{)')
+"""A brace that another follows at once is a stray one."""
+_PADDING = re.compile(r"\s{8}\Z")
 _TAG = re.compile(r"\**\[([\w -]{1,30})\]\** ?[:=]\** *(?:<([^<>\n]{0,200})>\**|([^\n\[<]{1,200}))")
 _NUMBERED = re.compile(r"\b\d{1,2} ?[:.] *<([^<>\n]{1,80})>")
+_DECODER = json.JSONDecoder(strict=False)
+
+THOUGHT_ON = "the reply went on thinking and was cut off"
+ONLY_THOUGHT = "the reply has thoughts but no answer"
+RAN_ON = "the reply ran too long and was cut off"
+NOT_JSON = "the reply is not a JSON object"
+EMPTY = "the reply is empty"
 
 
 class BadReply(Exception):
@@ -38,26 +48,60 @@ def object_schema(properties: Mapping[str, Any], optional: Iterable[str] = ()) -
     }
 
 
-def json_object(reply: Reply) -> dict[str, Any]:
-    """The first JSON object in the reply: a model that ignores the schema may wrap it in talk.
-
-    With none, it is made of the reply's tags.
-    """
+def split_thoughts(reply: Reply) -> tuple[str, str]:
+    """Its thoughts and the rest. A server with no parser for the model leaves both in one text."""
     text = _THOUGHTS.sub("", reply.content)
-    start = text.find("{")
-    if start >= 0:
-        try:
-            found: dict[str, Any] = json.JSONDecoder(strict=False).raw_decode(text, start)[0]
-        except (ValueError, RecursionError):
-            pass
-        else:
-            return _with_tags(found)
+    return reply.thinking + reply.content.removesuffix(text), text
+
+
+def json_object(reply: Reply) -> dict[str, Any]:
+    """The reply's JSON object, mended if need be. With none, it is made of the reply's tags."""
+    thoughts, text = split_thoughts(reply)
+    # What was cut off in mid-word would be mended into an answer that the model never gave.
+    found = first_object(text, mend=not reply.cut_short or bool(_PADDING.search(text)))
+    if found is None and not text.strip() and not reply.cut_short:
+        found = last_object(thoughts)
+    if found is not None:
+        return _with_tags(found)
     if not reply.cut_short and (tagged := _from_tags(text)):
         return tagged
-    if reply.cut_short:
-        spent = "went on thinking" if reply.thinking and not text.strip() else "ran too long"
-        raise BadReply(f"the reply {spent} and was cut off")
-    raise BadReply("the reply is not a JSON object" if text.strip() else "the reply is empty")
+    if thoughts.strip() and not text.strip():
+        raise BadReply(THOUGHT_ON if reply.cut_short else ONLY_THOUGHT)
+    raise BadReply(RAN_ON if reply.cut_short else NOT_JSON if text.strip() else EMPTY)
+
+
+def first_object(text: str, *, mend: bool = True) -> dict[str, Any] | None:
+    """A model that ignores the schema may wrap its object in talk, or write it carelessly."""
+    opening = _OPENING.search(text)
+    if opening is None:
+        return None
+    with suppress(ValueError, RecursionError):
+        return dict(_DECODER.raw_decode(text, opening.start())[0])
+    return _mended(text[opening.start() :]) if mend else None
+
+
+def last_object(thoughts: str) -> dict[str, Any] | None:
+    """Thoughts that stand in for an answer end with it, perhaps after drafts."""
+    found, at = None, 0
+    while opening := _OPENING.search(thoughts, at):
+        try:
+            found, at = _DECODER.raw_decode(thoughts, opening.start())
+        except (ValueError, RecursionError):
+            mended = _mended(thoughts[opening.start() :], last=True)
+            return mended or found
+    return found
+
+
+def _mended(text: str, *, last: bool = False, unfinished: bool = False) -> dict[str, Any] | None:
+    from json_repair import loads
+
+    try:
+        found = loads(text, skip_json_loads=True, stream_stable=unfinished)
+    except (ValueError, RecursionError):
+        return None
+    values = found if isinstance(found, list) else [found]
+    objects = [each for each in values if each and isinstance(each, dict)]
+    return objects[-1 if last else 0] if objects else None
 
 
 def _from_tags(text: str) -> dict[str, Any]:
@@ -97,9 +141,8 @@ def text_of(value: object, limit: int) -> str:
 
 def reasoning_so_far(content: str) -> str:
     """What to show of a reply that is still arriving."""
-    if found := _REASONING.search(content):
-        try:
-            return str(json.loads(f'"{found[1]}"', strict=False))
-        except ValueError:
-            return found[1]
+    if opening := _OPENING.search(content):
+        said = (_mended(content[opening.start() :], unfinished=True) or {}).get("reasoning")
+        if isinstance(said, str):
+            return said.encode(errors="ignore").decode()  # Half of a surrogate pair has come.
     return "" if content.lstrip().startswith(("{", "`")) else content

@@ -5,7 +5,7 @@ from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 
-from kibitz.agents.models.errors import ModelUnavailable
+from kibitz.agents.models.faults import Faults
 
 _TICKS = 4
 
@@ -20,6 +20,10 @@ class Waits:
     sign_of_life: float = 20.0
     """For answers that need no model, which a server gives at once even while it reads."""
 
+    @classmethod
+    def of(cls, patience: float | None) -> "Waits":
+        return cls(patience, patience, patience) if patience else cls()
+
 
 class Silence:
     """How long one request has gone unanswered.
@@ -28,8 +32,10 @@ class Silence:
     suspended is not held against the server, and a chunk costs two assignments.
     """
 
-    def __init__(self, waits: Waits, is_alive: Callable[[], Awaitable[bool]]) -> None:
-        self._waits = waits
+    def __init__(
+        self, waits: Waits, is_alive: Callable[[], Awaitable[bool]], faults: Faults
+    ) -> None:
+        self._waits, self._faults = waits, faults
         self._is_alive = is_alive
         self._begun = False
         self._heard = False
@@ -50,7 +56,7 @@ class Silence:
         except TimeoutError:
             if not deadline.expired():
                 raise
-            raise ModelUnavailable("Ollama stalled", watcher.result()) from None
+            raise self._faults.stalled(watcher.result()) from None
 
     async def _watch(self, deadline: asyncio.Timeout) -> str:
         reason = await self._until_stalled()

@@ -111,6 +111,14 @@ class Diverged:
 
 
 @dataclass(frozen=True)
+class FallingBack:
+    """Rules are playing most of the model's turns."""
+
+    words: str
+    """The cause and what to do. Empty when it is no longer so."""
+
+
+@dataclass(frozen=True)
 class Remarked:
     remark: Remark
 
@@ -231,6 +239,7 @@ Event = (
     | Moved
     | Replaying
     | Diverged
+    | FallingBack
     | Remarked
     | Forced
     | MemoryChanged

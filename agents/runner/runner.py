@@ -16,6 +16,7 @@ from kibitz.agents.protocol import HUMAN, RULE, SCOUT, SKILL, WALK, Decision
 from kibitz.agents.runner import commands, events, totals
 from kibitz.agents.runner.debugger import Debugger
 from kibitz.agents.runner.events import Mode
+from kibitz.agents.runner.fallbacks import Fallbacks
 from kibitz.agents.runner.file_watch import FileWatch
 from kibitz.agents.runner.following import Following
 from kibitz.agents.runner.limits import Limits
@@ -51,6 +52,7 @@ class Runner:
         self._line = Line(connect, find_embedder)
         self._emit = emit
         self._stops = Stops(emit)
+        self._fallbacks = Fallbacks()
         self._inbox: SimpleQueue[commands.Command] = SimpleQueue()
         self._wake: Callable[[], object] = lambda: None
         self._script = deque(plan.commands)
@@ -93,7 +95,7 @@ class Runner:
             summary = totals.summary(play.save, play.branch, play.head, play.state, seconds)
             if recording := self._following.recording:
                 summary["replay"] = str(recording) if recording.exists() else None
-            return summary
+            return summary | {"warning": self._fallbacks.warning or None}
 
     def _open(self, stack: ExitStack) -> Playthrough:
         request, plan = self._request, self._plan
@@ -122,6 +124,8 @@ class Runner:
         if not isinstance(event, events.Wrote | events.Scouting | events.Replaying):
             self._debugger.notice(event)
         self._emit(event)
+        if news := self._fallbacks.notice(event):
+            self._emit(news)
 
     async def _go_round(self) -> None:
         self._woken.clear()

@@ -3,12 +3,15 @@
 import math
 from collections.abc import Iterator, Sequence
 
+from kibitz.agents.models.asker import Asker, Line
 from kibitz.agents.models.budget import Budget
 from kibitz.agents.models.chat import Channel
+from kibitz.agents.options import Options
 from kibitz.agents.protocol import Search
 from kibitz.games.protocol import Action, GameInfo, Legal, Observation
 from kibitz.saves.memory.text import Memory
 from kibitz.saves.save import Save
+from kibitz.saves.state import State
 from kibitz.saves.turn import Call, Message, Turn
 
 
@@ -41,6 +44,11 @@ class Wings:
 
     def ended(self, call: Call) -> None:
         pass
+
+
+def lone_asker(line: Line, options: Options, seed: int = 0) -> Asker:
+    """For questions outside any game."""
+    return Asker(line, options, State(), seed, Wings(Memory()))
 
 
 class Still:

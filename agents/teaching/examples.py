@@ -1,13 +1,12 @@
 """A prompt with the reply to learn, and a dataset of them in the usual chat formats."""
 
-import json
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
-from kibitz.agents.models.asker import collate
-from kibitz.agents.models.replies import as_json
+from kibitz.agents.models.asker import FORM, collate
+from kibitz.agents.models.replies import as_json, first_object
 from kibitz.saves.turn import Call, Message
 
 TAKEOVERS, CORRECTIONS, POINTS, ROUTES, SKILLS, LINES = SOURCES = (
@@ -33,18 +32,14 @@ class Example:
     @classmethod
     def of(cls, source: str, call: Call, reply: str = "", rejected: str = "") -> "Example":
         """A retry is learned as if it had been right the first time."""
-        sections = [each for each in call.messages if each.section != "retry"]
+        sections = [each for each in call.messages if each.section not in ("retry", FORM)]
         prompt = tuple(Message(each.role, each.content) for each in collate(sections))
-        return cls(source, prompt, reply or tidy(call.reply), rejected)
+        return cls(source, prompt, reply or tidy(call.answer), rejected)
 
 
 def fields_of(reply: str) -> dict[str, Any]:
-    """Empty unless it is a JSON object."""
-    try:
-        found = json.loads(reply, strict=False)
-    except (ValueError, RecursionError):
-        return {}
-    return found if isinstance(found, dict) else {}
+    """Empty unless it has a JSON object."""
+    return first_object(reply) or {}
 
 
 def tidy(reply: str) -> str:

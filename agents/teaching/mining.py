@@ -81,9 +81,9 @@ class Miner:
         if not fields or not any(remark.action for remark in turn.remarks):
             return
         for call in chose[: -1 if turn.by == MODEL else None]:
-            worse = fields_of(call.reply)
+            worse = fields_of(call.answer)
             if turn.by == MODEL:
-                better = fields_of(chose[-1].reply)
+                better = fields_of(chose[-1].answer)
             else:  # Its reasoning was for the other action.
                 better = worse | {"reasoning": "There is a better choice than the obvious one."}
                 better |= fields
@@ -106,9 +106,9 @@ class Miner:
         for call in asked[:1]:
             offered = (call.schema or {})["properties"]["steps"]["items"]["enum"]
             right = [step for step in steps if step in offered]
-            given = fields_of(call.reply).get("steps", right)
+            given = fields_of(call.answer).get("steps", right)
             failed = given[: len(right)] != right and (new[-1]["by"] != MODEL or len(asked) > 1)
-            return [Example.of(SKILLS, call, as_json({"steps": right}), tidy(call.reply) * failed)]
+            return [Example.of(SKILLS, call, as_json({"steps": right}), tidy(call.answer) * failed)]
         return []
 
     async def _asked_again(self, turn: Turn, purpose: str, fields: Mapping[str, Any]) -> list[Call]:

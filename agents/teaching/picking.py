@@ -2,10 +2,14 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 
 from kibitz.agents.adventure import reading
-from kibitz.agents.models.chat import ChatServer, Request
-from kibitz.agents.teaching.examples import Example, fields_of
+from kibitz.agents.models.asker import Line
+from kibitz.agents.models.replies import BadReply
+from kibitz.agents.options import Options
+from kibitz.agents.runner.wings import lone_asker
+from kibitz.agents.teaching.examples import Example
 from kibitz.agents.teaching.routes import Step, schema_with_choices
 
 Question = tuple[Step, Example]
@@ -26,21 +30,16 @@ def by_frequent_verb(questions: Sequence[Question]) -> float:
 
 
 async def by_model(
-    server: ChatServer, model: str, questions: Sequence[Question], progress: Callable[[int], None]
+    line: Line, model: str, questions: Sequence[Question], progress: Callable[[int], None]
 ) -> int:
     """At temperature 0, with the route so far as its history."""
     hits = 0
     for done, (step, example) in enumerate(questions):
         progress(done)
         options = step.call.options
-        request = Request(
-            model,
-            example.prompt,
-            schema_with_choices(step),
-            options["context"],
-            options["max_tokens"],
-            temperature=0,
-        )
-        reply = await server.chat(request, lambda channel, text: None)
-        hits += fields_of(reply.content).get("action") == step.command
+        asker = lone_asker(line, Options(model, context=options["context"], temperature=0))
+        with suppress(BadReply):
+            schema, most = schema_with_choices(step), options["max_tokens"]
+            answer = await asker.ask("decide", example.prompt, schema, most, dict)
+            hits += answer.get("action") == step.command
     return hits

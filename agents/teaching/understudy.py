@@ -66,7 +66,7 @@ class Understudy(Wings):
             self.taught.append(call)
 
     async def card(self, model: str) -> ModelCard:
-        return ModelCard(model, None, thinks=False)
+        return ModelCard(model, None, thinks=False, keeps_schemas=True)
 
     async def chat(self, request: Request, on_text: OnText) -> Reply:
         schema = request.schema or {}

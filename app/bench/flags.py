@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, BooleanOptionalAction
 from functools import partial
 
-from kibitz.app.flag_types import number
+from kibitz.app.flag_types import add_server, number
 
 TURNS = 200
 SEEDS = 3
@@ -26,9 +26,7 @@ def add_bench_flags(bench: ArgumentParser) -> None:
         metavar="NAME",
         help="kibitz (the default), no-variables, recall, naive, window, guide",
     )
-    listed(
-        "--models", "--model", metavar="NAME", help="Ollama models; none, the control, always runs"
-    )
+    listed("--models", "--model", metavar="NAME", help="to play; none, the control, always runs")
     listed(
         "--aids",
         metavar="LIST",
@@ -102,6 +100,7 @@ def add_stage_flags(command: ArgumentParser) -> None:
         nargs="+",
         help="Ollama servers, each taking N runs at once (default 1)",
     )
+    add_server(flag)
 
 
 def add_tune_flags(tune: ArgumentParser) -> None:

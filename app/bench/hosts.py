@@ -1,4 +1,4 @@
-"""The Ollama servers of a bench. Each takes so many runs at once, and a run keeps to one."""
+"""The model servers of a bench. Each takes so many runs at once, and a run keeps to one."""
 
 import time
 from collections.abc import Callable, Collection, Sequence
@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from threading import Thread
 
 from kibitz.agents.models.errors import ModelError, ModelUnavailable, NoSuchModel
-from kibitz.agents.models.host import parse_host, without_password
+from kibitz.agents.models.host import as_quoted, parse_host, without_password
 from kibitz.app.bench.group import whole
 from kibitz.app.setup.server import answers, version_at
 from kibitz.app.setup.store import chat_models
@@ -20,9 +20,12 @@ RETRY_SECONDS = 30.0
 @dataclass(eq=False)
 class Host:
     connect: Callable[[], str]
+    """Gives its URL."""
     name: str = ""
     """Empty for Kibitz's usual server, which is started again if it dies."""
     limit: int = 1
+    setting: str = "host"
+    """The one that tells a run of its URL: `server` if it is OpenAI-compatible."""
     sizes: dict[str, int] = field(default_factory=dict)
     """Of its models, by their names in small letters."""
     busy: int = 0
@@ -50,7 +53,8 @@ def named_hosts(given: Sequence[str]) -> list[Host]:
             limit = whole(most, 1, 256) if has_limit else 1
         except BadInput:
             raise BadInput(
-                "Bad Ollama host", f"{text!r}: write host, host:port or host:port=2, for two runs."
+                "Bad Ollama host",
+                f"{as_quoted(text)}: write host, host:port or host:port=2, for two runs.",
             ) from None
         if url in found:
             raise BadInput("Bad Ollama host", f"{without_password(url)} is named twice.")

@@ -137,7 +137,10 @@ class Schedule:
         try:
             if _asks(run) and host is None:
                 raise self._hosts.none_left()
-            server = {"host": host and host.connect(), "patience": self._patience}
+            server = {
+                "patience": self._patience,
+                **({host.setting: host.connect()} if host else {}),
+            }
             sitting = self._venue.start(self._bench, run, unfinished, server, self._ended.put)
         except EXPECTED as problem:
             self._record(run, Result(error=in_words(problem)))

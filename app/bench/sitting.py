@@ -51,7 +51,7 @@ class Sitting:
     def __init__(
         self, bench: Bench, run: Run, cores: int, server: dict[str, Any], ended: Ended
     ) -> None:
-        """`server` has Ollama's `host` and `patience`. `ended` is called on another thread."""
+        """`server` has the settings that reach a model. `ended` is called on another thread."""
         self.run = run
         self.turns = self.best_score = 0
         self._began: float | None = None

@@ -15,9 +15,10 @@ from kibitz.app.bench.progress import Progress
 from kibitz.app.bench.report import write_own_files
 from kibitz.app.bench.schedule import Room, Schedule
 from kibitz.app.launching import Launcher
-from kibitz.app.settings import Settings
+from kibitz.app.settings import NO_SERVER, Settings
 from kibitz.app.terminal import agreeing
 from kibitz.games.adventure.scout.crew import usable_cores
+from kibitz.saves.errors import BadInput
 from kibitz.screens.results.runs import Bench, Run
 
 
@@ -28,6 +29,10 @@ class Stage(ExitStack):
         self._named = named_hosts(arguments.ollama or ())
         self.launcher = Launcher(settings)
         usual = Host(lambda: self.launcher.models.ollama.connect())
+        if self._named and getattr(arguments, "server", NO_SERVER) != NO_SERVER:
+            raise BadInput("Two kinds of server", "Give --server or --ollama, not both.")
+        if settings.server:
+            usual = Host(settings.server.__str__, limit=jobs or 1, setting="server")
         self._hosts = Hosts(self._named or [usual])
         self._venue: Room | Cluster = Room(usable_cores(), jobs, bool(self._named))
         if arguments.ray is not None:

@@ -38,7 +38,7 @@ def main() -> int:
     order = json.loads(sys.stdin.buffer.readline() or sys.exit(1))
     threading.Thread(target=_follow_bench, daemon=True).start()
     folder = Path(order["folder"])
-    models = Models(Settings(folder, host=order["host"], patience=order["patience"]))
+    models = Models(Settings(folder, **{n: order.get(n) for n in ("host", "server", "patience")}))
     try:
         return play(Bench(folder), TypeAdapter(Run).validate_python(order["run"]), models)
     except EXPECTED as problem:

@@ -55,6 +55,9 @@ def _play(bench: Bench, stage: Stage, outputs: Outputs) -> None:
 
 def _conclude(bench: Bench, *, fresh: bool) -> int:
     again = "The same command" + ", without --fresh," * fresh
+    for run in bench.runs:
+        if (result := bench.results.get(run.name)) and result.summary.get("warning"):
+            say(f"{run.words}: {result.summary['warning']}")
     say(f"Saves, CSV and JSON are in {bench.folder}")
     say(f"See the plots with: kibitz results {shlex.quote(bench.name)}")
     if bench.count("unfinished"):

@@ -4,6 +4,7 @@ import asyncio
 from argparse import Namespace
 from contextlib import closing
 
+from kibitz.agents.models.asker import Line
 from kibitz.agents.options import NO_MODEL
 from kibitz.agents.teaching import picking
 from kibitz.agents.teaching.routes import CHOICES, steps_of, with_choices
@@ -33,11 +34,11 @@ def run(arguments: Namespace, settings: Settings) -> int:
             if done % 25 == 0:
                 say(f"{model}: {done} of {count}")
 
-        server = await models.connect()
+        line = Line(models.connect)
         try:
-            return await picking.by_model(server, model, questions, progress)
+            return await picking.by_model(line, model, questions, progress)
         finally:
-            await server.close()
+            await line.close()
 
     with closing(Models(settings)) as models:
         agree = agreeing(arguments.yes)

@@ -15,14 +15,8 @@ def _findings(arguments: Namespace, settings: Settings, models: Models) -> Itera
         from kibitz.app.match_trial import try_a_minute
 
         return try_a_minute(asked, settings.sc2path)
-    return examine(
-        settings.home,
-        settings.stories,
-        models.ollama,
-        arguments.model,
-        settings.options.context,
-        patience=settings.patience,
-    )
+    context = settings.options.context
+    return examine(settings.home, settings.stories, models, arguments.model, context)
 
 
 def run(arguments: Namespace, settings: Settings) -> int:

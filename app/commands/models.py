@@ -11,6 +11,9 @@ from kibitz.screens.offer import size_in_words
 def run(arguments: Namespace, settings: Settings) -> int:
     agree = agreeing(arguments.yes)
     with closing(Models(settings)) as models:
+        if models.served and arguments.verb in (None, "list"):
+            print_table(("NAME",), ((name,) for name in models.served.names()))
+            return 0
         installed = models.start(agree).models()
         if arguments.verb == "pull":
             name = models.pull(arguments.name or RECOMMENDED, agree, [m.name for m in installed])
@@ -23,5 +26,5 @@ def run(arguments: Namespace, settings: Settings) -> int:
         else:
             say(f"No models yet. `kibitz models pull` gets {RECOMMENDED}.")
             return 0
-    say(f"Ready. Play with: kibitz play --model {name}")
+    say(f"Ready. Play with: kibitz play --model {name}" + " --server none" * bool(settings.server))
     return 0

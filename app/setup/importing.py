@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
+from kibitz.agents.models.keys import hidden
 from kibitz.app.setup.download import RemoteFile, download
 from kibitz.app.setup.errors import disk_full, says_disk_full
 from kibitz.app.setup.hub import is_weights, model_files
@@ -111,7 +112,8 @@ def create_model(name: str, weights: Path, chat_format: dict[str, Any], url: str
         except ResponseError as error:
             if says_disk_full(str(error.error)):
                 raise disk_full("Ollama's models") from error
-            raise KibitzError(f"Cannot import {name}", f"Ollama said: {error.error}") from error
+            said = hidden(str(error.error))
+            raise KibitzError(f"Cannot import {name}", f"Ollama said: {said}") from None
         finally:
             with suppress(ResponseError, ConnectionError, httpx.HTTPError):
                 client.delete(draft)

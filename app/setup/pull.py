@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable
 from urllib.parse import urlsplit
 
-from kibitz.agents.models import faults
-from kibitz.agents.models.host import without_password
+from kibitz.agents.models.faults import OllamaFaults
+from kibitz.agents.models.keys import hidden
 from kibitz.app.setup.download import internet
 from kibitz.app.setup.errors import DownloadFailed, LibraryUnreachable, disk_full, says_disk_full
 from kibitz.app.setup.steps import Steps, reporting
@@ -71,9 +71,9 @@ def _pull(name: str, size: int, url: str) -> Steps:
                 doing = f"Downloading {name}" if report.digest else (status or "").capitalize()
                 yield doing, done, max(size, done)
         except ResponseError as error:
-            raise _failure(name, str(error.error)) from error
+            raise _failure(name, hidden(str(error.error))) from None
     if status != "success":
-        raise faults.broke_off(without_password(url))
+        raise OllamaFaults(url).broke_off()
 
 
 def _failure(name: str, said: str) -> KibitzError:

@@ -10,9 +10,10 @@ from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 
-from kibitz.agents.models import faults
 from kibitz.agents.models.errors import ModelError
-from kibitz.agents.models.host import connection_options, without_password
+from kibitz.agents.models.faults import OllamaFaults
+from kibitz.agents.models.host import connection_options
+from kibitz.agents.models.keys import KEYS, OLLAMA_KEY, authorization
 from kibitz.app.setup import keeper
 from kibitz.app.setup.errors import writing_to
 from kibitz.saves.errors import KibitzError
@@ -26,18 +27,18 @@ def version_at(url: str) -> str:
     """The version of the Ollama at `url`. Raises `ModelError` if there is none."""
     import httpx
 
-    where = without_password(url)
+    faults = OllamaFaults(url)
     try:
         with httpx.Client(timeout=ANSWER_SECONDS, **connection_options(url)) as client:
-            response = client.get(f"{url}/api/version")
+            response = client.get(f"{url}/api/version", headers=authorization(url, OLLAMA_KEY))
     except httpx.HTTPError as error:
-        raise faults.unreachable(where) from error
+        raise faults.unreachable(error) from error
     if response.status_code not in (200, 404):
-        raise faults.refusal(where, "", response.status_code, response.content)
+        raise faults.refusal("", response.status_code, response.content)
     try:
         return str(response.json()["version"])
     except (ValueError, TypeError, KeyError):
-        raise faults.not_ollama(where) from None
+        raise faults.stranger() from None
 
 
 def answers(url: str) -> bool:
@@ -68,7 +69,7 @@ class Server:
         self._environment = {
             # On a CPU, flash attention doubles the time to read the few new tokens of a turn.
             **({} if _may_have_gpu() else {"OLLAMA_FLASH_ATTENTION": "0"}),
-            **os.environ,
+            **{name: value for name, value in os.environ.items() if name not in KEYS},
             **settings,
             "OLLAMA_HOST": self.url,
             # At start-up Ollama deletes the files that no model uses yet, and those may be

@@ -5,8 +5,9 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from kibitz.agents.models import faults
-from kibitz.agents.models.host import connection_options, without_password
+from kibitz.agents.models.faults import OllamaFaults
+from kibitz.agents.models.host import connection_options
+from kibitz.agents.models.keys import OLLAMA_KEY, authorization
 
 if TYPE_CHECKING:
     import ollama
@@ -31,16 +32,18 @@ def store_at(url: str, seconds: float) -> Iterator["ollama.Client"]:
     import httpx
     import ollama
 
-    where = without_password(url)
+    faults, headers = OllamaFaults(url), authorization(url, OLLAMA_KEY)
     try:
-        with ollama.Client(url, timeout=seconds, **connection_options(url)) as client:
+        with ollama.Client(
+            url, timeout=seconds, headers=headers, **connection_options(url)
+        ) as client:
             yield client
     except (ConnectionError, httpx.ConnectError, httpx.TimeoutException) as error:
-        raise faults.unreachable(where) from error
+        raise faults.unreachable(error) from error
     except httpx.HTTPError as error:
-        raise faults.broke_off(where) from error
+        raise faults.broke_off() from error
     except ValueError as error:
-        raise faults.not_ollama(where) from error
+        raise faults.stranger() from error
 
 
 def chat_models(url: str) -> list[InstalledModel]:
@@ -60,7 +63,7 @@ def _models(url: str, capability: str) -> list[InstalledModel]:
         try:
             listed = client.list().models
         except ResponseError as error:
-            raise faults.refusal(without_password(url), "", error.status_code, b"") from error
+            raise OllamaFaults(url).refusal("", error.status_code, b"") from None
         for model in listed:
             if not model.model or model.model.endswith((":cloud", "-cloud")):
                 continue

@@ -8,21 +8,19 @@ from dataclasses import dataclass
 from pathlib import Path
 from random import Random
 
-from kibitz.agents.models.asker import Asker, Line
+from kibitz.agents.models.asker import Line
 from kibitz.agents.models.replies import BadReply
 from kibitz.agents.options import NO_MODEL, Options
 from kibitz.agents.playbook import editing
-from kibitz.agents.runner.wings import Wings
+from kibitz.agents.runner.wings import lone_asker
 from kibitz.agents.teaching.coach import Proposal, account_of, propose
 from kibitz.app.bench.group import Group
 from kibitz.app.models import Models
 from kibitz.app.tune.trials import Comparison, Played, Trials, lost
 from kibitz.saves.errors import BadInput
-from kibitz.saves.memory.text import Memory
 from kibitz.saves.plaintext import one_line
 from kibitz.saves.report import score_out_of
 from kibitz.saves.save import Save
-from kibitz.saves.state import State
 from kibitz.saves.textfile import write_text
 
 KEPT, REJECTED, INVALID = "kept", "rejected", "invalid"
@@ -93,7 +91,7 @@ class Tuning:
         tried = [each.edit_in_words for each in self.rounds if each.verdict == REJECTED]
         line, options = Line(models.connect), Options(model, context=self._group.context)
         try:
-            asker = Asker(line, options, State(), number, Wings(Memory()))
+            asker = lone_asker(line, options, number)
             return await propose(asker, self.text, accounts, tried, self._check)
         finally:
             await line.close()

@@ -19,6 +19,7 @@ from kibitz.games.outside.game import Outside
 from kibitz.games.outside.terms import pattern
 from kibitz.games.protocol import GameSpec, Legal, Observation
 
+_KEYS = ("KIBITZ_API_KEY", "OLLAMA_API_KEY")
 _SIZE = 1000, 200
 """Tall, so that no pager stops, and wide, so that no echo wraps."""
 _FIRST_WORD_SECONDS, _LONGEST_SECONDS, _AFTER_A_PROMPT = 10.0, 15.0, 0.02
@@ -48,6 +49,12 @@ def readable(printed: bytes) -> str:
     return _OVERWRITTEN.sub("", text).replace("\r", "").expandtabs()
 
 
+def _environment() -> dict[str, str]:
+    """What the program prints is saved, and a model types into it. So it gets no key to print."""
+    kept = {name: value for name, value in os.environ.items() if name not in _KEYS}
+    return kept | {"TERM": "dumb", "PAGER": "cat", "NO_COLOR": "1"}
+
+
 class Terminal(Outside):
     def __init__(self, spec: GameSpec) -> None:
         self._words = [each.replace("{seed}", str(spec.seed)) for each in words_of(spec.source)]
@@ -66,7 +73,7 @@ class Terminal(Outside):
             self._process = PtyProcess.spawn(
                 [str(Path(folder, program)) if "/" in program else program, *self._words[1:]],
                 cwd=folder,
-                env=os.environ | {"TERM": "dumb", "PAGER": "cat", "NO_COLOR": "1"},
+                env=_environment(),
                 dimensions=_SIZE,
             )
         except OSError as error:

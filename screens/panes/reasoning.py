@@ -126,7 +126,7 @@ class ReasoningPane(Feed):
         self._asking = None
         self.set_live(None)
         if call.fate == "used":
-            self._thoughts = call.thinking if call.chose else ""
+            self._thoughts = call.thinking if call.chose and call.reply.strip() else ""
         elif call.fate == "interrupted":
             said = reasoning_so_far(call.reply) or call.thinking[-200:]
             if said and call.purpose in _CHOOSING:

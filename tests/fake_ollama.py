@@ -157,6 +157,8 @@ class FakeOllama(Loopback):
         self.answer: Callable[[Body], str | Body] = valid_answer
         self.script: deque[str | Body | Say | Status | Raw] = deque()
         """One-off replies and faults, used up before `answer` is asked."""
+        self.answers_in = "content"
+        """`thinking`, for a parser that takes the whole reply to be thoughts."""
         self.chunk_size = 16
         self.chunk_delay = 0.0
         """Seconds before each chunk. With none, a reply's chunks go out in one write."""
@@ -299,7 +301,7 @@ class FakeOllama(Loopback):
         text = content if isinstance(content, str) else json.dumps(content)
         lines: list[Body] = [
             {"message": {"content": "", channel: said[at : at + self.chunk_size]}, "done": False}
-            for channel, said in (("thinking", step.thinking), ("content", text))
+            for channel, said in (("thinking", step.thinking), (self.answers_in, text))
             for at in range(0, len(said), self.chunk_size)
         ]
         if isinstance(step, Fail):

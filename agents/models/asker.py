@@ -174,7 +174,7 @@ class Asker:
             self._calibrate(reply, sent)
             return self._read(request, reply, call, read, habits)
         except (BadReply, ModelError) as problem:
-            if request.raw and type(problem) is ModelError:
+            if request.raw and not isinstance(problem, BadReply | ModelUnavailable | PromptTooLong):
                 habits.give_up_raw()
             if not request.raw or habits.raw:
                 raise

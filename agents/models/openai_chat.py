@@ -83,12 +83,10 @@ class OpenAIChat:
     async def _listed(self) -> list[Listed]:
         with self._network(""):
             try:
-                page = await self._client.models.with_raw_response.list(
-                    timeout=self._waits.sign_of_life
-                )
+                page = await self._client.models.list(timeout=self._waits.sign_of_life)
             except openai.NotFoundError:
                 raise self._faults.stranger() from None
-            listed = page.http_response.json()["data"] or []
+            listed = [dict(each) for each in page.data or ()]
             return [
                 each | {"id": str(each["id"]), "owned_by": str(each.get("owned_by"))}
                 for each in listed
@@ -242,8 +240,8 @@ class OpenAIChat:
             if isinstance(fault, NoSuchModel):
                 self._known.pop(model, None)
             raise fault from None
-        except (ValueError, TypeError, LookupError, AttributeError):
-            raise self._faults.stranger() from None
+        except (ValueError, TypeError, LookupError, AttributeError) as error:
+            raise self._faults.stranger() from error
 
     def _fault(self, model: str, error: Exception) -> ModelError:
         if isinstance(error, openai.APIStatusError):

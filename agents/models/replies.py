@@ -12,6 +12,7 @@ from kibitz.saves.plaintext import one_line
 _THOUGHTS = re.compile(r"\A(?:.*?</think>|\s*<think>.*)", re.DOTALL)
 _OPENING = re.compile(r'\{(?!["\s]*\{)')
 """A brace that another follows at once is a stray one."""
+_HALF_AN_ESCAPE = re.compile(r"\\(u\w{0,3})?\Z")
 _PADDING = re.compile(r"\s{8}\Z")
 _TAG = re.compile(r"\**\[([\w -]{1,30})\]\** ?[:=]\** *(?:<([^<>\n]{0,200})>\**|([^\n\[<]{1,200}))")
 _NUMBERED = re.compile(r"\b\d{1,2} ?[:.] *<([^<>\n]{1,80})>")
@@ -142,7 +143,9 @@ def text_of(value: object, limit: int) -> str:
 def reasoning_so_far(content: str) -> str:
     """What to show of a reply that is still arriving."""
     if opening := _OPENING.search(content):
-        said = (_mended(content[opening.start() :], unfinished=True) or {}).get("reasoning")
+        text = _HALF_AN_ESCAPE.sub("", content[opening.start() :])
+        said = (_mended(text, unfinished=True) or {}).get("reasoning")
         if isinstance(said, str):
-            return said.encode(errors="ignore").decode()  # Half of a surrogate pair has come.
+            # An escaped emoji comes in halves.
+            return said.encode("utf-16", "surrogatepass").decode("utf-16", "ignore")
     return "" if content.lstrip().startswith(("{", "`")) else content

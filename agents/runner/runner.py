@@ -50,7 +50,7 @@ class Runner:
         self._request = request
         self._plan = plan
         self._line = Line(connect, find_embedder)
-        self._emit = emit
+        self._listener = emit
         self._stops = Stops(emit)
         self._fallbacks = Fallbacks()
         self._inbox: SimpleQueue[commands.Command] = SimpleQueue()
@@ -124,8 +124,11 @@ class Runner:
         if not isinstance(event, events.Wrote | events.Scouting | events.Replaying):
             self._debugger.notice(event)
         self._emit(event)
+
+    def _emit(self, event: events.Event) -> None:
+        self._listener(event)
         if news := self._fallbacks.notice(event):
-            self._emit(news)
+            self._listener(news)
 
     async def _go_round(self) -> None:
         self._woken.clear()

@@ -5,16 +5,19 @@ from types import SimpleNamespace
 import pytest
 
 from kibitz.app.doctor import Finding, examine
+from kibitz.app.models import Models
+from kibitz.app.settings import Settings
 from kibitz.app.setup.ollama import Ollama, Sources
-from tests.fake_ollama import Die, FakeModel, FakeOllama, Say
+from tests.fake_ollama import QWEN, QWEN_ON_MLX, Die, FakeModel, FakeOllama, Say
 from tests.loopback import dead_url
 
 
 def findings(
     home: Path, host: str | None, model: str | None = None, stories: Path | None = None
 ) -> dict[str, Finding]:
-    ollama = Ollama(home, host, sources=Sources(local=None, path=""))
-    return {finding.topic: finding for finding in examine(home, stories, ollama, model, 8192)}
+    models = Models(Settings(home))
+    models._ollama = Ollama(home, host, sources=Sources(local=None, path=""))
+    return {finding.topic: finding for finding in examine(home, stories, models, model, 8192)}
 
 
 def test_a_sound_set_up_passes_without_running_a_model(tmp_path: Path, fake: FakeOllama) -> None:
@@ -44,9 +47,16 @@ def test_a_model_that_ignores_schemas_fails(tmp_path: Path, fake: FakeOllama) ->
 
 
 def test_a_model_that_sometimes_slips_is_a_warning(tmp_path: Path, fake: FakeOllama) -> None:
-    fake.script.extend([Say(), Say(), Say(), "{   "])
+    fake.script.extend([Say(), Say(), Say(), "{   ", "{   "])
     schema = findings(tmp_path, fake.url, "fake")["Schema"]
-    assert (schema.status, schema.detail) == ("warn", "4 of 5 replies fitted")
+    assert (schema.status, schema.detail[:21]) == ("warn", "4 of 5 replies fitted")
+
+
+@pytest.mark.parametrize(("model", "way"), [(QWEN, "sent raw"), (QWEN_ON_MLX, "put in words")])
+def test_the_way_round_an_ignored_schema_is_named(tmp_path, fake, model, way):
+    fake.models["qwen"] = model
+    schema = findings(tmp_path, fake.url, "qwen")["Schema"]
+    assert (schema.status, way in schema.detail) == ("ok", True)
 
 
 def test_a_missing_model_says_how_to_get_it(tmp_path: Path, fake: FakeOllama) -> None:

@@ -36,6 +36,18 @@ async def test_reasoning_streams_and_space_stops_it_mid_reply(ollama):
         assert "paused · turn 0" in window.text
 
 
+async def test_a_bar_says_that_rules_are_playing_until_the_model_does(ollama):
+    ollama.script.extend(["Hm."] * 6)
+    async with playing() as window:
+        await window.step(2)
+        assert "is not playing" not in window.text
+        await window.step()
+        await window.see("fake is not playing: 3 of its 3 turns fell back")
+        assert "not JSON" in window.text
+        await window.step(3)
+        await until(lambda: "is not playing" not in window.text)
+
+
 async def test_takeover_has_completion_and_history_and_hands_back(ollama):
     async with playing() as window:
         await window.press("t", *"take st")

@@ -60,7 +60,13 @@ async def test_a_request_sets_its_limits_and_forbids_cutting(
             "truncate": False,
             "shift": False,
             "keep_alive": "2h",
-            "options": {"num_ctx": 2048, "num_predict": 64, "temperature": 0.5, "seed": 0},
+            "options": {
+                "num_ctx": 2048,
+                "num_predict": 64,
+                "temperature": 0.5,
+                "presence_penalty": 0,
+                "seed": 0,
+            },
         }
     ]
     assert json.loads(reply.content) == {"go": "n"}
@@ -178,7 +184,7 @@ async def test_an_overflow_is_an_error_whether_refused_or_cut(
     fake: FakeOllama, client: OllamaChat, old_server: bool, context: int, limit: int
 ) -> None:
     fake.models["fake"] = FakeModel(context=limit)
-    fake.cuts_silently = old_server
+    fake.version = "0.9.6" if old_server else "0.24.0"
     fake.count_tokens = lambda messages: 3000
     with pytest.raises(PromptTooLong):
         await ask(client, context=context)

@@ -1,4 +1,4 @@
-"""How much of each prompt repeats the start of the one before, in SmolLM2's own tokens."""
+"""How much of each prompt repeats the start of the one before, in SmolLM3's own tokens."""
 
 import argparse
 import tempfile
@@ -11,7 +11,7 @@ from kibitz.agents.models.asker import collate
 from kibitz.saves.save import Save
 from tests.benchmarks.playing import new_game, play, real_model, scripted_model
 
-TOKENIZER = "https://huggingface.co/HuggingFaceTB/SmolLM2-135M-Instruct/resolve/main/tokenizer.json"
+TOKENIZER = "https://huggingface.co/HuggingFaceTB/SmolLM3-3B/resolve/main/tokenizer.json"
 
 
 def tokens_of(call, tokenizer):
@@ -59,8 +59,8 @@ def measure(agent, calls, arguments, tokenizer):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--model", help="a SmolLM2 in Ollama (default: scripted replies)")
-    parser.add_argument("--save", type=Path, help="read this save of a SmolLM2's play instead")
+    parser.add_argument("--model", help="a SmolLM3 in Ollama (default: scripted replies)")
+    parser.add_argument("--save", type=Path, help="read this save of a SmolLM3's play instead")
     parser.add_argument("--game", default="zork1")
     parser.add_argument("--turns", type=int, default=300)
     parser.add_argument("--agents", default="kibitz,window,guide")

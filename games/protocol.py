@@ -6,6 +6,9 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any, Protocol, runtime_checkable
 
+EDITION = 2
+"""Of the games' rules. It goes up with any change that makes a game answer the same actions
+differently, and the game keeps its old answers for the editions before."""
 IN_ITS_PLACE = "in_its_place"
 """An argument of a person's action that replaces one of the agent's."""
 
@@ -29,6 +32,7 @@ class GameSpec:
     fingerprint: str = ""
     """When set, the game refuses to open unless `GameInfo.fingerprint` equals it."""
     options: Mapping[str, Any] = field(default_factory=dict)
+    edition: int = EDITION
 
 
 @dataclass(frozen=True)

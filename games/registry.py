@@ -3,7 +3,7 @@
 from importlib import import_module
 
 from kibitz.games.errors import BadGame
-from kibitz.games.protocol import Game, GameSpec
+from kibitz.games.protocol import EDITION, Game, GameSpec
 
 KINDS = {
     "adventure": "kibitz.games.adventure.game:Adventure",
@@ -23,6 +23,8 @@ def open_game(spec: GameSpec) -> Game:
             "Unknown kind of game",
             f"This Kibitz plays {', '.join(KINDS)}, not {spec.kind!r}. A newer one may.",
         )
+    if spec.edition not in range(1, EDITION + 1):
+        raise BadGame("That game is from a newer Kibitz", "Upgrade Kibitz to play or verify it.")
     module, name = KINDS[spec.kind].split(":")
     game: Game = getattr(import_module(module), name)(spec)
     return game

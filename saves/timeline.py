@@ -81,6 +81,7 @@ class Timeline:
                     "timings": turn.timings,
                     "memory_seen": turn.memory_seen,
                     "recalled": self._store.put_text(to_json(turn.recalled)),
+                    "edition": turn.edition,
                     **({"path": turn.path} if turn.path else {}),
                 }
             ),
@@ -193,4 +194,5 @@ def _turn(row: sqlite3.Row, recalled: Callable[[int], tuple[tuple[str, str], ...
         parent=row["parent"],
         branch=row["branch"],
         path=details.get("path", {}),
+        edition=details.get("edition", 1),
     )

@@ -105,6 +105,8 @@ class Turn:
     """The branch that it was played on. Later branches may share it."""
     path: Mapping[str, str] = field(default_factory=dict)
     """The nodes of the behaviour tree that were visited: `yes`, `no`, `unable` or `saving`."""
+    edition: int = 1
+    """Of the rules that the game answered by."""
 
     @property
     def action(self) -> str:

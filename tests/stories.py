@@ -25,6 +25,11 @@ def mit_story(name: str) -> Path:
     return _find(MIT_RELEASES[name], f"the MIT-licensed {name}")
 
 
+def praxix() -> Path:
+    """Andrew Plotkin's test of interpreters. Skips the test if it is absent."""
+    return _find("1.180329.64ea", "praxix.z5")
+
+
 def _find(release: str, description: str) -> Path:
     if not (folder := os.environ.get("KIBITZ_STORIES")):
         pytest.skip(f"needs {description}: set KIBITZ_STORIES to a folder that holds it")

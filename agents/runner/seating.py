@@ -1,6 +1,7 @@
 """Building an agent from a stored state, and putting a game back at a stored turn."""
 
 from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing
 from dataclasses import dataclass, replace
 
 from kibitz.agents.expression import suggestion
@@ -16,7 +17,8 @@ from kibitz.agents.playbook.tactics import Tactics
 from kibitz.agents.protocol import REOPENED, Agent, Course, Decision, Notes, Seat
 from kibitz.agents.runner import events, totals
 from kibitz.games import plugins
-from kibitz.games.protocol import Action, Clocked, Game, GameSpec, Observation, Restores
+from kibitz.games.protocol import EDITION, Action, Clocked, Game, GameSpec, Observation, Restores
+from kibitz.games.registry import open_game
 from kibitz.saves.branches import Branch
 from kibitz.saves.errors import BadInput
 from kibitz.saves.save import Save
@@ -30,8 +32,12 @@ _OVERFLOW_TRIES = 4
 
 
 def spec_of(save: Save) -> GameSpec:
+    """To play on with. A game that has no snapshots keeps the rules that it began by."""
     with save.store.decoding():
-        return GameSpec(**save.about("spec"))
+        spec = GameSpec(**{"edition": 1, **save.about("spec")})
+        if save.about("game")["restores"] != Restores.SNAPSHOT:
+            return spec
+        return replace(spec, edition=max(spec.edition, EDITION))
 
 
 def playbook_of(save: Save, state: State) -> Playbook:
@@ -138,23 +144,36 @@ def restore_game(
 
 
 def replay(game: Game, save: Save, branch: Branch, last: int) -> Iterator[tuple[Turn, Observation]]:
-    clock = game if isinstance(game, Clocked) else None
-    for turn in save.timeline.turns(branch, 0, last):
-        if any(remark.kind == REOPENED for remark in turn.remarks):
-            game.restore(b"")
-        with save.store.decoding():
-            actions = [Action(**action) for action in turn.actions]
-        if clock and turn.number:
-            clock.run_to(turn.observation["moves"])
-        yield turn, game.act(actions) if turn.number else game.observe()
+    return ((turn, _answer(game, save, turn)) for turn in save.timeline.turns(branch, 0, last))
+
+
+def _answer(game: Game, save: Save, turn: Turn) -> Observation:
+    if any(remark.kind == REOPENED for remark in turn.remarks):
+        game.restore(b"")
+    if not turn.number:
+        return game.observe()
+    with save.store.decoding():
+        actions = [Action(**action) for action in turn.actions]
+    if isinstance(game, Clocked):
+        game.run_to(turn.observation["moves"])
+    return game.act(actions)
 
 
 def _differs(turn: Turn, answer: Observation) -> bool:
     return (answer.text, answer.score, answer.done) != (turn.text, turn.score, turn.done)
 
 
-def first_difference(
-    game: Game, save: Save, branch: Branch, last: int
-) -> tuple[Turn, Observation] | None:
-    """Replay a branch on a game that is at its start, up to the first answer that differs."""
-    return next((each for each in replay(game, save, branch, last) if _differs(*each)), None)
+def first_difference(spec: GameSpec, save: Save, branch: Branch) -> tuple[Turn, Observation] | None:
+    """Replay a branch, each turn by the rules of its day, up to the first answer that differs."""
+    with ExitStack() as stack:
+        game, edition = None, 0
+        for turn in save.timeline.turns(branch, 0, branch.head):
+            if game is None or turn.edition != edition:
+                snapshot, edition = game and game.snapshot(), turn.edition
+                stack.close()
+                game = stack.enter_context(closing(open_game(replace(spec, edition=edition))))
+                if snapshot:
+                    game.restore(snapshot)
+            if _differs(turn, answer := _answer(game, save, turn)):
+                return turn, answer
+    return None

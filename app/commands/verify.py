@@ -1,5 +1,4 @@
 from argparse import Namespace
-from contextlib import closing
 from dataclasses import replace
 
 from kibitz.agents.runner.seating import first_difference, spec_of
@@ -7,7 +6,6 @@ from kibitz.app.launching import Launcher, fitting_source
 from kibitz.app.settings import Settings
 from kibitz.app.terminal import print_json
 from kibitz.games.outside.terms import WINDOW
-from kibitz.games.registry import open_game
 from kibitz.saves.errors import BadInput
 from kibitz.saves.plaintext import plain
 from kibitz.saves.save import Save, find_save
@@ -24,8 +22,7 @@ def run(arguments: Namespace, settings: Settings) -> int:
             spec = replace(spec, source=fitting_source(spec, source), fingerprint="")
         else:
             spec = replace(spec, source=launcher.source_today(spec))
-        with closing(open_game(spec)) as game:
-            found = first_difference(game, save, branch, branch.head)
+        found = first_difference(spec, save, branch)
     result = {"branch": branch.name, "turns": branch.head, "same": found is None}
     words = f"The game answers all {branch.head} turns of branch {branch.name} the same."
     if found:

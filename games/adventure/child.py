@@ -22,7 +22,7 @@ OPENING_SECONDS = 5.0
 """Both count processor time, so a busy machine does not make a turn look like a hang."""
 
 
-def main(descriptor: int, parent: int, seed: int) -> None:
+def main(descriptor: int, parent: int, seed: int, edition: int) -> None:
     confine(parent)
     channel = socket.socket(fileno=descriptor)
     channel.setblocking(True)
@@ -32,7 +32,7 @@ def main(descriptor: int, parent: int, seed: int) -> None:
         # Once the folder is gone, nothing can be written there, and a kill leaves nothing behind.
         with tempfile.TemporaryDirectory(prefix="kibitz-") as folder:
             os.chdir(folder)
-        interpreter = Interpreter(story, seed)
+        interpreter = Interpreter(story, seed, edition)
     except (GameError, OSError) as error:
         send(channel, Reply.FAILED + getattr(error, "message", str(error)).encode())
         return

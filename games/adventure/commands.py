@@ -5,13 +5,16 @@ import unicodedata
 
 from kibitz.games.adventure.vocabulary import Vocabulary
 
-PLAIN = str.maketrans(
+PUNCTUATION = str.maketrans(
     dict.fromkeys("“”„‟«»″", '"')
     | dict.fromkeys("‘’‚‛′´", "'")
     | dict.fromkeys("‐‑‒–—―−", "-")
     | dict.fromkeys("\\\t\n\r\v\f\x85\u2028\u2029", " ")
-    | {"ß": "ss", "æ": "ae", "Æ": "Ae", "œ": "oe", "Œ": "Oe", "ø": "o", "Ø": "O"}
 )
+LIGATURES = str.maketrans(
+    {"ß": "ss", "æ": "ae", "Æ": "Ae", "œ": "oe", "Œ": "Oe", "ø": "o", "Ø": "O"}
+)
+WORD = re.compile(r"\w+")
 TERMINAL_ESCAPE = re.compile(r"\x1b\[[0-9;?]*[ -/]*[@-~]")
 QUOTATION = re.compile(r'"[^"]*"?')
 SENTENCE_END = re.compile(r"[.,;!?]|\bthen\b")
@@ -38,10 +41,33 @@ FILLERS = ("the", "my", "this", "game", "story", "on", "off", "now")
 """`save my game` is housekeeping; `save the princess` is play."""
 
 
-def clean(command: str) -> str:
-    """One line of printable ASCII. A backslash would be a command to Frotz, and can hang it."""
-    text = unicodedata.normalize("NFKD", TERMINAL_ESCAPE.sub("", command).translate(PLAIN))
-    return " ".join("".join(c for c in text if " " <= c <= "~" and c != "\\").split())
+def clean(command: str, vocabulary: Vocabulary | None = None) -> str:
+    """One line of printable ASCII, and of the other letters that `vocabulary`'s story has."""
+    words = TERMINAL_ESCAPE.sub("", command).translate(PUNCTUATION)
+    if vocabulary is not None and not words.isascii():
+        words = WORD.sub(
+            lambda word: _spelt(word[0], vocabulary), unicodedata.normalize("NFC", words)
+        )
+    letters = vocabulary.letters if vocabulary else ""
+    return " ".join(_folded(words, letters).split())
+
+
+def _spelt(word: str, vocabulary: Vocabulary) -> str:
+    """A story may know only `cafe`, and be typed `café`."""
+    bare = _folded(word, "")
+    return bare if vocabulary.knows(bare) and not vocabulary.knows(word) else word
+
+
+def _folded(text: str, kept: str) -> str:
+    """A backslash would be a command to Frotz, and can hang it."""
+
+    def fold(character: str) -> str:
+        if character.lower() in kept:
+            return character
+        parts = unicodedata.normalize("NFKD", character.translate(LIGATURES))
+        return "".join(c for c in parts if " " <= c <= "~" and c != "\\")
+
+    return "".join(map(fold, text))
 
 
 class Housekeeping:

@@ -29,9 +29,9 @@ class Adventure:
         self._housekeeping = Housekeeping(self.vocabulary)
         self._snapshots = Snapshots(story, seed)
         self._closed = False
-        self._story, self._seed = story, seed
+        self._story, self._seed, self._edition = story, seed, spec.edition
         self._scout: Scout | None = None
-        self.process = InterpreterProcess(story, seed)
+        self.process = InterpreterProcess(story, seed, spec.edition)
         introduction, self._snapshot = self.process.start()
         self._moment = self._opening = self._snapshots.unpack(self._snapshot)
         identity = identify(story, path, self.observe().text, introduction.version)
@@ -59,7 +59,8 @@ class Adventure:
             raise GameError("The game is closed", "Open it again to play on.")
         if len(actions) != 1 or actions[0].kind != "command":
             return self._refuse("An adventure takes one typed command a turn.")
-        command = clean(actions[0].text[:LONGEST_READ])
+        typed = actions[0].text[:LONGEST_READ]
+        command = clean(typed, self.vocabulary if self._edition > 1 else None)
         if not command and actions[0].text.strip():
             return self._refuse("The story reads only plain letters, digits and punctuation.")
         kinds = self._housekeeping.kinds(command)

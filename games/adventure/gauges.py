@@ -16,13 +16,17 @@ BEFORE_THE_OPENING = Observation("", moves=-1, state={"room": None})
 
 
 class Gauges:
-    def __init__(self, story: Story, machine: Machine, opening: MachineState, known: bool) -> None:
+    def __init__(
+        self, story: Story, machine: Machine, opening: MachineState, known: bool, edition: int
+    ) -> None:
         """When `known`, the score, the moves and the maximum are Jericho's."""
         self._header = story.header
         self._machine = machine
         self._known = known
         self.objects = Objects(story)
         self.survey = survey(machine, self.objects, opening)
+        self._asks_for_score = edition > 1 or self.survey.tally.score is not None
+        """A story that has no score at its opening may have one later."""
         start = self.survey.start
         self.whereabouts = Whereabouts(self.objects, self.survey, self._shown_place(start))
         self.changes = Changes(
@@ -76,7 +80,7 @@ class Gauges:
         if done and (said := read_score_answer(step.printed[-600:])).score is not None:
             return said
         shown = read_status(step.state.status)
-        if shown.score is not None or self.survey.tally.score is None or done:
+        if shown.score is not None or not self._asks_for_score or done:
             return shown
         said = read_score_answer(self._machine.step(step.state, "score").printed)
         return Tally(said.score, said.moves if shown.moves is None else shown.moves)

@@ -11,6 +11,7 @@ from kibitz.games.adventure.opcodes import Stop
 from kibitz.games.adventure.prose import asks_for_enter, join_pages
 from kibitz.games.adventure.story import Story
 from kibitz.games.errors import BadGame
+from kibitz.games.protocol import EDITION
 
 MOST_PAUSES = 12
 RESTART_ANSWERS = ("yes", "1", "2")
@@ -29,11 +30,15 @@ class Halted(Exception):
 
 
 class Interpreter:
-    def __init__(self, story: Story, seed: int, *, trust_jericho: bool = True) -> None:
+    def __init__(
+        self, story: Story, seed: int, edition: int = EDITION, *, trust_jericho: bool = True
+    ) -> None:
         """Without `trust_jericho`, a known story is read as an unknown one would be."""
-        self.machine = Machine(story, seed)
+        self.machine = Machine(story, seed, edition)
+        self._edition = edition
         first = self._open()
-        self.gauges = Gauges(story, self.machine, first.state, trust_jericho and self.machine.known)
+        known = trust_jericho and self.machine.known
+        self.gauges = Gauges(story, self.machine, first.state, known, edition)
         self.opening = Moment(first.state, self.gauges.observe(None, first, done=False))
 
     def play(self, moment: Moment, command: str) -> Moment | Refusal:
@@ -50,9 +55,10 @@ class Interpreter:
             return Refusal(REFUSALS[step.stop])
         if ending := self._ending(step):
             return Moment(ending.state, self.gauges.observe(moment, ending, done=True))
-        if kind := self._confirmation(step):
+        after = Moment(step.state, self.gauges.observe(moment, step, done=False))
+        if (kind := self._confirmation(step)) and not self._is_more_than_asking(step, after):
             return Refusal(REFUSALS[kind])
-        return Moment(step.state, self.gauges.observe(moment, step, done=False))
+        return after
 
     def _open(self) -> Step:
         """The opening, up to the first prompt for a command."""
@@ -110,6 +116,12 @@ class Interpreter:
         if endings.asks_to_restart(step.printed) and self._leads_to(step, "yes") is Stop.RESTART:
             return "restart"
         return ""
+
+    def _is_more_than_asking(self, step: Step, after: Moment) -> bool:
+        """Whether the turn did something first, or led to an end that no answer puts off."""
+        if self._edition == 1:
+            return False
+        return after.observation.state["changed"] or self._leads_to(step, "no") is not None
 
     def _leads_to(self, step: Step, line: str) -> Stop | None:
         return self.machine.step(step.state, line).stop

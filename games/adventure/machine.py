@@ -11,13 +11,16 @@ from ctypes import c_int, c_uint16, c_void_p
 from dataclasses import dataclass
 from pathlib import Path
 
+from kibitz.games.adventure.characters import Characters, by_default_table
+from kibitz.games.adventure.corrections import Corrections
 from kibitz.games.adventure.libfrotz import load_libfrotz
 from kibitz.games.adventure.moment import STACK_SIZE, MachineState, Registers
 from kibitz.games.adventure.opcodes import Listener, Stop
 from kibitz.games.adventure.screen import Screen
 from kibitz.games.adventure.status import Tally
 from kibitz.games.adventure.story import Story
-from kibitz.games.adventure.zscii import DEFAULT_EXTRAS, Zscii
+from kibitz.games.adventure.zscii import Zscii
+from kibitz.games.protocol import EDITION
 
 LINE_LIMIT = 198
 """The size of Frotz's own input buffer."""
@@ -33,7 +36,7 @@ class Step:
 
 
 class Machine:
-    def __init__(self, story: Story, seed: int) -> None:
+    def __init__(self, story: Story, seed: int, edition: int = EDITION) -> None:
         """`seed` is from 0 to 2**31 - 1."""
         self._story = story
         self._frotz = frotz = load_libfrotz()
@@ -44,8 +47,12 @@ class Machine:
         self._to_memory = c_int.in_dll(frotz, "ostream_memory")
         self._operands = (c_uint16 * 8).in_dll(frotz, "zargs")
         self._stack = ctypes.addressof(c_uint16.in_dll(frotz, "stack"))
-        characters = dict(zip(map(ord, DEFAULT_EXTRAS), Zscii(story).extras, strict=False))
-        self.listener = Listener(frotz, story.header.version, characters)
+        extras = Zscii(story).extras
+        self._characters = characters = Characters(extras)
+        meanings = characters.meanings if edition > 1 else by_default_table(extras)
+        self.listener = listener = Listener(frotz, story.header.version, meanings)
+        if edition > 1:
+            Corrections(frotz, listener, story, characters)
         self.steps = 0
         """How many times `step` has been called."""
         self.known = False
@@ -64,7 +71,7 @@ class Machine:
         return [addresses[index] for index in range(count.value)]
 
     def step(self, state: MachineState, line: str) -> Step:
-        """Type a line of printable ASCII that has no backslash and fits `line_limit`."""
+        """Type a line that has been through `commands.clean` and fits `line_limit`."""
         self.steps += 1
         step = self._run(state, line)
         if self.listener.overflowed:
@@ -128,8 +135,7 @@ class Machine:
         # that it does not know, it hands back the opening uncut.
         self.listener.write(frotz.setup(os.fsencode(__file__), seed, code, len(code)))
         bindings.value = index
-        # Frotz prints "?" for a story's own characters beyond Latin-1. With the default table in
-        # force they come through as Latin-1 letters, which the listener translates back.
+        # With the story's own table, Frotz would print "?" for all that is beyond Latin-1.
         c_uint16.in_dll(frotz, "hx_unicode_table").value = 0
         # Timed input never times out, however slow the machine.
         frotz.dumb_handle_setting(b"sf0", 0, 0)
@@ -142,7 +148,8 @@ class Machine:
         self._load(state)
         listener.screen, listener.stop, listener.overflowed = Screen(state.status), None, False
         # Frotz would keep the other keys for later prompts, where no snapshot sees them.
-        frotz.dumb_set_next_action((line[:1] if state.awaits_key else line).encode() + b"\n")
+        typed = self._characters.encode(line[:1] if state.awaits_key else line)
+        frotz.dumb_set_next_action(typed + b"\n")
         frotz.zstep()
         # Reading prints the version 3 status line and the echo of the Enter key.
         frotz.dumb_clear_screen()

@@ -13,6 +13,8 @@ from enum import StrEnum
 from kibitz.games.adventure.screen import Screen
 
 Handler = ctypes.CFUNCTYPE(None)
+Slot = tuple[str, int]
+"""A table of Frotz's handlers, and an index in it."""
 PRINTING = (("op0", 0x02), ("op0", 0x03), ("op1", 0x0D), ("var", 0x25))
 """print, print_ret, print_paddr and print_char."""
 DRAWING = (("var", 0x2A), ("var", 0x2B), ("var", 0x2D), ("var", 0x2F), ("ext", 0x0B))
@@ -49,7 +51,8 @@ class Listener:
         self._halted = c_int.in_dll(library, "emulator_halted")
         self._to_memory = c_int.in_dll(library, "ostream_memory")
         self._handlers: list[object] = []
-        self._own_drawing = {slot: self._slot(*slot).value for slot in DRAWING}
+        self._quick = {slot: self._slot(*slot).value for slot in DRAWING}
+        """The handlers that a search runs with."""
         self._install()
 
     def collect(self) -> None:
@@ -72,7 +75,7 @@ class Listener:
         kept = len(self._handlers)
         originals = {slot: self._slot(*slot).value for slot in PRINTING}
         for slot, address in originals.items():
-            self._replace(*slot, self._collect_before(Handler(address or 0)))
+            self.replace(slot, self._collect_before(Handler(address or 0)))
         try:
             yield
         finally:
@@ -82,9 +85,9 @@ class Listener:
 
     @contextmanager
     def ignoring_windows(self) -> Iterator[None]:
-        """Faster, but the status line is poured into the prose."""
-        listening = {slot: self._slot(*slot).value for slot in DRAWING}
-        for slot, address in self._own_drawing.items():
+        """Faster, but the status line is poured into the prose, and rare letters are lost."""
+        listening = {slot: self._slot(*slot).value for slot in self._quick}
+        for slot, address in self._quick.items():
             self._slot(*slot).value = address
         try:
             yield
@@ -108,7 +111,7 @@ class Listener:
             ("var", 0x2F, self._set_cursor),
             ("var", 0x34, self._input_stream),
         ):
-            self._replace(table, index, handler)
+            self.replace((table, index), handler)
         # show_status would print into the prose, and unbuffered text is wrapped at the margin.
         for table, index in (("op0", 0x0C), ("var", 0x32)):
             self._slot(table, index).value = ctypes.cast(self._library.z_nop, c_void_p).value
@@ -117,10 +120,16 @@ class Listener:
         start = ctypes.addressof(c_void_p.in_dll(self._library, f"{table}_opcodes"))
         return c_void_p.from_address(start + index * ctypes.sizeof(c_void_p))
 
-    def _replace(self, table: str, index: int, function: Callable[[], None]) -> None:
+    def handler(self, slot: Slot) -> Callable[[], None]:
+        return Handler(self._slot(*slot).value or 0)
+
+    def replace(self, slot: Slot, function: Callable[[], None], *, searching: bool = True) -> None:
+        """Unless `searching`, a search keeps the handler that was there."""
+        if not searching:
+            self._quick.setdefault(slot, self._slot(*slot).value)
         handler = Handler(function)
         self._handlers.append(handler)
-        self._slot(table, index).value = ctypes.cast(handler, c_void_p).value
+        self._slot(*slot).value = ctypes.cast(handler, c_void_p).value
 
     def _collect_before(self, original: Callable[[], None]) -> Callable[[], None]:
         def handler() -> None:

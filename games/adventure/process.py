@@ -24,10 +24,10 @@ class Fault(Exception):
 
 
 class InterpreterProcess:
-    def __init__(self, story: Story, seed: int) -> None:
+    def __init__(self, story: Story, seed: int, edition: int) -> None:
         find_libfrotz()
         self._story = story
-        self._seed = seed
+        self._numbers = seed, edition
         self._child: Child | None = None
 
     @property
@@ -38,7 +38,7 @@ class InterpreterProcess:
         """What the story says of itself, and the snapshot of its opening."""
         self.stop()
         try:
-            self._child = Child(self._seed)
+            self._child = Child(self._numbers)
         except OSError as error:
             raise GameError("Cannot start the interpreter", f"{error}.") from error
         try:
@@ -88,11 +88,13 @@ class InterpreterProcess:
 
 
 class Child:
-    def __init__(self, seed: int, module: str = INTERPRETER, files: Sequence[int] = ()) -> None:
-        """`files` are descriptors for it to inherit. Their numbers follow its other arguments."""
+    def __init__(
+        self, numbers: Sequence[int], module: str = INTERPRETER, files: Sequence[int] = ()
+    ) -> None:
+        """Its arguments end with `numbers`, then `files`: descriptors for it to inherit."""
         self.channel, theirs = socket.socketpair()
         with theirs:
-            arguments = map(str, (theirs.fileno(), os.getpid(), seed, *files))
+            arguments = map(str, (theirs.fileno(), os.getpid(), *numbers, *files))
             self.process = subprocess.Popen(
                 # -P keeps the user's current folder off the import path.
                 [sys.executable, "-P", "-m", module, *arguments],

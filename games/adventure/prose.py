@@ -3,7 +3,7 @@
 import re
 
 UNPRINTABLE = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
-LINE_ENDS = re.compile(r" +$", re.MULTILINE)
+LINE_ENDS = re.compile(r"(?<! ) +$", re.MULTILINE)
 GAPS = re.compile(r"\n{3,}")
 ASKS_FOR_ENTER = re.compile(
     r"\b(?:press|hit) (?:the )?(?:return|enter)\b[^.!?\n]*\b(?:begin|start|continue|ready)\W*$",

@@ -56,6 +56,8 @@ REPLIES = ("yes", "no")
 class Vocabulary:
     def __init__(self, story: Story) -> None:
         self._zscii = Zscii(story)
+        self.letters = "".join(c for c in self._zscii.extras if c.isprintable() and not c.isascii())
+        """What it can read beyond ASCII."""
         self._width = 6 if story.header.version == 3 else 9
         self._separators, entries = self._read(story)
         self._parts = self._classify(story, entries)

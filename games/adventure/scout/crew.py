@@ -48,7 +48,7 @@ class Worker:
         with tempfile.TemporaryFile(prefix="kibitz-") as file:
             file.truncate(SIZE)
             self.slate = Slate(file.fileno())
-            self.child = Child(seed, WORKER, [file.fileno()])
+            self.child = Child([seed], WORKER, [file.fileno()])
         self.lessons = 0
         self.ticket: Ticket | None = None
 

@@ -31,7 +31,8 @@ class Scout:
         self.crew = Crew(story, seed, repertoire, min(workers or usable_cores(), JOBS_AHEAD))
         self.archive = Archive()
         self._planner = Planner(self.archive, self.crew.lore, seed)
-        self._housekeeping = Housekeeping(Vocabulary(story))
+        self._vocabulary = Vocabulary(story)
+        self._housekeeping = Housekeeping(self._vocabulary)
         self._snapshots = Snapshots(story, seed)
         self._trail: Trail | None = None
         self._line: tuple[str, ...] = ()
@@ -91,13 +92,13 @@ class Scout:
         """None for what the game would turn away."""
         if PLAIN.fullmatch(command):
             return command
-        line = clean(command)
+        line = clean(command, self._vocabulary)
         return (
             None if any(self._housekeeping.kinds(line)) or (command.strip() and not line) else line
         )
 
     def _since_restart(self, line: Sequence[str]) -> tuple[str, ...]:
-        commands = tuple(map(clean, line))
+        commands = tuple(clean(command, self._vocabulary) for command in line)
         for index in reversed(range(len(commands))):
             if self._housekeeping.kinds(commands[index]) == ["restart"]:
                 return commands[index + 1 :]

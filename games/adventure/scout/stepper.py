@@ -124,6 +124,8 @@ class Stepper:
         if self._window.value != window:
             self._operands[0] = window
             self._frotz.z_set_window()
+        if not command.isascii():
+            line = command.lower().encode("latin-1", "replace") + b"\n"
         self._input.value = line[:1] + b"\n" if opcode == READ_KEY and command else line
         self._read_line()
         self._output_end.value = self._output_start

@@ -4,7 +4,7 @@ import pytest
 
 from kibitz.games.adventure.bundled import BUNDLED
 from kibitz.games.adventure.game import Adventure
-from kibitz.games.protocol import GameSpec
+from kibitz.games.protocol import EDITION, GameSpec
 from tests.games.adventure.playing import AWKWARD, AWKWARD_V3
 
 
@@ -13,8 +13,8 @@ def start():
     """Opens adventures, and closes them after the test."""
     with ExitStack() as stack:
 
-        def start(source=BUNDLED, seed=1, fingerprint=""):
-            spec = GameSpec("adventure", str(source), seed, fingerprint)
+        def start(source=BUNDLED, seed=1, fingerprint="", edition=EDITION):
+            spec = GameSpec("adventure", str(source), seed, fingerprint, edition=edition)
             return stack.enter_context(closing(Adventure(spec)))
 
         yield start

@@ -1,0 +1,87 @@
+"""Where Jericho's Frotz departs from the Z-Machine Standard 1.1, and the handlers that mend it."""
+
+import ctypes
+from collections.abc import Callable
+from ctypes import c_char, c_int, c_uint16, c_void_p
+
+from kibitz.games.adventure.characters import Characters
+from kibitz.games.adventure.opcodes import PRINTING, Listener
+from kibitz.games.adventure.story import Story
+
+GET_PROP_LEN, PRINT_OBJ, READ = ("op1", 0x04), ("op1", 0x0A), ("var", 0x24)
+PRINT_UNICODE, CHECK_UNICODE = ("ext", 0x0B), ("ext", 0x0C)
+TRANSLATING = (
+    *PRINTING,
+    PRINT_OBJ,
+    READ,
+    ("op1", 0x07),  # print_addr
+    ("var", 0x36),  # read_char
+    ("var", 0x3B),  # tokenise
+    ("var", 0x3C),  # encode_text
+    ("var", 0x3E),  # print_table
+)
+CAN_PRINT, CAN_READ = 1, 2
+
+
+class Corrections:
+    def __init__(
+        self, frotz: ctypes.CDLL, listener: Listener, story: Story, characters: Characters
+    ) -> None:
+        header, self._size = story.header, len(story.code)
+        self._frotz, self._characters = frotz, characters
+        self._operands = (c_uint16 * 8).in_dll(frotz, "zargs")
+        self._memory = c_void_p.in_dll(frotz, "zmp")
+        self._table = c_uint16.in_dll(frotz, "hx_unicode_table")
+        self._to_memory = c_int.in_dll(frotz, "ostream_memory")
+        listener.replace(GET_PROP_LEN, self._get_prop_len)
+        listener.replace(CHECK_UNICODE, self._check_unicode)
+        self._print_unicode = listener.handler(PRINT_UNICODE)
+        self._print_stand_in = self._with_table(self._send_stand_in, header.objects)
+        listener.replace(PRINT_UNICODE, self._print_anywhere)
+        for slot in TRANSLATING:
+            # These two name objects, the second on the status line, from the first three globals.
+            names = slot == PRINT_OBJ or (slot == READ and header.version == 3)
+            address = header.globals + 6 if names else header.objects
+            listener.replace(
+                slot, self._with_table(listener.handler(slot), address), searching=False
+            )
+
+    def _with_table(self, handler: Callable[[], None], address: int) -> Callable[[], None]:
+        """Frotz looks for the table in the story's first 64 KB, where no room need be free. So
+        for one instruction it lies over a part that the instruction does not use."""
+        table, pointer, memory = self._characters.table, self._table, self._memory
+        if address + len(table) > self._size:
+            return handler
+        to_memory, flush = self._to_memory, self._frotz.flush_buffer
+        views: dict[int, memoryview] = {}
+
+        def handle() -> None:
+            start = (memory.value or 0) + address
+            if start not in views:
+                views[start] = memoryview((c_char * len(table)).from_address(start)).cast("B")
+            view = views[start]
+            kept, view[:], pointer.value = bytes(view), table, address
+            handler()
+            if to_memory.value:
+                flush()
+            view[:], pointer.value = kept, 0
+
+        return handle
+
+    def _get_prop_len(self) -> None:
+        if self._operands[0]:
+            self._frotz.z_get_prop_len()
+        else:
+            self._frotz.store(0)
+
+    def _check_unicode(self) -> None:
+        character = chr(self._operands[0])
+        readable = " " <= character <= "~" or character in self._characters.codes
+        self._frotz.store(CAN_PRINT * character.isprintable() | CAN_READ * readable)
+
+    def _print_anywhere(self) -> None:
+        is_extra = self._operands[0] > 127 and self._to_memory.value
+        (self._print_stand_in if is_extra else self._print_unicode)()
+
+    def _send_stand_in(self) -> None:
+        self._frotz.print_char(self._characters.codes.get(chr(self._operands[0]), ord("?")))

@@ -16,7 +16,7 @@ def add_output(command: ArgumentParser, default: str) -> None:
     flag("-o", "--output", metavar="FILE", help=f"where the level goes (default: {default})")
     flag(
         "--format",
-        choices=("plain", "vglc", "xsb", "sok", "rle", "boxoban", "png"),
+        choices=("plain", "vglc", "xsb", "sok", "slc", "rle", "boxoban", "png"),
         help="default: by FILE's ending, else xsb for Sokoban and plain for the rest",
     )
     flag("--force", action="store_true", help="replace FILE if it exists")

@@ -99,7 +99,7 @@ def _chosen(
         sheet = sheet_of(save.timeline.turn(branch, branch.head).observation["state"])
     domain = sheet.commission.rules
     if index not in (None, 1) or (
-        arguments.domain and domain_named(arguments.domain) is not domain
+        arguments.domain and domain_named(arguments.domain).name != domain.name
     ):
         raise BadInput(
             "That is a save", f"It holds one {domain.name} level. Leave out --domain and --index."

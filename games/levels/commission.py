@@ -27,10 +27,12 @@ class Commission(msgspec.Struct, frozen=True):
     """The most tiles that the designer may leave different from how it found them."""
     steps: int = 40
     search: bool = True
+    edition: int = 1
+    """Of the rules. The workshop sets it."""
 
     @property
     def rules(self) -> Domain:
-        return domain_named(self.domain)
+        return domain_named(self.domain, self.edition)
 
     def errors(self, metrics: Mapping[str, Any]) -> dict[str, float]:
         """How far each metric is from its target, as a share of it. One that is missing is 1."""

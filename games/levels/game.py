@@ -57,8 +57,9 @@ class Workshop:
         )
         if spec.fingerprint not in ("", self.info.fingerprint):
             raise BadGame("That is another level", f"The save is not of a {size} {domain.name}.")
-        self._seed = spec.seed
-        self._desk = Desk.opened(options.commission.checked(grid.width, grid.height), grid)
+        self._seed, self._edition = spec.seed, spec.edition
+        commission = msgspec.structs.replace(options.commission, edition=spec.edition)
+        self._desk = Desk.opened(commission.checked(grid.width, grid.height), grid)
 
     @property
     def sheet(self) -> Sheet:
@@ -115,7 +116,9 @@ class Workshop:
         return sealed(self._desk)
 
     def restore(self, snapshot: bytes) -> None:
-        self._desk = unsealed(snapshot, Desk)
+        desk, changed = unsealed(snapshot, Desk), msgspec.structs.replace
+        commission = changed(desk.sheet.commission, edition=self._edition)
+        self._desk = changed(desk, sheet=changed(desk.sheet, commission=commission))
 
     def close(self) -> None:
         """It holds nothing open."""

@@ -115,7 +115,7 @@ def file_dialog(app: App[Any], domain: Domain, grid: Grid, folder: Path, name: s
             raise BadInput("Cannot export there", f"{given['File']}: {error}.") from None
         app.notify(f"Written to {path}", markup=False, timeout=10)
 
-    endings = [".xsb", ".sok", ".rle", ".boxoban"] if domain.name == "sokoban" else [".txt"]
+    endings = [".xsb", ".sok", ".slc", ".rle", ".boxoban"] if domain.name == "sokoban" else [".txt"]
     explanation = (
         f"The ending picks the format: {', '.join(endings)} or .png. A bare name goes in {folder}"
     )

@@ -16,18 +16,36 @@ from kibitz.games.levels.domains.domain import (
 )
 from kibitz.games.levels.domains.physics import OPEN, Jumping
 from kibitz.games.levels.grid import Grid
+from kibitz.games.levels.regions import regions
+from kibitz.games.protocol import EDITION
 
-START_COLUMNS = 3
+START_COLUMNS, _CASTLE_COLUMNS = 3, 12
 _FOR_THE_SOLVER = bytes(code if chr(code) in OPEN else ord("#") for code in range(256))
 
 
-def start_of(grid: Grid) -> int | None:
-    """The lowest place to stand on in the first columns."""
+def _footholds(grid: Grid, columns: int) -> Iterator[int]:
+    """The places to stand on in the first columns, the lowest first."""
     for y in reversed(range(grid.height - 1)):
-        for cell in range(y * grid.width, y * grid.width + min(START_COLUMNS, grid.width)):
+        for cell in range(y * grid.width, y * grid.width + min(columns, grid.width)):
             if grid.tiles[cell] in "-o" and grid.tiles[cell + grid.width] not in OPEN:
-                return cell
-    return None
+                yield cell
+
+
+def _past_the_castle(grid: Grid, start: int) -> int:
+    """If `start` is walled in by a building, the first ground in the open."""
+    parts = [set(cells) for cells in regions(grid, "".join({*grid.tiles} - {*OPEN}))]
+
+    def columns(part: set[int]) -> set[int]:
+        return {cell % grid.width for cell in part}
+
+    reach = min(_CASTLE_COLUMNS, grid.width - 1)
+    if max(columns(next(part for part in parts if start in part))) >= reach:
+        return start
+    # The open passes over a building. A wall from floor to ceiling is an obstacle.
+    for part in parts:
+        if min(spanned := columns(part)) < START_COLUMNS and max(spanned) >= reach:
+            return next((cell for cell in _footholds(grid, reach) if cell in part), start)
+    return start
 
 
 class Mario(Domain):
@@ -60,8 +78,15 @@ class Mario(Domain):
         "coins": "the coins that it takes",
     }
 
+    def __init__(self, edition: int = EDITION) -> None:
+        self._edition = edition
+
+    def start_of(self, grid: Grid) -> int | None:
+        start = next(_footholds(grid, START_COLUMNS), None)
+        return start if start is None or self._edition == 1 else _past_the_castle(grid, start)
+
     def measure(self, grid: Grid, effort: Effort) -> Verdict:
-        if (start := start_of(grid)) is None:
+        if (start := self.start_of(grid)) is None:
             nothing: Metrics = {"solvable": False, "jumps": 0, "kills": 0, "coins": 0, "columns": 0}
             return Verdict(False, nothing, flaw=100 if grid.tiles.strip("-") else NOTHING_YET)
         tiles = grid.tiles.encode().translate(_FOR_THE_SOLVER)
@@ -76,7 +101,7 @@ class Mario(Domain):
         return Verdict(solved, metrics, moves, flaw, states)
 
     def troubles(self, grid: Grid, verdict: Verdict) -> Iterator[Trouble]:
-        if (start := start_of(grid)) is None:
+        if (start := self.start_of(grid)) is None:
             yield Trouble(f"There is no ground to start on in the first {START_COLUMNS} columns.")
             return
         last = [start, *self.trail(grid, verdict.moves)][-1]
@@ -86,7 +111,7 @@ class Mario(Domain):
             yield gave_up(verdict)
 
     def play(self, grid: Grid) -> Play | None:
-        return None if (start := start_of(grid)) is None else Jumping(grid, start)
+        return None if (start := self.start_of(grid)) is None else Jumping(grid, start)
 
     def usual_targets(self, width: int, height: int) -> dict[str, int]:
         return {"jumps": width // 8, "kills": width // 32, "coins": width // 6}

@@ -1,10 +1,10 @@
 """Reading the levels in a file's text, and writing levels in any format."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from kibitz.games.errors import BadGame
 from kibitz.games.levels.domains.domain import Domain
-from kibitz.games.levels.files import xsb
+from kibitz.games.levels.files import slc, xsb
 from kibitz.games.levels.files.lines import BadLine, Level, share_of, unknown_tile
 from kibitz.games.levels.files.plain import read_plain
 
@@ -13,6 +13,7 @@ FORMATS = {
     "vglc": ("mario", "loderunner"),
     "xsb": ("sokoban",),
     "sok": ("sokoban",),
+    "slc": ("sokoban",),
     "rle": ("sokoban",),
     "boxoban": ("sokoban",),
     "png": (),
@@ -23,7 +24,10 @@ FORMATS = {
 def read_levels(text: str, domain: Domain, origin: str) -> list[Level]:
     """At least one. The format is told from the text."""
     lines = [line.replace("\ufeff", "").rstrip() for line in text.split("\n")]
+    read: Callable[[Sequence[str], Domain], Iterable[Level]]
     read = xsb.read_xsb if domain.name == "sokoban" else read_plain
+    if domain.name == "sokoban" and slc.is_slc("\n".join(lines)):
+        read = slc.read_slc
     tiles = "".join(domain.tiles.values())
     try:
         if levels := list(read(lines, domain)):
@@ -69,5 +73,7 @@ def written(levels: Sequence[Level], domain: Domain, form: str) -> bytes:
         if len(levels) > 1:
             raise BadGame("Which level", f"A picture holds one level, and there are {len(levels)}.")
         return picture(levels[0].grid, domain)
+    if form == "slc":
+        return slc.written_slc(levels)
     blocks = ("\n".join(_rows(level, at, form)) for at, level in enumerate(levels))
     return ("\n\n".join(blocks) + "\n").encode()

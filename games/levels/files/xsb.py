@@ -64,7 +64,7 @@ def _expanded(number: int, line: str) -> list[str]:
     return [row.rstrip() for row in line.rstrip("|").split("|")]
 
 
-def _grid(rows: Sequence[tuple[int, str]], domain: Domain) -> Grid:
+def grid_of(rows: Sequence[tuple[int, str]], domain: Domain) -> Grid:
     for number, line in rows:
         if share_of(line, _ALLOWED) < 1:
             raise unknown_tile(number, line, _ALLOWED, domain)
@@ -100,28 +100,56 @@ def _is_a_rule(rows: Sequence[tuple[int, str]]) -> bool:
     return len(rows) == 1 and len({*rows[0][1].strip()}) == 1
 
 
+def _is_free_text(line: str) -> bool:
+    return bool(line) and not _FIELD.fullmatch(line) and not line.startswith("::")
+
+
+def _has_titles_below(gaps: Sequence[Sequence[str]]) -> bool:
+    """`gaps` are the lines before the first level, between levels, and after the last."""
+    first, *between, last = gaps
+    if not any(map(_is_free_text, last)):
+        return False
+    lean = 0
+    for gap in between:
+        paragraphs = sum(is_text for is_text, _ in groupby(gap, _is_free_text))
+        if paragraphs == 1:
+            lean += _is_free_text(gap[0]) - _is_free_text(gap[-1])
+    return lean > 0 or (lean == 0 and not any(map(_is_free_text, first)))
+
+
 def read_xsb(lines: Sequence[str], domain: Domain) -> list[Level]:
-    """A level's title is the `Title:` line that belongs to it, or else the text above it."""
+    """A level's title is the `Title:` line that belongs to it, or else the text beside it."""
     levels: list[Level] = []
+    gaps: list[list[str]] = [[]]
     above: list[str] = []
+    named: set[int] = set()
     for is_level, group in groupby(_sorted_lines(lines), lambda each: each[2]):
         block = [(number, line) for number, line, _ in group]
         if is_level:
             if not _is_a_rule(block):
-                levels.append(Level(_grid(block, domain), " ".join(above), block[0][0]))
+                levels.append(Level(grid_of(block, domain), " ".join(above), block[0][0]))
+                gaps.append([])
                 above = []
             continue
         attached, fresh = bool(levels), False
         for _, line in block:
+            gaps[-1].append(line)
             field = _FIELD.fullmatch(line)
             if not line:
                 attached, fresh = False, True
-            elif field and field[1].lower() == "title" and attached:
-                levels[-1] = replace(levels[-1], title=field[2])
             elif field and field[1].lower() == "title":
-                above, fresh = [field[2]], False
-            elif not field and not line.startswith("::"):
+                named.add(len(levels) - attached)
+                if attached:
+                    levels[-1] = replace(levels[-1], title=field[2])
+                else:
+                    above, fresh = [field[2]], False
+            elif _is_free_text(line):
                 above, fresh = [*([] if fresh else above[-1:]), title_of(line)], False
+    if levels and _has_titles_below(gaps):
+        for at, gap in enumerate(gaps[1:]):
+            if at not in named:
+                title = next(filter(None, map(title_of, filter(_is_free_text, gap))), "")
+                levels[at] = replace(levels[at], title=title)
     return levels
 
 

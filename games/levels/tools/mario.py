@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from kibitz.games.levels.domains.domain import Effort
-from kibitz.games.levels.domains.mario import START_COLUMNS, start_of
+from kibitz.games.levels.domains.mario import START_COLUMNS, Mario
 from kibitz.games.levels.domains.physics import OPEN
 from kibitz.games.levels.grid import Grid
 from kibitz.games.levels.tools.caves import Space
@@ -145,11 +145,12 @@ class MarioCraft(Craft):
     def connect(self, sketch: Sketch) -> None:
         """Wherever the player is stuck, the ground is carried on and the way cleared."""
         domain = sketch.domain
-        if start_of(sketch.grid) is None:
+        assert isinstance(domain, Mario)
+        if domain.start_of(sketch.grid) is None:
             for x in range(START_COLUMNS):
                 sketch.put(_levelled(sketch.grid, x, _ground_near(sketch.grid, 0)))
         reach, stuck_at = 0, -1
-        while (start := start_of(sketch.grid)) is not None and reach < 12:
+        while (start := domain.start_of(sketch.grid)) is not None and reach < 12:
             grid = sketch.grid
             verdict = domain.measure(grid, Effort(self.effort.states + 100 * grid.width))
             if verdict.valid:

@@ -37,6 +37,20 @@ class Back:
 
 
 @dataclass(frozen=True)
+class Stake:
+    """The last turn that a person played. The agent undoes nothing up to it."""
+
+    branch: int = 0
+    number: int = 0
+    in_this_life: bool = False
+    """So a restart would lose it."""
+
+    def allows(self, branch: int, number: int) -> bool:
+        """Going back to that turn. An older branch does not have the person's."""
+        return branch >= self.branch and number >= self.number
+
+
+@dataclass(frozen=True)
 class Decision:
     actions: tuple[Action, ...]
     by: str
@@ -101,6 +115,9 @@ class Course(Protocol):
     @property
     def seconds_left(self) -> float:
         """Of the run's time limit; infinite if it has none."""
+
+    @property
+    def stake(self) -> Stake: ...
 
     def turns_from(self, number: int) -> Iterator[Turn]: ...
 

@@ -23,6 +23,10 @@ def main(argv: Sequence[str] | None = None) -> int:
 
         command = import_module(f"kibitz.app.commands.{arguments.module}")
         settings = load_settings(server=getattr(arguments, "server", ""))
+        if getattr(arguments, "sc2_url", None):
+            from kibitz.app.matches import vouch_for_address
+
+            vouch_for_address(settings.home, arguments.sc2_url)
         status: int = command.run(arguments, settings)
         sys.stdout.flush()
     except KeyboardInterrupt:

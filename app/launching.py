@@ -16,11 +16,12 @@ from kibitz.agents.runner.plan import NewGame, OldGame, Plan
 from kibitz.app import matches, outsiders, villages
 from kibitz.app.models import Models
 from kibitz.app.settings import NO_SERVER, Settings
+from kibitz.app.vouching import vouch, vouched_source
 from kibitz.games import plugins
 from kibitz.games.errors import BadGame, GameError
 from kibitz.games.outside import terms
 from kibitz.games.protocol import GameSpec
-from kibitz.games.starcraft.rules import KIND, address_of, is_address
+from kibitz.games.starcraft.rules import ARENA, KIND, address_of, is_address
 from kibitz.saves.errors import BadInput
 from kibitz.screens.offer import Agree
 from kibitz.screens.services import OUTSIDE, WORKSHOP, GameChoice, Launch, Shelf
@@ -194,11 +195,12 @@ class Launcher:
         return self.story(story) if story else "" if address is None else address_of(address)
 
     def source_today(self, spec: GameSpec) -> str:
-        """A save's story may have moved, or the save may have come from another machine."""
-        if spec.kind == KIND:
-            return matches.source_today(spec.source, self.settings.sc2path)
-        if spec.kind in terms.KINDS:
-            return outsiders.vouched_source(self.settings.home, spec)
+        """Where a save's game is now. Every spec from a save comes through here: it may be a
+        stranger's, and only the user chooses what is started or contacted."""
+        if spec.kind in terms.KINDS or (spec.kind == KIND and is_address(spec.source)):
+            return vouched_source(self.settings.home, spec)
+        if spec.kind == KIND and spec.source != ARENA:
+            return matches.install_for(spec, self.settings.sc2path)
         if spec.kind != "adventure":
             return spec.source
         from kibitz.games.adventure.library import find_again
@@ -213,7 +215,7 @@ class Launcher:
         seed = random.randrange(1, 10**6) if wishes.seed is None else wishes.seed
         if wishes.outside:
             spec = outsiders.outside_spec(wishes.outside, seed)
-            outsiders.vouch(self.settings.home, spec)
+            vouch(self.settings.home, spec)
         elif matches.is_match(game):
             spec = matches.match_spec(game, wishes.match, self.settings.sc2path, seed)
         elif game == WORKSHOP and wishes.design:
@@ -238,6 +240,7 @@ class Launcher:
             wishes.name,
             wishes.playbook,
         )
+        self.models.name(request.options.embedder)
         check_new(request, wishes.plan)  # Before any download, and before a server is started.
         model = self._model(model or request.options.model, agree, wishes)
         if spec.kind == villages.NAME or request.options.recall:
@@ -294,17 +297,19 @@ class Launcher:
             stored = describe(opened, wishes.branch).model
             spec = spec_of(opened)
             if wishes.outside:
-                if wishes.outside.keys() != {spec.kind}:
-                    raise BadInput("That is another kind of game", f"The save is of: {spec.kind}.")
-                spec = replace(spec, source=wishes.outside[spec.kind])
-                outsiders.vouch(self.settings.home, spec)
+                spec = outsiders.named_again(self.settings.home, spec, wishes.outside)
             source = (
                 fitting_source(spec, wishes.source) if wishes.source else self.source_today(spec)
             )
-        model = self._model(model if switch else stored or model, agree, wishes)
+        self.models.name(wishes.changes.get("embedder", ""))
+        if switch or not stored:
+            model = self._model(model, agree, wishes)
+        else:
+            model = self.models.ready_stored(stored, agree) if wishes.needs_model else stored
         changes = {**wishes.changes, "model": model}
+        memories = self.settings.memories
         return self._launch(
-            OldGame(path, self.settings.memories, changes, wishes.playbook, wishes.branch, source),
+            OldGame(path, memories, changes, wishes.playbook, wishes.branch, source, spec.options),
             wishes,
         )
 

@@ -5,12 +5,13 @@ from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
+from kibitz.app.vouching import vouch
 from kibitz.games.errors import BadGame
 from kibitz.games.protocol import GameSpec
 from kibitz.games.starcraft.install import Install, find_install, install_at
 from kibitz.games.starcraft.maps import choose_map
 from kibitz.games.starcraft.names import squashed
-from kibitz.games.starcraft.rules import ARENA, KIND, MatchRules, address_of, is_address
+from kibitz.games.starcraft.rules import ARENA, KIND, MatchRules, address_of
 from kibitz.saves.errors import BadInput
 
 FLAGS = ("level", "map", "opponent_race", "realtime", "interval", "arena", "sc2_url")
@@ -60,12 +61,23 @@ def match_spec(game: str, asked: Mapping[str, Any], sc2path: Path | None, seed: 
     return GameSpec(KIND, source, seed, options=asdict(rules))
 
 
-def source_today(source: str, sc2path: Path | None) -> str:
-    """The game may be installed elsewhere by now."""
-    if source == ARENA or is_address(source):
-        return source
-    install = installed(sc2path)
-    return str(install.folder) if install else source
+def vouch_for_address(home: Path, given: str) -> None:
+    vouch(home, GameSpec(KIND, address_of(given), 0))
+
+
+def install_for(spec: GameSpec, sc2path: Path | None) -> str:
+    """The user's own. A save's folder and map are never started: either may be anything."""
+    if (install := installed(sc2path)) is None:
+        raise BadInput(
+            "StarCraft II was not found",
+            "This match was played in the real game. Set SC2PATH to its folder, or give --sc2-url.",
+        )
+    played = MatchRules.of(spec.options, spec.source).map
+    if played not in (maps := install.maps()):
+        folder = str(install.maps_folder)
+        advice = f"It has {choose_map(played, maps, folder)}."
+        raise BadGame("No such map", f"The match needs {played!r} in {folder}. {advice}")
+    return str(install.folder)
 
 
 def maps_of(address: str | None, sc2path: Path | None) -> list[str]:

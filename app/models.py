@@ -29,6 +29,11 @@ class Models:
         self._settings = settings
         self._lock = Lock()
         self._minilm = settings.home / "embeddings" / MINILM
+        self._named = {settings.options.model, settings.options.embedder}
+
+    def name(self, model: str) -> None:
+        """Say that it is the user who wants this model, and not a save."""
+        self._named.add(model)
 
     @cached_property
     def _ollama(self) -> "Ollama":
@@ -48,7 +53,7 @@ class Models:
             return None
         from kibitz.app.served import Served
 
-        return Served(self._settings.server, self._settings.patience)
+        return Served(self._settings.server, self._settings.patience, self._named)
 
     def close(self) -> None:
         if "_ollama" in vars(self):
@@ -62,7 +67,7 @@ class Models:
         if self.served:
             return await self.served.connect()
         url = await asyncio.to_thread(self.ollama.connect)
-        return OllamaChat(url, patience=self._settings.patience)
+        return OllamaChat(url, patience=self._settings.patience, named=self._named)
 
     def _on_the_server(self) -> str:
         """The embedding model of a server that is running or can be started, if it has one."""
@@ -121,7 +126,23 @@ class Models:
             self.ollama.connect()
         return self.ollama
 
+    def ready_stored(self, name: str, agree: Agree) -> str:
+        """A save's model is never fetched: its name may hold any registry's address."""
+        if name == NO_MODEL or name in self._named:
+            return self.ready(name, agree)
+        if self.served:
+            return self.served.ready(name, self._settings.recalled("model"))
+        self.start(agree)
+        if not self._known_to_server(name):
+            raise NoSuchModel(
+                "The save's model is not installed",
+                f"It was played with {name!r}. Resume it with --model and that name to get it, "
+                "or with another.",
+            )
+        return name
+
     def ready(self, name: str, agree: Agree) -> str:
+        self.name(name)
         if name == NO_MODEL:
             return name
         if self.served:

@@ -1,17 +1,15 @@
-"""The flags of a game that is another program, and which of those the user has vouched for."""
+"""The flags of a game that is another program."""
 
-import hashlib
-import json
 from collections.abc import Mapping
-from dataclasses import asdict, fields
+from dataclasses import asdict, fields, replace
 from pathlib import Path
 from typing import Any
 
 from kibitz.app import extras
+from kibitz.app.vouching import is_vouched, vouch
 from kibitz.games.outside.terms import EXEC, KINDS, WINDOW, Terms
 from kibitz.games.protocol import GameSpec
 from kibitz.saves.errors import BadInput
-from kibitz.saves.textfile import write_text
 
 FLAGS = (*KINDS, *(each.name for each in fields(Terms) if each.name != "folder"))
 
@@ -34,24 +32,13 @@ def outside_spec(asked: Mapping[str, Any], seed: int) -> GameSpec:
     return GameSpec(kind, asked[kind], seed, options=asdict(Terms(**terms, folder=folder)))
 
 
-def _mark(home: Path, spec: GameSpec) -> Path:
-    said = json.dumps([spec.kind, spec.source, spec.options], sort_keys=True)
-    return home / "vouched" / hashlib.sha256(said.encode()).hexdigest()
-
-
-def vouch(home: Path, spec: GameSpec) -> None:
-    write_text(_mark(home, spec), f"--{spec.kind} {spec.source}\n")
-
-
-def vouched_source(home: Path, spec: GameSpec) -> str:
-    """A save is data. One from elsewhere must not start a program, or type into a window."""
-    if not _mark(home, spec).exists():
-        terms = Terms.of(spec)
-        deed = f"run {spec.source!r} in {terms.folder}"
-        deed = deed if spec.kind == EXEC else f"type into the window {spec.source!r}"
-        deed += f", with the line {terms.score_command!r}" * bool(terms.score_command)
-        raise BadInput(
-            "That save is from elsewhere",
-            f"It would {deed}. If you trust that, resume it with --{spec.kind} and that text.",
-        )
-    return spec.source
+def named_again(home: Path, spec: GameSpec, asked: Mapping[str, Any]) -> GameSpec:
+    """A save's game, with the program or window that the user now names for it."""
+    if asked.keys() != {spec.kind}:
+        raise BadInput("That is another kind of game", f"The save is of: {spec.kind}.")
+    named = replace(spec, source=asked[spec.kind])
+    if spec.kind == EXEC and not is_vouched(home, spec):
+        # The folder decides what `./game` is, so a stranger does not choose it.
+        named = replace(named, options={**spec.options, "folder": str(Path.cwd())})
+    vouch(home, named)
+    return named

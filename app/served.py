@@ -1,7 +1,7 @@
 """The models of the server that --server names. Kibitz starts nothing there, and downloads none."""
 
 import asyncio
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Container
 from contextlib import asynccontextmanager
 from typing import TypeVar
 
@@ -23,7 +23,8 @@ async def _closing(server: Server) -> AsyncIterator[Server]:
 
 
 class Served:
-    def __init__(self, address: str, patience: float | None) -> None:
+    def __init__(self, address: str, patience: float | None, named: Container[str]) -> None:
+        self._named = named
         self.url, self._patience = parse_server(address), patience
         self.where = without_password(self.url)
         self._is_ollama: bool | None = None
@@ -33,7 +34,12 @@ class Served:
             async with _closing(OpenAIChat(self.url, patience=self._patience)) as server:
                 self._is_ollama = await server.is_ollama()
         if self._is_ollama:
-            return OllamaChat(self.url.removesuffix("/v1"), patience=self._patience, key=SERVER_KEY)
+            return OllamaChat(
+                self.url.removesuffix("/v1"),
+                patience=self._patience,
+                key=SERVER_KEY,
+                named=self._named,
+            )
         return OpenAIChat(self.url, patience=self._patience)
 
     def names(self) -> list[str]:

@@ -20,6 +20,7 @@ from kibitz.saves.timeline import Timeline
 SUFFIX = ".db"
 MEMORY_SUFFIX = ".memory.md"
 PLAYBOOK_SUFFIX = ".playbook.yaml"
+MINDS_SUFFIX = ".minds"
 _NAME = re.compile(r"\w[\w .+-]{0,79}")
 
 
@@ -52,8 +53,8 @@ class Save:
         lock = _lock(path)
         try:
             new_path(folder, name)  # Another Kibitz may have made it before the lock was ours.
-            for leftover in map(path.with_suffix, (SUFFIX, MEMORY_SUFFIX, PLAYBOOK_SUFFIX)):
-                leftover.unlink(missing_ok=True)
+            path.unlink(missing_ok=True)
+            set_leftovers_aside(path)
         except BaseException:
             lock.release()
             raise
@@ -127,6 +128,14 @@ def new_path(folder: Path, name: str) -> Path:
             f"Go on with `kibitz resume {path.stem}`, or choose another name.",
         )
     return path
+
+
+def set_leftovers_aside(path: Path) -> None:
+    """Files of a deleted save would be read as edits to a new one. A person may have made them."""
+    for leftover in map(path.with_suffix, (MEMORY_SUFFIX, PLAYBOOK_SUFFIX, MINDS_SUFFIX)):
+        if leftover.exists():
+            names = (leftover.with_name(f"{leftover.name}.old-{number}") for number in count(1))
+            leftover.rename(next(name for name in names if not name.exists()))
 
 
 def _never_began(path: Path) -> bool:

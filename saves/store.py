@@ -4,7 +4,7 @@ import hashlib
 import sqlite3
 import zlib
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -47,8 +47,10 @@ class Store:
                 f"{self.path} has format {version}, and this Kibitz reads up to {newest}. "
                 "Upgrade Kibitz to open it. The file was not changed.",
             )
-        # With a write-ahead log, a commit survives the death of the process without a disk flush.
-        self.run("PRAGMA synchronous = NORMAL")
+        # A commit waits for the disk. On macOS only `fullfsync` gets past the drive's own cache.
+        self.run("PRAGMA synchronous = FULL")
+        self.run("PRAGMA fullfsync = ON")
+        self._gather()
         if version < newest:
             from sqlite_utils import Database  # Slow to import, so not for every look at a save.
 
@@ -60,6 +62,11 @@ class Store:
                 self.run(f"PRAGMA application_id = {self.schema.application_id}")
                 self.run(f"PRAGMA user_version = {newest}")
 
+    def _gather(self) -> None:
+        """Move the log into the file. SQLite itself waits until the last reader has closed."""
+        with suppress(sqlite3.Error):  # The log keeps what cannot be moved now.
+            self._connection.execute("PRAGMA wal_checkpoint(PASSIVE)").fetchall()
+
     def _version(self) -> int:
         return int(self.one("PRAGMA user_version")[0])
 
@@ -69,6 +76,7 @@ class Store:
             raise self.damaged(" ".join(verdict.split()))
 
     def close(self) -> None:
+        self._gather()
         self._connection.close()
 
     def damaged(self, cause: str) -> BadInput:

@@ -57,7 +57,10 @@ def write_text(path: Path, text: str | bytes, unless: Callable[[], bool] = lambd
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         try:
-            draft.write_bytes(text if isinstance(text, bytes) else text.encode())
+            with draft.open("wb") as file:
+                file.write(text if isinstance(text, bytes) else text.encode())
+                file.flush()
+                os.fsync(file.fileno())  # Or a power cut could leave it empty, like an edit.
             if unless():
                 return False
             draft.replace(path)

@@ -46,7 +46,8 @@ class Archive:
         if scene.dark or any(map(scene.get, ("died", "fight", "asked", "lost", "revived"))):
             return
         standing, old = self._standing(), kept.get(scene.room)
-        if standing > old["standing"] if old else len(kept) < _MOST_KEPT:
+        closed = old and not self._course.stake.allows(*old["at"])
+        if closed or (standing > old["standing"] if old else len(kept) < _MOST_KEPT):
             entry = {"standing": standing, "at": [self._course.branch_id, number]}
             self._state.set((_ARCHIVE, "turns", scene.room), entry | {"age": age})
 
@@ -57,6 +58,8 @@ class Archive:
         """Each kept room, with how its turn compares with the present one."""
         now = self._standing()
         for key, entry in self._get("turns", {}).items():
+            if not self._course.stake.allows(*entry["at"]):
+                continue
             share = 1.0 if entry["standing"][:3] >= now[:3] else _POORER
             if entry["age"] > self._get("lifespan", math.inf) - 2 * TRY_TURNS:
                 share *= _POORER**2
@@ -76,7 +79,7 @@ class Archive:
             depth = 2 * last["depth"]
         if scene.get("died") and scene.get("overdue"):
             depth = max(2 * depth, TRY_TURNS)
-        if depth > min(head, _DEEPEST):
+        if depth > min(head - self._course.stake.number, _DEEPEST):
             return None
         fate = "killed" if scene.get("died") else "lost"
         why = "That was fatal." if fate == "killed" else "That lost something for nothing."
@@ -88,8 +91,8 @@ class Archive:
         trial = self._get("trial")
         if not trial or "room" not in trial or len(trial["tries"]) >= TRIES:
             return None
-        last = trial["tries"][-1]
-        if last["turns"] < TRY_TURNS or _has_led_on(last):
+        last, is_open = trial["tries"][-1], self._course.stake.allows(*trial["at"])
+        if last["turns"] < TRY_TURNS or _has_led_on(last) or not is_open:
             return None
         why = f"That try found nothing. Try {len(trial['tries']) + 1} of {TRIES} follows."
         return Back(trial["at"][0], trial["at"][1], {"room": trial["room"]}), why

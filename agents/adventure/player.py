@@ -33,6 +33,7 @@ from kibitz.agents.protocol import (
     Decision,
     Seat,
 )
+from kibitz.games.adventure.commands import Housekeeping
 from kibitz.games.adventure.game import Adventure
 from kibitz.games.protocol import Action, Observation
 from kibitz.saves.plaintext import one_line
@@ -79,6 +80,7 @@ class Player(Agent):
     def __init__(self, seat: Seat) -> None:
         self.seat = seat
         self._vocabulary = cast(Adventure, seat.game).vocabulary
+        self._housekeeping = Housekeeping(self._vocabulary)
         self.wits = Wits(seat, may_rewind=self.follows_playbook and "rewind" in seat.options.aids)
         self.scene = self.wits.scene
         self.history = History(seat.state)
@@ -184,6 +186,8 @@ class Player(Agent):
 
     def _action(self, action: object, reasoning: str, now: Situation) -> Decision:
         command = self.free.check(action, now.menu, self._next_turn)
+        if self.seat.course.stake.in_this_life and "restart" in self._housekeeping.kinds(command):
+            raise BadReply("a restart would lose what the person watching has played")
         return Decision((Action(command),), MODEL, reasoning)
 
     @property

@@ -14,7 +14,7 @@ from kibitz.agents.adventure.menu import Menu
 from kibitz.agents.adventure.scene import Scene
 from kibitz.agents.adventure.skills import Skills
 from kibitz.agents.adventure.walking import Walker
-from kibitz.agents.protocol import SKILL, Back
+from kibitz.agents.protocol import SKILL, Back, Course
 
 SURE = 2.0
 """The worth of points that are known to be there."""
@@ -40,10 +40,21 @@ class Prospect:
 
 class Prospects:
     def __init__(
-        self, scene: Scene, menu: Menu, walker: Walker, skills: Skills, archive: Archive | None
+        self,
+        scene: Scene,
+        menu: Menu,
+        walker: Walker,
+        skills: Skills,
+        archive: Archive | None,
+        course: Course,
     ) -> None:
+        self._course = course
         self._scene, self._menu, self._walker = scene, menu, walker
         self._skills, self._archive = skills, archive
+
+    @property
+    def may_restart(self) -> bool:
+        return not self._course.stake.in_this_life
 
     def all(self, to_beat: float = 0.0) -> list[Prospect]:
         """The best first. Those that cannot be worth more than `to_beat` may be left out."""
@@ -118,7 +129,7 @@ class Prospects:
     ) -> Iterator[Prospect]:
         scene, lore = self._scene, self._scene.lore
         age = lore.clock - scene.get("born", 0)
-        if age < _RESTART_TURNS * (1 + lore.get("idle_lives", 0)):
+        if age < _RESTART_TURNS * (1 + lore.get("idle_lives", 0)) or not self.may_restart:
             return
         points = sum(skill["points"] for skill in self._skills.all.values())
         if points > max(lore.get("best", 0) - lore.get("first_score", 0), lore.get("aimed_at", 0)):

@@ -74,7 +74,7 @@ class Scouting:
             return []
         onward = [route for route in findings.onward if len(route.commands) > len(line) - 1]
         routes = onward[:2] + [findings.best] * (findings.best.score > self._best(onward))
-        return [self._prospect(route, line) for route in routes]
+        return [found for route in routes if (found := self._prospect(route, line))]
 
     def _best(self, routes: Sequence[Route]) -> int:
         return max([self._scene.lore.get("best", 0), *(route.score for route in routes)])
@@ -85,23 +85,28 @@ class Scouting:
         if not self._is_available or clock < self._state.get(_NEXT, 0):
             return None
         line, steps = self._line(), self._state.get(_STEPS, 0) // 4
-        findings = await self._search(line, min(max(steps, SHORTEST), LONGEST), (), onward=False)
-        if findings is not None and findings.best.score > self._best(()):
-            return self._prospect(findings.best, line)
+        onward = self._seat.course.stake.in_this_life
+        findings = await self._search(line, min(max(steps, SHORTEST), LONGEST), (), onward=onward)
+        to_beat = self._scene.score if onward else self._best(())
+        for route in [findings.best, *findings.onward * onward] if findings else ():
+            if route.score > to_beat and (found := self._prospect(route, line)):
+                return found
         self._state.set(_NEXT, clock + _BETWEEN_TURNS)
         return None
 
     def _line(self) -> list[tuple[int, str]]:
         """The turn at which the story last began, then each turn since that the story took."""
         line: list[tuple[int, str]] = []
+        vocabulary = cast(Adventure, self._seat.game).vocabulary
         for turn in self._seat.course.turns_from(self._scene.get("began", 0)):
             if turn.number == 0 or turn.observation["restarted"]:
                 line = [(turn.number, "")]
             elif not turn.observation["refused"]:
-                line.append((turn.number, clean(turn.action)))
+                line.append((turn.number, clean(turn.action, vocabulary)))
         return line
 
-    def _prospect(self, route: Route, line: list[tuple[int, str]]) -> Prospect:
+    def _prospect(self, route: Route, line: list[tuple[int, str]]) -> Prospect | None:
+        """None if the way there undoes a person's turn."""
         played = [command for _, command in line[1:]]
         pairs = enumerate(zip(played, route.commands, strict=False))
         shared = next(
@@ -111,6 +116,10 @@ class Scouting:
         commands, back = list(route.commands[shared:]), None
         if shared < len(played) and ("rewind" not in self._seat.options.aids or not commands):
             commands = [RESTART.text, *route.commands]
+        stake = self._seat.course.stake
+        restarts = commands[:1] == [RESTART.text]
+        if stake.in_this_life and (restarts or line[shared][0] < stake.number):
+            return None
         gain = route.score - self._scene.score
         prize = "the end" if route.won else f"{gain:+d} points" if gain else "a new room"
         why = f"The scout found a way to {prize}, at {route.place or 'an unnamed place'}."

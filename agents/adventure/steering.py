@@ -41,7 +41,7 @@ class Steering:
         found = archive and (archive.undoing(number - 1) or archive.next_try())
         if found:
             return _going_back(*found)
-        if scene.get("revived"):
+        if scene.get("revived") and self._wits.prospects.may_restart:
             return Prospect(RESTART.text, URGENT, "After a death, a new life loses less.")
         return None
 

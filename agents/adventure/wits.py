@@ -33,7 +33,9 @@ class Wits:
         self.skills = Skills(scene, self.walker)
         self.errands = Errands(scene, self.walker)
         self.archive = Archive(scene, seat.course) if may_rewind else None
-        self.prospects = Prospects(scene, self.menu, self.walker, self.skills, self.archive)
+        self.prospects = Prospects(
+            scene, self.menu, self.walker, self.skills, self.archive, seat.course
+        )
 
     def options(self) -> list[Option]:
         """All that could be typed here, the best first."""

@@ -41,6 +41,7 @@ class Generalist(Agent):
     def __init__(self, seat: Seat) -> None:
         self.seat, self._tactics, info = seat, seat.tactics, seat.game.info
         language = language_of(info.scenery.get("language", "eng"))
+        self._leaving = {*(language.leaving.split() if language else ()), "restart"} - {"exit"}
         self._experience, self._history = Experience(seat.state, language), History(seat.state)
         self._diary = Diary(seat)
         playbook = playbook_prompt(seat.tactics.playbook, remembers=seat.tactics.remembers)
@@ -122,6 +123,8 @@ class Generalist(Agent):
                 raise BadReply(f'"{one_line(text, 40)}" is not on the menu')
             if len(text) > _LONGEST or not any(map(str.isalnum, text)):
                 raise BadReply('"action" must be one short command')
+            if self.seat.course.stake.in_this_life and text.lower().split()[0] in self._leaving:
+                raise BadReply("that could lose what the person watching has played")
         if (text := listed.get(text.lower(), text)) in self.seat.state.get(_REJECTED, ()):
             raise BadReply(f'the person watching has just rejected "{text}"')
         transition = self._tactics.read_transition(reply.get("tactic"), reasoning, facts)

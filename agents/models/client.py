@@ -5,7 +5,7 @@ client under it spends half of a turn's own time on a reply's chunks. So this us
 """
 
 import re
-from collections.abc import AsyncGenerator, Iterator, Mapping, Sequence
+from collections.abc import AsyncGenerator, Container, Iterator, Mapping, Sequence
 from contextlib import AbstractAsyncContextManager, aclosing, contextmanager
 from dataclasses import replace
 from typing import Any
@@ -13,7 +13,7 @@ from typing import Any
 import aiohttp
 
 from kibitz.agents.models.chat import ModelCard, OnText, Reply, Request
-from kibitz.agents.models.errors import ModelError
+from kibitz.agents.models.errors import ModelError, NoSuchModel
 from kibitz.agents.models.faults import OllamaFaults
 from kibitz.agents.models.host import is_nearby
 from kibitz.agents.models.keys import OLLAMA_KEY, authorization
@@ -37,6 +37,10 @@ class _CannotRender(ModelError):
     pass
 
 
+def is_cloud(model: str) -> bool:
+    return model.strip().lower().endswith((":cloud", "-cloud"))
+
+
 class OllamaChat:
     """A `ChatServer`. Its connections belong to the event loop that first uses it.
 
@@ -51,7 +55,10 @@ class OllamaChat:
         patience: float | None = None,
         waits: Waits | None = None,
         key: str = OLLAMA_KEY,
+        named: Container[str] | None = None,
     ) -> None:
+        """With `named`, any other model that Ollama would pass on to its cloud is refused."""
+        self._named = named
         self._waits = waits or Waits.of(patience)
         self._url, self._key, self._faults = url, key, OllamaFaults(url, key)
         self._release: tuple[int, ...] | None = None
@@ -61,6 +68,13 @@ class OllamaChat:
     def _request(
         self, method: str, path: str, body: object = None, seconds: float | None = None
     ) -> AbstractAsyncContextManager[aiohttp.ClientResponse]:
+        model = body.get("model", "") if isinstance(body, dict) else ""
+        if self._named is not None and model not in self._named and is_cloud(model):
+            raise NoSuchModel(
+                "That model is not local",
+                f"Ollama would send the game to its cloud for {model!r}. To allow it, name it "
+                "with --model.",
+            )
         if self._session is None:
             self._session = aiohttp.ClientSession(
                 cookie_jar=aiohttp.DummyCookieJar(),

@@ -14,6 +14,7 @@ from kibitz.agents.runner.breakpoints import MOST, Breakpoints, parse_breakpoint
 from kibitz.agents.runner.playthrough import Playthrough
 from kibitz.agents.runner.rewinding import Keep, rewind
 from kibitz.agents.runner.seating import PLAYBOOK, check_restorable
+from kibitz.agents.runner.stake import WouldUndo
 from kibitz.agents.runner.what_if import Try, ask_again
 from kibitz.saves.errors import BadInput
 from kibitz.saves.memory.text import Memory
@@ -119,6 +120,8 @@ class Debugger:
         """The agent's own rewind. The calls that chose it go with the next turn."""
         play, back, branches = self._play, decision.back, self._timeline.branches
         assert back is not None
+        if not play.stake.allows(back.branch, back.number):
+            raise WouldUndo
         calls, play.calls = play.calls, []
         with play.stored():
             with play.between_turns(even_within=True):

@@ -1,7 +1,7 @@
 """Keeping a save in step with the files that a person may edit while it is played."""
 
 from collections.abc import Callable, Iterator
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 
 from kibitz.agents.playbook.reading import read_playbook
 from kibitz.agents.runner import events
@@ -21,6 +21,8 @@ class FileWatch:
         self._emit = emit
         self._reported: set[str] = set()
         source = play.save.store.meta(SOURCE)
+        if source and PureWindowsPath(source).drive.startswith("\\"):
+            source = None  # To look at a network share is to contact the host that a save names.
         self._playbooks = {"own": play.save.playbook_path} | (
             {"source": Path(source)} if source else {}
         )

@@ -11,6 +11,7 @@ from kibitz.agents.runner.opening import digest
 from kibitz.agents.runner.playthrough import Playthrough
 from kibitz.saves.errors import KibitzError
 from kibitz.saves.memory.text import MAX_BYTES, check_size
+from kibitz.saves.save import MINDS_SUFFIX
 from kibitz.saves.textfile import Signature, being_written, read_text, signature, write_text
 from kibitz.saves.turn import Remark
 
@@ -32,7 +33,7 @@ def rewrite(play: Playthrough, mind: Mind, part: str, text: str, origin: str) ->
 class MindFiles:
     def __init__(self, play: Playthrough) -> None:
         self._play = play
-        self._folder = play.save.path.with_suffix(".minds")
+        self._folder = play.save.path.with_suffix(MINDS_SUFFIX)
         self._known: dict[Path, tuple[Signature, str]] = {}
         """How each file was when it was last looked at, and the mind's text then."""
 
@@ -40,6 +41,8 @@ class MindFiles:
         for mind in minds_in(self._play.state):
             for part in (part for part in FILES if mind.get(part) is not None):
                 path = self._folder / (mind.name + FILES[part])
+                if path.parent != self._folder:
+                    raise self._play.save.store.damaged(f"{mind.name!r} is no character's name")
                 if self._known.get(path) == (
                     found := signature(path),
                     mind.get(part),

@@ -85,7 +85,9 @@ def _game_memory(folder: Path | None, game: Game, stack: ExitStack) -> GameMemor
 def _old_table(request: OldGame, plan: Plan, stack: ExitStack) -> Table:
     save = stack.enter_context(Save.write(request.save))
     stored = spec_of(save)
-    spec = replace(stored, source=request.source or stored.source)
+    spec = replace(
+        stored, source=request.source or stored.source, options=request.terms or stored.options
+    )
     game = open_game(spec)
     stack.callback(game.close)
     branches = save.timeline.branches

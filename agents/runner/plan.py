@@ -30,6 +30,8 @@ class OldGame:
     branch: str | None = None
     source: str = ""
     """Where the game is now, if it has moved."""
+    terms: Mapping[str, Any] = field(default_factory=dict)
+    """The options of its spec, if they are not the stored ones."""
 
 
 @dataclass(frozen=True)

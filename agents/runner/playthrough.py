@@ -13,10 +13,11 @@ from kibitz.agents.models.cache import CacheMeter
 from kibitz.agents.models.chat import Channel
 from kibitz.agents.options import Options
 from kibitz.agents.playbook.reading import parse_playbook
-from kibitz.agents.protocol import HUMAN, REOPENED, Decision, Search
+from kibitz.agents.protocol import HUMAN, REOPENED, Decision, Search, Stake
 from kibitz.agents.runner import events, seating, totals
 from kibitz.agents.runner.opening import Table
 from kibitz.agents.runner.seating import OPTIONS, PLAYBOOK
+from kibitz.agents.runner.stake import WouldUndo, stake_after, stake_at
 from kibitz.agents.runner.stops import Stops
 from kibitz.games.protocol import Peopled, Restores
 from kibitz.saves.errors import BadInput
@@ -56,6 +57,7 @@ class Playthrough:
         self._told: list[events.Event] = []
         """Events that wait for the transaction to commit."""
         self.time_left: Callable[[], float] = lambda: math.inf
+        self.stake = Stake()
         self.stale = False
         """A write failed, so what is in memory is ahead of the save: `load` before going on."""
 
@@ -74,6 +76,7 @@ class Playthrough:
         self.stale = True
         self.branch = self._timeline.branches.current()
         self.head = self._timeline.turn(self.branch, self.branch.head)
+        self.stake = stake_at(self._timeline, self.branch, self.branch.head)
         self.pending = self._timeline.pending(self.branch)
         self.state = self._timeline.state(self.branch)
         self.notebook.go_to(self.branch.memory)
@@ -166,6 +169,10 @@ class Playthrough:
         game, seated, number = self.table.game, self.seated, self.number
         if decision.by == HUMAN:
             self._choosing()
+        may_restart = decision.by == HUMAN or not self.stake.in_this_life
+        # With no snapshot, a restart cannot be taken back.
+        if self.head.done and not may_restart and game.info.restores is not Restores.SNAPSHOT:
+            raise WouldUndo
         began = time.perf_counter()
         with self.stored():
             before = game.observe()
@@ -174,6 +181,8 @@ class Playthrough:
                 actor = self._peopled.played
             result = game.act(decision.actions)
             acted = time.perf_counter()
+            if result.restarted and not may_restart:
+                raise WouldUndo
             if seated.agent.follows_playbook and decision.by != HUMAN and not decision.aside:
                 seated.tactics.advance(number, decision.transition, decision.variables)
                 self.pending.transitions += filter(None, [decision.transition])
@@ -219,6 +228,7 @@ class Playthrough:
             remarks=tuple(self.pending.remarks),
             memory=self.notebook.version.id,
             memory_seen=memory_seen,
+            edition=self.table.spec.edition,
         )
         totals.count_turn(self.state, turn, shown.options.aids, self.branch.id)
         snapshot = self.table.game.snapshot()
@@ -226,6 +236,7 @@ class Playthrough:
             self.branch, turn, snapshot, self.state, parent=parent, prelude=prelude
         )
         self.branch = replace(self.branch, head=turn.number, memory=turn.memory)
+        self.stake = stake_after(self.stake, self.head)
         self.state.events.clear()
         self.pending, self._model_seconds = Pending(), 0.0
 

@@ -24,6 +24,7 @@ from kibitz.agents.runner.mind_files import change_mind
 from kibitz.agents.runner.opening import open_table
 from kibitz.agents.runner.plan import NewGame, OldGame, Plan
 from kibitz.agents.runner.playthrough import Playthrough
+from kibitz.agents.runner.stake import WouldUndo
 from kibitz.agents.runner.stops import Stops
 from kibitz.games.protocol import IN_ITS_PLACE, Action
 from kibitz.saves.errors import BadInput
@@ -232,10 +233,16 @@ class Runner:
             await self._interrupt()
 
     def _take_turn(self, decision: Decision) -> None:
-        if decision.back:
-            self._debugger.go_back(decision, self._thought_for)
+        try:
+            if decision.back:
+                self._debugger.go_back(decision, self._thought_for)
+                return
+            turn = self.play.play(decision, 0.0 if decision.by == HUMAN else self._thought_for)
+        except WouldUndo:
+            if self.play.stale:
+                self.play.load()
+            self._finish(WouldUndo.words)
             return
-        turn = self.play.play(decision, 0.0 if decision.by == HUMAN else self._thought_for)
         self._last_turn_at = time.monotonic()
         self._limits.turns_left -= decision.by == HUMAN or not self._plan.only_commands
         if self._mode is Mode.HUMAN and decision.by != HUMAN:

@@ -13,6 +13,7 @@ from kibitz.agents.protocol import Decision
 from kibitz.agents.runner import totals
 from kibitz.agents.runner.commands import WhatIf
 from kibitz.agents.runner.seating import OPTIONS, playbook_of, restore_game, seat, spec_of
+from kibitz.agents.runner.stake import stake_at
 from kibitz.agents.runner.wings import Still, Wings
 from kibitz.games.protocol import Clocked
 from kibitz.games.registry import open_game
@@ -44,6 +45,7 @@ class Try(Wings):
 
     def __post_init__(self) -> None:
         self.branch_id = self.branch.id
+        self.stake = stake_at(self.save.timeline, self.branch, self.turn.number - 1)
 
     def turns_from(self, number: int) -> Iterator[Turn]:
         return self.save.timeline.turns(self.branch, number, self.turn.number - 1)

@@ -7,7 +7,7 @@ from kibitz.agents.models.asker import Asker, Line
 from kibitz.agents.models.budget import Budget
 from kibitz.agents.models.chat import Channel
 from kibitz.agents.options import Options
-from kibitz.agents.protocol import Search
+from kibitz.agents.protocol import Search, Stake
 from kibitz.games.protocol import Action, GameInfo, Legal, Observation
 from kibitz.saves.memory.text import Memory
 from kibitz.saves.save import Save
@@ -20,6 +20,7 @@ class Wings:
 
     branch_id = 0
     seconds_left = math.inf
+    stake = Stake()
 
     def __init__(self, memory: Memory) -> None:
         self.memory = memory

@@ -1,21 +1,21 @@
 """A run's save, copied among the user's own, so that debugging it leaves the bench as it was."""
 
+import re
 from itertools import count
 from pathlib import Path
 
-from kibitz.saves.save import MEMORY_SUFFIX, PLAYBOOK_SUFFIX, SUFFIX, Save
+from kibitz.saves.save import SUFFIX, Save, set_leftovers_aside
 from kibitz.saves.textfile import make_folder
 
 
 def copy_save(path: Path, saves: Path) -> Path:
     with Save.read(path) as save:
         spec = save.about("spec")
-        stem = f"{save.about('game')['key']}-bench-seed{spec['seed']}"
+        stem = re.sub(r"[^\w-]", "", f"{save.about('game')['key']}-bench-seed{spec['seed']}")
         make_folder(saves)
         names = (saves / f"{stem}-{number}{SUFFIX}" for number in count(1))
         copy = next(name for name in names if not name.exists())
-        for leftover in (MEMORY_SUFFIX, PLAYBOOK_SUFFIX):  # They would be read as edits.
-            copy.with_suffix(leftover).unlink(missing_ok=True)
+        set_leftovers_aside(copy)
         save.store.run("VACUUM INTO ?", [str(copy)])
     with Save.write(copy) as save:
         save.store.run("PRAGMA journal_mode = WAL")

@@ -146,3 +146,4 @@ def add_output_flags(command: ArgumentParser) -> None:
         const=True,
         help="print one JSON object a line; with FILE, write one JSON document there instead",
     )
+    flag("--force", action="store_true", help="replace FILE if it exists")

@@ -13,6 +13,7 @@ from kibitz.app import matches
 from kibitz.app.bench.folder import INPUTS, code_digest
 from kibitz.app.bench.sitting import Sitting
 from kibitz.app.settings import load_settings
+from kibitz.games.starcraft.rules import ARENA, is_address
 from kibitz.saves.save import Save
 from kibitz.saves.textfile import storage_error
 from kibitz.screens.results.runs import Bench, Result, Run
@@ -63,8 +64,9 @@ def play_here(text: str, story: bytes, files: Files) -> tuple[str, Files, bool]:
         if story:
             source = str(bench.folder / INPUTS / Path(source).name)
             Path(source).write_bytes(story)
-        elif run.story.level:
-            source = matches.source_today(source, load_settings().sc2path)
+        elif run.story.level and source != ARENA and not is_address(source):
+            install = matches.installed(load_settings().sc2path)
+            source = str(install.folder) if install else source
         put_files(bench, run, files)
         here, ended = replace(run, story=replace(run.story, source=source)), Event()
         sitting = Sitting(bench, here, 1, order["server"], lambda _: ended.set())

@@ -16,12 +16,13 @@ from kibitz.app.terminal import print_json, say, table_lines
 from kibitz.games.starcraft.rules import ARENA
 from kibitz.saves.errors import BadInput
 from kibitz.saves.plaintext import one_line
-from kibitz.saves.textfile import write_text
+from kibitz.saves.textfile import check_target, write_text
 from kibitz.screens.results.matches import LEGEND, match_tables
 from kibitz.screens.results.runs import Bench, Budget, Player, Run
 from kibitz.screens.results.scores import Row, rows_of
 from kibitz.screens.results.table import table
 
+CSV, JSON = "results.csv", "results.json"
 _FROM_SUMMARY = (
     *("score", "deaths", "rewinds", "scout_steps", "scout_seconds"),
     *("model_calls", "model_seconds", "seconds", "ended"),
@@ -35,6 +36,7 @@ class Outputs:
     lines: bool
     csv: Path | None
     json: Path | None
+    force: bool
 
     @classmethod
     def of(cls, arguments: Namespace) -> "Outputs":
@@ -43,12 +45,18 @@ class Outputs:
         files = [writable(name) if isinstance(name, str) else None for name in given]
         if files[0] and files[0] == files[1]:
             raise BadInput("Cannot write the results", "--csv and --json name the same file.")
-        return cls(arguments.json is True, *files)
+        return cls(arguments.json is True, files[0], files[1], arguments.force)
 
     def spare(self, inputs: Iterable[str]) -> None:
         for name in inputs:
             if Path(name).resolve() in (self.csv, self.json):
                 raise BadInput("Cannot write the results", f"They would replace {name}.")
+
+    def check(self, folder: Path) -> None:
+        """A file may be replaced unasked only if it holds what this bench last wrote."""
+        for path, own in ((self.csv, folder / CSV), (self.json, folder / JSON)):
+            if path and not self.force and not _holds(path, own):
+                check_target(path, "Add --force to replace it")
 
     def tell(self, bench: Bench, run: Run) -> None:
         if self.lines:
@@ -65,6 +73,10 @@ class Outputs:
             print("\n".join(table_text(bench, width)))
         if bench.warning:
             say(bench.warning)
+
+
+def _holds(path: Path, own: Path) -> bool:
+    return path.is_file() and own.is_file() and path.read_bytes() == own.read_bytes()
 
 
 def table_text(bench: Bench, width: int) -> list[str]:
@@ -105,7 +117,7 @@ def writable(name: str) -> Path:
 
 
 def write_own_files(bench: Bench) -> None:
-    _write(bench, bench.folder / "results.csv", bench.folder / "results.json")
+    _write(bench, bench.folder / CSV, bench.folder / JSON)
     write_text(bench.folder / "table.csv", _csv([row_object(row) for row in rows_of(bench)]))
 
 

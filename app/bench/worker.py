@@ -40,7 +40,9 @@ def main() -> int:
     folder = Path(order["folder"])
     models = Models(Settings(folder, **{n: order.get(n) for n in ("host", "server", "patience")}))
     try:
-        return play(Bench(folder), TypeAdapter(Run).validate_python(order["run"]), models)
+        run = TypeAdapter(Run).validate_python(order["run"])
+        models.name(run.options.model)
+        return play(Bench(folder), run, models)
     except EXPECTED as problem:
         print_json({"error": in_words(problem)})
         return 1

@@ -18,6 +18,7 @@ def run(arguments: Namespace, settings: Settings) -> int:
         outputs.spare([*grid.files, arguments.file or ""])
         code = folder.code_digest()
         place = folder.folder_for(settings.benches, asked.name, grid.runs, code)
+        outputs.check(place)
         with folder.locked(place):
             if arguments.fresh:
                 bench = Bench(place, grid.runs, {}, code)

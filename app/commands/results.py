@@ -21,6 +21,7 @@ def run(arguments: Namespace, settings: Settings) -> int:
         with closing(Launcher(settings)) as launcher:
             return run_app(launcher, Results(bench))
     if bench:
+        outputs.check(bench.folder)
         outputs.write(bench)
         for each in bench.runs:
             outputs.tell(bench, each)

@@ -19,7 +19,7 @@ from kibitz.app.tune.rounds import KEPT, Round, Tuning, diff_of
 from kibitz.app.tune.trials import Trials
 from kibitz.saves.errors import BadInput
 from kibitz.saves.plaintext import plain
-from kibitz.saves.textfile import write_text
+from kibitz.saves.textfile import check_target, write_text
 
 _OF_A_GROUP = (
     *("games", "seeds", "aids", "turns", "scout_steps", "context"),
@@ -76,8 +76,8 @@ def _group(arguments: Namespace, settings: Settings, kind: str, path: Path) -> G
 
 def _output(arguments: Namespace) -> Path | None:
     path = None if arguments.output is None else writable(arguments.output)
-    if path and path.exists() and not arguments.force:
-        raise BadInput("That file exists", f"Add --force to replace {path}.")
+    if path:
+        check_target(path, "" if arguments.force else "Add --force to replace it")
     return path
 
 

@@ -58,6 +58,8 @@ def _models(url: str, capability: str) -> list[InstalledModel]:
     """Newest first. Cloud models are left out: they are not local, and ignore schemas."""
     from ollama import ResponseError
 
+    from kibitz.agents.models.client import is_cloud
+
     found = []
     with store_at(url, LIST_SECONDS) as client:
         try:
@@ -65,7 +67,7 @@ def _models(url: str, capability: str) -> list[InstalledModel]:
         except ResponseError as error:
             raise OllamaFaults(url).refusal("", error.status_code, b"") from None
         for model in listed:
-            if not model.model or model.model.endswith((":cloud", "-cloud")):
+            if not model.model or is_cloud(model.model):
                 continue
             try:
                 capabilities = client.show(model.model).capabilities or ["completion"]

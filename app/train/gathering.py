@@ -7,6 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from kibitz.agents.expression import suggestion
+from kibitz.agents.kinds import kind_named
 from kibitz.agents.options import Options
 from kibitz.agents.runner.seating import spec_of
 from kibitz.agents.teaching import voices
@@ -42,7 +43,7 @@ def opened(paths: Sequence[Path], settings: Settings) -> Iterator[tuple[Save, Ga
         say(f"Reading {path.stem} ({at} of {len(paths)})")
         with Save.read(path) as save:
             spec = spec_of(save)
-            if spec.kind in ("adventure", "starcraft"):
+            if kind_named(spec.kind).needs_game:
                 spec = replace(spec, source=Launcher(settings).source_today(spec))
             yield save, spec
 

@@ -6,15 +6,17 @@ import select
 import shlex
 import signal
 import sys
+import threading
 import time
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 
 from kibitz.games.adventure.commands import TERMINAL_ESCAPE
 from kibitz.games.adventure.game import RESTART
 from kibitz.games.adventure.prose import tidy
-from kibitz.games.errors import BadGame
+from kibitz.games.errors import BadGame, GameError
 from kibitz.games.outside.game import Outside
 from kibitz.games.outside.terms import pattern
 from kibitz.games.protocol import GameSpec, Legal, Observation
@@ -23,10 +25,11 @@ _KEYS = ("KIBITZ_API_KEY", "OLLAMA_API_KEY")
 _SIZE = 1000, 200
 """Tall, so that no pager stops, and wide, so that no echo wraps."""
 _FIRST_WORD_SECONDS, _LONGEST_SECONDS, _AFTER_A_PROMPT = 10.0, 15.0, 0.02
-_MOST_BYTES = 64 * 1024
+_MOST_BYTES, _FLOOD_BYTES, _TAIL_BYTES = 64 * 1024, 2**20, 4096
+"""Of an answer: what is kept, what no game prints at once, and where a prompt is looked for."""
 _USUAL_PROMPT = r"(?:>|[?:] ) ?$"
 _TITLES = re.compile(r"\x1b\][^\x07\x1b]*(?:\x07|\x1b\\)|\x1b[()][0-9A-B]|\x1b[=>78]")
-_OVERWRITTEN = re.compile(r"[^\n\r]*\r(?=[^\n\r])|[^\n\x08]\x08")
+_OVERWRITTEN = re.compile(r"(?<![^\n\r])[^\n\r]*\r(?=[^\n\r])|[^\n\x08]\x08")
 
 
 def words_of(command: str) -> list[str]:
@@ -53,6 +56,26 @@ def _environment() -> dict[str, str]:
     """What the program prints is saved, and a model types into it. So it gets no key to print."""
     kept = {name: value for name, value in os.environ.items() if name not in _KEYS}
     return kept | {"TERM": "dumb", "PAGER": "cat", "NO_COLOR": "1"}
+
+
+@contextmanager
+def _interruptible() -> Iterator[None]:
+    """An event loop puts Ctrl-C off until the wait is over, which may take many seconds."""
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        yield
+    except KeyboardInterrupt:
+        raise GameError("Interrupted", "Every turn shown is saved.") from None
+    finally:
+        signal.signal(signal.SIGINT, before)
+
+
+def _without_echo(printed: bytes, echo: str) -> str:
+    first, _, rest = (text := readable(printed)).partition("\n")
+    return rest if echo and first.rstrip().endswith(echo.rstrip()) else text
 
 
 class Terminal(Outside):
@@ -90,10 +113,19 @@ class Terminal(Outside):
         self._see(opening, 0)
 
     def _read(self, patience: float, echo: str = "") -> str:
+        try:
+            with _interruptible():
+                printed = self._listen(patience, echo)
+        except GameError:
+            self.close()
+            raise
+        return _without_echo(printed, echo)[-_MOST_BYTES:]
+
+    def _listen(self, patience: float, echo: str) -> bytes:
         """Until it prompts, falls quiet or ends."""
-        printed, text, wait = b"", "", patience
+        printed, wait = b"", patience
         deadline = time.monotonic() + _LONGEST_SECONDS + patience
-        while len(printed) < _MOST_BYTES and time.monotonic() < deadline:
+        while time.monotonic() < deadline:
             if not select.select([self._process.fd], [], [], wait)[0]:
                 break
             try:
@@ -106,15 +138,22 @@ class Terminal(Outside):
                 self._ended = True
                 break
             printed += more
-            first, _, rest = (text := readable(printed)).partition("\n")
-            text = rest if echo and first.rstrip().endswith(echo.rstrip()) else text
+            if len(printed) > _FLOOD_BYTES:
+                raise BadGame(
+                    "The game never stops printing",
+                    "It printed a megabyte without waiting for a line, so it was stopped. "
+                    "--exec plays programs that print, and then read.",
+                )
+            text = _without_echo(printed[-_TAIL_BYTES:], echo)
             if self._prompt.search(text[-200:]):
                 wait = _AFTER_A_PROMPT
             elif text.strip() and not self.terms.prompt:
                 wait = self.terms.quiet
-        return text
+        return printed
 
     def _answer(self, line: str) -> str:
+        if self._process.closed:
+            raise GameError("The game has stopped", "Resume the save to start it again.")
         late = self._read(0)
         if not self._ended:
             with suppress(OSError):  # It has ended or reads nothing, and its answer shows which.

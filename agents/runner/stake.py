@@ -1,0 +1,31 @@
+"""A person's turns, which the agent never restarts or rewinds past."""
+
+from dataclasses import replace
+from functools import reduce
+
+from kibitz.agents.protocol import HUMAN, Stake
+from kibitz.saves.branches import Branch
+from kibitz.saves.marks import Mark
+from kibitz.saves.timeline import Timeline
+from kibitz.saves.turn import Turn
+
+
+class WouldUndo(Exception):
+    """The agent's decision was not played."""
+
+    words = "the agent would start again, and lose what you played. Rewind, or type restart"
+
+
+def stake_after(stake: Stake, turn: Turn) -> Stake:
+    restarted = turn.observation["restarted"]
+    if turn.by == HUMAN and not turn.observation["refused"]:
+        return Stake(turn.branch, turn.number, not restarted)
+    return replace(stake, in_this_life=False) if restarted else stake
+
+
+def stake_at(timeline: Timeline, branch: Branch, number: int) -> Stake:
+    since: int | None = number + 1
+    while since := timeline.marks.next(branch, since or 0, Mark.HUMAN, -1):
+        if not timeline.turn(branch, since).observation["refused"]:
+            return reduce(stake_after, timeline.turns(branch, since, number), Stake())
+    return Stake()

@@ -2,7 +2,6 @@
 
 import json
 import os
-import resource
 import signal
 import socket
 import sys
@@ -55,6 +54,8 @@ def main(descriptor: int, parent: int, seed: int, edition: int) -> None:
 
 
 def confine(parent: int) -> None:
+    import resource  # Windows has none.
+
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     # The default action ends the process even while it is stuck in C, where no handler would run.
     signal.signal(signal.SIGPROF, signal.SIG_DFL)

@@ -20,7 +20,10 @@ from kibitz.games.adventure.wire import receive, send
 from kibitz.games.errors import GameError
 
 WORKER = "kibitz.games.adventure.scout.worker"
-FROTZ_FAILURES = (signal.SIGPROF, signal.SIGSEGV, signal.SIGBUS, signal.SIGFPE, signal.SIGABRT)
+FROTZ_FAILURES = [
+    each for each in signal.Signals if each.name[3:] in ("PROF", "SEGV", "BUS", "FPE", "ABRT")
+]
+"""By name, since Windows lacks some."""
 POLL_SECONDS = 0.05
 LESSONS_PER_SUMMARY = 2000
 

@@ -43,7 +43,7 @@ def _past_the_castle(grid: Grid, start: int) -> int:
         return start
     # The open passes over a building. A wall from floor to ceiling is an obstacle.
     for part in parts:
-        if min(spanned := columns(part)) < START_COLUMNS and max(spanned) >= reach:
+        if start % grid.width in (spanned := columns(part)) and max(spanned) >= reach:
             return next((cell for cell in _footholds(grid, reach) if cell in part), start)
     return start
 

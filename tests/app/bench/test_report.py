@@ -1,5 +1,7 @@
 import csv
 
+import pytest
+
 from kibitz.app.bench.report import summary_object, table_text, write_own_files
 from kibitz.screens.results.runs import Result
 from tests.benches import bench_of, run_of, scored
@@ -47,3 +49,16 @@ def test_csv_keeps_text_from_being_a_formula_and_numbers_as_numbers(tmp_path):
     for name, score in (("results.csv", "best_score"), ("table.csv", "min")):
         (row,) = csv.DictReader((tmp_path / name).read_text().splitlines())
         assert (row["game"], row["model"], row[score]) == ("'=cmd|x", "'@big", "-5")
+
+
+@pytest.mark.parametrize("flag", ["--csv", "--json"])
+def test_a_file_is_replaced_only_if_it_is_the_benchs_own_or_by_force(cli, tmp_path, flag):
+    path = tmp_path / "out"
+    bench = ("bench", "--name=b", "--models=none", "--seeds=1", "--turns=2", flag, path)
+    assert cli(*bench).status == cli(*bench).status == 0
+    path.write_text("mine")
+    for words in (bench, ("results", "b", flag, path)):
+        assert "Add --force to replace it" in cli(*words).err
+    assert path.read_text() == "mine"
+    assert cli(*bench, "--force").status == 0
+    assert "tidewater" in path.read_text()

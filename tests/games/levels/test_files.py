@@ -1,10 +1,11 @@
 from io import BytesIO
+from pathlib import Path
 
 import pytest
 from PIL import Image
 
 from kibitz.games.errors import BadGame
-from kibitz.games.levels.domains.catalog import DOMAINS
+from kibitz.games.levels.domains.catalog import DOMAINS, domain_named
 from kibitz.games.levels.files.formats import read_levels, written
 from kibitz.games.levels.files.lines import Level
 from kibitz.games.levels.grid import Grid
@@ -132,3 +133,55 @@ def test_an_open_level_of_the_largest_size_reads_back():
     assert rows(written([level], DOMAINS["sokoban"], "xsb").decode(), "sokoban") == [
         level.grid.rows
     ]
+
+
+CASES = Path(__file__).with_name("cases")
+ONE, TWO = "#####\n#@$.#\n#####", "######\n#@$ .#\n######"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        (CASES / "titles-below.xsb").read_text(),
+        (CASES / "pair.slc").read_text(),
+        (CASES / "pair.slc").read_text().replace("utf-8", "ISO-8859-1").join(["\ufeff\n", "\n"]),
+        (CASES / "pair.slc").read_text().replace("<SokobanLevels>", '<SokobanLevels xmlns="x">'),
+        f"{ONE}\n; One push\n{TWO}\n; Two pushes",
+        f"{ONE}\n\nOne push\n\n{TWO}\n\nTwo pushes\n",
+        f"A pair\n\n{ONE}\nOne push\nAuthor: me\n\n{TWO}\nTwo pushes\n\n; The end",
+        f"; One push\n{ONE}\n; Two pushes\n{TWO}",
+        f"; One push\n{ONE}\n\n; Two pushes\n{TWO}\n\n; The end",
+        f"; One push\n\n{ONE}\n; easy\n\n; Two pushes\n\n{TWO}\n; harder",
+        f"{ONE}\nTitle: One push\nSo easy\n\n{TWO}\nTitle: Two pushes\nNo harder",
+    ],
+)
+def test_each_sokoban_level_has_its_own_title(text):
+    levels = [(level.title, level.grid.width) for level in read(text, "sokoban")]
+    assert levels == [("One push", 5), ("Two pushes", 6)]
+
+
+def test_a_collection_in_xml_is_written_and_read_again():
+    level = Level(Grid.of(ROOM), 'Tom & "<Jérôme>"')
+    (again,) = read(written([level], DOMAINS["sokoban"], "slc").decode(), "sokoban")
+    assert (again.title, again.grid, again.line) == (level.title, level.grid, 4)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [
+        ("</Level>", "", "line 7.*the XML is broken"),
+        ("#@$ .#", "#@$ x#", "line 6.*unknown tile 'x'"),
+        ("Level", "Page", "has no <Level>"),
+    ],
+)
+def test_a_broken_collection_says_where(old, new, cause):
+    with pytest.raises(BadGame, match=cause):
+        read((CASES / "pair.slc").read_text().replace(old, new), "sokoban")
+
+
+def test_mario_starts_past_a_castle_but_not_past_a_wall():
+    mario, (level,) = DOMAINS["mario"], read((CASES / "castle-at-start.txt").read_text(), "mario")
+    assert divmod(mario.start_of(level.grid), 24) == (12, 5)
+    assert mario.evaluate(level.grid).valid
+    assert not domain_named("mario", edition=1).evaluate(level.grid).valid
+    assert not mario.evaluate(Grid.of([*["-X" + "-" * 22] * 13, "X" * 24])).valid

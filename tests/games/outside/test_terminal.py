@@ -13,7 +13,7 @@ from kibitz.games.outside.terminal import readable
 from kibitz.games.outside.terms import Terms
 from kibitz.games.protocol import Action, GameSpec
 from kibitz.games.registry import open_game
-from tests.driving import menu_of, prompt_of, reply
+from tests.driving import kibitz, menu_of, prompt_of, reply
 from tests.screens.piloting import opened, playing
 
 TOWER = shlex.join([sys.executable, "-X", "utf8", str(Path(__file__).with_name("la_torre.py"))])
@@ -148,3 +148,22 @@ async def test_it_starts_from_the_home_screen(ollama):
         window.app.focused.value = TOWER
         await window.press("enter")
         await window.see("torre pequeña")
+
+
+@pytest.mark.parametrize("piece", ["x", " ", "\\n", "\\r", "\\b", "\\x1b]"])
+def test_a_program_that_never_stops_printing_is_an_error(cli, piece):
+    command = shlex.join([sys.executable, "-c", f"while True: print('{piece}' * 4096, end='')"])
+    ran = cli("play", "--exec", command, *ONE_TURN)
+    assert (ran.status, "The game never stops printing" in ran.err) == (2, True)
+
+
+def test_ctrl_c_ends_the_wait_for_a_program_that_never_falls_quiet(tmp_path):
+    script = (
+        "import os, signal, sys, time\ninput('>')\nos.kill(os.getppid(), signal.SIGINT)\n"
+        "for _ in range(200): print(end='.', flush=True); time.sleep(0.05)\nopen(sys.argv[1], 'w')"
+    )
+    ran = kibitz(
+        "play", "--exec", shlex.join([sys.executable, "-c", script, f"{tmp_path}/late"]), *ONE_TURN
+    )
+    assert (ran.returncode, "Interrupted" in ran.stderr) == (1, True)
+    assert not (tmp_path / "late").exists()

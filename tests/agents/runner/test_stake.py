@@ -1,0 +1,64 @@
+"""The agent never restarts or rewinds past what a person played."""
+
+import pytest
+
+from tests.driving import TO_DEATH, TO_LOSS, WALKTHROUGH, prompt_of, reply
+from tests.stories import suite_story
+
+
+@pytest.fixture
+def typed(cli, tmp_path):
+    def typed(commands, *game):
+        (tmp_path / "c").write_text("\n".join(commands))
+        flags = ("--seed=1", "--save=s", "--json", "--model=none")
+        return cli("play", *game, *flags, "--commands", tmp_path / "c").summary
+
+    return typed
+
+
+def kept(cli, commands):
+    """Whether the current branch begins with these, and never starts again."""
+    turns = cli("show", "s", "--json").objects
+    actions = [turn["action"] for turn in turns]
+    return actions[: len(commands)] == list(commands) and "restart" not in actions
+
+
+@pytest.mark.parametrize("aids", ["state", "state,rewind", "state,scout", "state,rewind,scout"])
+@pytest.mark.parametrize("commands", [TO_LOSS, WALKTHROUGH[:12]], ids=["a loss", "a good start"])
+def test_the_control_plays_on_from_a_persons_turns(cli, typed, aids, commands):
+    typed(commands)
+    ran = cli("resume", "s", "--json", "--aids", aids, "--turns=120", "--scout-steps=30000")
+    assert ran.status == 0
+    assert ran.summary["branch_turns"] > len(commands)
+    assert kept(cli, commands)
+
+
+@pytest.mark.parametrize("aids", ["state", "state,rewind"])
+def test_it_stops_where_only_a_restart_is_left_until_the_person_types_one(
+    cli, typed, tmp_path, aids
+):
+    typed(TO_DEATH)
+    summary = cli("resume", "s", "--json", "--aids", aids, "--turns=5").summary
+    assert (summary["turns"], summary["done"]) == (len(TO_DEATH), True)
+    assert "lose what you played" in summary["ended"]
+    (tmp_path / "c").write_text("restart")
+    cli("resume", "s", "--json", "--commands", tmp_path / "c")
+    assert cli("resume", "s", "--json", "--turns=5").summary["turns"] == len(TO_DEATH) + 6
+
+
+def test_a_model_that_restarts_is_asked_again(cli, typed, ollama):
+    typed(WALKTHROUGH[:3])
+    ollama.script.extend([reply("restart"), reply("look")])
+    ran = cli("resume", "s", "--json", "--turns=1", "--model=fake", "--agent=naive")
+    assert ran.objects[0]["action"] == "look"
+    assert "would lose what the person" in prompt_of(ollama.requests[-1])
+
+
+def test_hollywood_hijinx_keeps_its_points(cli, typed):
+    import jericho
+
+    story = suite_story("hollywood")
+    commands = jericho.FrotzEnv(str(story)).get_walkthrough()[:250]
+    score = typed(commands, story)["score"]
+    assert score > 0
+    assert cli("resume", "s", "--json", "--turns=300").summary["score"] >= score

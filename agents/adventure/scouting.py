@@ -118,7 +118,7 @@ class Scouting:
             commands = [RESTART.text, *route.commands]
         stake = self._seat.course.stake
         restarts = commands[:1] == [RESTART.text]
-        if stake.in_this_life and (restarts or line[shared][0] < stake.number):
+        if stake.in_this_life if restarts else line[shared][0] < stake.number:
             return None
         gain = route.score - self._scene.score
         prize = "the end" if route.won else f"{gain:+d} points" if gain else "a new room"

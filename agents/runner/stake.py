@@ -16,16 +16,22 @@ class WouldUndo(Exception):
     words = "the agent would start again, and lose what you played. Rewind, or type restart"
 
 
+def _counts(turn: Turn) -> bool:
+    return turn.by == HUMAN and not turn.observation["refused"] and not turn.done
+
+
 def stake_after(stake: Stake, turn: Turn) -> Stake:
     restarted = turn.observation["restarted"]
-    if turn.by == HUMAN and not turn.observation["refused"]:
+    if _counts(turn):
         return Stake(turn.branch, turn.number, not restarted)
-    return replace(stake, in_this_life=False) if restarted else stake
+    # To end the story and then hand it back is to ask for a new start: nothing else can be played.
+    is_given_up = turn.by == HUMAN and turn.done
+    return replace(stake, in_this_life=False) if restarted or is_given_up else stake
 
 
 def stake_at(timeline: Timeline, branch: Branch, number: int) -> Stake:
     since: int | None = number + 1
     while since := timeline.marks.next(branch, since or 0, Mark.HUMAN, -1):
-        if not timeline.turn(branch, since).observation["refused"]:
+        if _counts(timeline.turn(branch, since)):
             return reduce(stake_after, timeline.turns(branch, since, number), Stake())
     return Stake()

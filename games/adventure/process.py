@@ -58,7 +58,16 @@ class InterpreterProcess:
         """Raises Fault if the command hangs or crashes it; the next call then starts another."""
         if self._child is None or self._child.process.poll() is not None:
             self.start()
-        reply, body = self._ask(command.encode() + b"\n" + snapshot)
+        child, request = self._child, command.encode() + b"\n" + snapshot
+        assert child is not None
+        try:
+            reply, body = self._ask(request)
+        except Fault as fault:
+            # One that was killed a moment ago still seems alive, until its last thread has gone.
+            if str(fault) == "hung" or child.process.returncode != -signal.SIGKILL:
+                raise
+            self.start()
+            reply, body = self._ask(request)
         if reply is Reply.HALTED:
             self.stop()
             raise Fault("crashed")

@@ -1,5 +1,4 @@
 import errno
-from pathlib import Path
 
 import pytest
 
@@ -34,11 +33,10 @@ def test_a_file_that_cannot_be_read_says_why(tmp_path, content, cause):
 def test_a_full_disk_leaves_the_old_file_whole(tmp_path, monkeypatch):
     write_text(tmp_path / "f", "old")
 
-    def fail(path, *arguments, **keywords):
-        path.write_text("ne")
+    def fail(descriptor):
         raise OSError(errno.ENOSPC, "No space left on device")
 
-    monkeypatch.setattr(Path, "write_bytes", fail)
+    monkeypatch.setattr("os.fsync", fail)
     with pytest.raises(StorageError, match="disk is full"):
         write_text(tmp_path / "f", "new")
     assert [(path.name, path.read_bytes()) for path in tmp_path.iterdir()] == [("f", b"old")]

@@ -237,7 +237,8 @@ def test_the_time_spent_choosing_to_go_back_is_in_a_later_summary(cli, ollama, t
         return reply([*back, "wait"][0])
 
     ollama.answer = answer
-    (tmp_path / "moves").write_text("\n".join(TO_LOSS))
+    (tmp_path / "moves").write_text("\n".join(TO_LOSS[:-1]))
+    ollama.script.append(reply(TO_LOSS[-1]))
     flags = ("--model", "fake", "--aids", "state,rewind", "--commands", tmp_path / "moves")
     cli("play", "--json", "--save", "s", "--turns", len(TO_LOSS) + 1, *flags)
     summary = cli("resume", "s", "--json", "--turns", "1").summary

@@ -6,7 +6,7 @@ import pytest
 
 from kibitz.agents.runner import commands, events
 from kibitz.saves.save import Save
-from tests.driving import TO_DEATH, TO_LOSS, new_game, objects, running
+from tests.driving import TO_DEATH, TO_LOSS, new_game, objects, old_game, reply, running
 
 
 def play(cli, *flags, name="s"):
@@ -115,9 +115,12 @@ async def test_a_pause_ends_a_search_and_its_steps_still_count(home):
     assert (game.summary["turns"], game.summary["scout_steps"] > 0) == (0, True)
 
 
-async def test_a_loss_that_is_undone_is_not_called_a_death(home):
-    async with running(new_game(home, model="none", aids=("rewind", "state"))) as game:
-        await game.type(*TO_LOSS)
+async def test_a_loss_that_is_undone_is_not_called_a_death(home, ollama):
+    ollama.script.append(reply(TO_LOSS[-1]))
+    async with running(new_game(home, aids=("rewind", "state")), ollama) as game:
+        await game.type(*TO_LOSS[:-1])
+        await game.step()
+    async with running(old_game(home, model="none")) as game:
         await game.step(15)
         guide = game.memory.guide
     assert "put lantern in drawer lost points or a thing" in guide

@@ -6,14 +6,18 @@ from types import SimpleNamespace
 from kibitz.agents.adventure.chart import chart_of
 from kibitz.agents.adventure.wits import Wits
 from kibitz.agents.protocol import Decision
+from kibitz.agents.runner.wings import Wings
 from kibitz.games.protocol import Action, Observation
+from kibitz.saves.memory.text import Memory
 from kibitz.saves.state import State
 
 
 class Wanderer:
     def __init__(self, game):
         self.game, self.state = game, State()
-        self.wits = Wits(SimpleNamespace(game=game, state=self.state), may_rewind=False)
+        self.wits = Wits(
+            SimpleNamespace(game=game, state=self.state, course=Wings(Memory())), may_rewind=False
+        )
         self.scene = self.wits.scene
         self.remarks = []
         self.trail = []

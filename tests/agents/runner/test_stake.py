@@ -33,17 +33,34 @@ def test_the_control_plays_on_from_a_persons_turns(cli, typed, aids, commands):
     assert kept(cli, commands)
 
 
-@pytest.mark.parametrize("aids", ["state", "state,rewind"])
+def die_after_a_takeover(cli, typed, ollama, *flags):
+    typed(TO_DEATH[:-1])
+    ollama.script.append(reply(TO_DEATH[-1]))
+    assert cli("resume", "s", "--json", "--turns=1", "--model=fake", *flags).summary["done"]
+
+
 def test_it_stops_where_only_a_restart_is_left_until_the_person_types_one(
-    cli, typed, tmp_path, aids
+    cli, typed, ollama, tmp_path
 ):
-    typed(TO_DEATH)
-    summary = cli("resume", "s", "--json", "--aids", aids, "--turns=5").summary
+    die_after_a_takeover(cli, typed, ollama)
+    summary = cli("resume", "s", "--json", "--turns=5", "--model=none").summary
     assert (summary["turns"], summary["done"]) == (len(TO_DEATH), True)
     assert "lose what you played" in summary["ended"]
     (tmp_path / "c").write_text("restart")
     cli("resume", "s", "--json", "--commands", tmp_path / "c")
     assert cli("resume", "s", "--json", "--turns=5").summary["turns"] == len(TO_DEATH) + 6
+
+
+def test_it_undoes_its_own_death_as_far_as_the_persons_last_turn(cli, typed, ollama):
+    die_after_a_takeover(cli, typed, ollama, "--aids=state,rewind")
+    summary = cli("resume", "s", "--json", "--turns=1", "--model=none").summary
+    assert (summary["rewinds"], summary["done"]) == (1, False)
+    assert kept(cli, TO_DEATH[:-1])
+
+
+def test_a_story_that_the_person_ended_and_handed_back_starts_again(cli, typed):
+    typed(TO_DEATH)
+    assert cli("resume", "s", "--json", "--turns=1").objects[0]["action"] == "restart"
 
 
 def test_a_model_that_restarts_is_asked_again(cli, typed, ollama):

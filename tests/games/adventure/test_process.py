@@ -62,10 +62,9 @@ def test_a_hang_or_a_crash_is_taken_back(start, capfd, command, fault):
 def test_an_interpreter_killed_between_turns_costs_no_turn(start):
     game = start(AWKWARD)
     play(game, "earn")
-    child = psutil.Process(game.process.pid)
-    child.kill()
-    assert wait_until(lambda: is_gone(child))
-    assert play(game, "earn").score == 10
+    for score in (10, 15, 20):
+        psutil.Process(game.process.pid).kill()
+        assert play(game, "earn").score == score
 
 
 def test_an_interpreter_that_gets_no_processor_time_is_replaced(start, monkeypatch):

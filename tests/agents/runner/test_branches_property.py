@@ -27,13 +27,14 @@ def by_the_prompt(body):
         return {"add": [words]}
     if "steps" in asked:
         return {"lesson": words, "puzzles": [words], "goal": words, "steps": ["north", "look"]}
-    if dice.random() < 0.1:
-        return "junk"
+    # A bad reply, but within the schema: a server that ignores it is asked in another way.
+    is_bad = dice.random() < 0.1 and "anyOf" in asked["action"]
+    menu = ["frobnicate"] if is_bad else asked["action"].get("anyOf", [asked["action"]])[0]["enum"]
     return {
         "reasoning": words,
         "tactic": dice.choice(asked["tactic"]["enum"]),
         "variables": {"Goal": words[:20]},
-        "action": dice.choice(asked["action"].get("anyOf", [asked["action"]])[0]["enum"]),
+        "action": dice.choice(menu),
         **({"note": words} if dice.random() < 0.3 else {}),
     }
 

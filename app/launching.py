@@ -56,15 +56,6 @@ class Wishes:
     """Whether a download that the game can do without may be offered."""
 
 
-def fitting_source(spec: GameSpec, source: str) -> str:
-    if spec.kind != (KIND if is_address(source) else "adventure"):
-        raise BadInput(
-            "That is another kind of game",
-            "--story is for an adventure, and --sc2-url for a match.",
-        )
-    return source
-
-
 class Launcher:
     """This is the screens' `Services`, and serves headless runs too."""
 
@@ -194,9 +185,18 @@ class Launcher:
         """For --story and --sc2-url."""
         return self.story(story) if story else "" if address is None else address_of(address)
 
-    def source_today(self, spec: GameSpec) -> str:
+    def source_today(self, spec: GameSpec, named: str = "") -> str:
         """Where a save's game is now. Every spec from a save comes through here: it may be a
         stranger's, and only the user chooses what is started or contacted."""
+        if named and spec.kind != (KIND if is_address(named) else "adventure"):
+            raise BadInput(
+                "That is another kind of game",
+                "--story is for an adventure, and --sc2-url for a match.",
+            )
+        if spec.kind == KIND:
+            matches.check_stored_map(self.settings.home, spec)
+        if named:
+            return named
         if spec.kind in terms.KINDS or (spec.kind == KIND and is_address(spec.source)):
             return vouched_source(self.settings.home, spec)
         if spec.kind == KIND and spec.source != ARENA:
@@ -298,9 +298,7 @@ class Launcher:
             spec = spec_of(opened)
             if wishes.outside:
                 spec = outsiders.named_again(self.settings.home, spec, wishes.outside)
-            source = (
-                fitting_source(spec, wishes.source) if wishes.source else self.source_today(spec)
-            )
+            source = self.source_today(spec, wishes.source)
         self.models.name(wishes.changes.get("embedder", ""))
         if switch or not stored:
             model = self._model(model, agree, wishes)

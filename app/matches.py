@@ -2,10 +2,10 @@
 
 from collections.abc import Mapping
 from dataclasses import asdict, replace
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 from typing import Any
 
-from kibitz.app.vouching import vouch
+from kibitz.app.vouching import is_vouched, vouch
 from kibitz.games.errors import BadGame
 from kibitz.games.protocol import GameSpec
 from kibitz.games.starcraft.install import Install, find_install, install_at
@@ -61,8 +61,21 @@ def match_spec(game: str, asked: Mapping[str, Any], sc2path: Path | None, seed: 
     return GameSpec(KIND, source, seed, options=asdict(rules))
 
 
-def vouch_for_address(home: Path, given: str) -> None:
-    vouch(home, GameSpec(KIND, address_of(given), 0))
+def vouch_for_client(home: Path, address: str, map_path: str | None) -> None:
+    for named in filter(None, (address_of(address), map_path)):
+        vouch(home, GameSpec(KIND, named, 0))
+
+
+def check_stored_map(home: Path, spec: GameSpec) -> None:
+    """A map has scripts. One outside the Maps folder is loaded only if the user named it."""
+    played = MatchRules.of(spec.options, spec.source).map
+    path = PureWindowsPath(played)
+    if (path.anchor or ".." in path.parts) and not is_vouched(home, GameSpec(KIND, played, 0)):
+        raise BadInput(
+            "That save is from elsewhere",
+            f"It would load the map {played!r}. If you trust that, play a match on it with "
+            "--sc2-url and --map first.",
+        )
 
 
 def install_for(spec: GameSpec, sc2path: Path | None) -> str:

@@ -2,6 +2,7 @@
 
 import argparse
 from pathlib import Path
+from statistics import mode
 
 from textual.keys import format_key
 
@@ -43,9 +44,8 @@ def page():
             if action.help:
                 rows[f"| `{_cell(name)}` | {_cell(action.help)} |"] = name
         if len(shared := [row for row in rows if row in described]) > 5:
-            lines[-1] += (
-                f" It takes the flags of `{described[shared[0]]}`, but for those that start a game."
-            )
+            source = mode(described[row] for row in shared)
+            lines[-1] += f" It takes the flags of `{source}`, but for those that start a game."
             rows = {row: name for row, name in rows.items() if row not in shared}
         lines += ["", "| | |", "|---|---|", *rows] if rows else []
         described = dict.fromkeys(rows, command.prog) | described

@@ -6,7 +6,7 @@ from random import Random
 from typing import Any
 
 from kibitz.agents.general.experience import Experience
-from kibitz.agents.general.phrases import language_of
+from kibitz.agents.general.phrases import language_of, starts_afresh
 from kibitz.agents.memory import guide
 from kibitz.agents.memory.diary import Diary
 from kibitz.agents.memory.history import History
@@ -41,7 +41,6 @@ class Generalist(Agent):
     def __init__(self, seat: Seat) -> None:
         self.seat, self._tactics, info = seat, seat.tactics, seat.game.info
         language = language_of(info.scenery.get("language", "eng"))
-        self._leaving = {*(language.leaving.split() if language else ()), "restart"} - {"exit"}
         self._experience, self._history = Experience(seat.state, language), History(seat.state)
         self._diary = Diary(seat)
         playbook = playbook_prompt(seat.tactics.playbook, remembers=seat.tactics.remembers)
@@ -55,7 +54,8 @@ class Generalist(Agent):
     async def decide(self, number: int, seen: Observation) -> Decision:
         scene, rejected = self._experience.scene, self.seat.state.get(_REJECTED, ())
         options = self._experience.options()
-        options = {text: n for text, n in options.items() if text not in rejected} or options
+        barred = {*rejected, *filter(self._would_undo, options)}
+        options = {text: n for text, n in options.items() if text not in barred} or options
         facts = self._tactics.facts(number, seen.score) | dict(self.facts(seen))
         if len(scene["listed"]) == 1 and not scene["open"]:
             return Decision((Action(scene["listed"][0]),), RULE, "Nothing else can be done.")
@@ -81,6 +81,10 @@ class Generalist(Agent):
         question = sections[-1].content
         return replace(decision, question=question, offered=tuple(menu), recalled=recalled)
 
+    def _would_undo(self, command: str) -> bool:
+        """A program gives no sign that it has gone back, so the words are all there is to go by."""
+        return self.seat.course.stake.in_this_life and starts_afresh(command)
+
     def _by_rule(
         self, number: int, options: Mapping[str, float], facts: dict[str, Any], by: str
     ) -> Decision:
@@ -97,7 +101,11 @@ class Generalist(Agent):
         def attempt(action: str, save: bool) -> str:
             text = action.partition(" ")[2]
             is_barred = typed or text in self.seat.state.get(_REJECTED, ())
-            if is_barred or not (scene["open"] or text in scene["listed"]):
+            if (
+                is_barred
+                or self._would_undo(text)
+                or not (scene["open"] or text in scene["listed"])
+            ):
                 return tree.UNABLE
             typed.append(text)
             return tree.YES
@@ -123,8 +131,8 @@ class Generalist(Agent):
                 raise BadReply(f'"{one_line(text, 40)}" is not on the menu')
             if len(text) > _LONGEST or not any(map(str.isalnum, text)):
                 raise BadReply('"action" must be one short command')
-            if self.seat.course.stake.in_this_life and text.lower().split()[0] in self._leaving:
-                raise BadReply("that could lose what the person watching has played")
+        if self._would_undo(text):
+            raise BadReply("that could lose what the person watching has played")
         if (text := listed.get(text.lower(), text)) in self.seat.state.get(_REJECTED, ()):
             raise BadReply(f'the person watching has just rejected "{text}"')
         transition = self._tactics.read_transition(reply.get("tactic"), reasoning, facts)

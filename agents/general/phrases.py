@@ -53,6 +53,19 @@ _CHOICES = re.compile(r"[(\[]([^\W_]{1,10}(?:[/|,] ?[^\W_]{1,10})+)[)\]]")
 _RANGE = re.compile(r"(\d{1,6}) ?(?:-|–|\.\.|to|and|a|y) ?(\d{1,6})")
 
 
+_AFRESH = re.compile(
+    r"(?:^|[.,;]|\bthen\b)\W*(?:re(?:start|store|load|set)|load|undo|quit|q|bye|new|start over"
+    r"|reiniciar|recuperar|cargar|deshacer|terminar|fin)(?: (?:the |my )?game| partida| \d+)?\W*"
+    r"(?:$|[.,;]|\bthen\b)",
+    re.IGNORECASE,
+)
+
+
+def starts_afresh(command: str) -> bool:
+    """Whether it would leave the game in hand, or take it back. `load the gun` is play."""
+    return bool(_AFRESH.search(command))
+
+
 def language_of(code: str) -> Language | None:
     return LANGUAGES.get(code.partition("+")[0])
 

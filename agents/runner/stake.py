@@ -16,17 +16,20 @@ class WouldUndo(Exception):
     words = "the agent would start again, and lose what you played. Rewind, or type restart"
 
 
+def _is_given_up(turn: Turn) -> bool:
+    """The person ended the story with no points. To hand that back is to ask for a new start."""
+    return turn.by == HUMAN and turn.done and turn.score <= 0
+
+
 def _counts(turn: Turn) -> bool:
-    return turn.by == HUMAN and not turn.observation["refused"] and not turn.done
+    return turn.by == HUMAN and not turn.observation["refused"] and not _is_given_up(turn)
 
 
 def stake_after(stake: Stake, turn: Turn) -> Stake:
     restarted = turn.observation["restarted"]
     if _counts(turn):
         return Stake(turn.branch, turn.number, not restarted)
-    # To end the story and then hand it back is to ask for a new start: nothing else can be played.
-    is_given_up = turn.by == HUMAN and turn.done
-    return replace(stake, in_this_life=False) if restarted or is_given_up else stake
+    return replace(stake, in_this_life=False) if restarted or _is_given_up(turn) else stake
 
 
 def stake_at(timeline: Timeline, branch: Branch, number: int) -> Stake:

@@ -2,7 +2,7 @@ from argparse import Namespace
 from dataclasses import replace
 
 from kibitz.agents.runner.seating import first_difference, spec_of
-from kibitz.app.launching import Launcher, fitting_source
+from kibitz.app.launching import Launcher
 from kibitz.app.settings import Settings
 from kibitz.app.terminal import print_json
 from kibitz.games.outside.terms import WINDOW
@@ -18,10 +18,9 @@ def run(arguments: Namespace, settings: Settings) -> int:
         if spec.kind == WINDOW:
             raise BadInput("Cannot verify that", "A window cannot be taken back to its start.")
         launcher = Launcher(settings)
-        if source := launcher.other_source(arguments.story, arguments.sc2_url):
-            spec = replace(spec, source=fitting_source(spec, source), fingerprint="")
-        else:
-            spec = replace(spec, source=launcher.source_today(spec))
+        named = launcher.other_source(arguments.story, arguments.sc2_url)
+        source = launcher.source_today(spec, named)
+        spec = replace(spec, source=source, fingerprint="" if named else spec.fingerprint)
         found = first_difference(spec, save, branch)
     result = {"branch": branch.name, "turns": branch.head, "same": found is None}
     words = f"The game answers all {branch.head} turns of branch {branch.name} the same."

@@ -1,5 +1,8 @@
 """Reading a turn's place, score, moves and outcome from the machine."""
 
+from dataclasses import replace
+from functools import cached_property
+
 from kibitz.games.adventure import endings
 from kibitz.games.adventure.changes import Changes
 from kibitz.games.adventure.machine import Machine, Step
@@ -8,10 +11,11 @@ from kibitz.games.adventure.objects import Objects
 from kibitz.games.adventure.prose import one_line, tidy
 from kibitz.games.adventure.status import Tally, read_place, read_score_answer, read_status
 from kibitz.games.adventure.story import Story
-from kibitz.games.adventure.survey import survey
+from kibitz.games.adventure.survey import GLOBALS, survey
 from kibitz.games.adventure.whereabouts import Whereabouts
 from kibitz.games.protocol import Observation
 
+_NUDGE = 7
 BEFORE_THE_OPENING = Observation("", moves=-1, state={"room": None})
 
 
@@ -22,7 +26,7 @@ class Gauges:
         """When `known`, the score, the moves and the maximum are Jericho's."""
         self._header = story.header
         self._machine = machine
-        self._known = known
+        self._known, self._edition = known, edition
         self.objects = Objects(story)
         self.survey = survey(machine, self.objects, opening)
         self._asks_for_score = edition > 1 or self.survey.tally.score is not None
@@ -80,10 +84,36 @@ class Gauges:
         if done and (said := read_score_answer(step.printed[-600:])).score is not None:
             return said
         shown = read_status(step.state.status)
+        # Nor is it drawn before a question of the story's own.
+        is_stale = self._edition > 1 and (done or step.printed.rstrip("> \n").endswith("?"))
+        if is_stale and (address := self.score_address) is not None:
+            return Tally(int.from_bytes(memory[address : address + 2], signed=True), shown.moves)
         if shown.score is not None or not self._asks_for_score or done:
             return shown
         said = read_score_answer(self._machine.step(step.state, "score").printed)
         return Tally(said.score, said.moves if shown.moves is None else shown.moves)
+
+    @cached_property
+    def score_address(self) -> int | None:
+        """Of the global which, when it is changed, changes the score that the story reports."""
+        header, start = self._header, self.survey.start
+        if header.version == 3 and not header.shows_time:
+            return header.globals + 2
+        score = self.survey.tally.score or read_status(start.status).score or 0
+        nudged = (score + _NUDGE).to_bytes(2, signed=True)
+        for index in range(GLOBALS):
+            address = header.globals + 2 * index
+            if (
+                address + 2 > len(start.memory)
+                or self.objects.variable(start.memory, index) != score
+            ):
+                continue
+            memory = start.memory[:address] + nudged + start.memory[address + 2 :]
+            step = self._machine.step(replace(start, memory=memory), "score")
+            said = read_score_answer(step.printed).score
+            if (read_status(step.state.status).score if said is None else said) == score + _NUDGE:
+                return address
+        return None
 
     def _outcome(self, step: Step, score: int, done: bool) -> str:
         announced = endings.announced(step.printed)

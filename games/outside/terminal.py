@@ -27,6 +27,7 @@ _SIZE = 1000, 200
 _FIRST_WORD_SECONDS, _LONGEST_SECONDS, _AFTER_A_PROMPT = 10.0, 15.0, 0.02
 _MOST_BYTES, _FLOOD_BYTES, _TAIL_BYTES = 64 * 1024, 2**20, 4096
 """Of an answer: what is kept, what no game prints at once, and where a prompt is looked for."""
+_LONGEST_LINE_BYTES = 16 * 1024
 _USUAL_PROMPT = r"(?:>|[?:] ) ?$"
 _TITLES = re.compile(r"\x1b\][^\x07\x1b]*(?:\x07|\x1b\\)|\x1b[()][0-9A-B]|\x1b[=>78]")
 _OVERWRITTEN = re.compile(r"(?<![^\n\r])[^\n\r]*\r(?=[^\n\r])|[^\n\x08]\x08")
@@ -64,13 +65,23 @@ def _interruptible() -> Iterator[None]:
     if threading.current_thread() is not threading.main_thread():
         yield
         return
-    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    numbers = signal.SIGINT, signal.SIGTERM
+    before = {number: signal.signal(number, signal.default_int_handler) for number in numbers}
     try:
         yield
     except KeyboardInterrupt:
         raise GameError("Interrupted", "Every turn shown is saved.") from None
     finally:
-        signal.signal(signal.SIGINT, before)
+        for number, handler in before.items():
+            signal.signal(number, handler)
+
+
+def _endless() -> BadGame:
+    return BadGame(
+        "The game never stops printing",
+        "It went on without waiting for a command, so it was stopped. "
+        "--exec plays programs that print some lines, and then read one.",
+    )
 
 
 def _without_echo(printed: bytes, echo: str) -> str:
@@ -138,17 +149,17 @@ class Terminal(Outside):
                 self._ended = True
                 break
             printed += more
-            if len(printed) > _FLOOD_BYTES:
-                raise BadGame(
-                    "The game never stops printing",
-                    "It printed a megabyte without waiting for a line, so it was stopped. "
-                    "--exec plays programs that print, and then read.",
-                )
+            unended = len(printed) - max(printed.rfind(b"\n"), printed.rfind(b"\r"))
+            if len(printed) > _FLOOD_BYTES or unended > _LONGEST_LINE_BYTES:
+                raise _endless()
             text = _without_echo(printed[-_TAIL_BYTES:], echo)
             if self._prompt.search(text[-200:]):
                 wait = _AFTER_A_PROMPT
             elif text.strip() and not self.terms.prompt:
                 wait = self.terms.quiet
+        else:
+            if b"\n" not in printed.removeprefix(echo.encode() + b"\r\n"):
+                raise _endless()
         return printed
 
     def _answer(self, line: str) -> str:

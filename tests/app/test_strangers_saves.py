@@ -49,10 +49,15 @@ def test_a_matchs_folder_is_never_started(match, uses, tmp_path, monkeypatch):
     assert not (theirs / "launches").exists()
 
 
-def test_a_map_from_outside_the_install_is_never_loaded(match, uses, tmp_path, monkeypatch):
+@pytest.mark.parametrize("path", ["../x.SC2Map", "/theirs/x.SC2Map", r"\\host\share\x.SC2Map"])
+def test_a_map_from_outside_the_install_is_never_loaded(
+    cli, match, uses, tmp_path, monkeypatch, path
+):
     monkeypatch.setenv("SC2PATH", str(ours := stand_in.install(tmp_path / "ours")))
-    match(source=str(ours), options={"map": "../../theirs/Simple64.SC2Map"})
-    assert all("No such map" in ran.err for ran in uses())
+    match(source=str(ours), options={"map": path})
+    with socket.create_server(("127.0.0.1", 0)) as client:
+        attached = cli("verify", "s", "--sc2-url", client.getsockname()[1])
+    assert all("It would load the map" in ran.err for ran in [*uses(), attached])
     assert not (ours / "launches").exists()
 
 

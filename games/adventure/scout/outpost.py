@@ -27,7 +27,7 @@ class Outpost:
         self.stepper = Stepper(story, interpreter.machine, slate)
         self.world = World(story, interpreter.gauges)
         self.phrasebook = Phrasebook(story, repertoire)
-        self.score = score_reader(story, interpreter, self.stepper.memory)
+        self.score = score_reader(interpreter, self.stepper.memory)
         self.opening = position_of(interpreter.opening.state)
         self.prompt = interpreter.gauges.survey.start.registers.pc
         """Where the story reads its commands. Anywhere else, it has asked a question."""

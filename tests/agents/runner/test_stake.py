@@ -1,5 +1,8 @@
 """The agent never restarts or rewinds past what a person played."""
 
+import shlex
+import sys
+
 import pytest
 
 from tests.driving import TO_DEATH, TO_LOSS, WALKTHROUGH, prompt_of, reply
@@ -58,7 +61,22 @@ def test_it_undoes_its_own_death_as_far_as_the_persons_last_turn(cli, typed, oll
     assert kept(cli, TO_DEATH[:-1])
 
 
-def test_a_story_that_the_person_ended_and_handed_back_starts_again(cli, typed):
+@pytest.mark.parametrize("aids", ["state", "state,rewind"])
+def test_points_are_kept_though_the_persons_own_last_move_was_fatal(cli, typed, aids):
+    typed(["take lantern", *TO_DEATH])
+    summary = cli("resume", "s", "--json", "--turns=5", "--aids", aids).summary
+    assert (summary["score"], summary["done"], summary["rewinds"]) == (3, True, 0)
+
+
+@pytest.mark.parametrize("command", ["Restart.", "load", "undo", "look. new game", "restore 1"])
+def test_nothing_that_starts_afresh_is_typed_into_a_program(cli, typed, ollama, command):
+    typed(["dig"], "--exec", shlex.join([sys.executable, "-c", "while True: input('Cave.\\n>')"]))
+    ollama.script.extend([reply(command), reply("load the gun")])
+    ran = cli("resume", "s", "--json", "--turns=1", "--model=fake")
+    assert ran.objects[0]["action"] == "load the gun"
+
+
+def test_a_story_that_the_person_ended_with_no_points_starts_again(cli, typed):
     typed(TO_DEATH)
     assert cli("resume", "s", "--json", "--turns=1").objects[0]["action"] == "restart"
 

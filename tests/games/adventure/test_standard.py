@@ -38,7 +38,8 @@ def test_a_turn_that_wins_and_then_asks_is_played(start, compiled):
     answer = play(game, "push bell")
     assert not answer.refused
     assert "you are home by dark" in answer.text
-    assert play(game, "yes").done
+    assert answer.score == 5
+    assert play(game, "no").outcome == "victory"
 
 
 def test_letters_beyond_ascii_are_printed_and_read(start, compiled):

@@ -157,6 +157,12 @@ def test_a_program_that_never_stops_printing_is_an_error(cli, piece):
     assert (ran.status, "The game never stops printing" in ran.err) == (2, True)
 
 
+def test_a_line_that_grows_slowly_for_ever_is_an_error(cli):
+    script = "import time\nwhile True: print(end='x' * 200, flush=True); time.sleep(0.01)"
+    ran = cli("play", "--exec", shlex.join([sys.executable, "-c", script]), *ONE_TURN)
+    assert "The game never stops printing" in ran.err
+
+
 def test_ctrl_c_ends_the_wait_for_a_program_that_never_falls_quiet(tmp_path):
     script = (
         "import os, signal, sys, time\ninput('>')\nos.kill(os.getppid(), signal.SIGINT)\n"

@@ -37,7 +37,7 @@ def measure(agent, lead_in, arguments, url):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--model", default="smollm2-360m-instruct")
+    parser.add_argument("--model", required=True)
     parser.add_argument("--game", default="zork1")
     arguments = parser.parse_args()
     with real_model(arguments.model) as url:

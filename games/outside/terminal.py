@@ -59,23 +59,6 @@ def _environment() -> dict[str, str]:
     return kept | {"TERM": "dumb", "PAGER": "cat", "NO_COLOR": "1"}
 
 
-@contextmanager
-def _interruptible() -> Iterator[None]:
-    """An event loop puts Ctrl-C off until the wait is over, which may take many seconds."""
-    if threading.current_thread() is not threading.main_thread():
-        yield
-        return
-    numbers = signal.SIGINT, signal.SIGTERM
-    before = {number: signal.signal(number, signal.default_int_handler) for number in numbers}
-    try:
-        yield
-    except KeyboardInterrupt:
-        raise GameError("Interrupted", "Every turn shown is saved.") from None
-    finally:
-        for number, handler in before.items():
-            signal.signal(number, handler)
-
-
 def _endless() -> BadGame:
     return BadGame(
         "The game never stops printing",
@@ -116,21 +99,34 @@ class Terminal(Outside):
         self._process.delayafterclose = 0.01
         self._ended = False
         os.set_blocking(self._process.fd, False)
-        opening = tidy(self._read(_FIRST_WORD_SECONDS))
+        with self._waiting():
+            opening = tidy(self._read(_FIRST_WORD_SECONDS))
         if self._ended:
             self.close()
             said = f"It said: {opening[-400:]}" if opening else "It said nothing."
             raise BadGame("The game ended before it began", said)
         self._see(opening, 0)
 
-    def _read(self, patience: float, echo: str = "") -> str:
+    @contextmanager
+    def _waiting(self) -> Iterator[None]:
+        """An event loop would put Ctrl-C off until the wait is over, which may be many seconds."""
+        is_main = threading.current_thread() is threading.main_thread()
+        numbers = (signal.SIGINT, signal.SIGTERM) if is_main else ()
+        before = {number: signal.signal(number, signal.default_int_handler) for number in numbers}
         try:
-            with _interruptible():
-                printed = self._listen(patience, echo)
+            yield
+        except KeyboardInterrupt:
+            self.close()
+            raise GameError("Interrupted", "Every turn shown is saved.") from None
         except GameError:
             self.close()
             raise
-        return _without_echo(printed, echo)[-_MOST_BYTES:]
+        finally:
+            for number, handler in before.items():
+                signal.signal(number, handler)
+
+    def _read(self, patience: float, echo: str = "") -> str:
+        return _without_echo(self._listen(patience, echo), echo)[-_MOST_BYTES:]
 
     def _listen(self, patience: float, echo: str) -> bytes:
         """Until it prompts, falls quiet or ends."""
@@ -165,12 +161,13 @@ class Terminal(Outside):
     def _answer(self, line: str) -> str:
         if self._process.closed:
             raise GameError("The game has stopped", "Resume the save to start it again.")
-        late = self._read(0)
-        if not self._ended:
-            with suppress(OSError):  # It has ended or reads nothing, and its answer shows which.
-                os.write(self._process.fd, line.encode() + b"\n")
         patience = _FIRST_WORD_SECONDS if self.terms.prompt else 4 * self.terms.quiet
-        return tidy(f"{tidy(late)}\n{self._read(patience, line)}")
+        with self._waiting():
+            late = self._read(0)
+            if not self._ended:
+                with suppress(OSError):  # It has ended or reads nothing: its answer shows which.
+                    os.write(self._process.fd, line.encode() + b"\n")
+            return tidy(f"{tidy(late)}\n{self._read(patience, line)}")
 
     def _has_ended(self) -> bool:
         return self._ended

@@ -19,8 +19,7 @@ def game_file(home):
 
 
 async def die_and_learn(game, ollama, revision):
-    await game.type(*TO_DEATH)
-    await game.step()
+    await game.type(*TO_DEATH, "restart")
     ollama.script.append(revision)
     await game.step()
 

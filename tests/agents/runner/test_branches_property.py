@@ -41,6 +41,8 @@ def by_the_prompt(body):
 
 async def perform(run, verb, *given):
     match verb, given:
+        case "step", () if run.runner.play.head.done and run.runner.play.stake.in_this_life:
+            await run.type("restart")  # The agent leaves that to the person.
         case "step", ():
             await run.step()
         case "type", (text,):

@@ -33,7 +33,6 @@ from kibitz.agents.protocol import (
     Decision,
     Seat,
 )
-from kibitz.games.adventure.commands import Housekeeping
 from kibitz.games.adventure.game import Adventure
 from kibitz.games.protocol import Action, Observation
 from kibitz.saves.plaintext import one_line
@@ -79,8 +78,8 @@ class Player(Agent):
 
     def __init__(self, seat: Seat) -> None:
         self.seat = seat
-        self._vocabulary = cast(Adventure, seat.game).vocabulary
-        self._housekeeping = Housekeeping(self._vocabulary)
+        game = cast(Adventure, seat.game)
+        self._vocabulary, self._housekeeping = game.vocabulary, game.housekeeping
         self.wits = Wits(seat, may_rewind=self.follows_playbook and "rewind" in seat.options.aids)
         self.scene = self.wits.scene
         self.history = History(seat.state)

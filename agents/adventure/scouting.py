@@ -97,12 +97,11 @@ class Scouting:
     def _line(self) -> list[tuple[int, str]]:
         """The turn at which the story last began, then each turn since that the story took."""
         line: list[tuple[int, str]] = []
-        vocabulary = cast(Adventure, self._seat.game).vocabulary
         for turn in self._seat.course.turns_from(self._scene.get("began", 0)):
             if turn.number == 0 or turn.observation["restarted"]:
                 line = [(turn.number, "")]
             elif not turn.observation["refused"]:
-                line.append((turn.number, clean(turn.action, vocabulary)))
+                line.append((turn.number, clean(turn.action, self._game.vocabulary)))
         return line
 
     def _prospect(self, route: Route, line: list[tuple[int, str]]) -> Prospect | None:

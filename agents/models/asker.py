@@ -8,7 +8,15 @@ from dataclasses import replace
 from typing import Any, Protocol, TypeVar
 
 from kibitz.agents.models.budget import Budget, rough_prompt_tokens
-from kibitz.agents.models.chat import Channel, ChatServer, Embedder, ModelCard, Reply, Request
+from kibitz.agents.models.chat import (
+    Channel,
+    ChatServer,
+    Embedder,
+    ModelCard,
+    Reply,
+    Request,
+    Written,
+)
 from kibitz.agents.models.errors import ModelError, ModelUnavailable, NoSuchModel, PromptTooLong
 from kibitz.agents.models.habits import Habits, sketch
 from kibitz.agents.models.replies import BadReply, json_object
@@ -185,21 +193,17 @@ class Asker:
         return zlib.crc32(f"{self._seed}:{calls}:{length}:{last.content}".encode()) >> 1
 
     async def _send(self, call: Call, request: Request) -> tuple[Reply, Call]:
-        written: dict[Channel, list[str]] = {"content": [], "thinking": []}
-
-        def wrote(channel: Channel, text: str) -> None:
-            written[channel].append(text)
-            self._watcher.wrote(channel, text)
+        written = Written(self._watcher.wrote)
 
         def as_it_went() -> Call:
-            content, thinking = ("".join(parts) for parts in written.values())
-            return replace(call, reply=content, thinking=thinking, seconds=clock() - started)
+            seconds = clock() - started
+            return replace(call, reply=written.content, thinking=written.thinking, seconds=seconds)
 
         server, clock = await self._line.server(), time.perf_counter
         self._watcher.began(call.purpose, request.context)
         started = clock()
         try:
-            reply = await server.chat(request, wrote)
+            reply = await server.chat(request, written.add)
         except asyncio.CancelledError:
             self._watcher.ended(replace(as_it_went(), fate="interrupted"))
             raise

@@ -14,6 +14,27 @@ Channel = Literal["content", "thinking"]
 OnText = Callable[[Channel, str], None]
 
 
+class Written:
+    """What a model has written so far. Each piece is passed on as it comes."""
+
+    def __init__(self, on_text: OnText) -> None:
+        self._on_text = on_text
+        self._pieces: dict[Channel, list[str]] = {"content": [], "thinking": []}
+
+    def add(self, channel: Channel, text: str) -> None:
+        if text:
+            self._pieces[channel].append(text)
+            self._on_text(channel, text)
+
+    @property
+    def content(self) -> str:
+        return "".join(self._pieces["content"])
+
+    @property
+    def thinking(self) -> str:
+        return "".join(self._pieces["thinking"])
+
+
 @dataclass(frozen=True)
 class ModelCard:
     """What the server says of a model."""

@@ -12,10 +12,10 @@ from typing import Any
 
 import aiohttp
 
-from kibitz.agents.models.chat import ModelCard, OnText, Reply, Request
+from kibitz.agents.models.chat import ModelCard, OnText, Reply, Request, Written
 from kibitz.agents.models.errors import ModelError, NoSuchModel
 from kibitz.agents.models.faults import OllamaFaults
-from kibitz.agents.models.host import is_nearby
+from kibitz.agents.models.host import is_cloud, is_nearby
 from kibitz.agents.models.keys import OLLAMA_KEY, authorization
 from kibitz.agents.models.stall import Silence, Waits
 from kibitz.saves.jsontext import from_json, to_json
@@ -35,10 +35,6 @@ _TEMPLATE_TOKENS, _TOKENS_A_MESSAGE = 400, 16
 
 class _CannotRender(ModelError):
     pass
-
-
-def is_cloud(model: str) -> bool:
-    return model.strip().lower().endswith((":cloud", "-cloud"))
 
 
 class OllamaChat:
@@ -195,25 +191,20 @@ class OllamaChat:
     async def _read(
         self, response: aiohttp.ClientResponse, model: str, silence: Silence, on_text: OnText
     ) -> Reply:
-        content: list[str] = []
-        thinking: list[str] = []
+        written = Written(on_text)
         last = None
         # Reading on past `done`, to the end of the body, is what lets the connection be reused.
         async with aclosing(self._lines(response)) as lines:
             async for line in lines:
                 silence.broken()
                 chunk, thought, text = self._parse(line, model)
-                if thought:
-                    thinking.append(thought)
-                    on_text("thinking", thought)
-                if text:
-                    content.append(text)
-                    on_text("content", text)
+                written.add("thinking", thought)
+                written.add("content", text)
                 if chunk.get("done"):
                     last = chunk
         if last is None:
             raise self._faults.broke_off()
-        return _reply("".join(content), "".join(thinking), last)
+        return _reply(written.content, written.thinking, last)
 
     async def _lines(self, response: aiohttp.ClientResponse) -> AsyncGenerator[bytes, None]:
         rest = b""

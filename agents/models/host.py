@@ -49,6 +49,11 @@ def as_quoted(address: str) -> str:
     return repr(re.sub(r"^(\s*\w+://)?.*@", r"\1", address, flags=re.DOTALL).partition("?")[0])
 
 
+def is_cloud(model: str) -> bool:
+    """Whether Ollama would pass a request for this model on to its own servers."""
+    return model.strip().lower().endswith((":cloud", "-cloud"))
+
+
 def is_nearby(url: str) -> bool:
     """Whether the server is on this machine or its local network."""
     name = urlsplit(url).hostname or ""

@@ -9,7 +9,7 @@ from urllib.parse import quote
 import httpx2
 import openai
 
-from kibitz.agents.models.chat import ModelCard, OnText, Reply, Request
+from kibitz.agents.models.chat import ModelCard, OnText, Reply, Request, Written
 from kibitz.agents.models.errors import ModelError, NoSuchModel
 from kibitz.agents.models.faults import Faults
 from kibitz.agents.models.host import connection_options
@@ -156,8 +156,7 @@ class OpenAIChat:
     ) -> Reply:
         if "text/event-stream" not in stream.response.headers.get("content-type", ""):
             raise self._faults.refusal("", 200, await stream.response.aread())
-        content: list[str] = []
-        thinking: list[str] = []
+        written = Written(on_text)
         usage: dict[str, Any] = {}
         timings: dict[str, Any] = {}
         first = reason = None
@@ -168,12 +167,8 @@ class OpenAIChat:
                 delta, reason = choice.get("delta") or {}, choice.get("finish_reason") or reason
                 thought = str(delta.get("reasoning_content") or delta.get("reasoning") or "")
                 text = str(delta.get("content") or "")
-                if thought:
-                    thinking.append(thought)
-                    on_text("thinking", thought)
-                if text:
-                    content.append(text)
-                    on_text("content", text)
+                written.add("thinking", thought)
+                written.add("content", text)
                 if thought or text:  # A chunk with only the role may come before the reading.
                     silence.broken()
                     first = first or time.perf_counter()
@@ -182,8 +177,8 @@ class OpenAIChat:
         ended = time.perf_counter()
         first = first or ended
         return Reply(
-            "".join(content),
-            "".join(thinking),
+            written.content,
+            written.thinking,
             cut_short=reason == "length",
             prompt_tokens=int(usage.get("prompt_tokens") or 0),
             reply_tokens=int(usage.get("completion_tokens") or 0),

@@ -9,7 +9,7 @@ from kibitz.agents.models.asker import Line
 from kibitz.agents.models.budget import Budget
 from kibitz.agents.options import Options
 from kibitz.agents.playbook.reading import parse_playbook
-from kibitz.agents.protocol import Decision
+from kibitz.agents.protocol import Decision, Stake
 from kibitz.agents.runner import totals
 from kibitz.agents.runner.commands import WhatIf
 from kibitz.agents.runner.seating import OPTIONS, playbook_of, restore_game, seat, spec_of
@@ -39,13 +39,13 @@ class Try(Wings):
     state: State
     memory: Memory
     remarks: list[Remark]
+    stake: Stake
     calls: list[Call] = field(default_factory=list)
     prelude: int = 0
     decision: Decision = field(init=False)
 
     def __post_init__(self) -> None:
         self.branch_id = self.branch.id
-        self.stake = stake_at(self.save.timeline, self.branch, self.turn.number - 1)
 
     def turns_from(self, number: int) -> Iterator[Turn]:
         return self.save.timeline.turns(self.branch, number, self.turn.number - 1)
@@ -78,6 +78,7 @@ async def ask_again(
             )
         if turn.seen and isinstance(game, Clocked):
             game.run_to(turn.seen["moves"])
+        stake = stake_at(timeline, branch, before.number)
         for at in range(1, question.tries + 1):
             state = timeline.restore_points.state_before(turn)
             original = Options(**state.get(OPTIONS))
@@ -91,7 +92,15 @@ async def ask_again(
                 playbook = parse_playbook(question.playbook, "the playbook", spec.kind)
             memory = then if question.memory is None else Memory.parse(question.memory)
             one = Try(
-                save, question, branch, turn, state, memory, remarks, prelude=len(state.events)
+                save,
+                question,
+                branch,
+                turn,
+                state,
+                memory,
+                remarks,
+                stake,
+                prelude=len(state.events),
             )
             # The seed is all that differs between tries.
             reseeded = replace(spec, seed=spec.seed + at * 1_000_003)

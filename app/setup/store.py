@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from kibitz.agents.models.faults import OllamaFaults
-from kibitz.agents.models.host import connection_options
+from kibitz.agents.models.host import connection_options, is_cloud
 from kibitz.agents.models.keys import OLLAMA_KEY, authorization
 
 if TYPE_CHECKING:
@@ -57,8 +57,6 @@ def embedding_models(url: str) -> list[str]:
 def _models(url: str, capability: str) -> list[InstalledModel]:
     """Newest first. Cloud models are left out: they are not local, and ignore schemas."""
     from ollama import ResponseError
-
-    from kibitz.agents.models.client import is_cloud
 
     found = []
     with store_at(url, LIST_SECONDS) as client:

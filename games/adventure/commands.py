@@ -14,6 +14,7 @@ PUNCTUATION = str.maketrans(
 LIGATURES = str.maketrans(
     {"ß": "ss", "æ": "ae", "Æ": "Ae", "œ": "oe", "Œ": "Oe", "ø": "o", "Ø": "O"}
 )
+NOT_PLAIN = re.compile(r"[^ -~]|\\")
 WORD = re.compile(r"\w+")
 TERMINAL_ESCAPE = re.compile(r"\x1b\[[0-9;?]*[ -/]*[@-~]")
 QUOTATION = re.compile(r'"[^"]*"?')
@@ -61,13 +62,13 @@ def _spelt(word: str, vocabulary: Vocabulary) -> str:
 def _folded(text: str, kept: str) -> str:
     """A backslash would be a command to Frotz, and can hang it."""
 
-    def fold(character: str) -> str:
-        if character.lower() in kept:
+    def fold(found: re.Match[str]) -> str:
+        if (character := found[0]).lower() in kept:
             return character
         parts = unicodedata.normalize("NFKD", character.translate(LIGATURES))
         return "".join(c for c in parts if " " <= c <= "~" and c != "\\")
 
-    return "".join(map(fold, text))
+    return NOT_PLAIN.sub(fold, text)
 
 
 class Housekeeping:

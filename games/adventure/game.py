@@ -26,7 +26,7 @@ class Adventure:
         path, story = open_source(spec.source, spec.fingerprint)
         seed = machine_seed(spec.seed)
         self.vocabulary = Vocabulary(story)
-        self._housekeeping = Housekeeping(self.vocabulary)
+        self.housekeeping = Housekeeping(self.vocabulary)
         self._snapshots = Snapshots(story, seed)
         self._closed = False
         self._story, self._seed, self._edition = story, seed, spec.edition
@@ -63,7 +63,7 @@ class Adventure:
         command = clean(typed, self.vocabulary if self._edition > 1 else None)
         if not command and actions[0].text.strip():
             return self._refuse("The story reads only plain letters, digits and punctuation.")
-        kinds = self._housekeeping.kinds(command)
+        kinds = self.housekeeping.kinds(command)
         if kinds == ["restart"]:
             return self._restart()
         if self.observe().done:

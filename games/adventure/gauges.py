@@ -29,8 +29,6 @@ class Gauges:
         self._known, self._edition = known, edition
         self.objects = Objects(story)
         self.survey = survey(machine, self.objects, opening)
-        self._asks_for_score = edition > 1 or self.survey.tally.score is not None
-        """A story that has no score at its opening may have one later."""
         start = self.survey.start
         self.whereabouts = Whereabouts(self.objects, self.survey, self._shown_place(start))
         self.changes = Changes(
@@ -88,7 +86,9 @@ class Gauges:
         is_stale = self._edition > 1 and (done or step.printed.rstrip("> \n").endswith("?"))
         if is_stale and (address := self.score_address) is not None:
             return Tally(int.from_bytes(memory[address : address + 2], signed=True), shown.moves)
-        if shown.score is not None or not self._asks_for_score or done:
+        # A story that has no score at its opening may have one later.
+        may_have_score = self._edition > 1 or self.survey.tally.score is not None
+        if shown.score is not None or not may_have_score or done:
             return shown
         said = read_score_answer(self._machine.step(step.state, "score").printed)
         return Tally(said.score, said.moves if shown.moves is None else shown.moves)

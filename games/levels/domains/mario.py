@@ -33,12 +33,18 @@ def _footholds(grid: Grid, columns: int) -> Iterator[int]:
 
 def _past_the_castle(grid: Grid, start: int) -> int:
     """If `start` is walled in by a building, the first ground in the open."""
+    reach = min(_CASTLE_COLUMNS, grid.width - 1)
+    # A search asks this of every level that it tries, and in most a clear row above settles it.
+    for cell in range(start, -1, -grid.width):
+        if grid.tiles[cell] not in OPEN:
+            break
+        if not grid.tiles[cell : cell + reach + 1 - start % grid.width].strip(OPEN):
+            return start
     parts = [set(cells) for cells in regions(grid, "".join({*grid.tiles} - {*OPEN}))]
 
     def columns(part: set[int]) -> set[int]:
         return {cell % grid.width for cell in part}
 
-    reach = min(_CASTLE_COLUMNS, grid.width - 1)
     if max(columns(next(part for part in parts if start in part))) >= reach:
         return start
     # The open passes over a building. A wall from floor to ceiling is an obstacle.

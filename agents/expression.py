@@ -3,8 +3,9 @@
 import ast
 import operator
 from collections.abc import Callable, Collection, Mapping
-from difflib import get_close_matches
 from typing import Any
+
+from kibitz.core.plaintext import suggestion
 
 MAX_LENGTH = 400
 
@@ -30,11 +31,6 @@ _OTHER_NODES = (
     *(ast.Name, ast.Load, ast.Constant, ast.List, ast.Tuple),
 )
 _CONSTANTS = {"true": True, "false": False}
-
-
-def suggestion(word: str, known: Collection[str]) -> str:
-    close = get_close_matches(word, list(known), n=1)
-    return f"Did you mean {close[0]}?" if close else f"There are: {', '.join(known)}."
 
 
 class Expression:

@@ -19,10 +19,10 @@ from kibitz.agents.models.replies import (
 from kibitz.agents.options import NO_MODEL
 from kibitz.agents.prompts import render
 from kibitz.agents.protocol import CONTROL, FALLBACK, HUMAN, MODEL, RULE, Agent, Decision, Seat
+from kibitz.core.errors import KibitzError
+from kibitz.core.plaintext import one_line
 from kibitz.games import plugins
 from kibitz.games.protocol import Action, Observation, Peopled
-from kibitz.saves.errors import KibitzError
-from kibitz.saves.plaintext import one_line
 from kibitz.saves.turn import Message, Remark
 
 NOTES, _HINTS = ("guest_notes",), ("guest_hints",)

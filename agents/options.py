@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from kibitz.saves.errors import BadInput
+from kibitz.core.errors import BadInput
 
 NO_MODEL = "none"
 DEFAULT_CONTEXT = 8192

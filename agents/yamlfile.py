@@ -6,9 +6,8 @@ from typing import Any, TypeVar, get_args
 import yaml
 from pydantic import BaseModel, ValidationError
 
-from kibitz.agents.expression import suggestion
-from kibitz.saves.errors import BadInput
-from kibitz.saves.plaintext import straighten
+from kibitz.core.errors import BadInput
+from kibitz.core.plaintext import straighten, suggestion
 
 M = TypeVar("M", bound=BaseModel)
 Place = Sequence[str | int]

@@ -6,9 +6,9 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 
-from kibitz.agents.errors import EXPECTED
 from kibitz.app.arguments import parser
-from kibitz.saves.plaintext import plain
+from kibitz.core.errors import KibitzError
+from kibitz.core.plaintext import plain
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -38,7 +38,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     except Exception as error:
         if debug:
             raise
-        if isinstance(error, EXPECTED):
+        if isinstance(error, KibitzError):
             return _complain(f"{error.title}. {error.message}", error.exit_status)
         if isinstance(error, OSError):
             return _complain(f"{error.strerror or error}. {error.filename or ''}".strip(), 1)

@@ -6,6 +6,8 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from kibitz.core.errors import BadInput
+from kibitz.core.plaintext import one_line
 from kibitz.games.levels.commission import (
     Commission,
     parse_changes,
@@ -20,8 +22,6 @@ from kibitz.games.levels.files.lines import Level
 from kibitz.games.levels.game import workshop_spec
 from kibitz.games.levels.grid import Grid
 from kibitz.games.protocol import GameSpec
-from kibitz.saves.errors import BadInput
-from kibitz.saves.plaintext import one_line
 from kibitz.saves.textfile import read_text
 
 FLAGS = (

@@ -11,7 +11,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from kibitz.agents.errors import EXPECTED
 from kibitz.agents.models.asker import Line
 from kibitz.agents.models.habits import Habits
 from kibitz.agents.models.host import without_password
@@ -20,6 +19,7 @@ from kibitz.app import extras
 from kibitz.app.model_trials import SCHEMA_TRIES, Pace, Trials
 from kibitz.app.models import Models
 from kibitz.app.setup.ollama import RECOMMENDED, Ollama
+from kibitz.core.errors import KibitzError
 from kibitz.games.adventure.scout.sprint import find_sprint
 from kibitz.games.protocol import GameSpec
 from kibitz.games.registry import open_game
@@ -65,7 +65,7 @@ def examine(
         if model:
             topic = "Model"
             yield from _measure(Line(models.connect), model, context)
-    except EXPECTED as error:
+    except KibitzError as error:
         yield Finding(topic, "fail", error.title, error.message)
 
 
@@ -92,7 +92,7 @@ def _jericho() -> Finding:
         return Finding("Jericho", "fail", "It does not run on Windows", "Run Kibitz in WSL.")
     try:
         open_game(GameSpec("adventure", "tidewater", 1)).close()
-    except EXPECTED as error:
+    except KibitzError as error:
         return Finding("Jericho", "fail", error.title, error.message)
     if find_sprint() is None:
         detail = "the bundled game opens, but the scout's C code was not built, so it is slower"
@@ -108,7 +108,7 @@ def _stories(folder: Path | None, downloads: Path) -> Finding:
         return Finding("Stories", "warn", f"{folder} is not a folder", fix)
     try:
         count = len(list_stories(folder, downloads))
-    except EXPECTED as error:
+    except KibitzError as error:
         return Finding("Stories", "warn", error.title, error.message)
     return Finding("Stories", "ok", f"{count} to play, the bundled one included")
 

@@ -3,7 +3,7 @@
 import sys
 from importlib.util import find_spec
 
-from kibitz.saves.errors import KibitzError
+from kibitz.core.errors import KibitzError
 
 EXTRAS = {
     "train": ("torch", "transformers", "peft"),

@@ -6,11 +6,10 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
-from kibitz.agents.errors import Problem
 from kibitz.agents.models.errors import ModelUnavailable
 from kibitz.agents.runner import commands, events
 from kibitz.app.terminal import print_json, say
-from kibitz.saves.errors import KibitzError
+from kibitz.core.errors import KibitzError
 from kibitz.saves.report import summary_text, turn_object, turn_text
 from kibitz.screens.services import Launch
 
@@ -25,7 +24,7 @@ class Headless:
         self._runner = launch(self._hear)
         self._failures = 0
         self._begun = False
-        self._problem: Problem | OSError | None = None
+        self._problem: KibitzError | OSError | None = None
         self._ended = ""
         self._hit: tuple[str, ...] = ()
 
@@ -46,7 +45,7 @@ class Headless:
                 asyncio.get_running_loop().add_signal_handler(number, self._give_up, interrupted)
         return await self._runner.run()
 
-    def _give_up(self, problem: Problem | OSError) -> None:
+    def _give_up(self, problem: KibitzError | OSError) -> None:
         self._problem = problem
         self._ended = problem.strerror or "" if isinstance(problem, OSError) else problem.title
         self._runner.send(commands.Stop())

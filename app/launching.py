@@ -17,12 +17,12 @@ from kibitz.app import matches, outsiders, villages
 from kibitz.app.models import Models
 from kibitz.app.settings import NO_SERVER, Settings
 from kibitz.app.vouching import vouch, vouched_source
+from kibitz.core.errors import BadInput
 from kibitz.games import plugins
 from kibitz.games.errors import BadGame, GameError
 from kibitz.games.outside import terms
 from kibitz.games.protocol import GameSpec
 from kibitz.games.starcraft.rules import ARENA, KIND, address_of, is_address
-from kibitz.saves.errors import BadInput
 from kibitz.screens.offer import Agree
 from kibitz.screens.services import OUTSIDE, WORKSHOP, GameChoice, Launch, Shelf
 

@@ -15,7 +15,7 @@ from kibitz.agents.memory.forgetting import Trace
 from kibitz.agents.memory.index import hours_of
 from kibitz.agents.memory.mind import Mind
 from kibitz.agents.models.chat import Embedder
-from kibitz.saves.errors import BadInput, KibitzError
+from kibitz.core.errors import BadInput, KibitzError
 from kibitz.saves.state import State
 from kibitz.saves.textfile import read_text
 

@@ -6,9 +6,9 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any
 
-from kibitz.agents.errors import EXPECTED
 from kibitz.app.doctor import Finding
 from kibitz.app.matches import match_spec
+from kibitz.core.errors import KibitzError
 from kibitz.games.protocol import Action, Observation
 from kibitz.games.starcraft.game import StarCraft
 from kibitz.games.starcraft.names import BUILDINGS, UNITS, UPGRADES, counted
@@ -61,7 +61,7 @@ def try_a_minute(asked: Mapping[str, Any], sc2path: Path | None) -> Iterator[Fin
                     "the same orders gave another minute",
                     "Rewinds and resumed matches will diverge.",
                 )
-    except EXPECTED as error:
+    except KibitzError as error:
         yield Finding(topic, "fail", error.title, error.message)
 
 

@@ -6,13 +6,13 @@ from pathlib import Path, PureWindowsPath
 from typing import Any
 
 from kibitz.app.vouching import is_vouched, vouch
+from kibitz.core.errors import BadInput
 from kibitz.games.errors import BadGame
 from kibitz.games.protocol import GameSpec
 from kibitz.games.starcraft.install import Install, find_install, install_at
 from kibitz.games.starcraft.maps import choose_map
 from kibitz.games.starcraft.names import squashed
 from kibitz.games.starcraft.rules import ARENA, KIND, MatchRules, address_of
-from kibitz.saves.errors import BadInput
 
 FLAGS = ("level", "map", "opponent_race", "realtime", "interval", "arena", "sc2_url")
 _NAMES = (KIND, "starcraft2", "starcraftii", "sc2", ARENA)

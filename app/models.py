@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from kibitz.agents.models.errors import NoSuchModel
 from kibitz.agents.options import NO_MODEL
 from kibitz.app.settings import Settings
-from kibitz.saves.errors import KibitzError
+from kibitz.core.errors import KibitzError
 from kibitz.screens.offer import Agree, Declined, size_in_words
 from kibitz.screens.services import ModelChoice, Shelf
 

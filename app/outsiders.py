@@ -7,9 +7,9 @@ from typing import Any
 
 from kibitz.app import extras
 from kibitz.app.vouching import is_vouched, vouch
+from kibitz.core.errors import BadInput
 from kibitz.games.outside.terms import EXEC, KINDS, WINDOW, Terms
 from kibitz.games.protocol import GameSpec
-from kibitz.saves.errors import BadInput
 
 FLAGS = (*KINDS, *(each.name for each in fields(Terms) if each.name != "folder"))
 

@@ -16,8 +16,8 @@ from kibitz.app.flag_types import flags_given
 from kibitz.app.launching import Launcher, Wishes
 from kibitz.app.matches import FLAGS
 from kibitz.app.terminal import agreeing, say
-from kibitz.saves.errors import BadInput
-from kibitz.saves.plaintext import one_line, straighten
+from kibitz.core.errors import BadInput
+from kibitz.core.plaintext import one_line, straighten
 from kibitz.saves.textfile import read_text
 from kibitz.screens.offer import Agree
 from kibitz.screens.services import Launch

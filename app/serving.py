@@ -11,7 +11,7 @@ from aiohttp.typedefs import Handler
 from textual_serve.server import Server
 
 from kibitz.app.terminal import say
-from kibitz.saves.errors import BadInput
+from kibitz.core.errors import BadInput
 
 _LOOPBACK = "127.0.0.1"
 _FOCUS = """<script>

@@ -8,11 +8,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from kibitz.agents.expression import suggestion
 from kibitz.agents.models.host import parse_server, without_password
 from kibitz.agents.options import Options, parse_aids
 from kibitz.app.toml_file import TomlFile
-from kibitz.saves.errors import BadInput, StorageError
+from kibitz.core.errors import BadInput, StorageError
+from kibitz.core.plaintext import suggestion
 from kibitz.saves.textfile import write_text
 
 NO_SERVER = "none"

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
-from kibitz.saves.plaintext import one_line, plain
+from kibitz.core.plaintext import one_line, plain
 from kibitz.screens import offer as offers
 from kibitz.screens.offer import Agree, Declined, Offer, size_in_words
 

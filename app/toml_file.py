@@ -5,8 +5,8 @@ import tomllib
 from pathlib import Path
 from typing import Any
 
-from kibitz.saves.errors import BadInput
-from kibitz.saves.plaintext import straighten
+from kibitz.core.errors import BadInput
+from kibitz.core.plaintext import straighten
 from kibitz.saves.textfile import read_text
 
 MAX_BYTES = 64 * 1024

@@ -13,11 +13,10 @@ from textual.screen import Screen
 from textual.theme import BUILTIN_THEMES, Theme
 from textual.widgets import Static
 
-from kibitz.agents.errors import EXPECTED
-from kibitz.agents.expression import suggestion
 from kibitz.app.launching import Launcher
 from kibitz.app.terminal import say
-from kibitz.saves.errors import BadInput
+from kibitz.core.errors import BadInput, KibitzError
+from kibitz.core.plaintext import suggestion
 from kibitz.saves.report import summary_text
 from kibitz.screens.keys import KEY_IDS, keys_of
 from kibitz.screens.offer import Agree
@@ -151,7 +150,7 @@ class KibitzApp(App[None]):
                 )
                 self.playing = PlayScreen(self._launcher, launch)
                 self.failure = await self.push_screen_wait(self.playing)
-        except EXPECTED as problem:
+        except KibitzError as problem:
             self.failure = problem
         self.exit()
 

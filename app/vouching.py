@@ -4,9 +4,9 @@ import hashlib
 import json
 from pathlib import Path
 
+from kibitz.core.errors import BadInput
 from kibitz.games.outside.terms import EXEC, KINDS, Terms
 from kibitz.games.protocol import GameSpec
-from kibitz.saves.errors import BadInput
 from kibitz.saves.textfile import write_text
 
 

@@ -9,12 +9,13 @@ from typing import Any
 
 import msgspec
 
+from kibitz.core.errors import Failure
 from kibitz.games.errors import BadGame
 from kibitz.games.protocol import Action, GameInfo, GameSpec, Legal, Observation, Restores, key_for
 from kibitz.games.sealing import sealed, unsealed
 
 
-class Refusal(Exception):
+class Refusal(Failure):
     """Raise it in `play`, with the reason. Whatever the turn had changed is taken back."""
 
 

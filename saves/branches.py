@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from difflib import get_close_matches
 from itertools import count
 
-from kibitz.saves.errors import BadInput
-from kibitz.saves.plaintext import one_line
+from kibitz.core.errors import BadInput
+from kibitz.core.plaintext import one_line
 from kibitz.saves.store import Store
 
 FIRST = "main"

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 
-from kibitz.saves.errors import KibitzError
+from kibitz.core.errors import KibitzError
 from kibitz.saves.report import score_with_aids
 from kibitz.saves.save import SUFFIX, Save
 

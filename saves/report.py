@@ -4,7 +4,7 @@ import shlex
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from kibitz.saves.plaintext import plain
+from kibitz.core.plaintext import plain
 from kibitz.saves.turn import Turn
 
 

@@ -10,7 +10,7 @@ from typing import Any, Self
 
 from filelock import FileLock, Timeout
 
-from kibitz.saves.errors import BadInput, KibitzError
+from kibitz.core.errors import BadInput, KibitzError
 from kibitz.saves.memory.versions import Versions
 from kibitz.saves.schema import SAVE
 from kibitz.saves.store import Store

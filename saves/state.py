@@ -1,25 +1,71 @@
-"""An agent's state: a JSON tree that changes only by events, so that it branches with the turns."""
+"""An agent's state: typed models over a JSON tree, whose changes are stored as events.
 
-from collections.abc import Iterable
-from typing import Any
+Events branch with the turns, so a save can put any agent back at any turn.
+"""
 
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from functools import cache
+from typing import Any, TypeVar, cast
+
+import msgspec
+
+from kibitz.core.errors import BadInput
 from kibitz.saves.jsontext import from_json, to_json
 
 Address = tuple[str, ...]
+_MOST_APPENDED = 4
+
+
+class Model(msgspec.Struct, omit_defaults=True):
+    """A part of the state. Change it in place: `State` finds the differences, and records them.
+
+    A field's name is its key in saves, so a renamed one keeps it: `msgspec.field(name="old")`.
+    """
+
+
+M = TypeVar("M", bound=Model)
+
+
+@dataclass(slots=True)
+class _Recorded:
+    """How a value was when its changes were last recorded, so that most of it can be skipped."""
+
+    packed: bytes | None = None
+    parts: dict[str, "_Recorded"] = field(default_factory=dict)
 
 
 class State:
-    """What `get` returns is not to be changed in place: only events are saved."""
-
     def __init__(self, tree: dict[str, Any] | None = None) -> None:
-        self.tree: dict[str, Any] = tree or {}
-        self.events: list[str] = []
-        """The changes since the last stored turn, each as JSON."""
+        self._tree: dict[str, Any] = tree or {}
+        self._events: list[str] = []
+        self._models: dict[tuple[type[Model], Address], tuple[Model, _Recorded]] = {}
         self.revision = 0
-        """Grows with every change, so that what is worked out from the state can be kept."""
+
+    def model(self, kind: type[M], *address: str) -> M:
+        """The one object for what lies there. From now on, only it may change those keys."""
+        if (kind, address) not in self._models:
+            try:
+                model = msgspec.convert(self.get(address, {}), kind)
+            except (msgspec.ValidationError, TypeError) as error:
+                raise BadInput("The save is damaged", f"In the agent's state: {error}.") from None
+            self._models[kind, address] = model, _Recorded(_packed(model))
+        return cast(M, self._models[kind, address][0])
+
+    @property
+    def tree(self) -> dict[str, Any]:
+        self._record_models()
+        return self._tree
+
+    @property
+    def events(self) -> list[str]:
+        """The changes since the last stored turn, each as JSON."""
+        self._record_models()
+        return self._events
 
     def get(self, address: Address, default: Any = None) -> Any:
-        node: Any = self.tree
+        """For what no model holds. It is not to be changed in place."""
+        node: Any = self._tree
         for key in address:
             if key not in node:
                 return default
@@ -44,33 +90,67 @@ class State:
 
     def become(self, address: Address, value: Any) -> None:
         """As `set`, but only the differences are recorded. None deletes."""
-        old = self.get(address)
         if value is None:
             self.delete(address)
-        elif not (isinstance(old, dict) and isinstance(value, dict)):
-            self.set(address, value)
-        elif old != value or list(old) != list(value):
-            kept = [key for key in old if key in value]
-            if kept != list(value)[: len(kept)]:  # The order of keys is part of the state.
-                self._record("set", address, value)
+        else:
+            self._differ(address, value, self.get(address), _Recorded())
+
+    def _record_models(self) -> None:
+        for (_, address), (model, recorded) in self._models.items():
+            self._differ(address, model, self.get(address, {}), recorded)
+
+    def _differ(self, address: Address, new: Any, old: Any, recorded: _Recorded) -> None:
+        if not (isinstance(new, Model | dict) and isinstance(old, dict)):
+            recorded.packed, recorded.parts = None, {}
+            self._replace(address, msgspec.to_builtins(new), old)
+            return
+        before, recorded.packed = recorded.packed or _packed(old), _packed(new)
+        if before and before == recorded.packed:
+            return
+        if isinstance(new, Model):
+            parts = dict(_fields_of(new))
+            gone = [key for _, key, _ in _fields(type(new)) if key in old and key not in parts]
+        else:
+            parts, gone = new, [key for key in old if key not in new]
+            kept = [key for key in old if key in new]
+            if kept != list(new)[: len(kept)]:  # The order of keys is part of the state.
+                gone = list(old)
+        for key in gone:
+            recorded.parts.pop(key, None)
+            self._record("delete", (*address, key))
+        for key, value in parts.items():
+            if key not in old:
+                self._record("set", (*address, key), msgspec.to_builtins(value))
+            elif value != old[key] or isinstance(value, dict):
+                part = recorded.parts.setdefault(key, _Recorded())
+                self._differ((*address, key), value, old[key], part)
+
+    def _replace(self, address: Address, new: Any, old: Any) -> None:
+        new = from_json(to_json(new))
+        if new == old:
+            return
+        # A list that has only grown at its end, and perhaps lost its start, is not stored again.
+        for count in range(1, _MOST_APPENDED + 1) if type(new) is type(old) is list else ():
+            if len(new) > count and new[:-count] == old[count - len(new) :]:
+                for item in new[-count:]:
+                    self._record("append", address, item, len(new))
                 return
-            for key in [*(key for key in old if key not in value), *value]:
-                self.become((*address, key), value.get(key))
+        self._record("set", address, new)
 
     def _record(self, *event: Any) -> None:
         # Going through JSON now makes the live state the very thing that a replay builds.
         self.redo([to_json(event)])
 
     def redo(self, events: Iterable[str]) -> None:
-        """Apply events that belong to the turn being made."""
+        """Apply events that belong to the turn being made, before any model is asked for."""
         for event in events:
             self.apply(from_json(event))
-            self.events.append(event)
+            self._events.append(event)
 
     def apply(self, event: list[Any]) -> None:
         verb, (*parents, key), *arguments = event
         self.revision += 1
-        node = self.tree
+        node = self._tree
         for parent in parents:
             node = node.setdefault(parent, {})
         if verb == "set":
@@ -85,3 +165,32 @@ class State:
             node.pop(key, None)
         else:
             raise ValueError(f"unknown event {verb!r}")
+
+
+def _packed(value: Any) -> bytes | None:
+    try:
+        return msgspec.msgpack.encode(value)
+    except (UnicodeEncodeError, OverflowError):  # Half a character, or a huge number.
+        return None
+
+
+@cache
+def _fields(kind: type[Model]) -> list[tuple[str, str, Any]]:
+    """Each one's name, key and default."""
+    return [
+        (each.name, each.encode_name, each.default_factory() if is_made else each.default)
+        for each in msgspec.structs.fields(kind)
+        for is_made in [each.default_factory is not msgspec.NODEFAULT]
+    ]
+
+
+def _fields_of(model: Model) -> Iterator[tuple[str, Any]]:
+    for name, key, default in _fields(type(model)):
+        if (value := getattr(model, name)) != default:
+            yield key, value
+
+
+def push(items: list[Any], item: Any, keep: int) -> None:
+    """Append, and keep only the newest."""
+    items.append(item)
+    del items[:-keep]

@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from kibitz.saves.errors import BadInput, KibitzError, StorageError
+from kibitz.core.errors import BadInput, KibitzError, StorageError
 from kibitz.saves.jsontext import from_json, to_json
 from kibitz.saves.schema import Schema
 from kibitz.saves.textfile import disk_full

@@ -8,7 +8,7 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from kibitz.saves.errors import BadInput, StorageError
+from kibitz.core.errors import BadInput, StorageError
 
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),

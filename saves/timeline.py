@@ -7,9 +7,9 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
+from kibitz.core.errors import BadInput
 from kibitz.saves.branches import Branch, Branches
 from kibitz.saves.calls import Calls
-from kibitz.saves.errors import BadInput
 from kibitz.saves.jsontext import from_json, to_json
 from kibitz.saves.marks import Marks, marks_of
 from kibitz.saves.restore_points import RestorePoints

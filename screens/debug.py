@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from kibitz.agents.runner import commands, events
-from kibitz.saves.errors import BadInput
+from kibitz.core.errors import BadInput
 from kibitz.saves.turn import Message
 from kibitz.screens.dialogs.dialog import Dialog, complain, reporting
 from kibitz.screens.dialogs.form import FormDialog, Line, Tick, whole_number

@@ -12,8 +12,8 @@ from textual.screen import Screen
 from textual.widget import Widget
 from textual.widgets import Static
 
-from kibitz.agents.errors import Problem
 from kibitz.agents.runner.commands import Command
+from kibitz.core.errors import KibitzError
 from kibitz.saves.state import State
 from kibitz.screens.board import Board
 from kibitz.screens.keys import as_bound, keys_of
@@ -30,11 +30,11 @@ if TYPE_CHECKING:
 _ROOM_FOR_MAP = (150, 32)
 
 
-class FrameScreen(Screen[Problem | None]):
+class FrameScreen(Screen[KibitzError | None]):
     CSS_PATH = "watch.tcss"
     AUTO_FOCUS = ""
-    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (100, "-medium"), (150, "-wide")]  # noqa: RUF012
-    VERTICAL_BREAKPOINTS = [(0, "-short"), (32, "-tall")]  # noqa: RUF012
+    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (100, "-medium"), (150, "-wide")]
+    VERTICAL_BREAKPOINTS = [(0, "-short"), (32, "-tall")]
     ALLOW_IN_MAXIMIZED_VIEW = "#warning, #waiting-bar, #scout, #timeline, #status, #keys"
 
     def __init__(self, send: Callable[[Command], None], read_state: Callable[[], State]) -> None:

@@ -15,7 +15,7 @@ from textual.screen import Screen
 from textual.widgets import Footer, OptionList, Static
 from textual.widgets.option_list import Option
 
-from kibitz.saves.errors import BadInput
+from kibitz.core.errors import BadInput
 from kibitz.screens.background import in_background
 from kibitz.screens.dialogs.dialog import AskDialog, ProblemDialog, reporting
 from kibitz.screens.dialogs.download import attempt
@@ -43,7 +43,7 @@ _NOTES = (
 
 class HomeScreen(Screen[None]):
     CSS_PATH = "home.tcss"
-    VERTICAL_BREAKPOINTS = [(0, "-short"), (32, "-tall")]  # noqa: RUF012
+    VERTICAL_BREAKPOINTS = [(0, "-short"), (32, "-tall")]
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("tab", "app.focus_next", "next list", tooltip="Next list"),
         Binding("o", "open_file", "open a file", id="open_file", tooltip="Open a story file"),

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from textual.content import Content
 
-from kibitz.saves.plaintext import plain
+from kibitz.core.plaintext import plain
 
 MUTED = "$foreground 62%"
 GOOD = "$text-success"

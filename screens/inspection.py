@@ -11,9 +11,9 @@ from textual.content import Content
 
 from kibitz.agents.models.budget import rough_prompt_tokens
 from kibitz.agents.models.cache import repeated_share
+from kibitz.core.plaintext import one_line
 from kibitz.saves.branches import Branch
 from kibitz.saves.memory.text import changed_lines
-from kibitz.saves.plaintext import one_line
 from kibitz.saves.timeline import Timeline
 from kibitz.saves.turn import Call, Message, Turn
 from kibitz.screens.curve import bar

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from kibitz.saves.errors import KibitzError
+from kibitz.core.errors import KibitzError
 
 Progress = Callable[[str, int, int | None], None]
 """Called with what is happening, the bytes done, and the bytes in all if that is known.

@@ -7,9 +7,9 @@ from textual import work
 from textual.binding import BindingType
 from textual.widgets import Input
 
-from kibitz.agents.errors import EXPECTED, Problem
 from kibitz.agents.runner import commands, events
 from kibitz.agents.runner.events import Mode
+from kibitz.core.errors import KibitzError
 from kibitz.saves.report import resume_command
 from kibitz.screens.background import in_background
 from kibitz.screens.debug import DebugScreen
@@ -53,7 +53,7 @@ class PlayScreen(DebugScreen):
         if heard:
             self.label()
         if error is not None and not self._leaving and self.is_active:
-            if not isinstance(error, EXPECTED):
+            if not isinstance(error, KibitzError):
                 raise error
             self._leaving = True
             self.dismiss(error)
@@ -105,7 +105,7 @@ class PlayScreen(DebugScreen):
         self.label()
 
     @work
-    async def _offer_retry(self, problem: Problem) -> None:
+    async def _offer_retry(self, problem: KibitzError) -> None:
         retry = self.standing.mode is not Mode.HUMAN
         if await self.app.push_screen_wait(ProblemDialog(problem, retry=retry)):
             self.board.memory.action_save()

@@ -7,7 +7,7 @@ from typing import ClassVar
 
 from textual.binding import BindingType
 
-from kibitz.agents.errors import EXPECTED
+from kibitz.core.errors import KibitzError
 from kibitz.screens.keys import REPLAY_KEYS
 from kibitz.screens.past import Past
 from kibitz.screens.services import Services
@@ -40,7 +40,7 @@ class ReplayScreen(WatchScreen):
             await self.open(
                 self.past.opened(self.past.timeline.branches.named(self._showing.branch))
             )
-        except EXPECTED as problem:
+        except KibitzError as problem:
             self.call_later(self.dismiss, problem)
             return
         self.go_to(self._showing.at or 0)

@@ -9,7 +9,7 @@ import zipfile
 
 from tests.driving import ROOT
 
-FOLDERS = ("app", "screens", "agents", "games", "saves")
+FOLDERS = ("app", "screens", "agents", "games", "saves", "core")
 BUILT = shutil.ignore_patterns("__pycache__", "*.so")
 COMPILED = {
     "kibitz/games/adventure/scout/_sprint.abi3.so",

@@ -5,9 +5,9 @@ from typing import Any
 
 from kibitz.agents.adventure import answers, reading
 from kibitz.agents.models.replies import BadReply, text_schema
+from kibitz.core.plaintext import one_line, straighten
 from kibitz.games.adventure.vocabulary import Vocabulary
 from kibitz.games.protocol import Observation
-from kibitz.saves.plaintext import one_line, straighten
 from kibitz.saves.state import State
 
 LENGTH = 80

@@ -33,9 +33,9 @@ from kibitz.agents.protocol import (
     Decision,
     Seat,
 )
+from kibitz.core.plaintext import one_line
 from kibitz.games.adventure.game import Adventure
 from kibitz.games.protocol import Action, Observation
-from kibitz.saves.plaintext import one_line
 from kibitz.saves.turn import Message, Remark
 
 REPLY_TOKENS = 256

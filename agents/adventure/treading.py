@@ -6,10 +6,10 @@ from typing import Any
 
 from kibitz.agents.adventure import reading
 from kibitz.agents.adventure.menu import PROMISING, Option
-from kibitz.agents.expression import suggestion
 from kibitz.agents.playbook.tactics import Tactics
 from kibitz.agents.playbook.tree import UNABLE, YES
 from kibitz.agents.protocol import Decision
+from kibitz.core.plaintext import suggestion
 
 _TYPE = "type "
 

@@ -15,11 +15,11 @@ from kibitz.agents.options import NO_MODEL
 from kibitz.agents.playbook import tree
 from kibitz.agents.prompts import render
 from kibitz.agents.protocol import CONTROL, FALLBACK, HUMAN, MODEL, Agent, Decision, Seat
+from kibitz.core.plaintext import one_line
 from kibitz.games.levels.calls import MOST_CALLS, BadCall, tools_of
 from kibitz.games.levels.game import FOR_BRIEF, Workshop
 from kibitz.games.levels.person import VERBS
 from kibitz.games.protocol import Action, Observation
-from kibitz.saves.plaintext import one_line
 from kibitz.saves.turn import Remark
 
 EDITS = ("totals", "edits")

@@ -2,9 +2,9 @@
 
 from kibitz.agents.memory.guide import keep_lessons
 from kibitz.agents.protocol import HUMAN, Decision, Notes
+from kibitz.core.plaintext import one_line
 from kibitz.games.levels.commission import targets_in_words
 from kibitz.games.levels.sheet import KEPT, Sheet
-from kibitz.saves.plaintext import one_line
 from kibitz.saves.state import State
 
 TOOLS = ("tools",)

@@ -5,10 +5,10 @@ from collections.abc import Collection, Sequence
 from typing import Any
 
 from kibitz.agents.models.replies import object_schema
+from kibitz.core.plaintext import one_line
 from kibitz.games.levels.calls import AUTOMATIC, BadCall
 from kibitz.games.levels.domains.domain import Domain
 from kibitz.games.levels.grid import Grid
-from kibitz.saves.plaintext import one_line
 
 PLAYBOOK = "playbook"
 MOST_OWN_CALLS = 3

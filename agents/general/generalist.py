@@ -26,8 +26,8 @@ from kibitz.agents.playbook import tree
 from kibitz.agents.playbook.wording import playbook_prompt
 from kibitz.agents.prompts import render
 from kibitz.agents.protocol import CONTROL, FALLBACK, MODEL, REOPENED, RULE, Agent, Decision, Seat
+from kibitz.core.plaintext import one_line, straighten
 from kibitz.games.protocol import Action, Observation
-from kibitz.saves.plaintext import one_line, straighten
 from kibitz.saves.turn import Message, Remark
 
 REPLY_TOKENS, _LONGEST = 200, 80

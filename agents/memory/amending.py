@@ -7,8 +7,8 @@ from kibitz.agents.memory.atoms import Atom, parse_atom
 from kibitz.agents.memory.forgetting import Trace
 from kibitz.agents.memory.mind import EPISODES, FACTS, MINDS, SKILLS, WORDING, Mind
 from kibitz.agents.memory.procedures import MOST_STEPS
-from kibitz.saves.errors import BadInput
-from kibitz.saves.plaintext import one_line, straighten
+from kibitz.core.errors import BadInput
+from kibitz.core.plaintext import one_line, straighten
 from kibitz.saves.state import State
 
 ADD, EDIT, PIN, DELETE = "add", "edit", "pin", "delete"

@@ -9,7 +9,7 @@ from kibitz.agents.memory.recollecting import Recaller
 from kibitz.agents.memory.reflecting import reflect
 from kibitz.agents.memory.working import Note, Working
 from kibitz.agents.protocol import Seat
-from kibitz.saves.plaintext import one_line
+from kibitz.core.plaintext import one_line
 
 _LONGEST, _RATE = 240, 0.3
 _STILL_IN_MIND = 6

@@ -15,6 +15,7 @@ from pathlib import Path
 from threading import Lock, Timer
 
 from kibitz.agents.memory.atoms import Atom, parse_atom
+from kibitz.core.errors import Failure
 
 SECONDS = 3
 """Of the processor's time. A busy machine may take far longer by the clock."""
@@ -23,7 +24,7 @@ _FORBIDDEN = re.compile(r"#(?!count\b|sum\b|min\b|max\b)\s*\w*|@\w*|&\w*")
 _QUOTED_OR_FOREIGN = re.compile(r'(?s)%\*.*?\*%|%[^\n]*|"(?:[^"\\\n]|\\.)*"|([^\t\n\r -~])')
 
 
-class BadRules(ValueError):
+class BadRules(Failure, ValueError):
     def __init__(self, cause: str, line: int = 0) -> None:
         super().__init__(cause)
         self.line = line

@@ -9,7 +9,7 @@ from kibitz.agents.memory.mind import SKILLS, Mind
 from kibitz.agents.models.asker import Asker
 from kibitz.agents.models.replies import BadReply, object_schema, text_of, text_schema
 from kibitz.agents.prompts import render
-from kibitz.saves.plaintext import one_line
+from kibitz.core.plaintext import one_line
 from kibitz.saves.turn import Message
 
 PUBLIC, OWN, MODEL, SEARCH = "public", "own", "model", "search"

@@ -8,7 +8,7 @@ from kibitz.agents.models.budget import Budget
 from kibitz.agents.options import MIN_CONTEXT
 from kibitz.agents.prompts import render
 from kibitz.agents.protocol import Notes, Seat
-from kibitz.saves.errors import BadInput
+from kibitz.core.errors import BadInput
 from kibitz.saves.memory.text import Memory, lines_of
 from kibitz.saves.memory.versions import AGENT
 from kibitz.saves.state import State

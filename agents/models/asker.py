@@ -22,7 +22,7 @@ from kibitz.agents.models.habits import Habits, sketch
 from kibitz.agents.models.replies import BadReply, json_object
 from kibitz.agents.options import MIN_CONTEXT, NO_MODEL, Options
 from kibitz.agents.prompts import render
-from kibitz.saves.plaintext import one_line, plain
+from kibitz.core.plaintext import one_line, plain
 from kibitz.saves.state import State
 from kibitz.saves.turn import Call, Message
 

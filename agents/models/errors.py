@@ -1,6 +1,6 @@
 """The ways in which asking a model fails."""
 
-from kibitz.saves.errors import KibitzError
+from kibitz.core.errors import KibitzError
 
 
 class ModelError(KibitzError):

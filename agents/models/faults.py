@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from kibitz.agents.models.errors import ModelError, ModelUnavailable, NoSuchModel, PromptTooLong
 from kibitz.agents.models.host import without_password
 from kibitz.agents.models.keys import OLLAMA_KEY, SERVER_KEY, hidden, refused_key
-from kibitz.saves.plaintext import one_line
+from kibitz.core.plaintext import one_line
 
 _OVERFLOW = (
     "exceeds the context",

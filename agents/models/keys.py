@@ -3,7 +3,7 @@
 import os
 from urllib.parse import urlsplit
 
-from kibitz.saves.errors import BadInput
+from kibitz.core.errors import BadInput
 
 SERVER_KEY, OLLAMA_KEY = KEYS = "KIBITZ_API_KEY", "OLLAMA_API_KEY"
 

@@ -13,7 +13,7 @@ from typing import Any
 from kibitz.agents.models.asker import collate
 from kibitz.agents.models.chat import ChatServer, Request
 from kibitz.agents.models.errors import ModelError
-from kibitz.saves.errors import BadInput
+from kibitz.core.errors import BadInput
 from kibitz.saves.turn import Call
 
 _MOST_REQUESTS = 12

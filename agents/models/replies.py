@@ -7,7 +7,8 @@ from contextlib import suppress
 from typing import Any
 
 from kibitz.agents.models.chat import Reply
-from kibitz.saves.plaintext import one_line
+from kibitz.core.errors import Failure
+from kibitz.core.plaintext import one_line
 
 _THOUGHTS = re.compile(r"\A(?:.*?</think>|\s*<think>.*)", re.DOTALL)
 _OPENING = re.compile(r'\{(?!["\s]*\{)')
@@ -25,7 +26,7 @@ NOT_JSON = "the reply is not a JSON object"
 EMPTY = "the reply is empty"
 
 
-class BadReply(Exception):
+class BadReply(Failure):
     """The model answered, but not usably. The text says why, to the model and to the user."""
 
     reply = ""

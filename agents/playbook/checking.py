@@ -3,11 +3,12 @@
 from collections.abc import Collection, Iterator
 from typing import Any
 
-from kibitz.agents.expression import Expression, suggestion
+from kibitz.agents.expression import Expression
 from kibitz.agents.kinds import KINDS, Kind, kind_named, played_as
 from kibitz.agents.playbook import tree
 from kibitz.agents.playbook.format import ANY_STATE, DEEDS, Node, Playbook, Way
 from kibitz.agents.yamlfile import Fault, Place
+from kibitz.core.plaintext import suggestion
 
 MOST_NODES, MOST_JUDGED = 400, 30
 

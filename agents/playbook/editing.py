@@ -7,7 +7,7 @@ from random import Random
 import yaml
 
 from kibitz.agents.playbook.reading import parse_playbook
-from kibitz.saves.errors import BadInput
+from kibitz.core.errors import BadInput
 
 _NUMBER = re.compile(r"(?<![\w.])\d+(?:\.\d+)?(?![\w.])")
 _PLAYED_BY_CODE = ("guard", "only_if", "action")

@@ -3,12 +3,12 @@
 from collections.abc import Collection, Mapping
 from typing import Any
 
-from kibitz.agents.expression import Expression, suggestion
+from kibitz.agents.expression import Expression
 from kibitz.agents.models.replies import BadReply, object_schema, text_schema
 from kibitz.agents.playbook import tree
 from kibitz.agents.playbook.format import Node, Playbook, Tactic, Way
-from kibitz.saves.errors import BadInput
-from kibitz.saves.plaintext import one_line
+from kibitz.core.errors import BadInput
+from kibitz.core.plaintext import one_line, suggestion
 from kibitz.saves.state import Address, State
 from kibitz.saves.turn import Transition
 

@@ -7,13 +7,13 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from kibitz.agents.expression import Expression, suggestion
+from kibitz.agents.expression import Expression
 from kibitz.agents.kinds import Kind
 from kibitz.agents.playbook.checking import fact_choices, fact_samples
 from kibitz.agents.playbook.format import Playbook
 from kibitz.agents.protocol import CHOOSERS
-from kibitz.saves.errors import BadInput
-from kibitz.saves.plaintext import one_line, straighten
+from kibitz.core.errors import BadInput
+from kibitz.core.plaintext import one_line, straighten, suggestion
 from kibitz.saves.turn import Turn
 
 LOOP_TURNS = 12

@@ -5,7 +5,6 @@ from collections.abc import Callable, Coroutine, Iterable
 from contextlib import aclosing
 from typing import Any
 
-from kibitz.agents.errors import EXPECTED
 from kibitz.agents.models.errors import ModelUnavailable
 from kibitz.agents.models.odds import odds_of
 from kibitz.agents.protocol import Decision
@@ -16,10 +15,10 @@ from kibitz.agents.runner.rewinding import Keep, rewind
 from kibitz.agents.runner.seating import PLAYBOOK, check_restorable
 from kibitz.agents.runner.stake import WouldUndo
 from kibitz.agents.runner.what_if import Try, ask_again
-from kibitz.saves.errors import BadInput
+from kibitz.core.errors import BadInput, KibitzError
+from kibitz.core.plaintext import one_line
 from kibitz.saves.memory.text import Memory
 from kibitz.saves.memory.versions import AGENT
-from kibitz.saves.plaintext import one_line
 from kibitz.saves.timeline import Pending
 from kibitz.saves.turn import Remark
 
@@ -209,7 +208,7 @@ class Debugger:
         async def run() -> None:
             try:
                 await job
-            except EXPECTED as problem:
+            except KibitzError as problem:
                 if isinstance(problem, ModelUnavailable):
                     await self._play.line.close()
                 self._emit(events.SideEnded(problem))

@@ -5,8 +5,8 @@ from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from kibitz.agents.errors import Problem
 from kibitz.agents.options import Options
+from kibitz.core.errors import KibitzError
 from kibitz.games.protocol import GameInfo, Observation
 from kibitz.saves.turn import Call, Message, Remark, Transition, Turn
 
@@ -146,14 +146,14 @@ class Completions:
 class Failed:
     """The agent could not go on, and the runner has paused. Resuming tries again."""
 
-    problem: Problem
+    problem: KibitzError
 
 
 @dataclass(frozen=True)
 class Refused:
     """A command or an outside edit could not be taken. Play goes on."""
 
-    problem: Problem
+    problem: KibitzError
 
 
 @dataclass(frozen=True)
@@ -224,7 +224,7 @@ class Weighed:
 class SideEnded:
     """A what-if or a weighing is over."""
 
-    problem: Problem | None
+    problem: KibitzError | None
 
 
 Event = (

@@ -9,7 +9,7 @@ from kibitz.agents.runner.mind_files import MindFiles
 from kibitz.agents.runner.opening import SEEN, SOURCE, digest
 from kibitz.agents.runner.playthrough import Playthrough
 from kibitz.agents.runner.seating import PLAYBOOK
-from kibitz.saves.errors import BadInput, KibitzError
+from kibitz.core.errors import BadInput, KibitzError
 from kibitz.saves.textfile import Signature, being_written, signature, write_text
 
 

@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from kibitz.agents.errors import EXPECTED
 from kibitz.agents.protocol import Concluding
 from kibitz.agents.runner import events
 from kibitz.agents.runner.playthrough import Playthrough
+from kibitz.core.errors import KibitzError
 from kibitz.games.protocol import Clocked, Peopled, Recorded
 from kibitz.saves.textfile import write_text
 
@@ -28,7 +28,7 @@ class Following:
             if self._clock is None or not self._clock.let_run():
                 return True
             seen = self._game.observe()
-        except EXPECTED:
+        except KibitzError:
             self._play.stale = True
             raise
         if seen.moves != self._moves:
@@ -75,5 +75,5 @@ class Following:
         try:
             if path and isinstance(self._game, Recorded) and (data := self._game.recording()):
                 write_text(path, data)
-        except EXPECTED as problem:
+        except KibitzError as problem:
             self._emit(events.Refused(problem))

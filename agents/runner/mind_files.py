@@ -9,7 +9,7 @@ from kibitz.agents.memory.mind import Mind, minds_in
 from kibitz.agents.playbook.reading import parse_playbook
 from kibitz.agents.runner.opening import digest
 from kibitz.agents.runner.playthrough import Playthrough
-from kibitz.saves.errors import KibitzError
+from kibitz.core.errors import KibitzError
 from kibitz.saves.memory.text import MAX_BYTES, check_size
 from kibitz.saves.save import MINDS_SUFFIX
 from kibitz.saves.textfile import Signature, being_written, read_text, signature, write_text

@@ -19,8 +19,8 @@ from kibitz.agents.runner.opening import Table
 from kibitz.agents.runner.seating import OPTIONS, PLAYBOOK
 from kibitz.agents.runner.stake import WouldUndo, stake_after, stake_at
 from kibitz.agents.runner.stops import Stops
+from kibitz.core.errors import BadInput
 from kibitz.games.protocol import Peopled, Restores
-from kibitz.saves.errors import BadInput
 from kibitz.saves.memory.notebook import Notebook
 from kibitz.saves.memory.text import Memory
 from kibitz.saves.state import State

@@ -9,7 +9,6 @@ from contextlib import ExitStack, suppress
 from queue import SimpleQueue
 from typing import Any
 
-from kibitz.agents.errors import EXPECTED, Problem
 from kibitz.agents.models.asker import FindEmbedder, Line
 from kibitz.agents.models.chat import ChatServer
 from kibitz.agents.protocol import HUMAN, RULE, SCOUT, SKILL, WALK, Decision
@@ -26,9 +25,9 @@ from kibitz.agents.runner.plan import NewGame, OldGame, Plan
 from kibitz.agents.runner.playthrough import Playthrough
 from kibitz.agents.runner.stake import WouldUndo
 from kibitz.agents.runner.stops import Stops
+from kibitz.core.errors import BadInput, KibitzError
+from kibitz.core.plaintext import one_line, straighten
 from kibitz.games.protocol import IN_ITS_PLACE, Action
-from kibitz.saves.errors import BadInput
-from kibitz.saves.plaintext import one_line, straighten
 from kibitz.saves.turn import Remark
 
 MAX_HINT = 500
@@ -90,7 +89,7 @@ class Runner:
                 play.load(with_game=False)
             else:
                 self._following.keep_recording()
-            with suppress(*EXPECTED):  # An edit that cannot be taken now stays in its file.
+            with suppress(KibitzError):  # An edit that cannot be taken now stays in its file.
                 self._files.catch_up()
             seconds = earlier + time.monotonic() - started
             summary = totals.summary(play.save, play.branch, play.head, play.state, seconds)
@@ -138,13 +137,13 @@ class Runner:
                 await self._obey(self._inbox.get())
             except BadInput as problem:
                 self._emit(events.Refused(problem))
-            except EXPECTED as problem:
+            except KibitzError as problem:
                 await self._fail(problem)
         if self._stopped:
             return
         try:
             wait = await self._advance()
-        except EXPECTED as problem:
+        except KibitzError as problem:
             await self._fail(problem)
             return
         if wait > 0:
@@ -374,19 +373,19 @@ class Runner:
         thinking, self._thinking = self._thinking, None
         if thinking is not None:
             thinking.cancel()
-            with suppress(asyncio.CancelledError, *EXPECTED):
+            with suppress(asyncio.CancelledError, KibitzError):
                 await thinking
         self._stops.leave()
         await self._debugger.interrupt()
         if (self.play.calls or self._scouted(thinking)) and not self.play.stale:
-            with suppress(*EXPECTED):  # The next write meets the same fault, and reports it.
+            with suppress(KibitzError):  # The next write meets the same fault, and reports it.
                 self.play.hold()
 
     def _scouted(self, thinking: object) -> bool:
         """The steps of a search that was cut short still count."""
         return thinking is not None and "scout" in self.play.seated.options.aids
 
-    async def _fail(self, problem: Problem) -> None:
+    async def _fail(self, problem: KibitzError) -> None:
         await self._interrupt()
         if self._mode is Mode.PLAYING or self._following.is_anothers_move:
             self._set_mode(Mode.PAUSED, problem.title)

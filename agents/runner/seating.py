@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing
 from dataclasses import dataclass, replace
 
-from kibitz.agents.expression import suggestion
 from kibitz.agents.guest import Guest
 from kibitz.agents.kinds import Kind, kind_named
 from kibitz.agents.models.asker import Asker, Line, Watcher
@@ -16,11 +15,12 @@ from kibitz.agents.playbook.reading import parse_playbook
 from kibitz.agents.playbook.tactics import Tactics
 from kibitz.agents.protocol import REOPENED, Agent, Course, Decision, Notes, Seat
 from kibitz.agents.runner import events, totals
+from kibitz.core.errors import BadInput
+from kibitz.core.plaintext import suggestion
 from kibitz.games import plugins
 from kibitz.games.protocol import EDITION, Action, Clocked, Game, GameSpec, Observation, Restores
 from kibitz.games.registry import open_game
 from kibitz.saves.branches import Branch
-from kibitz.saves.errors import BadInput
 from kibitz.saves.save import Save
 from kibitz.saves.state import State
 from kibitz.saves.turn import Remark, Turn

@@ -4,13 +4,14 @@ from dataclasses import replace
 from functools import reduce
 
 from kibitz.agents.protocol import HUMAN, Stake
+from kibitz.core.errors import Failure
 from kibitz.saves.branches import Branch
 from kibitz.saves.marks import Mark
 from kibitz.saves.timeline import Timeline
 from kibitz.saves.turn import Turn
 
 
-class WouldUndo(Exception):
+class WouldUndo(Failure):
     """The agent's decision was not played."""
 
     words = "the agent would start again, and lose what you played. Rewind, or type restart"

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from kibitz.agents.models.budget import Budget
 from kibitz.agents.protocol import Decision
 from kibitz.agents.runner import events
-from kibitz.saves.errors import BadInput
+from kibitz.core.errors import BadInput
 from kibitz.saves.turn import Message
 
 _LEAST_REPLY = 256

@@ -15,10 +15,10 @@ from kibitz.agents.runner.commands import WhatIf
 from kibitz.agents.runner.seating import OPTIONS, playbook_of, restore_game, seat, spec_of
 from kibitz.agents.runner.stake import stake_at
 from kibitz.agents.runner.wings import Still, Wings
+from kibitz.core.errors import BadInput, KibitzError
 from kibitz.games.protocol import Clocked
 from kibitz.games.registry import open_game
 from kibitz.saves.branches import Branch
-from kibitz.saves.errors import BadInput, KibitzError
 from kibitz.saves.memory.text import Memory
 from kibitz.saves.save import Save
 from kibitz.saves.state import State

@@ -14,12 +14,12 @@ from kibitz.agents.protocol import CONTROL, FALLBACK, HUMAN, MODEL, Agent, Decis
 from kibitz.agents.starcraft.docket import INVALID, REFUSED, Docket
 from kibitz.agents.starcraft.facts import facts_of
 from kibitz.agents.starcraft.menu import worth_offering
+from kibitz.core.plaintext import one_line
 from kibitz.games.protocol import Observation
 from kibitz.games.starcraft.game import StarCraft
 from kibitz.games.starcraft.names import BUILDINGS, UNITS, UPGRADES
 from kibitz.games.starcraft.orders import TARGETS, VERBS, Order, split_orders
 from kibitz.games.starcraft.summary import summary
-from kibitz.saves.plaintext import one_line
 from kibitz.saves.turn import Message, Remark
 
 REPLY_TOKENS = 360

@@ -5,12 +5,12 @@ from typing import Any
 
 from kibitz.agents.playbook.tree import SAVING, UNABLE, YES
 from kibitz.agents.starcraft.facts import facts_of
+from kibitz.core.plaintext import one_line
 from kibitz.games.protocol import Action
 from kibitz.games.starcraft.ledger import Impossible, Ledger
 from kibitz.games.starcraft.orders import MOST_AT_ONCE, NOTHING, BadOrder, Order, parse_order
 from kibitz.games.starcraft.report import Report
 from kibitz.games.starcraft.summary import STANCES
-from kibitz.saves.plaintext import one_line
 from kibitz.saves.turn import Remark
 
 TREE = "tree"

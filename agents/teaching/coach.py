@@ -14,8 +14,8 @@ from kibitz.agents.models.replies import (
 )
 from kibitz.agents.playbook import editing
 from kibitz.agents.prompts import render
-from kibitz.saves.errors import BadInput
-from kibitz.saves.plaintext import one_line
+from kibitz.core.errors import BadInput
+from kibitz.core.plaintext import one_line
 from kibitz.saves.save import Save
 from kibitz.saves.turn import Message
 

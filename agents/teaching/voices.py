@@ -4,19 +4,18 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import cycle
 from typing import Any
 
-from kibitz.agents.expression import suggestion
 from kibitz.agents.kinds import kind_named
 from kibitz.agents.models.replies import as_json
 from kibitz.agents.playbook.reading import parse_playbook, read_playbook
 from kibitz.agents.protocol import HUMAN, MODEL, Decision
 from kibitz.agents.teaching.examples import LINES, Example
 from kibitz.agents.teaching.understudy import Understudy, filled
+from kibitz.core.errors import BadInput
+from kibitz.core.plaintext import one_line, straighten, suggestion
 from kibitz.games.protocol import Action, GameSpec
 from kibitz.games.village.game import Village
 from kibitz.games.village.parsing import LONGEST_LINE
-from kibitz.saves.errors import BadInput
 from kibitz.saves.memory.text import Memory
-from kibitz.saves.plaintext import one_line, straighten
 from kibitz.saves.save import Save
 from kibitz.saves.state import State
 

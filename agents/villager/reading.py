@@ -4,13 +4,13 @@ from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-from kibitz.agents.expression import suggestion
 from kibitz.agents.kinds import kind_named
 from kibitz.agents.memory.atoms import parse_atom
 from kibitz.agents.memory.logic import BadRules, check_rules
 from kibitz.agents.playbook.reading import parse_playbook, read_playbook
 from kibitz.agents.villager.lore import common_knowledge
 from kibitz.agents.yamlfile import Fault, Place, YamlFile
+from kibitz.core.plaintext import suggestion
 from kibitz.games import village
 from kibitz.games.village.parsing import Impossible, parse_deed
 from kibitz.games.village.world import COINS, KIND, UNITS, VISITOR, Character, World

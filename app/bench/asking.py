@@ -11,7 +11,7 @@ from kibitz.agents.options import Options
 from kibitz.app.bench.group import Group, read_settings, whole
 from kibitz.app.flag_types import flags_given
 from kibitz.app.toml_file import TomlFile
-from kibitz.saves.errors import BadInput
+from kibitz.core.errors import BadInput
 from kibitz.screens.results.runs import NO_VARIABLES
 
 _BROKEN = "The bench file is broken"

@@ -16,8 +16,8 @@ from kibitz.app import extras
 from kibitz.app.bench import parcel
 from kibitz.app.bench.sitting import STOP_SECONDS, Ended, Lost
 from kibitz.app.terminal import say
-from kibitz.saves.errors import BadInput, KibitzError
-from kibitz.saves.plaintext import one_line
+from kibitz.core.errors import BadInput, KibitzError
+from kibitz.core.plaintext import one_line
 from kibitz.screens.results.runs import Bench, Result, Run
 
 _KNOCK_SECONDS, _COUNT_EVERY = 5, 10

@@ -14,9 +14,9 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 from pydantic import TypeAdapter, ValidationError
 
-from kibitz.agents.expression import suggestion
 from kibitz.agents.runner.opening import digest
-from kibitz.saves.errors import BadInput, KibitzError
+from kibitz.core.errors import BadInput, KibitzError
+from kibitz.core.plaintext import suggestion
 from kibitz.saves.textfile import make_folder, storage_error, write_text
 from kibitz.screens.results.runs import Bench, Result, Run
 

@@ -16,11 +16,11 @@ from kibitz.agents.runner.seating import check_agent, fitted
 from kibitz.app.bench.flags import TURNS
 from kibitz.app.bench.group import EMPTY, GAMES_OWN, MOST_RUNS, SHIPPED, Group
 from kibitz.app.matches import is_match, match_spec
+from kibitz.core.errors import BadInput
 from kibitz.games import plugins
 from kibitz.games.protocol import GameSpec
 from kibitz.games.registry import open_game
 from kibitz.games.starcraft.rules import ARENA, MatchRules
-from kibitz.saves.errors import BadInput
 from kibitz.saves.memory.text import MAX_BYTES, Memory
 from kibitz.saves.textfile import read_text
 from kibitz.screens.results.runs import VARIANTS, Budget, Player, Run, Story

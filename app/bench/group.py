@@ -8,12 +8,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from kibitz.agents.expression import suggestion
 from kibitz.agents.options import AIDS, MOST_SCOUT_STEPS, NO_MODEL, Options, parse_aids
 from kibitz.agents.runner.seating import check_agent
 from kibitz.app.bench.flags import SEEDS
+from kibitz.core.errors import BadInput
+from kibitz.core.plaintext import suggestion
 from kibitz.games.starcraft.rules import CLIENT_LEVELS, INTERVALS, MatchRules
-from kibitz.saves.errors import BadInput
 from kibitz.screens.results.runs import VARIANTS
 
 MOST_RUNS = 10_000

@@ -12,7 +12,7 @@ from kibitz.app.bench.group import whole
 from kibitz.app.setup.server import answers, version_at
 from kibitz.app.setup.store import chat_models
 from kibitz.app.terminal import say
-from kibitz.saves.errors import BadInput
+from kibitz.core.errors import BadInput
 
 RETRY_SECONDS = 30.0
 

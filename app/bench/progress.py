@@ -11,7 +11,7 @@ from rich.table import Column
 
 from kibitz.app.bench.sitting import Playing
 from kibitz.app.terminal import say
-from kibitz.saves.plaintext import one_line
+from kibitz.core.plaintext import one_line
 from kibitz.saves.report import score_out_of
 from kibitz.screens.results.runs import Bench, Run
 

@@ -13,9 +13,9 @@ from pathlib import Path
 from typing import Any
 
 from kibitz.app.terminal import print_json, say, table_lines
+from kibitz.core.errors import BadInput
+from kibitz.core.plaintext import one_line
 from kibitz.games.starcraft.rules import ARENA
-from kibitz.saves.errors import BadInput
-from kibitz.saves.plaintext import one_line
 from kibitz.saves.textfile import check_target, write_text
 from kibitz.screens.results.matches import LEGEND, match_tables
 from kibitz.screens.results.runs import Bench, Budget, Player, Run

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from kibitz.agents.protocol import HUMAN
-from kibitz.saves.errors import BadInput
+from kibitz.core.errors import BadInput
 from kibitz.saves.listing import describe
 from kibitz.saves.save import Save, SaveInUse
 from kibitz.screens.results.runs import Curve, Run

@@ -9,13 +9,13 @@ from dataclasses import dataclass
 from queue import Empty, SimpleQueue
 from typing import Any, Protocol
 
-from kibitz.agents.errors import EXPECTED
 from kibitz.agents.options import NO_MODEL
 from kibitz.app.bench.folder import record
 from kibitz.app.bench.hosts import Host, Hosts
 from kibitz.app.bench.progress import Progress
 from kibitz.app.bench.sitting import Ended, Lost, Playing, Sitting, in_words
 from kibitz.app.terminal import say
+from kibitz.core.errors import KibitzError
 from kibitz.screens.results.runs import Bench, Result, Run
 
 MOST_TRIES = 4
@@ -142,7 +142,7 @@ class Schedule:
                 **({host.setting: host.connect()} if host else {}),
             }
             sitting = self._venue.start(self._bench, run, unfinished, server, self._ended.put)
-        except EXPECTED as problem:
+        except KibitzError as problem:
             self._record(run, Result(error=in_words(problem)))
             return
         self._playing[sitting] = host

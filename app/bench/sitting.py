@@ -11,18 +11,18 @@ from dataclasses import asdict
 from threading import Thread
 from typing import Any, Protocol
 
-from kibitz.agents.errors import EXPECTED, Problem
 from kibitz.app.bench.saved_run import curve_of
+from kibitz.core.errors import Failure, KibitzError
 from kibitz.screens.results.runs import Bench, Curve, Result, Run
 
 STOP_SECONDS = 5
 
 
-def in_words(problem: Problem) -> str:
+def in_words(problem: KibitzError) -> str:
     return f"{problem.title}. {problem.message}"
 
 
-class Lost(Exception):
+class Lost(Failure):
     """A run ended through no fault of its own, and may be tried again."""
 
 
@@ -131,7 +131,7 @@ class Sitting:
             self._log.unlink(missing_ok=True)
             try:
                 return _finished(self._said["summary"], curve_of(self._save), self._said["code"])
-            except EXPECTED as problem:
+            except KibitzError as problem:
                 return Result(error=in_words(problem))
         if "error" in self._said:
             return Result(error=self._said["error"])

@@ -17,8 +17,8 @@ from kibitz.app.bench.schedule import Room, Schedule
 from kibitz.app.launching import Launcher
 from kibitz.app.settings import NO_SERVER, Settings
 from kibitz.app.terminal import agreeing
+from kibitz.core.errors import BadInput
 from kibitz.games.adventure.scout.crew import usable_cores
-from kibitz.saves.errors import BadInput
 from kibitz.screens.results.runs import Bench, Run
 
 

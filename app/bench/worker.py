@@ -16,7 +16,6 @@ from pathlib import Path
 
 from pydantic import TypeAdapter
 
-from kibitz.agents.errors import EXPECTED
 from kibitz.agents.runner import events
 from kibitz.agents.runner.plan import NewGame, OldGame, Plan
 from kibitz.agents.runner.runner import Runner
@@ -27,6 +26,7 @@ from kibitz.app.headless import Headless
 from kibitz.app.models import Models
 from kibitz.app.settings import Settings
 from kibitz.app.terminal import print_json
+from kibitz.core.errors import KibitzError
 from kibitz.games.protocol import GameSpec
 from kibitz.saves.textfile import write_text
 from kibitz.screens.results.runs import Bench, Run
@@ -43,7 +43,7 @@ def main() -> int:
         run = TypeAdapter(Run).validate_python(order["run"])
         models.name(run.options.model)
         return play(Bench(folder), run, models)
-    except EXPECTED as problem:
+    except KibitzError as problem:
         print_json({"error": in_words(problem)})
         return 1
 

@@ -12,7 +12,7 @@ from kibitz.app.models import Models
 from kibitz.app.settings import Settings
 from kibitz.app.terminal import agreeing, print_json, print_table, say
 from kibitz.app.train.gathering import chosen_saves, opened
-from kibitz.saves.errors import BadInput
+from kibitz.core.errors import BadInput
 
 
 def run(arguments: Namespace, settings: Settings) -> int:

@@ -2,8 +2,8 @@ from argparse import Namespace
 
 from kibitz.app.settings import Settings
 from kibitz.app.terminal import print_json
+from kibitz.core.plaintext import plain
 from kibitz.saves.compare import compare
-from kibitz.saves.plaintext import plain
 from kibitz.saves.save import Save, find_save
 
 

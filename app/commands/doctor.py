@@ -7,7 +7,7 @@ from kibitz.app.models import Models
 from kibitz.app.playing import match_flags
 from kibitz.app.settings import Settings
 from kibitz.app.terminal import print_json
-from kibitz.saves.plaintext import plain
+from kibitz.core.plaintext import plain
 
 
 def _findings(arguments: Namespace, settings: Settings, models: Models) -> Iterator[Finding]:

@@ -9,6 +9,8 @@ from typing import Any
 from kibitz.app.designs import FLAGS, design_spec, levels_in
 from kibitz.app.settings import Settings
 from kibitz.app.terminal import print_json, say
+from kibitz.core.errors import BadInput
+from kibitz.core.plaintext import one_line
 from kibitz.games.levels.domains.catalog import domain_named
 from kibitz.games.levels.domains.domain import Domain, Effort
 from kibitz.games.levels.files.formats import format_for, written
@@ -16,8 +18,6 @@ from kibitz.games.levels.files.lines import Level
 from kibitz.games.levels.grid import Grid
 from kibitz.games.levels.sheet import KIND, sheet_of
 from kibitz.games.levels.wording import VALIDITY, troubles_in_words, value_in_words
-from kibitz.saves.errors import BadInput
-from kibitz.saves.plaintext import one_line
 from kibitz.saves.textfile import check_target, write_out
 
 _MOST_STATES = 60_000_000

@@ -8,9 +8,9 @@ from kibitz.app.outsiders import outside_spec
 from kibitz.app.playing import is_headless, match_flags, play, wishes_of
 from kibitz.app.settings import Settings
 from kibitz.app.villages import NAME, is_village, village_spec
+from kibitz.core.errors import BadInput
 from kibitz.games.adventure.library import DOWNLOADABLE
 from kibitz.games.plugins import has_game
-from kibitz.saves.errors import BadInput
 
 
 def run(arguments: Namespace, settings: Settings) -> int:

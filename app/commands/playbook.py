@@ -1,12 +1,11 @@
 from argparse import Namespace
 
-from kibitz.agents.expression import suggestion
 from kibitz.agents.kinds import find_playbook, shipped_playbooks
 from kibitz.agents.playbook import tree
 from kibitz.agents.playbook.reading import parse_playbook, read_playbook
 from kibitz.app.settings import Settings
-from kibitz.saves.errors import BadInput
-from kibitz.saves.plaintext import one_line
+from kibitz.core.errors import BadInput
+from kibitz.core.plaintext import one_line, suggestion
 
 
 def run(arguments: Namespace, settings: Settings) -> int:

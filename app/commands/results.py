@@ -8,7 +8,7 @@ from kibitz.app.launching import Launcher
 from kibitz.app.playing import has_terminal
 from kibitz.app.settings import Settings
 from kibitz.app.terminal import print_json, print_table, say
-from kibitz.saves.errors import BadInput
+from kibitz.core.errors import BadInput
 
 
 def run(arguments: Namespace, settings: Settings) -> int:

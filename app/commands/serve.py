@@ -3,7 +3,7 @@ from argparse import Namespace
 from kibitz.app import extras
 from kibitz.app.arguments import parser
 from kibitz.app.settings import Settings
-from kibitz.saves.errors import BadInput
+from kibitz.core.errors import BadInput
 
 _ON_A_SCREEN = ("home", "play", "resume", "replay", "results", "level")
 

@@ -16,7 +16,7 @@ from kibitz.app.train.bases import base_name, ready_base
 from kibitz.app.train.gathering import gather
 from kibitz.app.train.job import CHATS, PAIRS, Job, Recipe, blend_of, digest_of, export
 from kibitz.app.train.progress import follow
-from kibitz.saves.errors import BadInput
+from kibitz.core.errors import BadInput
 
 
 def run(arguments: Namespace, settings: Settings) -> int:

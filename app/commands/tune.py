@@ -17,8 +17,8 @@ from kibitz.app.settings import Settings
 from kibitz.app.terminal import agreeing, print_json, say
 from kibitz.app.tune.rounds import KEPT, Round, Tuning, diff_of
 from kibitz.app.tune.trials import Trials
-from kibitz.saves.errors import BadInput
-from kibitz.saves.plaintext import plain
+from kibitz.core.errors import BadInput
+from kibitz.core.plaintext import plain
 from kibitz.saves.textfile import check_target, write_text
 
 _OF_A_GROUP = (

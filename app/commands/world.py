@@ -1,11 +1,10 @@
 from argparse import Namespace
 from collections.abc import Iterable
 
-from kibitz.agents.expression import suggestion
 from kibitz.agents.villager.reading import WORLDS, find_world, read_world
 from kibitz.app.settings import Settings
-from kibitz.saves.errors import BadInput
-from kibitz.saves.plaintext import one_line
+from kibitz.core.errors import BadInput
+from kibitz.core.plaintext import one_line, suggestion
 
 
 def run(arguments: Namespace, settings: Settings) -> int:

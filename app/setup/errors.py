@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from kibitz.saves.errors import KibitzError, StorageError
+from kibitz.core.errors import KibitzError, StorageError
 
 
 class NoOllama(KibitzError):

@@ -5,7 +5,7 @@ from typing import Any
 
 from kibitz.app.setup.download import RemoteFile, internet
 from kibitz.app.setup.errors import DownloadFailed
-from kibitz.saves.errors import BadInput
+from kibitz.core.errors import BadInput
 
 _REPO = re.compile(r"\w[\w.-]{0,95}/\w[\w.-]{0,79}", re.ASCII)
 _NEEDED = re.compile(

@@ -14,7 +14,7 @@ from kibitz.app.setup.errors import disk_full, says_disk_full
 from kibitz.app.setup.hub import is_weights, model_files
 from kibitz.app.setup.steps import Steps, alone, reporting
 from kibitz.app.setup.store import JOB_SECONDS, store_at
-from kibitz.saves.errors import BadInput, KibitzError
+from kibitz.core.errors import BadInput, KibitzError
 from kibitz.screens.offer import Offer
 
 if TYPE_CHECKING:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, cast
 
 from kibitz.app.setup.errors import DownloadFailed, disk_full, says_disk_full, writing_to
 from kibitz.app.setup.steps import Steps, alone, reporting
-from kibitz.saves.errors import KibitzError
+from kibitz.core.errors import KibitzError
 from kibitz.screens.offer import Offer
 
 if TYPE_CHECKING:

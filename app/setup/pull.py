@@ -10,7 +10,7 @@ from kibitz.app.setup.download import internet
 from kibitz.app.setup.errors import DownloadFailed, LibraryUnreachable, disk_full, says_disk_full
 from kibitz.app.setup.steps import Steps, reporting
 from kibitz.app.setup.store import JOB_SECONDS, store_at
-from kibitz.saves.errors import BadInput, KibitzError
+from kibitz.core.errors import BadInput, KibitzError
 from kibitz.screens.offer import Offer
 
 _PART = r"\w[\w.-]{0,127}"

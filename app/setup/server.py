@@ -16,7 +16,7 @@ from kibitz.agents.models.host import connection_options
 from kibitz.agents.models.keys import KEYS, OLLAMA_KEY, authorization
 from kibitz.app.setup import keeper
 from kibitz.app.setup.errors import writing_to
-from kibitz.saves.errors import KibitzError
+from kibitz.core.errors import KibitzError
 
 ANSWER_SECONDS = 10.0
 START_SECONDS = 60.0

@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 
 from kibitz.app.setup.download import RemoteFile, download
 from kibitz.app.setup.steps import reporting
-from kibitz.saves.errors import BadInput
+from kibitz.core.errors import BadInput
 from kibitz.screens.offer import Offer
 
 SITE = "https://raw.githubusercontent.com"

@@ -8,7 +8,7 @@ from kibitz.app.setup.hub import model_files
 from kibitz.app.setup.importing import chat_format_of
 from kibitz.app.setup.sources import Sources
 from kibitz.app.setup.steps import Steps, alone, reporting
-from kibitz.saves.errors import BadInput
+from kibitz.core.errors import BadInput
 from kibitz.screens.offer import Agree, Offer
 
 _WHOLE = ".whole"

@@ -16,7 +16,7 @@ from safetensors.torch import load_file, save_file
 from kibitz.agents.teaching.examples import Dataset
 from kibitz.app.train.job import Job, Recipe
 from kibitz.app.train.tokens import Encoded, encoded
-from kibitz.saves.errors import BadInput, KibitzError
+from kibitz.core.errors import BadInput, KibitzError
 
 _DPO_BETA = 0.1
 _WARM_UP = 5

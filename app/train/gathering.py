@@ -6,7 +6,6 @@ from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
 
-from kibitz.agents.expression import suggestion
 from kibitz.agents.kinds import kind_named
 from kibitz.agents.options import Options
 from kibitz.agents.runner.seating import spec_of
@@ -19,8 +18,9 @@ from kibitz.app.bench.folder import find_bench, read_bench
 from kibitz.app.launching import Launcher
 from kibitz.app.settings import Settings
 from kibitz.app.terminal import say
+from kibitz.core.errors import BadInput
+from kibitz.core.plaintext import suggestion
 from kibitz.games.protocol import GameSpec
-from kibitz.saves.errors import BadInput
 from kibitz.saves.save import Save, find_save
 from kibitz.saves.textfile import read_text
 

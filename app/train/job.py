@@ -7,9 +7,9 @@ import shutil
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-from kibitz.agents.expression import suggestion
 from kibitz.agents.teaching.examples import Dataset
-from kibitz.saves.errors import BadInput
+from kibitz.core.errors import BadInput
+from kibitz.core.plaintext import suggestion
 from kibitz.saves.textfile import write_text
 
 CHATS, PAIRS = "chat.jsonl", "preferences.jsonl"

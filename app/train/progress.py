@@ -8,7 +8,7 @@ from rich import progress as rich
 from rich.console import Console
 
 from kibitz.app.terminal import print_json, say
-from kibitz.saves.errors import KibitzError
+from kibitz.core.errors import KibitzError
 
 if TYPE_CHECKING:
     from kibitz.app.train.fitting import Fitting

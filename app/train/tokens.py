@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from kibitz.agents.teaching.examples import Said
-from kibitz.saves.errors import BadInput
+from kibitz.core.errors import BadInput
 
 
 @dataclass(frozen=True)

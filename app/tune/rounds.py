@@ -17,8 +17,8 @@ from kibitz.agents.teaching.coach import Proposal, account_of, propose
 from kibitz.app.bench.group import Group
 from kibitz.app.models import Models
 from kibitz.app.tune.trials import Comparison, Played, Trials, lost
-from kibitz.saves.errors import BadInput
-from kibitz.saves.plaintext import one_line
+from kibitz.core.errors import BadInput
+from kibitz.core.plaintext import one_line
 from kibitz.saves.report import score_out_of
 from kibitz.saves.save import Save
 from kibitz.saves.textfile import write_text

@@ -9,7 +9,7 @@ from typing import Any
 from kibitz.app.bench import folder
 from kibitz.app.bench.group import Group
 from kibitz.app.bench.staging import Stage
-from kibitz.saves.errors import KibitzError
+from kibitz.core.errors import KibitzError
 from kibitz.screens.results.runs import Bench, Result, Run
 
 Played = list[tuple[Run, Result]]

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 
+from kibitz.core.errors import Failure
 from kibitz.games.adventure import endings
 from kibitz.games.adventure.commands import REFUSALS
 from kibitz.games.adventure.gauges import Gauges
@@ -25,7 +26,7 @@ class Refusal:
     reason: str
 
 
-class Halted(Exception):
+class Halted(Failure):
     """The story did something illegal, and Frotz's own memory may have suffered."""
 
 

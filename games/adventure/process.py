@@ -9,6 +9,7 @@ import sys
 import weakref
 from collections.abc import Sequence
 
+from kibitz.core.errors import Failure
 from kibitz.games.adventure.libfrotz import find_libfrotz
 from kibitz.games.adventure.story import Story
 from kibitz.games.adventure.wire import Introduction, Reply, receive, send
@@ -19,7 +20,7 @@ PATIENCE_SECONDS = 60.0
 """For a child that gets no processor time at all. One that loops ends itself much sooner."""
 
 
-class Fault(Exception):
+class Fault(Failure):
     """The interpreter gave no answer. Its argument says how: "hung" or "crashed"."""
 
 

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from difflib import get_close_matches
 
+from kibitz.core.errors import Failure
 from kibitz.games.levels.domains.domain import Domain
 from kibitz.games.levels.grid import Box, Grid
 
@@ -26,7 +27,7 @@ _NUMBER = re.compile(r"-?[0-9]{1,9}")
 Point = tuple[int, int]
 
 
-class BadCall(ValueError):
+class BadCall(Failure, ValueError):
     """The text says why, to a model and to a person."""
 
 

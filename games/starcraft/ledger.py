@@ -3,12 +3,13 @@
 from collections import Counter
 from dataclasses import replace
 
+from kibitz.core.errors import Failure
 from kibitz.games.starcraft.names import BUILDINGS, SUPPORT, UNITS, plural
 from kibitz.games.starcraft.orders import MOST, NOTHING, Order
 from kibitz.games.starcraft.report import Offer, Report
 
 
-class Impossible(Exception):
+class Impossible(Failure):
     def __init__(self, why: str, *, for_money: bool = False) -> None:
         super().__init__(why)
         self.for_money = for_money

@@ -5,6 +5,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from difflib import get_close_matches
 
+from kibitz.core.errors import Failure
 from kibitz.games.starcraft.names import BUILDINGS, SHORT, UNITS, UPGRADES, plural, squashed
 
 MOST = 20
@@ -31,7 +32,7 @@ _NEED_ONE = ("train", "build", "research", "prioritize")
 _OTHER_WORDS = {"prioritise": "prioritize", "chronoboost": "chrono", "scouting": "scout"}
 
 
-class BadOrder(ValueError):
+class BadOrder(Failure, ValueError):
     """It cannot be read as an order. The text says why."""
 
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from kibitz.core.errors import Failure
 from kibitz.games.village.world import COINS, World
 
 LONGEST_LINE = 400
@@ -39,7 +40,7 @@ _COUNTS = {
 }
 
 
-class Impossible(Exception):
+class Impossible(Failure):
     """The text says why."""
 
 

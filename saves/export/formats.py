@@ -5,10 +5,10 @@ import re
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
+from kibitz.core.errors import BadInput
+from kibitz.core.plaintext import one_line, plain
 from kibitz.saves.branches import Branch
-from kibitz.saves.errors import BadInput
 from kibitz.saves.export.page import html
-from kibitz.saves.plaintext import one_line, plain
 from kibitz.saves.report import score_with_aids, turn_object
 from kibitz.saves.save import Save
 from kibitz.saves.textfile import check_target, write_out

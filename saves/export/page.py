@@ -9,9 +9,9 @@ from typing import Any
 
 import yaml
 
+from kibitz.core.plaintext import plain, straighten
 from kibitz.saves.branches import Branch
 from kibitz.saves.memory.text import diff
-from kibitz.saves.plaintext import plain, straighten
 from kibitz.saves.report import turn_object
 from kibitz.saves.save import Save
 from kibitz.saves.turn import Turn

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from kibitz.saves.errors import BadInput
+from kibitz.core.errors import BadInput
 from kibitz.saves.memory.file import MemoryFile
 from kibitz.saves.memory.merge import merge
 from kibitz.saves.memory.shared import GameMemory

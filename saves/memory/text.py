@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass, replace
 from difflib import unified_diff
 
-from kibitz.saves.errors import BadInput
-from kibitz.saves.plaintext import plain, straighten
+from kibitz.core.errors import BadInput
+from kibitz.core.plaintext import plain, straighten
 
 MAX_BYTES = 256 * 1024
 PARTS = {"pinned": "Pinned", "guide": "Guide", "run": "This run"}

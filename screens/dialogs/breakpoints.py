@@ -9,7 +9,7 @@ from kibitz.agents.kinds import kind_named
 from kibitz.agents.playbook.reading import parse_playbook
 from kibitz.agents.runner.breakpoints import parse_breakpoint
 from kibitz.agents.runner.commands import SetBreakpoints
-from kibitz.saves.errors import BadInput
+from kibitz.core.errors import BadInput
 from kibitz.screens.dialogs.dialog import Complaint, Dialog
 from kibitz.screens.ink import MUTED, ink
 

@@ -6,9 +6,9 @@ from itertools import pairwise, zip_longest
 from textual.app import ComposeResult
 from textual.content import Content
 
+from kibitz.core.plaintext import one_line
 from kibitz.saves.branches import Branch
 from kibitz.saves.compare import Side, compare
-from kibitz.saves.plaintext import one_line
 from kibitz.saves.report import score_with_aids
 from kibitz.saves.save import Save
 from kibitz.saves.turn import Turn

@@ -12,8 +12,8 @@ from textual.dom import DOMNode
 from textual.screen import ModalScreen
 from textual.widgets import Button, Input, OptionList, Static
 
-from kibitz.agents.errors import EXPECTED, Problem
 from kibitz.agents.runner.events import Event
+from kibitz.core.errors import KibitzError
 from kibitz.screens.ink import BAD, MUTED, ink
 
 T = TypeVar("T")
@@ -47,7 +47,7 @@ class Dialog(ModalScreen[T | None]):
         """The runner's answer to a what-if or a weighing."""
 
 
-def complain(node: DOMNode, problem: Problem) -> None:
+def complain(node: DOMNode, problem: KibitzError) -> None:
     message = ink(problem.message).plain
     node.app.notify(message, title=problem.title, severity="error", markup=False)
 
@@ -57,7 +57,7 @@ def reporting(node: DOMNode) -> Iterator[None]:
     """Around reading a save, so that one damaged record does not close the screen."""
     try:
         yield
-    except EXPECTED as problem:
+    except KibitzError as problem:
         complain(node, problem)
 
 
@@ -67,7 +67,7 @@ class Complaint(Static):
     def on_mount(self) -> None:
         self.display = False
 
-    def say(self, problem: Problem | None) -> None:
+    def say(self, problem: KibitzError | None) -> None:
         self.display = problem is not None
         self.update(ink(problem and problem.message, BAD))
 
@@ -86,7 +86,7 @@ def buttons(*labels: str) -> Horizontal:
 class ProblemDialog(Dialog[bool]):
     """Closes with True if the user asks to try again."""
 
-    def __init__(self, problem: Problem, *, retry: bool = False) -> None:
+    def __init__(self, problem: KibitzError, *, retry: bool = False) -> None:
         super().__init__(problem.title)
         self.problem = problem
         self._retry = retry

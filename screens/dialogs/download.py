@@ -8,7 +8,7 @@ from textual import work
 from textual.app import App, ComposeResult
 from textual.widgets import Button, ProgressBar, Static
 
-from kibitz.agents.errors import EXPECTED
+from kibitz.core.errors import KibitzError
 from kibitz.screens.background import in_background
 from kibitz.screens.dialogs.dialog import Dialog, ProblemDialog, buttons
 from kibitz.screens.ink import MUTED, WARN, ink
@@ -109,6 +109,6 @@ async def attempt(app: App[Any], job: Callable[[Agree], T]) -> T | None:
         return await with_downloads(app, job)
     except Declined:
         return None
-    except EXPECTED as problem:
+    except KibitzError as problem:
         app.push_screen(ProblemDialog(problem))
         return None

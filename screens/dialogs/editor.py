@@ -7,9 +7,8 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.widgets import TextArea
 
-from kibitz.agents.errors import EXPECTED
 from kibitz.agents.playbook.reading import parse_playbook
-from kibitz.saves.errors import BadInput
+from kibitz.core.errors import BadInput, KibitzError
 from kibitz.saves.memory.text import check_size
 from kibitz.screens.dialogs.dialog import Complaint, Dialog
 
@@ -35,7 +34,7 @@ class EditorDialog(Dialog[str]):
     def action_apply(self) -> None:
         try:
             self._check(self.editor.text)
-        except EXPECTED as problem:
+        except KibitzError as problem:
             self._complaint.say(problem)
         else:
             self.dismiss(self.editor.text)

@@ -6,8 +6,8 @@ from typing import Any
 
 from textual.app import App
 
+from kibitz.core.errors import BadInput
 from kibitz.saves.branches import Branch
-from kibitz.saves.errors import BadInput
 from kibitz.saves.export.formats import FORMATS, export_to
 from kibitz.saves.save import Save
 from kibitz.saves.textfile import make_folder

@@ -9,9 +9,8 @@ from textual.binding import Binding, BindingType
 from textual.containers import Horizontal
 from textual.widgets import Button, Checkbox, Input, Label, Static
 
-from kibitz.agents.errors import EXPECTED
-from kibitz.saves.errors import BadInput
-from kibitz.saves.plaintext import one_line
+from kibitz.core.errors import BadInput, KibitzError
+from kibitz.core.plaintext import one_line
 from kibitz.screens.dialogs.dialog import Complaint, Dialog, buttons
 from kibitz.screens.ink import MUTED, ink
 
@@ -91,7 +90,7 @@ class FormDialog(Dialog[None]):
         try:
             if (self.focused and self.focused.id) != "cancel" and (work := self._take(given)):
                 await work
-        except EXPECTED as problem:
+        except KibitzError as problem:
             self._complaint.say(problem)
         else:
             self.dismiss(None)

@@ -9,7 +9,7 @@ from textual.containers import Horizontal
 from textual.widgets import Button, Checkbox, Input, Label, OptionList
 
 from kibitz.agents.options import Options
-from kibitz.saves.errors import BadInput
+from kibitz.core.errors import BadInput
 from kibitz.screens.dialogs.dialog import Dialog, buttons
 from kibitz.screens.dialogs.download import attempt
 from kibitz.screens.model_list import ModelList

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from kibitz.saves.errors import BadInput
+from kibitz.core.errors import BadInput
 from kibitz.screens.dialogs.form import FormDialog, Line
 
 _FIELDS = {

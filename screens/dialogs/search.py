@@ -8,8 +8,8 @@ from textual.content import Content
 from textual.timer import Timer
 from textual.widgets import Input, OptionList, Static
 
+from kibitz.core.plaintext import one_line, straighten
 from kibitz.saves.branches import Branch
-from kibitz.saves.plaintext import one_line, straighten
 from kibitz.saves.timeline import Timeline
 from kibitz.saves.turn import Turn
 from kibitz.screens.dialogs.dialog import Dialog, reporting

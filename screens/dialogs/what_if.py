@@ -11,11 +11,10 @@ from textual.containers import Horizontal
 from textual.content import Content
 from textual.widgets import Button, Input, Label, OptionList, Static
 
-from kibitz.agents.errors import EXPECTED
 from kibitz.agents.runner import commands, events
+from kibitz.core.errors import BadInput, KibitzError
 from kibitz.games.protocol import Restores
 from kibitz.saves.branches import LONGEST_NAME
-from kibitz.saves.errors import BadInput
 from kibitz.saves.turn import Turn
 from kibitz.screens.curve import bar
 from kibitz.screens.dialogs.dialog import Complaint, Dialog
@@ -123,7 +122,7 @@ class WhatIfDialog(Dialog[None]):
             return
         try:
             question = self._question()
-        except EXPECTED as problem:
+        except KibitzError as problem:
             self._complaint.say(problem)
             return
         self._complaint.say(None)

@@ -7,6 +7,7 @@ from typing import Any
 from msgspec.structs import replace
 from textual.app import App
 
+from kibitz.core.errors import BadInput
 from kibitz.games.levels.commission import (
     ANNEALING,
     GREEDY,
@@ -21,7 +22,6 @@ from kibitz.games.levels.files.formats import format_for, written
 from kibitz.games.levels.files.lines import Level
 from kibitz.games.levels.grid import Grid
 from kibitz.games.levels.sheet import Sheet
-from kibitz.saves.errors import BadInput
 from kibitz.saves.textfile import check_target, write_out
 from kibitz.screens.dialogs.dialog import ChooseDialog
 from kibitz.screens.dialogs.form import FormDialog, Line, Tick

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from textual.content import Content
 
+from kibitz.core.plaintext import one_line
 from kibitz.games.levels.game import FOR_BRIEF
 from kibitz.games.levels.sheet import KEPT, REJECTED
-from kibitz.saves.plaintext import one_line
 from kibitz.saves.turn import Remark, Turn
 from kibitz.screens.feed import Feed
 from kibitz.screens.ink import BAD, COOL, GOOD, LIT, MUTED, WARN, ink, joined, lines, who

@@ -8,11 +8,11 @@ from textual.containers import Container
 from textual.screen import ModalScreen
 from textual.widgets import Static
 
+from kibitz.core.errors import BadInput
 from kibitz.games.levels.domains.domain import LOST, PLAYING, WON, Domain
 from kibitz.games.levels.domains.mazes import Walk
 from kibitz.games.levels.domains.physics import Jumping
 from kibitz.games.levels.grid import Grid
-from kibitz.saves.errors import BadInput
 from kibitz.screens.ink import BAD, GOOD, LIT, MUTED, ink, joined
 from kibitz.screens.levels.canvas import Canvas, scale_for
 from kibitz.screens.levels.scene import Scene

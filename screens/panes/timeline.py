@@ -8,7 +8,7 @@ from textual.content import Content
 from textual.message import Message
 from textual.widget import Widget
 
-from kibitz.agents.errors import EXPECTED
+from kibitz.core.errors import KibitzError
 from kibitz.saves.marks import Mark
 from kibitz.screens.curve import curve
 from kibitz.screens.ink import BAD, COOL, GOOD, LIT, MUTED, WARN, ink, joined, lines
@@ -91,7 +91,7 @@ class TimelineBar(Widget):
         marks, branch = self._source
         try:
             self._catch_up(marks, branch)
-        except EXPECTED as problem:
+        except KibitzError as problem:
             return ink(problem.title, BAD)
         here = self._column(branch.head if self.cursor is None else self.cursor)
         shared, cells = self._column(branch.fork), []

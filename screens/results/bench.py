@@ -10,8 +10,8 @@ from textual.containers import Horizontal
 from textual.screen import Screen
 from textual.widgets import Footer, OptionList, Static
 
-from kibitz.agents.errors import EXPECTED
-from kibitz.saves.plaintext import one_line
+from kibitz.core.errors import KibitzError
+from kibitz.core.plaintext import one_line
 from kibitz.screens.background import in_background
 from kibitz.screens.dialogs.dialog import ProblemDialog
 from kibitz.screens.dialogs.download import attempt
@@ -52,7 +52,7 @@ _NOTES = (
 
 class BenchScreen(Screen[None]):
     CSS_PATH = "results.tcss"
-    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (120, "-wide")]  # noqa: RUF012
+    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (120, "-wide")]
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding(
             "tab", "app.focus_next", "next list", tooltip="From the table to the runs, or back"
@@ -104,7 +104,7 @@ class BenchScreen(Screen[None]):
     async def _take_news(self) -> None:
         try:
             bench = await in_background(partial(self._services.bench, self._bench.folder))
-        except EXPECTED:
+        except KibitzError:
             return  # Deleted meanwhile. What is shown was true.
         if bench != self._bench:
             self._bench, self._rows = bench, rows_of(bench)

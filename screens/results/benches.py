@@ -9,7 +9,7 @@ from textual.screen import Screen
 from textual.widgets import Footer, Static
 
 from kibitz.agents.options import NO_MODEL
-from kibitz.saves.errors import BadInput
+from kibitz.core.errors import BadInput
 from kibitz.screens.background import in_background
 from kibitz.screens.dialogs.dialog import ProblemDialog
 from kibitz.screens.ink import BAD, ink

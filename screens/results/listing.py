@@ -7,7 +7,7 @@ from textual.containers import Vertical
 from textual.content import Content
 from textual.widgets import OptionList, Static
 
-from kibitz.saves.plaintext import one_line
+from kibitz.core.plaintext import one_line
 from kibitz.screens.ink import MUTED, ink
 
 _GAP = 2

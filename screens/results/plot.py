@@ -7,7 +7,7 @@ from itertools import groupby
 from textual.content import Content
 from textual.widget import Widget
 
-from kibitz.saves.plaintext import one_line
+from kibitz.core.plaintext import one_line
 from kibitz.screens.ink import MUTED, ink, joined, lines
 from kibitz.screens.results.traces import FAINT, Trace
 

@@ -1,7 +1,7 @@
 import pytest
 
 from kibitz.app.settings import load_settings
-from kibitz.saves.errors import BadInput
+from kibitz.core.errors import BadInput
 from tests.forms import every_form
 
 CONFIG = 'model = "thinker"\ntemperature = 0.3\nhost = "config:1"\n\n[keys]\npause = "p"\n'

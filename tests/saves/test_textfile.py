@@ -2,8 +2,8 @@ import errno
 
 import pytest
 
-from kibitz.saves.errors import BadInput, StorageError
-from kibitz.saves.plaintext import plain, straighten
+from kibitz.core.errors import BadInput, StorageError
+from kibitz.core.plaintext import plain, straighten
 from kibitz.saves.textfile import read_text, write_text
 from tests.forms import every_form
 

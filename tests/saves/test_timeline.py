@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import pytest
 
+from kibitz.core.errors import BadInput
 from kibitz.saves import schema
-from kibitz.saves.errors import BadInput
 from kibitz.saves.memory.text import Memory
 from kibitz.saves.save import Save, find_save
 from kibitz.saves.state import State

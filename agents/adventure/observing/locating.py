@@ -12,8 +12,8 @@ from typing import Any
 
 from kibitz.agents.adventure import answers, reading
 from kibitz.agents.adventure.atlas import Atlas
+from kibitz.core.plaintext import one_line
 from kibitz.games.protocol import Observation
-from kibitz.saves.plaintext import one_line
 from kibitz.saves.state import State
 
 MOST_LOOK_ALIKES = 12

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from ctypes import c_char, c_int, c_size_t, c_void_p
 from typing import NamedTuple
 
+from kibitz.core.errors import Failure
 from kibitz.games.adventure.child import TURN_SECONDS
 from kibitz.games.adventure.interpreter import Halted
 from kibitz.games.adventure.libfrotz import load_libfrotz
@@ -27,7 +28,7 @@ MOST_BANS = 2
 """A command that has brought Frotz down in this many places is not tried anywhere."""
 
 
-class Spent(Exception):
+class Spent(Failure):
     """The job has no steps left."""
 
 

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from kibitz.core.errors import Failure
 from kibitz.games.errors import BadGame
 from kibitz.games.levels.domains.domain import Domain
 from kibitz.games.levels.grid import Grid
@@ -15,7 +16,7 @@ class Level:
     """Where it begins in its file."""
 
 
-class BadLine(Exception):
+class BadLine(Failure):
     def __init__(self, number: int, cause: str, column: int = 0) -> None:
         super().__init__(f"line {number}{f', column {column}' * bool(column)}: {cause}")
 

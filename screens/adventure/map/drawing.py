@@ -7,7 +7,7 @@ from rich.cells import cell_len, set_cell_size
 from textual.geometry import Offset, Region
 
 from kibitz.agents.adventure.chart import Place
-from kibitz.saves.plaintext import one_line
+from kibitz.core.plaintext import one_line
 from kibitz.screens.adventure.map.compass import STEPS, Cell, between, reverse
 from kibitz.screens.adventure.map.passages import Passage, Route
 from kibitz.screens.adventure.map.scales import Scale

@@ -24,7 +24,7 @@ _ROOMY = (58, 17)
 
 class Sheet(Widget, can_focus=True):
     ALLOW_SELECT = False
-    COMPONENT_CLASSES = {f"map--{tone}" for tone in _TONES}  # noqa: RUF012
+    COMPONENT_CLASSES = {f"map--{tone}" for tone in _TONES}
 
     class Chose(Message):
         pass

@@ -16,7 +16,7 @@ from kibitz.agents.memory.reflecting import reflect
 from kibitz.agents.memory.working import Note, Working
 from kibitz.agents.models.embedders import Cached
 from kibitz.agents.models.errors import ModelError
-from kibitz.saves.errors import BadInput
+from kibitz.core.errors import BadInput
 from kibitz.saves.state import State
 
 SALE = "Finn sold 3 eels to Mara at the quay."

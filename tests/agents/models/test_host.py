@@ -1,7 +1,7 @@
 import pytest
 
 from kibitz.agents.models.host import is_nearby, parse_host, without_password
-from kibitz.saves.errors import BadInput
+from kibitz.core.errors import BadInput
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ from kibitz.agents.models.chat import Request
 from kibitz.agents.models.errors import ModelError, ModelUnavailable, NoSuchModel, PromptTooLong
 from kibitz.agents.models.host import parse_server
 from kibitz.agents.models.openai_chat import OpenAIChat
-from kibitz.saves.errors import BadInput
+from kibitz.core.errors import BadInput
 from kibitz.saves.turn import Message
 from tests.driving import until
 from tests.fake_ollama import CutShort, Die, Fail, NoDone, Raw, Say, Stall, Status

@@ -2,7 +2,7 @@ import pytest
 
 from kibitz.agents.kinds import kind_named
 from kibitz.agents.playbook.reading import parse_playbook, read_playbook
-from kibitz.saves.errors import BadInput
+from kibitz.core.errors import BadInput
 from tests.forms import every_form
 
 GOOD = """\

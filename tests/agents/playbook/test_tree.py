@@ -7,7 +7,7 @@ from kibitz.agents.playbook.checking import fact_samples
 from kibitz.agents.playbook.reading import parse_playbook
 from kibitz.agents.playbook.tactics import Tactics
 from kibitz.agents.runner import commands
-from kibitz.saves.errors import BadInput
+from kibitz.core.errors import BadInput
 from kibitz.saves.state import State
 from tests.driving import asked, menu_of, new_game, reply, running
 

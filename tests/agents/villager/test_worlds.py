@@ -1,7 +1,7 @@
 import pytest
 
 from kibitz.agents.villager.reading import WORLDS, read_world
-from kibitz.saves.errors import BadInput
+from kibitz.core.errors import BadInput
 
 MILL = WORLDS["mill"].read_text()
 

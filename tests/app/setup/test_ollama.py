@@ -14,7 +14,7 @@ from kibitz.agents.models.errors import ModelError, ModelUnavailable
 from kibitz.app.setup import server
 from kibitz.app.setup.ollama import InstalledModel, NoOllama, Ollama, Sources
 from kibitz.app.setup.server import answers
-from kibitz.saves.errors import BadInput, KibitzError
+from kibitz.core.errors import BadInput, KibitzError
 from tests.fake_ollama import FakeModel, FakeOllama
 from tests.fake_ollama_program import put_program, started
 from tests.loopback import FakeSite, dead_url, wait_until

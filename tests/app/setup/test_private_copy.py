@@ -13,7 +13,7 @@ from rattler import Subdir
 from kibitz.app.setup.errors import DownloadFailed
 from kibitz.app.setup.ollama import NoOllama, Ollama, Sources
 from kibitz.app.setup.private_copy import builds_for
-from kibitz.saves.errors import KibitzError
+from kibitz.core.errors import KibitzError
 from tests.fake_ollama_program import SCRIPT, started
 from tests.loopback import FakeSite
 

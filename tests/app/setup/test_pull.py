@@ -7,7 +7,7 @@ import pytest
 from kibitz.agents.models.errors import ModelUnavailable
 from kibitz.app.setup.errors import DownloadFailed
 from kibitz.app.setup.ollama import LibraryUnreachable, Ollama, Sources
-from kibitz.saves.errors import BadInput, StorageError
+from kibitz.core.errors import BadInput, StorageError
 from tests.fake_ollama import FakeOllama
 from tests.loopback import FakeSite, wait_until
 

@@ -9,7 +9,7 @@ import pytest
 
 from kibitz.app.setup.errors import DownloadFailed
 from kibitz.app.setup.stories import ZORKS, offer_story
-from kibitz.saves.errors import BadInput, StorageError
+from kibitz.core.errors import BadInput, StorageError
 from tests.loopback import FakeSite, dead_url
 
 STORY = b"\x03story" * 100

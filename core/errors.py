@@ -2,7 +2,7 @@
 
 
 class KibitzError(Exception):
-    """A failure that a user can understand: shown in a dialog or on standard error."""
+    """The root of them all. It is shown in a dialog or on standard error."""
 
     exit_status = 1
 
@@ -10,6 +10,14 @@ class KibitzError(Exception):
         super().__init__(f"{title}: {message}")
         self.title = title
         self.message = message
+
+
+class Failure(KibitzError):
+    """Of one step, which its caller deals with. `str` gives the reason alone."""
+
+    def __init__(self, reason: str = "") -> None:
+        super().__init__("Cannot go on", reason)
+        self.args = (reason,)
 
 
 class BadInput(KibitzError):

@@ -1,6 +1,8 @@
 """Making outside text harmless to a terminal, a database and a parser."""
 
 import re
+from collections.abc import Collection
+from difflib import get_close_matches
 
 _ESCAPES = re.compile(
     r"\x1b\[[0-?]*[ -/]*[@-~]"  # colours and cursor movement
@@ -30,3 +32,8 @@ def one_line(text: str, limit: int | None = None) -> str:
     if limit is None or len(line) <= limit:
         return line
     return line[: limit - 1].rsplit(" ", 1)[0] + "…"
+
+
+def suggestion(word: str, known: Collection[str]) -> str:
+    close = get_close_matches(word, list(known), n=1)
+    return f"Did you mean {close[0]}?" if close else f"There are: {', '.join(known)}."

@@ -1,0 +1,1 @@
+"""What every other package may import: the errors, and the handling of outside text."""

@@ -1,22 +1,15 @@
 """Reading the text files that people write, and writing files so that none is ever half there."""
 
-import codecs
 import errno
 import os
 import re
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
+from kibitz.core.encoding import decode
 from kibitz.core.errors import BadInput, StorageError
-
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
 
 
 def read_text(path: Path, what: str, limit: int) -> str:
@@ -31,23 +24,10 @@ def read_text(path: Path, what: str, limit: int) -> str:
         raise BadInput(title, f"{path}: {error.strerror}.") from None
     if len(data) > limit:
         raise BadInput(title, f"{path} is larger than the limit of {limit // 1024:,} KB.")
-    text = _decode(data)
-    if text is None or "\0" in text:
-        raise BadInput(title, f"{path} is not a text file. Save it as plain text, in UTF-8.")
-    return re.sub(r"\r+\n|\r", "\n", text).removesuffix("\x1a")
-
-
-def _decode(data: bytes) -> str | None:
-    encodings = [encoding for mark, encoding in _MARKS if data.startswith(mark)][:1]
-    if not encodings and data.count(0) * 4 > len(data):
-        # UTF-16 with no mark: in Latin script, every other byte is zero.
-        encodings = ["utf-16-le" if data[1::2].count(0) > data[::2].count(0) else "utf-16-be"]
-    for encoding in encodings or ["utf-8", "cp1252"]:
-        try:
-            return data.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-    return None
+    with suppress(UnicodeDecodeError):
+        if "\0" not in (text := decode(data, "strict")):
+            return re.sub(r"\r+\n|\r", "\n", text).removesuffix("\x1a")
+    raise BadInput(title, f"{path} is not a text file. Save it as plain text, in UTF-8.")
 
 
 def write_text(path: Path, text: str | bytes, unless: Callable[[], bool] = lambda: False) -> bool:

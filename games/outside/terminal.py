@@ -13,6 +13,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 
+from kibitz.core.api_keys import KEYS
 from kibitz.games.adventure.commands import TERMINAL_ESCAPE
 from kibitz.games.adventure.game import RESTART
 from kibitz.games.adventure.prose import tidy
@@ -21,7 +22,6 @@ from kibitz.games.outside.game import Outside
 from kibitz.games.outside.terms import pattern
 from kibitz.games.protocol import GameSpec, Legal, Observation
 
-_KEYS = ("KIBITZ_API_KEY", "OLLAMA_API_KEY")
 _SIZE = 1000, 200
 """Tall, so that no pager stops, and wide, so that no echo wraps."""
 _FIRST_WORD_SECONDS, _LONGEST_SECONDS, _AFTER_A_PROMPT = 10.0, 15.0, 0.02
@@ -55,7 +55,7 @@ def readable(printed: bytes) -> str:
 
 def _environment() -> dict[str, str]:
     """What the program prints is saved, and a model types into it. So it gets no key to print."""
-    kept = {name: value for name, value in os.environ.items() if name not in _KEYS}
+    kept = {name: value for name, value in os.environ.items() if name not in KEYS}
     return kept | {"TERM": "dumb", "PAGER": "cat", "NO_COLOR": "1"}
 
 

@@ -12,6 +12,8 @@ class Characters:
     """Gives each of the story's extra characters a byte to stand for it."""
 
     def __init__(self, extras: str) -> None:
+        self.default_meanings = dict(zip(map(ord, DEFAULT_EXTRAS), extras, strict=False))
+        """What Frotz's bytes mean when it is given no table."""
         extras = extras[: len(UNCHANGED + CHANGED)]
         # Commands are sent in lower case, so it is the capitals that can do with any byte.
         capitals_last = sorted(dict.fromkeys(extras), key=str.isupper)
@@ -24,8 +26,3 @@ class Characters:
         if line.isascii():
             return line.encode()
         return bytes(ord(c) if c.isascii() else self.codes.get(c.lower(), ord("?")) for c in line)
-
-
-def by_default_table(extras: str) -> dict[int, str]:
-    """What Frotz's bytes mean when it is given no table."""
-    return dict(zip(map(ord, DEFAULT_EXTRAS), extras, strict=False))

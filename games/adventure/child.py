@@ -8,12 +8,11 @@ import sys
 import tempfile
 import threading
 import time
-from dataclasses import asdict
 
 from kibitz.games.adventure.interpreter import Halted, Interpreter, Refusal
 from kibitz.games.adventure.moment import Snapshots
 from kibitz.games.adventure.story import Story
-from kibitz.games.adventure.wire import Introduction, Reply, receive, send
+from kibitz.games.adventure.wire import Reply, receive, send
 from kibitz.games.errors import GameError
 
 TURN_SECONDS = 1.5
@@ -22,22 +21,18 @@ OPENING_SECONDS = 5.0
 
 
 def main(descriptor: int, parent: int, seed: int, edition: int) -> None:
-    confine(parent)
-    channel = socket.socket(fileno=descriptor)
-    channel.setblocking(True)
+    channel = start_up(descriptor, parent)
     story = Story(receive(channel))
     signal.setitimer(signal.ITIMER_PROF, OPENING_SECONDS)
     try:
-        # Once the folder is gone, nothing can be written there, and a kill leaves nothing behind.
-        with tempfile.TemporaryDirectory(prefix="kibitz-") as folder:
-            os.chdir(folder)
+        enter_deleted_folder()
         interpreter = Interpreter(story, seed, edition)
     except (GameError, OSError) as error:
         send(channel, Reply.FAILED + getattr(error, "message", str(error)).encode())
         return
     snapshots = Snapshots(story, seed)
     gauges = interpreter.gauges
-    introduction = json.dumps(asdict(Introduction(gauges.max_score, gauges.survey.version)))
+    introduction = json.dumps((gauges.max_score, gauges.survey.version))
     send(channel, Reply.READY + introduction.encode() + b"\n" + snapshots.pack(interpreter.opening))
     while True:
         command, _, snapshot = receive(channel).partition(b"\n")
@@ -53,7 +48,8 @@ def main(descriptor: int, parent: int, seed: int, edition: int) -> None:
             send(channel, Reply.MOMENT + snapshots.pack(result))
 
 
-def confine(parent: int) -> None:
+def start_up(descriptor: int, parent: int) -> socket.socket:
+    """Set this process's signals and limits. Returns its channel to the parent."""
     import resource  # Windows has none.
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
@@ -61,11 +57,20 @@ def confine(parent: int) -> None:
     signal.signal(signal.SIGPROF, signal.SIG_DFL)
     signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGPROF])
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-    threading.Thread(target=_follow, args=(parent,), daemon=True).start()
+    threading.Thread(target=_exit_with_parent, args=(parent,), daemon=True).start()
+    channel = socket.socket(fileno=descriptor)
+    channel.setblocking(True)
+    return channel
 
 
-def _follow(parent: int) -> None:
-    """Die with the parent. ctypes releases the GIL, so this runs while Frotz is hung."""
+def enter_deleted_folder() -> None:
+    """Nothing can be written there, and a kill leaves nothing behind."""
+    with tempfile.TemporaryDirectory(prefix="kibitz-") as folder:
+        os.chdir(folder)
+
+
+def _exit_with_parent(parent: int) -> None:
+    """ctypes releases the GIL, so this runs while Frotz is hung."""
     while os.getppid() == parent:
         time.sleep(0.25)
     os._exit(0)

@@ -2,9 +2,10 @@
 
 import ctypes
 from collections.abc import Callable
-from ctypes import c_char, c_int, c_uint16, c_void_p
+from ctypes import c_char
 
 from kibitz.games.adventure.characters import Characters
+from kibitz.games.adventure.libfrotz import Variables
 from kibitz.games.adventure.opcodes import PRINTING, Listener
 from kibitz.games.adventure.story import Story
 
@@ -29,10 +30,7 @@ class Corrections:
     ) -> None:
         header, self._size = story.header, len(story.code)
         self._frotz, self._characters = frotz, characters
-        self._operands = (c_uint16 * 8).in_dll(frotz, "zargs")
-        self._memory = c_void_p.in_dll(frotz, "zmp")
-        self._table = c_uint16.in_dll(frotz, "hx_unicode_table")
-        self._to_memory = c_int.in_dll(frotz, "ostream_memory")
+        self._variables = Variables(frotz)
         listener.replace(GET_PROP_LEN, self._get_prop_len)
         listener.replace(CHECK_UNICODE, self._check_unicode)
         self._print_unicode = listener.handler(PRINT_UNICODE)
@@ -49,10 +47,10 @@ class Corrections:
     def _with_table(self, handler: Callable[[], None], address: int) -> Callable[[], None]:
         """Frotz looks for the table in the story's first 64 KB, where no room need be free. So
         for one instruction it lies over a part that the instruction does not use."""
-        table, pointer, memory = self._characters.table, self._table, self._memory
+        table, variables = self._characters.table, self._variables
         if address + len(table) > self._size:
             return handler
-        to_memory, flush = self._to_memory, self._frotz.flush_buffer
+        pointer, memory, to_memory = variables.unicode_table, variables.memory, variables.to_memory
         views: dict[int, memoryview] = {}
 
         def handle() -> None:
@@ -63,25 +61,26 @@ class Corrections:
             kept, view[:], pointer.value = bytes(view), table, address
             handler()
             if to_memory.value:
-                flush()
+                self._frotz.flush_buffer()
             view[:], pointer.value = kept, 0
 
         return handle
 
     def _get_prop_len(self) -> None:
-        if self._operands[0]:
+        if self._variables.operands[0]:
             self._frotz.z_get_prop_len()
         else:
             self._frotz.store(0)
 
     def _check_unicode(self) -> None:
-        character = chr(self._operands[0])
+        character = chr(self._variables.operands[0])
         readable = " " <= character <= "~" or character in self._characters.codes
         self._frotz.store(CAN_PRINT * character.isprintable() | CAN_READ * readable)
 
     def _print_anywhere(self) -> None:
-        is_extra = self._operands[0] > 127 and self._to_memory.value
+        is_extra = self._variables.operands[0] > 127 and self._variables.to_memory.value
         (self._print_stand_in if is_extra else self._print_unicode)()
 
     def _send_stand_in(self) -> None:
-        self._frotz.print_char(self._characters.codes.get(chr(self._operands[0]), ord("?")))
+        character = chr(self._variables.operands[0])
+        self._frotz.print_char(self._characters.codes.get(character, ord("?")))

@@ -8,12 +8,11 @@ from kibitz.games.adventure.commands import REFUSALS, Housekeeping, clean
 from kibitz.games.adventure.identity import identify
 from kibitz.games.adventure.library import open_source
 from kibitz.games.adventure.moment import Moment, Snapshots
-from kibitz.games.adventure.process import Fault, InterpreterProcess
+from kibitz.games.adventure.process import Fault, GameClosed, InterpreterProcess
 from kibitz.games.adventure.scout.phrasebook import Repertoire
 from kibitz.games.adventure.scout.scout import Scout
 from kibitz.games.adventure.vocabulary import Vocabulary
 from kibitz.games.adventure.wire import Reply
-from kibitz.games.errors import GameError
 from kibitz.games.protocol import Action, GameInfo, GameSpec, Legal, Observation, Restores
 
 RESTART = Action("restart")
@@ -32,21 +31,17 @@ class Adventure:
         self._story, self._seed, self._edition = story, seed, spec.edition
         self._scout: Scout | None = None
         self.process = InterpreterProcess(story, seed, spec.edition)
-        introduction, self._snapshot = self.process.start()
+        max_score, version, self._snapshot = self.process.start()
         self._moment = self._opening = self._snapshots.unpack(self._snapshot)
-        identity = identify(story, path, self.observe().text, introduction.version)
-        self._info = GameInfo(
+        identity = identify(story, path, self.observe().text, version)
+        self.info = GameInfo(
             key=identity.key,
             title=identity.title,
             release=story.header.release,
-            max_score=introduction.max_score,
+            max_score=max_score,
             restores=Restores.SNAPSHOT,
             fingerprint=story.fingerprint,
         )
-
-    @property
-    def info(self) -> GameInfo:
-        return self._info
 
     def observe(self) -> Observation:
         return self._moment.observation
@@ -56,7 +51,7 @@ class Adventure:
 
     def act(self, actions: Sequence[Action]) -> Observation:
         if self._closed:
-            raise GameError("The game is closed", "Open it again to play on.")
+            raise GameClosed
         if len(actions) != 1 or actions[0].kind != "command":
             return self._refuse("An adventure takes one typed command a turn.")
         typed = actions[0].text[:LONGEST_READ]
@@ -84,7 +79,7 @@ class Adventure:
     def scout(self, repertoire: Repertoire) -> Scout:
         """This game's one scout. Its processes start when it is first asked something."""
         if self._closed:
-            raise GameError("The game is closed", "Open it again to play on.")
+            raise GameClosed
         if self._scout is None:
             self._scout = Scout(self._story, self._seed, repertoire)
         return self._scout

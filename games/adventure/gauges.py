@@ -3,12 +3,13 @@
 from dataclasses import replace
 from functools import cached_property
 
+from kibitz.core.plaintext import one_line
 from kibitz.games.adventure import endings
 from kibitz.games.adventure.changes import Changes
 from kibitz.games.adventure.machine import Machine, Step
 from kibitz.games.adventure.moment import MachineState, Moment
 from kibitz.games.adventure.objects import Objects
-from kibitz.games.adventure.prose import one_line, tidy
+from kibitz.games.adventure.prose import tidy
 from kibitz.games.adventure.status import Tally, read_place, read_score_answer, read_status
 from kibitz.games.adventure.story import Story
 from kibitz.games.adventure.survey import GLOBALS, survey

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from itertools import dropwhile
 from pathlib import Path
 
+from kibitz.core.plaintext import one_line
 from kibitz.games.adventure import bundled
-from kibitz.games.adventure.prose import one_line
 from kibitz.games.adventure.story import Story, read_story
 from kibitz.games.adventure.titles import PUBLISHED
 

@@ -1,8 +1,8 @@
-"""Finding and loading Jericho's build of the Frotz interpreter."""
+"""Finding and loading Jericho's build of the Frotz interpreter, and reaching its variables."""
 
 import ctypes
 import sys
-from ctypes import POINTER, c_char_p, c_int, c_long, c_short, c_size_t, c_uint16
+from ctypes import POINTER, c_char_p, c_int, c_long, c_short, c_size_t, c_uint16, c_void_p
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -19,6 +19,21 @@ SIGNATURES: dict[str, tuple[Any, list[Any]]] = {
     "setRng": (None, [c_long, c_int, c_int]),
 }
 """The functions that take or give anything but `int` and plain pointers."""
+
+
+class Variables:
+    """The C globals of Frotz that more than one module reads or sets."""
+
+    def __init__(self, frotz: ctypes.CDLL) -> None:
+        self.halted = c_int.in_dll(frotz, "emulator_halted")
+        self.window = c_int.in_dll(frotz, "cwin")
+        self.to_screen = c_int.in_dll(frotz, "ostream_screen")
+        self.to_script = c_int.in_dll(frotz, "ostream_script")
+        self.to_memory = c_int.in_dll(frotz, "ostream_memory")
+        self.operands = (c_uint16 * 8).in_dll(frotz, "zargs")
+        self.unicode_table = c_uint16.in_dll(frotz, "hx_unicode_table")
+        self.memory = c_void_p.in_dll(frotz, "zmp")
+        self.stack_address = ctypes.addressof(c_uint16.in_dll(frotz, "stack"))
 
 
 def find_libfrotz() -> Path:

@@ -7,13 +7,13 @@ Kibitz's own process holds none.
 import ctypes
 import os
 import tempfile
-from ctypes import c_int, c_uint16, c_void_p
+from ctypes import c_int
 from dataclasses import dataclass
 from pathlib import Path
 
-from kibitz.games.adventure.characters import Characters, by_default_table
+from kibitz.games.adventure.characters import Characters
 from kibitz.games.adventure.corrections import Corrections
-from kibitz.games.adventure.libfrotz import load_libfrotz
+from kibitz.games.adventure.libfrotz import Variables, load_libfrotz
 from kibitz.games.adventure.moment import STACK_SIZE, MachineState, Registers
 from kibitz.games.adventure.opcodes import Listener, Stop
 from kibitz.games.adventure.screen import Screen
@@ -40,16 +40,9 @@ class Machine:
         """`seed` is from 0 to 2**31 - 1."""
         self._story = story
         self._frotz = frotz = load_libfrotz()
-        self._halted = c_int.in_dll(frotz, "emulator_halted")
-        self._window = c_int.in_dll(frotz, "cwin")
-        self._to_screen = c_int.in_dll(frotz, "ostream_screen")
-        self._to_script = c_int.in_dll(frotz, "ostream_script")
-        self._to_memory = c_int.in_dll(frotz, "ostream_memory")
-        self._operands = (c_uint16 * 8).in_dll(frotz, "zargs")
-        self._stack = ctypes.addressof(c_uint16.in_dll(frotz, "stack"))
-        extras = Zscii(story).extras
-        self._characters = characters = Characters(extras)
-        meanings = characters.meanings if edition > 1 else by_default_table(extras)
+        self._variables = Variables(frotz)
+        self._characters = characters = Characters(Zscii(story).extras)
+        meanings = characters.meanings if edition > 1 else characters.default_meanings
         self.listener = listener = Listener(frotz, story.header.version, meanings)
         if edition > 1:
             Corrections(frotz, listener, story, characters)
@@ -136,7 +129,7 @@ class Machine:
         self.listener.write(frotz.setup(os.fsencode(__file__), seed, code, len(code)))
         bindings.value = index
         # With the story's own table, Frotz would print "?" for all that is beyond Latin-1.
-        c_uint16.in_dll(frotz, "hx_unicode_table").value = 0
+        self._variables.unicode_table.value = 0
         # Timed input never times out, however slow the machine.
         frotz.dumb_handle_setting(b"sf0", 0, 0)
         step = self.finish()
@@ -163,41 +156,38 @@ class Machine:
         listener = self.listener
         listener.collect()
         listener.screen.finish_drawing()
-        stop = listener.stop or (Stop.HALT if self._halted.value else None)
-        if self._to_script.value:
+        stop = listener.stop or (Stop.HALT if self._variables.halted.value else None)
+        if self._variables.to_script.value:
             self._frotz.script_close()
             stop = stop or Stop.SCRIPT
-        while self._to_memory.value:
+        while self._variables.to_memory.value:
             self._frotz.memory_close()
         step = Step(self._save(), listener.screen.prose, stop)
         if stop is Stop.HALT:
             # Frotz halts only after the bad write, which may have landed in read-only memory.
             code = self._story.code[: self._story.header.length or None]
-            ctypes.memmove(self._memory(), code, len(code))
-        self._halted.value = 0
+            ctypes.memmove(self._variables.memory, code, len(code))
+        self._variables.halted.value = 0
         return step
 
-    def _memory(self) -> int:
-        return c_void_p.in_dll(self._frotz, "zmp").value or 0
-
     def _save(self) -> MachineState:
-        frotz = self._frotz
+        frotz, variables = self._frotz, self._variables
         registers = Registers(
             pc=frotz.getPC(),
             sp=frotz.getSP(),
             fp=frotz.getFP(),
             frames=frotz.getFrameCount(),
             opcode=frotz.get_opcode(),
-            window=self._window.value,
-            to_screen=self._to_screen.value,
+            window=variables.window.value,
+            to_screen=variables.to_screen.value,
             random=frotz.getRngA(),
             random_interval=frotz.getRngInterval(),
             random_counter=frotz.getRngCounter(),
         )
         # The stack grows downwards. Leftovers below it would make equal states differ.
         unused = min(max(2 * registers.sp, 0), STACK_SIZE)
-        stack = bytes(unused) + ctypes.string_at(self._stack + unused, STACK_SIZE - unused)
-        memory = ctypes.string_at(self._memory(), self._story.header.dynamic_size)
+        stack = bytes(unused) + ctypes.string_at(variables.stack_address, STACK_SIZE)[unused:]
+        memory = ctypes.string_at(variables.memory, self._story.header.dynamic_size)
         return MachineState(registers, stack, memory, self.listener.screen.status)
 
     def _load(self, state: MachineState) -> None:
@@ -210,7 +200,7 @@ class Machine:
         frotz.setFrameCount(registers.frames)
         frotz.set_opcode(registers.opcode)
         frotz.setRng(registers.random, registers.random_interval, registers.random_counter)
-        self._to_screen.value = registers.to_screen
-        if self._window.value != registers.window:
-            self._operands[0] = registers.window
+        self._variables.to_screen.value = registers.to_screen
+        if self._variables.window.value != registers.window:
+            self._variables.operands[0] = registers.window
             frotz.z_set_window()

@@ -20,18 +20,7 @@ PREFIX = struct.Struct("<4s32sII")
 """The magic, the story's fingerprint, the seed, and a CRC of all that follows."""
 REGISTERS = struct.Struct("<iiiHBBBqii")
 STATUS_SIZE = 2 * COLUMNS * STATUS_ROWS
-OBSERVATION_TYPES = {
-    "text": str,
-    "score": int,
-    "moves": int,
-    "place": str,
-    "done": bool,
-    "outcome": str,
-    "restarted": bool,
-    "refused": bool,
-    "actor": str,
-    "state": dict,
-}
+OBSERVATION_TYPES = {name: type(value) for name, value in vars(Observation("")).items()}
 
 
 class Registers(NamedTuple):

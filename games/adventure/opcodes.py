@@ -5,11 +5,13 @@ Replacing those handlers separates the status line exactly, and stops a turn bef
 """
 
 import ctypes
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from ctypes import c_int, c_int16, c_void_p
 from enum import StrEnum
+from functools import partial
 
+from kibitz.games.adventure.libfrotz import Variables
 from kibitz.games.adventure.screen import Screen
 
 Handler = ctypes.CFUNCTYPE(None)
@@ -47,11 +49,9 @@ class Listener:
         self._characters = characters
         self._operands = (c_int16 * 8).in_dll(library, "zargs")
         self._operand_count = c_int.in_dll(library, "zargc")
-        self._window = c_int.in_dll(library, "cwin")
-        self._halted = c_int.in_dll(library, "emulator_halted")
-        self._to_memory = c_int.in_dll(library, "ostream_memory")
+        self._variables = Variables(library)
         self._handlers: list[object] = []
-        self._quick = {slot: self._slot(*slot).value for slot in DRAWING}
+        self._quick = {slot: self._slot(slot).value for slot in DRAWING}
         """The handlers that a search runs with."""
         self._install()
 
@@ -67,33 +67,34 @@ class Listener:
         text = printed.decode("latin-1")
         if not text.isascii():
             text = text.translate(self._characters)
-        self.screen.write(text, upper=self._window.value == 1)
+        self.screen.write(text, upper=self._variables.window.value == 1)
 
     @contextmanager
     def collecting_every_print(self) -> Iterator[None]:
         """Slower, but a turn's text is not held to the size of Frotz's buffer."""
         kept = len(self._handlers)
-        originals = {slot: self._slot(*slot).value for slot in PRINTING}
-        for slot, address in originals.items():
-            self.replace(slot, self._collect_before(Handler(address or 0)))
-        try:
+        with self._restoring(PRINTING):
+            for slot in PRINTING:
+                self.replace(slot, partial(self._collect_before, self.handler(slot)))
             yield
-        finally:
-            for slot, address in originals.items():
-                self._slot(*slot).value = address
-            del self._handlers[kept:]
+        del self._handlers[kept:]
 
     @contextmanager
     def ignoring_windows(self) -> Iterator[None]:
-        """Faster, but the status line is poured into the prose, and rare letters are lost."""
-        listening = {slot: self._slot(*slot).value for slot in self._quick}
-        for slot, address in self._quick.items():
-            self._slot(*slot).value = address
+        """Faster, but the status line is mixed into the prose, and rare letters are lost."""
+        with self._restoring(self._quick):
+            for slot, address in self._quick.items():
+                self._slot(slot).value = address
+            yield
+
+    @contextmanager
+    def _restoring(self, slots: Iterable[Slot]) -> Iterator[None]:
+        addresses = {slot: self._slot(slot).value for slot in slots}
         try:
             yield
         finally:
-            for slot, address in listening.items():
-                self._slot(*slot).value = address
+            for slot, address in addresses.items():
+                self._slot(slot).value = address
 
     def _install(self) -> None:
         for table, index, handler in (
@@ -113,34 +114,32 @@ class Listener:
         ):
             self.replace((table, index), handler)
         # show_status would print into the prose, and unbuffered text is wrapped at the margin.
-        for table, index in (("op0", 0x0C), ("var", 0x32)):
-            self._slot(table, index).value = ctypes.cast(self._library.z_nop, c_void_p).value
+        for slot in (("op0", 0x0C), ("var", 0x32)):
+            self._slot(slot).value = ctypes.cast(self._library.z_nop, c_void_p).value
 
-    def _slot(self, table: str, index: int) -> c_void_p:
+    def _slot(self, slot: Slot) -> c_void_p:
+        table, index = slot
         start = ctypes.addressof(c_void_p.in_dll(self._library, f"{table}_opcodes"))
         return c_void_p.from_address(start + index * ctypes.sizeof(c_void_p))
 
     def handler(self, slot: Slot) -> Callable[[], None]:
-        return Handler(self._slot(*slot).value or 0)
+        return Handler(self._slot(slot).value or 0)
 
     def replace(self, slot: Slot, function: Callable[[], None], *, searching: bool = True) -> None:
         """Unless `searching`, a search keeps the handler that was there."""
         if not searching:
-            self._quick.setdefault(slot, self._slot(*slot).value)
+            self._quick.setdefault(slot, self._slot(slot).value)
         handler = Handler(function)
         self._handlers.append(handler)
-        self._slot(*slot).value = ctypes.cast(handler, c_void_p).value
+        self._slot(slot).value = ctypes.cast(handler, c_void_p).value
 
-    def _collect_before(self, original: Callable[[], None]) -> Callable[[], None]:
-        def handler() -> None:
-            self.collect()
-            original()
-
-        return handler
+    def _collect_before(self, handler: Callable[[], None]) -> None:
+        self.collect()
+        handler()
 
     def _halt(self, stop: Stop) -> None:
         self.stop = stop
-        self._halted.value = 1
+        self._variables.halted.value = 1
 
     def _use_file(self, stop: Stop) -> None:
         # With operands, the story wants a file of its own, and can go on without it.
@@ -157,11 +156,11 @@ class Listener:
 
     def _print_unicode(self) -> None:
         point = self._operands[0] & 0xFFFF
-        if self._to_memory.value or point < 128 or 0xD800 <= point < 0xE000:
+        if self._variables.to_memory.value or point < 128 or 0xD800 <= point < 0xE000:
             self._library.z_print_unicode()
         else:
             self.collect()
-            self.screen.write(chr(point), upper=self._window.value == 1)
+            self.screen.write(chr(point), upper=self._variables.window.value == 1)
 
     def _split_window(self) -> None:
         self.screen.keep_rows(max(self._operands[0], 0))
@@ -183,7 +182,7 @@ class Listener:
         self._library.z_erase_window()
 
     def _set_cursor(self) -> None:
-        if self._window.value == 1 and self._operands[0] >= 0:
+        if self._variables.window.value == 1 and self._operands[0] >= 0:
             self.collect()
             self.screen.move_cursor(self._operands[0], max(self._operands[1], 0))
         self._library.z_set_cursor()

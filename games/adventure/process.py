@@ -12,7 +12,7 @@ from collections.abc import Sequence
 from kibitz.core.errors import Failure
 from kibitz.games.adventure.libfrotz import find_libfrotz
 from kibitz.games.adventure.story import Story
-from kibitz.games.adventure.wire import Introduction, Reply, receive, send
+from kibitz.games.adventure.wire import Reply, receive, send
 from kibitz.games.errors import BadGame, GameError
 
 INTERPRETER = "kibitz.games.adventure.child"
@@ -24,22 +24,23 @@ class Fault(Failure):
     """The interpreter gave no answer. Its argument says how: "hung" or "crashed"."""
 
 
+class GameClosed(GameError):
+    def __init__(self) -> None:
+        super().__init__("The game is closed", "Open it again to play on.")
+
+
 class InterpreterProcess:
     def __init__(self, story: Story, seed: int, edition: int) -> None:
         find_libfrotz()
         self._story = story
         self._numbers = seed, edition
-        self._child: Child | None = None
+        self.child: Child | None = None
 
-    @property
-    def pid(self) -> int | None:
-        return self._child.process.pid if self._child else None
-
-    def start(self) -> tuple[Introduction, bytes]:
-        """What the story says of itself, and the snapshot of its opening."""
+    def start(self) -> tuple[int | None, str, bytes]:
+        """The story's maximum score, its answer to `version`, and the snapshot of its opening."""
         self.stop()
         try:
-            self._child = Child(self._numbers)
+            self.child = Child(INTERPRETER, self._numbers)
         except OSError as error:
             raise GameError("Cannot start the interpreter", f"{error}.") from error
         try:
@@ -52,14 +53,15 @@ class InterpreterProcess:
         if reply is not Reply.READY:
             self.stop()
             raise BadGame("The story does not start", body.decode())
-        introduction, _, snapshot = body.partition(b"\n")
-        return Introduction(**json.loads(introduction)), snapshot
+        about, _, snapshot = body.partition(b"\n")
+        max_score, version = json.loads(about)
+        return max_score, version, snapshot
 
     def play(self, snapshot: bytes, command: str) -> tuple[Reply, bytes]:
         """Raises Fault if the command hangs or crashes it; the next call then starts another."""
-        if self._child is None or self._child.process.poll() is not None:
+        if self.child is None or self.child.process.poll() is not None:
             self.start()
-        child, request = self._child, command.encode() + b"\n" + snapshot
+        child, request = self.child, command.encode() + b"\n" + snapshot
         assert child is not None
         try:
             reply, body = self._ask(request)
@@ -75,12 +77,12 @@ class InterpreterProcess:
         return reply, body
 
     def stop(self) -> None:
-        if self._child:
-            self._child.end()
-            self._child = None
+        if self.child:
+            self.child.end()
+            self.child = None
 
     def _ask(self, request: bytes) -> tuple[Reply, bytes]:
-        child = self._child
+        child = self.child
         assert child is not None
         try:
             child.channel.settimeout(PATIENCE_SECONDS)
@@ -98,9 +100,7 @@ class InterpreterProcess:
 
 
 class Child:
-    def __init__(
-        self, numbers: Sequence[int], module: str = INTERPRETER, files: Sequence[int] = ()
-    ) -> None:
+    def __init__(self, module: str, numbers: Sequence[int], files: Sequence[int] = ()) -> None:
         """Its arguments end with `numbers`, then `files`: descriptors for it to inherit."""
         self.channel, theirs = socket.socketpair()
         with theirs:

@@ -32,7 +32,3 @@ def join_pages(pages: list[str]) -> str:
 def asks_for_enter(printed: str) -> bool:
     """Version 3 cannot wait for a key, so its stories pause by asking for an empty line."""
     return bool(ASKS_FOR_ENTER.search(printed[-200:]))
-
-
-def one_line(text: str) -> str:
-    return UNPRINTABLE.sub("", " ".join(text.split()))

@@ -18,13 +18,9 @@ class Screen:
 
     def __init__(self, status: Status = NO_STATUS) -> None:
         self._status = list(status)
-        self._prose = ""
+        self.prose = ""
         self._strokes: list[tuple[int, int, str]] = []
         self._row = self._column = 0
-
-    @property
-    def prose(self) -> str:
-        return self._prose
 
     @property
     def status(self) -> Status:
@@ -66,8 +62,8 @@ class Screen:
         self._add_prose("\n\n")
 
     def _add_prose(self, text: str) -> None:
-        if len(self._prose) < TEXT_LIMIT:
-            self._prose += text
+        if len(self.prose) < TEXT_LIMIT:
+            self.prose += text
 
 
 def _paint(rows: list[str], strokes: list[tuple[int, int, str]]) -> list[str]:

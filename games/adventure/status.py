@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from kibitz.games.adventure.prose import one_line
+from kibitz.core.plaintext import one_line
 from kibitz.games.adventure.screen import Status
 
 SCORE = re.compile(r"\b(?:score|points|s):\s*(-?\d+)|\bscore\s+(-?\d+)", re.IGNORECASE)

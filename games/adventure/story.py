@@ -27,76 +27,30 @@ OTHER_KINDS = {
 }
 
 
-@dataclass(frozen=True)
 class Header:
-    """The first 64 bytes of the Z-code."""
+    """The first 64 bytes of the Z-code (Standard 1.1, section 11)."""
 
-    data: bytes
+    def __init__(self, code: bytes) -> None:
+        def word(address: int) -> int:
+            return int.from_bytes(code[address : address + 2])
 
-    def word(self, address: int) -> int:
-        return int.from_bytes(self.data[address : address + 2])
-
-    @property
-    def version(self) -> int:
-        return self.data[0]
-
-    @property
-    def shows_time(self) -> bool:
-        """A version 3 story whose status line has hours and minutes for score and moves."""
-        return self.version == 3 and bool(self.data[1] & 2)
-
-    @property
-    def number(self) -> int:
-        return self.word(0x02)
-
-    @property
-    def serial(self) -> str:
-        return "".join(chr(byte) if 32 < byte < 127 else "?" for byte in self.data[0x12:0x18])
-
-    @property
-    def release(self) -> str:
-        return f"Release {self.number} / {self.serial}"
-
-    @property
-    def checksum(self) -> int:
-        return self.word(0x1C)
-
-    @property
-    def start(self) -> int:
-        return self.word(0x06)
-
-    @property
-    def dictionary(self) -> int:
-        return self.word(0x08)
-
-    @property
-    def objects(self) -> int:
-        return self.word(0x0A)
-
-    @property
-    def globals(self) -> int:
-        return self.word(0x0C)
-
-    @property
-    def dynamic_size(self) -> int:
-        return self.word(0x0E)
-
-    @property
-    def abbreviations(self) -> int:
-        return self.word(0x18)
-
-    @property
-    def length(self) -> int:
+        self.version = code[0]
+        self.shows_time = self.version == 3 and bool(code[1] & 2)
+        """Its status line has hours and minutes in place of score and moves."""
+        self.number = word(0x02)
+        self.serial = "".join(chr(byte) if 32 < byte < 127 else "?" for byte in code[0x12:0x18])
+        self.release = f"Release {self.number} / {self.serial}"
+        self.checksum = word(0x1C)
+        self.start = word(0x06)
+        self.dictionary = word(0x08)
+        self.objects = word(0x0A)
+        self.globals = word(0x0C)
+        self.dynamic_size = word(0x0E)
+        self.abbreviations = word(0x18)
+        self.length = word(0x1A) * LENGTH_UNITS.get(self.version, 0)
         """In bytes; 0 in the oldest stories, which do not say."""
-        return self.word(0x1A) * LENGTH_UNITS[self.version]
-
-    @property
-    def alphabet(self) -> int:
-        return self.word(0x34) if self.version >= 5 else 0
-
-    @property
-    def extension(self) -> int:
-        return self.word(0x36) if self.version >= 5 else 0
+        self.alphabet = word(0x34) if self.version >= 5 else 0
+        self.extension = word(0x36) if self.version >= 5 else 0
 
 
 @dataclass(frozen=True)
@@ -108,7 +62,7 @@ class Story:
 
     @cached_property
     def header(self) -> Header:
-        return Header(self.code[:HEADER_SIZE])
+        return Header(self.code)
 
     @cached_property
     def fingerprint(self) -> str:
@@ -177,7 +131,7 @@ def _check(path: Path, head: bytes, size: int) -> None:
         raise _too_large(path, size)
     if size < HEADER_SIZE:
         raise _cut_short(path, size, HEADER_SIZE)
-    header = Header(head[:HEADER_SIZE])
+    header = Header(head)
     tables = (header.start, header.dictionary, header.objects, header.globals, header.dynamic_size)
     if min(tables) < HEADER_SIZE or max(header.objects, header.globals) >= header.dynamic_size:
         raise _wrong_kind(path, "not a Z-machine story, or its header is damaged")

@@ -59,8 +59,8 @@ class Vocabulary:
         self.letters = "".join(c for c in self._zscii.extras if c.isprintable() and not c.isascii())
         """What it can read beyond ASCII."""
         self._width = 6 if story.header.version == 3 else 9
-        self._separators, entries = self._read(story)
-        self._parts = self._classify(story, entries)
+        self._separators, self._entries = self._read(story)
+        self._parts = self._classify(story)
         self._free_text_after = {self.stem(word) for word in FREE_TEXT_AFTER.split()}
         self.words: tuple[str, ...] = tuple(sorted(filter(self._can_be_typed, self._parts)))
         """As the dictionary holds them: cut to 6 letters in version 3, and to 9 later."""
@@ -137,8 +137,8 @@ class Vocabulary:
                 entries[word] = code[start + text_size : start + size]
         return separators, entries
 
-    def _classify(self, story: Story, entries: dict[str, bytes]) -> dict[str, Part]:
-        flags = {word: data[0] if data else 0 for word, data in entries.items()}
+    def _classify(self, story: Story) -> dict[str, Part]:
+        flags = {word: data[0] if data else 0 for word, data in self._entries.items()}
         customs = {Part.META: META_VERBS}
         if not any(byte & ANY_VERB_FLAG for byte in flags.values()):
             # Dialog and home-made parsers mark no parts of speech, so any word may name a thing.

@@ -1,7 +1,7 @@
 """Who the player is, which room they are in, and what they carry."""
 
+from kibitz.core.plaintext import one_line
 from kibitz.games.adventure.objects import Objects
-from kibitz.games.adventure.prose import one_line
 from kibitz.games.adventure.survey import Survey
 
 

@@ -1,7 +1,6 @@
 """The messages between Kibitz and its interpreter process: a length, then that many bytes."""
 
 import socket
-from dataclasses import dataclass
 from enum import Enum
 
 SIZE_BYTES = 4
@@ -16,16 +15,9 @@ class Reply(bytes, Enum):
     """Then the reason."""
     HALTED = b"H"
     READY = b"Y"
-    """Then an `Introduction` as JSON, a newline, and the opening's snapshot."""
+    """Then the maximum score and the answer to `version` as JSON, a newline, and a snapshot."""
     FAILED = b"F"
     """Then why the story could not start."""
-
-
-@dataclass(frozen=True)
-class Introduction:
-    max_score: int | None
-    version: str
-    """The story's answer to `version`."""
 
 
 def send(channel: socket.socket, message: bytes) -> None:

@@ -2,6 +2,7 @@
 
 import heapq
 import random
+from operator import attrgetter
 
 from kibitz.games.adventure.scout.jobs import Find, Line, State
 from kibitz.games.adventure.scout.lore import Fact, Kind, Lore
@@ -103,9 +104,7 @@ class Archive:
     def best(self) -> State | None:
         facts = self.endings + (self.standings[max(self.standings)] if self.standings else [])
         states = (self.states[fact] for fact in facts)
-        return max(
-            states, key=lambda state: (state.score, state.won, -len(state.line)), default=None
-        )
+        return max(states, key=attrgetter("merit"), default=None)
 
     def least_explored(self, lore: Lore) -> State | None:
         while self._queue:

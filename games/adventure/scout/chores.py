@@ -22,8 +22,8 @@ def cost(walker: Walker, chore: Chore, base: float) -> float:
 
 def due(walker: Walker, spot: Spot, things: list[Thing], view: int, limit: float) -> list[Task]:
     """Those that cost no more than `limit`, the cheapest first. `view` is how the room looks."""
-    book, lore, room = walker.outpost.phrasebook, walker.lore, spot.room
-    attributes = walker.outpost.world.attributes
+    book, lore, room = walker.phrasebook, walker.lore, spot.room
+    attributes = walker.world.attributes
     keys = [(t.number or t.name, attributes(spot.table, t.number)) for t in things]
     studied = len(lore.studied) == len(book.verbs)
     odd_ones, odd_twos = list(lore.with_one), [*book.with_two_rarely, *lore.with_two]

@@ -9,11 +9,12 @@ from collections import deque
 from contextlib import suppress
 from dataclasses import dataclass
 
-from kibitz.games.adventure.process import Child
+from msgspec import msgpack
+
+from kibitz.games.adventure.process import Child, GameClosed
 from kibitz.games.adventure.scout.jobs import Job, Report
 from kibitz.games.adventure.scout.lore import Lore
 from kibitz.games.adventure.scout.phrasebook import Repertoire
-from kibitz.games.adventure.scout.post import seal, seal_order, unseal
 from kibitz.games.adventure.scout.slate import SIZE, Slate
 from kibitz.games.adventure.story import Story
 from kibitz.games.adventure.wire import receive, send
@@ -51,7 +52,7 @@ class Worker:
         with tempfile.TemporaryFile(prefix="kibitz-") as file:
             file.truncate(SIZE)
             self.slate = Slate(file.fileno())
-            self.child = Child([seed], WORKER, [file.fileno()])
+            self.child = Child(WORKER, [seed], [file.fileno()])
         self.lessons = 0
         self.ticket: Ticket | None = None
 
@@ -68,7 +69,7 @@ class Crew:
         self.workers: list[Worker] = []
         self._seed = seed
         self._size = size
-        self._briefing = seal((story.code, repertoire))
+        self._briefing = msgpack.encode((story.code, repertoire))
         self._closed = False
         self._lock = threading.Lock()
         # A new worker gets a summary of the lore, then the lessons since.
@@ -78,9 +79,9 @@ class Crew:
 
     def teach(self, lesson: Lore) -> None:
         self.lore.learn(lesson)
-        self._lessons.append(seal(lesson))
+        self._lessons.append(msgpack.encode(lesson))
         if len(self._lessons) >= LESSONS_PER_SUMMARY and self._next_summary is None:
-            self._next_summary = seal(self.lore), self._taught
+            self._next_summary = msgpack.encode(self.lore), self._taught
         if self._next_summary and all(t.lessons >= self._next_summary[1] for t in self.tickets):
             del self._lessons[: self._next_summary[1] - self._summarised]
             self._summary, self._summarised = self._next_summary
@@ -126,7 +127,7 @@ class Crew:
 
     def _attend(self) -> None:
         if self._closed:
-            raise GameError("The game is closed", "Open it again to play on.")
+            raise GameClosed
         try:
             self._hand_out()
             busy = [worker for worker in self.workers if worker.ticket]
@@ -164,13 +165,13 @@ class Crew:
         worker.ticket, worker.lessons, ticket.started = ticket, ticket.lessons, True
         # If the worker has gone, `_hear` finds out.
         with suppress(OSError):
-            send(worker.child.channel, seal_order(summary, lessons, ticket.job))
+            send(worker.child.channel, msgpack.encode((summary, lessons, ticket.job)))
 
     def _hear(self, worker: Worker) -> None:
         ticket, worker.ticket = worker.ticket, None
         assert ticket is not None
         with suppress(EOFError, OSError):
-            ticket.report = unseal(receive(worker.child.channel), Report)
+            ticket.report = msgpack.decode(receive(worker.child.channel), type=Report)
         if ticket.report and not ticket.report.halted:
             return
         last = worker.slate.read()

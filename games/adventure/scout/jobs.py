@@ -1,7 +1,8 @@
 """What the scout asks of its workers, and what they answer."""
 
-from dataclasses import dataclass, field
 from typing import NamedTuple
+
+from msgspec import Struct, field
 
 from kibitz.games.adventure.scout.findings import Probe
 from kibitz.games.adventure.scout.lore import Fact, Lore, Move
@@ -19,9 +20,13 @@ class State(NamedTuple):
     room: int
     won: bool = False
 
+    @property
+    def merit(self) -> tuple[int, bool, int]:
+        """As for a `Route`."""
+        return self.score, self.won, -len(self.line)
 
-@dataclass(frozen=True)
-class Job:
+
+class Job(Struct, frozen=True, tag=True):
     steps: int
     seed: int
     onward: bool
@@ -33,8 +38,7 @@ class Job:
         return ()
 
 
-@dataclass(frozen=True)
-class FromState(Job):
+class FromState(Job, frozen=True):
     start: State
 
     @property
@@ -42,8 +46,7 @@ class FromState(Job):
         return self.start.line
 
 
-@dataclass(frozen=True)
-class AlongLine(Job):
+class AlongLine(Job, frozen=True):
     line: Line
 
     @property
@@ -51,8 +54,7 @@ class AlongLine(Job):
         return self.line
 
 
-@dataclass(frozen=True)
-class Explore(FromState):
+class Explore(FromState, frozen=True):
     """Try what has not been tried at a state, and wander from it."""
 
     thoroughness: float
@@ -61,22 +63,19 @@ class Explore(FromState):
     """Tried wherever their nouns are at hand."""
 
 
-@dataclass(frozen=True)
-class Suggest(FromState):
+class Suggest(FromState, frozen=True):
     """Try the caller's ideas, each alone and all in order."""
 
     ideas: tuple[str, ...]
 
 
-@dataclass(frozen=True)
-class Splice(FromState):
+class Splice(FromState, frozen=True):
     """Go on from a state by doing what other lines have done."""
 
     others: tuple[Line, ...]
 
 
-@dataclass(frozen=True)
-class Revise(AlongLine):
+class Revise(AlongLine, frozen=True):
     """Play a line again with parts left out, or with part of another line put in."""
 
     score: int
@@ -85,8 +84,7 @@ class Revise(AlongLine):
     """Only the points of its last move matter."""
 
 
-@dataclass(frozen=True)
-class Replay(AlongLine):
+class Replay(AlongLine, frozen=True):
     """Play commands as the game itself would."""
 
     snapshot: bytes
@@ -94,12 +92,15 @@ class Replay(AlongLine):
     commands: tuple[str, ...]
 
 
-@dataclass(frozen=True)
-class Try(Job):
+class Try(Job, frozen=True):
     """Find which commands do something at a snapshot."""
 
     snapshot: bytes
     commands: tuple[str, ...]
+
+
+Order = tuple[bytes, list[bytes], Explore | Suggest | Splice | Revise | Replay | Try]
+"""What a worker is sent: a summary of all knowledge or none, the updates since, and a job."""
 
 
 class Find(NamedTuple):
@@ -122,14 +123,13 @@ class Played(NamedTuple):
     won: bool = False
 
 
-@dataclass
-class Report:
+class Report(Struct):
     steps: int
     lesson: Lore = field(default_factory=Lore)
-    finds: list[Find] = field(default_factory=list)
+    finds: list[Find] = []
     swept: int = 0
     """The steps that went on chores."""
-    played: list[Played] = field(default_factory=list)
+    played: list[Played] = []
     opening: Played | None = None
     """From a `Replay` of no commands."""
     refused: bool = False

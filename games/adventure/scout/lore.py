@@ -3,8 +3,9 @@
 Nothing here is a set that is iterated over, for its order would differ between processes.
 """
 
-from dataclasses import dataclass, field
-from typing import Final, NamedTuple
+from typing import Any, Final, NamedTuple
+
+from msgspec import Struct
 
 Fact = tuple[int, ...]
 """Something that can come true on a line. It begins with its `Kind`."""
@@ -68,52 +69,51 @@ NOISY = 4
 """A variable that changes with this many different things is the parser's, or a clock."""
 
 
-@dataclass
-class Lore:
+class Lore(Struct, omit_defaults=True):
     """All that is known, or one job's additions to it."""
 
-    records: dict[Fact, int] = field(default_factory=dict)
+    records: dict[Fact, int] = {}
     """The lowest cost at which each fact has been reached."""
-    exits: dict[int, dict[str, int]] = field(default_factory=dict)
-    tricks: dict[int, dict[Fact, Trick]] = field(default_factory=dict)
+    exits: dict[int, dict[str, int]] = {}
+    tricks: dict[int, dict[Fact, Trick]] = {}
     """By the room or the object that they go with, then by what they bring about."""
-    hints: dict[int, dict[int, Trick]] = field(default_factory=dict)
+    hints: dict[int, dict[int, Trick]] = {}
     """Commands that failed with an unusual reply: by room or object, then by reply."""
-    replies: dict[int, int] = field(default_factory=dict)
+    replies: dict[int, int] = {}
     """How many different commands have had each reply."""
-    chores: dict[Chore, int] = field(default_factory=dict)
+    chores: dict[Chore, int] = {}
     """How many times each has been done."""
-    scenery: dict[int, dict[str, None]] = field(default_factory=dict)
+    scenery: dict[int, dict[str, None]] = {}
     """For each room, the things that only its text names."""
-    names: dict[int, str] = field(default_factory=dict)
-    sights: dict[int, int] = field(default_factory=dict)
+    names: dict[int, str] = {}
+    sights: dict[int, int] = {}
     """The object that each description is of. It shows which names are of one thing."""
-    ambient: dict[Fact, None] = field(default_factory=dict)
+    ambient: dict[Fact, None] = {}
     """What has happened while the player only looked."""
-    depots: dict[int, None] = field(default_factory=dict)
+    depots: dict[int, None] = {}
     """Rooms where putting something down has won points."""
-    studied: dict[str, None] = field(default_factory=dict)
+    studied: dict[str, None] = {}
     """The verbs whose patterns, in `with_one` and `with_two`, have been looked for."""
-    with_one: dict[str, None] = field(default_factory=dict)
-    with_two: dict[str, None] = field(default_factory=dict)
-    spells: dict[str, None] = field(default_factory=dict)
-    values: dict[int, int] = field(default_factory=dict)
+    with_one: dict[str, None] = {}
+    with_two: dict[str, None] = {}
+    spells: dict[str, None] = {}
+    values: dict[int, int] = {}
     """How many each variable has been seen to take."""
-    lamps: dict[int, str] = field(default_factory=dict)
+    lamps: dict[int, str] = {}
     """The command that lights each."""
-    rests: dict[Chore, float] = field(default_factory=dict)
+    rests: dict[Chore, float] = {}
     """For a room and the things in it, the thoroughness at which to sweep there again."""
-    prizes: dict[int, None] = field(default_factory=dict)
+    prizes: dict[int, None] = {}
     """Things whose taking has won points."""
-    useful: dict[Fact, None] = field(default_factory=dict)
+    useful: dict[Fact, None] = {}
     """What is brought about on the shortest ways to points."""
-    worth: dict[int, int] = field(default_factory=dict)
+    worth: dict[int, int] = {}
     """How much use each object has been, on the best lines."""
-    stirred: dict[int, dict[int | str, None]] = field(default_factory=dict)
+    stirred: dict[int, dict[int | str, None]] = {}
     """For each address, the things whose handling has changed it."""
-    banned: dict[str, dict[int, None]] = field(default_factory=dict)
+    banned: dict[str, dict[int, None]] = {}
     """Commands that hang or halt the interpreter, and where: by the first global variable."""
-    forget: list[Fact] = field(default_factory=list)
+    forget: list[Fact] = []
     """In a lesson, records to strike out."""
 
     def learn(self, lesson: "Lore") -> None:
@@ -122,40 +122,42 @@ class Lore:
         for fact, cost in lesson.records.items():
             if cost < self.records.get(fact, cost + 1):
                 self.records[fact] = cost
-        for room, exits in lesson.exits.items():
-            self.exits.setdefault(room, {}).update(exits)
         for anchor, tricks in lesson.tricks.items():
-            known = self.tricks.setdefault(anchor, {})
-            known.update({fact: trick for fact, trick in tricks.items() if fact not in known})
-        for anchor, hints in lesson.hints.items():
-            self.hints.setdefault(anchor, {}).update(hints)
-        for reply, count in lesson.replies.items():
-            self.replies[reply] = self.replies.get(reply, 0) + count
-        for chore, count in lesson.chores.items():
-            self.chores[chore] = self.chores.get(chore, 0) + count
-        for room, phrases in lesson.scenery.items():
-            self.scenery.setdefault(room, {}).update(phrases)
-        for address, subjects in lesson.stirred.items():
-            self.stirred.setdefault(address, {}).update(subjects)
-        self.names.update(lesson.names)
-        self.sights.update(lesson.sights)
-        self.ambient.update(lesson.ambient)
-        self.prizes.update(lesson.prizes)
-        self.depots.update(lesson.depots)
-        self.studied.update(lesson.studied)
-        self.with_one.update(lesson.with_one)
-        self.with_two.update(lesson.with_two)
-        self.spells.update(lesson.spells)
-        for address, count in lesson.values.items():
-            self.values[address] = self.values.get(address, 0) + count
-        self.lamps.update(lesson.lamps)
+            first = self.tricks.setdefault(anchor, {})
+            first.update({fact: trick for fact, trick in tricks.items() if fact not in first})
+        _update_inner(self.exits, lesson.exits)
+        _update_inner(self.hints, lesson.hints)
+        _update_inner(self.scenery, lesson.scenery)
+        _update_inner(self.stirred, lesson.stirred)
+        _update_inner(self.banned, lesson.banned)
+        _add_counts(self.replies, lesson.replies)
+        _add_counts(self.chores, lesson.chores)
+        _add_counts(self.values, lesson.values)
         if len(self.rests) > MOST_RESTS:
             self.rests.clear()
-        self.rests.update(lesson.rests)
+        self.rests |= lesson.rests
+        self.names |= lesson.names
+        self.sights |= lesson.sights
+        self.ambient |= lesson.ambient
+        self.prizes |= lesson.prizes
+        self.depots |= lesson.depots
+        self.studied |= lesson.studied
+        self.with_one |= lesson.with_one
+        self.with_two |= lesson.with_two
+        self.spells |= lesson.spells
+        self.lamps |= lesson.lamps
         self.useful = lesson.useful or self.useful
         self.worth = lesson.worth or self.worth
-        for command, places in lesson.banned.items():
-            self.banned.setdefault(command, {}).update(places)
 
     def is_noise(self, address: int) -> bool:
         return len(self.stirred.get(address, ())) >= NOISY
+
+
+def _update_inner(tables: dict[Any, dict[Any, Any]], more: dict[Any, dict[Any, Any]]) -> None:
+    for key, table in more.items():
+        tables.setdefault(key, {}).update(table)
+
+
+def _add_counts(counts: dict[Any, int], more: dict[Any, int]) -> None:
+    for key, count in more.items():
+        counts[key] = counts.get(key, 0) + count

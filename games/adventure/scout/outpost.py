@@ -2,12 +2,14 @@
 
 import re
 import zlib
+from collections.abc import Callable
+from functools import cache, lru_cache
 
 from kibitz.games.adventure.interpreter import Interpreter
+from kibitz.games.adventure.libfrotz import load_libfrotz
 from kibitz.games.adventure.moment import Snapshots
 from kibitz.games.adventure.scout.lore import Lore
 from kibitz.games.adventure.scout.phrasebook import WORD, Phrasebook, Repertoire
-from kibitz.games.adventure.scout.scoring import score_reader
 from kibitz.games.adventure.scout.slate import Slate
 from kibitz.games.adventure.scout.stepper import Stepper, position_of
 from kibitz.games.adventure.scout.world import World
@@ -27,7 +29,7 @@ class Outpost:
         self.stepper = Stepper(story, interpreter.machine, slate)
         self.world = World(story, interpreter.gauges)
         self.phrasebook = Phrasebook(story, repertoire)
-        self.score = score_reader(interpreter, self.stepper.memory)
+        self.score = _score_reader(interpreter, self.stepper.memory)
         self.opening = position_of(interpreter.opening.state)
         self.prompt = interpreter.gauges.survey.start.registers.pc
         """Where the story reads its commands. Anywhere else, it has asked a question."""
@@ -37,43 +39,56 @@ class Outpost:
         labels = " ".join(objects.name(memory, n) for n in range(1, objects.count + 1))
         self._name_words = frozenset(WORD.findall(labels.lower()))
         """Only for leaving out of replies. Nothing is named from these."""
-        self._replies: dict[bytes, int] = {}
-        self._phrases: dict[bytes, list[str]] = {}
-        self._namings: dict[int, list[str]] = {}
+        self._reply_to = lru_cache(MOST_REMEMBERED)(self._number_reply)
+        self._phrases_in = lru_cache(MOST_REMEMBERED // 10)(self.phrasebook.phrases)
+        self.namings = cache(self._namings)
 
     def reply(self, printed: bytes) -> int:
         """A number for how an answer begins, whichever things it names."""
         found = FIRST_SENTENCE.match(printed)
-        start = found[1] if found else b""
-        if (reply := self._replies.get(start)) is None:
-            if len(self._replies) > MOST_REMEMBERED:
-                self._replies.clear()
-            words = WORD.findall(start.decode("latin-1").lower())
-            frame = [word for word in words if len(word) > 2 and not self._is_name(word)]
-            reply = self._replies[start] = zlib.crc32(" ".join(frame[:8]).encode())
-        return reply
+        return self._reply_to(found[1] if found else b"")
+
+    def _number_reply(self, start: bytes) -> int:
+        words = WORD.findall(start.decode("latin-1").lower())
+        frame = [word for word in words if len(word) > 2 and not self._is_name(word)]
+        return zlib.crc32(" ".join(frame[:8]).encode())
 
     def _is_name(self, word: str) -> bool:
         return word in self._name_words or self.phrasebook.names(word)
 
     def phrases(self, printed: bytes) -> list[str]:
-        text = printed.rpartition(b">")[0] or printed
-        if (phrases := self._phrases.get(text)) is None:
-            if len(self._phrases) > MOST_REMEMBERED // 10:
-                self._phrases.clear()
-            phrases = self._phrases[text] = self.phrasebook.phrases(text.decode("latin-1"))
-        return phrases
+        return self._phrases_in((printed.rpartition(b">")[0] or printed).decode("latin-1"))
 
-    def namings(self, number: int) -> list[str]:
+    def _namings(self, number: int) -> list[str]:
         """Ways to name an object, the most exact first."""
-        if number not in self._namings:
-            objects, book = self.world.objects, self.phrasebook
-            # Read from the opening, so that it does not matter which job asks first.
-            memory = self.opening.memory
-            label = objects.label(memory, number).lower()
-            words = [word for word in WORD.findall(label) if book.names(word)]
-            own = [word for word in objects.words(memory, number) if book.names(word)]
-            nouns = [word for word in (*reversed(words), *own) if book.is_noun(word)]
-            names = (*book.phrases(label)[:1], " ".join(words[-2:]), *nouns[:3], " ".join(own[:2]))
-            self._namings[number] = [name for name in dict.fromkeys(names) if name]
-        return self._namings[number]
+        objects, book = self.world.objects, self.phrasebook
+        # Read from the opening, so that it does not matter which job asks first.
+        memory = self.opening.memory
+        label = objects.label(memory, number).lower()
+        words = [word for word in WORD.findall(label) if book.names(word)]
+        own = [word for word in objects.words(memory, number) if book.names(word)]
+        nouns = [word for word in (*reversed(words), *own) if book.is_noun(word)]
+        names = (*book.phrases(label)[:1], " ".join(words[-2:]), *nouns[:3], " ".join(own[:2]))
+        return [name for name in dict.fromkeys(names) if name]
+
+
+def _score_reader(interpreter: Interpreter, memory: memoryview) -> Callable[[], int]:
+    """Gives the score in Frotz's `memory` without taking a turn; 0 if it cannot be found."""
+    if interpreter.machine.known and _jericho_reads(memory):
+        reader: Callable[[], int] = load_libfrotz().get_score
+        return reader
+    address = interpreter.gauges.score_address
+    if address is None:
+        return lambda: 0
+    word = memory[address : address + 2]
+    return lambda: int.from_bytes(word, signed=True)
+
+
+def _jericho_reads(memory: memoryview) -> bool:
+    """For a few stories it takes the score from their text instead."""
+    frotz, kept, scores = load_libfrotz(), bytes(memory), set()
+    for filling in (b"\0", b"\1"):
+        memory[:] = filling * len(memory)
+        scores.add(frotz.get_score())
+    memory[:] = kept
+    return len(scores) > 1

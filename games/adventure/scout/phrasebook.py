@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import cache
 
 from kibitz.games.adventure.commands import Housekeeping
 from kibitz.games.adventure.story import Story
@@ -48,8 +49,7 @@ class Phrasebook(Vocabulary):
     def __init__(self, story: Story, repertoire: Repertoire) -> None:
         super().__init__(story)
         self._housekeeping = Housekeeping(self)
-        self._entries = self._read(story)[1]
-        self._naming: dict[str, bool] = {}
+        self.names = cache(self._can_name)
         self.ways = self._known(repertoire.ways)
         self.alone = self._known(repertoire.alone)
         self.answers = repertoire.answers
@@ -77,15 +77,10 @@ class Phrasebook(Vocabulary):
     def is_play(self, command: str) -> bool:
         return not any(self._housekeeping.kinds(command))
 
-    def names(self, word: str) -> bool:
+    def _can_name(self, word: str) -> bool:
         """Whether the word can be part of a thing's name."""
-        if word not in self._naming:
-            self._naming[word] = (
-                (self.is_noun(word) or self.is_adjective(word))
-                and not self.is_direction(word)
-                and word not in NOT_NAMES.split()
-            )
-        return self._naming[word]
+        describes = self.is_noun(word) or self.is_adjective(word)
+        return describes and not self.is_direction(word) and word not in NOT_NAMES.split()
 
     def phrases(self, text: str) -> list[str]:
         """What a text seems to name: each noun, with the adjective before it if there is one."""

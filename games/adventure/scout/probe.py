@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from contextlib import suppress
 
+from kibitz.core.plaintext import one_line
 from kibitz.games.adventure.interpreter import SHORT_LINE
-from kibitz.games.adventure.prose import one_line
 from kibitz.games.adventure.scout.findings import Effect, Probe
 from kibitz.games.adventure.scout.jobs import Try
 from kibitz.games.adventure.scout.lore import Kind
@@ -15,8 +15,7 @@ from kibitz.games.adventure.scout.walker import Walker
 
 
 def probe(walker: Walker, job: Try) -> Probe:
-    outpost = walker.outpost
-    stepper, world = outpost.stepper, outpost.world
+    outpost, stepper, world = walker.outpost, walker.stepper, walker.world
     moment = outpost.snapshots.unpack(job.snapshot)
     if moment.observation.done:
         return Probe((), frozenset(job.commands), 0)
@@ -72,7 +71,7 @@ def _rated(
 
 def _place(walker: Walker, after: Spot, text: str) -> str:
     """The room's name if the story has just said it, for a dark room keeps its name to itself."""
-    name = one_line(walker.outpost.world.objects.name(after.position.memory, after.room))
+    name = one_line(walker.world.objects.name(after.position.memory, after.room))
     if name and name.lower() in text.lower():
         return name
     heading = one_line(text.strip().partition("\n")[0])
@@ -89,7 +88,7 @@ def _candidates(walker: Walker, spot: Spot, job: Try, description: bytes) -> Ite
 
 
 def _own(walker: Walker, spot: Spot, description: bytes) -> Iterator[str]:
-    book, lore = walker.outpost.phrasebook, walker.lore
+    book, lore = walker.phrasebook, walker.lore
     if spot.position.registers[0] != walker.outpost.prompt:
         yield from book.answers
     yield from book.ways

@@ -1,9 +1,9 @@
 """What one job learns, and the records that its states set."""
 
 from kibitz.games.adventure.scout.jobs import Find, Job, State
-from kibitz.games.adventure.scout.lore import Fact, Kind, Lore, Move, Trick
+from kibitz.games.adventure.scout.lore import Fact, Kind, Lore, Trick
 from kibitz.games.adventure.scout.outpost import Outpost
-from kibitz.games.adventure.scout.spot import Spot
+from kibitz.games.adventure.scout.spot import Spot, moves_between
 
 MOST_VALUES = 8
 """A variable that takes more is a counter, and its further values are no news."""
@@ -18,13 +18,15 @@ WORTH_OF_A_THING = 4
 class Recorder:
     def __init__(self, outpost: Outpost, job: Job) -> None:
         self.outpost = outpost
+        self.stepper, self.world = outpost.stepper, outpost.world
+        self.phrasebook = outpost.phrasebook
         self.lore = outpost.lore
         self.lesson = Lore()
         self._onward = job.onward
-        self._stepper = outpost.stepper
         self._holders: dict[Fact, Spot] = {}
 
-    def _record_move(self, after: Spot, move: Move) -> None:
+    def _record_move(self, after: Spot) -> None:
+        move = after.move
         if move.points:
             self._claim(move.points, after.length, after)
             if move.fact[:1] in ((Kind.STOWED,), (Kind.DROPPED,)):
@@ -37,13 +39,13 @@ class Recorder:
 
     def record(self, after: Spot) -> None:
         """Learn from the move that led here, and claim the records that it sets."""
-        move, length = after.move, after.length
-        if move is None or length > LONGEST_LINE:
+        length = after.length
+        if length > LONGEST_LINE:
             return
         if after.over:
             self._claim((Kind.ENDING, after.score, int(after.won)), length, after)
             return
-        self._record_move(after, move)
+        self._record_move(after)
         room, facts = after.room, after.facts
         arrived = facts[:1] == ((Kind.ROOM, room),)
         if after.dark:
@@ -58,12 +60,9 @@ class Recorder:
             cost -= worth.get(thing, 0) + WORTH_OF_A_THING
         self._claim((Kind.STANDING, after.score, room), cost, after)
         if not after.dark:
-            marks = (
-                (after.table ^ self.outpost.first_table) & self.outpost.world.flags
-            ).bit_count()
-            self._claim(
-                (Kind.ADVANCED, room), cost - WORTH_OF_A_MARK * (marks + after.score), after
-            )
+            changed = (after.table ^ self.outpost.first_table) & self.world.flags
+            progress = changed.bit_count() + after.score
+            self._claim((Kind.ADVANCED, room), cost - WORTH_OF_A_MARK * progress, after)
         if arrived and not after.dark:
             records = self.lore.records
             for thing in after.held:
@@ -72,8 +71,8 @@ class Recorder:
 
     def note_trick(self, after: Spot, anchor: int) -> None:
         move = after.move
-        fact = move and move.command and (move.points or move.fact)
-        if move and fact and fact not in self.lore.tricks.get(anchor, ()):
+        fact = move.command and (move.points or move.fact)
+        if fact and fact not in self.lore.tricks.get(anchor, ()):
             trick = Trick(move.command, move.things)
             self.lesson.tricks.setdefault(anchor, {}).setdefault(fact, trick)
 
@@ -81,13 +80,9 @@ class Recorder:
         finds: dict[int, Find] = {}
         for fact, spot in self._holders.items():
             if id(spot) not in finds:
-                moves, first = [], spot
-                while first.previous and first.move:
-                    moves.append(first.move)
-                    first = first.previous
-                packed = self._stepper.pack(spot.position)
-                state = State(packed, tuple(reversed(moves)), spot.score, spot.room, spot.won)
-                finds[id(spot)] = Find(state, first.length, {})
+                packed, moves = self.stepper.pack(spot.position), moves_between(None, spot)
+                state = State(packed, moves, spot.score, spot.room, spot.won)
+                finds[id(spot)] = Find(state, spot.length - len(moves), {})
             finds[id(spot)].records[fact] = self.lesson.records[fact]
         return list(finds.values())
 

@@ -22,7 +22,7 @@ def replay(walker: Walker, job: Replay, report: Report) -> None:
         moment = outpost.snapshots.unpack(zlib.decompress(job.snapshot))
     spot = walker.spot(position_of(moment.state), moment.observation.score, len(job.line))
     if not job.commands:
-        packed, stay = outpost.stepper.pack(spot.position), Move("", spot.room, spot.room)
+        packed, stay = walker.stepper.pack(spot.position), Move("", spot.room, spot.room)
         report.opening = Played(b"", packed, stay, spot.score, moment.observation.place)
     for command in job.commands:
         result = play_in_full(outpost, moment, command)
@@ -31,15 +31,14 @@ def replay(walker: Walker, job: Replay, report: Report) -> None:
             return
         moment, seen = result, result.observation
         position = position_of(moment.state)
-        named = _named(walker, command, outpost.world.within(spot.position.memory, spot.room))
+        named = _named(walker, command, walker.world.within(spot.position.memory, spot.room))
         spot = walker.arrive(spot, position, seen.score, command, named)
         spot.over = seen.done or seen.outcome == "death"
         spot.won, spot.dark = seen.outcome == "victory", is_dark(seen.text.encode())
         if not seen.restarted:
             walker.record(spot)
-        assert spot.move is not None
         snapshot = zlib.compress(outpost.snapshots.pack(moment), 1)
-        packed = outpost.stepper.pack(position)
+        packed = walker.stepper.pack(position)
         report.played.append(
             Played(snapshot, packed, spot.move, seen.score, seen.place, seen.done, spot.won)
         )

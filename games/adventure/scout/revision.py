@@ -1,6 +1,6 @@
 """Making new lines out of old ones: joining what two have done, and leaving parts out."""
 
-from kibitz.games.adventure.scout.errands import Errands
+from kibitz.games.adventure.scout.errands import follow
 from kibitz.games.adventure.scout.jobs import Line, Revise, Splice
 from kibitz.games.adventure.scout.lore import Kind, Move
 from kibitz.games.adventure.scout.spot import moves_between
@@ -10,36 +10,36 @@ MOST_MISSES = 10
 
 
 def splice(walker: Walker, job: Splice) -> None:
-    errands, spot, own = Errands(walker), walker.resume(job.start), job.start.line
+    spot, own = walker.resume(job.start), job.start.line
     for other in job.others:
         if other and other[-1].points and any(move.points == other[-1].points for move in own):
             continue
-        after = errands.follow(spot, _lacking(walker, other, own))
+        after = follow(walker, spot, _lacking(walker, other, own))
         if after.score > spot.score or (other and not other[-1].points):
             own += moves_between(spot, after)
             spot = after
 
 
 def revise(walker: Walker, job: Revise) -> None:
-    errands, chance, line = Errands(walker), walker.random, job.line
+    chance, line = walker.random, job.line
     opening = walker.outpost.interpreter.opening.observation
     spot = walker.spot(walker.outpost.opening, opening.score, 0)
     cut = chance.randrange(len(line)) if line and chance.random() < 0.7 else 0
     for move in line[:cut]:
         if (after := walker.play(spot, move.command, move.things)) is None or after.over:
             return
-        after.move = after.move and after.move._replace(fact=move.fact)
+        after.move = after.move._replace(fact=move.fact)
         spot = after
     if not (rest := _deeds(walker, line[cut:])):
         return
     if job.other:
-        errands.follow(spot, _lacking(walker, job.other, line[:cut]) + rest)
+        follow(walker, spot, _lacking(walker, job.other, line[:cut]) + rest)
         return
     best, misses = (job.score, -len(line)), 0
     while misses < MOST_MISSES:
-        end = errands.follow(spot, _thinned(walker, rest, job.errand))
+        end = follow(walker, spot, _thinned(walker, rest, job.errand))
         if job.errand:
-            better = end.move and end.move.points == rest[-1].points and -end.length > best[1]
+            better = end.previous and end.move.points == rest[-1].points and -end.length > best[1]
         else:
             better = (end.score, -end.length) > best
         if better:
@@ -73,7 +73,7 @@ def _thinned(walker: Walker, moves: list[Move], errand: bool) -> list[Move]:
 
 def _deeds(walker: Walker, line: Line) -> list[Move]:
     """The moves that are more than walking, and the last. Spells are learned anew as needed."""
-    learning = tuple(p.partition("{")[0] for p in walker.outpost.phrasebook.learning)
+    learning = tuple(p.partition("{")[0] for p in walker.phrasebook.learning)
     return [
         move
         for index, move in enumerate(line, 1)

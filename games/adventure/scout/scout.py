@@ -25,10 +25,8 @@ PLAIN = re.compile(rf"(?!.*\bthen\b)[a-z]+ (?!(?:{'|'.join(FILLERS)})\b)[a-z]+(?
 
 
 class Scout:
-    def __init__(
-        self, story: Story, seed: int, repertoire: Repertoire, workers: int | None = None
-    ) -> None:
-        self.crew = Crew(story, seed, repertoire, min(workers or usable_cores(), JOBS_AHEAD))
+    def __init__(self, story: Story, seed: int, repertoire: Repertoire) -> None:
+        self.crew = Crew(story, seed, repertoire, min(usable_cores(), JOBS_AHEAD))
         self.archive = Archive()
         self._planner = Planner(self.archive, self.crew.lore, seed)
         self._vocabulary = Vocabulary(story)

@@ -85,7 +85,7 @@ class Search:
         """Play the archive's best line in full, which makes it the trail's best if it holds."""
         for _ in range(3):
             state, best = self._archive.best(), self._trail.best
-            if not state or (state.score, state.won, -len(state.line)) <= best.merit:
+            if not state or state.merit <= best.merit:
                 return
             if (route := self._route(state)) and route.score == state.score:
                 return

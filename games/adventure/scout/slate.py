@@ -1,7 +1,7 @@
 """A page that a worker shares with the scout. If the worker hangs, it shows on which command."""
 
 import mmap
-from dataclasses import dataclass
+from typing import NamedTuple
 
 SIZE = 4096
 LINE = 16
@@ -9,15 +9,14 @@ LINE = 16
 LEFT, PLACE = 0, 1
 
 
-@dataclass(frozen=True)
-class LastWords:
+class LastWords(NamedTuple):
     command: str
     place: int
     steps_left: int
 
 
 class Slate:
-    def __init__(self, descriptor: int = -1) -> None:
+    def __init__(self, descriptor: int) -> None:
         self.page = mmap.mmap(descriptor, SIZE)
         self.numbers = memoryview(self.page)[:LINE].cast("q")
 

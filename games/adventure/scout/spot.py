@@ -2,12 +2,12 @@
 
 import re
 from dataclasses import dataclass
-from typing import Optional
 
 from kibitz.games.adventure.scout.lore import Fact, Move
 from kibitz.games.adventure.scout.stepper import Position
 
 DARKNESS = re.compile(rb"pitch[ -](?:black|dark)|^\s*darkness\b|too dark to see")
+NO_MOVE = Move("", 0, 0)
 
 
 @dataclass(slots=True)
@@ -19,8 +19,9 @@ class Spot:
     score: int
     held: list[int]
     length: int
-    previous: Optional["Spot"] = None
-    move: Move | None = None
+    previous: "Spot | None" = None
+    move: Move = NO_MOVE
+    """The one that led here from `previous`."""
     facts: tuple[Fact, ...] = ()
     """What the move brought about."""
     over: bool = False
@@ -30,15 +31,20 @@ class Spot:
     novel: bool = False
     """Something is true here that has been true on no other line."""
 
+    def set_facts(self, facts: tuple[Fact, ...]) -> None:
+        self.facts = facts
+        self.move = self.move._replace(fact=facts[0] if facts else ())
+
 
 def is_dark(printed: bytes) -> bool:
     start = printed[:160].lower()
     return (b"dark" in start or b"pitch" in start) and DARKNESS.search(start) is not None
 
 
-def moves_between(start: Spot, end: Spot) -> tuple[Move, ...]:
+def moves_between(start: Spot | None, end: Spot) -> tuple[Move, ...]:
+    """With no `start`, from where the job began."""
     moves = []
-    while end is not start and end.previous and end.move:
+    while end is not start and end.previous:
         moves.append(end.move)
         end = end.previous
     return tuple(reversed(moves))

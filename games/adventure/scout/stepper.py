@@ -5,13 +5,13 @@ import signal
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
-from ctypes import c_char, c_int, c_size_t, c_void_p
+from ctypes import c_char, c_int, c_size_t
 from typing import NamedTuple
 
 from kibitz.core.errors import Failure
 from kibitz.games.adventure.child import TURN_SECONDS
 from kibitz.games.adventure.interpreter import Halted
-from kibitz.games.adventure.libfrotz import load_libfrotz
+from kibitz.games.adventure.libfrotz import Variables, load_libfrotz
 from kibitz.games.adventure.machine import LINE_LIMIT, TRANSCRIPT_FILE, Machine
 from kibitz.games.adventure.moment import READ_KEY, STACK_SIZE, MachineState
 from kibitz.games.adventure.opcodes import BUFFER_SIZE, Stop
@@ -58,19 +58,14 @@ class Stepper:
         quick.setRng.argtypes = frotz.setRng.argtypes
         self._set_dice, self._read_line, self._flush = quick.setRng, quick.zstep, quick.flush_buffer
         self.run = turn_runner(frotz)
-        self._halted = c_int.in_dll(frotz, "emulator_halted")
-        self._window = c_int.in_dll(frotz, "cwin")
-        self._to_screen = c_int.in_dll(frotz, "ostream_screen")
-        self._to_script = c_int.in_dll(frotz, "ostream_script")
-        self._to_memory = c_int.in_dll(frotz, "ostream_memory")
-        self._operands = (ctypes.c_uint16 * 8).in_dll(frotz, "zargs")
+        self._variables = variables = Variables(frotz)
         self._size = size = story.header.dynamic_size
-        start = c_void_p.in_dll(frotz, "zmp").value or 0
+        start = variables.memory.value or 0
         self.memory = memoryview((c_char * size).from_address(start)).cast("B")
         self._stack = memoryview((c_char * STACK_SIZE).in_dll(frotz, "stack")).cast("B")
         # Frotz's own variables, which are several times quicker to set than through its functions.
         self._memory_start = start
-        self._stack_start = ctypes.addressof(c_char.in_dll(frotz, "stack"))
+        self._stack_start = variables.stack_address
         self._pc, self._sp, self._fp, self._output_end = (
             c_size_t.in_dll(frotz, name) for name in ("pcp", "sp", "fp", "screen_buffer_ptr")
         )
@@ -103,6 +98,7 @@ class Stepper:
         if self.left <= 0:
             raise Spent
         self.left -= 1
+        variables = self._variables
         (pc, sp, fp, frames, opcode, window, shown, a, b, c), stack, memory = position
         place = memory[self._place] << 8 | memory[self._place + 1]
         if command in self.banned and self.is_banned(command, place):
@@ -121,9 +117,9 @@ class Stepper:
         self._frames.value = frames
         self._opcode.value = opcode
         self._set_dice(a, b, c)
-        self._to_screen.value = shown
-        if self._window.value != window:
-            self._operands[0] = window
+        variables.to_screen.value = shown
+        if variables.window.value != window:
+            variables.operands[0] = window
             self._frotz.z_set_window()
         if not command.isascii():
             line = command.lower().encode("latin-1", "replace") + b"\n"
@@ -136,7 +132,7 @@ class Stepper:
         printed = bytes(self._output[: self._output_end.value - self._output_start])
         self._output_end.value = self._output_start
         self.stop = None
-        if self._halted.value or self._to_script.value or self._to_memory.value:
+        if variables.halted.value or variables.to_script.value or variables.to_memory.value:
             self.stop = self._machine.finish().stop
             self._machine.listener.stop = None
             if self.stop is Stop.HALT:
@@ -167,8 +163,8 @@ class Stepper:
             (self._fp.value - self._stack_start) // 2,
             self._frames.value,
             self._opcode.value,
-            self._window.value,
-            self._to_screen.value,
+            self._variables.window.value,
+            self._variables.to_screen.value,
             frotz.getRngA(),
             frotz.getRngInterval(),
             frotz.getRngCounter(),

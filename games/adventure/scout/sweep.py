@@ -1,20 +1,29 @@
 """Trying many commands at one spot, in batches called chores, the cheapest and least done first."""
 
+import re
 import zlib
 from collections.abc import Sequence
 
 from kibitz.games.adventure.scout.chores import cost, due
-from kibitz.games.adventure.scout.grammar import study
 from kibitz.games.adventure.scout.hidden import look_deeper, note_noise
 from kibitz.games.adventure.scout.lore import RARE, STOCK, Chore, Kind, Trick
 from kibitz.games.adventure.scout.spot import Spot, is_dark
 from kibitz.games.adventure.scout.things import Surroundings, Thing
 from kibitz.games.adventure.scout.walker import Walker
 
+COMPLAINT = re.compile(
+    rb"underst(?:oo|an)d|recogni[sz]e|can'?t see|don't see|too many nouns|noun missing|no verb"
+    rb"|don't know|missing|\?",
+    re.IGNORECASE,
+)
+VERBS_AT_ONCE = 6
+STAND_IN = "me"
+"""The one noun that is always at hand."""
+
 
 def setting(walker: Walker, spot: Spot) -> Chore:
     """The room, the things at hand and their attributes."""
-    world = walker.outpost.world
+    world = walker.world
     numbers = sorted(world.within(spot.position.memory, spot.room))
     looks = [(n, n in spot.held, world.attributes(spot.table, n)) for n in numbers]
     casting = spot.score if walker.lore.spells else 0
@@ -33,20 +42,20 @@ class Sweep:
         spot.dark = is_dark(walker.printed)
         if self._idle and self._idle.room == spot.room and not self._idle.over:
             walker.lesson.ambient.update(dict.fromkeys(self._idle.facts))
-        self._table = table = walker.outpost.stepper.memory[walker.outpost.world.table]
-        self._quiet = {bytes(table), spot.position.memory[walker.outpost.world.table]}
+        self._table = table = walker.stepper.memory[walker.world.table]
+        self._quiet = {bytes(table), spot.position.memory[walker.world.table]}
         """Object tables that mean that nothing has happened."""
 
     def run(self, thoroughness: float, ideas: Sequence[str] = ()) -> None:
-        walker, spot, book = self._walker, self._spot, self._walker.outpost.phrasebook
+        walker, spot, book = self._walker, self._spot, self._walker.phrasebook
         cornered = False
         if (prompt := spot.position.registers[0]) != walker.outpost.prompt:
             for answer in (*book.answers, ""):
                 self.attempt(answer)
             cornered = self._idle is not None and self._idle.position.registers[0] == prompt
         view = zlib.crc32(self._description.lstrip()[:60].translate(None, b"0123456789"))
-        attributes = walker.outpost.world.attributes
-        fixtures = walker.outpost.world.children(spot.position.memory, spot.room)
+        attributes = walker.world.attributes
+        fixtures = walker.world.children(spot.position.memory, spot.room)
         looks = attributes(spot.table, spot.room) + sum(
             attributes(spot.table, n) for n in fixtures if (Kind.HELD, n) not in walker.lore.records
         )
@@ -59,14 +68,14 @@ class Sweep:
             # What has just happened may have opened a way, without changing how the room looks.
             for way in book.ways:
                 self.attempt(way)
-            if spot.move and not spot.dark and not cornered:
+            if spot.previous and not spot.dark and not cornered:
                 self._around.read(self._description)
         spot.novel = False
         things = [] if cornered else self._around.things()
         things = [thing for thing in things if thing.held or not spot.dark]
         self._try_ideas(ideas, things)
         if thoroughness >= 3 and things and not spot.dark:
-            study(walker, spot)
+            self._study_verbs()
         for _, chore, patterns, named in due(walker, spot, things, view, thoroughness):
             if all(self._around.is_present(thing.name) for thing in named):
                 self._do(chore, patterns, named)
@@ -77,7 +86,7 @@ class Sweep:
         """`first` says that the command is new here, so that its reply is to be counted."""
         walker, spot = self._walker, self._spot
         outpost, lore = walker.outpost, walker.lore
-        walker.printed = printed = outpost.stepper.step(spot.position, command)
+        walker.printed = printed = walker.stepper.step(spot.position, command)
         reply = outpost.reply(printed)
         count = lore.replies.get(reply, 0)
         if count < STOCK:
@@ -86,19 +95,18 @@ class Sweep:
                 walker.lesson.replies[reply] = mine + 1
         usual = count > 2 * RARE
         if usual and bytes(self._table) in self._quiet and outpost.score() == spot.score:
-            if count >= STOCK and first and not outpost.stepper.left % 32:
+            if count >= STOCK and first and not walker.stepper.left % 32:
                 note_noise(walker, spot, self._idle)
             return
         table = bytes(self._table)
         if b" spell" in printed:
-            spells = outpost.phrasebook.spells(printed.decode("latin-1"))
+            spells = walker.phrasebook.spells(printed.decode("latin-1"))
             walker.lesson.spells.update(dict.fromkeys(spells))
         numbers = tuple(thing.number for thing in named if thing.number)
-        if (after := walker.outcome(spot, command, numbers)) is None or after.move is None:
+        if (after := walker.outcome(spot, command, numbers)) is None:
             return
         if self._idle and after.facts and after.room == self._idle.room == spot.room:
-            after.facts = tuple(fact for fact in after.facts if fact not in self._idle.facts)
-            after.move = after.move._replace(fact=after.facts[0] if after.facts else ())
+            after.set_facts(tuple(fact for fact in after.facts if fact not in self._idle.facts))
         if not after.facts and not after.over and after.score == spot.score:
             self._quiet.add(table)
         if not usual and not after.over:
@@ -116,10 +124,25 @@ class Sweep:
         if count < RARE and not command.startswith(("examine", "read", "look")):
             walker.lesson.hints.setdefault(anchor, {}).setdefault(reply, Trick(command, numbers))
 
+    def _study_verbs(self) -> None:
+        """Find which patterns the parser takes with a few more of its verbs, if any are left."""
+        walker = self._walker
+        book, lore, lesson = walker.phrasebook, walker.lore, walker.lesson
+        if len(lore.studied) == len(book.verbs) or lesson.studied:
+            return
+        verbs = [verb for verb in book.verbs if verb not in lore.studied]
+        for verb in walker.random.sample(verbs, min(len(verbs), VERBS_AT_ONCE)):
+            for pattern in book.patterns_of(verb):
+                command = pattern.format(a=STAND_IN, b=STAND_IN)
+                printed = walker.stepper.step(self._spot.position, command)
+                if not COMPLAINT.search(printed.lstrip().partition(b"\n")[0]):
+                    (lesson.with_two if "{b}" in pattern else lesson.with_one)[pattern] = None
+            lesson.studied[verb] = None
+
     def _follow_up(self, spot: Spot) -> None:
         """Something new may have opened a way. Look now, before the job runs out."""
         walker = self._walker
-        for way in walker.outpost.phrasebook.ways:
+        for way in walker.phrasebook.ways:
             if (after := walker.play(spot, way)) and after.room != spot.room:
                 self.found.append(walker.keep(after))
 
@@ -150,7 +173,7 @@ class Sweep:
             self.found += sweep.found
 
     def _try_ideas(self, ideas: Sequence[str], things: list[Thing]) -> None:
-        book = self._walker.outpost.phrasebook
+        book = self._walker.phrasebook
         for idea in ideas:
             words = {book.stem(word) for word in idea.split()[1:] if book.names(word)}
             named = tuple(t for t in things if book.stem(t.name.split()[-1]) in words)

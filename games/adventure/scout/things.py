@@ -33,7 +33,7 @@ class Surroundings:
     def things(self) -> list[Thing]:
         """All that may be at hand. Only `is_present` asks the parser."""
         walker, memory = self._walker, self._spot.position.memory
-        world = walker.outpost.world
+        world = walker.world
         player = world.player(memory)
         held = world.within(memory, player)
         things: dict[str, Thing] = {}
@@ -78,7 +78,7 @@ class Surroundings:
 
     def _examine(self, name: str) -> bytes | None:
         if name not in self._present:
-            text = self._walker.outpost.stepper.step(self._spot.position, f"examine {name}")
+            text = self._walker.stepper.step(self._spot.position, f"examine {name}")
             start = text.lstrip()[:REPLY_START].partition(b"\n")[0]
             absent = not text or ABSENT.search(start) or AMBIGUOUS.search(start)
             self._present[name] = None if absent else text

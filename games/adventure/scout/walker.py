@@ -22,26 +22,25 @@ class Walker(Recorder):
         super().__init__(outpost, job)
         self.random = random.Random(job.seed)
         self.printed = b""
-        self._world = outpost.world
 
     def spot(self, position: Position, score: int, length: int) -> Spot:
-        world, memory = self._world, position.memory
+        world, memory = self.world, position.memory
         player = world.player(memory)
         table = int.from_bytes(memory[world.table], "little") & world.mask
         held = world.children(memory, player)
         return Spot(position, table, world.room(memory, player), score, held, length)
 
     def resume(self, state: State) -> Spot:
-        return self.spot(self._stepper.unpack(state.position), state.score, len(state.line))
+        return self.spot(self.stepper.unpack(state.position), state.score, len(state.line))
 
     def play(self, spot: Spot, command: str, things: tuple[int, ...] = ()) -> Spot | None:
         """None if the game would refuse it. Nothing is recorded until `keep`."""
-        self.printed = self._stepper.step(spot.position, command)
+        self.printed = self.stepper.step(spot.position, command)
         return self.outcome(spot, command, things)
 
     def outcome(self, spot: Spot, command: str, things: tuple[int, ...]) -> Spot | None:
         """The spot that Frotz has just stepped to, past any pauses for a key."""
-        stepper = self._stepper
+        stepper = self.stepper
         for _ in range(MOST_KEYS):
             if stepper.stop not in (None, Stop.QUIT):
                 return None
@@ -74,11 +73,11 @@ class Walker(Recorder):
         elif bits := after.table ^ spot.table:
             ambient = self.lore.ambient
             old, new = spot.position.memory, position.memory
-            facts, far = self._world.changes(old, new, bits, spot.room, self._world.player(new))
+            facts, far = self.world.changes(old, new, bits, spot.room, self.world.player(new))
             for fact in far:
                 # A door or a window may be in no room, for it is seen from two.
                 if fact[0] == Kind.ALTERED and fact in self.lore.records:
-                    home = self._world.room_of(new, fact[1])
+                    home = self.world.room_of(new, fact[1])
                     facts += [fact] if home not in self.lore.exits and home != fact[1] else []
             facts = [fact for fact in facts if fact not in ambient or fact[1] in things]
             facts.sort(key=lambda fact: (fact[1] not in things, fact))
@@ -99,17 +98,17 @@ class Walker(Recorder):
     def prepare(self, spot: Spot, command: str) -> Spot:
         """If the command casts a spell, learn the spell."""
         if (word := command.partition(" ")[0]) in self.lore.spells:
-            for pattern in self.outpost.phrasebook.learning:
+            for pattern in self.phrasebook.learning:
                 after = self.play(spot, pattern.format(a=word))
                 spot = after if after and not after.over else spot
         return spot
 
     def is_true(self, spot: Spot, altered: Fact) -> bool:
-        return self._world.attributes(spot.table, altered[1]) & altered[2] == altered[3]
+        return self.world.attributes(spot.table, altered[1]) & altered[2] == altered[3]
 
     def light_up(self, spot: Spot) -> Spot:
         """In the dark, try what has given light before, or else everything carried."""
-        lore, book = self.lore, self.outpost.phrasebook
+        lore, book = self.lore, self.phrasebook
         tries = [(lore.lamps[thing], thing) for thing in spot.held if thing in lore.lamps]
         if not tries and self.random.random() < 0.2:
             named = [thing for thing in spot.held if thing in lore.names]
@@ -125,9 +124,8 @@ class Walker(Recorder):
 
     def keep(self, after: Spot) -> Spot:
         """Go on from here: record it, and light a lamp if the move has led into the dark."""
-        move = after.move
-        if move and after.dark and not after.over and move.room != after.room:
-            self._record_move(after, move)
+        if after.dark and not after.over and after.move.room != after.room:
+            self._record_move(after)
             if (lit := self.light_up(after)) is not after:
                 lit.facts = ((Kind.ROOM, lit.room), *lit.facts)
                 after = lit

@@ -2,10 +2,10 @@
 
 from itertools import islice
 
-from kibitz.games.adventure.scout.errands import Errands
+from kibitz.games.adventure.scout.errands import go, outwards
 from kibitz.games.adventure.scout.jobs import Explore
 from kibitz.games.adventure.scout.lore import Kind
-from kibitz.games.adventure.scout.potter import Potter
+from kibitz.games.adventure.scout.potter import retry_commands
 from kibitz.games.adventure.scout.spot import Spot
 from kibitz.games.adventure.scout.sweep import Sweep, setting
 from kibitz.games.adventure.scout.walker import Walker
@@ -20,8 +20,6 @@ class Wander:
         self.swept = 0
         self._walker = walker
         self._job = job
-        self._errands = Errands(walker)
-        self._potter = Potter(walker)
         self._random = walker.random
         self._unreached: set[int] = set()
         self._greed = self._random.choice((0, 0, 0.2, 0.8))
@@ -32,19 +30,19 @@ class Wander:
         if self._job.onward:
             # Rooms that are old news to the archive may be new to the caller.
             walker, seen = self._walker, {move.room for move in self._job.start.line}
-            unseen = (room for room in self._errands.outwards(start.room) if room not in seen)
+            unseen = (room for room, _ in outwards(walker, start.room) if room not in seen)
             for room in islice(unseen, NEAREST):
                 if (Kind.ONWARD, Kind.ROOM, room) not in walker.lore.records:
-                    self._errands.go(start, room)
+                    go(walker, start, room)
         start.novel = True
         while True:
             spot = self._sweep(start)
             for _ in range(LEGS):
-                spot = self._move_on(self._sweep(self._potter.run(spot)))
+                spot = self._move_on(self._sweep(retry_commands(self._walker, spot)))
 
     def _sweep(self, spot: Spot) -> Spot:
         """It goes straight on from anything that no line has seen before."""
-        stepper = self._walker.outpost.stepper
+        stepper = self._walker.stepper
         left = stepper.left
         try:
             while self._is_due(spot):
@@ -69,7 +67,7 @@ class Wander:
         walker, lore, memory = self._walker, self._walker.lore, spot.position.memory
         if lore.depots and self._random.random() < self._greed:
             # Where things that win points can be put for more, gather them and bring them.
-            places = (walker.outpost.world.room_of(memory, prize) for prize in lore.prizes)
+            places = (walker.world.room_of(memory, prize) for prize in lore.prizes)
             rooms = [
                 r for r in places if r in lore.exits and r not in lore.depots and r != spot.room
             ]
@@ -87,12 +85,12 @@ class Wander:
             thing = min(
                 some, key=lambda n: sum(("held", n, r, 0) in lore.chores for r in self._rooms)
             )
-            return walker.outpost.world.room_of(memory, thing)
+            return walker.world.room_of(memory, thing)
         if chance < 0.38:
             rewarding = [r for r in self._rooms if r in lore.depots]
             return self._random.choice(rewarding) if rewarding else None
         held = [thing for thing in spot.held if thing in lore.names]
-        for room in self._errands.outwards(spot.room):
+        for room, _ in outwards(walker, spot.room):
             if room not in self._unreached and self._random.random() < 0.7:
                 for thing in held:
                     chore = ("held", thing, room, 0)
@@ -109,14 +107,14 @@ class Wander:
                 spot = after
             return spot
         if chance < 0.7 and (room := self._destination(spot, chance)) is not None:
-            there = self._errands.go(spot, room)
+            there = go(walker, spot, room)
             if there.room != room:
                 self._unreached.add(room)
             if there is not spot and (spot.dark or not there.dark):
                 return there
         ways = list(walker.lore.exits.get(spot.room, ()))
         if chance > 0.88 or not ways:
-            ways = list(walker.outpost.phrasebook.ways)
+            ways = list(walker.phrasebook.ways)
         self._random.shuffle(ways)
         for way in ways:
             after = walker.play(spot, way)

@@ -3,18 +3,17 @@
 import gc
 import os
 import signal
-import socket
 import sys
-import tempfile
 from contextlib import suppress
 
-from kibitz.games.adventure.child import OPENING_SECONDS, confine
+from msgspec import msgpack
+
+from kibitz.games.adventure.child import OPENING_SECONDS, enter_deleted_folder, start_up
 from kibitz.games.adventure.interpreter import Halted
 from kibitz.games.adventure.scout import jobs
 from kibitz.games.adventure.scout.lore import Lore
 from kibitz.games.adventure.scout.outpost import Outpost
 from kibitz.games.adventure.scout.phrasebook import Repertoire
-from kibitz.games.adventure.scout.post import seal, unseal, unseal_order
 from kibitz.games.adventure.scout.probe import probe
 from kibitz.games.adventure.scout.replay import replay
 from kibitz.games.adventure.scout.revision import revise, splice
@@ -27,27 +26,24 @@ from kibitz.games.adventure.wire import receive, send
 
 
 def main(descriptor: int, parent: int, seed: int, slate_file: int) -> None:
-    confine(parent)
+    channel = start_up(descriptor, parent)
     # The story's turns and the screen come first.
     os.nice(5)
-    channel = socket.socket(fileno=descriptor)
-    channel.setblocking(True)
-    slate = Slate(slate_file)
-    code, repertoire = unseal(receive(channel), tuple[bytes, Repertoire])
+    code, repertoire = msgpack.decode(receive(channel), type=tuple[bytes, Repertoire])
     signal.setitimer(signal.ITIMER_PROF, 2 * OPENING_SECONDS)
-    with tempfile.TemporaryDirectory(prefix="kibitz-") as folder:
-        os.chdir(folder)
-    outpost = Outpost(Story(code), seed, repertoire, slate)
+    enter_deleted_folder()
+    outpost = Outpost(Story(code), seed, repertoire, Slate(slate_file))
     # Jobs make no cycles, and a collection would go through all of the lore.
     gc.disable()
+    read_order = msgpack.Decoder(jobs.Order).decode
     while True:
         signal.setitimer(signal.ITIMER_PROF, 0)
-        summary, lessons, job = unseal_order(receive(channel))
+        summary, lessons, job = read_order(receive(channel))
         if summary:
-            outpost.lore = unseal(summary, Lore)
+            outpost.lore = msgpack.decode(summary, type=Lore)
         for lesson in lessons:
-            outpost.lore.learn(unseal(lesson, Lore))
-        send(channel, seal(work(outpost, job)))
+            outpost.lore.learn(msgpack.decode(lesson, type=Lore))
+        send(channel, msgpack.encode(work(outpost, job)))
 
 
 def work(outpost: Outpost, job: jobs.Job) -> jobs.Report:

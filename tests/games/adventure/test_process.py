@@ -17,9 +17,9 @@ import signal, sys
 from kibitz.games.adventure.game import Action, Adventure, GameSpec
 signal.signal(signal.SIGINT, lambda *_: None)
 game = Adventure(GameSpec("adventure", sys.argv[1], 1))
-print(game.process.pid, flush=True)
+print(game.process.child.process.pid, flush=True)
 for line in sys.stdin:
-    print(game.act([Action(line)]).text, game.process.pid, flush=True)
+    print(game.act([Action(line)]).text, game.process.child.process.pid, flush=True)
 """
 
 
@@ -63,14 +63,14 @@ def test_an_interpreter_killed_between_turns_costs_no_turn(start):
     game = start(AWKWARD)
     play(game, "earn")
     for score in (10, 15, 20):
-        psutil.Process(game.process.pid).kill()
+        psutil.Process(game.process.child.process.pid).kill()
         assert play(game, "earn").score == score
 
 
 def test_an_interpreter_that_gets_no_processor_time_is_replaced(start, monkeypatch):
     game = start(AWKWARD)
     monkeypatch.setattr(process, "PATIENCE_SECONDS", 0.2)
-    os.kill(game.process.pid, signal.SIGSTOP)
+    os.kill(game.process.child.process.pid, signal.SIGSTOP)
     assert "hung" in play(game, "earn").text
     monkeypatch.undo()
     assert play(game, "earn").score == 5
@@ -85,7 +85,7 @@ def test_a_story_that_crashes_as_it_starts_is_a_bad_game(start, tmp_path):
 
 def test_closing_ends_the_interpreter(start):
     game = start(AWKWARD)
-    child = psutil.Process(game.process.pid)
+    child = psutil.Process(game.process.child.process.pid)
     game.close()
     assert not child.is_running()
 

@@ -30,7 +30,7 @@ def race(path, seed, commands, repeats=1):
 def _race(path, seed, commands, repeats):
     story = read_story(Path(path))
     machine = Machine(story, seed)
-    stepper = Stepper(story, machine, Slate())
+    stepper = Stepper(story, machine, Slate(-1))
     runners, seconds = (stepper.run, load_libfrotz().run_free), [0.0, 0.0]
     stepper.left = 2 * repeats * len(commands)
     position, played, differing = position_of(machine.opening.state), 0, []

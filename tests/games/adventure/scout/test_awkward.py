@@ -7,11 +7,11 @@ from dataclasses import replace
 
 import msgspec
 import pytest
+from msgspec import msgpack
 
 from kibitz.agents.adventure.repertoire import REPERTOIRE
 from kibitz.games.adventure.scout.crew import usable_cores
 from kibitz.games.adventure.scout.jobs import Report
-from kibitz.games.adventure.scout.post import seal, unseal
 from kibitz.games.adventure.scout.scout import Scout
 from kibitz.games.adventure.story import read_story
 from kibitz.games.errors import BadGame, GameError
@@ -66,10 +66,11 @@ def test_a_hang_costs_one_worker(start):
     assert "loop" in probe.idle
 
 
-def test_a_killed_worker_changes_nothing():
+def test_a_killed_worker_changes_nothing(monkeypatch):
+    monkeypatch.setenv("KIBITZ_CORES", "1")
     results = []
     for kill in (False, True):
-        with closing(Scout(read_story(AWKWARD), 1, replace(TROUBLE, alone=("earn",)), 1)) as scout:
+        with closing(Scout(read_story(AWKWARD), 1, replace(TROUBLE, alone=("earn",)))) as scout:
             scout.search([], 1000)
             if kill:
                 os.kill(scout.crew.workers[0].child.process.pid, signal.SIGKILL)
@@ -96,9 +97,9 @@ def test_the_scout_ends_with_its_game(start):
 
 
 def test_only_the_scouts_own_messages_are_read():
-    assert unseal(seal(Report(3)), Report) == Report(3)
+    assert msgpack.decode(msgpack.encode(Report(3)), type=Report) == Report(3)
     with pytest.raises(msgspec.ValidationError):
-        unseal(seal({"steps": "os.getcwd"}), Report)
+        msgpack.decode(msgpack.encode({"steps": "os.getcwd"}), type=Report)
 
 
 def test_the_cores_can_be_set(monkeypatch):

@@ -93,7 +93,8 @@ def test_any_number_of_workers_find_the_same(monkeypatch):
     results = []
     for workers in (1, 3):
         monkeypatch.setenv("PYTHONHASHSEED", str(workers))
-        with closing(Scout(read_story(TIDEWATER), 1, REPERTOIRE, workers)) as scout:
+        monkeypatch.setenv("KIBITZ_CORES", str(workers))
+        with closing(Scout(read_story(TIDEWATER), 1, REPERTOIRE)) as scout:
             findings = [scout.search([], 1100), scout.search(WALKTHROUGH[:2], 1600)]
             results.append((findings, scout.crew.lore))
             assert len(scout.archive.standings) == 2

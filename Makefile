@@ -4,11 +4,26 @@ BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 SOURCES := pyproject.toml constraints.txt $(wildcard games/adventure/scout/*.[ch] games/levels/native/*.[ch])
 
-.PHONY: play test test-extras check bench docs constraints
+# Prints what Kibitz and the extras named in $(1) require, one package a line.
+requirements = $(BIN)/python -c 'import sys, tomllib; \
+	project = tomllib.load(open("pyproject.toml", "rb"))["project"]; \
+	extras = [project["optional-dependencies"].get(name) or sys.exit(f"No such extra: {name}") \
+		for name in "$(1)".replace(",", " ").split()]; \
+	print(*sum(extras, project["dependencies"]), sep="\n")' > $(VENV)/requirements.txt
+
+.PHONY: play install test test-extras check bench docs constraints
 
 # Nothing of make's own reaches standard output, so that ARGS="--json" stays JSON.
 play: $(VENV)/.play
 	@$(BIN)/kibitz $(if $(ARGS),play $(ARGS))
+
+# Jericho requires spaCy, which is 130 MB and which Kibitz never loads. pip cannot leave one
+# package out, so Jericho and Kibitz go in last, without what they require.
+install: $(VENV)/.made
+	@$(call requirements,$(EXTRAS))
+	@grep -v ^jericho $(VENV)/requirements.txt > $(VENV)/others.txt
+	@$(INSTALL) --no-compile --no-warn-conflicts -r $(VENV)/others.txt >&2
+	@$(INSTALL) --no-compile --no-deps -r $(VENV)/requirements.txt -e . >&2
 
 # A real model needs the cores to itself.
 test: $(VENV)/.dev
@@ -47,7 +62,7 @@ $(VENV)/.made:
 
 $(VENV)/.play: $(SOURCES) $(VENV)/.made
 	@echo "Installing Kibitz into $(VENV). This takes a minute or two, once." >&2
-	@$(INSTALL) -e . >&2
+	@$(MAKE) --no-print-directory install >&2
 	@touch $@
 
 $(VENV)/.dev: $(SOURCES) $(VENV)/.made

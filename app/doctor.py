@@ -15,10 +15,10 @@ from kibitz.agents.models.asker import Line
 from kibitz.agents.models.habits import Habits
 from kibitz.agents.models.host import without_password
 from kibitz.agents.options import MIN_CONTEXT
-from kibitz.app import extras
 from kibitz.app.model_trials import SCHEMA_TRIES, Pace, Trials
 from kibitz.app.models import Models
 from kibitz.app.setup.ollama import RECOMMENDED, Ollama
+from kibitz.core import extras
 from kibitz.core.errors import KibitzError
 from kibitz.games.adventure.scout.sprint import find_sprint
 from kibitz.games.protocol import GameSpec

@@ -16,7 +16,9 @@ from kibitz.agents.runner.plan import NewGame, OldGame, Plan
 from kibitz.app import matches, outsiders, villages
 from kibitz.app.models import Models
 from kibitz.app.settings import NO_SERVER, Settings
+from kibitz.app.terminal import say
 from kibitz.app.vouching import vouch, vouched_source
+from kibitz.core import extras
 from kibitz.core.errors import BadInput
 from kibitz.games import plugins
 from kibitz.games.errors import BadGame, GameError
@@ -62,8 +64,8 @@ class Launcher:
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
         self.models = Models(settings)
-        self.notices: list[str] = []
-        """What a headless run should say before it begins."""
+        self.notify: Callable[[str], None] = say
+        """Tells the user what a run will do without. It may be called on any thread."""
 
     def close(self) -> None:
         self.models.close()
@@ -197,6 +199,8 @@ class Launcher:
             matches.check_stored_map(self.settings.home, spec)
         if named:
             return named
+        if spec.kind == terms.WINDOW:
+            extras.need("window", "Playing a window")
         if spec.kind in terms.KINDS or (spec.kind == KIND and is_address(spec.source)):
             return vouched_source(self.settings.home, spec)
         if spec.kind == KIND and spec.source != ARENA:
@@ -249,7 +253,7 @@ class Launcher:
             if why := self.models.ready_embedder(
                 request.options.embedder, asked, has_server=has_server
             ):
-                self.notices.append(why)
+                self.notify(why)
         return self._launch(replace(request, options=replace(request.options, model=model)), wishes)
 
     def new_match(self, asked: Mapping[str, Any], model: str, agree: Agree) -> Launch:

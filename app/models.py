@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from kibitz.agents.models.errors import NoSuchModel
 from kibitz.agents.options import NO_MODEL
 from kibitz.app.settings import Settings
+from kibitz.core import extras
 from kibitz.core.errors import KibitzError
 from kibitz.screens.offer import Agree, Declined, size_in_words
 from kibitz.screens.services import ModelChoice, Shelf
@@ -88,15 +89,16 @@ class Models:
 
         if (
             name not in ("", MINILM)
-            or is_in(self._minilm)
+            or (is_in(self._minilm) and extras.is_installed(MINILM))
             or (not name and has_server and self._on_the_server())
         ):
             return ""
         try:
+            extras.need(MINILM, "MiniLM")
             if agree is None:
                 raise Declined("MiniLM is not installed", "Add --yes to get it (24 MB).")
             agree(offer_minilm(self._minilm, Sources().hub))
-        except (Declined, DownloadFailed) as problem:
+        except (Declined, DownloadFailed, extras.MissingExtra) as problem:
             if name:
                 raise
             return f"{problem.title}, so episodes are found by word alone. {problem.message}"
@@ -122,6 +124,8 @@ class Models:
         try:
             self.ollama.connect()
         except NoOllama:
+            if installer := self.ollama.offer_installer():
+                agree(installer)
             agree(self.ollama.offer_install())
             self.ollama.connect()
         return self.ollama

@@ -5,8 +5,8 @@ from dataclasses import asdict, fields, replace
 from pathlib import Path
 from typing import Any
 
-from kibitz.app import extras
 from kibitz.app.vouching import is_vouched, vouch
+from kibitz.core import extras
 from kibitz.core.errors import BadInput
 from kibitz.games.outside.terms import EXEC, KINDS, WINDOW, Terms
 from kibitz.games.protocol import GameSpec

@@ -15,7 +15,7 @@ from kibitz.app import outsiders
 from kibitz.app.flag_types import flags_given
 from kibitz.app.launching import Launcher, Wishes
 from kibitz.app.matches import FLAGS
-from kibitz.app.terminal import agreeing, say
+from kibitz.app.terminal import agreeing
 from kibitz.core.errors import BadInput
 from kibitz.core.plaintext import one_line, straighten
 from kibitz.saves.textfile import read_text
@@ -105,8 +105,6 @@ def play(
         from kibitz.app.headless import Headless
 
         launch = prepare(arguments.model or "", agreeing(yes))
-        for notice in launcher.notices:
-            say(notice)
         return Headless(launch, json=arguments.json, flags=launcher.server_flag()).run(then)
     need_terminal()
     from kibitz.app.tui import Direct, run_app

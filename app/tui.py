@@ -101,6 +101,7 @@ class KibitzApp(App[None]):
         self.playing: PlayScreen | None = None
         self.rebound = launcher.settings.keys
         self._launcher, self._direct, self._yes = launcher, direct, yes
+        launcher.notify = partial(self.notify, timeout=15, markup=False)
         self.animation_level = "none"
         self.register_theme(DARK)
         self.register_theme(LIGHT)

@@ -15,6 +15,7 @@ from pathlib import Path
 from threading import Lock, Timer
 
 from kibitz.agents.memory.atoms import Atom, parse_atom
+from kibitz.core import extras
 from kibitz.core.errors import Failure
 
 SECONDS = 3
@@ -90,6 +91,8 @@ def conclusions(rules: str, facts: Sequence[Atom]) -> list[Atom]:
     """What holds in every answer set, and is not among the facts. It blocks."""
     if not rules.strip():
         return []
+    if not extras.is_installed("village"):
+        raise BadRules(f"they need kibitz[village]. {extras.how_to_install('village')}")
     # Directives can run code and read files. They are refused in comments and strings too.
     if found := _FORBIDDEN.search(rules):
         raise BadRules(f"{found[0]} is not allowed.", rules.count("\n", 0, found.start()) + 1)
@@ -111,6 +114,8 @@ def conclusions(rules: str, facts: Sequence[Atom]) -> list[Atom]:
 
 def check_rules(rules: str, facts: Sequence[Atom]) -> None:
     """As `conclusions`, but it also finds the line from which on the rules never finish."""
+    if rules.strip():
+        extras.need("village", "A world with rules")
     try:
         conclusions(rules, facts)
     except Endless as fault:

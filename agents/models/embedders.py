@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 
 from kibitz.agents.models.chat import Embedder, EmbeddingServer
 from kibitz.agents.models.errors import ModelError
+from kibitz.core import extras
 
 Vectors = list[NDArray[np.float32]]
 
@@ -27,6 +28,8 @@ class MiniLM:
 
     @cached_property
     def _parts(self) -> tuple[Any, Any]:
+        if not extras.is_installed("minilm"):
+            raise ModelError("MiniLM needs kibitz[minilm]", extras.how_to_install("minilm"))
         import onnxruntime
         from tokenizers import Tokenizer
 

@@ -12,10 +12,10 @@ from threading import Thread, current_thread, main_thread
 from typing import Any, TextIO, cast
 from urllib.parse import urlsplit
 
-from kibitz.app import extras
 from kibitz.app.bench import parcel
 from kibitz.app.bench.sitting import STOP_SECONDS, Ended, Lost
 from kibitz.app.terminal import say
+from kibitz.core import extras
 from kibitz.core.errors import BadInput, KibitzError
 from kibitz.core.plaintext import one_line
 from kibitz.screens.results.runs import Bench, Result, Run

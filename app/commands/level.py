@@ -9,6 +9,7 @@ from typing import Any
 from kibitz.app.designs import FLAGS, design_spec, levels_in
 from kibitz.app.settings import Settings
 from kibitz.app.terminal import print_json, say
+from kibitz.core import extras
 from kibitz.core.errors import BadInput
 from kibitz.core.plaintext import one_line
 from kibitz.games.levels.domains.catalog import domain_named
@@ -62,6 +63,8 @@ def _form(arguments: Namespace, domain: Domain) -> str:
     """Everything about the output is checked before the work is done."""
     path = Path(arguments.output or "")
     form = format_for(domain, arguments.format, path.suffix)
+    if form == "png":
+        extras.need("png", "A picture of a level")
     if arguments.output is not None:
         check_target(path, "" if arguments.force else "Add --force to replace it")
     return form

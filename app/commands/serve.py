@@ -1,8 +1,8 @@
 from argparse import Namespace
 
-from kibitz.app import extras
 from kibitz.app.arguments import parser
 from kibitz.app.settings import Settings
+from kibitz.core import extras
 from kibitz.core.errors import BadInput
 
 _ON_A_SCREEN = ("home", "play", "resume", "replay", "results", "level")

@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import Any
 
 from kibitz.agents.teaching.examples import Dataset
-from kibitz.app import extras
 from kibitz.app.bench.folder import locked
 from kibitz.app.models import Models
 from kibitz.app.settings import Settings
@@ -16,6 +15,7 @@ from kibitz.app.train.bases import base_name, ready_base
 from kibitz.app.train.gathering import gather
 from kibitz.app.train.job import CHATS, PAIRS, Job, Recipe, blend_of, digest_of, export
 from kibitz.app.train.progress import follow
+from kibitz.core import extras
 from kibitz.core.errors import BadInput
 
 

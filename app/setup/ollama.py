@@ -12,6 +12,7 @@ from kibitz.agents.models.host import parse_host, without_password
 from kibitz.app.setup import importing, pull
 from kibitz.app.setup.errors import LibraryUnreachable, NoOllama
 from kibitz.app.setup.importing import FALLBACK_REPO, RECOMMENDED, imported_name
+from kibitz.app.setup.installer import offer_rattler
 from kibitz.app.setup.private_copy import PrivateCopy
 from kibitz.app.setup.server import Server, answers, version_at
 from kibitz.app.setup.sources import Sources
@@ -66,6 +67,10 @@ class Ollama:
 
     def models(self) -> list[InstalledModel]:
         return chat_models(self.connect())
+
+    def offer_installer(self) -> Offer | None:
+        """What must be fetched before `offer_install`, if anything."""
+        return offer_rattler(self._folder / "installer")
 
     def offer_install(self) -> Offer:
         return self._private.offer()

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from rattler import InstallerReporter, RepoDataRecord
 
 _PROGRAMS = ("bin/ollama", "Library/bin/ollama.exe", "bin/ollama.exe", "Scripts/ollama.exe")
-_BY_HAND = "You can also install Ollama yourself, from https://ollama.com/download."
+BY_HAND = "You can also install Ollama yourself, from https://ollama.com/download."
 _SOLVE_SECONDS = 300
 
 
@@ -81,7 +81,7 @@ class PrivateCopy:
         except Exception as error:
             raise self._failure(error) from error
         raise KibitzError(
-            "No Ollama for this machine", f"{self._channel} has no build that runs here. {_BY_HAND}"
+            "No Ollama for this machine", f"{self._channel} has no build that runs here. {BY_HAND}"
         )
 
     def _install(self, records: list["RepoDataRecord"]) -> Steps:
@@ -91,7 +91,7 @@ class PrivateCopy:
             self._clear(self._prefix, self._packages)
             yield from self._unpack(records)
             if self._unpacked_program() is None:
-                raise KibitzError("Ollama was not installed", f"Its package is empty. {_BY_HAND}")
+                raise KibitzError("Ollama was not installed", f"Its package is empty. {BY_HAND}")
             with writing_to(self._folder):
                 self._complete.touch()
         finally:
@@ -125,7 +125,7 @@ class PrivateCopy:
         if says_disk_full(str(error)):
             return disk_full(self._folder)
         return DownloadFailed(
-            "Cannot get Ollama", f"Fetching it from {self._channel} failed ({cause}). {_BY_HAND}"
+            "Cannot get Ollama", f"Fetching it from {self._channel} failed ({cause}). {BY_HAND}"
         )
 
     @staticmethod

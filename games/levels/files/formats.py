@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 
+from kibitz.core import extras
 from kibitz.games.errors import BadGame
 from kibitz.games.levels.domains.domain import Domain
 from kibitz.games.levels.files import slc, xsb
@@ -68,6 +69,7 @@ def _rows(level: Level, number: int, form: str) -> list[str]:
 
 def written(levels: Sequence[Level], domain: Domain, form: str) -> bytes:
     if form == "png":
+        extras.need("png", "A picture of a level")
         from kibitz.games.levels.files.picture import picture
 
         if len(levels) > 1:

@@ -101,11 +101,11 @@ def test_a_missing_ambiguous_or_closed_window_says_so(xterm):
 def test_a_missing_program_or_extra_says_what_to_install(cli, monkeypatch):
     monkeypatch.setenv("PATH", "")
     assert "apt install tesseract-ocr" in cli("play", "--window=a", "--model=none", "--json").err
-    monkeypatch.setattr("kibitz.app.extras.find_spec", lambda name: None)
+    monkeypatch.setattr("kibitz.core.extras.find_spec", lambda name: None)
     for extra, words in {
         "window": ("play", "--window=a", "--json"),
         "serve": ("serve",),
         "cluster": ("bench", "--ray=auto"),
         "train": ("train", "--name=a"),
     }.items():
-        assert f"pip install '.[{extra}]'" in cli(*words).err
+        assert f"needs kibitz[{extra}]" in cli(*words).err

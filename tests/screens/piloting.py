@@ -54,22 +54,22 @@ class Window:
 
 
 @asynccontextmanager
-async def opened(size=(80, 24), direct=None, launcher=None):
+async def opened(size=(80, 24), direct=None, launcher=None, toasts=True):
     with closing(launcher or Launcher(load_settings())) as launcher:
         app = KibitzApp(launcher, direct and direct(launcher))
-        async with app.run_test(size=size, notifications=True) as pilot:
+        async with app.run_test(size=size, notifications=toasts) as pilot:
             yield Window(app, pilot)
 
 
 @asynccontextmanager
-async def playing(model="fake", size=(160, 31), save=None, **wishes):
+async def playing(model="fake", size=(160, 31), save=None, game="", toasts=True, **wishes):
     """A paused game: a new one, or the save with that name."""
     wishes = Wishes(**{"plan": Plan(paused=True), "seed": 1, "name": "s"} | wishes)
 
     def direct(launcher):
         start = launcher.old_game if save else launcher.new_game
-        return Direct(lambda name, agree: start(save or "", name, agree, wishes), model, False)
+        return Direct(lambda name, agree: start(save or game, name, agree, wishes), model, False)
 
-    async with opened(size, direct) as window:
+    async with opened(size, direct, toasts=toasts) as window:
         await window.see("paused")
         yield window

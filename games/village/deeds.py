@@ -1,193 +1,160 @@
-"""What each deed does. Nothing changes hands but through here, whatever anybody says."""
-
-from dataclasses import dataclass
+"""What each command does. Goods move only through here, whatever anybody says."""
 
 from kibitz.games.village import looking
-from kibitz.games.village.life import DONE, OFFERED, TAKEN, Event, Life, Standing
+from kibitz.games.village.life import DONE, OFFERED, TAKEN, Event, Life, QuestProgress
 from kibitz.games.village.parsing import Deed, Impossible, mentioned
-from kibitz.games.village.world import COINS, World
+from kibitz.games.village.world import COINS, DAY, World
 
-_A_WALK, _A_WORD, WAKES_AT, _LONGEST_WAIT = 10, 2, 6 * 60, 24 * 60
+WAKES_AT = 6 * 60
+_WALK_MINUTES, _TALK_MINUTES = 10, 2
 
 
 def capital(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 
-@dataclass
-class Doing:
-    """Each method is a verb, and returns the minutes that it takes."""
+class Actor:
+    """Carries out one person's commands. Each verb's method returns the minutes that it takes."""
 
-    world: World
-    life: Life
-    who: str
-    is_answer: bool = False
-    """An answer obliges nobody, or two villagers would talk for ever."""
+    def __init__(self, world: World, state: Life, who: str, is_answer: bool = False) -> None:
+        """An answer calls for no answer, or two villagers would talk for ever."""
+        self.world, self.state, self.who, self.is_answer = world, state, who, is_answer
+        self.me, self.names = state.people[who], world.names
 
     def do(self, deed: Deed) -> None:
-        life, me = self.life, self.life.people[self.who]
-        minutes: int = getattr(self, f"_{deed.verb}")(deed)
-        if minutes:
-            # Whoever is asked something at work answers, and works on.
-            me.free_at = (
-                max(me.free_at, life.clock + minutes)
-                if self.is_answer
-                else max(me.free_at, life.clock) + minutes
-            )
+        me, now = self.me, self.state.clock
+        if minutes := getattr(self, f"_{deed.verb}")(deed):
+            if self.is_answer:  # Whoever is asked something at work answers, and works on.
+                me.free_at = max(me.free_at, now + minutes)
+            else:
+                me.free_at = max(me.free_at, now) + minutes
             me.asleep = deed.verb == "sleep"
 
-    def _name(self, key: str) -> str:
-        return self.world.names[key]
+    def _about(self, key: str, predicate: str) -> str:
+        return f"{capital(self.names[key])} {predicate}"
 
-    def _seen(self, deed: Deed, text: str, *, only: list[str] | None = None) -> None:
-        life = self.life
-        witnesses = [self.who, *(life.company(self.who) if only is None else only)]
-        text, place = f"{capital(self._name(self.who))} {text}", life.people[self.who].place
-        life.events.append(
-            Event(deed.verb, self.who, text, place, witnesses, deed.person, deed.thing, deed.words)
+    def _record(self, deed: Deed, predicate: str, *, only: list[str] | None = None) -> None:
+        """Everybody present witnesses it, unless `only` says who does."""
+        witnesses = [self.who, *(self.state.company(self.who) if only is None else only)]
+        text, details = self._about(self.who, predicate), (deed.person, deed.thing, deed.words)
+        self.state.events.append(
+            Event(deed.verb, self.who, text, self.me.place, witnesses, *details)
         )
 
-    def _told(self, deed: Deed, text: str) -> int:
-        self.life.events.append(
-            Event(deed.verb, self.who, text, self.life.people[self.who].place, [])
-        )
+    def _show(self, deed: Deed, text: str) -> int:
+        """It has no witness, and takes no time."""
+        self.state.events.append(Event(deed.verb, self.who, text, self.me.place, []))
         return 0
 
-    def _here(self, person: str) -> str:
-        other = self.life.people[person]
+    def _present(self, person: str) -> str:
+        other = self.state.people[person]
         if person == self.who:
             raise Impossible("That takes somebody else.")
-        if other.place != self.life.people[self.who].place:
-            raise Impossible(f"{capital(self._name(person))} is not here.")
+        if other.place != self.me.place:
+            raise Impossible(self._about(person, "is not here."))
         if other.asleep:
-            raise Impossible(f"{capital(self._name(person))} is asleep.")
+            raise Impossible(self._about(person, "is asleep."))
         return person
 
-    def _hand(self, source: str, target: str, item: str, count: int) -> None:
-        """Between people and places. An empty name is nowhere."""
-        people, lying = self.life.people, self.life.lying
+    def _transfer(self, source: str, target: str, item: str, count: int) -> str:
+        """Between people and places. An empty name is nowhere. Returns the goods in words."""
+        people, lying = self.state.people, self.state.lying
         giver, taker = (
             people[k].has if k in people else lying.get(k, {}) for k in (source, target)
         )
-        if source and (have := giver.get(item, 0)) < count:
-            lacks = (
-                f"only {self.world.counted(item, have)}"
-                if have
-                else f"no {self.world.names.get(item, item)}"
-            )
-            raise Impossible(f"{capital(self._name(source))} has {lacks}.")
-        giver[item], taker[item] = giver.get(item, 0) - count, taker.get(item, 0) + count
+        have = giver.get(item, 0)
+        if source and have < count:
+            few, none = f"only {self.world.counted(item, have)}", f"no {self.names.get(item, item)}"
+            raise Impossible(self._about(source, f"has {few if have else none}."))
+        giver[item], taker[item] = have - count, taker.get(item, 0) + count
+        return self.world.counted(item, count)
 
     def _go(self, deed: Deed) -> int:
-        me = self.life.people[self.who]
-        if not (far := self.world.distances(me.place)[deed.thing]):
-            self._seen(Deed("stay"), f"stays at {self._name(deed.thing)}.", only=[])
+        place, name = deed.thing, self.names[deed.thing]
+        if not (distance := self.world.distances(self.me.place)[place]):
+            self._record(Deed("stay"), f"stays at {name}.", only=[])
             return 1
-        self._seen(Deed("leave", thing=deed.thing), f"leaves for {self._name(deed.thing)}.")
-        self.life.events[-1].witnesses.remove(self.who)
-        me.place, me.talks_to = deed.thing, ""
-        self._seen(Deed("go", thing=deed.thing), f"comes to {self._name(deed.thing)}.")
-        if self.who == self.life.played:
+        self._record(Deed("leave", thing=place), f"leaves for {name}.")
+        self.state.events[-1].witnesses.remove(self.who)
+        self.me.place, self.me.talks_to = place, ""
+        self._record(Deed("go", thing=place), f"comes to {name}.")
+        if self.who == self.state.played:
             self._look(Deed("look"))
-        return _A_WALK * far
+        return _WALK_MINUTES * distance
 
     def _find(self, deed: Deed) -> int:
-        return self._go(Deed("go", thing=self.life.people[deed.person].place))
+        return self._go(Deed("go", thing=self.state.people[deed.person].place))
 
     def _listener(self, deed: Deed) -> str:
-        company, last = self.life.company(self.who), self.life.people[self.who].talks_to
+        if deed.person:
+            return self._present(deed.person)
+        company = self.state.company(self.who)
+        if self.me.talks_to in company:
+            return self.me.talks_to
         named = [key for key, _ in mentioned(self.world, company, deed.words)]
-        return (
-            self._here(deed.person)
-            if deed.person
-            else [*[last] * (last in company), *named, *company, ""][0]
-        )
+        return next(iter(named or company), "")
 
     def _say(self, deed: Deed) -> int:
-        life, other, aloud = self.life, self._listener(deed), deed.verb == "say"
+        state, other, aloud = self.state, self._listener(deed), deed.verb == "say"
         if not other and not aloud:
             raise Impossible("There is nobody to whisper to.")
-        to = f" to {self._name(other)}" if other else ""
+        to = f" to {self.names[other]}" if other else ""
         said = Deed(deed.verb, other, words=deed.words)
-        self._seen(said, f'{deed.verb}s{to}: "{deed.words}"', only=None if aloud else [other])
+        self._record(said, f'{deed.verb}s{to}: "{deed.words}"', only=None if aloud else [other])
         if other:
-            life.people[self.who].talks_to, life.people[other].talks_to = other, self.who
-            life.answering = "" if self.is_answer or other == life.played else other
-        return _A_WORD
+            self.me.talks_to, state.people[other].talks_to = other, self.who
+            state.answering = "" if self.is_answer or other == state.played else other
+        return _TALK_MINUTES
 
     _whisper = _say
 
     def _give(self, deed: Deed) -> int:
-        count = deed.count or 1
-        self._hand(self.who, self._here(deed.person), deed.thing, count)
-        self._seen(
-            deed, f"gives {self.world.counted(deed.thing, count)} to {self._name(deed.person)}."
-        )
-        for key, standing in self.life.quests.items():
-            giver, quest = self.world.quests[key]
-            if (
-                (giver, standing.who) == (deed.person, self.who)
-                and standing.status != DONE
-                and deed.thing in quest.wants
-            ):
-                standing.status = TAKEN
-                standing.brought[deed.thing] = standing.brought.get(deed.thing, 0) + count
-                if all(
-                    standing.brought.get(item, 0) >= wanted for item, wanted in quest.wants.items()
-                ):
-                    Doing(self.world, self.life, giver)._reward(key)
+        item, count = deed.thing, deed.count or 1
+        goods = self._transfer(self.who, self._present(deed.person), item, count)
+        self._record(deed, f"gives {goods} to {self.names[deed.person]}.")
+        for key, progress in self.state.quests.items():
+            (giver, quest), brought = self.world.quests[key], progress.brought
+            is_open = progress.who == self.who and progress.status != DONE
+            if is_open and giver == deed.person and item in quest.wants:
+                progress.status, brought[item] = TAKEN, brought.get(item, 0) + count
+                if all(brought.get(each, 0) >= wanted for each, wanted in quest.wants.items()):
+                    Actor(self.world, self.state, giver)._reward(key)
                 break
-        return _A_WORD
+        return _TALK_MINUTES
 
     def _reward(self, key: str) -> None:
         """With as much of what was promised as there is."""
-        standing, has = self.life.quests[key], self.life.people[self.who].has
-        promised = self.world.quests[key][1].pays
-        paid = {item: min(count, has.get(item, 0)) for item, count in promised.items()}
+        progress, quest = self.state.quests[key], self.world.quests[key][1]
+        paid = {item: min(count, self.me.has.get(item, 0)) for item, count in quest.pays.items()}
         for item, count in paid.items():
-            self._hand(self.who, standing.who, item, count)
-        standing.status, short = DONE, ", which is less than was promised" * (paid != promised)
-        wanted = self.world.listed(self.world.quests[key][1].wants)
-        words = f"pays {self._name(standing.who)} {self.world.listed(paid)} for {wanted}{short}."
-        self._seen(Deed("reward", standing.who, key), words)
+            self._transfer(self.who, progress.who, item, count)
+        progress.status = DONE
+        terms = f"{self.world.listed(paid)} for {self.world.listed(quest.wants)}"
+        short = ", which is less than was promised" * (paid != quest.pays)
+        words = f"pays {self.names[progress.who]} {terms}{short}."
+        self._record(Deed("reward", progress.who, key), words)
 
     def _trade(self, deed: Deed) -> int:
-        buying, count, people = deed.verb == "buy", deed.count or 1, self.world.characters
-        dealers = [
-            k
-            for k in self.life.company(self.who)
-            if deed.thing in (people[k].sells if buying else people[k].buys)
-        ]
-        if (deed.person and self._here(deed.person) not in dealers) or not dealers:
-            who = (
-                f"{capital(self._name(deed.person))} does not"
-                if deed.person
-                else "Nobody here will"
-            )
-            raise Impossible(
-                f"{who} {'sell' if buying else 'buy'} {self.world.names.get(deed.thing, COINS)}."
-            )
-        other, price = deed.person or dealers[0], count * self.world.items[deed.thing].price
+        buying, item, count = deed.verb == "buy", deed.thing, deed.count or 1
+        people, company = self.world.characters, self.state.company(self.who)
+        dealers = [k for k in company if item in (people[k].sells if buying else people[k].buys)]
+        other = self._present(deed.person) if deed.person else next(iter(dealers), "")
+        if other not in dealers:
+            who = self._about(other, "does not") if other else "Nobody here will"
+            raise Impossible(f"{who} {'sell' if buying else 'buy'} {self.names.get(item, COINS)}.")
         seller, buyer = (other, self.who) if buying else (self.who, other)
-        self._hand(seller, buyer, deed.thing, count)
-        self._hand(buyer, seller, COINS, price)
-        goods, party = (
-            self.world.counted(deed.thing, count),
-            f"{'from' if buying else 'to'} {self._name(other)}",
-        )
-        self._seen(
-            Deed(deed.verb, other, deed.thing),
-            f"{deed.verb}s {goods} {party} for {self.world.counted(COINS, price)}.",
-        )
+        goods = self._transfer(seller, buyer, item, count)
+        price = self._transfer(buyer, seller, COINS, count * self.world.items[item].price)
+        party = f"{'from' if buying else 'to'} {self.names[other]}"
+        self._record(Deed(deed.verb, other, item), f"{deed.verb}s {goods} {party} for {price}.")
         return 5
 
     _buy = _sell = _trade
 
     def _take(self, deed: Deed) -> int:
-        ends = self.life.people[self.who].place, self.who
-        self._hand(*(ends if deed.verb == "take" else ends[::-1]), deed.thing, deed.count or 1)
-        self._seen(deed, f"{deed.verb}s {self.world.counted(deed.thing, deed.count or 1)}.")
-        return _A_WORD
+        ends = (self.me.place, self.who) if deed.verb == "take" else (self.who, self.me.place)
+        self._record(deed, f"{deed.verb}s {self._transfer(*ends, deed.thing, deed.count or 1)}.")
+        return _TALK_MINUTES
 
     _drop = _take
 
@@ -195,79 +162,69 @@ class Doing:
         item, count = self.world.items.get(deed.thing), deed.count or 1
         if item is None or item.made_at is None:
             raise Impossible("That cannot be made.")
-        if item.made_at != self.life.people[self.who].place:
-            raise Impossible(f"That is done at {self._name(item.made_at)}.")
-        if count * item.minutes > _LONGEST_WAIT:
+        if item.made_at != self.me.place:
+            raise Impossible(f"That is done at {self.names[item.made_at]}.")
+        if count * item.minutes > DAY:
             raise Impossible("That would take more than a day.")
         for part, needed in item.made_of.items():
-            self._hand(self.who, "", part, needed * count)
-        self._hand("", self.who, deed.thing, count)
-        self._seen(
-            deed,
-            f"{'makes' if item.made_of else 'gathers'} {self.world.counted(deed.thing, count)}.",
-        )
+            self._transfer(self.who, "", part, needed * count)
+        goods = self._transfer("", self.who, deed.thing, count)
+        self._record(deed, f"{'makes' if item.made_of else 'gathers'} {goods}.")
         return count * item.minutes
 
     def _eat(self, deed: Deed) -> int:
         if deed.thing == COINS or not self.world.items[deed.thing].edible:
             raise Impossible("That is not for eating or drinking.")
-        self._hand(self.who, "", deed.thing, deed.count or 1)
-        self._seen(deed, f"has {self.world.counted(deed.thing, deed.count or 1)}.")
+        self._record(deed, f"has {self._transfer(self.who, '', deed.thing, deed.count or 1)}.")
         return 15
 
     def _offer(self, deed: Deed) -> int:
-        (giver, quest), standing = self.world.quests[deed.thing], self.life.quests.get(deed.thing)
+        (giver, quest), progress = self.world.quests[deed.thing], self.state.quests.get(deed.thing)
         if giver != self.who:
             raise Impossible("That quest is somebody else's to give.")
-        if standing and standing.status != OFFERED:
-            raise Impossible(f"That quest is {standing.status} already.")
-        self.life.quests[deed.thing] = Standing(OFFERED, self._here(deed.person))
+        if progress and progress.status != OFFERED:
+            raise Impossible(f"That quest is {progress.status} already.")
+        self.state.quests[deed.thing] = QuestProgress(OFFERED, self._present(deed.person))
         terms = f"{self.world.listed(quest.wants)}, for {self.world.listed(quest.pays)}"
-        words = f'asks {self._name(deed.person)}: "{quest.says}" (A quest: {terms}.)'
-        self._seen(Deed("offer", deed.person, deed.thing, words=quest.says), words)
-        return _A_WORD
+        words = f'asks {self.names[deed.person]}: "{quest.says}" (A quest: {terms}.)'
+        self._record(Deed("offer", deed.person, deed.thing, words=quest.says), words)
+        return _TALK_MINUTES
 
     def _accept(self, deed: Deed) -> int:
-        for key, standing in self.life.quests.items():
-            if (standing.status, standing.who) == (OFFERED, self.who) and deed.thing in ("", key):
-                standing.status, (giver, quest) = TAKEN, self.world.quests[key]
-                self._seen(
-                    Deed("accept", giver, key),
-                    f"agrees to bring {self._name(giver)} {self.world.listed(quest.wants)}.",
-                )
+        for key, progress in self.state.quests.items():
+            if (progress.status, progress.who) == (OFFERED, self.who) and deed.thing in ("", key):
+                progress.status, (giver, quest) = TAKEN, self.world.quests[key]
+                words = f"agrees to bring {self.names[giver]} {self.world.listed(quest.wants)}."
+                self._record(Deed("accept", giver, key), words)
                 return 1
         raise Impossible("No such quest has been offered.")
 
     def _wait(self, deed: Deed) -> int:
-        self._seen(deed, f"{deed.verb}s.", only=[])
-        return min(deed.count or (30 if deed.verb == "wait" else 90), _LONGEST_WAIT)
+        self._record(deed, f"{deed.verb}s.", only=[])
+        return min(deed.count or (30 if deed.verb == "wait" else 90), DAY)
 
     _work = _wait
 
     def _sleep(self, deed: Deed) -> int:
-        self._seen(deed, "goes to sleep.", only=[])
-        return (WAKES_AT - max(self.life.clock, self.life.people[self.who].free_at)) % 1440 or 1440
+        self._record(deed, "goes to sleep.", only=[])
+        return (WAKES_AT - max(self.state.clock, self.me.free_at)) % DAY or DAY
 
     def _look(self, deed: Deed) -> int:
-        return self._told(deed, looking.surroundings(self.world, self.life, self.who))
+        return self._show(deed, looking.surroundings(self.world, self.state, self.who))
 
     def _inventory(self, deed: Deed) -> int:
-        return self._told(deed, looking.belongings(self.world, self.life, self.who))
+        return self._show(deed, looking.belongings(self.world, self.state, self.who))
 
     def _quests(self, deed: Deed) -> int:
-        return self._told(
-            deed, "\n".join(looking.quest_lines(self.world, self.life, self.who)) or "No quests."
-        )
+        lines = looking.quest_lines(self.world, self.state, self.who)
+        return self._show(deed, "\n".join(lines) or "No quests.")
 
     def _help(self, deed: Deed) -> int:
-        return self._told(deed, looking.HELP)
+        return self._show(deed, looking.HELP)
 
     def _become(self, deed: Deed) -> int:
-        life, person = self.life, self.life.people[deed.person]
-        life.played, life.answering = deed.person, ""
-        person.free_at, person.asleep = life.clock, False
-        around = looking.surroundings(self.world, life, deed.person)
-        return self._told(
-            deed,
-            f"You are {self._name(deed.person)}.\n{around}",
-        )
+        state, person = self.state, self.state.people[deed.person]
+        state.played, state.answering = deed.person, ""
+        person.free_at, person.asleep = state.clock, False
+        around = looking.surroundings(self.world, state, deed.person)
+        return self._show(deed, f"You are {self.names[deed.person]}.\n{around}")

@@ -1,4 +1,4 @@
-"""The village as a game. A turn is one person's, and takes as long as its deed does."""
+"""The village as a game. A turn is one person's, and takes as long as its command does."""
 
 import hashlib
 import json
@@ -20,7 +20,7 @@ from kibitz.games.protocol import (
 )
 from kibitz.games.sealing import sealed, unsealed
 from kibitz.games.village import looking
-from kibitz.games.village.deeds import Doing
+from kibitz.games.village.deeds import Actor
 from kibitz.games.village.life import DONE, Life
 from kibitz.games.village.parsing import Impossible, parse_deed
 from kibitz.games.village.world import VISITOR, World, time_in_words
@@ -47,17 +47,17 @@ class Village:
             },
         }
         key = "".join(filter(str.isalnum, world.name.lower().encode("ascii", "ignore").decode()))
-        people = f"{len(world.characters) - 1} villagers"
+        people, quests = f"{len(world.characters) - 1} villagers", len(world.quests)
         self.info = GameInfo(
             f"village-{key}"[:40],
             world.name,
             people,
-            len(world.quests),
+            quests,
             Restores.SNAPSHOT,
             fingerprint,
             scenery,
         )
-        self.life = Life.begun(world)
+        self.life = Life.initial(world)
         self.life.text = f"{world.about}\n\n{looking.surroundings(world, self.life, VISITOR)}"
 
     @property
@@ -65,14 +65,14 @@ class Village:
         return self.life.played
 
     def observe(self) -> Observation:
-        life = self.life
+        state = self.life
         return Observation(
-            life.text,
-            sum(each.status == DONE and each.who == VISITOR for each in life.quests.values()),
-            life.turn,
-            time_in_words(life.clock),
-            actor=life.next,
-            state=msgspec.to_builtins(life),
+            state.text,
+            sum(each.status == DONE and each.who == VISITOR for each in state.quests.values()),
+            state.turn,
+            time_in_words(state.clock),
+            actor=state.next,
+            state=msgspec.to_builtins(state),
         )
 
     def legal(self) -> Legal:
@@ -80,11 +80,11 @@ class Village:
 
     def rehearse(self, who: str, texts: Sequence[str], *, is_answer: bool = False) -> Life:
         """On a copy, which it returns. It raises `Impossible`."""
-        life = self.life.copy()
-        life.events, life.began = [], life.clock
+        state = self.life.copy()
+        state.events, state.began = [], state.clock
         for text in texts:
-            Doing(self.world, life, who, is_answer).do(parse_deed(self.world, text))
-        return life
+            Actor(self.world, state, who, is_answer).do(parse_deed(self.world, text))
+        return state
 
     def act(self, actions: Sequence[Action]) -> Observation:
         """A person's command is for whom they play, and need not wait for that one's move."""
@@ -93,26 +93,22 @@ class Village:
             each.kind == _TYPED and not each.args.get(IN_ITS_PLACE) for each in actions
         )
         who = old.played if is_persons else old.next
+        texts = [each.text for each in actions] or [""]
         try:
-            life = self.rehearse(
-                who, [each.text for each in actions] or [""], is_answer=who == old.answering
-            )
+            state = self.rehearse(who, texts, is_answer=who == old.answering)
         except Impossible as fault:
             return replace(self.observe(), text=str(fault), refused=True)
-        asked = life.answering
-        if who == old.answering or (
-            asked and life.people[asked].talks_to not in life.company(asked)
-        ):
-            life.answering = ""
-        life.turn, life.text = (
-            old.turn + 1,
-            "\n".join(e.text for e in life.events if e.verb != "leave"),
-        )
-        if not life.answering:
-            life.clock = max(life.clock, min(each.free_at for each in life.people.values()))
-        for person in life.people.values():
-            person.asleep &= person.free_at > life.clock
-        self.life = life
+        asked = state.answering
+        asker_left = asked and state.people[asked].talks_to not in state.company(asked)
+        if who == old.answering or asker_left:
+            state.answering = ""
+        state.turn += 1
+        state.text = "\n".join(event.text for event in state.events if event.verb != "leave")
+        if not state.answering:
+            state.clock = max(state.clock, min(each.free_at for each in state.people.values()))
+        for person in state.people.values():
+            person.asleep &= person.free_at > state.clock
+        self.life = state
         return self.observe()
 
     def snapshot(self) -> bytes:

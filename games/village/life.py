@@ -16,9 +16,7 @@ class Person(msgspec.Struct):
     talks_to: str = ""
 
 
-class Standing(msgspec.Struct):
-    """Of a quest."""
-
+class QuestProgress(msgspec.Struct):
     status: str
     who: str
     brought: dict[str, int] = {}
@@ -45,7 +43,7 @@ class Life(msgspec.Struct):
     """Whom a person's commands are for."""
     answering: str = ""
     """Who has been spoken to, and so moves next."""
-    quests: dict[str, Standing] = {}
+    quests: dict[str, QuestProgress] = {}
     turn: int = 0
     began: int = 0
     """The clock when the last turn was played."""
@@ -53,7 +51,7 @@ class Life(msgspec.Struct):
     text: str = ""
 
     @classmethod
-    def begun(cls, world: World) -> "Life":
+    def initial(cls, world: World) -> "Life":
         clock = minutes_of(world.starts)
         people = {
             key: Person(each.at, {COINS: each.coins, **each.has}, clock)

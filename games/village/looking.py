@@ -7,44 +7,46 @@ from kibitz.games.village.world import World, time_in_words
 HELP = "Anything that is no command is said aloud. The commands: " + "; ".join(USAGE.values()) + "."
 
 
-def wares(world: World, life: Life, who: str) -> str:
-    stock = [item for item in world.characters[who].sells if life.people[who].has.get(item)]
+def _for_sale(world: World, state: Life, who: str) -> str:
+    stock = [item for item in world.characters[who].sells if state.people[who].has.get(item)]
     return ", ".join(f"{world.names[item]} for {world.items[item].price}" for item in stock)
 
 
-def _introduced(world: World, life: Life, who: str) -> str:
-    on_offer = wares(world, life, who)
-    more = "; asleep" if life.people[who].asleep else f"; sells {on_offer}" * bool(on_offer)
+def _describe_person(world: World, state: Life, who: str) -> str:
+    on_offer = _for_sale(world, state, who)
+    more = "; asleep" if state.people[who].asleep else f"; sells {on_offer}" * bool(on_offer)
     return f"{world.names[who]} ({world.characters[who].role}{more})"
 
 
-def surroundings(world: World, life: Life, who: str) -> str:
-    here = life.people[who].place
+def surroundings(world: World, state: Life, who: str) -> str:
+    here = state.people[who].place
     place, ways = world.places[here], [world.names[each] for each in world.neighbours(here)]
     others = [
-        _introduced(world, life, k) for k, p in life.people.items() if p.place == here and k != who
+        _describe_person(world, state, k)
+        for k, p in state.people.items()
+        if p.place == here and k != who
     ]
     lines = [
-        f"{time_in_words(life.clock)}, at {place.name}. {place.about}",
+        f"{time_in_words(state.clock)}, at {place.name}. {place.about}",
         f"Here: {', '.join(others)}." if others else "Nobody else is here.",
-        f"Lying here: {world.listed(life.lying[here])}." * any(life.lying[here].values()),
+        f"Lying here: {world.listed(state.lying[here])}." * any(state.lying[here].values()),
         f"Ways lead to: {', '.join(ways) or 'nowhere'}.",
     ]
     return "\n".join(filter(None, lines))
 
 
-def belongings(world: World, life: Life, who: str) -> str:
-    return f"You have: {world.listed(life.people[who].has)}."
+def belongings(world: World, state: Life, who: str) -> str:
+    return f"You have: {world.listed(state.people[who].has)}."
 
 
-def quest_lines(world: World, life: Life, who: str) -> list[str]:
+def quest_lines(world: World, state: Life, who: str) -> list[str]:
     """Those that it has given or been offered."""
     lines = []
-    for key, standing in life.quests.items():
+    for key, progress in state.quests.items():
         giver, quest = world.quests[key]
-        if who in (giver, standing.who):
+        if who in (giver, progress.who):
             wants, pays = world.listed(quest.wants), world.listed(quest.pays)
-            by = "to" if standing.status == OFFERED else "by"
-            status = f"{standing.status} {by} {world.names[standing.who]}"
+            by = "to" if progress.status == OFFERED else "by"
+            status = f"{progress.status} {by} {world.names[progress.who]}"
             lines.append(f"{key}: {wants} for {world.names[giver]}, who pays {pays} ({status})")
     return lines

@@ -8,7 +8,7 @@ from kibitz.core.errors import Failure
 from kibitz.games.village.world import COINS, World
 
 LONGEST_LINE = 400
-_SAME = {
+_SYNONYMS = {
     **dict.fromkeys(("walk", "visit"), "go"),
     **dict.fromkeys(("get", "pick"), "take"),
     **dict.fromkeys(("brew", "cook", "forge", "catch", "gather", "mine", "bake", "craft"), "make"),
@@ -32,12 +32,7 @@ USAGE = {
     **{verb: verb for verb in ("sleep", "look", "inventory", "quests", "help")},
 }
 _FILLER = re.compile(r"\b(to|from|the|an?|some|up|for|with|minutes?|around|quest)\b|[,.!]")
-_COUNTS = {
-    word: n
-    for n, word in enumerate(
-        ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"], 1
-    )
-}
+_NUMBERS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 
 
 class Impossible(Failure):
@@ -54,40 +49,41 @@ class Deed:
     words: str = ""
 
 
-def spellings(world: World, key: str) -> list[str]:
-    """The longest first, and in small letters."""
+def _spellings(world: World, key: str) -> list[str]:
+    """The longest first, and in lower case."""
     found = {key.replace("_", " "), world.names.get(key, key)}
     if key in world.items:
         found |= {f"{world.names[key]}s", world.items[key].plural or key}
     if key in world.characters:
         found |= {world.characters[key].role, world.names[key].split()[-1]}
     found |= {"coin"} if key == COINS else set()
-    return sorted(
-        {re.sub(r"^(the|an?) ", "", each.lower()) for each in found}, key=lambda s: (-len(s), s)
-    )
+    bare = {re.sub(r"^(the|an?) ", "", each.lower()) for each in found}
+    return sorted(bare, key=lambda each: (-len(each), each))
 
 
 def mentioned(world: World, keys: Iterable[str], text: str) -> list[tuple[str, re.Match[str]]]:
     """In their order in the text."""
-    patterns = {key: "|".join(map(re.escape, spellings(world, key))) for key in keys}
-    found = (
-        (key, re.search(rf"(?i)(?<!\w)({each})(?!\w)", text)) for key, each in patterns.items()
-    )
-    return sorted(
-        ((key, match) for key, match in found if match), key=lambda p: (p[1].start(), -p[1].end())
-    )
+    found = []
+    for key in keys:
+        pattern = "|".join(map(re.escape, _spellings(world, key)))
+        if match := re.search(rf"(?i)(?<!\w)({pattern})(?!\w)", text):
+            found.append((key, match))
+    return sorted(found, key=lambda pair: (pair[1].start(), -pair[1].end()))
+
+
+def _without(match: re.Match[str]) -> str:
+    return match.string[: match.start()] + match.string[match.end() :]
 
 
 def count_in(text: str) -> tuple[int | None, str]:
     """And the text without it."""
-    if found := re.search(rf"(?i)(?<![\w-])([0-9]{{1,7}}|{'|'.join(_COUNTS)})\b", text):
-        return _COUNTS.get(found[1].lower()) or int(found[1]), text[: found.start()] + text[
-            found.end() :
-        ]
+    if found := re.search(rf"(?i)(?<![\w-])([0-9]{{1,7}}|{'|'.join(_NUMBERS)})\b", text):
+        word = found[1].lower()
+        return _NUMBERS.index(word) + 1 if word in _NUMBERS else int(word), _without(found)
     return None, text
 
 
-def _speech(world: World, verb: str, text: str) -> Deed:
+def _parse_speech(world: World, verb: str, text: str) -> Deed:
     rest, person = re.sub(r"(?i)^(to|with)\s+(the\s+)?", "", text), ""
     for key, match in mentioned(world, world.characters, rest)[:1]:
         if match.start() == 0 and rest[match.end() : match.end() + 1] != "'":
@@ -103,36 +99,31 @@ def _speech(world: World, verb: str, text: str) -> Deed:
     return Deed(verb, person, words=words)
 
 
-def _command(world: World, verb: str, text: str) -> tuple[Deed, str]:
+def _parse_arguments(world: World, verb: str, text: str) -> tuple[Deed, str]:
     """And the words that it has no use for."""
     kinds = {"THING": [COINS, *world.items], "PLACE": [*world.places], "QUEST": [*world.quests]}
-    things = [key for kind, keys in kinds.items() if kind in USAGE[verb] for key in keys]
-    found = {}
-    for slot, keys in (
-        ("thing", things),
-        ("person", world.characters if "PERSON" in USAGE[verb] else ()),
-    ):
-        for key, match in mentioned(world, keys, text)[:1]:
-            found[slot], text = key, text[: match.start()] + text[match.end() :]
-    count, text = (
-        count_in(text) if "[N]" in USAGE[verb] or "MINUTES" in USAGE[verb] else (None, text)
-    )
-    return Deed(verb, found.get("person", ""), found.get("thing", ""), count), _FILLER.sub(
-        "", text.lower()
-    ).strip()
+    usage, thing, person, count = USAGE[verb], "", "", None
+    things = [key for kind, keys in kinds.items() if kind in usage for key in keys]
+    if found := mentioned(world, things, text):
+        thing, text = found[0][0], _without(found[0][1])
+    if "PERSON" in usage and (found := mentioned(world, world.characters, text)):
+        person, text = found[0][0], _without(found[0][1])
+    if "[N]" in usage or "MINUTES" in usage:
+        count, text = count_in(text)
+    return Deed(verb, person, thing, count), _FILLER.sub("", text.lower()).strip()
 
 
 def parse_deed(world: World, line: str) -> Deed:
     first, _, rest = line.strip().partition(" ")
-    verb = _SAME.get(first.lower(), first.lower())
+    verb = _SYNONYMS.get(first.lower(), first.lower())
     if verb in ("say", "whisper"):
-        return _speech(world, verb, rest)
+        return _parse_speech(world, verb, rest)
     if verb in USAGE:
-        deed, left = _command(world, verb, rest)
+        deed, left = _parse_arguments(world, verb, rest)
         # "I am a stranger" and "look out for wolves" begin like commands.
         is_talk = len(left.split()) > 1 or (left and (first == "I" or line.rstrip().endswith("?")))
         if not is_talk:
-            needs = USAGE[verb].split("[from")[0].split("[to")[0].split("[QUEST")[0]
+            needs = re.sub(r"\[.*?\]", "", USAGE[verb])
             lacks = ("PERSON" in needs and not deed.person) or (
                 re.search("THING|PLACE|QUEST", needs) and not deed.thing
             )
@@ -145,5 +136,5 @@ def parse_deed(world: World, line: str) -> Deed:
     match = re.match(r"([^,:]{1,40})[,:]\s*(.+)", line.strip())
     named = mentioned(world, world.characters, match[1]) if match else []
     if match and named and named[0][1][0] == match[1].strip():
-        return _speech(world, "say", line.strip())
-    return _speech(world, "say", f'"{line.strip().strip(chr(34))}"')
+        return _parse_speech(world, "say", line.strip())
+    return _parse_speech(world, "say", f'"{line.strip().strip(chr(34))}"')

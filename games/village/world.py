@@ -6,6 +6,7 @@ from typing import Annotated, Any
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, StringConstraints
 
 KIND, VISITOR, COINS = "village", "visitor", "coins"
+DAY = 24 * 60
 UNITS = ("recall", "mood", "intent", "plan", "reply", "check")
 
 Id = Annotated[str, StringConstraints(pattern=r"^[a-z][a-z0-9_]{0,29}$")]
@@ -15,19 +16,19 @@ Count = Annotated[int, Field(ge=0, le=1_000_000)]
 Goods = dict[Id, Count]
 
 
-def _listed(value: Any) -> Any:
+def _as_list(value: Any) -> Any:
     return [value] if isinstance(value, str) else value
 
 
-Ids = Annotated[list[Id], BeforeValidator(_listed)]
-Lines = Annotated[list[Words], BeforeValidator(_listed)]
+Ids = Annotated[list[Id], BeforeValidator(_as_list)]
+Lines = Annotated[list[Words], BeforeValidator(_as_list)]
 
 
-class Part(BaseModel):
+class Section(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
 
 
-class Place(Part):
+class Place(Section):
     name: Words
     about: Words
     leads: Ids = []
@@ -35,7 +36,7 @@ class Place(Part):
     has: Goods = {}
 
 
-class Item(Part):
+class Item(Section):
     price: Count = 1
     made_at: Id | None = None
     made_of: Goods = {}
@@ -44,20 +45,20 @@ class Item(Part):
     edible: bool = False
 
 
-class Knowledge(Part):
+class Knowledge(Section):
     says: Words
     fact: Words | None = None
     secret: bool = False
     importance: Annotated[float, Field(gt=0, le=1)] = 0.7
 
 
-class Quest(Part):
+class Quest(Section):
     says: Words
     wants: Goods = Field(min_length=1)
     pays: Goods = {}
 
 
-class Character(Part):
+class Character(Section):
     name: Annotated[Words, StringConstraints(max_length=40)]
     role: Words
     persona: Words
@@ -80,7 +81,7 @@ class Character(Part):
     units: Ids = list(UNITS)
 
 
-class World(Part):
+class World(Section):
     name: Annotated[Words, StringConstraints(max_length=60)]
     about: Words
     starts: Time = "08:00"
@@ -113,11 +114,11 @@ class World(Part):
         return [key for key, each in self.places.items() if key in own or place in each.leads]
 
     def distances(self, start: str) -> dict[str, int]:
-        far, order = {start: 0}, [start]
+        steps, order = {start: 0}, [start]
         for place in order:
-            order += (ahead := [each for each in self.neighbours(place) if each not in far])
-            far |= dict.fromkeys(ahead, far[place] + 1)
-        return far
+            order += (ahead := [each for each in self.neighbours(place) if each not in steps])
+            steps |= dict.fromkeys(ahead, steps[place] + 1)
+        return steps
 
     def counted(self, item: str, count: int) -> str:
         if item == COINS:
@@ -125,10 +126,8 @@ class World(Part):
         return f"{count} {(count != 1 and self.items[item].plural) or self.names[item]}"
 
     def listed(self, goods: dict[str, int]) -> str:
-        return (
-            ", ".join(self.counted(item, count) for item, count in goods.items() if count)
-            or "nothing"
-        )
+        parts = (self.counted(item, count) for item, count in goods.items() if count)
+        return ", ".join(parts) or "nothing"
 
 
 def minutes_of(time: str) -> int:
@@ -137,4 +136,4 @@ def minutes_of(time: str) -> int:
 
 
 def time_in_words(clock: int) -> str:
-    return f"Day {clock // 1440 + 1}, {clock // 60 % 24:02}:{clock % 60:02}"
+    return f"Day {clock // DAY + 1}, {clock // 60 % 24:02}:{clock % 60:02}"

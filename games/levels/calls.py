@@ -2,9 +2,9 @@
 
 import re
 from dataclasses import dataclass
-from difflib import get_close_matches
 
 from kibitz.core.errors import Failure
+from kibitz.core.plaintext import suggestion
 from kibitz.games.levels.domains.domain import Domain
 from kibitz.games.levels.grid import Box, Grid
 
@@ -51,16 +51,11 @@ class Call:
         return Box(min(xs), min(ys), max(xs), max(ys))
 
 
-def _did_you_mean(word: str, known: list[str]) -> str:
-    near = get_close_matches(word, known, 1)
-    return f"Did you mean {near[0]}?" if near else f"There are: {', '.join(known)}."
-
-
 def parse_call(text: str) -> Call:
     """Only its form is checked."""
     tool, *words = text.replace(",", " ").split() or [""]
     if (tool := tool.lower()) not in USAGE:
-        raise BadCall(f"there is no tool {tool[:30]!r}. {_did_you_mean(tool, list(TOOLS))}")
+        raise BadCall(f"there is no tool {tool[:30]!r}. {suggestion(tool, TOOLS)}")
     last = words.pop(0 if tool == "paint" else -1) if words and tool in (*BY_HAND, "paint") else ""
     wanted = {"place": [2], "paste": [2], "line": [4], "fill": [4], "finish": [0], "pass": [0]}
     counts = [max(2, len(words) // 2 * 2)] if tool == "paint" else wanted.get(tool, [0, 2, 4])
@@ -77,7 +72,7 @@ def tile_named(name: str, domain: Domain) -> str:
     if name in domain.tiles.values():
         return name
     if (tile := domain.tiles.get(name.lower().replace("-", "_"))) is None:
-        raise BadCall(f"there is no tile {name[:30]!r}. {_did_you_mean(name, list(domain.tiles))}")
+        raise BadCall(f"there is no tile {name[:30]!r}. {suggestion(name, domain.tiles)}")
     return tile
 
 

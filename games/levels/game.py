@@ -7,11 +7,11 @@ from random import Random
 import msgspec
 
 from kibitz.games.errors import BadGame
-from kibitz.games.levels import person
 from kibitz.games.levels.calls import MOST_CALLS, TOOLS, BadCall, Call, check_call, parse_call
 from kibitz.games.levels.commission import Commission
-from kibitz.games.levels.desk import Desk
 from kibitz.games.levels.grid import Grid
+from kibitz.games.levels.person import run_commands
+from kibitz.games.levels.session import Session
 from kibitz.games.levels.sheet import KEPT, KIND, Sheet
 from kibitz.games.protocol import Action, GameInfo, GameSpec, Legal, Observation, Restores
 from kibitz.games.sealing import sealed, unsealed
@@ -46,39 +46,37 @@ class Workshop:
         ):
             raise BadGame("Bad level", f"The first level is not a grid of {domain.name}'s tiles.")
         grid = Grid.of(rows)
-        size = f"{grid.width}x{grid.height}"
+        name, size = domain.name, f"{grid.width}x{grid.height}"
         self.info = GameInfo(
-            f"level-{domain.name}",
-            f"Level workshop: {domain.name}",
+            f"level-{name}",
+            f"Level workshop: {name}",
             size,
             100,
             Restores.SNAPSHOT,
-            f"{domain.name}-{size}",
+            f"{name}-{size}",
         )
         if spec.fingerprint not in ("", self.info.fingerprint):
-            raise BadGame("That is another level", f"The save is not of a {size} {domain.name}.")
+            raise BadGame("That is another level", f"The save is not of a {size} {name}.")
         self._seed, self._edition = spec.seed, spec.edition
         commission = msgspec.structs.replace(options.commission, edition=spec.edition)
-        self._desk = Desk.opened(commission.checked(grid.width, grid.height), grid)
+        self._session = Session.start(commission.checked(grid.width, grid.height), grid)
 
     @property
     def sheet(self) -> Sheet:
-        return self._desk.sheet
+        return self._session.sheet
 
     @property
     def is_from_scratch(self) -> bool:
         """No tile came from a file or from a person."""
-        return len({*self._desk.origin}) == 1
+        return len({*self._session.origin}) == 1
 
     def observe(self) -> Observation:
         sheet = self.sheet
-        shown = (
-            sheet.draft.rows if not self._desk.turn or (sheet.fate == KEPT and sheet.edited) else []
-        )
+        is_new = not self._session.turn or (sheet.fate == KEPT and sheet.edited)
         return Observation(
-            "\n".join([sheet.says, *shown]),
+            "\n".join([sheet.says, *(sheet.draft.rows if is_new else [])]),
             sheet.score_of(sheet.draft.verdict),
-            self._desk.turn,
+            self._session.turn,
             "finished" if sheet.finished else f"step {sheet.step} of {sheet.commission.steps}",
             done=sheet.finished,
             state=msgspec.json.decode(msgspec.json.encode(sheet)),
@@ -96,29 +94,29 @@ class Workshop:
         return call
 
     def act(self, actions: Sequence[Action]) -> Observation:
-        dice = Random(f"{self._seed}:{self._desk.turn}")
+        dice, session = Random(f"{self._seed}:{self._session.turn}"), self._session.next_turn()
         try:
             if all(action.kind == TYPED for action in actions):
-                desk = person.obey(self._desk, "; ".join(action.text for action in actions), dice)
+                run_commands(session, "; ".join(action.text for action in actions), dice)
             elif len(actions) > MOST_CALLS:
                 raise BadCall(f"an edit has {MOST_CALLS} calls at most.")
             else:
                 calls = [self.check(action.text) for action in actions]
                 for_brief = any(action.args.get(FOR_BRIEF) for action in actions)
-                desk = self._desk.step(calls, dice, for_brief=for_brief)
+                session.step(calls, dice, for_brief=for_brief)
         except (BadCall, BadGame) as fault:
-            why = fault.message if isinstance(fault, BadGame) else fault
-            return replace(self.observe(), text=f"Refused: {why}", refused=True)
-        self._desk = msgspec.structs.replace(desk, turn=desk.turn + 1)
+            return replace(self.observe(), text=f"Refused: {fault.message}", refused=True)
+        self._session = session
         return self.observe()
 
     def snapshot(self) -> bytes:
-        return sealed(self._desk)
+        return sealed(self._session)
 
     def restore(self, snapshot: bytes) -> None:
-        desk, changed = unsealed(snapshot, Desk), msgspec.structs.replace
-        commission = changed(desk.sheet.commission, edition=self._edition)
-        self._desk = changed(desk, sheet=changed(desk.sheet, commission=commission))
+        self._session = unsealed(snapshot, Session)
+        self.sheet.commission = msgspec.structs.replace(
+            self.sheet.commission, edition=self._edition
+        )
 
     def close(self) -> None:
         """It holds nothing open."""

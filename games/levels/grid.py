@@ -24,9 +24,8 @@ class Box(NamedTuple):
 
     def __str__(self) -> str:
         corner = f"{self.left},{self.top}"
-        return (
-            corner if self.width == self.height == 1 else f"{corner} to {self.right},{self.bottom}"
-        )
+        is_one_cell = self.width == self.height == 1
+        return corner if is_one_cell else f"{corner} to {self.right},{self.bottom}"
 
 
 @cache

@@ -1,48 +1,32 @@
-"""What a person can do at the desk. Their edits are always kept, and cost no step."""
+"""A person's commands in the workshop. Their edits are always kept, and cost no step."""
 
-from collections.abc import Callable, Sequence
 from random import Random
 
 from msgspec.structs import replace
 
 from kibitz.games.levels.calls import BadCall, Call, check_call, parse_call
 from kibitz.games.levels.commission import (
-    Commission,
     parse_changes,
     parse_targets,
     parse_tolerance,
     targets_in_words,
 )
-from kibitz.games.levels.desk import Desk
 from kibitz.games.levels.grid import Grid
-from kibitz.games.levels.sheet import SET
+from kibitz.games.levels.session import Session
+from kibitz.games.levels.sheet import SET, Sheet
 from kibitz.games.levels.tools.toolbox import Edit
 from kibitz.games.levels.wording import sentences, standing, tiles_in_words, troubles_in_words
 
-VERBS = ("paint", "lock", "unlock", "undo", "target", "brief", "tolerance", "accept", "changes")
+_TERMS = ("target", "brief", "tolerance", "accept", "changes")
+VERBS = ("paint", "lock", "unlock", "undo", *_TERMS)
 """Besides the designer's tools."""
 
 
-def _targets(desk: Desk, text: str) -> dict[str, object]:
-    """`target none path=9` drops the others."""
-    first, _, rest = text.partition(" ")
-    if first.lower() == "none":
-        return {"targets": parse_targets([rest])}
-    if not text:
-        raise BadCall("the form is: target NAME=NUMBER, or target none.")
-    return {"targets": desk.sheet.commission.targets | parse_targets([text])}
+def _verb(command: str) -> str:
+    return command.partition(" ")[0].lower()
 
 
-_TERMS: dict[str, Callable[[Desk, str], dict[str, object]]] = {
-    "target": _targets,
-    "brief": lambda desk, text: {"brief": text},
-    "tolerance": lambda desk, text: {"tolerance": parse_tolerance(text)},
-    "accept": lambda desk, text: {"acceptance": text.lower()},
-    "changes": lambda desk, text: {"changes": parse_changes(text, len(desk.origin))},
-}
-
-
-def split_commands(line: str) -> list[str]:
+def _split_commands(line: str) -> list[str]:
     """At each `;`. But a brief runs to the end of the line."""
     commands = []
     while line := line.lstrip("; "):
@@ -51,104 +35,120 @@ def split_commands(line: str) -> list[str]:
     return commands
 
 
-def _verb(command: str) -> str:
-    return command.partition(" ")[0].lower()
-
-
-def obey(desk: Desk, line: str, dice: Random) -> Desk:
-    said, edited, fate = [], set[int](), SET
-    if not (commands := split_commands(line)):
+def run_commands(session: Session, line: str, dice: Random) -> None:
+    sheet, said, edited, fate = session.sheet, [], set[int](), SET
+    if not (commands := _split_commands(line)):
         raise BadCall("there is no command. Try: place 3 4 wall")
     for command in commands:
-        desk = _obey_one(desk.noting(fate=SET, edited=[]), command, dice)
-        said.append(desk.sheet.says)
-        edited |= {*desk.sheet.edited}
-        fate = desk.sheet.fate if desk.sheet.edited else fate
-    return desk.noting(says=sentences(*said), edited=sorted(edited), fate=fate)
+        sheet.fate, sheet.edited = SET, []
+        said.append(_run(session, command, dice))
+        edited.update(sheet.edited)
+        fate = sheet.fate if sheet.edited else fate
+    sheet.says, sheet.edited, sheet.fate = sentences(*said), sorted(edited), fate
 
 
-def _obey_one(desk: Desk, command: str, dice: Random) -> Desk:
-    verb, sheet, grid = _verb(command), desk.sheet, desk.sheet.draft.grid
+def _run(session: Session, command: str, dice: Random) -> str:
+    """Returns the answer, as the functions below do."""
+    verb, sheet, grid = _verb(command), session.sheet, session.sheet.draft.grid
     if verb in _TERMS:
-        terms = _TERMS[verb](desk, command[len(verb) :].strip())
-        return _agreed(desk, replace(sheet.commission, **terms).checked(grid.width, grid.height))
+        return _set_term(session, verb, command[len(verb) :].strip())
     if command.lower() == "undo":
-        return _undone(desk)
+        return _undo(session)
     call = parse_call(command)
     check_call(call, sheet.commission.rules, grid, search=True)
+    if verb == "finish":
+        sheet.says = ""
+        session.finish()
+        return sheet.says
     if call.tool in ("finish", "pass"):
-        return desk.noting(says="").finished() if verb == "finish" else desk.noting(says="Passed.")
+        return "Passed."
     if call.tool in ("lock", "unlock"):
-        return _locked(desk, call)
+        return _lock(sheet, call)
     edit = Edit(sheet.commission, grid, {*sheet.locked}, {*sheet.draft.spared}, dice)
     edit.make([call])
-    return _changed(desk, edit.grid, edit.notes)
+    return sentences(_change(session, edit.grid), *edit.notes)
 
 
-def _afresh(desk: Desk, **changes: object) -> Desk:
+def _reopen(sheet: Sheet) -> None:
     """A finished design is open again. A better level from before stands only if it still fits."""
-    step = 0 if desk.sheet.finished else desk.sheet.step
-    desk = desk.noting(stalled=0, finished=False, step=step, **changes)
-    sheet, loss = desk.sheet, desk.sheet.commission.loss
-    if (best := sheet.best) and (
-        loss(best.verdict) >= loss(sheet.draft.verdict)
-        or {*best.grid.differences(sheet.draft.grid)} & {*sheet.locked}
-    ):
-        return desk.noting(best=None)
-    return desk.noting(
-        best=best and replace(best, spared=[c for c in best.spared if c in sheet.draft.spared])
-    )
+    sheet.step = 0 if sheet.finished else sheet.step
+    sheet.stalled, sheet.finished = 0, False
+    if best := sheet.best:
+        draft, loss = sheet.draft, sheet.commission.loss
+        is_better = loss(best.verdict) < loss(draft.verdict)
+        keeps_locks = {*sheet.locked}.isdisjoint(best.grid.differences(draft.grid))
+        spared = [cell for cell in best.spared if cell in draft.spared]
+        sheet.best = replace(best, spared=spared) if is_better and keeps_locks else None
 
 
-def _changed(desk: Desk, grid: Grid, notes: Sequence[str] = ()) -> Desk:
-    old, commission = desk.sheet.draft, desk.sheet.commission
+def _change(session: Session, grid: Grid) -> str:
+    sheet, old = session.sheet, session.sheet.draft
     if not (cells := old.grid.differences(grid)):
-        return desk.noting(says=sentences("Nothing changed.", *notes))
-    new = desk.drafted(grid, {*old.spared} - {*cells})
-    origin = Grid(desk.origin, grid.width).changed({cell: grid.tiles[cell] for cell in cells})
-    words = f"{tiles_in_words(len(cells))} changed. Now {standing(commission, new, old)}."
-    says = sentences(words, troubles_in_words(new.troubles), *notes)
-    return _afresh(replace(desk, origin=origin.tiles).keeping(new), says=says, best=None).scored(
-        new
-    )
+        return "Nothing changed."
+    new = session.evaluate(grid, {*old.spared} - {*cells})
+    origin = Grid(session.origin, grid.width).changed({cell: grid.tiles[cell] for cell in cells})
+    session.origin, sheet.best = origin.tiles, None
+    session.keep(new)
+    session.record_score(new)
+    _reopen(sheet)
+    words = f"{tiles_in_words(len(cells))} changed. Now {standing(sheet.commission, new, old)}."
+    return sentences(words, troubles_in_words(new.troubles))
 
 
-def _undone(desk: Desk) -> Desk:
-    if not desk.undos:
+def _undo(session: Session) -> str:
+    if not session.undos:
         raise BadCall("there is no edit to undo.")
-    *earlier, undo = desk.undos
-    locked = {*desk.sheet.locked}
+    *earlier, undo = session.undos
+    locked = {*session.sheet.locked}
     tiles = {c: tile for c, tile in zip(undo.cells, undo.tiles, strict=True) if c not in locked}
-    return replace(_changed(desk, desk.sheet.draft.grid.changed(tiles)), undos=earlier)
+    answer = _change(session, session.sheet.draft.grid.changed(tiles))
+    session.undos = earlier
+    return answer
 
 
-def _locked(desk: Desk, call: Call) -> Desk:
+def _lock(sheet: Sheet, call: Call) -> str:
     """To unlock also frees what was made for the brief."""
-    sheet, grid = desk.sheet, desk.sheet.draft.grid
-    cells, locked, spared = {*grid.cells_in(call.box(grid))}, {*sheet.locked}, sheet.draft.spared
+    draft, box = sheet.draft, call.box(sheet.draft.grid)
+    cells = {*draft.grid.cells_in(box)}
     if call.tool == "lock":
-        locked |= cells
+        sheet.locked = sorted({*sheet.locked} | cells)
     else:
-        locked, spared = locked - cells, [cell for cell in spared if cell not in cells]
-    says = f"{call.tool.title()}ed {call.box(grid)}. Locked in all: {tiles_in_words(len(locked))}."
-    return _afresh(
-        desk, locked=sorted(locked), draft=replace(sheet.draft, spared=spared), says=says
-    )
+        sheet.locked = sorted({*sheet.locked} - cells)
+        sheet.draft = replace(draft, spared=sorted({*draft.spared} - cells))
+    _reopen(sheet)
+    return f"{call.tool.title()}ed {box}. Locked in all: {tiles_in_words(len(sheet.locked))}."
 
 
-def _agreed(desk: Desk, new: Commission) -> Desk:
-    old, draft = desk.sheet.commission, desk.sheet.draft
-    if new == old:
-        return desk.noting(says="Nothing changed.")
-    words = {
-        "targets": f"Targets: {targets_in_words(new.targets) or 'none'}.",
-        "brief": f"The brief: {new.brief}" if new.brief else "No brief.",
-        "tolerance": f"Tolerance: {new.tolerance:g}%.",
-        "acceptance": f"Acceptance: {new.acceptance}.",
-        "changes": f"Change budget: {'none' if new.changes is None else new.changes}.",
-    }
-    says = sentences(
-        *(text for key, text in words.items() if getattr(new, key) != getattr(old, key))
-    )
-    draft = draft if new.brief == old.brief else replace(draft, spared=[])
-    return _afresh(desk, commission=new, draft=draft, says=says).scored(draft)
+def _targets(old: dict[str, int], text: str) -> dict[str, int]:
+    """`target none path=9` drops the others."""
+    if not text:
+        raise BadCall("the form is: target NAME=NUMBER, or target none.")
+    first, _, rest = text.partition(" ")
+    return parse_targets([rest]) if first.lower() == "none" else old | parse_targets([text])
+
+
+def _set_term(session: Session, verb: str, text: str) -> str:
+    sheet, old, grid = session.sheet, session.sheet.commission, session.sheet.draft.grid
+    if verb == "target":
+        new = replace(old, targets=_targets(old.targets, text))
+        answer = f"Targets: {targets_in_words(new.targets) or 'none'}."
+    elif verb == "brief":
+        new = replace(old, brief=text)
+        answer = f"The brief: {text}" if text else "No brief."
+    elif verb == "tolerance":
+        new = replace(old, tolerance=parse_tolerance(text))
+        answer = f"Tolerance: {new.tolerance:g}%."
+    elif verb == "accept":
+        new = replace(old, acceptance=text.lower())
+        answer = f"Acceptance: {new.acceptance}."
+    else:
+        new = replace(old, changes=parse_changes(text, len(grid.tiles)))
+        answer = f"Change budget: {'none' if new.changes is None else new.changes}."
+    if new.checked(grid.width, grid.height) == old:
+        return "Nothing changed."
+    sheet.commission = new
+    if verb == "brief":
+        sheet.draft = replace(sheet.draft, spared=[])
+    _reopen(sheet)
+    session.record_score(sheet.draft)
+    return answer

@@ -28,16 +28,8 @@ class Draft(msgspec.Struct, frozen=True):
 
     @classmethod
     def of(cls, grid: Grid, verdict: Verdict, spared: list[int]) -> "Draft":
-        troubles = list(verdict.troubles)
-        return cls(
-            grid.rows,
-            verdict.valid,
-            verdict.metrics,
-            verdict.moves,
-            float(verdict.flaw),
-            troubles,
-            spared,
-        )
+        flaw, troubles = float(verdict.flaw), list(verdict.troubles)
+        return cls(grid.rows, verdict.valid, verdict.metrics, verdict.moves, flaw, troubles, spared)
 
     @property
     def grid(self) -> Grid:
@@ -48,7 +40,7 @@ class Draft(msgspec.Struct, frozen=True):
         return Verdict(self.valid, self.metrics, self.solution, self.flaw)
 
 
-class Sheet(msgspec.Struct, frozen=True):
+class Sheet(msgspec.Struct):
     commission: Commission
     draft: Draft
     says: str
@@ -79,11 +71,9 @@ class Sheet(msgspec.Struct, frozen=True):
     def score_of(self, verdict: Verdict) -> int:
         """100 on target, more than 50 if valid."""
         loss = self.commission.loss(verdict)
-        return (
-            min(max(round(100 - 50 * loss), 51), 100 - bool(loss))
-            if loss < 1
-            else int(99.99 - 50 * loss)
-        )
+        if loss < 1:
+            return min(max(round(100 - 50 * loss), 51), 100 - bool(loss))
+        return int(99.99 - 50 * loss)
 
 
 def sheet_of(state: Mapping[str, Any]) -> Sheet:

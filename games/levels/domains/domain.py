@@ -4,6 +4,8 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import ClassVar
 
+import msgspec
+
 from kibitz.games.errors import GameError
 from kibitz.games.levels.grid import Grid
 
@@ -24,10 +26,9 @@ class Effort:
     seconds: float = 1e6
 
 
-@dataclass(frozen=True)
-class Trouble:
+class Trouble(msgspec.Struct, frozen=True):
     text: str
-    cells: tuple[int, ...] = ()
+    cells: list[int] = []
 
 
 @dataclass(frozen=True)
@@ -57,6 +58,10 @@ class Play:
 
     def tile(self, cell: int) -> str:
         return self.changes.get(cell) or self.grid.tiles[cell]
+
+    def ahead(self, move: str) -> int | None:
+        """Where a move leads. None if that is outside the level, or it is none of `lrud`."""
+        return self.grid.beside(self.at, move) if move in "lrud" else None
 
     def step(self, move: str) -> bool:
         """Returns whether the move could be made."""
@@ -139,7 +144,7 @@ def miscounted(grid: Grid, tiles: str, name: str, wanted: int = 1) -> Iterator[T
     cells = grid.find(tiles)
     if len(cells) != wanted:
         have = f"{len(cells)}, at {grid.naming(cells)}" if cells else "none"
-        yield Trouble(f"It needs {wanted} {name} and has {have}.", tuple(cells))
+        yield Trouble(f"It needs {wanted} {name} and has {have}.", cells)
 
 
 def gave_up(verdict: Verdict) -> Trouble:

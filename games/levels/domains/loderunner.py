@@ -1,8 +1,7 @@
 """Lode Runner, by turns. The moves are `lrud`, `<` and `>` to dig, and `.` to wait."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import ClassVar
 
 from kibitz.games.levels import native
 from kibitz.games.levels.domains.domain import (
@@ -63,7 +62,7 @@ class Running(Play):
             self.status = LOST
 
     def _dig(self, way: str) -> bool:
-        above = self.grid.beside(self.at, way)
+        above = self.ahead(way)
         if above is None or self.tile(above) in _HOLDS + _GROUND or self._toward(above, "d") != "b":
             return False
         self.holes.append(above + self.grid.width)
@@ -78,7 +77,7 @@ class Running(Play):
             if not self._dig("l" if move == "<" else "r"):
                 return False
         else:
-            cell = self.grid.beside(self.at, move) if move in "lrud" else None
+            cell = self.ahead(move)
             if cell is None or self.tile(cell) in _GROUND:
                 return False
             if move == "u" and self.tile(self.at) != "#":
@@ -109,7 +108,7 @@ class LodeRunner(Domain):
         "solid ground. Enemies stand still and can be fought through. It is valid with one player "
         "and some gold, if one run can take all the gold."
     )
-    tiles: ClassVar[Mapping[str, str]] = {
+    tiles = {
         "brick": "b",
         "air": ".",
         "solid": "B",
@@ -119,7 +118,7 @@ class LodeRunner(Domain):
         "enemy": "E",
         "player": "M",
     }
-    targets: ClassVar[Mapping[str, str]] = {
+    targets = {
         "gold": "how many pieces there are",
         "enemies": "how many there are",
         "ladders": "how many ladder tiles there are",
@@ -147,14 +146,14 @@ class LodeRunner(Domain):
         lost, rivals = ([c for c, why in enumerate(verdict.missed) if why == n] for n in (1, 2))
         if lost:
             how = "has not been reached" if verdict.valid is None else "cannot be reached"
-            yield Trouble(f"The gold at {grid.naming(lost)} {how}.", tuple(lost))
+            yield Trouble(f"The gold at {grid.naming(lost)} {how}.", lost)
         elif rivals:
             words = f"Of the gold at {grid.naming(rivals)}, neither can be reached from the other."
-            yield Trouble(words, tuple(rivals))
+            yield Trouble(words, rivals)
         elif verdict.missed:
             gold = grid.find("G")
             words = f"Each piece of gold can be reached ({grid.naming(gold)}), but no run was found"
-            yield Trouble(f"{words} that takes them all: a drop has no way back.", tuple(gold))
+            yield Trouble(f"{words} that takes them all: a drop has no way back.", gold)
         if verdict.valid is None:
             yield gave_up(verdict)
 

@@ -1,7 +1,6 @@
 """A platform level in the tiles of Super Mario Bros, judged by the run of an A* player."""
 
-from collections.abc import Iterator, Mapping
-from typing import ClassVar
+from collections.abc import Iterator
 
 from kibitz.games.levels import native
 from kibitz.games.levels.domains.domain import (
@@ -63,7 +62,7 @@ class Mario(Domain):
         "walk, and die if landed on. A gap in the bottom row is a pit. It is valid when the "
         "simulated player finishes it. That player hurries, and avoids jumps."
     )
-    tiles: ClassVar[Mapping[str, str]] = {
+    tiles = {
         "ground": "X",
         "air": "-",
         "brick": "S",
@@ -78,7 +77,7 @@ class Mario(Domain):
         "cannon": "b",
         "coin_block": "Q",
     }
-    targets: ClassVar[Mapping[str, str]] = {
+    targets = {
         "jumps": "the jumps in the simulated player's run",
         "kills": "the enemies that it lands on",
         "coins": "the coins that it takes",
@@ -112,7 +111,7 @@ class Mario(Domain):
             return
         last = [start, *self.trail(grid, verdict.moves)][-1]
         words = "what follows is too high, too wide or too deadly"
-        yield Trouble(f"The player gets no farther than {grid.naming([last])}: {words}.", (last,))
+        yield Trouble(f"The player gets no farther than {grid.naming([last])}: {words}.", [last])
         if verdict.valid is None:
             yield gave_up(verdict)
 

@@ -1,8 +1,7 @@
 """The three domains that are walked: binary, door and zelda."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import ClassVar
 
 from kibitz.games.levels import native
 from kibitz.games.levels.domains.domain import (
@@ -37,7 +36,7 @@ class Walk(Play):
             self.status = WON
 
     def step(self, move: str) -> bool:
-        cell = self.grid.beside(self.at, move) if move in "lrud" else None
+        cell = self.ahead(move)
         if cell is None or (tile := self.tile(cell)) == "#" or (tile == "D" and self.locked):
             return False
         if tile in "KE":
@@ -68,11 +67,11 @@ def _cut_off(grid: Grid) -> Iterator[Trouble]:
         yield Trouble("It is all wall.")
     for cells in others[:_MOST_NAMED]:
         size = f"{len(cells)} tile{'s' * (len(cells) > 1)}"
-        yield Trouble(f"A region of {size} is cut off, at {grid.box_of(cells)}.", tuple(cells))
+        yield Trouble(f"A region of {size} is cut off, at {grid.box_of(cells)}.", cells)
     if rest := others[_MOST_NAMED:]:
         cells = [cell for region in rest for cell in region]
         where = grid.naming(region[0] for region in rest)
-        yield Trouble(f"Also cut off: {where}.", tuple(cells))
+        yield Trouble(f"Also cut off: {where}.", cells)
 
 
 class _Maze(Domain):
@@ -89,10 +88,8 @@ class _Maze(Domain):
 class Binary(_Maze):
     name, title = "binary", "Maze"
     about = "A maze seen from above. It is valid when all its floor is one connected region."
-    tiles: ClassVar[Mapping[str, str]] = {"wall": "#", "floor": "."}
-    targets: ClassVar[Mapping[str, str]] = {
-        "path": "the moves between the two floor tiles that are farthest apart"
-    }
+    tiles = {"wall": "#", "floor": "."}
+    targets = {"path": "the moves between the two floor tiles that are farthest apart"}
 
     def measure(self, grid: Grid, effort: Effort) -> Verdict:
         count = count_regions(grid)
@@ -115,8 +112,8 @@ class Door(_Maze):
         "A maze seen from above. It is valid when all its floor is one connected region, "
         "with exactly two doors, both on the border of the level."
     )
-    tiles: ClassVar[Mapping[str, str]] = {"wall": "#", "floor": ".", "door": "D"}
-    targets: ClassVar[Mapping[str, str]] = {"path": "the fewest moves from door to door"}
+    tiles = {"wall": "#", "floor": ".", "door": "D"}
+    targets = {"path": "the fewest moves from door to door"}
 
     def measure(self, grid: Grid, effort: Effort) -> Verdict:
         count, doors = count_regions(grid), grid.find("D")
@@ -129,7 +126,7 @@ class Door(_Maze):
     def troubles(self, grid: Grid, verdict: Verdict) -> Iterator[Trouble]:
         yield from miscounted(grid, "D", "doors", 2)
         if inside := [door for door in grid.find("D") if not grid.is_on_border(door)]:
-            yield Trouble(f"A door is not on the border, at {grid.naming(inside)}.", tuple(inside))
+            yield Trouble(f"A door is not on the border, at {grid.naming(inside)}.", inside)
         yield from _cut_off(grid)
 
     def play(self, grid: Grid) -> Play | None:
@@ -144,7 +141,7 @@ class Zelda(_Maze):
         "blocks the way until then. Enemies stand still and can be fought through. It is valid "
         "with exactly one player, one key and one door, all reachable."
     )
-    tiles: ClassVar[Mapping[str, str]] = {
+    tiles = {
         "wall": "#",
         "floor": ".",
         "player": "P",
@@ -152,7 +149,7 @@ class Zelda(_Maze):
         "door": "D",
         "enemy": "E",
     }
-    targets: ClassVar[Mapping[str, str]] = {
+    targets = {
         "enemies": "how many there are",
         "player_key": "the fewest moves from the player to the key",
         "key_door": "the fewest moves from the key to the door",
@@ -180,11 +177,11 @@ class Zelda(_Maze):
             start, end = (grid.tiles.find(self.tiles[name]) for name in (source, target))
             if verdict.metrics[metric] == MISSING and min(start, end) >= 0:
                 why = ": the door is in the way" if _route(grid, start, end) else ""
-                yield Trouble(
-                    f"The {target} at {grid.naming([end])} cannot be reached from the {source} "
-                    f"at {grid.naming([start])}{why}.",
-                    (end,),
+                to, origin = (
+                    f"{target} at {grid.naming([end])}",
+                    f"{source} at {grid.naming([start])}",
                 )
+                yield Trouble(f"The {to} cannot be reached from the {origin}{why}.", [end])
 
     def play(self, grid: Grid) -> Play | None:
         if (start := grid.tiles.find("P")) < 0:

@@ -1,8 +1,7 @@
 """Sokoban. Moves are in the usual notation: `lurd`, with capitals for pushes."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import ClassVar
 
 from kibitz.games.levels import native
 from kibitz.games.levels.domains.domain import (
@@ -41,7 +40,7 @@ class Pushing(Play):
 
     def step(self, move: str) -> bool:
         way = move.lower()
-        cell = self.grid.beside(self.at, way) if way in "lrud" else None
+        cell = self.ahead(way)
         if cell is None or (tile := self.tile(cell)) == "#":
             return False
         if tile in CRATES:
@@ -81,7 +80,7 @@ class Sokoban(Domain):
         "It is valid with one player, as many goals as crates, and a way to push every crate "
         "onto a goal."
     )
-    tiles: ClassVar[Mapping[str, str]] = {
+    tiles = {
         "wall": "#",
         "floor": "-",
         "player": "@",
@@ -90,7 +89,7 @@ class Sokoban(Domain):
         "crate_on_goal": "*",
         "player_on_goal": "+",
     }
-    targets: ClassVar[Mapping[str, str]] = {
+    targets = {
         "crates": "how many there are",
         "min_pushes": "the fewest pushes that solve it",
     }
@@ -101,12 +100,9 @@ class Sokoban(Domain):
         solved: bool | None = False
         moves, states = "", 0
         if not flaw:
+            start = grid.find(PLAYERS)[0]
             solved, moves, states = native.sokoban(
-                grid.tiles.encode(),
-                grid.width,
-                grid.find(PLAYERS)[0],
-                effort.states,
-                effort.seconds,
+                grid.tiles.encode(), grid.width, start, effort.states, effort.seconds
             )
         metrics: Metrics = {
             "solvable": solved,
@@ -119,17 +115,14 @@ class Sokoban(Domain):
         return Verdict(solved, metrics, moves if solved else "", flaw, states)
 
     def troubles(self, grid: Grid, verdict: Verdict) -> Iterator[Trouble]:
-        found = [*self._faults(grid)]
+        faults = [*self._faults(grid)]
+        yield from faults
         if verdict.valid is None:
-            found.append(gave_up(verdict))
-        astray = grid.find("$")
-        yield from found or [
-            Trouble(
-                f"No order of pushes solves it: the crates at {grid.naming(astray)} block each "
-                "other or the player.",
-                tuple(astray),
-            )
-        ]
+            yield gave_up(verdict)
+        elif not faults:
+            crates = grid.find("$")
+            why = f"the crates at {grid.naming(crates)} block each other or the player"
+            yield Trouble(f"No order of pushes solves it: {why}.", crates)
 
     def _faults(self, grid: Grid) -> Iterator[Trouble]:
         yield from miscounted(grid, PLAYERS, "player")
@@ -139,11 +132,11 @@ class Sokoban(Domain):
             yield Trouble("It has no crate.")
         if grid.find(GOALS) and (stuck := stuck_crates(grid)):
             words = f"No pushing can bring the crate at {grid.naming(stuck)} to a goal."
-            yield Trouble(words, tuple(stuck))
+            yield Trouble(words, stuck)
         for player in grid.find(PLAYERS)[:1]:
             room = next(set(cells) for cells in regions(grid) if player in cells)
             if apart := [cell for cell in grid.find("$.") if cell not in room]:
-                yield Trouble(f"Walls keep the player from {grid.naming(apart)}.", tuple(apart))
+                yield Trouble(f"Walls keep the player from {grid.naming(apart)}.", apart)
 
     def play(self, grid: Grid) -> Play | None:
         return next((Pushing(grid, cell) for cell in grid.find(PLAYERS)), None)

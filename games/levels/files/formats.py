@@ -37,7 +37,7 @@ def read_levels(text: str, domain: Domain, origin: str) -> list[Level]:
             if line and line[0] != ";" and share_of(line, tiles) < 1:
                 raise unknown_tile(number, line, tiles, domain)
     except BadLine as fault:
-        raise fault.of_file(origin) from None
+        raise BadGame("Bad level file", f"{origin}, {fault}") from None
     raise BadGame("Bad level file", f"{origin} holds no level.")
 
 

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 from kibitz.core.errors import Failure
-from kibitz.games.errors import BadGame
 from kibitz.games.levels.domains.domain import Domain
 from kibitz.games.levels.grid import Grid
 
@@ -19,9 +18,6 @@ class Level:
 class BadLine(Failure):
     def __init__(self, number: int, cause: str, column: int = 0) -> None:
         super().__init__(f"line {number}{f', column {column}' * bool(column)}: {cause}")
-
-    def of_file(self, origin: str) -> BadGame:
-        return BadGame("Bad level file", f"{origin}, {self}")
 
 
 def unknown_tile(number: int, line: str, allowed: str, domain: Domain) -> BadLine:

@@ -73,13 +73,10 @@ def grid_of(rows: Sequence[tuple[int, str]], domain: Domain) -> Grid:
     width = max(map(len, texts)) - margin
     texts = [row[margin:].ljust(width).translate(_SPELLINGS) for row in texts]
     rim = texts[0] + texts[-1] + "".join(row[0] + row[-1] for row in texts)
-    if not domain.fits(width, len(texts)) and domain.fits(width - 2, len(texts) - 2):
+    is_walled = not rim.strip("#") and min(width, len(texts)) >= 3
+    if is_walled and not domain.fits(width, len(texts)) and domain.fits(width - 2, len(texts) - 2):
         # The wall that writing puts round an open level of the largest size.
-        texts = (
-            texts
-            if rim.strip("#") or min(width, len(texts)) < 3
-            else [row[1:-1] for row in texts[1:-1]]
-        )
+        texts = [row[1:-1] for row in texts[1:-1]]
     check_size(rows[0][0], domain, len(texts[0]), len(texts))
     return Grid.of(texts)
 

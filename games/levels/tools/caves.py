@@ -75,8 +75,7 @@ def maze(width: int, height: int, dice: Random) -> Space:
         x, y = path[-1]
         space[y, x] = True
         ahead = [(x + 2 * dx, y + 2 * dy) for dx, dy in _WAYS]
-        if ahead := [(a, b) for a, b in ahead if 0 <= a < width and 0 <= b < height]:
-            ahead = [(a, b) for a, b in ahead if not space[b, a]]
+        ahead = [(a, b) for a, b in ahead if 0 <= a < width and 0 <= b < height and not space[b, a]]
         if ahead:
             path.append(dice.choice(ahead))
             space[(y + path[-1][1]) // 2, (x + path[-1][0]) // 2] = True

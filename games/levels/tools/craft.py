@@ -37,13 +37,9 @@ class Craft:
     def furnish(self, sketch: Sketch, space: Space) -> None:
         """Turn what a generator has carved into tiles."""
         domain, grid = sketch.domain, sketch.grid
-        sketch.put(
-            {
-                cell: domain.floor if is_open else domain.wall
-                for cell, is_open in zip(grid.cells_in(sketch.box), space.flat, strict=True)
-                if grid.tiles[cell] not in self.pieces
-            }
-        )
+        tiles = [domain.floor if is_open else domain.wall for is_open in space.flat]
+        carved = zip(grid.cells_in(sketch.box), tiles, strict=True)
+        sketch.put({cell: tile for cell, tile in carved if grid.tiles[cell] not in self.pieces})
 
     def platforms(self, sketch: Sketch) -> None:
         """A generator, for the domains that are seen from the side."""

@@ -27,16 +27,11 @@ def strokes(call: Call, domain: Domain, grid: Grid) -> dict[int, str]:
 
 def drawn(call: Call, domain: Domain, grid: Grid, locked: Collection[int]) -> Grid:
     """To place the player, or anything else that a level has one of, is to move it."""
-    changes = {
-        cell: tile for cell, tile in strokes(call, domain, grid).items() if cell not in locked
-    }
+    changes = {c: tile for c, tile in strokes(call, domain, grid).items() if c not in locked}
     if call.tool in ("place", "paint") and changes:
         cell, tile = [*changes.items()][-1]
         if tile in domain.single:
             twins = grid.find(PLAYERS if domain.name == "sokoban" else tile)
-            changes = {
-                twin: BARE.get(grid.tiles[twin], domain.floor)
-                for twin in twins
-                if twin not in locked
-            } | {cell: tile}
+            changes = {c: BARE.get(grid.tiles[c], domain.floor) for c in twins if c not in locked}
+            changes[cell] = tile
     return grid.changed(changes)

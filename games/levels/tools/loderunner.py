@@ -21,6 +21,12 @@ def _has_footing(grid: Grid, cell: int) -> bool:
     return grid.tiles[cell + grid.width : cell + grid.width + 1] in ("", "b", "B", "#")
 
 
+def _is_between(grid: Grid, cell: int, tiles: str) -> bool:
+    """Whether it has one of these, or the level's edge, to its left and to its right."""
+    sides = (grid.beside(cell, way) for way in "lr")
+    return all(side is None or grid.tiles[side] in tiles for side in sides)
+
+
 def _standing_room(sketch: Sketch, among: Sequence[int] | None = None) -> list[int]:
     cells = sketch.holding(".") if among is None else among
     return sketch.spot(".", [cell for cell in cells if _has_footing(sketch.grid, cell)])
@@ -45,6 +51,7 @@ def _rope(sketch: Sketch, most: int) -> Changes:
     """Out over a drop, from where the player can be."""
     grid, way = sketch.grid, sketch.dice.choice("lr")
     changes: Changes = {}
+    most = min(most, _LONGEST_ROPE)
     for start in _standing_room(sketch) if sketch.dice.random() < 0.6 else sketch.spot("#-"):
         cell = grid.beside(start, way)
         while cell is not None and len(changes) < most and grid.tiles[cell] == ".":
@@ -63,8 +70,7 @@ def _without_a_run(sketch: Sketch, tile: str, most: int) -> Changes:
         while (end := grid.beside(cell, back)) is not None and grid.tiles[end] == tile:
             cell = end
         while cell is not None and len(changes) < most and grid.tiles[cell] == tile:
-            sides = [grid.beside(cell, way) for way in "lr"]
-            in_floor = tile == "#" and all(c is None or grid.tiles[c] in "bB" for c in sides)
+            in_floor = tile == "#" and _is_between(grid, cell, "bB")
             changes[cell], cell = "b" if in_floor else ".", grid.beside(cell, on)
     return changes
 
@@ -76,31 +82,19 @@ class LodeRunnerCraft(Craft):
         """Shafts get ladders."""
         super().furnish(sketch, space)
         grid = sketch.grid
-        sketch.put(
-            {
-                cell: "#"
-                for cell in sketch.holding(".")
-                if all(
-                    c is None or grid.tiles[c] == "b" for c in (grid.beside(cell, w) for w in "lr")
-                )
-            }
-        )
-        rungs = sketch.grid.find("#")
-        for rung in reversed(rungs):
+        sketch.fill([cell for cell in sketch.holding(".") if _is_between(grid, cell, "b")], "#")
+        for rung in reversed(sketch.grid.find("#")):
             while (rung := rung + grid.width) in sketch.free and sketch.grid.tiles[rung] == ".":
                 sketch.put({rung: "#"})
 
     def platforms(self, sketch: Sketch) -> None:
         """Floors with gaps, and ladders between them."""
         grid, box, dice = sketch.grid, sketch.box, sketch.dice
-        sketch.put(dict.fromkeys(sketch.holding("bB#-"), "."))
-        floors = range(box.bottom, box.top, -_STOREY)
-        for y in floors:
+        sketch.fill(sketch.holding("bB#-"), ".")
+        for y in range(box.bottom, box.top, -_STOREY):
             x = box.left + (dice.randint(0, 2) if y < box.bottom else 0)
             while x <= box.right:
-                end = (
-                    box.right + 1 if y == box.bottom else min(x + dice.randint(4, 9), box.right + 1)
-                )
+                end = min(x + (dice.randint(4, 9) if y < box.bottom else box.width), box.right + 1)
                 cells = [y * grid.width + column for column in range(x, end)]
                 sketch.put({cell: "b" for cell in cells if grid.tiles[cell] not in self.pieces})
                 rung = dice.choice(cells)
@@ -115,7 +109,7 @@ class LodeRunnerCraft(Craft):
         keep_only(sketch, "M", 1)
         for piece in "MG":
             if piece not in sketch.grid.tiles:
-                sketch.put(dict.fromkeys(_standing_room(sketch) or sketch.spot(".b#-"), piece))
+                sketch.fill(_standing_room(sketch) or sketch.spot(".b#-"), piece)
         for _ in range(_MOST_MENDS):
             grid = sketch.grid
             if grid.tiles.count("M") != 1 or sketch.domain.measure(grid, self.effort).valid:
@@ -158,11 +152,7 @@ class LodeRunnerCraft(Craft):
         if lack < 0:
             return _without_a_run(sketch, "#" if name == "ladders" else "-", most)
         if lack > 0:
-            return (
-                _ladder(sketch, most)
-                if name == "ladders"
-                else _rope(sketch, min(most, _LONGEST_ROPE))
-            )
+            return (_ladder if name == "ladders" else _rope)(sketch, most)
         # Moving gold, or the player, can free a ladder that is needed now.
         for old in sketch.spot("GM"):
             return {old: "."} | dict.fromkeys(_standing_room(sketch), sketch.grid.tiles[old])

@@ -15,11 +15,7 @@ _GROUND, _OVERHEAD, _SAFE_START, _PIPE = 2, 4, 12, "<>[]"
 
 def _column(grid: Grid, x: int) -> range:
     """From the bottom up."""
-    return (
-        range((grid.height - 1) * grid.width + x, -1, -grid.width)
-        if 0 <= x < grid.width
-        else range(0)
-    )
+    return range(x, len(grid.tiles), grid.width)[::-1] if 0 <= x < grid.width else range(0)
 
 
 def _height(grid: Grid, x: int) -> int:
@@ -27,13 +23,14 @@ def _height(grid: Grid, x: int) -> int:
     return next((n for n, c in enumerate(_column(grid, x)) if grid.tiles[c] in OPEN), grid.height)
 
 
-def _levelled(grid: Grid, x: int, height: int) -> Changes:
-    """Of a pipe, both halves go."""
+def _levelled(grid: Grid, left: int, height: int, width: int = 1) -> Changes:
+    """Ground of that height in so many columns. Of a pipe, both halves go."""
     changes: Changes = {}
-    foot = next((grid.tiles[c] for c in _column(grid, x) if grid.tiles[c] in _PIPE), "")
-    for each in (x, x + 1 if foot in ("<", "[") else x - 1) if foot else (x,):
-        top = max(height, _height(grid, each))
-        changes |= {c: "X" if n < height else "-" for n, c in enumerate(_column(grid, each)[:top])}
+    for x in range(left, left + width):
+        foot = next((grid.tiles[c] for c in _column(grid, x) if grid.tiles[c] in _PIPE), "")
+        for each in (x, x + 1 if foot in ("<", "[") else x - 1) if foot else (x,):
+            cells = _column(grid, each)[: max(height, _height(grid, each))]
+            changes |= {cell: "X" if n < height else "-" for n, cell in enumerate(cells)}
     return changes
 
 
@@ -47,8 +44,7 @@ def _ground_near(grid: Grid, x: int) -> int:
 
 
 def _pit(sketch: Sketch, x: int) -> Changes:
-    columns = range(x, min(x + sketch.dice.randint(2, 4), sketch.grid.width - 2))
-    return {c: tile for each in columns for c, tile in _levelled(sketch.grid, each, 0).items()}
+    return _levelled(sketch.grid, x, 0, min(sketch.dice.randint(2, 4), sketch.grid.width - 2 - x))
 
 
 def _pipe(sketch: Sketch, x: int) -> Changes:
@@ -69,8 +65,7 @@ def _pipe(sketch: Sketch, x: int) -> Changes:
 def _step(sketch: Sketch, x: int) -> Changes:
     grid, dice = sketch.grid, sketch.dice
     height = min(max(_ground_near(grid, x) + dice.choice((-2, -1, 1, 2, 3, 4)), 1), grid.height - 2)
-    columns = range(x, x + dice.randint(1, 5))
-    return {c: tile for each in columns for c, tile in _levelled(grid, each, height).items()}
+    return _levelled(grid, x, height, dice.randint(1, 5))
 
 
 def _cliff(sketch: Sketch, x: int) -> Changes:
@@ -87,26 +82,20 @@ def _low_roof(sketch: Sketch, x: int) -> Changes:
     """A wall from the sky down, to pass under, or its removal."""
     grid = sketch.grid
     cells = _column(grid, x)[_ground_near(grid, x) + sketch.dice.randint(2, 4) :]
-    old, new = ("S", "-") if cells and grid.tiles[cells[-1]] == "S" else ("-", "S")
-    return {
-        cell: new for cell in (_column(grid, x) if old == "S" else cells) if grid.tiles[cell] == old
-    }
+    if cells and grid.tiles[cells[-1]] == "S":
+        return {cell: "-" for cell in _column(grid, x) if grid.tiles[cell] == "S"}
+    return {cell: "S" for cell in cells if grid.tiles[cell] == "-"}
 
 
 def _flat(sketch: Sketch, x: int) -> Changes:
-    grid, height = sketch.grid, _ground_near(sketch.grid, x)
-    columns = range(x, x + sketch.dice.randint(1, 6))
-    return {c: tile for each in columns for c, tile in _levelled(grid, each, height).items()}
+    return _levelled(sketch.grid, x, _ground_near(sketch.grid, x), sketch.dice.randint(1, 6))
 
 
 def _blocks(sketch: Sketch, x: int) -> Changes:
     """A row overhead, or its removal."""
     grid, n = sketch.grid, _ground_near(sketch.grid, x) + _OVERHEAD - 1
-    row = [
-        c
-        for each in range(x, x + sketch.dice.randint(1, 4))
-        for c in _column(grid, each)[n : n + 1]
-    ]
+    columns = range(x, x + sketch.dice.randint(1, 4))
+    row = [cell for each in columns for cell in _column(grid, each)[n : n + 1]]
     if gone := [cell for cell in row if grid.tiles[cell] in "S?Q"]:
         return dict.fromkeys(gone, "-")
     return {cell: sketch.dice.choice("SS?") for cell in row if grid.tiles[cell] == "-"}
@@ -163,7 +152,7 @@ class MarioCraft(Craft):
                 if y + 1 < grid.height and grid.tiles[under := cells[-1] + grid.width] in OPEN:
                     on_ground = y + 1 >= grid.height - _GROUND
                     below = range(under, len(grid.tiles), grid.width) if on_ground else [under]
-                    sketch.put(dict.fromkeys(below, "X" if on_ground else "S"))
+                    sketch.fill(below, "X" if on_ground else "S")
 
     def nudge(self, sketch: Sketch, leads: Leads) -> Changes:
         dice, box = sketch.dice, sketch.box

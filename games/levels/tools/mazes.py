@@ -14,7 +14,7 @@ def join_regions(sketch: Sketch) -> None:
     """Digs from the largest to the others. Bare floor that no tunnel can reach is filled in."""
     floor = sketch.domain.floor
     if not sketch.grid.tiles.strip("#"):
-        sketch.put(dict.fromkeys(sketch.any_of(sketch.inner), floor))
+        sketch.fill(sketch.any_of(sketch.inner), floor)
     grid = sketch.grid
     main, *others = regions(grid) or [[]]
     if not others:
@@ -28,12 +28,12 @@ def join_regions(sketch: Sketch) -> None:
     sketch.put({cell: floor for way in ways for cell in way if grid.tiles[cell] == "#"})
     for cells in regions(sketch.grid)[1:]:
         if sketch.may(cells) and all(grid.tiles[cell] == floor for cell in cells):
-            sketch.put(dict.fromkeys(cells, "#"))
+            sketch.fill(cells, "#")
 
 
 def keep_only(sketch: Sketch, tile: str, count: int) -> None:
     spare = max(0, sketch.grid.tiles.count(tile) - count)
-    sketch.put(dict.fromkeys(sketch.holding(tile)[:spare], sketch.domain.floor))
+    sketch.fill(sketch.holding(tile)[:spare], sketch.domain.floor)
 
 
 def _far_from(sketch: Sketch, others: Sequence[int], cells: Sequence[int]) -> list[int]:
@@ -55,9 +55,7 @@ def reshape(sketch: Sketch, leads: Leads, among: Sequence[int]) -> Changes:
     if roll < 0.3:
         # In solid rock, only a wall beside the floor is any use. At the path's end it adds to it.
         ends = [*leads.trail[:1], *leads.trail[-1:]] if roll < 0.08 else leads.trail
-        near = [
-            cell for each in sketch.any_of(ends) for cell in grid.around(each) if may_open(cell)
-        ]
+        near = [c for end in sketch.any_of(ends) for c in grid.around(end) if may_open(c)]
         return dict.fromkeys(sketch.spot("#", near) or sketch.spot("#", among), floor)
     changes = dict.fromkeys(sketch.spot(floor, leads.trail if dice.random() < 0.7 else among), "#")
     if changes and roll < 0.75:
@@ -87,7 +85,7 @@ class DoorCraft(Craft):
         keep_only(sketch, "D", 2)
         for _ in range(2 - sketch.grid.tiles.count("D")):
             border = [cell for cell in sketch.holding(".#") if on_border(cell)]
-            sketch.put(dict.fromkeys(_far_from(sketch, sketch.grid.find("D"), border), "D"))
+            sketch.fill(_far_from(sketch, sketch.grid.find("D"), border), "D")
         join_regions(sketch)
 
     def nudge(self, sketch: Sketch, leads: Leads) -> Changes:
@@ -107,7 +105,7 @@ class ZeldaCraft(Craft):
             keep_only(sketch, piece, 1)
             if piece not in sketch.grid.tiles:
                 cells = sketch.holding(".") or sketch.holding("#E")
-                sketch.put(dict.fromkeys(_far_from(sketch, sketch.grid.find("PKD"), cells), piece))
+                sketch.fill(_far_from(sketch, sketch.grid.find("PKD"), cells), piece)
         join_regions(sketch)
         metrics = sketch.domain.measure(sketch.grid, self.effort).metrics
         if metrics["player_key"] == -1 and metrics["key_door"] != -1:  # The door is in the way.

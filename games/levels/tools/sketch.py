@@ -26,6 +26,9 @@ class Sketch:
         """As many of them as it may."""
         self.grid = self.grid.changed({c: tile for c, tile in changes.items() if c in self.free})
 
+    def fill(self, cells: Iterable[int], tile: str) -> None:
+        self.put(dict.fromkeys(cells, tile))
+
     def may(self, cells: Iterable[int]) -> bool:
         return self.free.issuperset(cells)
 

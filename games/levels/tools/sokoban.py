@@ -57,16 +57,15 @@ class SokobanCraft(Craft):
 
     def spares(self, grid: Grid) -> set[int]:
         """The floor outside a ragged level, and the walls that keep it out."""
+        if not grid.find(PLAYERS):
+            return set()
         outside = [
             cell
             for cells in regions(grid)
             if all(grid.tiles[each] == "-" for each in cells) and any(map(grid.is_on_border, cells))
             for cell in cells
         ]
-        has_inside = bool(grid.find(PLAYERS))
-        return (
-            {*outside, *(c for cell in outside for c in grid.around(cell))} if has_inside else set()
-        )
+        return {*outside, *(each for cell in outside for each in grid.around(cell))}
 
     def furnish(self, sketch: Sketch, space: Space) -> None:
         cells = sketch.grid.cells_in(sketch.box)
@@ -78,7 +77,7 @@ class SokobanCraft(Craft):
         spare = len(sketch.grid.find(PLAYERS)) - 1
         sketch.put(_turned(sketch, sketch.holding(PLAYERS)[: max(spare, 0)], BARE))
         if spare < 0:
-            sketch.put(dict.fromkeys(sketch.spot("-") or sketch.spot("#", sketch.inner), "@"))
+            sketch.fill(sketch.spot("-") or sketch.spot("#", sketch.inner), "@")
             join_regions(sketch)
         while not self._is_valid(sketch, {}) and (changes := self._simpler(sketch)):
             sketch.put(changes)
@@ -87,12 +86,8 @@ class SokobanCraft(Craft):
                 sketch.put(pair)
                 return
             if sketch.dice.random() < 0.1:  # It may be too cramped for any push.
-                near = [
-                    each for cell in sketch.grid.find("-@") for each in sketch.grid.around(cell)
-                ]
-                sketch.put(
-                    dict.fromkeys(sketch.spot("#", [c for c in near if c in sketch.inner]), "-")
-                )
+                near = [c for cell in sketch.grid.find("-@") for c in sketch.grid.around(cell)]
+                sketch.fill(sketch.spot("#", [c for c in near if c in sketch.inner]), "-")
 
     def _is_valid(self, sketch: Sketch, changes: Changes) -> bool:
         return bool(sketch.domain.measure(sketch.grid.changed(changes), self.effort).valid)
@@ -114,7 +109,6 @@ class SokobanCraft(Craft):
         tiles, leave, enter = dice.choice(_PIECES)
         for old in sketch.any_of(sketch.holding(tiles)):
             among = sketch.grid.around(old) if dice.random() < 0.5 else sketch.inner
-            return _turned(sketch, [old], leave) | _turned(
-                sketch, sketch.spot("".join(enter), among), enter
-            )
+            new = sketch.spot("".join(enter), among)
+            return _turned(sketch, [old], leave) | _turned(sketch, new, enter)
         return {}

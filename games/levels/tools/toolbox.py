@@ -67,14 +67,11 @@ class Edit:
             self.notes.append(f"Every tile in {box} is locked, or was made for the brief.")
         elif call.tool == "search":
             search(sketch, craft, self.commission, self.is_affordable)
-            self.notes += [f"The search found nothing better in {box}."] * (
-                sketch.grid == self.grid
-            )
+            if sketch.grid == self.grid:
+                self.notes.append(f"The search found nothing better in {box}.")
         elif call.tool == "connect":
-            if (
-                not domain.measure(self.grid, craft.effort).valid
-                and not domain.evaluate(self.grid).valid
-            ):
+            grid = self.grid
+            if not (domain.measure(grid, craft.effort).valid or domain.evaluate(grid).valid):
                 craft.connect(sketch)
         elif call.tool == "platforms":
             craft.platforms(sketch)

@@ -81,7 +81,7 @@ class TestMazes:
         verdict = judged("binary", "...#. ...#. ####.")
         assert (verdict.valid, verdict.metrics) == (False, {"regions": 2, "path": 3})
         assert said(verdict) == "A region of 3 tiles is cut off, at 4,0 to 4,2."
-        assert verdict.troubles[0].cells == (4, 9, 14)
+        assert verdict.troubles[0].cells == [4, 9, 14]
 
     def test_solid_wall_is_no_level(self):
         assert judged("binary", "## ##").metrics == {"regions": 0, "path": 0}

@@ -6,9 +6,9 @@ from random import Random
 from kibitz.games.levels.commission import ANNEALING, Commission
 from kibitz.games.levels.domains.domain import Verdict
 
-FIRST_HEAT, COOLING = 0.15, 0.9
+FIRST_TEMPERATURE, COOLING = 0.15, 0.9
 """At step n, annealing keeps a level whose loss is higher by d with a chance of
-exp(-d / (FIRST_HEAT * COOLING ** n))."""
+exp(-d / (FIRST_TEMPERATURE * COOLING ** n))."""
 
 
 def _suits_the_brief(commission: Commission, old: Verdict, new: Verdict) -> str:
@@ -23,7 +23,7 @@ def _suits_the_brief(commission: Commission, old: Verdict, new: Verdict) -> str:
 
 
 def judge(
-    commission: Commission, old: Verdict, new: Verdict, step: int, dice: Random, *, for_brief: bool
+    commission: Commission, old: Verdict, new: Verdict, step: int, rng: Random, *, for_brief: bool
 ) -> tuple[bool, str]:
     """Whether it is kept, and why."""
     rise = commission.loss(new) - commission.loss(old)
@@ -35,8 +35,8 @@ def judge(
         return True, nearer if new.valid else "it is nearer to valid"
     if rise == 0:
         return True, "it does no harm"
-    heat = FIRST_HEAT * COOLING ** min(step, 1000)
-    if commission.acceptance == ANNEALING and dice.random() < math.exp(-rise / heat):
+    temperature = FIRST_TEMPERATURE * COOLING ** min(step, 1000)
+    if commission.acceptance == ANNEALING and rng.random() < math.exp(-rise / temperature):
         return True, "annealing takes a chance on it, though it is worse"
     if new.valid:
         return False, "it is further from the targets"

@@ -75,13 +75,13 @@ class Commission(msgspec.Struct, frozen=True):
                     f"No {width}x{height} {domain.name} level has {name}={target}. "
                     f"It must be from {least} to {most:,}.",
                 )
-        for is_sound, cause in (
+        for is_valid, cause in (
             (len(self.brief) <= LONGEST_BRIEF, f"A brief has {LONGEST_BRIEF} characters at most."),
             (0 <= self.tolerance <= 100, "The tolerance is in per cent, from 0 to 100."),
             (self.acceptance in ACCEPTANCES, f"Acceptance is {' or '.join(ACCEPTANCES)}."),
             (1 <= self.steps <= MOST_STEPS, f"The steps are from 1 to {MOST_STEPS:,}."),
         ):
-            if not is_sound:
+            if not is_valid:
                 raise BadGame("Bad terms for the design", cause)
         return self
 

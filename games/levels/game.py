@@ -94,16 +94,16 @@ class Workshop:
         return call
 
     def act(self, actions: Sequence[Action]) -> Observation:
-        dice, session = Random(f"{self._seed}:{self._session.turn}"), self._session.next_turn()
+        rng, session = Random(f"{self._seed}:{self._session.turn}"), self._session.next_turn()
         try:
             if all(action.kind == TYPED for action in actions):
-                run_commands(session, "; ".join(action.text for action in actions), dice)
+                run_commands(session, "; ".join(action.text for action in actions), rng)
             elif len(actions) > MOST_CALLS:
                 raise BadCall(f"an edit has {MOST_CALLS} calls at most.")
             else:
                 calls = [self.check(action.text) for action in actions]
                 for_brief = any(action.args.get(FOR_BRIEF) for action in actions)
-                session.step(calls, dice, for_brief=for_brief)
+                session.step(calls, rng, for_brief=for_brief)
         except (BadCall, BadGame) as fault:
             return replace(self.observe(), text=f"Refused: {fault.message}", refused=True)
         self._session = session

@@ -14,7 +14,7 @@ from kibitz.games.levels.commission import (
 from kibitz.games.levels.grid import Grid
 from kibitz.games.levels.session import Session
 from kibitz.games.levels.sheet import SET, Sheet
-from kibitz.games.levels.tools.toolbox import Edit
+from kibitz.games.levels.tools.edit import Edit
 from kibitz.games.levels.wording import sentences, standing, tiles_in_words, troubles_in_words
 
 _TERMS = ("target", "brief", "tolerance", "accept", "changes")
@@ -35,19 +35,19 @@ def _split_commands(line: str) -> list[str]:
     return commands
 
 
-def run_commands(session: Session, line: str, dice: Random) -> None:
+def run_commands(session: Session, line: str, rng: Random) -> None:
     sheet, said, edited, fate = session.sheet, [], set[int](), SET
     if not (commands := _split_commands(line)):
         raise BadCall("there is no command. Try: place 3 4 wall")
     for command in commands:
         sheet.fate, sheet.edited = SET, []
-        said.append(_run(session, command, dice))
+        said.append(_run(session, command, rng))
         edited.update(sheet.edited)
         fate = sheet.fate if sheet.edited else fate
     sheet.says, sheet.edited, sheet.fate = sentences(*said), sorted(edited), fate
 
 
-def _run(session: Session, command: str, dice: Random) -> str:
+def _run(session: Session, command: str, rng: Random) -> str:
     """Returns the answer, as the functions below do."""
     verb, sheet, grid = _verb(command), session.sheet, session.sheet.draft.grid
     if verb in _TERMS:
@@ -64,7 +64,7 @@ def _run(session: Session, command: str, dice: Random) -> str:
         return "Passed."
     if call.tool in ("lock", "unlock"):
         return _lock(sheet, call)
-    edit = Edit(sheet.commission, grid, {*sheet.locked}, {*sheet.draft.spared}, dice)
+    edit = Edit(sheet.commission, grid, {*sheet.locked}, {*sheet.draft.spared}, rng)
     edit.make([call])
     return sentences(_change(session, edit.grid), *edit.notes)
 

@@ -11,7 +11,7 @@ from kibitz.games.levels.calls import Call
 from kibitz.games.levels.commission import Commission
 from kibitz.games.levels.grid import Grid
 from kibitz.games.levels.sheet import KEPT, REJECTED, Draft, Sheet
-from kibitz.games.levels.tools.toolbox import Edit
+from kibitz.games.levels.tools.edit import Edit
 from kibitz.games.levels.wording import sentences, standing, tiles_in_words, troubles_in_words
 
 _SCORES_KEPT, _UNDOS_KEPT = 120, 50
@@ -65,7 +65,7 @@ class Session(msgspec.Struct):
         sheet.draft, sheet.fate, sheet.edited = draft, KEPT, cells
         sheet.changes = self.changes_in(draft.grid)
 
-    def step(self, calls: Sequence[Call], dice: Random, *, for_brief: bool) -> None:
+    def step(self, calls: Sequence[Call], rng: Random, *, for_brief: bool) -> None:
         """The designer's calls are one edit. After a finished design, a new round begins."""
         sheet, commission = self.sheet, self.sheet.commission
         sheet.step, sheet.stalled = (
@@ -74,7 +74,7 @@ class Session(msgspec.Struct):
         sheet.finished, sheet.fate, sheet.edited = False, REJECTED, []
         finishing = any(call.tool == "finish" for call in calls)
         if edits := [call for call in calls if call.tool not in ("finish", "pass")]:
-            self.record_score(self._try_edit(edits, dice, for_brief and bool(commission.brief)))
+            self.record_score(self._try_edit(edits, rng, for_brief and bool(commission.brief)))
         else:
             sheet.says = "" if finishing else "The level stands."
             self.record_score(sheet.draft)
@@ -98,7 +98,7 @@ class Session(msgspec.Struct):
         sheet.best, sheet.finished = None, True
         sheet.says = sentences(sheet.says, f"Finished{back}. {how}.")
 
-    def _try_edit(self, calls: Sequence[Call], dice: Random, for_brief: bool) -> Draft:
+    def _try_edit(self, calls: Sequence[Call], rng: Random, for_brief: bool) -> Draft:
         """Returns the level that it would give, kept or not."""
         sheet, commission, old = self.sheet, self.sheet.commission, self.sheet.draft
         budget, spared = commission.changes, {*old.spared}
@@ -106,15 +106,15 @@ class Session(msgspec.Struct):
         def is_affordable(grid: Grid) -> bool:
             return budget is None or self.changes_in(grid) <= max(budget, sheet.changes)
 
-        edit = Edit(commission, old.grid, {*sheet.locked}, spared, dice, for_brief, is_affordable)
+        edit = Edit(commission, old.grid, {*sheet.locked}, spared, rng, for_brief, is_affordable)
         edit.make(calls)
         cells = sheet.edited = old.grid.differences(edit.grid)
         if not cells:
             sheet.says = sentences("Rejected: it changes nothing.", *edit.notes)
             return old
-        new = self.evaluate(edit.grid, spared | edit.aimed_at if for_brief else spared - {*cells})
+        new = self.evaluate(edit.grid, spared | edit.targeted if for_brief else spared - {*cells})
         keep, why = judge(
-            commission, old.verdict, new.verdict, sheet.step, dice, for_brief=for_brief
+            commission, old.verdict, new.verdict, sheet.step, rng, for_brief=for_brief
         )
         if not is_affordable(edit.grid):
             changed = tiles_in_words(self.changes_in(edit.grid))

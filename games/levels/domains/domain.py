@@ -140,7 +140,7 @@ class Domain:
         return ", or ".join(f"{width}x{height}" for width, height in self.largest)
 
 
-def miscounted(grid: Grid, tiles: str, name: str, wanted: int = 1) -> Iterator[Trouble]:
+def check_count(grid: Grid, tiles: str, name: str, wanted: int = 1) -> Iterator[Trouble]:
     cells = grid.find(tiles)
     if len(cells) != wanted:
         have = f"{len(cells)}, at {grid.naming(cells)}" if cells else "none"

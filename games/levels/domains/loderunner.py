@@ -14,8 +14,8 @@ from kibitz.games.levels.domains.domain import (
     Play,
     Trouble,
     Verdict,
+    check_count,
     gave_up,
-    miscounted,
 )
 from kibitz.games.levels.grid import Grid
 
@@ -26,7 +26,7 @@ _COUNTED = {"gold": "G", "enemies": "E", "ladders": "#", "ropes": "-", "players"
 
 
 @dataclass
-class Running(Play):
+class LodeRunnerPlay(Play):
     holes: list[int] = field(default_factory=list)
 
     def __post_init__(self) -> None:
@@ -94,7 +94,7 @@ def missed_gold(grid: Grid, effort: Effort) -> list[int]:
 
 
 @dataclass(frozen=True)
-class _Run(Verdict):
+class _LodeRunnerVerdict(Verdict):
     missed: bytes = b""
     """For each cell: 1 for gold out of reach, 2 for gold that costs the way to other gold."""
 
@@ -130,26 +130,30 @@ class LodeRunner(Domain):
         metrics: Metrics = {"solvable": False, "reachable_gold": 0, **counts}
         if lacks := (counts["players"] != 1) + (not counts["gold"]):
             flaw = 300 * lacks if grid.tiles.strip(".") else NOTHING_YET
-            return _Run(False, metrics, flaw=flaw)
+            return _LodeRunnerVerdict(False, metrics, flaw=flaw)
         solved, moves, states, missed = native.runner(
             grid.tiles.encode(), grid.width, grid.tiles.find("M"), effort.states, effort.seconds
         )
         metrics |= {"solvable": solved, "reachable_gold": counts["gold"] - missed.count(1)}
         flaw = missed.count(1) + (not solved)
-        return _Run(solved, metrics, moves if solved else "", flaw, states, missed=missed)
+        return _LodeRunnerVerdict(
+            solved, metrics, moves if solved else "", flaw, states, missed=missed
+        )
 
     def troubles(self, grid: Grid, verdict: Verdict) -> Iterator[Trouble]:
-        assert isinstance(verdict, _Run)
-        yield from miscounted(grid, "M", "player")
+        assert isinstance(verdict, _LodeRunnerVerdict)
+        yield from check_count(grid, "M", "player")
         if "G" not in grid.tiles:
             yield Trouble("It has no gold.")
-        lost, rivals = ([c for c, why in enumerate(verdict.missed) if why == n] for n in (1, 2))
+        lost, exclusive = ([c for c, why in enumerate(verdict.missed) if why == n] for n in (1, 2))
         if lost:
             how = "has not been reached" if verdict.valid is None else "cannot be reached"
             yield Trouble(f"The gold at {grid.naming(lost)} {how}.", lost)
-        elif rivals:
-            words = f"Of the gold at {grid.naming(rivals)}, neither can be reached from the other."
-            yield Trouble(words, rivals)
+        elif exclusive:
+            words = (
+                f"Of the gold at {grid.naming(exclusive)}, neither can be reached from the other."
+            )
+            yield Trouble(words, exclusive)
         elif verdict.missed:
             gold = grid.find("G")
             words = f"Each piece of gold can be reached ({grid.naming(gold)}), but no run was found"
@@ -158,7 +162,7 @@ class LodeRunner(Domain):
             yield gave_up(verdict)
 
     def play(self, grid: Grid) -> Play | None:
-        return next((Running(grid, cell) for cell in grid.find("M")), None)
+        return next((LodeRunnerPlay(grid, cell) for cell in grid.find("M")), None)
 
     def usual_targets(self, width: int, height: int) -> dict[str, int]:
         area = width * height

@@ -14,7 +14,7 @@ from kibitz.games.levels.domains.domain import (
     Play,
     Trouble,
     Verdict,
-    miscounted,
+    check_count,
 )
 from kibitz.games.levels.grid import Grid
 from kibitz.games.levels.regions import count_regions, regions
@@ -124,7 +124,7 @@ class Door(_Maze):
         return Verdict(not flaw, metrics, moves or "", flaw)
 
     def troubles(self, grid: Grid, verdict: Verdict) -> Iterator[Trouble]:
-        yield from miscounted(grid, "D", "doors", 2)
+        yield from check_count(grid, "D", "doors", 2)
         if inside := [door for door in grid.find("D") if not grid.is_on_border(door)]:
             yield Trouble(f"A door is not on the border, at {grid.naming(inside)}.", inside)
         yield from _cut_off(grid)
@@ -171,7 +171,7 @@ class Zelda(_Maze):
 
     def troubles(self, grid: Grid, verdict: Verdict) -> Iterator[Trouble]:
         for name in ("player", "key", "door"):
-            yield from miscounted(grid, self.tiles[name], name)
+            yield from check_count(grid, self.tiles[name], name)
         for metric in ("player_key", "key_door"):
             source, target = metric.split("_")
             start, end = (grid.tiles.find(self.tiles[name]) for name in (source, target))

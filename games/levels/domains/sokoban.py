@@ -14,8 +14,8 @@ from kibitz.games.levels.domains.domain import (
     Play,
     Trouble,
     Verdict,
+    check_count,
     gave_up,
-    miscounted,
 )
 from kibitz.games.levels.grid import Grid
 from kibitz.games.levels.regions import regions
@@ -30,13 +30,13 @@ WITHOUT_GOAL = {tile: bare for bare, tile in WITH_GOAL.items()}
 
 
 @dataclass
-class Pushing(Play):
+class SokobanPlay(Play):
     def __post_init__(self) -> None:
         self.changes[self.at] = BARE[self.grid.tiles[self.at]]
         self.trail.append(self.at)
         self.counts.update(moves=0, pushes=0)
-        self._astray = self.grid.tiles.count("$")
-        self.status = PLAYING if self._astray else WON
+        self._off_goal = self.grid.tiles.count("$")
+        self.status = PLAYING if self._off_goal else WON
 
     def step(self, move: str) -> bool:
         way = move.lower()
@@ -48,12 +48,12 @@ class Pushing(Play):
             if beyond is None or (ground := self.tile(beyond)) not in WITH_CRATE:
                 return False
             self.changes.update({cell: BARE[tile], beyond: WITH_CRATE[ground]})
-            self._astray += (ground == "-") - (tile == "$")
+            self._off_goal += (ground == "-") - (tile == "$")
             self.counts["pushes"] += 1
         self.at = cell
         self.trail.append(cell)
         self.counts["moves"] += 1
-        self.status = PLAYING if self._astray else WON
+        self.status = PLAYING if self._off_goal else WON
         return True
 
 
@@ -125,9 +125,9 @@ class Sokoban(Domain):
             yield Trouble(f"No order of pushes solves it: {why}.", crates)
 
     def _faults(self, grid: Grid) -> Iterator[Trouble]:
-        yield from miscounted(grid, PLAYERS, "player")
+        yield from check_count(grid, PLAYERS, "player")
         if crates := grid.find(CRATES):
-            yield from miscounted(grid, GOALS, "goal" + "s" * (len(crates) > 1), len(crates))
+            yield from check_count(grid, GOALS, "goal" + "s" * (len(crates) > 1), len(crates))
         else:
             yield Trouble("It has no crate.")
         if grid.find(GOALS) and (stuck := stuck_crates(grid)):
@@ -139,7 +139,7 @@ class Sokoban(Domain):
                 yield Trouble(f"Walls keep the player from {grid.naming(apart)}.", apart)
 
     def play(self, grid: Grid) -> Play | None:
-        return next((Pushing(grid, cell) for cell in grid.find(PLAYERS)), None)
+        return next((SokobanPlay(grid, cell) for cell in grid.find(PLAYERS)), None)
 
     def usual_targets(self, width: int, height: int) -> dict[str, int]:
         crates = min(max((width - 2) * (height - 2) // 12, 1), 4)

@@ -76,6 +76,6 @@ def written(levels: Sequence[Level], domain: Domain, form: str) -> bytes:
             raise BadGame("Which level", f"A picture holds one level, and there are {len(levels)}.")
         return picture(levels[0].grid, domain)
     if form == "slc":
-        return slc.written_slc(levels)
+        return slc.write_slc(levels)
     blocks = ("\n".join(_rows(level, at, form)) for at, level in enumerate(levels))
     return ("\n\n".join(blocks) + "\n").encode()

@@ -8,7 +8,7 @@ from kibitz.games.levels.domains.domain import Domain
 from kibitz.games.levels.grid import Grid
 from kibitz.games.levels.looks import floor_colour, looks_of
 
-_SIDE, _FINER = 24, 4
+_SIDE, _OVERSAMPLING = 24, 4
 _PLAYER = ("ellipse 8 2 16 10", "polygon 12 8 19 22 5 22")
 _CRATE = ("line 2 2 22 2 22 22 2 22 2 2 22 22", "line 2 22 22 2")
 _BLOCK = ("line 8 9 9 5 15 5 16 10 12 12 12 15", "ellipse 10 17 14 21")
@@ -42,12 +42,14 @@ _SHAPES = {
 
 def _sprite(name: str, ink: str, paper: str) -> Image.Image:
     """Drawn larger and then shrunk, which smooths its edges."""
-    image = Image.new("RGB", (_SIDE * _FINER,) * 2, paper)
+    image = Image.new("RGB", (_SIDE * _OVERSAMPLING,) * 2, paper)
     pen = ImageDraw.Draw(image)
     for shape, *numbers in map(str.split, _SHAPES.get(name, ())):
-        points = [int(number) * _FINER for number in numbers]
-        getattr(pen, shape)(points, fill=ink, **({"width": 2 * _FINER} if shape == "line" else {}))
-    return image.reduce(_FINER)
+        points = [int(number) * _OVERSAMPLING for number in numbers]
+        getattr(pen, shape)(
+            points, fill=ink, **({"width": 2 * _OVERSAMPLING} if shape == "line" else {})
+        )
+    return image.reduce(_OVERSAMPLING)
 
 
 def picture(grid: Grid, domain: Domain) -> bytes:

@@ -33,7 +33,7 @@ def read_plain(lines: Sequence[str], domain: Domain) -> Iterator[Level]:
                 title = ""
 
 
-def _has_a_rows_marks(line: str, tiles: str) -> bool:
+def _has_tile_symbols(line: str, tiles: str) -> bool:
     has_signs = any(each in tiles and not each.isalnum() for each in line)
     return has_signs and " " not in line.strip() and not _COMMENT.match(line)
 
@@ -41,7 +41,7 @@ def _has_a_rows_marks(line: str, tiles: str) -> bool:
 def _is_text(line: str, tiles: str, width: int) -> bool:
     """A row with a few wrong tiles is no title: it must be reported."""
     line, strange = line.strip(), "".join(" " if each in tiles else each for each in line.strip())
-    if len(line) == width and _has_a_rows_marks(line, tiles):
+    if len(line) == width and _has_tile_symbols(line, tiles):
         return False
     if _COMMENT.match(line) or share_of(line, tiles) <= 0.5:
         return True
@@ -68,7 +68,7 @@ def _split(block: list[Line], tiles: str) -> tuple[list[Line], list[Line], list[
 
     def ends_it(line: str) -> bool:
         looks_like_a_row = len(line.strip()) == width and " " not in line.strip()
-        looks_like_a_row |= _has_a_rows_marks(line, tiles)
+        looks_like_a_row |= _has_tile_symbols(line, tiles)
         return bool(_COMMENT.match(line)) or (_is_text(line, tiles, width) and not looks_like_a_row)
 
     end = next((at for at in range(first + 1, len(block)) if ends_it(block[at][1])), len(block))

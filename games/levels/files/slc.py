@@ -37,7 +37,7 @@ def read_slc(lines: Sequence[str], domain: Domain) -> list[Level]:
     return levels
 
 
-def written_slc(levels: Sequence[Level]) -> bytes:
+def write_slc(levels: Sequence[Level]) -> bytes:
     root = ElementTree.Element("SokobanLevels")
     collection = ElementTree.SubElement(root, "LevelCollection")
     for number, level in enumerate(levels, 1):

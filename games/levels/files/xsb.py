@@ -81,7 +81,7 @@ def grid_of(rows: Sequence[tuple[int, str]], domain: Domain) -> Grid:
     return Grid.of(texts)
 
 
-def _sorted_lines(lines: Sequence[str]) -> Iterator[tuple[int, str, bool]]:
+def _classified_lines(lines: Sequence[str]) -> Iterator[tuple[int, str, bool]]:
     """Each with whether it is a row. A SOK file's long comments may hold anything."""
     in_comment = is_row = False
     ends = [at for at, line in enumerate(lines) if re.match(r"(?i)\s*comment[-_ ]?end", line)]
@@ -93,7 +93,7 @@ def _sorted_lines(lines: Sequence[str]) -> Iterator[tuple[int, str, bool]]:
         yield at + 1, "" if in_comment else line, is_row
 
 
-def _is_a_rule(rows: Sequence[tuple[int, str]]) -> bool:
+def _is_separator(rows: Sequence[tuple[int, str]]) -> bool:
     return len(rows) == 1 and len({*rows[0][1].strip()}) == 1
 
 
@@ -120,10 +120,10 @@ def read_xsb(lines: Sequence[str], domain: Domain) -> list[Level]:
     gaps: list[list[str]] = [[]]
     above: list[str] = []
     named: set[int] = set()
-    for is_level, group in groupby(_sorted_lines(lines), lambda each: each[2]):
+    for is_level, group in groupby(_classified_lines(lines), lambda each: each[2]):
         block = [(number, line) for number, line, _ in group]
         if is_level:
-            if not _is_a_rule(block):
+            if not _is_separator(block):
                 levels.append(Level(grid_of(block, domain), " ".join(above), block[0][0]))
                 gaps.append([])
                 above = []

@@ -1,1 +1,1 @@
-"""The editing tools: by hand, generators, mending, and the local search."""
+"""The editing tools: manual edits, generators, repair, and the local search."""

@@ -8,7 +8,7 @@ from kibitz.games.levels.domains.sokoban import BARE, PLAYERS
 from kibitz.games.levels.grid import Grid, line_between
 
 
-def strokes(call: Call, domain: Domain, grid: Grid) -> dict[int, str]:
+def requested_tiles(call: Call, domain: Domain, grid: Grid) -> dict[int, str]:
     """The tiles that a checked call asks for."""
     if call.tool == "paste":
         left, top = call.points[0]
@@ -27,11 +27,13 @@ def strokes(call: Call, domain: Domain, grid: Grid) -> dict[int, str]:
 
 def drawn(call: Call, domain: Domain, grid: Grid, locked: Collection[int]) -> Grid:
     """To place the player, or anything else that a level has one of, is to move it."""
-    changes = {c: tile for c, tile in strokes(call, domain, grid).items() if c not in locked}
+    changes = {
+        c: tile for c, tile in requested_tiles(call, domain, grid).items() if c not in locked
+    }
     if call.tool in ("place", "paint") and changes:
         cell, tile = [*changes.items()][-1]
         if tile in domain.single:
-            twins = grid.find(PLAYERS if domain.name == "sokoban" else tile)
-            changes = {c: BARE.get(grid.tiles[c], domain.floor) for c in twins if c not in locked}
+            others = grid.find(PLAYERS if domain.name == "sokoban" else tile)
+            changes = {c: BARE.get(grid.tiles[c], domain.floor) for c in others if c not in locked}
             changes[cell] = tile
     return grid.changed(changes)

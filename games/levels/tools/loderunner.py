@@ -1,4 +1,4 @@
-"""Generating, mending and nudging Lode Runner levels."""
+"""Generating, repairing and mutating Lode Runner levels."""
 
 import math
 from collections.abc import Sequence
@@ -8,12 +8,12 @@ from kibitz.games.levels.domains.domain import Effort
 from kibitz.games.levels.domains.loderunner import missed_gold
 from kibitz.games.levels.grid import Grid
 from kibitz.games.levels.regions import tunnels
-from kibitz.games.levels.tools.caves import Space
-from kibitz.games.levels.tools.craft import Changes, Craft, Leads
+from kibitz.games.levels.tools.canvas import Canvas
+from kibitz.games.levels.tools.domain_tools import Changes, DomainTools, Hints
+from kibitz.games.levels.tools.generators import Space
 from kibitz.games.levels.tools.mazes import keep_only
-from kibitz.games.levels.tools.sketch import Sketch
 
-_STOREY, _LONGEST_ROPE, _MOST_MENDS = 3, 8, 60
+_STOREY, _LONGEST_ROPE, _MOST_REPAIRS = 3, 8, 60
 _COSTS = {"#": 0.1, "b": 3.0, "B": 6.0}
 
 
@@ -27,15 +27,15 @@ def _is_between(grid: Grid, cell: int, tiles: str) -> bool:
     return all(side is None or grid.tiles[side] in tiles for side in sides)
 
 
-def _standing_room(sketch: Sketch, among: Sequence[int] | None = None) -> list[int]:
-    cells = sketch.holding(".") if among is None else among
-    return sketch.spot(".", [cell for cell in cells if _has_footing(sketch.grid, cell)])
+def _pick_footing(canvas: Canvas, among: Sequence[int] | None = None) -> list[int]:
+    cells = canvas.find(".") if among is None else among
+    return canvas.pick(".", [cell for cell in cells if _has_footing(canvas.grid, cell)])
 
 
-def _ladder(sketch: Sketch, most: int) -> Changes:
+def _ladder(canvas: Canvas, most: int) -> Changes:
     """From a floor up through the next one, or one more rung on a ladder."""
-    grid = sketch.grid
-    for foot in _standing_room(sketch):
+    grid = canvas.grid
+    for foot in _pick_footing(canvas):
         changes = {}
         for cell in range(foot, grid.width - 1, -grid.width)[:most]:
             if grid.tiles[cell] not in ".b":
@@ -43,30 +43,30 @@ def _ladder(sketch: Sketch, most: int) -> Changes:
             changes[cell] = "#"
             if grid.tiles[cell] == "b":
                 return changes
-        return changes if most == 1 or sketch.dice.random() < 0.05 else {}
+        return changes if most == 1 or canvas.rng.random() < 0.05 else {}
     return {}
 
 
-def _rope(sketch: Sketch, most: int) -> Changes:
+def _rope(canvas: Canvas, most: int) -> Changes:
     """Out over a drop, from where the player can be."""
-    grid, way = sketch.grid, sketch.dice.choice("lr")
+    grid, way = canvas.grid, canvas.rng.choice("lr")
     changes: Changes = {}
     most = min(most, _LONGEST_ROPE)
-    for start in _standing_room(sketch) if sketch.dice.random() < 0.6 else sketch.spot("#-"):
+    for start in _pick_footing(canvas) if canvas.rng.random() < 0.6 else canvas.pick("#-"):
         cell = grid.beside(start, way)
         while cell is not None and len(changes) < most and grid.tiles[cell] == ".":
-            if _has_footing(grid, cell) and (changes or sketch.dice.random() < 0.97):
+            if _has_footing(grid, cell) and (changes or canvas.rng.random() < 0.97):
                 break
             changes[cell], cell = "-", grid.beside(cell, way)
     return changes
 
 
-def _without_a_run(sketch: Sketch, tile: str, most: int) -> Changes:
+def _remove_run(canvas: Canvas, tile: str, most: int) -> Changes:
     """A ladder or a rope is taken down from its end. Where it went through a floor, that closes."""
-    grid, (back, on) = sketch.grid, "ud" if tile == "#" else sketch.dice.choice(("lr", "rl"))
+    grid, (back, on) = canvas.grid, "ud" if tile == "#" else canvas.rng.choice(("lr", "rl"))
     changes: Changes = {}
     cell: int | None
-    for cell in sketch.spot(tile):
+    for cell in canvas.pick(tile):
         while (end := grid.beside(cell, back)) is not None and grid.tiles[end] == tile:
             cell = end
         while cell is not None and len(changes) < most and grid.tiles[cell] == tile:
@@ -75,59 +75,59 @@ def _without_a_run(sketch: Sketch, tile: str, most: int) -> Changes:
     return changes
 
 
-class LodeRunnerCraft(Craft):
+class LodeRunnerTools(DomainTools):
     pieces, tries, effort = "MGE", 3000, Effort(12_000)
 
-    def furnish(self, sketch: Sketch, space: Space) -> None:
+    def carve(self, canvas: Canvas, space: Space) -> None:
         """Shafts get ladders."""
-        super().furnish(sketch, space)
-        grid = sketch.grid
-        sketch.fill([cell for cell in sketch.holding(".") if _is_between(grid, cell, "b")], "#")
-        for rung in reversed(sketch.grid.find("#")):
-            while (rung := rung + grid.width) in sketch.free and sketch.grid.tiles[rung] == ".":
-                sketch.put({rung: "#"})
+        super().carve(canvas, space)
+        grid = canvas.grid
+        canvas.fill([cell for cell in canvas.find(".") if _is_between(grid, cell, "b")], "#")
+        for rung in reversed(canvas.grid.find("#")):
+            while (rung := rung + grid.width) in canvas.free and canvas.grid.tiles[rung] == ".":
+                canvas.put({rung: "#"})
 
-    def platforms(self, sketch: Sketch) -> None:
+    def platforms(self, canvas: Canvas) -> None:
         """Floors with gaps, and ladders between them."""
-        grid, box, dice = sketch.grid, sketch.box, sketch.dice
-        sketch.fill(sketch.holding("bB#-"), ".")
+        grid, box, rng = canvas.grid, canvas.box, canvas.rng
+        canvas.fill(canvas.find("bB#-"), ".")
         for y in range(box.bottom, box.top, -_STOREY):
-            x = box.left + (dice.randint(0, 2) if y < box.bottom else 0)
+            x = box.left + (rng.randint(0, 2) if y < box.bottom else 0)
             while x <= box.right:
-                end = min(x + (dice.randint(4, 9) if y < box.bottom else box.width), box.right + 1)
+                end = min(x + (rng.randint(4, 9) if y < box.bottom else box.width), box.right + 1)
                 cells = [y * grid.width + column for column in range(x, end)]
-                sketch.put({cell: "b" for cell in cells if grid.tiles[cell] not in self.pieces})
-                rung = dice.choice(cells)
-                while y < box.bottom and rung in sketch.free:
-                    if sketch.grid.tiles[rung] not in (".b" if rung in cells else "."):
+                canvas.put({cell: "b" for cell in cells if grid.tiles[cell] not in self.pieces})
+                rung = rng.choice(cells)
+                while y < box.bottom and rung in canvas.free:
+                    if canvas.grid.tiles[rung] not in (".b" if rung in cells else "."):
                         break
-                    sketch.put({rung: "#"})
+                    canvas.put({rung: "#"})
                     rung += grid.width
-                x = end + dice.randint(2, 4)
+                x = end + rng.randint(2, 4)
 
-    def connect(self, sketch: Sketch) -> None:
-        keep_only(sketch, "M", 1)
+    def connect(self, canvas: Canvas) -> None:
+        keep_only(canvas, "M", 1)
         for piece in "MG":
-            if piece not in sketch.grid.tiles:
-                sketch.fill(_standing_room(sketch) or sketch.spot(".b#-"), piece)
-        for _ in range(_MOST_MENDS):
-            grid = sketch.grid
-            if grid.tiles.count("M") != 1 or sketch.domain.measure(grid, self.effort).valid:
+            if piece not in canvas.grid.tiles:
+                canvas.fill(_pick_footing(canvas) or canvas.pick(".b#-"), piece)
+        for _ in range(_MOST_REPAIRS):
+            grid = canvas.grid
+            if grid.tiles.count("M") != 1 or canvas.domain.measure(grid, self.effort).valid:
                 return
             golds = missed_gold(grid, self.effort) or grid.find("G")
-            for gold in sketch.any_of(golds):
-                self._build_a_way(sketch, gold)
-                if sketch.grid == grid and len(grid.find("G")) > 1:
-                    sketch.put({gold: "."})
-                elif sketch.grid == grid and sketch.may([gold]):
-                    sketch.put({gold: "."} | dict.fromkeys(_standing_room(sketch), "G"))
+            for gold in canvas.choose(golds):
+                self._build_path(canvas, gold)
+                if canvas.grid == grid and len(grid.find("G")) > 1:
+                    canvas.put({gold: "."})
+                elif canvas.grid == grid and canvas.can_edit([gold]):
+                    canvas.put({gold: "."} | dict.fromkeys(_pick_footing(canvas), "G"))
 
-    def _build_a_way(self, sketch: Sketch, gold: int) -> None:
+    def _build_path(self, canvas: Canvas, gold: int) -> None:
         """Ladders and ropes, so that it can be walked both ways."""
-        grid = sketch.grid
+        grid = canvas.grid
         costs = [
             math.inf
-            if tile in "bB" and cell not in sketch.free
+            if tile in "bB" and cell not in canvas.free
             else _COSTS.get(tile, 0.1 if tile == "-" or _has_footing(grid, cell) else 1.0)
             for cell, tile in enumerate(grid.tiles)
         ]
@@ -135,25 +135,25 @@ class LodeRunnerCraft(Craft):
             climbed = {max(pair) for pair in pairwise(way) if abs(pair[0] - pair[1]) > 1}
             for cell in sorted(way, reverse=True):
                 if grid.tiles[cell] in ".bB-E":
-                    walked = "." if _has_footing(sketch.grid, cell) else "-"
+                    walked = "." if _has_footing(canvas.grid, cell) else "-"
                     tile = "#" if cell in climbed else walked
-                    sketch.put({} if tile == "." and grid.tiles[cell] in "-E" else {cell: tile})
+                    canvas.put({} if tile == "." and grid.tiles[cell] in "-E" else {cell: tile})
 
-    def nudge(self, sketch: Sketch, leads: Leads) -> Changes:
-        dice = sketch.dice
-        name, lack = dice.choice([*leads.lacking.items(), ("", 0)])
+    def mutate(self, canvas: Canvas, hints: Hints) -> Changes:
+        rng = canvas.rng
+        name, lack = rng.choice([*hints.lacking.items(), ("", 0)])
         if name in ("gold", "enemies"):
             tile = name[0].upper()
             if lack < 0:
-                return dict.fromkeys(sketch.spot(tile), ".")
-            among = leads.trail if dice.random() < 0.2 else None
-            return dict.fromkeys(_standing_room(sketch, among) or sketch.spot(".b"), tile)
-        most = dice.choice([1, abs(lack), abs(lack) + 2])
+                return dict.fromkeys(canvas.pick(tile), ".")
+            among = hints.trail if rng.random() < 0.2 else None
+            return dict.fromkeys(_pick_footing(canvas, among) or canvas.pick(".b"), tile)
+        most = rng.choice([1, abs(lack), abs(lack) + 2])
         if lack < 0:
-            return _without_a_run(sketch, "#" if name == "ladders" else "-", most)
+            return _remove_run(canvas, "#" if name == "ladders" else "-", most)
         if lack > 0:
-            return (_ladder if name == "ladders" else _rope)(sketch, most)
+            return (_ladder if name == "ladders" else _rope)(canvas, most)
         # Moving gold, or the player, can free a ladder that is needed now.
-        for old in sketch.spot("GM"):
-            return {old: "."} | dict.fromkeys(_standing_room(sketch), sketch.grid.tiles[old])
+        for old in canvas.pick("GM"):
+            return {old: "."} | dict.fromkeys(_pick_footing(canvas), canvas.grid.tiles[old])
         return {}

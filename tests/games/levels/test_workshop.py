@@ -10,7 +10,7 @@ from kibitz.games.levels.domains.catalog import DOMAINS
 from kibitz.games.levels.files.xsb import enclosed
 from kibitz.games.levels.game import Workshop, workshop_spec
 from kibitz.games.levels.grid import Box, Grid
-from kibitz.games.levels.tools.toolbox import CRAFTS
+from kibitz.games.levels.tools.edit import DOMAIN_TOOLS
 from kibitz.games.protocol import Action
 
 OPEN = " ".join(["." * 8] * 8)
@@ -41,8 +41,8 @@ def rows(game):
 
 @pytest.fixture
 def quick(monkeypatch):
-    for craft in CRAFTS.values():
-        monkeypatch.setattr(type(craft), "tries", 60)
+    for tools in DOMAIN_TOOLS.values():
+        monkeypatch.setattr(type(tools), "tries", 60)
 
 
 class TestProtocol(Conformance):

@@ -1,4 +1,4 @@
-"""A level under one tool's hands. No tool can write but through this, so none breaks a lock."""
+"""The part of a level that one tool may edit. Tools write only through it, so locks hold."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -9,16 +9,16 @@ from kibitz.games.levels.grid import Box, Grid
 
 
 @dataclass
-class Sketch:
+class Canvas:
     domain: Domain
     grid: Grid
     box: Box
     """Where the tool may work."""
-    barred: Collection[int]
-    dice: Random
+    protected: Collection[int]
+    rng: Random
 
     def __post_init__(self) -> None:
-        self.cells = [cell for cell in self.grid.cells_in(self.box) if cell not in self.barred]
+        self.cells = [cell for cell in self.grid.cells_in(self.box) if cell not in self.protected]
         self.free = set(self.cells)
         self.inner = [cell for cell in self.cells if not self.grid.is_on_border(cell)] or self.cells
 
@@ -29,20 +29,20 @@ class Sketch:
     def fill(self, cells: Iterable[int], tile: str) -> None:
         self.put(dict.fromkeys(cells, tile))
 
-    def may(self, cells: Iterable[int]) -> bool:
+    def can_edit(self, cells: Iterable[int]) -> bool:
         return self.free.issuperset(cells)
 
-    def holding(self, tiles: str) -> list[int]:
+    def find(self, tiles: str) -> list[int]:
         return [cell for cell in self.grid.find(tiles) if cell in self.free]
 
-    def any_of(self, cells: Sequence[int]) -> list[int]:
-        """One of them by chance, or none if there are none."""
-        return [self.dice.choice(cells)] if cells else []
+    def choose(self, cells: Sequence[int]) -> list[int]:
+        """One of them at random, or none if there are none."""
+        return [self.rng.choice(cells)] if cells else []
 
-    def spot(self, tiles: str, among: Sequence[int] | None = None) -> list[int]:
-        """As `any_of`, for a free cell that has one of these tiles."""
+    def pick(self, tiles: str, among: Sequence[int] | None = None) -> list[int]:
+        """As `choose`, for a free cell that has one of these tiles."""
         among, level = self.cells if among is None else among, self.grid.tiles
         for _ in range(8 if among else 0):
-            if level[cell := self.dice.choice(among)] in tiles and cell in self.free:
+            if level[cell := self.rng.choice(among)] in tiles and cell in self.free:
                 return [cell]
-        return self.any_of([cell for cell in among if level[cell] in tiles and cell in self.free])
+        return self.choose([cell for cell in among if level[cell] in tiles and cell in self.free])

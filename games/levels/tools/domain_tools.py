@@ -6,14 +6,14 @@ from typing import ClassVar
 
 from kibitz.games.levels.domains.domain import Effort
 from kibitz.games.levels.grid import Grid
-from kibitz.games.levels.tools.caves import Space
-from kibitz.games.levels.tools.sketch import Sketch
+from kibitz.games.levels.tools.canvas import Canvas
+from kibitz.games.levels.tools.generators import Space
 
 Changes = dict[int, str]
 
 
 @dataclass(frozen=True)
-class Leads:
+class Hints:
     """What the local search knows of its level."""
 
     trail: Sequence[int]
@@ -22,7 +22,7 @@ class Leads:
     targets: Mapping[str, int]
 
 
-class Craft:
+class DomainTools:
     pieces: ClassVar[str] = ""
     """Tiles that a generator builds around."""
     tries: ClassVar[int] = 6000
@@ -30,25 +30,25 @@ class Craft:
     effort: ClassVar[Effort] = Effort()
     """For each of them."""
 
-    def spares(self, grid: Grid) -> set[int]:
+    def protected_cells(self, grid: Grid) -> set[int]:
         """The cells that `connect` and the search leave alone."""
         return set()
 
-    def furnish(self, sketch: Sketch, space: Space) -> None:
+    def carve(self, canvas: Canvas, space: Space) -> None:
         """Turn what a generator has carved into tiles."""
-        domain, grid = sketch.domain, sketch.grid
+        domain, grid = canvas.domain, canvas.grid
         tiles = [domain.floor if is_open else domain.wall for is_open in space.flat]
-        carved = zip(grid.cells_in(sketch.box), tiles, strict=True)
-        sketch.put({cell: tile for cell, tile in carved if grid.tiles[cell] not in self.pieces})
+        carved = zip(grid.cells_in(canvas.box), tiles, strict=True)
+        canvas.put({cell: tile for cell, tile in carved if grid.tiles[cell] not in self.pieces})
 
-    def platforms(self, sketch: Sketch) -> None:
+    def platforms(self, canvas: Canvas) -> None:
         """A generator, for the domains that are seen from the side."""
         raise NotImplementedError
 
-    def connect(self, sketch: Sketch) -> None:
-        """Make the level valid with few changes, as far as the sketch allows."""
+    def connect(self, canvas: Canvas) -> None:
+        """Make the level valid with few changes, as far as the canvas allows."""
         raise NotImplementedError
 
-    def nudge(self, sketch: Sketch, leads: Leads) -> Changes:
+    def mutate(self, canvas: Canvas, hints: Hints) -> Changes:
         """A small change worth trying. The search passes over one that it may not make."""
         raise NotImplementedError

@@ -12,7 +12,7 @@ from kibitz.agents.kinds import find_playbook
 from kibitz.agents.options import Options, parse_aids
 from kibitz.agents.runner.plan import Plan
 from kibitz.app import outsiders
-from kibitz.app.flag_types import flags_given
+from kibitz.app.flags import flags_given
 from kibitz.app.launching import Launcher, Wishes
 from kibitz.app.matches import FLAGS
 from kibitz.app.terminal import agreeing

@@ -9,7 +9,7 @@ from typing import Any
 
 from kibitz.agents.options import Options
 from kibitz.app.bench.group import Group, read_settings, whole
-from kibitz.app.flag_types import flags_given
+from kibitz.app.flags import flags_given
 from kibitz.app.toml_file import TomlFile
 from kibitz.core.errors import BadInput
 from kibitz.screens.results.runs import NO_VARIABLES
@@ -30,7 +30,7 @@ def asked_by(arguments: Namespace, usual: Options) -> Asked:
     given = flags_given(arguments, names)
     if len(given.get("seeds", ())) == 1:
         (given["seeds"],) = given["seeds"]
-    flags = flags_of(given)
+    flags = group_fields(given)
     name, groups = (None, [{}]) if arguments.file is None else _read_file(Path(arguments.file))
     made = [replace(Group.usual(usual), **(group | flags)) for group in groups]
     if arguments.no_variables:
@@ -43,7 +43,7 @@ def asked_by(arguments: Namespace, usual: Options) -> Asked:
     )
 
 
-def flags_of(given: dict[str, Any]) -> dict[str, Any]:
+def group_fields(given: dict[str, Any]) -> dict[str, Any]:
     """Fields of a `Group`."""
     return read_settings(given, Path(), lambda key: f"--{key.replace('_', '-')}")
 

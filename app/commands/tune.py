@@ -8,11 +8,11 @@ from kibitz.agents.options import Options
 from kibitz.agents.playbook.reading import parse_playbook, read_playbook
 from kibitz.agents.runner.opening import digest
 from kibitz.app.bench import folder
-from kibitz.app.bench.asking import flags_of, jobs_of
+from kibitz.app.bench.asking import group_fields, jobs_of
 from kibitz.app.bench.group import Group
 from kibitz.app.bench.report import writable
 from kibitz.app.bench.staging import Stage
-from kibitz.app.flag_types import flags_given
+from kibitz.app.flags import flags_given
 from kibitz.app.settings import Settings
 from kibitz.app.terminal import agreeing, print_json, say
 from kibitz.app.tune.rounds import KEPT, Round, Tuning, diff_of
@@ -68,7 +68,9 @@ def _group(arguments: Namespace, settings: Settings, kind: str, path: Path) -> G
         raise BadInput("Which game?", "Name one from a package with --games.")
     if kind == "starcraft":
         given.setdefault("games", kind)
-    group = replace(Group.usual(settings.options), **flags_of(given | {"models": arguments.player}))
+    group = replace(
+        Group.usual(settings.options), **group_fields(given | {"models": arguments.player})
+    )
     if len(group.models) > 1:
         raise BadInput("Too many players", "--player takes one model.")
     return replace(group, agents=(Options.agent,), playbooks=(str(path),))

@@ -42,10 +42,10 @@ class Conformance:
     @pytest.fixture
     def turns(self, spec: GameSpec) -> Turns:
         """Legal turns from the start. A game that lists none must replace this."""
-        dice, found = Random(1), list[Sequence[Action]]()
+        rng, found = Random(1), list[Sequence[Action]]()
         with closing(open_game(spec)) as game:
             while len(found) < _TURNS and (actions := game.legal().actions):
-                found.append([dice.choice(actions)])
+                found.append([rng.choice(actions)])
                 game.act(found[-1])
         assert found, "the game lists no actions, so write a `turns` fixture"
         return found

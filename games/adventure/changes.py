@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from kibitz.games.adventure.machine import Machine
-from kibitz.games.adventure.moment import MachineState
 from kibitz.games.adventure.objects import Objects
+from kibitz.games.adventure.snapshots import MachineState
 
 IDLE_COMMANDS = ("inventory", "look", "examine me", "examine all", "wait", "inventory", "look")
-STROLL = ("look", "take all", "north", "east", "take all", "south", "west", "out", "drop all")
+SHORT_WALK = ("look", "take all", "north", "east", "take all", "south", "west", "out", "drop all")
 SCRATCH_OBJECTS = 3
 """An attribute that idling flips on this many objects is the library's scratch space."""
 
@@ -64,10 +64,10 @@ class Changes:
             for attribute in range(self._attribute_bits)
             if bits >> attribute & 1
         )
-        restless = [flip for flip, count in flips.items() if count > 1]
-        noise = sum(1 << (n - 1) * self._entry_bits + attribute for n, attribute in restless)
+        flickering = [flip for flip, count in flips.items() if count > 1]
+        noise = sum(1 << (n - 1) * self._entry_bits + attribute for n, attribute in flickering)
         spread = Counter(attribute for _, attribute in flips)
-        for attribute in {attribute for _, attribute in restless}:
+        for attribute in {attribute for _, attribute in flickering}:
             if spread[attribute] >= SCRATCH_OBJECTS:
                 noise |= self._on_every_object(1 << attribute)
         return noise
@@ -79,7 +79,7 @@ class Changes:
 
 def _idle_turns(machine: Machine, state: MachineState) -> Iterator[tuple[bytes, bytes]]:
     """Memory before and after commands that should change nothing, tried along a short walk."""
-    for move in STROLL:
+    for move in SHORT_WALK:
         step = machine.step(state, move)
         if step.stop:
             continue

@@ -10,9 +10,9 @@ import threading
 import time
 
 from kibitz.games.adventure.interpreter import Halted, Interpreter, Refusal
-from kibitz.games.adventure.moment import Snapshots
+from kibitz.games.adventure.messages import Reply, receive, send
+from kibitz.games.adventure.snapshots import SnapshotCodec
 from kibitz.games.adventure.story import Story
-from kibitz.games.adventure.wire import Reply, receive, send
 from kibitz.games.errors import GameError
 
 TURN_SECONDS = 1.5
@@ -30,9 +30,9 @@ def main(descriptor: int, parent: int, seed: int, edition: int) -> None:
     except (GameError, OSError) as error:
         send(channel, Reply.FAILED + getattr(error, "message", str(error)).encode())
         return
-    snapshots = Snapshots(story, seed)
-    gauges = interpreter.gauges
-    introduction = json.dumps((gauges.max_score, gauges.survey.version))
+    snapshots = SnapshotCodec(story, seed)
+    reader = interpreter.reader
+    introduction = json.dumps((reader.max_score, reader.calibration.version))
     send(channel, Reply.READY + introduction.encode() + b"\n" + snapshots.pack(interpreter.opening))
     while True:
         command, _, snapshot = receive(channel).partition(b"\n")

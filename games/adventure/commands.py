@@ -28,7 +28,7 @@ REFUSALS = {
     "script": "There is no need for a transcript: Kibitz keeps every turn.",
     "restart": "To begin the story again, type restart on its own.",
 }
-HOUSEKEEPING = {
+META_COMMANDS = {
     "quit": ("quit", "q"),
     "save": ("save",),
     "restore": ("restore",),
@@ -39,7 +39,7 @@ HOUSEKEEPING = {
 UNCUT = {"recording": "script", "replay": "script"}
 """Matched in full, because six letters of the first are an everyday verb."""
 FILLERS = ("the", "my", "this", "game", "story", "on", "off", "now")
-"""`save my game` is housekeeping; `save the princess` is play."""
+"""`save my game` is a meta command; `save the princess` is play."""
 
 
 def clean(command: str, vocabulary: Vocabulary | None = None) -> str:
@@ -47,13 +47,13 @@ def clean(command: str, vocabulary: Vocabulary | None = None) -> str:
     words = TERMINAL_ESCAPE.sub("", command).translate(PUNCTUATION)
     if vocabulary is not None and not words.isascii():
         words = WORD.sub(
-            lambda word: _spelt(word[0], vocabulary), unicodedata.normalize("NFC", words)
+            lambda word: _known_spelling(word[0], vocabulary), unicodedata.normalize("NFC", words)
         )
     letters = vocabulary.letters if vocabulary else ""
     return " ".join(_folded(words, letters).split())
 
 
-def _spelt(word: str, vocabulary: Vocabulary) -> str:
+def _known_spelling(word: str, vocabulary: Vocabulary) -> str:
     """A story may know only `cafe`, and be typed `café`."""
     bare = _folded(word, "")
     return bare if vocabulary.knows(bare) and not vocabulary.knows(word) else word
@@ -71,13 +71,13 @@ def _folded(text: str, kept: str) -> str:
     return NOT_PLAIN.sub(fold, text)
 
 
-class Housekeeping:
+class MetaCommands:
     """Recognises the commands that are about the session and not the story."""
 
     def __init__(self, vocabulary: Vocabulary) -> None:
         self._stem = vocabulary.stem
         self._kinds = {
-            self._stem(verb): kind for kind, verbs in HOUSEKEEPING.items() for verb in verbs
+            self._stem(verb): kind for kind, verbs in META_COMMANDS.items() for verb in verbs
         }
 
     def kinds(self, command: str) -> list[str]:

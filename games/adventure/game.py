@@ -4,15 +4,15 @@ import hashlib
 from collections.abc import Sequence
 from dataclasses import replace
 
-from kibitz.games.adventure.commands import REFUSALS, Housekeeping, clean
+from kibitz.games.adventure.commands import REFUSALS, MetaCommands, clean
 from kibitz.games.adventure.identity import identify
 from kibitz.games.adventure.library import open_source
-from kibitz.games.adventure.moment import Moment, Snapshots
-from kibitz.games.adventure.process import Fault, GameClosed, InterpreterProcess
+from kibitz.games.adventure.messages import Reply
+from kibitz.games.adventure.process import GameClosed, InterpreterProcess, NoAnswer
 from kibitz.games.adventure.scout.phrasebook import Repertoire
 from kibitz.games.adventure.scout.scout import Scout
+from kibitz.games.adventure.snapshots import Moment, SnapshotCodec
 from kibitz.games.adventure.vocabulary import Vocabulary
-from kibitz.games.adventure.wire import Reply
 from kibitz.games.protocol import Action, GameInfo, GameSpec, Legal, Observation, Restores
 
 RESTART = Action("restart")
@@ -25,14 +25,14 @@ class Adventure:
         path, story = open_source(spec.source, spec.fingerprint)
         seed = machine_seed(spec.seed)
         self.vocabulary = Vocabulary(story)
-        self.housekeeping = Housekeeping(self.vocabulary)
-        self._snapshots = Snapshots(story, seed)
+        self.housekeeping = MetaCommands(self.vocabulary)
+        self._codec = SnapshotCodec(story, seed)
         self._closed = False
         self._story, self._seed, self._edition = story, seed, spec.edition
         self._scout: Scout | None = None
         self.process = InterpreterProcess(story, seed, spec.edition)
         max_score, version, self._snapshot = self.process.start()
-        self._moment = self._opening = self._snapshots.unpack(self._snapshot)
+        self._moment = self._opening = self._codec.unpack(self._snapshot)
         identity = identify(story, path, self.observe().text, version)
         self.info = GameInfo(
             key=identity.key,
@@ -73,7 +73,7 @@ class Adventure:
         return self._snapshot
 
     def restore(self, snapshot: bytes) -> None:
-        self._moment = self._snapshots.unpack(snapshot)
+        self._moment = self._codec.unpack(snapshot)
         self._snapshot = snapshot
 
     def scout(self, repertoire: Repertoire) -> Scout:
@@ -93,7 +93,7 @@ class Adventure:
     def _play(self, command: str) -> Observation:
         try:
             reply, body = self.process.play(self._snapshot, command)
-        except Fault as fault:
+        except NoAnswer as fault:
             return self._refuse(
                 f"The story {fault} on that command, so it was taken back. Try another."
             )
@@ -104,7 +104,7 @@ class Adventure:
 
     def _restart(self) -> Observation:
         observation = replace(self._opening.observation, restarted=True)
-        self.restore(self._snapshots.pack(Moment(self._opening.state, observation)))
+        self.restore(self._codec.pack(Moment(self._opening.state, observation)))
         return self.observe()
 
     def _refuse(self, reason: str) -> Observation:

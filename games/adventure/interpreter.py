@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 from kibitz.core.errors import Failure
 from kibitz.games.adventure import endings
 from kibitz.games.adventure.commands import REFUSALS
-from kibitz.games.adventure.gauges import Gauges
 from kibitz.games.adventure.machine import Machine, Step
-from kibitz.games.adventure.moment import Moment
-from kibitz.games.adventure.opcodes import Stop
+from kibitz.games.adventure.opcode_hooks import Stop
 from kibitz.games.adventure.prose import asks_for_enter, join_pages
+from kibitz.games.adventure.snapshots import Moment
 from kibitz.games.adventure.story import Story
+from kibitz.games.adventure.turn_reader import TurnReader
 from kibitz.games.errors import BadGame
 from kibitz.games.protocol import EDITION
 
@@ -39,8 +39,8 @@ class Interpreter:
         self._edition = edition
         first = self._open()
         known = trust_jericho and self.machine.known
-        self.gauges = Gauges(story, self.machine, first.state, known, edition)
-        self.opening = Moment(first.state, self.gauges.observe(None, first, done=False))
+        self.reader = TurnReader(story, self.machine, first.state, known, edition)
+        self.opening = Moment(first.state, self.reader.observe(None, first, done=False))
 
     def play(self, moment: Moment, command: str) -> Moment | Refusal:
         """`command` has been through `commands.clean`, and the story is not over."""
@@ -55,8 +55,8 @@ class Interpreter:
         if step.stop not in (None, Stop.QUIT):
             return Refusal(REFUSALS[step.stop])
         if ending := self._ending(step):
-            return Moment(ending.state, self.gauges.observe(moment, ending, done=True))
-        after = Moment(step.state, self.gauges.observe(moment, step, done=False))
+            return Moment(ending.state, self.reader.observe(moment, ending, done=True))
+        after = Moment(step.state, self.reader.observe(moment, step, done=False))
         if (kind := self._confirmation(step)) and not self._is_more_than_asking(step, after):
             return Refusal(REFUSALS[kind])
         return after

@@ -11,13 +11,13 @@ from ctypes import c_int
 from dataclasses import dataclass
 from pathlib import Path
 
-from kibitz.games.adventure.characters import Characters
-from kibitz.games.adventure.corrections import Corrections
+from kibitz.games.adventure.charset import Charset
+from kibitz.games.adventure.frotz_fixes import FrotzFixes
 from kibitz.games.adventure.libfrotz import Variables, load_libfrotz
-from kibitz.games.adventure.moment import STACK_SIZE, MachineState, Registers
-from kibitz.games.adventure.opcodes import Listener, Stop
+from kibitz.games.adventure.opcode_hooks import OpcodeHooks, Stop
 from kibitz.games.adventure.screen import Screen
-from kibitz.games.adventure.status import Tally
+from kibitz.games.adventure.snapshots import STACK_SIZE, MachineState, Registers
+from kibitz.games.adventure.status import Counters
 from kibitz.games.adventure.story import Story
 from kibitz.games.adventure.zscii import Zscii
 from kibitz.games.protocol import EDITION
@@ -41,11 +41,11 @@ class Machine:
         self._story = story
         self._frotz = frotz = load_libfrotz()
         self._variables = Variables(frotz)
-        self._characters = characters = Characters(Zscii(story).extras)
-        meanings = characters.meanings if edition > 1 else characters.default_meanings
-        self.listener = listener = Listener(frotz, story.header.version, meanings)
+        self._charset = charset = Charset(Zscii(story).extras)
+        meanings = charset.meanings if edition > 1 else charset.default_meanings
+        self.hooks = hooks = OpcodeHooks(frotz, story.header.version, meanings)
         if edition > 1:
-            Corrections(frotz, listener, story, characters)
+            FrotzFixes(frotz, hooks, story, charset)
         self.steps = 0
         """How many times `step` has been called."""
         self.known = False
@@ -67,8 +67,8 @@ class Machine:
         """Type a line that has been through `commands.clean` and fits `line_limit`."""
         self.steps += 1
         step = self._run(state, line)
-        if self.listener.overflowed:
-            with self.listener.collecting_every_print():
+        if self.hooks.overflowed:
+            with self.hooks.collecting_every_print():
                 step = self._run(state, line)
         return step
 
@@ -99,13 +99,13 @@ class Machine:
         lines = self._frotz.get_intro_actions(ctypes.byref(count))
         return [lines[index].decode().rstrip("\n") for index in range(count.value)]
 
-    def tally(self, step: Step) -> Tally:
+    def counters(self, step: Step) -> Counters:
         self._show_jericho(step)
         # A binding may take the score from the status line as it cleans the text. The padding is
         # for the cleaners that step back from what they find.
         status = " ".join(("    ", *step.state.status)).encode("latin-1", "replace")
         self._frotz.clean_observation(ctypes.create_string_buffer(status))
-        return Tally(self._frotz.get_score(), self._frotz.get_moves())
+        return Counters(self._frotz.get_score(), self._frotz.get_moves())
 
     def is_victory(self, step: Step) -> bool:
         self._show_jericho(step)
@@ -126,22 +126,22 @@ class Machine:
         index = bindings.value
         # The story comes from memory. `setup` also wants a file, to choose bindings by; given one
         # that it does not know, it hands back the opening uncut.
-        self.listener.write(frotz.setup(os.fsencode(__file__), seed, code, len(code)))
+        self.hooks.write(frotz.setup(os.fsencode(__file__), seed, code, len(code)))
         bindings.value = index
         # With the story's own table, Frotz would print "?" for all that is beyond Latin-1.
         self._variables.unicode_table.value = 0
         # Timed input never times out, however slow the machine.
         frotz.dumb_handle_setting(b"sf0", 0, 0)
         step = self.finish()
-        self.listener.booting = False
+        self.hooks.booting = False
         return step
 
     def _run(self, state: MachineState, line: str) -> Step:
-        frotz, listener = self._frotz, self.listener
+        frotz, hooks = self._frotz, self.hooks
         self._load(state)
-        listener.screen, listener.stop, listener.overflowed = Screen(state.status), None, False
+        hooks.screen, hooks.stop, hooks.overflowed = Screen(state.status), None, False
         # Frotz would keep the other keys for later prompts, where no snapshot sees them.
-        typed = self._characters.encode(line[:1] if state.awaits_key else line)
+        typed = self._charset.encode(line[:1] if state.awaits_key else line)
         frotz.dumb_set_next_action(typed + b"\n")
         frotz.zstep()
         # Reading prints the version 3 status line and the echo of the Enter key.
@@ -153,16 +153,16 @@ class Machine:
 
     def finish(self) -> Step:
         """Read the turn that Frotz has just run, and make it ready for another."""
-        listener = self.listener
-        listener.collect()
-        listener.screen.finish_drawing()
-        stop = listener.stop or (Stop.HALT if self._variables.halted.value else None)
+        hooks = self.hooks
+        hooks.collect()
+        hooks.screen.finish_drawing()
+        stop = hooks.stop or (Stop.HALT if self._variables.halted.value else None)
         if self._variables.to_script.value:
             self._frotz.script_close()
             stop = stop or Stop.SCRIPT
         while self._variables.to_memory.value:
             self._frotz.memory_close()
-        step = Step(self._save(), listener.screen.prose, stop)
+        step = Step(self._save(), hooks.screen.prose, stop)
         if stop is Stop.HALT:
             # Frotz halts only after the bad write, which may have landed in read-only memory.
             code = self._story.code[: self._story.header.length or None]
@@ -188,7 +188,7 @@ class Machine:
         unused = min(max(2 * registers.sp, 0), STACK_SIZE)
         stack = bytes(unused) + ctypes.string_at(variables.stack_address, STACK_SIZE)[unused:]
         memory = ctypes.string_at(variables.memory, self._story.header.dynamic_size)
-        return MachineState(registers, stack, memory, self.listener.screen.status)
+        return MachineState(registers, stack, memory, self.hooks.screen.status)
 
     def _load(self, state: MachineState) -> None:
         frotz, registers = self._frotz, state.registers

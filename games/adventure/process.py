@@ -11,16 +11,16 @@ from collections.abc import Sequence
 
 from kibitz.core.errors import Failure
 from kibitz.games.adventure.libfrotz import find_libfrotz
+from kibitz.games.adventure.messages import Reply, receive, send
 from kibitz.games.adventure.story import Story
-from kibitz.games.adventure.wire import Reply, receive, send
 from kibitz.games.errors import BadGame, GameError
 
 INTERPRETER = "kibitz.games.adventure.child"
-PATIENCE_SECONDS = 60.0
+TIMEOUT_SECONDS = 60.0
 """For a child that gets no processor time at all. One that loops ends itself much sooner."""
 
 
-class Fault(Failure):
+class NoAnswer(Failure):
     """The interpreter gave no answer. Its argument says how: "hung" or "crashed"."""
 
 
@@ -45,7 +45,7 @@ class InterpreterProcess:
             raise GameError("Cannot start the interpreter", f"{error}.") from error
         try:
             reply, body = self._ask(self._story.code)
-        except Fault as fault:
+        except NoAnswer as fault:
             raise BadGame(
                 "The story does not start",
                 f"The interpreter {fault} on its opening. The file may be damaged.",
@@ -65,7 +65,7 @@ class InterpreterProcess:
         assert child is not None
         try:
             reply, body = self._ask(request)
-        except Fault as fault:
+        except NoAnswer as fault:
             # One that was killed a moment ago still seems alive, until its last thread has gone.
             if str(fault) == "hung" or child.process.returncode != -signal.SIGKILL:
                 raise
@@ -73,7 +73,7 @@ class InterpreterProcess:
             reply, body = self._ask(request)
         if reply is Reply.HALTED:
             self.stop()
-            raise Fault("crashed")
+            raise NoAnswer("crashed")
         return reply, body
 
     def stop(self) -> None:
@@ -85,13 +85,13 @@ class InterpreterProcess:
         child = self.child
         assert child is not None
         try:
-            child.channel.settimeout(PATIENCE_SECONDS)
+            child.channel.settimeout(TIMEOUT_SECONDS)
             send(child.channel, request)
             answer = receive(child.channel)
         except (EOFError, OSError) as error:
             self.stop()
             hung = isinstance(error, TimeoutError) or child.process.returncode == -signal.SIGPROF
-            raise Fault("hung" if hung else "crashed") from None
+            raise NoAnswer("hung" if hung else "crashed") from None
         except BaseException:
             # After Ctrl-C, the late answer would be taken for the next command's.
             self.stop()

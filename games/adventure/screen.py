@@ -19,7 +19,7 @@ class Screen:
     def __init__(self, status: Status = NO_STATUS) -> None:
         self._status = list(status)
         self.prose = ""
-        self._strokes: list[tuple[int, int, str]] = []
+        self._writes: list[tuple[int, int, str]] = []
         self._row = self._column = 0
 
     @property
@@ -34,7 +34,7 @@ class Screen:
             if index:
                 self._row, self._column = self._row + 1, 0
             if line and self._row < MOST_ROWS and self._column < COLUMNS:
-                self._strokes.append((self._row, self._column, line))
+                self._writes.append((self._row, self._column, line))
                 self._column += len(line)
 
     def move_cursor(self, row: int, column: int) -> None:
@@ -45,13 +45,13 @@ class Screen:
             self._column = column - 1 if column <= COLUMNS else 0
 
     def finish_drawing(self) -> None:
-        strokes, self._strokes = self._strokes, []
+        writes, self._writes = self._writes, []
         self._row = self._column = 0
-        if any(row >= STATUS_ROWS and text.strip() for row, _, text in strokes):
-            rows = _paint([""] * MOST_ROWS, strokes)
+        if any(row >= STATUS_ROWS and text.strip() for row, _, text in writes):
+            rows = _paint([""] * MOST_ROWS, writes)
             self._add_prose("\n\n" + "\n".join(row.strip() for row in rows).strip() + "\n\n")
         else:
-            _paint(self._status, strokes)
+            _paint(self._status, writes)
 
     def keep_rows(self, count: int) -> None:
         """The upper window has shrunk to this many rows, or been erased."""
@@ -66,8 +66,8 @@ class Screen:
             self.prose += text
 
 
-def _paint(rows: list[str], strokes: list[tuple[int, int, str]]) -> list[str]:
-    for row, column, text in strokes:
+def _paint(rows: list[str], writes: list[tuple[int, int, str]]) -> list[str]:
+    for row, column, text in writes:
         if row < len(rows):
             line = rows[row].ljust(column)
             rows[row] = (line[:column] + text + line[column + len(text) :])[:COLUMNS].rstrip()

@@ -27,7 +27,7 @@ SAID_MOVES = re.compile(r"\b(\d+) (?:moves?|turns?)\b", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
-class Tally:
+class Counters:
     """None stands for what the story did not say."""
 
     score: int | None = None
@@ -45,21 +45,21 @@ def read_place(status: Status) -> str:
     return ""
 
 
-def read_status(status: Status) -> Tally:
+def read_status(status: Status) -> Counters:
     text = "  ".join(status)
     score, moves = _number(SCORE.search(text)), _number(MOVES.search(text))
     if score is None and moves is None and (both := BOTH.search(status[0])):
-        return Tally(int(both[1]), int(both[2]))
-    return Tally(score, moves)
+        return Counters(int(both[1]), int(both[2]))
+    return Counters(score, moves)
 
 
-def read_score_answer(text: str) -> Tally:
+def read_score_answer(text: str) -> Counters:
     text = one_line(text)
     score = SAID_SCORE.search(text)
     if score is None:
-        return Tally()
+        return Counters()
     maximum = _number(SAID_MAXIMUM.search(text, score.end()))
-    return Tally(int(score[1]), _number(SAID_MOVES.search(text)), maximum)
+    return Counters(int(score[1]), _number(SAID_MOVES.search(text)), maximum)
 
 
 def _number(found: re.Match[str] | None) -> int | None:

@@ -139,19 +139,19 @@ class Vocabulary:
 
     def _classify(self, story: Story) -> dict[str, Part]:
         flags = {word: data[0] if data else 0 for word, data in self._entries.items()}
-        customs = {Part.META: META_VERBS}
+        usual_words = {Part.META: META_VERBS}
         if not any(byte & ANY_VERB_FLAG for byte in flags.values()):
             # Dialog and home-made parsers mark no parts of speech, so any word may name a thing.
             parts = dict.fromkeys(flags, Part.NOUN)
-            customs[Part.DIRECTION] = DIRECTIONS
-            customs[Part.VERB] = f"{COMMON_VERBS} {META_VERBS}"
-            customs[Part.PREPOSITION] = COMMON_PREPOSITIONS
+            usual_words[Part.DIRECTION] = DIRECTIONS
+            usual_words[Part.VERB] = f"{COMMON_VERBS} {META_VERBS}"
+            usual_words[Part.PREPOSITION] = COMMON_PREPOSITIONS
         elif _is_infocom(story, flags):
             parts = {word: _parts(byte, INFOCOM_FLAGS) for word, byte in flags.items()}
         else:
             parts = {word: _parts(byte, INFORM_FLAGS) for word, byte in flags.items()}
-            customs[Part.DIRECTION] = DIRECTIONS
-        for part, words in customs.items():
+            usual_words[Part.DIRECTION] = DIRECTIONS
+        for part, words in usual_words.items():
             for stem in parts.keys() & map(self.stem, words.split()):
                 parts[stem] |= part
         return parts

@@ -11,7 +11,7 @@ from kibitz.games.protocol import Action, GameInfo, GameSpec, Legal, Observation
 LONGEST_LINE = 200
 
 
-class Outside(ABC):
+class ExternalGame(ABC):
     def __init__(self, spec: GameSpec, title: str, where: str) -> None:
         self.terms = terms = Terms.of(spec)
         restores = Restores.REPLAY if terms.repeatable else Restores.NEVER
@@ -33,7 +33,7 @@ class Outside(ABC):
     def _has_ended(self) -> bool:
         return False
 
-    def _see(self, text: str, moves: int, also: str = "") -> Observation:
+    def _observe_text(self, text: str, moves: int, also: str = "") -> Observation:
         """`also` is other text that may have the score."""
         terms, found = self.terms, self.terms.score_in(text)
         # Asked in the middle of a question, it would be taken for the answer.
@@ -61,7 +61,7 @@ class Outside(ABC):
         return self._play(line)
 
     def _play(self, line: str) -> Observation:
-        return self._see(self._answer(line), self._seen.moves + 1)
+        return self._observe_text(self._answer(line), self._seen.moves + 1)
 
     def _refuse(self, why: str) -> Observation:
         return replace(self._seen, text=why, refused=True, outcome="", restarted=False)

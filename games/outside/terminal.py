@@ -18,13 +18,13 @@ from kibitz.games.adventure.commands import TERMINAL_ESCAPE
 from kibitz.games.adventure.game import RESTART
 from kibitz.games.adventure.prose import tidy
 from kibitz.games.errors import BadGame, GameError
-from kibitz.games.outside.game import Outside
+from kibitz.games.outside.game import ExternalGame
 from kibitz.games.outside.terms import pattern
 from kibitz.games.protocol import GameSpec, Legal, Observation
 
 _SIZE = 1000, 200
 """Tall, so that no pager stops, and wide, so that no echo wraps."""
-_FIRST_WORD_SECONDS, _LONGEST_SECONDS, _AFTER_A_PROMPT = 10.0, 15.0, 0.02
+_FIRST_OUTPUT_SECONDS, _LONGEST_SECONDS, _AFTER_A_PROMPT = 10.0, 15.0, 0.02
 _MOST_BYTES, _FLOOD_BYTES, _TAIL_BYTES = 64 * 1024, 2**20, 4096
 """Of an answer: what is kept, what no game prints at once, and where a prompt is looked for."""
 _LONGEST_LINE_BYTES = 16 * 1024
@@ -33,7 +33,7 @@ _TITLES = re.compile(r"\x1b\][^\x07\x1b]*(?:\x07|\x1b\\)|\x1b[()][0-9A-B]|\x1b[=
 _OVERWRITTEN = re.compile(r"(?<![^\n\r])[^\n\r]*\r(?=[^\n\r])|[^\n\x08]\x08")
 
 
-def words_of(command: str) -> list[str]:
+def split_command(command: str) -> list[str]:
     """As a shell would split it. No shell runs it."""
     try:
         words = shlex.split(command)
@@ -72,10 +72,12 @@ def _without_echo(printed: bytes, echo: str) -> str:
     return rest if echo and first.rstrip().endswith(echo.rstrip()) else text
 
 
-class Terminal(Outside):
+class Terminal(ExternalGame):
     def __init__(self, spec: GameSpec) -> None:
-        self._words = [each.replace("{seed}", str(spec.seed)) for each in words_of(spec.source)]
-        names = [Path(each).name for each in words_of(spec.source) if not each.startswith("-")]
+        self._words = [
+            each.replace("{seed}", str(spec.seed)) for each in split_command(spec.source)
+        ]
+        names = [Path(each).name for each in split_command(spec.source) if not each.startswith("-")]
         super().__init__(spec, " ".join(dict.fromkeys(names[:1] + names[-1:])), "in a terminal")
         self._prompt = pattern(self.terms.prompt or _USUAL_PROMPT)
         self._start()
@@ -99,16 +101,16 @@ class Terminal(Outside):
         self._process.delayafterclose = 0.01
         self._ended = False
         os.set_blocking(self._process.fd, False)
-        with self._waiting():
-            opening = tidy(self._read(_FIRST_WORD_SECONDS))
+        with self._interruptible():
+            opening = tidy(self._read(_FIRST_OUTPUT_SECONDS))
         if self._ended:
             self.close()
             said = f"It said: {opening[-400:]}" if opening else "It said nothing."
             raise BadGame("The game ended before it began", said)
-        self._see(opening, 0)
+        self._observe_text(opening, 0)
 
     @contextmanager
-    def _waiting(self) -> Iterator[None]:
+    def _interruptible(self) -> Iterator[None]:
         """An event loop would put Ctrl-C off until the wait is over, which may be many seconds."""
         is_main = threading.current_thread() is threading.main_thread()
         numbers = (signal.SIGINT, signal.SIGTERM) if is_main else ()
@@ -125,13 +127,13 @@ class Terminal(Outside):
             for number, handler in before.items():
                 signal.signal(number, handler)
 
-    def _read(self, patience: float, echo: str = "") -> str:
-        return _without_echo(self._listen(patience, echo), echo)[-_MOST_BYTES:]
+    def _read(self, timeout: float, echo: str = "") -> str:
+        return _without_echo(self._read_bytes(timeout, echo), echo)[-_MOST_BYTES:]
 
-    def _listen(self, patience: float, echo: str) -> bytes:
+    def _read_bytes(self, timeout: float, echo: str) -> bytes:
         """Until it prompts, falls quiet or ends."""
-        printed, wait = b"", patience
-        deadline = time.monotonic() + _LONGEST_SECONDS + patience
+        printed, wait = b"", timeout
+        deadline = time.monotonic() + _LONGEST_SECONDS + timeout
         while time.monotonic() < deadline:
             if not select.select([self._process.fd], [], [], wait)[0]:
                 break
@@ -161,13 +163,13 @@ class Terminal(Outside):
     def _answer(self, line: str) -> str:
         if self._process.closed:
             raise GameError("The game has stopped", "Resume the save to start it again.")
-        patience = _FIRST_WORD_SECONDS if self.terms.prompt else 4 * self.terms.quiet
-        with self._waiting():
+        timeout = _FIRST_OUTPUT_SECONDS if self.terms.prompt else 4 * self.terms.quiet
+        with self._interruptible():
             late = self._read(0)
             if not self._ended:
                 with suppress(OSError):  # It has ended or reads nothing: its answer shows which.
                     os.write(self._process.fd, line.encode() + b"\n")
-            return tidy(f"{tidy(late)}\n{self._read(patience, line)}")
+            return tidy(f"{tidy(late)}\n{self._read(timeout, line)}")
 
     def _has_ended(self) -> bool:
         return self._ended

@@ -6,8 +6,8 @@ from PIL import Image, ImageChops
 
 from kibitz.games.adventure.prose import tidy
 from kibitz.games.errors import BadGame
-from kibitz.games.outside.game import Outside
-from kibitz.games.outside.reading import check_language, lines_on, new_lines
+from kibitz.games.outside.game import ExternalGame
+from kibitz.games.outside.ocr import check_language, lines_on, new_lines
 from kibitz.games.outside.terms import Terms
 from kibitz.games.protocol import GameSpec, Observation
 
@@ -16,46 +16,46 @@ _CURSOR = 1 / 25, 1 / 12
 """Of the window's width and height. A change that is no larger is a cursor's blinking."""
 
 
-class Window(Outside):
+class Window(ExternalGame):
     def __init__(self, spec: GameSpec) -> None:
         check_language(Terms.of(spec).language)
         try:
-            from kibitz.games.outside.x11 import Pane
+            from kibitz.games.outside.x11 import X11Window
         except ImportError:
             raise BadGame("A window needs kibitz[window]", "Install that extra.") from None
-        self._pane = Pane(spec.source)
+        self._window = X11Window(spec.source)
         super().__init__(spec, spec.source, "in a window")
         try:
             self._lines = self._read()
-            self._see(tidy("\n".join(self._lines)), 0)
+            self._observe_text(tidy("\n".join(self._lines)), 0)
         except BaseException:
             self.close()
             raise
 
     def _read(self) -> list[str]:
         """Once the picture has stood still."""
-        still, began = self._pane.picture(), time.monotonic()
+        still, began = self._window.picture(), time.monotonic()
         since = began
         while (now := time.monotonic()) - since < self.terms.quiet:
             time.sleep(_LOOK_EVERY)
-            if _differ(picture := self._pane.picture(), still) and now - began < _LONGEST_SECONDS:
+            if _differ(picture := self._window.picture(), still) and now - began < _LONGEST_SECONDS:
                 still, since = picture, time.monotonic()
-        return lines_on(self._pane.picture(), self.terms.language)
+        return lines_on(self._window.picture(), self.terms.language)
 
     def _answer(self, line: str) -> str:
-        self._pane.enter(line)
+        self._window.enter(line)
         old, self._lines = self._lines, self._read()
         return tidy("\n".join(new_lines(old, line, self._lines)))
 
     def _play(self, line: str) -> Observation:
         text = self._answer(line)
-        return self._see(text, self._seen.moves + 1, also="\n".join(self._lines))
+        return self._observe_text(text, self._seen.moves + 1, also="\n".join(self._lines))
 
     def restore(self, snapshot: bytes) -> None:
         raise BadGame("Cannot go back", "A window cannot be put back as it was.")
 
     def close(self) -> None:
-        self._pane.close()
+        self._window.close()
 
 
 def _differ(one: Image.Image, other: Image.Image) -> bool:

@@ -16,7 +16,7 @@ _HOLD_SECONDS = 0.03
 _UNICODE = 0x01000000
 
 
-class Pane:
+class X11Window:
     def __init__(self, title: str) -> None:
         try:
             self._display = display.Display()
@@ -92,7 +92,7 @@ class Pane:
             before = self._display.get_input_focus()
             try:
                 for symbol in (*symbols, XK.XK_Return):
-                    self._strike(self._keys_for(symbol))
+                    self._press(self._keys_for(symbol))
             finally:
                 self._display.set_input_focus(before.focus, before.revert_to, X.CurrentTime)
                 self._display.sync()
@@ -115,7 +115,7 @@ class Pane:
             self._borrowed[symbol] = code
         return [self._borrowed[symbol]]
 
-    def _strike(self, keys: list[int]) -> None:
+    def _press(self, keys: list[int]) -> None:
         """While the server is held, nothing can move the focus between the check and the key."""
         screen, window = self._display, self._window
         screen.grab_server()

@@ -12,15 +12,15 @@ from statistics import median
 
 from kibitz.agents.adventure.repertoire import REPERTOIRE
 from kibitz.games.adventure.game import Adventure
-from kibitz.games.adventure.scout.phrasebook import Phrasebook
+from kibitz.games.adventure.scout.phrasebook import Grammar
 from kibitz.games.adventure.story import read_story
 from kibitz.games.protocol import Action, GameSpec
-from tests.games.adventure.scout.racing import race
+from tests.games.adventure.scout.comparing import compare_runners
 from tests.stories import suite_story
 
 SEED = 1
 REPEATS = 5
-RACES = 50
+ROUNDS = 50
 MEGABYTE = 2**20 if sys.platform == "darwin" else 2**10
 """In the unit of `ru_maxrss`."""
 
@@ -33,7 +33,7 @@ def search(path, seconds):
         timer.start()
         before, start = sum(os.times()[:4]), time.monotonic()
         findings = scout.search([], 10**12, stop=stop)
-        elapsed, cores = time.monotonic() - start, len(scout.crew.workers)
+        elapsed, cores = time.monotonic() - start, len(scout.pool.workers)
     processor = sum(os.times()[:4]) - before
     own = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / MEGABYTE
     worker = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / MEGABYTE
@@ -50,12 +50,12 @@ def search(path, seconds):
     return findings.best.commands
 
 
-def candidates(book, text, held):
-    things = book.phrases(f"{text}. {'. '.join(held)}")[:12]
+def candidates(grammar, text, held):
+    things = grammar.phrases(f"{text}. {'. '.join(held)}")[:12]
     return [
-        *book.ways,
-        *(pattern.format(a=a) for pattern in book.with_one for a in things),
-        *(p.format(a=a, b=b) for p in book.with_two for a in things for b in things if a != b),
+        *grammar.ways,
+        *(pattern.format(a=a) for pattern in grammar.with_one for a in things),
+        *(p.format(a=a, b=b) for p in grammar.with_two for a in things for b in things if a != b),
     ]
 
 
@@ -73,7 +73,7 @@ def compare(path, route):
     import jericho
 
     story = read_story(Path(path))
-    frotz, book = jericho.FrotzEnv(path, seed=SEED), Phrasebook(story, REPERTOIRE)
+    frotz, grammar = jericho.FrotzEnv(path, seed=SEED), Grammar(story, REPERTOIRE)
     if not frotz.is_fully_supported:
         print("filter: Jericho does not know this story")
         return
@@ -84,7 +84,7 @@ def compare(path, route):
         for turn, command in enumerate(route[:100]):
             if turn % 10 == 0:
                 snapshot, held = game.snapshot(), game.observe().state["inventory"]
-                commands = candidates(book, game.act([Action("look")]).text, held)
+                commands = candidates(grammar, game.act([Action("look")]).text, held)
                 game.restore(snapshot)
                 state = frotz.get_state()
                 seconds, probe = timed(scout.probe, snapshot, commands, len(commands) + 1)
@@ -113,10 +113,10 @@ def main():
     arguments = parser.parse_args()
     path = arguments.game if Path(arguments.game).is_file() else str(suite_story(arguments.game))
     route = search(path, arguments.seconds)
-    played, _, own, frotz = race(path, SEED, route, RACES)
+    played, _, own, frotz = compare_runners(path, SEED, route, ROUNDS)
     print(
-        f"bare steps along that route: {RACES * played / own:,.0f} a second; "
-        f"{RACES * played / frotz:,.0f} with Frotz's own loop"
+        f"bare steps along that route: {ROUNDS * played / own:,.0f} a second; "
+        f"{ROUNDS * played / frotz:,.0f} with Frotz's own loop"
     )
     compare(path, route)
 

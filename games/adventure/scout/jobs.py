@@ -5,7 +5,7 @@ from typing import NamedTuple
 from msgspec import Struct, field
 
 from kibitz.games.adventure.scout.findings import Probe
-from kibitz.games.adventure.scout.lore import Fact, Lore, Move
+from kibitz.games.adventure.scout.knowledge import Fact, Knowledge, Move
 from kibitz.games.adventure.scout.stepper import Position
 
 Line = tuple[Move, ...]
@@ -55,10 +55,10 @@ class AlongLine(Job, frozen=True):
 
 
 class Explore(FromState, frozen=True):
-    """Try what has not been tried at a state, and wander from it."""
+    """Try what has not been tried at a state, and roam from it."""
 
     thoroughness: float
-    """Chores that cost more than this are left for later."""
+    """Batches that cost more than this are left for later."""
     ideas: tuple[str, ...] = ()
     """Tried wherever their nouns are at hand."""
 
@@ -80,7 +80,7 @@ class Revise(AlongLine, frozen=True):
 
     score: int
     other: Line = ()
-    errand: bool = False
+    last_points_only: bool = False
     """Only the points of its last move matter."""
 
 
@@ -111,7 +111,7 @@ class Find(NamedTuple):
     records: dict[Fact, int]
 
 
-class Played(NamedTuple):
+class PlayedTurn(NamedTuple):
     """One command of a `Replay`."""
 
     snapshot: bytes
@@ -125,12 +125,12 @@ class Played(NamedTuple):
 
 class Report(Struct):
     steps: int
-    lesson: Lore = field(default_factory=Lore)
+    learned: Knowledge = field(default_factory=Knowledge)
     finds: list[Find] = []
     swept: int = 0
-    """The steps that went on chores."""
-    played: list[Played] = []
-    opening: Played | None = None
+    """The steps that went on batches."""
+    played: list[PlayedTurn] = []
+    opening: PlayedTurn | None = None
     """From a `Replay` of no commands."""
     refused: bool = False
     """The `Replay` ended at a command that the game would not take."""

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from functools import cache
 
-from kibitz.games.adventure.commands import Housekeeping
+from kibitz.games.adventure.commands import MetaCommands
 from kibitz.games.adventure.story import Story
 from kibitz.games.adventure.vocabulary import Vocabulary
 
@@ -45,10 +45,10 @@ class Repertoire:
     """What may follow any verb of the dictionary. The parser is asked which it takes."""
 
 
-class Phrasebook(Vocabulary):
+class Grammar(Vocabulary):
     def __init__(self, story: Story, repertoire: Repertoire) -> None:
         super().__init__(story)
-        self._housekeeping = Housekeeping(self)
+        self._meta_commands = MetaCommands(self)
         self.names = cache(self._can_name)
         self.ways = self._known(repertoire.ways)
         self.alone = self._known(repertoire.alone)
@@ -75,7 +75,7 @@ class Phrasebook(Vocabulary):
         return self._known(tuple(f"{verb} {frame}" for frame in self._frames), self._usual)
 
     def is_play(self, command: str) -> bool:
-        return not any(self._housekeeping.kinds(command))
+        return not any(self._meta_commands.kinds(command))
 
     def _can_name(self, word: str) -> bool:
         """Whether the word can be part of a thing's name."""

@@ -1,4 +1,4 @@
-"""One search: following the caller's line, setting jobs while steps last, and checking routes."""
+"""One search: replaying the caller's line, running jobs while steps last, and checking routes."""
 
 import threading
 import time
@@ -6,13 +6,13 @@ from collections.abc import Callable
 
 from kibitz.games.adventure.scout import jobs
 from kibitz.games.adventure.scout.archive import Archive
-from kibitz.games.adventure.scout.crew import Crew
+from kibitz.games.adventure.scout.crew import WorkerPool
 from kibitz.games.adventure.scout.findings import Progress, Route
-from kibitz.games.adventure.scout.jobs import Played, State
-from kibitz.games.adventure.scout.lore import Kind, Lore
+from kibitz.games.adventure.scout.jobs import PlayedTurn, State
+from kibitz.games.adventure.scout.knowledge import Kind, Knowledge
 from kibitz.games.adventure.scout.planner import Planner
 from kibitz.games.adventure.scout.replay import MOST_STEPS_A_TURN
-from kibitz.games.adventure.scout.trail import Trail
+from kibitz.games.adventure.scout.replay_cache import ReplayCache
 
 JOBS_AHEAD = 8
 """A job is planned once the one this far before it is in. So this many cores can work at once."""
@@ -25,28 +25,29 @@ PROGRESS_SECONDS = 0.25
 
 class Search:
     def __init__(
-        self, crew: Crew, archive: Archive, planner: Planner, trail: Trail, steps: int
+        self, pool: WorkerPool, archive: Archive, planner: Planner, replays: ReplayCache, steps: int
     ) -> None:
-        self._crew = crew
+        self._pool = pool
         self._archive = archive
         self._planner = planner
-        self._trail = trail
+        self._replays = replays
         self._steps = self._left = steps
 
     @property
     def used(self) -> int:
         return self._steps - self._left
 
-    def replay(self, commands: tuple[str, ...]) -> list[Played]:
+    def replay(self, commands: tuple[str, ...]) -> list[PlayedTurn]:
         """As much of a line as the game takes and the steps allow."""
-        played = self._trail.known(commands)
+        played = self._replays.cached(commands)
         if (rest := commands[len(played) :]) and self._left >= MOST_STEPS_A_TURN:
-            snapshot, line = played[-1].snapshot if played else b"", self._trail.state(played).line
+            snapshot = played[-1].snapshot if played else b""
+            line = self._replays.state(played).line
             report = self._run(jobs.Replay(self._left, 0, False, line, snapshot, rest))
             played += report.played
-            self._trail.add(played)
+            self._replays.add(played)
             if report.refused or report.halted:
-                self._strike(commands[: len(played) + 1])
+                self._drop_lines(commands[: len(played) + 1])
         return played
 
     def suggest(self, start: State, ideas: tuple[str, ...], onward: bool) -> None:
@@ -62,29 +63,29 @@ class Search:
         progress: Callable[[Progress], None] | None,
     ) -> None:
         """`here` is the end of the caller's line, if the story can go on from there."""
-        crew, archive, opening = self._crew, self._archive, self._trail.state([])
-        told, planned = 0.0, 0
+        pool, archive, opening = self._pool, self._archive, self._replays.state([])
+        reported, planned = 0.0, 0
         try:
             while not (stop and stop.is_set()):
-                while len(crew.tickets) < JOBS_AHEAD and (most := self._spare()) > 0:
+                while len(pool.queue) < JOBS_AHEAD and (most := self._spare()) > 0:
                     if here and (onward or planned % ONWARD_EVERY == 0):
-                        crew.set(self._planner.plan_onward(most, here, ideas))
+                        pool.submit(self._planner.plan_onward(most, here, ideas))
                     else:
-                        crew.set(self._planner.plan(most, opening, ideas))
+                        pool.submit(self._planner.plan(most, opening, ideas))
                     planned += 1
-                if not crew.tickets or not (done := crew.collect(stop)):
+                if not pool.queue or not (done := pool.collect(stop)):
                     return
-                self._take_in(*done)
-                if progress and (time.monotonic() > told + PROGRESS_SECONDS or not crew.tickets):
-                    told, best = time.monotonic(), archive.best() or opening
+                self._merge(*done)
+                if progress and (time.monotonic() > reported + PROGRESS_SECONDS or not pool.queue):
+                    reported, best = time.monotonic(), archive.best() or opening
                     progress(Progress(self.used, len(archive.states), archive.rooms, best.score))
         finally:
-            self._left -= crew.abandon()
+            self._left -= pool.cancel()
 
     def confirm_best(self) -> None:
-        """Play the archive's best line in full, which makes it the trail's best if it holds."""
+        """Play the archive's best line in full, which makes it the cache's best if it holds."""
         for _ in range(3):
-            state, best = self._archive.best(), self._trail.best
+            state, best = self._archive.best(), self._replays.best
             if not state or state.merit <= best.merit:
                 return
             if (route := self._route(state)) and route.score == state.score:
@@ -107,23 +108,23 @@ class Search:
 
     def _spare(self) -> int:
         """The steps that are not promised to jobs, or kept for checking routes at the end."""
-        free = self._left - sum(ticket.job.steps for ticket in self._crew.tickets)
+        free = self._left - sum(pending.job.steps for pending in self._pool.queue)
         if free > 20_000:
             return free - 10_000
         best = self._archive.best()
         return free - min((2 * len(best.line) if best else 0) + STEPS_FOR_ROUTES, self._steps // 2)
 
     def _run(self, job: jobs.Job) -> jobs.Report:
-        report = self._crew.run(job)
-        self._take_in(job, report)
+        report = self._pool.run(job)
+        self._merge(job, report)
         return report
 
-    def _take_in(self, job: jobs.Job, report: jobs.Report) -> None:
+    def _merge(self, job: jobs.Job, report: jobs.Report) -> None:
         # A job that finds nothing to do costs a step, so that every search ends.
         self._left -= max(report.steps, 1)
-        report.lesson.records = self._archive.take_in(report.finds, job.moves, self._crew.lore)
+        report.learned.records = self._archive.merge(report.finds, job.moves, self._pool.known)
         self._planner.review(job, report)
-        self._crew.teach(report.lesson)
+        self._pool.share(report.learned)
 
     def _route(self, state: State) -> Route | None:
         """The state's line, as the game plays it."""
@@ -132,8 +133,8 @@ class Search:
         if not played or len(played) < len(commands):
             return None
         if played[-1].score != state.score:
-            self._strike(commands)
+            self._drop_lines(commands)
         return Route(commands, played[-1].score, played[-1].place, played[-1].won)
 
-    def _strike(self, commands: tuple[str, ...]) -> None:
-        self._crew.teach(Lore(forget=self._archive.strike(commands)))
+    def _drop_lines(self, commands: tuple[str, ...]) -> None:
+        self._pool.share(Knowledge(forget=self._archive.drop_lines(commands)))

@@ -1,8 +1,8 @@
 /* Runs a turn on Frotz's own memory and stack, faster than Frotz does.
  *
  * It does only the common instructions, and only when nothing about them is irregular. Everything
- * else, such as text, dice, changes to objects and all errors, is deferred to Frotz, one instruction
- * at a time. sprint.py loads this with ctypes; it needs no Python headers. */
+ * else, such as text, random numbers, changes to objects and all errors, is deferred to Frotz, one
+ * instruction at a time. sprint.py loads this with ctypes; it needs no Python headers. */
 
 #include <stdlib.h>
 

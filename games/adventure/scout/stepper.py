@@ -13,14 +13,16 @@ from kibitz.games.adventure.child import TURN_SECONDS
 from kibitz.games.adventure.interpreter import Halted
 from kibitz.games.adventure.libfrotz import Variables, load_libfrotz
 from kibitz.games.adventure.machine import LINE_LIMIT, TRANSCRIPT_FILE, Machine
-from kibitz.games.adventure.moment import READ_KEY, STACK_SIZE, MachineState
-from kibitz.games.adventure.opcodes import BUFFER_SIZE, Stop
-from kibitz.games.adventure.scout.slate import Slate
+from kibitz.games.adventure.opcode_hooks import BUFFER_SIZE, Stop
+from kibitz.games.adventure.scout.command_page import CommandPage
 from kibitz.games.adventure.scout.sprint import turn_runner
+from kibitz.games.adventure.snapshots import READ_KEY, STACK_SIZE, MachineState
 from kibitz.games.adventure.story import Story
 
 UNDO_SLOTS = 10
 """The index of `undo_slots` among the ints of Frotz's `f_setup`."""
+PC, OPCODE = 0, 4
+"""Their indexes in `Position.registers`."""
 SCREEN_WIDTH = 0x21
 NARROW = 40
 STEPS_PER_ALARM = 32
@@ -28,7 +30,7 @@ MOST_BANS = 2
 """A command that has brought Frotz down in this many places is not tried anywhere."""
 
 
-class Spent(Failure):
+class OutOfSteps(Failure):
     """The job has no steps left."""
 
 
@@ -44,19 +46,19 @@ class Position(NamedTuple):
 class Stepper:
     """After `step`, Frotz holds the outcome, which `memory` shows and `save` copies."""
 
-    def __init__(self, story: Story, machine: Machine, slate: Slate) -> None:
-        """Each command is first written on the `slate`, where the parent finds one that hangs."""
+    def __init__(self, story: Story, machine: Machine, command_page: CommandPage) -> None:
+        """Each command is first written to `command_page`, in case it hangs."""
         self.left = 0
         self.stop: Stop | None = None
         self.banned: dict[str, dict[int, None]] = {}
         self._place = story.header.globals
         self._machine = machine
-        self._slate = slate
+        self._command_page = command_page
         self._frotz = frotz = load_libfrotz()
         # Called so, they keep the GIL, which takes as long to hand over as they do to run.
         quick = ctypes.PyDLL(frotz._name)
         quick.setRng.argtypes = frotz.setRng.argtypes
-        self._set_dice, self._read_line, self._flush = quick.setRng, quick.zstep, quick.flush_buffer
+        self._set_rng, self._read_line, self._flush = quick.setRng, quick.zstep, quick.flush_buffer
         self.run = turn_runner(frotz)
         self._variables = variables = Variables(frotz)
         self._size = size = story.header.dynamic_size
@@ -83,12 +85,12 @@ class Stepper:
         )
 
     @contextmanager
-    def hurrying(self) -> Iterator[None]:
+    def fast_mode(self) -> Iterator[None]:
         """For `step`. With no undo slots, Frotz does not compare all of memory on every turn."""
         slots, self._undo_slots.value = self._undo_slots.value, 0
-        self._machine.listener.stop = None
+        self._machine.hooks.stop = None
         try:
-            with self._machine.listener.ignoring_windows():
+            with self._machine.hooks.ignoring_windows():
                 yield
         finally:
             self._undo_slots.value = slots
@@ -96,7 +98,7 @@ class Stepper:
     def step(self, position: Position, command: str) -> bytes:
         """What the story prints, status line and all."""
         if self.left <= 0:
-            raise Spent
+            raise OutOfSteps
         self.left -= 1
         variables = self._variables
         (pc, sp, fp, frames, opcode, window, shown, a, b, c), stack, memory = position
@@ -105,7 +107,7 @@ class Stepper:
             self.stop = Stop.HALT
             return b""
         line = command.encode() + b"\n"
-        self._slate.write(line, place, self.left)
+        self._command_page.write(line, place, self.left)
         if not self.left % STEPS_PER_ALARM:
             signal.setitimer(signal.ITIMER_PROF, TURN_SECONDS)
         self.memory[:] = memory
@@ -116,7 +118,7 @@ class Stepper:
         self._fp.value = self._stack_start + 2 * fp
         self._frames.value = frames
         self._opcode.value = opcode
-        self._set_dice(a, b, c)
+        self._set_rng(a, b, c)
         variables.to_screen.value = shown
         if variables.window.value != window:
             variables.operands[0] = window
@@ -134,7 +136,7 @@ class Stepper:
         self.stop = None
         if variables.halted.value or variables.to_script.value or variables.to_memory.value:
             self.stop = self._machine.finish().stop
-            self._machine.listener.stop = None
+            self._machine.hooks.stop = None
             if self.stop is Stop.HALT:
                 raise Halted
         return printed
@@ -142,7 +144,7 @@ class Stepper:
     def begin(self, memory: bytes, command: str) -> bool:
         """Start the clock on a command that the full interpreter is to play. False if banned."""
         place = int.from_bytes(memory[self._place : self._place + 2])
-        self._slate.write(command.encode() + b"\n", place, self.left)
+        self._command_page.write(command.encode() + b"\n", place, self.left)
         signal.setitimer(signal.ITIMER_PROF, TURN_SECONDS)
         return not self.is_banned(command, place)
 
@@ -152,7 +154,7 @@ class Stepper:
 
     def reads_elsewhere(self, position: Position) -> bool:
         """Whether the story now waits at another prompt than it did, as after a question."""
-        return self._pc.value - self._memory_start != position.registers[0]
+        return self._pc.value - self._memory_start != position.registers[PC]
 
     def save(self) -> Position:
         frotz = self._frotz

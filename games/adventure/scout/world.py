@@ -2,29 +2,29 @@
 
 import struct
 
-from kibitz.games.adventure.gauges import Gauges
-from kibitz.games.adventure.scout.lore import Fact, Kind
+from kibitz.games.adventure.calibration import GLOBALS
+from kibitz.games.adventure.scout.knowledge import Fact, Kind
 from kibitz.games.adventure.story import Story
-from kibitz.games.adventure.survey import GLOBALS
+from kibitz.games.adventure.turn_reader import TurnReader
 
 MOST_DEPTH = 8
 MOST_CHILDREN = 60
 
 
 class World:
-    """`Objects` and `Whereabouts` again, for the inner loop: with tables in place of checks."""
+    """`Objects` and `PlayerLocator` again, for the inner loop: with tables in place of checks."""
 
-    def __init__(self, story: Story, gauges: Gauges) -> None:
-        self.objects = objects = gauges.objects
+    def __init__(self, story: Story, reader: TurnReader) -> None:
+        self.objects = objects = reader.objects
         self.table = slice(objects.start, objects.end)
-        self.mask = gauges.changes.mask
+        self.mask = reader.changes.mask
         entry = (b"\xff" * objects.attribute_size).ljust(objects.entry_size, b"\0")
         self.flags = self.mask & int.from_bytes(entry * objects.count, "little")
         """The bits of the table that are attributes."""
-        self._whereabouts = gauges.whereabouts
-        self._player = gauges.survey.player
+        self._locator = reader.locator
+        self._player = reader.calibration.player
         self._globals = story.header.globals
-        pointers = gauges.survey.player_variables
+        pointers = reader.calibration.player_variables
         self._pointer = self._globals + 2 * pointers[0] if len(pointers) > 1 else 0
         self._wide = objects.link_size == 2
         self._entry_bits = 8 * objects.entry_size
@@ -45,7 +45,7 @@ class World:
 
     def player(self, memory: bytes) -> int:
         if self._pointer and struct.unpack_from(">H", memory, self._pointer)[0] != self._player:
-            return self._whereabouts.player(memory)
+            return self._locator.player(memory)
         return self._player
 
     def parent(self, memory: bytes, number: int) -> int:
@@ -56,7 +56,7 @@ class World:
 
     def room_of(self, memory: bytes, number: int) -> int:
         """The outermost thing around an object, or the object itself if it is nowhere."""
-        outermost = self._whereabouts.outermost
+        outermost = self._locator.outermost
         for _ in range(MOST_DEPTH):
             parent = self.parent(memory, number)
             if not parent or parent == outermost:
@@ -108,7 +108,7 @@ class World:
             facts = near if here else far
             if entry >> self._attribute_bits:
                 facts.append(self._move(before, after, number, room, player))
-                if facts[-1][0] in (Kind.HELD, Kind.DROPPED, Kind.STOWED):
+                if facts[-1][0] in (Kind.HELD, Kind.DROPPED, Kind.PUT_AWAY):
                     # Libraries mark a thing as handled when it is first moved.
                     continue
             # The player's own attributes are mostly the library's notes.
@@ -138,7 +138,7 @@ class World:
         if parent == room:
             return (Kind.DROPPED if was_held else Kind.APPEARED, number)
         if parent and self.room_of(after, parent) == room:
-            return (Kind.ENTERED if number == player else Kind.STOWED, number, parent)
+            return (Kind.ENTERED if number == player else Kind.PUT_AWAY, number, parent)
         return (Kind.GONE, number)
 
 

@@ -14,7 +14,7 @@ import jericho
 
 from kibitz.games.adventure.commands import clean
 from kibitz.games.adventure.interpreter import Interpreter
-from kibitz.games.adventure.moment import Moment
+from kibitz.games.adventure.snapshots import Moment
 from kibitz.games.adventure.story import read_story
 from kibitz.games.adventure.vocabulary import Vocabulary
 

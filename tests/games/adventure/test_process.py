@@ -69,7 +69,7 @@ def test_an_interpreter_killed_between_turns_costs_no_turn(start):
 
 def test_an_interpreter_that_gets_no_processor_time_is_replaced(start, monkeypatch):
     game = start(AWKWARD)
-    monkeypatch.setattr(process, "PATIENCE_SECONDS", 0.2)
+    monkeypatch.setattr(process, "TIMEOUT_SECONDS", 0.2)
     os.kill(game.process.child.process.pid, signal.SIGSTOP)
     assert "hung" in play(game, "earn").text
     monkeypatch.undo()

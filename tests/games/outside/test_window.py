@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from kibitz.games.errors import BadGame, GameError
-from kibitz.games.outside.reading import new_lines
+from kibitz.games.outside.ocr import new_lines
 from kibitz.games.protocol import Action, GameSpec
 from kibitz.games.registry import open_game
 
@@ -38,7 +38,7 @@ def xterm(monkeypatch, tmp_path):
         pytest.skip("xvfb, xterm and tesseract-ocr are not all installed")
     if "spa" not in subprocess.getoutput("tesseract --list-langs").split():
         pytest.skip("tesseract-ocr-spa is not installed")
-    from kibitz.games.outside.x11 import Pane
+    from kibitz.games.outside.x11 import X11Window
 
     with ExitStack() as stack:
 
@@ -58,8 +58,8 @@ def xterm(monkeypatch, tmp_path):
             process = started("xterm", "-T", title, *look, *game, env=os.environ | utf8)
             for _ in range(200):
                 try:
-                    with closing(Pane(title)) as pane:
-                        if len(pane.picture().getcolors(10**6)) > 20:
+                    with closing(X11Window(title)) as window:
+                        if len(window.picture().getcolors(10**6)) > 20:
                             return log, process
                 except GameError:
                     pass

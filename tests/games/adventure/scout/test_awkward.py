@@ -28,7 +28,7 @@ def test_routes_replay_whatever_the_story_does(awkward):
     findings = scout.search([], 3000)
 
     assert findings.best.score >= 10
-    assert "divide" in scout.crew.lore.banned
+    assert "divide" in scout.pool.known.banned
     for route in (findings.best, *findings.onward):
         assert_replays(awkward, route)
 
@@ -73,8 +73,8 @@ def test_a_killed_worker_changes_nothing(monkeypatch):
         with closing(Scout(read_story(AWKWARD), 1, replace(TROUBLE, alone=("earn",)))) as scout:
             scout.search([], 1000)
             if kill:
-                os.kill(scout.crew.workers[0].child.process.pid, signal.SIGKILL)
-            results.append((scout.search([], 1500), scout.crew.lore))
+                os.kill(scout.pool.workers[0].child.process.pid, signal.SIGKILL)
+            results.append((scout.search([], 1500), scout.pool.known))
 
     assert results[0] == results[1]
 
@@ -83,11 +83,11 @@ def test_the_scout_ends_with_its_game(start):
     game = start(AWKWARD)
     scout, snapshot = game.scout(REPERTOIRE), game.snapshot()
     assert game.scout(REPERTOIRE) is scout
-    assert not scout.crew.workers
+    assert not scout.pool.workers
     with pytest.raises(BadGame):
         scout.probe(snapshot[:-1], [], 5)
     scout.probe(snapshot, [], 5)
-    (process,) = [worker.child.process for worker in scout.crew.workers]
+    (process,) = [worker.child.process for worker in scout.pool.workers]
 
     game.close()
 

@@ -88,15 +88,15 @@ def test_a_small_budget_is_kept(scout, steps):
 
 def test_any_number_of_workers_find_the_same(monkeypatch):
     # So that workers also catch up from summaries, and low scores are dropped.
-    monkeypatch.setattr(crew, "LESSONS_PER_SUMMARY", 2)
-    monkeypatch.setattr(archive, "MOST_STANDINGS", 2)
+    monkeypatch.setattr(crew, "UPDATES_PER_SUMMARY", 2)
+    monkeypatch.setattr(archive, "MOST_SCORES", 2)
     results = []
     for workers in (1, 3):
         monkeypatch.setenv("PYTHONHASHSEED", str(workers))
         monkeypatch.setenv("KIBITZ_CORES", str(workers))
         with closing(Scout(read_story(TIDEWATER), 1, REPERTOIRE)) as scout:
             findings = [scout.search([], 1100), scout.search(WALKTHROUGH[:2], 1600)]
-            results.append((findings, scout.crew.lore))
-            assert len(scout.archive.standings) == 2
+            results.append((findings, scout.pool.known))
+            assert len(scout.archive.by_score) == 2
 
     assert results[0] == results[1]

@@ -1,4 +1,4 @@
-"""What the scout has learned of a story. Every worker keeps a copy, brought up to date by lessons.
+"""What the scout has learned of a story. Every worker keeps a copy, and merges updates into it.
 
 Nothing here is a set that is iterated over, for its order would differ between processes.
 """
@@ -9,8 +9,8 @@ from msgspec import Struct
 
 Fact = tuple[int, ...]
 """Something that can come true on a line. It begins with its `Kind`."""
-Chore = tuple[int | bool | str, ...]
-"""A batch of commands that are tried together, such as the common verbs on one thing."""
+BatchKey = tuple[int | bool | str, ...]
+"""Names a batch of commands that are tried together, such as the common verbs on one thing."""
 
 
 class Kind:
@@ -25,16 +25,17 @@ class Kind:
     ALTERED: Final = 6
     VARIABLE: Final = 7
     ASKED: Final = 8
-    STOWED: Final = 9
+    PUT_AWAY: Final = 9
+    """A thing has been put in or on another."""
     DROPPED: Final = 10
     BROUGHT: Final = 11
     """A thing has been carried into a room."""
-    STANDING: Final = 12
+    SCORE_IN_ROOM: Final = 12
     """The player is in a room with a score."""
     ENDING: Final = 13
     DARK: Final = 14
     """A room has been entered without a light."""
-    ADVANCED: Final = 15
+    PROGRESS: Final = 15
     """The player is in a room, and much of the world has been seen, opened or handled."""
     ONWARD: Final = 16
     """Followed by another fact, which has come true after the end of the caller's line."""
@@ -53,7 +54,7 @@ class Move(NamedTuple):
     points: Fact = ()
 
 
-class Trick(NamedTuple):
+class Attempt(NamedTuple):
     """A command that is worth trying again."""
 
     command: str
@@ -64,33 +65,33 @@ RARE = 4
 """A reply that no more commands than this have had is particular to them."""
 STOCK = 30
 """One that this many have had is the parser's or the library's. Counting stops there."""
-MOST_RESTS = 100_000
+MOST_SWEEPS = 100_000
 NOISY = 4
 """A variable that changes with this many different things is the parser's, or a clock."""
 
 
-class Lore(Struct, omit_defaults=True):
+class Knowledge(Struct, omit_defaults=True):
     """All that is known, or one job's additions to it."""
 
     records: dict[Fact, int] = {}
     """The lowest cost at which each fact has been reached."""
     exits: dict[int, dict[str, int]] = {}
-    tricks: dict[int, dict[Fact, Trick]] = {}
-    """By the room or the object that they go with, then by what they bring about."""
-    hints: dict[int, dict[int, Trick]] = {}
+    successes: dict[int, dict[Fact, Attempt]] = {}
+    """Commands that did something: by room or object, then by what they bring about."""
+    near_misses: dict[int, dict[int, Attempt]] = {}
     """Commands that failed with an unusual reply: by room or object, then by reply."""
     replies: dict[int, int] = {}
     """How many different commands have had each reply."""
-    chores: dict[Chore, int] = {}
+    batches: dict[BatchKey, int] = {}
     """How many times each has been done."""
     scenery: dict[int, dict[str, None]] = {}
     """For each room, the things that only its text names."""
     names: dict[int, str] = {}
-    sights: dict[int, int] = {}
+    descriptions: dict[int, int] = {}
     """The object that each description is of. It shows which names are of one thing."""
-    ambient: dict[Fact, None] = {}
+    background: dict[Fact, None] = {}
     """What has happened while the player only looked."""
-    depots: dict[int, None] = {}
+    deposit_rooms: dict[int, None] = {}
     """Rooms where putting something down has won points."""
     studied: dict[str, None] = {}
     """The verbs whose patterns, in `with_one` and `with_two`, have been looked for."""
@@ -101,56 +102,56 @@ class Lore(Struct, omit_defaults=True):
     """How many each variable has been seen to take."""
     lamps: dict[int, str] = {}
     """The command that lights each."""
-    rests: dict[Chore, float] = {}
+    next_sweep: dict[BatchKey, float] = {}
     """For a room and the things in it, the thoroughness at which to sweep there again."""
-    prizes: dict[int, None] = {}
+    treasures: dict[int, None] = {}
     """Things whose taking has won points."""
     useful: dict[Fact, None] = {}
     """What is brought about on the shortest ways to points."""
     worth: dict[int, int] = {}
     """How much use each object has been, on the best lines."""
-    stirred: dict[int, dict[int | str, None]] = {}
+    changed_by: dict[int, dict[int | str, None]] = {}
     """For each address, the things whose handling has changed it."""
     banned: dict[str, dict[int, None]] = {}
     """Commands that hang or halt the interpreter, and where: by the first global variable."""
     forget: list[Fact] = []
-    """In a lesson, records to strike out."""
+    """In an update, the records to remove."""
 
-    def learn(self, lesson: "Lore") -> None:
-        for fact in lesson.forget:
+    def merge(self, learned: "Knowledge") -> None:
+        for fact in learned.forget:
             self.records.pop(fact, None)
-        for fact, cost in lesson.records.items():
+        for fact, cost in learned.records.items():
             if cost < self.records.get(fact, cost + 1):
                 self.records[fact] = cost
-        for anchor, tricks in lesson.tricks.items():
-            first = self.tricks.setdefault(anchor, {})
-            first.update({fact: trick for fact, trick in tricks.items() if fact not in first})
-        _update_inner(self.exits, lesson.exits)
-        _update_inner(self.hints, lesson.hints)
-        _update_inner(self.scenery, lesson.scenery)
-        _update_inner(self.stirred, lesson.stirred)
-        _update_inner(self.banned, lesson.banned)
-        _add_counts(self.replies, lesson.replies)
-        _add_counts(self.chores, lesson.chores)
-        _add_counts(self.values, lesson.values)
-        if len(self.rests) > MOST_RESTS:
-            self.rests.clear()
-        self.rests |= lesson.rests
-        self.names |= lesson.names
-        self.sights |= lesson.sights
-        self.ambient |= lesson.ambient
-        self.prizes |= lesson.prizes
-        self.depots |= lesson.depots
-        self.studied |= lesson.studied
-        self.with_one |= lesson.with_one
-        self.with_two |= lesson.with_two
-        self.spells |= lesson.spells
-        self.lamps |= lesson.lamps
-        self.useful = lesson.useful or self.useful
-        self.worth = lesson.worth or self.worth
+        for anchor, successes in learned.successes.items():
+            first = self.successes.setdefault(anchor, {})
+            first.update({fact: each for fact, each in successes.items() if fact not in first})
+        _update_inner(self.exits, learned.exits)
+        _update_inner(self.near_misses, learned.near_misses)
+        _update_inner(self.scenery, learned.scenery)
+        _update_inner(self.changed_by, learned.changed_by)
+        _update_inner(self.banned, learned.banned)
+        _add_counts(self.replies, learned.replies)
+        _add_counts(self.batches, learned.batches)
+        _add_counts(self.values, learned.values)
+        if len(self.next_sweep) > MOST_SWEEPS:
+            self.next_sweep.clear()
+        self.next_sweep |= learned.next_sweep
+        self.names |= learned.names
+        self.descriptions |= learned.descriptions
+        self.background |= learned.background
+        self.treasures |= learned.treasures
+        self.deposit_rooms |= learned.deposit_rooms
+        self.studied |= learned.studied
+        self.with_one |= learned.with_one
+        self.with_two |= learned.with_two
+        self.spells |= learned.spells
+        self.lamps |= learned.lamps
+        self.useful = learned.useful or self.useful
+        self.worth = learned.worth or self.worth
 
     def is_noise(self, address: int) -> bool:
-        return len(self.stirred.get(address, ())) >= NOISY
+        return len(self.changed_by.get(address, ())) >= NOISY
 
 
 def _update_inner(tables: dict[Any, dict[Any, Any]], more: dict[Any, dict[Any, Any]]) -> None:

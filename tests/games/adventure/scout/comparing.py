@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 from kibitz.games.adventure.libfrotz import load_libfrotz
 from kibitz.games.adventure.machine import Machine
-from kibitz.games.adventure.scout.slate import Slate
+from kibitz.games.adventure.scout.command_page import CommandPage
 from kibitz.games.adventure.scout.stepper import Stepper, position_of
 from kibitz.games.adventure.story import read_story
 
 
-class Race(NamedTuple):
+class Comparison(NamedTuple):
     played: int
     differing: list[str]
     """The commands after which text, memory, stack or registers differ."""
@@ -21,20 +21,20 @@ class Race(NamedTuple):
     frotz_seconds: float
 
 
-def race(path, seed, commands, repeats=1):
+def compare_runners(path, seed, commands, repeats=1):
     """In a process of its own, for a process holds one machine."""
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
-        return pool.submit(_race, path, seed, commands, repeats).result()
+        return pool.submit(_compare, path, seed, commands, repeats).result()
 
 
-def _race(path, seed, commands, repeats):
+def _compare(path, seed, commands, repeats):
     story = read_story(Path(path))
     machine = Machine(story, seed)
-    stepper = Stepper(story, machine, Slate(-1))
+    stepper = Stepper(story, machine, CommandPage(-1))
     runners, seconds = (stepper.run, load_libfrotz().run_free), [0.0, 0.0]
     stepper.left = 2 * repeats * len(commands)
     position, played, differing = position_of(machine.opening.state), 0, []
-    with stepper.hurrying():
+    with stepper.fast_mode():
         for command in commands:
             outcomes = []
             for which, stepper.run in enumerate(runners):
@@ -46,4 +46,4 @@ def _race(path, seed, commands, repeats):
             played += 1
             differing += [command] * (outcomes[0] != outcomes[1])
             position = position if stepper.stop else outcomes[1][2]
-    return Race(played, differing, *seconds)
+    return Comparison(played, differing, *seconds)

@@ -1,6 +1,6 @@
 import pytest
 
-from kibitz.games.adventure.status import Tally, read_place, read_score_answer, read_status
+from kibitz.games.adventure.status import Counters, read_place, read_score_answer, read_status
 from tests.games.adventure.playing import WALKTHROUGH, play
 
 
@@ -41,30 +41,30 @@ def test_idling_is_no_change_anywhere_in_the_bundled_story(tidewater):
 
 
 @pytest.mark.parametrize(
-    ("row", "place", "tally"),
+    ("row", "place", "counters"),
     [
-        (" Quay        Score: -5    Moves: 12", "Quay", Tally(-5, 12)),
-        (" Quay (in the boat)        10/42", "Quay (in the boat)", Tally(10, 42)),
-        (" Quay        Score: 3/50", "Quay", Tally(3)),
-        (" Quay        Time:  9:05 am", "Quay", Tally()),
-        (" 9:00 am     Pier 39      Turns: 4", "Pier 39", Tally(moves=4)),
-        ("Location: Quay      S: 1   M: 2", "Quay", Tally(1, 2)),
-        ("", "", Tally()),
+        (" Quay        Score: -5    Moves: 12", "Quay", Counters(-5, 12)),
+        (" Quay (in the boat)        10/42", "Quay (in the boat)", Counters(10, 42)),
+        (" Quay        Score: 3/50", "Quay", Counters(3)),
+        (" Quay        Time:  9:05 am", "Quay", Counters()),
+        (" 9:00 am     Pier 39      Turns: 4", "Pier 39", Counters(moves=4)),
+        ("Location: Quay      S: 1   M: 2", "Quay", Counters(1, 2)),
+        ("", "", Counters()),
     ],
 )
-def test_a_status_line_gives_what_it_shows(row, place, tally):
-    assert (read_place((row, "", "")), read_status((row, "", ""))) == (place, tally)
+def test_a_status_line_gives_what_it_shows(row, place, counters):
+    assert (read_place((row, "", "")), read_status((row, "", ""))) == (place, counters)
 
 
 @pytest.mark.parametrize(
-    ("answer", "tally"),
+    ("answer", "counters"),
     [
-        ("Your score is 10 (total of 350 points), in 1 move.", Tally(10, 1, 350)),
-        ("You have so far scored 0 out of a possible 50, in 7 turns.", Tally(0, 7, 50)),
-        ("Your potential is 2 of a possible 7, in 9 moves.", Tally(2, 9, 7)),
-        ("You will have scored 10 points out of\na maximum of 250.", Tally(10, None, 250)),
-        ("There is no score in this story.", Tally()),
+        ("Your score is 10 (total of 350 points), in 1 move.", Counters(10, 1, 350)),
+        ("You have so far scored 0 out of a possible 50, in 7 turns.", Counters(0, 7, 50)),
+        ("Your potential is 2 of a possible 7, in 9 moves.", Counters(2, 9, 7)),
+        ("You will have scored 10 points out of\na maximum of 250.", Counters(10, None, 250)),
+        ("There is no score in this story.", Counters()),
     ],
 )
-def test_an_answer_to_score_gives_what_it_says(answer, tally):
-    assert read_score_answer(answer) == tally
+def test_an_answer_to_score_gives_what_it_says(answer, counters):
+    assert read_score_answer(answer) == counters

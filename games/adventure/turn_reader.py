@@ -5,22 +5,22 @@ from functools import cached_property
 
 from kibitz.core.plaintext import one_line
 from kibitz.games.adventure import endings
+from kibitz.games.adventure.calibration import GLOBALS, calibrate
 from kibitz.games.adventure.changes import Changes
 from kibitz.games.adventure.machine import Machine, Step
-from kibitz.games.adventure.moment import MachineState, Moment
 from kibitz.games.adventure.objects import Objects
+from kibitz.games.adventure.player_locator import PlayerLocator
 from kibitz.games.adventure.prose import tidy
-from kibitz.games.adventure.status import Tally, read_place, read_score_answer, read_status
+from kibitz.games.adventure.snapshots import MachineState, Moment
+from kibitz.games.adventure.status import Counters, read_place, read_score_answer, read_status
 from kibitz.games.adventure.story import Story
-from kibitz.games.adventure.survey import GLOBALS, survey
-from kibitz.games.adventure.whereabouts import Whereabouts
 from kibitz.games.protocol import Observation
 
-_NUDGE = 7
+_SCORE_OFFSET = 7
 BEFORE_THE_OPENING = Observation("", moves=-1, state={"room": None})
 
 
-class Gauges:
+class TurnReader:
     def __init__(
         self, story: Story, machine: Machine, opening: MachineState, known: bool, edition: int
     ) -> None:
@@ -29,21 +29,21 @@ class Gauges:
         self._machine = machine
         self._known, self._edition = known, edition
         self.objects = Objects(story)
-        self.survey = survey(machine, self.objects, opening)
-        start = self.survey.start
-        self.whereabouts = Whereabouts(self.objects, self.survey, self._shown_place(start))
+        self.calibration = calibrate(machine, self.objects, opening)
+        start = self.calibration.start
+        self.locator = PlayerLocator(self.objects, self.calibration, self._shown_place(start))
         self.changes = Changes(
             machine, self.objects, start, machine.puzzle_addresses if known else ()
         )
-        self.max_score = (machine.max_score if known else self.survey.tally.maximum) or None
+        self.max_score = (machine.max_score if known else self.calibration.counters.maximum) or None
 
     def observe(self, before: Moment | None, step: Step, done: bool) -> Observation:
         last = before.observation if before else BEFORE_THE_OPENING
         text, memory = tidy(step.printed), step.state.memory
-        tally = self._tally(step, done)
-        score = last.score if tally.score is None else tally.score
+        counters = self._counters(step, done)
+        score = last.score if counters.score is None else counters.score
         place = self._shown_place(step.state)
-        room, last_room = self.whereabouts.room(memory, place), last.state["room"]
+        room, last_room = self.locator.room(memory, place), last.state["room"]
         place = place or self._heading(text, memory, room)
         changed = before is not None and (
             (score, room) != (last.score, last_room)
@@ -52,13 +52,13 @@ class Gauges:
         return Observation(
             text=text,
             score=score,
-            moves=last.moves + 1 if tally.moves is None else tally.moves,
+            moves=last.moves + 1 if counters.moves is None else counters.moves,
             place=place or (last.place if room == last_room else ""),
             done=done,
             outcome=self._outcome(step, score, done) if before else "",
             state={
                 "room": room,
-                "inventory": self.whereabouts.inventory(memory),
+                "inventory": self.locator.inventory(memory),
                 "changed": changed,
             },
         )
@@ -73,12 +73,12 @@ class Gauges:
         name = self.objects.name(memory, room or 0)
         return name if name in text.splitlines() else ""
 
-    def _tally(self, step: Step, done: bool) -> Tally:
+    def _counters(self, step: Step, done: bool) -> Counters:
         memory = step.state.memory
         if self._known:
-            return self._machine.tally(step)
+            return self._machine.counters(step)
         if self._header.version == 3 and not self._header.shows_time:
-            return Tally(self.objects.variable(memory, 1), self.objects.variable(memory, 2))
+            return Counters(self.objects.variable(memory, 1), self.objects.variable(memory, 2))
         # The status line may not be drawn again once the story is over.
         if done and (said := read_score_answer(step.printed[-600:])).score is not None:
             return said
@@ -86,22 +86,22 @@ class Gauges:
         # Nor is it drawn before a question of the story's own.
         is_stale = self._edition > 1 and (done or step.printed.rstrip("> \n").endswith("?"))
         if is_stale and (address := self.score_address) is not None:
-            return Tally(int.from_bytes(memory[address : address + 2], signed=True), shown.moves)
+            return Counters(int.from_bytes(memory[address : address + 2], signed=True), shown.moves)
         # A story that has no score at its opening may have one later.
-        may_have_score = self._edition > 1 or self.survey.tally.score is not None
+        may_have_score = self._edition > 1 or self.calibration.counters.score is not None
         if shown.score is not None or not may_have_score or done:
             return shown
         said = read_score_answer(self._machine.step(step.state, "score").printed)
-        return Tally(said.score, said.moves if shown.moves is None else shown.moves)
+        return Counters(said.score, said.moves if shown.moves is None else shown.moves)
 
     @cached_property
     def score_address(self) -> int | None:
         """Of the global which, when it is changed, changes the score that the story reports."""
-        header, start = self._header, self.survey.start
+        header, start = self._header, self.calibration.start
         if header.version == 3 and not header.shows_time:
             return header.globals + 2
-        score = self.survey.tally.score or read_status(start.status).score or 0
-        nudged = (score + _NUDGE).to_bytes(2, signed=True)
+        score = self.calibration.counters.score or read_status(start.status).score or 0
+        altered = (score + _SCORE_OFFSET).to_bytes(2, signed=True)
         for index in range(GLOBALS):
             address = header.globals + 2 * index
             if (
@@ -109,10 +109,11 @@ class Gauges:
                 or self.objects.variable(start.memory, index) != score
             ):
                 continue
-            memory = start.memory[:address] + nudged + start.memory[address + 2 :]
+            memory = start.memory[:address] + altered + start.memory[address + 2 :]
             step = self._machine.step(replace(start, memory=memory), "score")
             said = read_score_answer(step.printed).score
-            if (read_status(step.state.status).score if said is None else said) == score + _NUDGE:
+            reported = read_status(step.state.status).score if said is None else said
+            if reported == score + _SCORE_OFFSET:
                 return address
         return None
 

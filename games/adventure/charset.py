@@ -8,7 +8,7 @@ CHANGED = (*range(0xC0, 0xDF), 0xFF)
 """It takes these for capitals, and the last for the end of input."""
 
 
-class Characters:
+class Charset:
     """Gives each of the story's extra characters a byte to stand for it."""
 
     def __init__(self, extras: str) -> None:

@@ -1,12 +1,12 @@
-"""Where Jericho's Frotz departs from the Z-Machine Standard 1.1, and the handlers that mend it."""
+"""Where Jericho's Frotz departs from the Z-Machine Standard 1.1, and the handlers that fix it."""
 
 import ctypes
 from collections.abc import Callable
 from ctypes import c_char
 
-from kibitz.games.adventure.characters import Characters
+from kibitz.games.adventure.charset import Charset
 from kibitz.games.adventure.libfrotz import Variables
-from kibitz.games.adventure.opcodes import PRINTING, Listener
+from kibitz.games.adventure.opcode_hooks import PRINTING, OpcodeHooks
 from kibitz.games.adventure.story import Story
 
 GET_PROP_LEN, PRINT_OBJ, READ = ("op1", 0x04), ("op1", 0x0A), ("var", 0x24)
@@ -24,30 +24,28 @@ TRANSLATING = (
 CAN_PRINT, CAN_READ = 1, 2
 
 
-class Corrections:
+class FrotzFixes:
     def __init__(
-        self, frotz: ctypes.CDLL, listener: Listener, story: Story, characters: Characters
+        self, frotz: ctypes.CDLL, hooks: OpcodeHooks, story: Story, charset: Charset
     ) -> None:
         header, self._size = story.header, len(story.code)
-        self._frotz, self._characters = frotz, characters
+        self._frotz, self._charset = frotz, charset
         self._variables = Variables(frotz)
-        listener.replace(GET_PROP_LEN, self._get_prop_len)
-        listener.replace(CHECK_UNICODE, self._check_unicode)
-        self._print_unicode = listener.handler(PRINT_UNICODE)
+        hooks.replace(GET_PROP_LEN, self._get_prop_len)
+        hooks.replace(CHECK_UNICODE, self._check_unicode)
+        self._print_unicode = hooks.handler(PRINT_UNICODE)
         self._print_stand_in = self._with_table(self._send_stand_in, header.objects)
-        listener.replace(PRINT_UNICODE, self._print_anywhere)
+        hooks.replace(PRINT_UNICODE, self._print_anywhere)
         for slot in TRANSLATING:
             # These two name objects, the second on the status line, from the first three globals.
             names = slot == PRINT_OBJ or (slot == READ and header.version == 3)
             address = header.globals + 6 if names else header.objects
-            listener.replace(
-                slot, self._with_table(listener.handler(slot), address), searching=False
-            )
+            hooks.replace(slot, self._with_table(hooks.handler(slot), address), searching=False)
 
     def _with_table(self, handler: Callable[[], None], address: int) -> Callable[[], None]:
         """Frotz looks for the table in the story's first 64 KB, where no room need be free. So
         for one instruction it lies over a part that the instruction does not use."""
-        table, variables = self._characters.table, self._variables
+        table, variables = self._charset.table, self._variables
         if address + len(table) > self._size:
             return handler
         pointer, memory, to_memory = variables.unicode_table, variables.memory, variables.to_memory
@@ -74,7 +72,7 @@ class Corrections:
 
     def _check_unicode(self) -> None:
         character = chr(self._variables.operands[0])
-        readable = " " <= character <= "~" or character in self._characters.codes
+        readable = " " <= character <= "~" or character in self._charset.codes
         self._frotz.store(CAN_PRINT * character.isprintable() | CAN_READ * readable)
 
     def _print_anywhere(self) -> None:
@@ -83,4 +81,4 @@ class Corrections:
 
     def _send_stand_in(self) -> None:
         character = chr(self._variables.operands[0])
-        self._frotz.print_char(self._characters.codes.get(character, ord("?")))
+        self._frotz.print_char(self._charset.codes.get(character, ord("?")))

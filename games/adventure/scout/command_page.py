@@ -1,4 +1,4 @@
-"""A page that a worker shares with the scout. If the worker hangs, it shows on which command."""
+"""Memory that a worker shares with the scout. If the worker hangs, it shows on which command."""
 
 import mmap
 from typing import NamedTuple
@@ -9,13 +9,13 @@ LINE = 16
 LEFT, PLACE = 0, 1
 
 
-class LastWords(NamedTuple):
+class LastCommand(NamedTuple):
     command: str
     place: int
     steps_left: int
 
 
-class Slate:
+class CommandPage:
     def __init__(self, descriptor: int) -> None:
         self.page = mmap.mmap(descriptor, SIZE)
         self.numbers = memoryview(self.page)[:LINE].cast("q")
@@ -25,12 +25,12 @@ class Slate:
         self.numbers[PLACE] = place
         self.numbers[LEFT] = steps_left
 
-    def read(self) -> LastWords | None:
+    def read(self) -> LastCommand | None:
         """None if nothing has been written."""
         command, ended, _ = self.page[LINE:].partition(b"\n")
         if not ended:
             return None
-        return LastWords(command.decode(), self.numbers[PLACE], self.numbers[LEFT])
+        return LastCommand(command.decode(), self.numbers[PLACE], self.numbers[LEFT])
 
     def close(self) -> None:
         self.numbers.release()

@@ -1,6 +1,6 @@
-"""Listening in on a few of Frotz's opcodes, through the tables of handlers that it exports.
+"""Hooks on a few of Frotz's opcodes, through the tables of handlers that it exports.
 
-Jericho pours both windows into one string, runs on past `quit`, and lets a story write files.
+Jericho mixes both windows into one string, runs on past `quit`, and lets a story write files.
 Replacing those handlers separates the status line exactly, and stops a turn before it does harm.
 """
 
@@ -37,7 +37,7 @@ class Stop(StrEnum):
     HALT = "halt"
 
 
-class Listener:
+class OpcodeHooks:
     def __init__(self, library: ctypes.CDLL, version: int, characters: dict[int, str]) -> None:
         self.screen = Screen()
         self.stop: Stop | None = None
@@ -51,7 +51,7 @@ class Listener:
         self._operand_count = c_int.in_dll(library, "zargc")
         self._variables = Variables(library)
         self._handlers: list[object] = []
-        self._quick = {slot: self._slot(slot).value for slot in DRAWING}
+        self._search_handlers = {slot: self._slot(slot).value for slot in DRAWING}
         """The handlers that a search runs with."""
         self._install()
 
@@ -82,8 +82,8 @@ class Listener:
     @contextmanager
     def ignoring_windows(self) -> Iterator[None]:
         """Faster, but the status line is mixed into the prose, and rare letters are lost."""
-        with self._restoring(self._quick):
-            for slot, address in self._quick.items():
+        with self._restoring(self._search_handlers):
+            for slot, address in self._search_handlers.items():
                 self._slot(slot).value = address
             yield
 
@@ -128,7 +128,7 @@ class Listener:
     def replace(self, slot: Slot, function: Callable[[], None], *, searching: bool = True) -> None:
         """Unless `searching`, a search keeps the handler that was there."""
         if not searching:
-            self._quick.setdefault(slot, self._slot(slot).value)
+            self._search_handlers.setdefault(slot, self._slot(slot).value)
         handler = Handler(function)
         self._handlers.append(handler)
         self._slot(slot).value = ctypes.cast(handler, c_void_p).value

@@ -1,9 +1,9 @@
-"""A state while a job is at work on it."""
+"""A node of one job's search: a state, and the move that led to it."""
 
 import re
 from dataclasses import dataclass
 
-from kibitz.games.adventure.scout.lore import Fact, Move
+from kibitz.games.adventure.scout.knowledge import Fact, Move
 from kibitz.games.adventure.scout.stepper import Position
 
 DARKNESS = re.compile(rb"pitch[ -](?:black|dark)|^\s*darkness\b|too dark to see")
@@ -11,7 +11,7 @@ NO_MOVE = Move("", 0, 0)
 
 
 @dataclass(slots=True)
-class Spot:
+class Node:
     position: Position
     table: int
     """The bits of the object table that count."""
@@ -19,7 +19,7 @@ class Spot:
     score: int
     held: list[int]
     length: int
-    previous: "Spot | None" = None
+    previous: "Node | None" = None
     move: Move = NO_MOVE
     """The one that led here from `previous`."""
     facts: tuple[Fact, ...] = ()
@@ -41,7 +41,7 @@ def is_dark(printed: bytes) -> bool:
     return (b"dark" in start or b"pitch" in start) and DARKNESS.search(start) is not None
 
 
-def moves_between(start: Spot | None, end: Spot) -> tuple[Move, ...]:
+def moves_between(start: Node | None, end: Node) -> tuple[Move, ...]:
     """With no `start`, from where the job began."""
     moves = []
     while end is not start and end.previous:

@@ -7,12 +7,12 @@ from functools import cache, lru_cache
 
 from kibitz.games.adventure.interpreter import Interpreter
 from kibitz.games.adventure.libfrotz import load_libfrotz
-from kibitz.games.adventure.moment import Snapshots
-from kibitz.games.adventure.scout.lore import Lore
-from kibitz.games.adventure.scout.phrasebook import WORD, Phrasebook, Repertoire
-from kibitz.games.adventure.scout.slate import Slate
+from kibitz.games.adventure.scout.command_page import CommandPage
+from kibitz.games.adventure.scout.knowledge import Knowledge
+from kibitz.games.adventure.scout.phrasebook import WORD, Grammar, Repertoire
 from kibitz.games.adventure.scout.stepper import Stepper, position_of
 from kibitz.games.adventure.scout.world import World
+from kibitz.games.adventure.snapshots import SnapshotCodec
 from kibitz.games.adventure.story import Story
 
 MOST_REMEMBERED = 100_000
@@ -20,28 +20,30 @@ FIRST_SENTENCE = re.compile(rb"\s*(?:\([^\n]*\)\s*\n\s*)*([^\n]{0,90})")
 """It may follow asides such as "(first taking the key)"."""
 
 
-class Outpost:
-    """What it remembers between jobs, other than `lore`, is only ever a cache of pure functions."""
+class Simulator:
+    """What it remembers between jobs, other than `known`, is only a cache of pure functions."""
 
-    def __init__(self, story: Story, seed: int, repertoire: Repertoire, slate: Slate) -> None:
+    def __init__(
+        self, story: Story, seed: int, repertoire: Repertoire, command_page: CommandPage
+    ) -> None:
         self.interpreter = interpreter = Interpreter(story, seed)
-        self.snapshots = Snapshots(story, seed)
-        self.stepper = Stepper(story, interpreter.machine, slate)
-        self.world = World(story, interpreter.gauges)
-        self.phrasebook = Phrasebook(story, repertoire)
+        self.snapshots = SnapshotCodec(story, seed)
+        self.stepper = Stepper(story, interpreter.machine, command_page)
+        self.world = World(story, interpreter.reader)
+        self.grammar = Grammar(story, repertoire)
         self.score = _score_reader(interpreter, self.stepper.memory)
         self.opening = position_of(interpreter.opening.state)
-        self.prompt = interpreter.gauges.survey.start.registers.pc
+        self.prompt = interpreter.reader.calibration.start.registers.pc
         """Where the story reads its commands. Anywhere else, it has asked a question."""
-        self.lore = Lore()
+        self.known = Knowledge()
         objects, memory = self.world.objects, self.opening.memory
         self.first_table = int.from_bytes(memory[self.world.table], "little")
         labels = " ".join(objects.name(memory, n) for n in range(1, objects.count + 1))
         self._name_words = frozenset(WORD.findall(labels.lower()))
         """Only for leaving out of replies. Nothing is named from these."""
         self._reply_to = lru_cache(MOST_REMEMBERED)(self._number_reply)
-        self._phrases_in = lru_cache(MOST_REMEMBERED // 10)(self.phrasebook.phrases)
-        self.namings = cache(self._namings)
+        self._phrases_in = lru_cache(MOST_REMEMBERED // 10)(self.grammar.phrases)
+        self.names_for = cache(self._names_for)
 
     def reply(self, printed: bytes) -> int:
         """A number for how an answer begins, whichever things it names."""
@@ -54,21 +56,21 @@ class Outpost:
         return zlib.crc32(" ".join(frame[:8]).encode())
 
     def _is_name(self, word: str) -> bool:
-        return word in self._name_words or self.phrasebook.names(word)
+        return word in self._name_words or self.grammar.names(word)
 
     def phrases(self, printed: bytes) -> list[str]:
         return self._phrases_in((printed.rpartition(b">")[0] or printed).decode("latin-1"))
 
-    def _namings(self, number: int) -> list[str]:
+    def _names_for(self, number: int) -> list[str]:
         """Ways to name an object, the most exact first."""
-        objects, book = self.world.objects, self.phrasebook
+        objects, grammar = self.world.objects, self.grammar
         # Read from the opening, so that it does not matter which job asks first.
         memory = self.opening.memory
         label = objects.label(memory, number).lower()
-        words = [word for word in WORD.findall(label) if book.names(word)]
-        own = [word for word in objects.words(memory, number) if book.names(word)]
-        nouns = [word for word in (*reversed(words), *own) if book.is_noun(word)]
-        names = (*book.phrases(label)[:1], " ".join(words[-2:]), *nouns[:3], " ".join(own[:2]))
+        words = [word for word in WORD.findall(label) if grammar.names(word)]
+        own = [word for word in objects.words(memory, number) if grammar.names(word)]
+        nouns = [word for word in (*reversed(words), *own) if grammar.is_noun(word)]
+        names = (*grammar.phrases(label)[:1], " ".join(words[-2:]), *nouns[:3], " ".join(own[:2]))
         return [name for name in dict.fromkeys(names) if name]
 
 
@@ -77,7 +79,7 @@ def _score_reader(interpreter: Interpreter, memory: memoryview) -> Callable[[], 
     if interpreter.machine.known and _jericho_reads(memory):
         reader: Callable[[], int] = load_libfrotz().get_score
         return reader
-    address = interpreter.gauges.score_address
+    address = interpreter.reader.score_address
     if address is None:
         return lambda: 0
     word = memory[address : address + 2]

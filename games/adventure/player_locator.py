@@ -1,27 +1,27 @@
 """Who the player is, which room they are in, and what they carry."""
 
 from kibitz.core.plaintext import one_line
+from kibitz.games.adventure.calibration import Calibration
 from kibitz.games.adventure.objects import Objects
-from kibitz.games.adventure.survey import Survey
 
 
-class Whereabouts:
-    def __init__(self, objects: Objects, survey: Survey, first_place: str) -> None:
+class PlayerLocator:
+    def __init__(self, objects: Objects, calibration: Calibration, first_place: str) -> None:
         self._objects = objects
-        self._survey = survey
+        self._calibration = calibration
         # Infocom keeps all the rooms inside one more object; Inform does not.
         self.outermost = 0
-        memory = survey.start.memory
+        memory = calibration.start.memory
         self.outermost = objects.parent(memory, self.room(memory, first_place) or 0)
 
     def player(self, memory: bytes) -> int:
         """The story may put the player into another body. One variable alone does not show that,
         for it may be the one that points to whoever was last given an order."""
-        variables = self._survey.player_variables
+        variables = self._calibration.player_variables
         values = {self._objects.variable(memory, index) for index in variables}
         if len(variables) > 1 and len(values) == 1:
             return values.pop()
-        return self._survey.player
+        return self._calibration.player
 
     def room(self, memory: bytes, place: str) -> int | None:
         """The room, and not the boat or the bed in it. `place` is the status line's name for it."""

@@ -1,11 +1,11 @@
-"""What there is to name at a spot: the objects around the player, and what the text mentions."""
+"""What there is to name at a node: the objects around the player, and what the text mentions."""
 
 import re
 import zlib
 from typing import NamedTuple
 
-from kibitz.games.adventure.scout.spot import Spot
-from kibitz.games.adventure.scout.walker import Walker
+from kibitz.games.adventure.scout.node import Node
+from kibitz.games.adventure.scout.rollout import Rollout
 
 ABSENT = re.compile(
     rb"(?:can'?t|cannot|don't|do not) see|(?:isn't|is not|is no \w+|not) here|no such|too dark"
@@ -25,23 +25,23 @@ class Thing(NamedTuple):
 
 
 class Surroundings:
-    def __init__(self, walker: Walker, spot: Spot) -> None:
-        self._walker = walker
-        self._spot = spot
+    def __init__(self, rollout: Rollout, node: Node) -> None:
+        self._rollout = rollout
+        self._node = node
         self._present: dict[str, bytes | None] = {}
 
     def things(self) -> list[Thing]:
         """All that may be at hand. Only `is_present` asks the parser."""
-        walker, memory = self._walker, self._spot.position.memory
-        world = walker.world
+        rollout, memory = self._rollout, self._node.position.memory
+        world = rollout.world
         player = world.player(memory)
         held = world.within(memory, player)
         things: dict[str, Thing] = {}
-        for number in (*held, *world.within(memory, self._spot.room)):
+        for number in (*held, *world.within(memory, self._node.room)):
             if number != player and (name := self._name(number)):
                 things.setdefault(name, Thing(name, number, number in held))
-        for lore in (walker.lore, walker.lesson):
-            for name in lore.scenery.get(self._spot.room, ()):
+        for known in (rollout.known, rollout.learned):
+            for name in known.scenery.get(self._node.room, ()):
                 things.setdefault(name, Thing(name, 0, False))
         return list(things.values())
 
@@ -50,16 +50,17 @@ class Surroundings:
 
     def read(self, description: bytes) -> None:
         """Note the scenery that a description names, and that the scenery's own descriptions do."""
-        walker, room = self._walker, self._spot.room
-        phrases = list(walker.outpost.phrases(description))
+        simulator, room = self._rollout.simulator, self._node.room
+        known, learned = self._rollout.known, self._rollout.learned
+        phrases = list(simulator.phrases(description))
         seen, words = set(), set()
         things = self.things()
         for thing in things:
             words.update(thing.name.split())
             if not thing.held and (text := self._examine(thing.name)) is not None:
-                seen.add(_sight(text))
-                phrases += walker.outpost.phrases(text)
-        count = len(walker.lore.scenery.get(room, ()))
+                seen.add(_checksum(text))
+                phrases += simulator.phrases(text)
+        count = len(known.scenery.get(room, ()))
         at_hand = {thing.number for thing in things}
         for phrase in phrases:
             if words.issuperset(phrase.split()) or count >= MOST_SCENERY:
@@ -67,18 +68,18 @@ class Surroundings:
             for name in dict.fromkeys((phrase, phrase.split()[-1])):
                 if name not in words and (text := self._examine(name)) is not None:
                     words.update(phrase.split())
-                    sight = _sight(text)
-                    owner = walker.lore.sights.get(sight) or walker.lesson.sights.get(sight)
-                    if sight not in seen and owner not in at_hand:
-                        seen.add(sight)
+                    checksum = _checksum(text)
+                    owner = known.descriptions.get(checksum) or learned.descriptions.get(checksum)
+                    if checksum not in seen and owner not in at_hand:
+                        seen.add(checksum)
                         count += 1
-                        walker.lesson.scenery.setdefault(room, {})[name] = None
-                        phrases += walker.outpost.phrases(text)
+                        learned.scenery.setdefault(room, {})[name] = None
+                        phrases += simulator.phrases(text)
                     break
 
     def _examine(self, name: str) -> bytes | None:
         if name not in self._present:
-            text = self._walker.stepper.step(self._spot.position, f"examine {name}")
+            text = self._rollout.stepper.step(self._node.position, f"examine {name}")
             start = text.lstrip()[:REPLY_START].partition(b"\n")[0]
             absent = not text or ABSENT.search(start) or AMBIGUOUS.search(start)
             self._present[name] = None if absent else text
@@ -86,16 +87,16 @@ class Surroundings:
 
     def _name(self, number: int) -> str:
         """The first way of naming an object that the parser takes. One out of sight has none."""
-        walker = self._walker
-        if name := walker.lore.names.get(number) or walker.lesson.names.get(number):
+        rollout = self._rollout
+        if name := rollout.known.names.get(number) or rollout.learned.names.get(number):
             return name
-        for name in walker.outpost.namings(number):
+        for name in rollout.simulator.names_for(number):
             if (text := self._examine(name)) is not None:
-                walker.lesson.sights[_sight(text)] = number
-                walker.lesson.names[number] = name
+                rollout.learned.descriptions[_checksum(text)] = number
+                rollout.learned.names[number] = name
                 return name
         return ""
 
 
-def _sight(description: bytes) -> int:
+def _checksum(description: bytes) -> int:
     return zlib.crc32(description.lstrip().partition(b"\n")[0])

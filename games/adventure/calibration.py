@@ -1,14 +1,14 @@
-"""Learning how a story keeps its books, by trying a few commands on copies of its opening."""
+"""Finding a story's player object and score, by trying commands on copies of its opening."""
 
 import re
 from collections import Counter
 from dataclasses import dataclass
 
 from kibitz.games.adventure.machine import Machine
-from kibitz.games.adventure.moment import MachineState
 from kibitz.games.adventure.objects import Objects
 from kibitz.games.adventure.prose import asks_for_enter, tidy
-from kibitz.games.adventure.status import Tally, read_place, read_score_answer
+from kibitz.games.adventure.snapshots import MachineState
+from kibitz.games.adventure.status import Counters, read_place, read_score_answer
 
 GLOBALS = 240
 PLAYER_NAME = re.compile(
@@ -20,10 +20,10 @@ WAYS_OUT = ("north", "south", "east", "west", "out", "in", "up", "down", "stand"
 
 
 @dataclass(frozen=True)
-class Survey:
+class Calibration:
     start: MachineState
-    """The first state at which the parser is listening."""
-    tally: Tally
+    """The first state at which the parser takes commands."""
+    counters: Counters
     """The answer to `score`."""
     version: str
     """The answer to `version`."""
@@ -33,13 +33,13 @@ class Survey:
     """The globals that point to it."""
 
 
-def survey(machine: Machine, objects: Objects, opening: MachineState) -> Survey:
+def calibrate(machine: Machine, objects: Objects, opening: MachineState) -> Calibration:
     start = _past_questions(machine, opening)
     player = _find_player(machine, objects, start)
     pointers = (i for i in range(GLOBALS) if player and objects.variable(start.memory, i) == player)
-    return Survey(
+    return Calibration(
         start=start,
-        tally=read_score_answer(_ask(machine, start, "score")),
+        counters=read_score_answer(_ask(machine, start, "score")),
         version=_ask(machine, start, "version"),
         player=player,
         player_variables=tuple(pointers),
@@ -72,7 +72,7 @@ def _find_player(machine: Machine, objects: Objects, start: MachineState) -> int
     memory = start.memory
     pointers = Counter(objects.variable(memory, index) for index in range(GLOBALS))
     here, place = objects.variable(memory, 0), read_place(start.status).casefold()
-    outings = [machine.step(start, way).state.memory for way in WAYS_OUT]
+    after_moving = [machine.step(start, way).state.memory for way in WAYS_OUT]
 
     def signs(number: int) -> int:
         around = objects.ancestors(memory, number)
@@ -81,7 +81,7 @@ def _find_player(machine: Machine, objects: Objects, start: MachineState) -> int
         names = {objects.label(memory, outer).casefold() for outer in around} - {""}
         present = here in around or place in names
         named = bool(PLAYER_NAME.fullmatch(objects.label(memory, number)))
-        moves = any(objects.parent(after, number) not in (0, around[0]) for after in outings)
+        moves = any(objects.parent(after, number) not in (0, around[0]) for after in after_moving)
         return present + named + moves
 
     best = max(pointers, key=lambda number: (signs(number), pointers[number]))

@@ -55,7 +55,7 @@ class Moment:
     observation: Observation
 
 
-class Snapshots:
+class SnapshotCodec:
     """Packs and unpacks the moments of one story, played with one seed."""
 
     def __init__(self, story: Story, seed: int) -> None:

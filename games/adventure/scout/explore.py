@@ -1,0 +1,126 @@
+"""Exploring from a state: sweeping it, then roaming with the commands that are known to matter."""
+
+from itertools import islice
+
+from kibitz.games.adventure.scout.jobs import Explore
+from kibitz.games.adventure.scout.knowledge import Kind
+from kibitz.games.adventure.scout.navigation import go, reachable
+from kibitz.games.adventure.scout.node import Node
+from kibitz.games.adventure.scout.retry import retry_commands
+from kibitz.games.adventure.scout.rollout import Rollout
+from kibitz.games.adventure.scout.stepper import PC
+from kibitz.games.adventure.scout.sweep import Sweep, sweep_key
+
+ROOMS_PER_TRIP = 8
+NEAREST = 4
+
+
+class Explorer:
+    def __init__(self, rollout: Rollout, job: Explore) -> None:
+        self.swept = 0
+        self._rollout = rollout
+        self._job = job
+        self._random = rollout.random
+        self._unreached: set[int] = set()
+        self._treasure_chance = self._random.choice((0, 0, 0.2, 0.8))
+        self._rooms = list(rollout.known.exits)
+
+    def run(self, start: Node) -> None:
+        """Until the steps run out."""
+        if self._job.onward:
+            # Rooms that the archive already has may be new to the caller.
+            rollout, seen = self._rollout, {move.room for move in self._job.start.line}
+            unseen = (room for room, _ in reachable(rollout, start.room) if room not in seen)
+            for room in islice(unseen, NEAREST):
+                if (Kind.ONWARD, Kind.ROOM, room) not in rollout.known.records:
+                    go(rollout, start, room)
+        start.novel = True
+        while True:
+            node = self._sweep(start)
+            for _ in range(ROOMS_PER_TRIP):
+                node = self._move_on(self._sweep(retry_commands(self._rollout, node)))
+
+    def _sweep(self, node: Node) -> Node:
+        """It goes straight on from anything that no line has seen before."""
+        stepper = self._rollout.stepper
+        left = stepper.left
+        try:
+            while self._is_due(node):
+                sweep = Sweep(self._rollout, node)
+                sweep.run(self._job.thoroughness, self._job.ideas)
+                if not (novel := [s for s in sweep.found if s.novel and not s.over]):
+                    return node
+                node = self._random.choice(novel)
+            return node
+        finally:
+            self.swept += left - stepper.left
+
+    def _is_due(self, node: Node) -> bool:
+        rollout, job = self._rollout, self._job
+        key = sweep_key(rollout, node)
+        if key in rollout.learned.next_sweep:
+            return node.novel
+        fresh = node.novel or job.ideas or node.position.registers[PC] != rollout.simulator.prompt
+        return bool(fresh) or rollout.known.next_sweep.get(key, 0) <= job.thoroughness
+
+    def _destination(self, node: Node, roll: float) -> int | None:
+        rollout, known, memory = self._rollout, self._rollout.known, node.position.memory
+        deposits, treasures = known.deposit_rooms, known.treasures
+        if deposits and self._random.random() < self._treasure_chance:
+            # Where things that win points can be put for more, gather them and bring them.
+            places = (rollout.world.room_of(memory, treasure) for treasure in treasures)
+            rooms = [r for r in places if r in known.exits and r not in deposits and r != node.room]
+            rooms += list(deposits) * 2 * sum(thing in treasures for thing in node.held)
+            if rooms := [room for room in rooms if room not in self._unreached]:
+                return self._random.choice(rooms)
+        if roll < 0.15:
+            return self._random.choice(self._rooms) if self._rooms else None
+        if roll < 0.3:
+            # Something to fetch: the less it has been carried about, the likelier.
+            loose = [
+                n for n in known.names if (Kind.HELD, n) in known.records and n not in node.held
+            ]
+            if not loose:
+                return None
+            some = self._random.choices(loose, k=3)
+            thing = min(
+                some, key=lambda n: sum(("held", n, r, 0) in known.batches for r in self._rooms)
+            )
+            return rollout.world.room_of(memory, thing)
+        if roll < 0.38:
+            rewarding = [r for r in self._rooms if r in deposits]
+            return self._random.choice(rewarding) if rewarding else None
+        held = [thing for thing in node.held if thing in known.names]
+        for room, _ in reachable(rollout, node.room):
+            if room not in self._unreached and self._random.random() < 0.7:
+                for thing in held:
+                    batch = ("held", thing, room, 0)
+                    if batch not in known.batches and batch not in rollout.learned.batches:
+                        return room
+        return None
+
+    def _move_on(self, node: Node) -> Node:
+        rollout, roll = self._rollout, self._random.random()
+        if roll < 0.06:
+            for _ in range(self._random.randint(1, 5)):
+                if (after := rollout.play(node, "wait")) is None or rollout.keep(after).over:
+                    break
+                node = after
+            return node
+        if roll < 0.7 and (room := self._destination(node, roll)) is not None:
+            there = go(rollout, node, room)
+            if there.room != room:
+                self._unreached.add(room)
+            if there is not node and (node.dark or not there.dark):
+                return there
+        ways = list(rollout.known.exits.get(node.room, ()))
+        if roll > 0.88 or not ways:
+            ways = list(rollout.grammar.ways)
+        self._random.shuffle(ways)
+        for way in ways:
+            after = rollout.play(node, way)
+            if after and after.room != node.room:
+                after = rollout.keep(after)
+                if not after.over and (node.dark or not after.dark or roll > 0.95):
+                    return after
+        return node

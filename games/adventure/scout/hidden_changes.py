@@ -1,0 +1,54 @@
+"""Changes out of sight: in other rooms, or in variables. They are slow to find."""
+
+from kibitz.games.adventure.scout.knowledge import NOISY, Fact, Kind
+from kibitz.games.adventure.scout.node import Node
+from kibitz.games.adventure.scout.rollout import Rollout
+
+
+def add_hidden_changes(
+    rollout: Rollout, after: Node, idle: Node | None, subject: int | str
+) -> None:
+    """Add what changed out of sight, less what changes on an `idle` turn too."""
+    node, world = after.previous, rollout.world
+    if node is None or after.room != node.room:
+        return
+    old, new = node.position.memory, after.position.memory
+    other = idle.position.memory if idle else old
+    facts: list[Fact] = []
+    if bits := (after.table ^ node.table) & (after.table ^ (idle or node).table):
+        facts = world.changes(old, new, bits, node.room, world.player(new))[1]
+        facts = [f for f in facts if f not in rollout.known.background and f not in after.facts]
+    for address in _changed_variables(rollout, old, new, other):
+        subjects = rollout.learned.changed_by.setdefault(address, {})
+        subjects[subject] = None
+        if len(subjects) < NOISY:
+            facts.append((Kind.VARIABLE, address, *new[address : address + 2]))
+    if facts:
+        after.set_facts((*after.facts, *facts[:3]))
+
+
+def add_variable_change(rollout: Rollout, after: Node, address: int) -> None:
+    """Count it as a fact if the move changed this variable."""
+    word = slice(address, address + 2)
+    now = after.position.memory[word]
+    if after.previous and now != after.previous.position.memory[word]:
+        after.set_facts((*after.facts, (Kind.VARIABLE, address, *now)))
+
+
+def note_noise(rollout: Rollout, node: Node, idle: Node | None) -> None:
+    """The command that Frotz has just played did nothing, so what it changed means nothing."""
+    old = node.position.memory
+    other = idle.position.memory if idle else old
+    for address in _changed_variables(rollout, old, bytes(rollout.stepper.memory), other):
+        rollout.learned.changed_by[address] = dict.fromkeys(range(-NOISY, 0))
+
+
+def _changed_variables(rollout: Rollout, old: bytes, new: bytes, idle: bytes) -> list[int]:
+    changed_by, mine = rollout.known.changed_by, rollout.learned.changed_by
+    return [
+        address
+        for address in rollout.world.variables(idle, new)
+        if len(changed_by.get(address, ())) < NOISY
+        and len(mine.get(address, ())) < NOISY
+        and old[address : address + 2] == idle[address : address + 2]
+    ]

@@ -1,0 +1,199 @@
+"""Getting somewhere by the map, and doing again what was done on another line."""
+
+from collections.abc import Collection, Iterator, Sequence
+
+from kibitz.games.adventure.scout.hidden_changes import add_variable_change
+from kibitz.games.adventure.scout.knowledge import Fact, Kind, Move
+from kibitz.games.adventure.scout.node import Node, moves_between
+from kibitz.games.adventure.scout.rollout import Rollout
+
+MOST_DETOURS = 4
+MOST_TRIES = 10
+MOST_DROPS = 3
+MOST_DELAYS = 2
+Exit = tuple[int, str]
+"""A room, and a command that leaves it."""
+
+
+def go(rollout: Rollout, node: Node, room: int) -> Node:
+    """As near to the room as the known exits lead."""
+    blocked: set[Exit] = set()
+    while node.room != room and len(blocked) < MOST_DETOURS:
+        if not (path := _path(rollout, node.room, room, blocked)):
+            break
+        for command, leads_to in path:
+            after = _play_or_delay(rollout, node, command)
+            if after and not after.over and after.room == node.room:
+                after = _open_and_retry(rollout, node, command)
+            if after is None or after.over or after.room != leads_to:
+                blocked.add((node.room, command))
+                break
+            node = rollout.keep(after)
+    return node
+
+
+def reachable(
+    rollout: Rollout, start: int, blocked: Collection[Exit] = ()
+) -> Iterator[tuple[int, Exit]]:
+    """The other rooms that known exits lead to, the nearest first, each with its way in."""
+    exits, queue, seen = rollout.known.exits, [start], {start}
+    for room in queue:
+        for command, leads_to in exits.get(room, {}).items():
+            if leads_to not in seen and (way_in := (room, command)) not in blocked:
+                seen.add(leads_to)
+                queue.append(leads_to)
+                yield leads_to, way_in
+
+
+def follow(rollout: Rollout, node: Node, moves: Sequence[Move]) -> Node:
+    """Do what the moves did, walking between their rooms. What fails is passed over."""
+    lost: set[int] = set()
+    won: set[Fact] = set()
+    for index, move in enumerate(moves):
+        room, fact = move.room, move.fact
+        if move.points in won:
+            continue
+        if fact and fact[0] == Kind.HELD:
+            if fact[1] in node.held:
+                continue
+            lies = rollout.world.room_of(node.position.memory, fact[1])
+            room = lies if lies in rollout.known.exits else room
+        elif move.things and not move.points and fact and fact[0] == Kind.ALTERED:
+            if rollout.is_true(node, fact):
+                continue
+            room = node.room if fact[1] in node.held and len(move.things) == 1 else room
+        if room in lost:
+            continue
+        there = go(rollout, node, room)
+        if there.room != room:
+            lost.add(room)
+        elif (after := _repeat_or_take(rollout, there, move, moves[index + 1 :])) is not None:
+            if after.score > node.score:
+                won.update(m.points for m in moves_between(node, after) if m.points)
+            node = after
+            lost.clear()
+        elif there.score > node.score:
+            node = there
+    return node
+
+
+def _repeat_or_take(rollout: Rollout, node: Node, move: Move, later: Sequence[Move]) -> Node | None:
+    """Many verbs pick a thing up in passing, but a route reads better if it just takes it."""
+    if move.fact[:1] == (Kind.HELD,) and (name := rollout.known.names.get(move.fact[1])):
+        plain = move._replace(command=f"take {name}", things=move.fact[1:])
+        if plain != move and (after := _repeat(rollout, node, plain, later)):
+            return after
+    return _repeat(rollout, node, move, later)
+
+
+def _repeat(rollout: Rollout, node: Node, move: Move, later: Sequence[Move] = ()) -> Node | None:
+    """Repeat a move until it does what it did before, as a fight may need."""
+    last_reply = None
+    node = rollout.prepare(node, move.command)
+    repeatable = move.command.startswith(("wait", *rollout.grammar.repeated))
+    kind = move.fact[0] if move.fact else None
+    for _ in range(MOST_TRIES if repeatable else 1):
+        if (after := _play_or_delay(rollout, node, move.command, move.things)) is None:
+            return None
+        reply = rollout.simulator.reply(rollout.printed)
+        if kind == Kind.VARIABLE and not after.facts:
+            add_variable_change(rollout, after, move.fact[1])
+        if after.over:
+            rollout.keep(after)
+            return None
+        if after.score < node.score and not _is_needed(move, later):
+            return None
+        if after.score > node.score or move.fact in after.facts or kind is None:
+            return rollout.keep(after)
+        if kind == Kind.HELD and not after.facts:
+            return make_room(rollout, node, move, {n for m in later for n in m.things})
+        if not repeatable:
+            return rollout.keep(after) if after.facts or _is_far(rollout, node, move) else None
+        if any(fact[0] == Kind.GONE for fact in after.facts):
+            return rollout.keep(after)
+        if reply == last_reply and not move.command.startswith("wait"):
+            return None
+        node, last_reply = after, reply
+    return None
+
+
+def _play_or_delay(
+    rollout: Rollout, node: Node, command: str, things: tuple[int, ...] = ()
+) -> Node | None:
+    """If the command is fatal, try it a turn or two later, when the random numbers differ."""
+    late = node
+    first = rollout.play(node, command, things)
+    if first is None or not first.over or first.won or first.score > node.score:
+        return first
+    for _ in range(MOST_DELAYS):
+        if (waited := rollout.play(late, "wait")) is None or waited.over:
+            break
+        late = waited
+        if (after := rollout.play(late, command, things)) and not after.over:
+            return after
+    return first
+
+
+def _is_far(rollout: Rollout, node: Node, move: Move) -> bool:
+    """Whether what the move did was in another room, where it counts as a hidden change."""
+    return move.fact[0] in (Kind.ALTERED, Kind.GONE, Kind.APPEARED) and (
+        rollout.world.room_of(node.position.memory, move.fact[1]) != node.room
+    )
+
+
+def make_room(
+    rollout: Rollout, node: Node, move: Move, needed: Collection[int] = ()
+) -> Node | None:
+    """Drop things until a move that takes something works."""
+    if node.dark or rollout.world.room_of(node.position.memory, move.fact[1]) != node.room:
+        return None
+    spare = [n for n in node.held if n in rollout.known.names] if len(node.held) > 2 else []
+    worth = rollout.known.worth
+    spare.sort(
+        key=lambda n: (
+            n in rollout.known.lamps,
+            n in needed,
+            (1 + worth.get(n, 0)) * rollout.random.random(),
+        )
+    )
+    for thing in spare[:MOST_DROPS]:
+        lighter = rollout.play(node, f"drop {rollout.known.names[thing]}", (thing,))
+        if lighter is None or lighter.over or thing in lighter.held:
+            continue
+        node = lighter
+        after = rollout.play(node, move.command, move.things)
+        if after and not after.over and move.fact in after.facts:
+            return rollout.keep(after)
+    return None
+
+
+def _open_and_retry(rollout: Rollout, node: Node, command: str) -> Node | None:
+    """A known exit has failed: open what can be opened here, and try it again."""
+    start = node
+    anchors = (node.room, *rollout.world.children(node.position.memory, node.room))
+    for anchor in anchors:
+        portable = (Kind.HELD, anchor) in rollout.known.records
+        for fact, attempt in () if portable else rollout.known.successes.get(anchor, {}).items():
+            if fact[0] == Kind.ALTERED and attempt.command.startswith("open"):
+                after = rollout.play(node, *attempt)
+                node = after if after and after.facts and not after.over else node
+    return None if node is start else rollout.play(node, command)
+
+
+def _path(rollout: Rollout, start: int, goal: int, blocked: set[Exit]) -> list[tuple[str, int]]:
+    came = {}
+    for room, way_in in reachable(rollout, start, blocked):
+        came[room] = way_in
+        if room == goal:
+            break
+    path = []
+    while goal in came:
+        path.append((came[goal][1], goal))
+        goal = came[goal][0]
+    return path[::-1]
+
+
+def _is_needed(move: Move, later: Sequence[Move]) -> bool:
+    """Whether a thing that it names is later used, and not just taken up or put down."""
+    carrying = ((Kind.HELD,), (Kind.PUT_AWAY,), (Kind.DROPPED,))
+    return any(m.fact[:1] not in carrying and set(m.things) & set(move.things) for m in later)

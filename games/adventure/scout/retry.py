@@ -1,0 +1,127 @@
+"""Retrying in one room the commands that have worked there, and those that nearly did."""
+
+from kibitz.games.adventure.scout.hidden_changes import add_hidden_changes, add_variable_change
+from kibitz.games.adventure.scout.knowledge import RARE, STOCK, Attempt, Fact, Kind, Move
+from kibitz.games.adventure.scout.navigation import make_room
+from kibitz.games.adventure.scout.node import Node
+from kibitz.games.adventure.scout.rollout import Rollout
+
+RETRY_CHANCES = {
+    Kind.POINTS: 1.0,
+    Kind.HELD: 0.6,
+    Kind.VARIABLE: 0.3,
+    Kind.PUT_AWAY: 0.02,
+    Kind.DROPPED: 0.01,
+    Kind.ASKED: 0.05,
+    Kind.GONE: 0.15,
+}
+"""The chance of retrying a command, by what it brings about."""
+USUAL_CHANCE = 0.6
+NEAR_MISSES_PER_ROOM = 6
+MOST_REPEATS = 10
+
+
+def retry_commands(rollout: Rollout, node: Node) -> Node:
+    known, roll = rollout.known, rollout.random.random
+    at_hand = rollout.world.within(node.position.memory, node.room)
+    tries: list[tuple[Fact, Attempt]] = []
+    near_misses: list[Attempt] = []
+    deposits: dict[Attempt, None] = {}
+    for anchor in (node.room, *at_hand):
+        # What is carried would otherwise be retried in every room.
+        damping = 0.25 if anchor in node.held else 1
+        for fact, attempt in known.successes.get(anchor, {}).items():
+            if fact[0] == Kind.POINTS:
+                tries.append((fact, attempt))
+                deposits.update(_similar_deposits(rollout, node, fact, attempt))
+            elif roll() < RETRY_CHANCES.get(fact[0], USUAL_CHANCE) * damping and (
+                _is_forward(rollout, fact) or roll() < 0.1
+            ):
+                tries.append((fact, attempt))
+        if roll() < damping:
+            misses = known.near_misses.get(anchor, {})
+            near_misses += [miss for r, miss in misses.items() if known.replies.get(r, 0) <= RARE]
+    rollout.random.shuffle(near_misses)
+    tries += [((), miss) for miss in near_misses[:NEAR_MISSES_PER_ROOM]]
+    rollout.random.shuffle(tries)
+    # What wins points often needs something opened first.
+    tries.sort(key=lambda pair: pair[0][:1] == (Kind.POINTS,))
+    tries += [((Kind.POINTS,), attempt) for attempt in deposits]
+    room = node.room
+    for fact, attempt in tries:
+        if node.room == room and all(thing in at_hand for thing in attempt.things):
+            node = _perform(rollout, node, fact, attempt) or node
+    return node
+
+
+def _is_forward(rollout: Rollout, fact: Fact) -> bool:
+    """Not a mere undoing, such as shutting what began shut."""
+    simulator = rollout.simulator
+    if fact[0] == Kind.ALTERED:
+        return simulator.world.attributes(simulator.first_table, fact[1]) & fact[2] != fact[3]
+    return fact[0] != Kind.VARIABLE or not simulator.known.is_noise(fact[1])
+
+
+def _is_setback(rollout: Rollout, node: Node, after: Node) -> bool:
+    """Something is lost or undone, to no new end."""
+    if after.novel or after.score > node.score:
+        return False
+    lost = len(after.held) < len(node.held) or (after.dark and not node.dark)
+    return lost or not _is_forward(rollout, after.facts[0])
+
+
+def _similar_deposits(
+    rollout: Rollout, node: Node, fact: Fact, attempt: Attempt
+) -> dict[Attempt, None]:
+    """Where putting one thing has won points, putting others may."""
+    names = rollout.known.names
+    if fact[2:3] != (Kind.PUT_AWAY,) or len(attempt.things) != 2 or attempt.things[0] not in names:
+        return {}
+    name, place = names[attempt.things[0]], attempt.things[1]
+    return {
+        Attempt(attempt.command.replace(name, names[thing], 1), (thing, place)): None
+        for thing in node.held
+        if thing in names
+    }
+
+
+def _perform(rollout: Rollout, node: Node, fact: Fact, attempt: Attempt) -> Node | None:
+    kind = fact[0] if fact else None
+    if kind == Kind.POINTS and fact[2:3] == (Kind.HELD,):
+        kind, fact = Kind.HELD, fact[2:]
+    if kind == Kind.HELD and fact[1] in node.held:
+        return None
+    if kind == Kind.ALTERED and rollout.is_true(node, fact):
+        return None
+    repeats = MOST_REPEATS if attempt.command.startswith(rollout.grammar.repeated) else 1
+    node, last_reply, reached = rollout.prepare(node, attempt.command), None, None
+    for _ in range(repeats):
+        after = rollout.play(node, *attempt)
+        if after is None or after.score < node.score:
+            break
+        if after.over:
+            rollout.keep(after)
+            break
+        if kind == Kind.POINTS and after.score == node.score and repeats == 1:
+            return None
+        reply = rollout.simulator.reply(rollout.printed)
+        if kind == Kind.VARIABLE and not after.facts:
+            add_variable_change(rollout, after, fact[1])
+        elif not after.facts and reply not in rollout.known.replies:
+            rollout.learned.replies[reply] = 1
+            add_hidden_changes(rollout, after, rollout.play(node, "look"), node.room)
+        if after.facts or after.score > node.score:
+            reached = rollout.keep(after)
+            if repeats == 1 and _is_setback(rollout, node, after) and rollout.random.random() < 0.9:
+                return None
+            if after.novel and after.room == node.room:
+                rollout.note_success(after, node.room)
+            if after.room != node.room or any(f[0] == Kind.GONE for f in after.facts):
+                break
+        elif kind == Kind.HELD and rollout.random.random() < 0.5:
+            move = Move(attempt.command, node.room, node.room, attempt.things, fact)
+            return make_room(rollout, node, move)
+        elif reply == last_reply or rollout.known.replies.get(reply, 0) >= STOCK:
+            break
+        node, last_reply = after, reply
+    return reached

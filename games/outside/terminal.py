@@ -14,7 +14,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from kibitz.core.api_keys import KEYS
-from kibitz.games.adventure.commands import TERMINAL_ESCAPE
+from kibitz.core.encoding import decode
 from kibitz.games.adventure.game import RESTART
 from kibitz.games.adventure.prose import tidy
 from kibitz.games.errors import BadGame, GameError
@@ -29,8 +29,16 @@ _MOST_BYTES, _FLOOD_BYTES, _TAIL_BYTES = 64 * 1024, 2**20, 4096
 """Of an answer: what is kept, what no game prints at once, and where a prompt is looked for."""
 _LONGEST_LINE_BYTES = 16 * 1024
 _USUAL_PROMPT = r"(?:>|[?:] ) ?$"
-_TITLES = re.compile(r"\x1b\][^\x07\x1b]*(?:\x07|\x1b\\)|\x1b[()][0-9A-B]|\x1b[=>78]")
-_OVERWRITTEN = re.compile(r"(?<![^\n\r])[^\n\r]*\r(?=[^\n\r])|[^\n\x08]\x08")
+_ESCAPES = re.compile(
+    rb"\x1b\[[0-9;?]*[ -/]*[@-~]"  # colours and cursor movement
+    rb"|\x1b\][^\x07\x1b]*(?:\x07|\x1b\\)"  # titles
+    rb"|\x1b[()][0-9A-B]|\x1b[=>78]"  # character sets and modes
+)
+_OVERWRITTEN = re.compile(
+    rb"(?<![^\n\r])[^\n\r]*\r(?=[^\n\r])"  # a line, after a carriage return
+    rb"|(?:[\xc2-\xf4][\x80-\xbf]{1,3}|[^\n\x08])\x08"  # a character, after a backspace
+)
+_CONTROL_CODES = b"\0\a\b\r\x0e\x0f\x1b"
 
 
 def split_command(command: str) -> list[str]:
@@ -45,12 +53,9 @@ def split_command(command: str) -> list[str]:
 
 
 def readable(printed: bytes) -> str:
-    try:
-        text = printed.decode()
-    except UnicodeDecodeError:
-        text = printed.decode("cp1252", "replace")
-    text = TERMINAL_ESCAPE.sub("", _TITLES.sub("", text))
-    return _OVERWRITTEN.sub("", text).replace("\r", "").expandtabs()
+    # The terminal's codes go first, for with them the text would be taken for binary data.
+    shown = _OVERWRITTEN.sub(b"", _ESCAPES.sub(b"", printed))
+    return decode(shown.translate(None, _CONTROL_CODES)).expandtabs()
 
 
 def _environment() -> dict[str, str]:

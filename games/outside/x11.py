@@ -9,6 +9,7 @@ from PIL import Image
 from Xlib import XK, X, display, error
 from Xlib.ext import xtest
 
+from kibitz.core.encoding import decode
 from kibitz.games.errors import BadGame, GameError
 
 _HOLD_SECONDS = 0.03
@@ -46,10 +47,7 @@ class X11Window:
                     continue
                 found = (child.get_full_property(each, X.AnyPropertyType) for each in names)
                 for name in [each.value for each in found if each and each.value][:1]:
-                    try:
-                        yield bytes(name).decode(), child
-                    except UnicodeDecodeError:
-                        yield bytes(name).decode("latin-1"), child
+                    yield decode(bytes(name)), child
 
     def _find(self, title: str) -> tuple[str, Any]:
         # A terminal's title may show Kibitz's own command line, and so hold the game's title.

@@ -124,6 +124,7 @@ def test_what_a_terminal_prints_becomes_plain_text():
     assert readable(b"\x1b]0;title\x07\x1b[1mA\x1b[0m\r\n10%\r100%\r\nx\x08y a\xf1o") == (
         "A\n100%\ny año"
     )
+    assert readable("\x1b[1mañ\x08ó\x07".encode()) == "aó"
     assert Terms(score=r"score:? (\S+)").score_in("Score 5, and now SCORE: 1,250") == 1250
 
 

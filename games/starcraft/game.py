@@ -56,15 +56,10 @@ class StarCraft:
         report = self.report = msgspec.convert(answer["report"], Report)
         said = self.said = msgspec.convert(answer.get("said", {}), Said)
         state = {key: value for key, value in answer["report"].items() if key not in _UNSTORED}
-        state |= {
-            "notes": said.notes,
-            "arena": self._spec.source == ARENA,
-            "level": self.rules.level,
-        }
+        state.update(notes=said.notes, arena=self._spec.source == ARENA, level=self.rules.level)
         refused = "said" in answer and not said.taken
-        text = "\n".join(said.notes) if refused else summary(report, said.notes)
         now = Observation(
-            summary(report) if refused else text,
+            summary(report, () if refused else said.notes),
             score=report.destroyed,
             moves=report.loop,
             place=clock(report.loop),
@@ -74,7 +69,7 @@ class StarCraft:
         )
         if not refused or self.rules.realtime:
             self._now = now
-        return replace(now, text=text, refused=refused)
+        return replace(now, text="\n".join(said.notes), refused=True) if refused else now
 
     def observe(self) -> Observation:
         return self._take(self._ask("look")) if self._running else self._now

@@ -57,9 +57,8 @@ def install_at(folder: Path) -> Install:
     try:
         found = _install_in(folder)
     except OSError as error:
-        raise BadGame(
-            "Cannot read the StarCraft II folder", f"{folder}: {error.strerror}."
-        ) from None
+        cause = f"{folder}: {error.strerror}."
+        raise BadGame("Cannot read the StarCraft II folder", cause) from None
     if found is None:
         lacks = "has no Versions/Base*/SC2 program" if os.path.isdir(folder) else "is not a folder"  # noqa: PTH112
         raise BadGame(
@@ -93,9 +92,8 @@ def _likely(system: str, home: Path, root: Path) -> Iterator[Path]:
         yield root / "Applications/StarCraft II"
     else:
         if system == "WSL":
-            for folder in map(
-                PureWindowsPath, _recorded(root / "mnt/c/Users", f"*/**Documents/{_RECORD}")
-            ):
+            recorded = _recorded(root / "mnt/c/Users", f"*/**Documents/{_RECORD}")
+            for folder in map(PureWindowsPath, recorded):
                 yield root.joinpath("mnt", folder.drive[:1].lower(), *folder.parts[1:])
             yield root / "mnt/c/Program Files (x86)/StarCraft II"
         yield home / "StarCraftII"

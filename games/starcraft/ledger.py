@@ -1,6 +1,7 @@
 """Which orders are possible now. The agent's menu and the match's own check are both this."""
 
 from collections import Counter
+from contextlib import suppress
 from dataclasses import replace
 
 from kibitz.core.errors import Failure
@@ -52,9 +53,8 @@ class Ledger:
         order, why = self.check(order, unqueued=unqueued)
         self._boosts -= order.verb == "chrono"
         self._scouting |= order.verb == "scout"
-        if order.product == self._saving or (
-            order.verb == "prioritize" and order.what != self._saving
-        ):
+        reprioritized = order.verb == "prioritize" and order.what != self._saving
+        if reprioritized or order.product == self._saving:
             self._saving = ""
         if offer := self._report.offers.get(order.product):
             self.minerals -= offer.minerals * order.count
@@ -105,21 +105,17 @@ class Ledger:
 
     def possible(self) -> list[Order]:
         """Each is possible on its own. A unit comes singly, and as many as can be begun soon."""
-        wishes = []
+        candidates = []
         for name in self._report.offers:
             if name in UNITS:
-                wishes += [Order("train", name), Order("train", name, MOST)]
+                candidates += [Order("train", name), Order("train", name, MOST)]
             elif name == "nexus":
-                wishes.append(Order("expand"))
+                candidates.append(Order("expand"))
             else:
-                wishes.append(Order("build" if name in BUILDINGS else "research", name))
-        wishes += [
-            Order(verb) for verb in ("chrono", "scout", "attack", "defend", "retreat", "wait")
-        ]
+                candidates.append(Order("build" if name in BUILDINGS else "research", name))
+        candidates += map(Order, ("chrono", "scout", "attack", "defend", "retreat", "wait"))
         found = []
-        for wish in wishes:
-            try:
-                found.append(self.check(wish, unqueued=True)[0])
-            except Impossible:
-                continue
+        for order in candidates:
+            with suppress(Impossible):
+                found.append(self.check(order, unqueued=True)[0])
         return list(dict.fromkeys(found))

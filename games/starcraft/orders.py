@@ -3,9 +3,9 @@
 import re
 from collections.abc import Collection
 from dataclasses import dataclass
-from difflib import get_close_matches
 
 from kibitz.core.errors import Failure
+from kibitz.core.plaintext import suggestion
 from kibitz.games.starcraft.names import BUILDINGS, SHORT, UNITS, UPGRADES, plural, squashed
 
 MOST = 20
@@ -65,7 +65,7 @@ def parse_order(text: str) -> Order:
     verb, *rest = words
     verb = _OTHER_WORDS.get(verb, verb)
     if verb not in VERBS:
-        raise BadOrder(f"there is no order {verb[:30]}. {_advice(verb, VERBS)}")
+        raise BadOrder(f"there is no order {verb[:30]}. {suggestion(verb, VERBS)}")
     numbers = [word for word in rest if not word.isalpha()]
     fillers = ("a", "an", "the", "x", "enemy", *["boost"] * (verb == "chrono"))
     name = " ".join(word for word in rest if word.isalpha() and word not in fillers)
@@ -87,7 +87,7 @@ def _object(verb: str, name: str) -> str:
         return found
     if other := next((each for each in _NEED_ONE if _find(name, _OBJECTS[each])), ""):
         raise BadOrder(f"there is no {name} to {verb}. Did you mean {other} {name}?")
-    raise BadOrder(f"there is no {name[:30]} to {verb}. {_advice(name, known)}")
+    raise BadOrder(f"there is no {name[:30]} to {verb}. {suggestion(name, known)}")
 
 
 def _find(name: str, known: Collection[str]) -> str:
@@ -105,8 +105,3 @@ def _count(verb: str, numbers: list[str]) -> int:
     if not (given.isdecimal() and len(given) < 4 and 1 <= int(given) <= most):
         raise BadOrder(f"{verb} takes {f'a number from 1 to {most}' if most > 1 else 'no number'}.")
     return int(given)
-
-
-def _advice(word: str, known: Collection[str]) -> str:
-    close = get_close_matches(word, list(known), n=1)
-    return f"Did you mean {close[0]}?" if close else f"There are: {', '.join(known)}."

@@ -15,7 +15,7 @@ from typing import IO, Any
 from kibitz.games.errors import BadGame, GameError
 
 PATIENCE_SECONDS = 900
-"""The process has shorter deadlines of its own for the game. This one is for itself."""
+"""The process has shorter timeouts of its own for the game. This one is for itself."""
 _GRACE_SECONDS = 12
 
 
@@ -39,10 +39,6 @@ class MatchProcess:
         Thread(target=_read, args=(self._process.stdout, self._lines), daemon=True).start()
         self.end = weakref.finalize(self, _end, self._process, self._log)
 
-    @property
-    def pid(self) -> int:
-        return self._process.pid
-
     def ask(self, do: str, **arguments: Any) -> dict[str, Any]:
         """After any failure the process is gone."""
         try:
@@ -57,15 +53,14 @@ class MatchProcess:
 
     def _exchange(self, request: dict[str, Any]) -> dict[str, Any]:
         assert self._process.stdin
-        with suppress(OSError):  # If it has died, its last words say why.
+        with suppress(OSError):  # If it has died, its log says why.
             self._process.stdin.write(json.dumps(request).encode() + b"\n")
             self._process.stdin.flush()
         try:
             line = self._lines.get(timeout=PATIENCE_SECONDS)
         except Empty:
-            raise GameError(
-                "The match has hung", "Its process did not answer, and was ended."
-            ) from None
+            cause = "Its process did not answer, and was ended."
+            raise GameError("The match has hung", cause) from None
         if not line.endswith(b"\n"):
             self._log.seek(0)
             last = self._log.read().decode(errors="replace").strip().rpartition("\n")[2]

@@ -1,7 +1,8 @@
 """How a match is set up. It is stored in the save, as the options of its `GameSpec`."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, fields
+from contextlib import suppress
+from dataclasses import asdict, dataclass
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -27,24 +28,20 @@ class MatchRules:
 
     @classmethod
     def of(cls, options: Mapping[str, Any], source: str) -> "MatchRules":
-        rules = cls(
-            **{each.name: options[each.name] for each in fields(cls) if each.name in options}
-        )
+        rules = cls(**{key: options[key] for key in asdict(cls()) if key in options})
         if fault := rules._fault(source == ARENA):
             raise BadGame("That match cannot be played", fault)
         return rules
 
     def _fault(self, arena: bool) -> str:
-        most = ARENA_LEVELS if arena else CLIENT_LEVELS
+        most, race = ARENA_LEVELS if arena else CLIENT_LEVELS, self.opponent_race
         if not 1 <= self.level <= most:
             who = "The practice arena" if arena else "StarCraft II"
             return f"{who} has levels 1 to {most}, not {self.level}."
-        if self.opponent_race not in RACES:
-            return f"The opponent's race is one of {', '.join(RACES)}, not {self.opponent_race!r}."
-        if arena and self.opponent_race not in ("protoss", "random"):
-            return (
-                f"The practice arena has only Protoss. {self.opponent_race.title()} need the game."
-            )
+        if race not in RACES:
+            return f"The opponent's race is one of {', '.join(RACES)}, not {race!r}."
+        if arena and race not in ("protoss", "random"):
+            return f"The practice arena has only Protoss. {race.title()} need the game."
         if not INTERVALS[0] <= self.interval <= INTERVALS[1]:
             return f"The interval is {INTERVALS[0]} to {INTERVALS[1]} s, not {self.interval}."
         return ""
@@ -69,13 +66,11 @@ def address_of(given: str) -> str:
     """`host:port`, a port alone, or a whole URL."""
     text = given.strip()
     text = f"127.0.0.1:{text.lstrip(':')}" if text.lstrip(":").isdecimal() else text
-    try:
+    with suppress(ValueError):
         url = urlsplit(text if "://" in text else f"ws://{text}")
         scheme = {"http": "ws", "https": "wss"}.get(url.scheme, url.scheme)
         if scheme in ("ws", "wss") and url.hostname and url.port:
             return f"{scheme}://{url.netloc}{url.path.rstrip('/') or '/sc2api'}"
-    except ValueError:
-        pass
     raise BadGame(
         "Bad StarCraft II address",
         f"{given!r} is not like ws://127.0.0.1:8167/sc2api or host:port.",

@@ -10,7 +10,7 @@ from multiprocessing import Pool
 from pathlib import Path
 
 from kibitz.games.starcraft.arena.match import Match
-from kibitz.games.starcraft.arena.world import MINUTE
+from kibitz.games.starcraft.report import MINUTE
 from tests.driving import kibitz
 from tests.games.starcraft import yardsticks
 from tests.games.starcraft.matches import in_the_arena, independent_match, only_zealots

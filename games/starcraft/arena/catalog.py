@@ -106,10 +106,9 @@ def _building(
     weapons: tuple[Weapon, ...] = (),
 ) -> Kind:
     radius, sight = {2: 1.125, 3: 1.8125, 5: 2.75}[size], 11 if size == 5 or weapons else 9
-    return Kind(
-        *(id, name, ability, "Probe", needs, cost[0], cost[1], 0, cost[2], health, health, 1),
-        *(radius, sight, 0, (ARMORED, STRUCTURE), weapons, False, size, provides),
-    )
+    (minerals, gas, loops), traits = cost, (ARMORED, STRUCTURE)
+    fields = id, name, ability, "Probe", needs, minerals, gas, 0, loops, health, health, 1
+    return Kind(*fields, radius, sight, 0, traits, weapons, size=size, provides=provides)
 
 
 def _unit(

@@ -15,7 +15,8 @@ from kibitz.games.starcraft.arena.combat import Shot, engage, land
 from kibitz.games.starcraft.arena.mining import HARVESTING, harvest, nearest_patch
 from kibitz.games.starcraft.arena.sight import Sight
 from kibitz.games.starcraft.arena.walking import jostle, pace, walk
-from kibitz.games.starcraft.arena.world import MINUTE, TICK, Order, Side, Unit, World
+from kibitz.games.starcraft.arena.world import TICK, Order, Side, Unit, World
+from kibitz.games.starcraft.report import MINUTE
 
 LONGEST_MATCH = 30 * MINUTE
 _SHIELD_DELAY, _SHIELD_GAIN = 160, TICK * 2 / 16
@@ -139,12 +140,11 @@ def _build(world: World, side: Side, worker: Unit, order: Order, kind: Kind) -> 
     if walk(worker, order.point, kind.radius + PROBE.radius, pace(world, worker)) < 0:
         return
     worker.orders.pop(0)
-    result = rules.placement(world, side, kind, order.point)
-    if result == rules.OK:
-        world.add(kind, side.number, order.point, kind.loops).source = order.target
-    else:
+    if fault := rules.placement_fault(world, side, kind, order.point):
         side.pay(kind, -1)
-        side.errors.append((worker.tag, order.ability, result))
+        side.errors.append((worker.tag, order.ability, fault))
+    else:
+        world.add(kind, side.number, order.point, kind.loops).source = order.target
 
 
 def _go(world: World, side: Side, unit: Unit, order: Order, shots: list[Shot]) -> None:

@@ -4,9 +4,7 @@ import time
 from math import inf, isfinite
 
 from s2clientprotocol import common_pb2 as common
-from s2clientprotocol import error_pb2 as error
 from s2clientprotocol import query_pb2 as query
-from s2clientprotocol import raw_pb2 as raw
 from s2clientprotocol import sc2api_pb2 as api
 
 from kibitz.games.starcraft.arena import gamedata, rules, terrain
@@ -31,6 +29,10 @@ _VALID_IN = {
 }
 
 
+def _point(message: common.Point2D) -> terrain.Point:
+    return message.x, message.y
+
+
 class Desk:
     def __init__(self) -> None:
         self.status = api.launched
@@ -52,10 +54,6 @@ class Desk:
             getattr(self, f"_{name}")(getattr(request, name), getattr(response, name))
         response.status = self.status
         return response
-
-    @property
-    def has_quit(self) -> bool:
-        return self.status == api.quit
 
     def seconds_until(self, request: api.Request) -> float:
         """In real time, an observation waits for the loop that it asks for."""
@@ -84,14 +82,14 @@ class Desk:
         types = [player.type for player in asked.player_setup]
         computer = next((p for p in asked.player_setup if p.type == api.Computer), None)
         if not asked.WhichOneof("Map"):
-            answer.error = api.ResponseCreateGame.Error.Value("MissingMap")
+            answer.error = answer.MissingMap
         elif (
             sorted(types) != [api.Participant, api.Computer]
             or computer is None
             or computer.race not in _RACES
             or computer.difficulty not in LEVELS
         ):
-            answer.error = api.ResponseCreateGame.Error.Value("InvalidPlayerSetup")
+            answer.error = answer.InvalidPlayerSetup
             answer.error_details = "One participant plays a Protoss computer of level 1 to 7."
         else:
             self._setup, self.status = asked, api.init_game
@@ -99,7 +97,7 @@ class Desk:
 
     def _join_game(self, asked: api.RequestJoinGame, answer: api.ResponseJoinGame) -> None:
         if asked.race not in _RACES or not asked.options.raw:
-            answer.error = api.ResponseJoinGame.Error.Value("FeatureUnsupported")
+            answer.error = answer.FeatureUnsupported
             answer.error_details = "Join as Protoss, with the raw interface."
             return
         self.match = Match(self._setup.random_seed, {3 - self._number: self._level})
@@ -130,24 +128,24 @@ class Desk:
         self._observer.observe(self.match.loop, answer)
 
     def _action(self, asked: api.RequestAction, answer: api.ResponseAction) -> None:
-        for action in asked.actions:
-            if action.action_raw.HasField("unit_command"):
-                answer.result.append(self._command(action.action_raw.unit_command))
-            elif action.HasField("action_chat") or action.action_raw.HasField("camera_move"):
-                answer.result.append(rules.OK)
-            else:
-                answer.result.append(error.NotSupported)
+        answer.result.extend(gamedata.result_code(self._act(each)) for each in asked.actions)
 
-    def _command(self, command: raw.ActionRawUnitCommand) -> error.ActionResult.ValueType:
-        world, target = self.match.world, command.target_world_space_pos
+    def _act(self, action: api.Action) -> str:
+        if not action.action_raw.HasField("unit_command"):
+            is_harmless = action.HasField("action_chat") or action.action_raw.HasField(
+                "camera_move"
+            )
+            return "" if is_harmless else "NotSupported"
+        command = action.action_raw.unit_command
+        world = self.match.world
         aim: rules.Target = None
         if command.HasField("target_unit_tag"):
             if (aim := world.units.get(command.target_unit_tag)) is None:
-                return error.MustTargetVisibleUnit
+                return "MustTargetVisibleUnit"
         elif command.HasField("target_world_space_pos"):
-            if not isfinite(target.x + target.y):
-                return error.Error
-            aim = target.x, target.y
+            aim = _point(command.target_world_space_pos)
+            if not isfinite(sum(aim)):
+                return "Error"
         units = [world.units[tag] for tag in sorted(set(command.unit_tags)) if tag in world.units]
         return rules.command(
             world, self._side, units, command.ability_id, aim, command.queue_command
@@ -157,32 +155,24 @@ class Desk:
         world, side = self.match.world, self._side
         own = {unit.tag: unit for unit in side.units}
         for way in asked.pathing:
-            start = (
-                own[way.unit_tag].place
-                if way.unit_tag in own
-                else (way.start_pos.x, way.start_pos.y)
-            )
-            end = way.end_pos.x, way.end_pos.y
+            start = own[way.unit_tag].place if way.unit_tag in own else _point(way.start_pos)
+            end = _point(way.end_pos)
             possible = terrain.is_open(*start) and terrain.is_open(*end)
-            length = terrain.route(start[0], start[1], end)[1] if possible else inf
+            length = terrain.route(*start, end)[1] if possible else inf
             answer.pathing.add(distance=length if length < inf else 0)
         for each in asked.abilities:
             listed = answer.abilities.add(unit_tag=each.unit_tag)
             if unit := own.get(each.unit_tag):
                 listed.unit_type_id = unit.kind.id
-                for ability in rules.abilities_of(
-                    side, unit, free=asked.ignore_resource_requirements
-                ):
+                free = asked.ignore_resource_requirements
+                for ability in rules.abilities_of(side, unit, free=free):
                     listed.abilities.add(ability_id=ability)
         for site in asked.placements:
-            kind, point = (
-                MADE_BY_ABILITY.get(site.ability_id),
-                (site.target_pos.x, site.target_pos.y),
-            )
+            kind, point = MADE_BY_ABILITY.get(site.ability_id), _point(site.target_pos)
             if site.ability_id in WARPED_BY_ABILITY:
-                result = rules.warp_placement(side, point)
+                fault = rules.warp_fault(side, point)
             elif kind and kind.size and isfinite(sum(point)):
-                result = rules.placement(world, side, kind, point)
+                fault = rules.placement_fault(world, side, kind, point)
             else:
-                result = error.NotSupported
-            answer.placements.add(result=result)
+                fault = "NotSupported"
+            answer.placements.add(result=gamedata.result_code(fault))

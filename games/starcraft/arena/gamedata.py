@@ -1,7 +1,7 @@
 """What does not change in a match, as the protocol's messages: the data and the map."""
 
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
@@ -10,6 +10,7 @@ from s2clientprotocol import common_pb2 as common
 from s2clientprotocol import data_pb2 as data
 from s2clientprotocol import raw_pb2 as raw
 from s2clientprotocol import sc2api_pb2 as api
+from s2clientprotocol.error_pb2 import ActionResult
 
 from kibitz.games.starcraft.arena import terrain
 from kibitz.games.starcraft.arena.catalog import (
@@ -28,8 +29,8 @@ from kibitz.games.starcraft.arena.catalog import (
 )
 from kibitz.games.starcraft.arena.world import World, footprint
 
-PROTOSS = common.Protoss
 MAP_PATH = "PracticeArena.SC2Map"
+_SIZE = common.Size2DI(x=terrain.SIZE, y=terrain.SIZE)
 _NOTHING, _POINT, _UNIT, _EITHER = 1, 2, 3, 4
 _TARGETS = {
     **dict.fromkeys(Ability, _EITHER),
@@ -64,28 +65,11 @@ def _abilities() -> Iterator[data.AbilityData]:
 
 
 def _unit_type(kind: Kind) -> data.UnitTypeData:
-    weapons = [
-        data.Weapon(
-            type=data.Weapon.TargetType.ValueType(each.targets),
-            damage=each.damage,
-            attacks=each.attacks,
-            range=each.range,
-            speed=each.period,
-            damage_bonus=[
-                data.DamageBonus(
-                    attribute=data.Attribute.ValueType(each.bonus[0]), bonus=each.bonus[1]
-                )
-            ]
-            if each.bonus[0]
-            else [],
-        )
-        for each in kind.weapons
-    ]
-    return data.UnitTypeData(
+    message = data.UnitTypeData(
         unit_id=kind.id,
         name=kind.name,
         available=True,
-        race=PROTOSS if kind.health else common.NoRace,
+        race=common.Protoss if kind.health else common.NoRace,
         mineral_cost=kind.minerals,
         vespene_cost=kind.gas,
         food_required=kind.supply,
@@ -100,8 +84,18 @@ def _unit_type(kind: Kind) -> data.UnitTypeData:
         attributes=map(data.Attribute.ValueType, kind.traits),
         movement_speed=kind.speed,
         armor=kind.armor,
-        weapons=weapons,
     )
+    for each in kind.weapons:
+        weapon = message.weapons.add(
+            type=each.targets,
+            damage=each.damage,
+            attacks=each.attacks,
+            range=each.range,
+            speed=each.period,
+        )
+        if each.bonus[0]:
+            weapon.damage_bonus.add(attribute=each.bonus[0], bonus=each.bonus[1])
+    return message
 
 
 @cache
@@ -121,13 +115,14 @@ def game_data() -> api.ResponseData:
     return api.ResponseData(abilities=list(_abilities()), units=units, upgrades=upgrades)
 
 
+def result_code(fault: str) -> ActionResult.ValueType:
+    return ActionResult.Value(fault or "Success")
+
+
 def image(cells: NDArray[Any]) -> common.ImageData:
     in_bits = cells.dtype == bool
-    return common.ImageData(
-        bits_per_pixel=1 if in_bits else 8,
-        size=common.Size2DI(x=terrain.SIZE, y=terrain.SIZE),
-        data=(np.packbits(cells) if in_bits else cells).tobytes(),
-    )
+    pixels = (np.packbits(cells) if in_bits else cells).tobytes()
+    return common.ImageData(bits_per_pixel=1 if in_bits else 8, size=_SIZE, data=pixels)
 
 
 def game_info(world: World, number: int, level: int) -> api.ResponseGameInfo:
@@ -138,19 +133,8 @@ def game_info(world: World, number: int, level: int) -> api.ResponseGameInfo:
     known = [(u.kind, u.place) for u in (*world.resources, *side.units) if not u.kind.speed]
     for kind, place in (*known, *side.remembered.values()):
         blocked[footprint(kind, place)] = True
-    players = [
-        api.PlayerInfo(
-            player_id=number, type=api.Participant, race_requested=PROTOSS, race_actual=PROTOSS
-        ),
-        api.PlayerInfo(
-            player_id=3 - number,
-            type=api.Computer,
-            race_requested=PROTOSS,
-            difficulty=api.Difficulty.ValueType(level),
-        ),
-    ]
     start = raw.StartRaw(
-        map_size=common.Size2DI(x=terrain.SIZE, y=terrain.SIZE),
+        map_size=_SIZE,
         pathing_grid=image(terrain.WALKABLE & ~blocked),
         terrain_height=image(terrain.HEIGHT),
         placement_grid=image(terrain.BUILDABLE),
@@ -159,10 +143,9 @@ def game_info(world: World, number: int, level: int) -> api.ResponseGameInfo:
         ),
         start_locations=[common.Point2D(x=x, y=y)],
     )
-    return api.ResponseGameInfo(
-        map_name=terrain.NAME,
-        local_map_path=MAP_PATH,
-        player_info=players,
-        start_raw=start,
-        options=api.InterfaceOptions(raw=True, score=True),
-    )
+    info = api.ResponseGameInfo(map_name=terrain.NAME, local_map_path=MAP_PATH, start_raw=start)
+    info.options.raw = info.options.score = True
+    add_player = partial(info.player_info.add, race_requested=common.Protoss)
+    add_player(player_id=number, type=api.Participant, race_actual=common.Protoss)
+    add_player(player_id=3 - number, type=api.Computer, difficulty=level)
+    return info

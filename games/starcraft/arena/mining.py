@@ -5,7 +5,8 @@ from collections import Counter
 from kibitz.games.starcraft.arena.catalog import MINERALS, NEXUS, PROBE, Ability
 from kibitz.games.starcraft.arena.terrain import distance
 from kibitz.games.starcraft.arena.walking import walk
-from kibitz.games.starcraft.arena.world import MINUTE, TICK, Order, Side, Unit, World
+from kibitz.games.starcraft.arena.world import TICK, Order, Side, Unit, World
+from kibitz.games.starcraft.report import MINUTE
 
 HARVESTING = (int(Ability.GATHER), int(Ability.RETURN))
 _MINERAL_LOAD, _MINERAL_LOOPS = 5, 46
@@ -83,6 +84,11 @@ def income(world: World, side: Side) -> tuple[float, float]:
 def workplace(unit: Unit) -> Unit | None:
     harvests = unit.orders and unit.orders[0].ability in HARVESTING
     return unit.orders[0].target if harvests else None
+
+
+def miners(side: Side) -> list[Unit]:
+    """The workers that are on minerals."""
+    return [unit for unit in side.units if (place := workplace(unit)) and not place.source]
 
 
 def harvesters(side: Side) -> Counter[Unit | None]:

@@ -1,6 +1,7 @@
 """One player's view of the world, as the protocol's observation."""
 
 from collections import Counter
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,11 +21,12 @@ from kibitz.games.starcraft.arena.catalog import (
     Kind,
 )
 from kibitz.games.starcraft.arena.clock import MOST_ENERGY
-from kibitz.games.starcraft.arena.gamedata import image
+from kibitz.games.starcraft.arena.gamedata import image, result_code
 from kibitz.games.starcraft.arena.sight import lit_cells
 from kibitz.games.starcraft.arena.terrain import Point
 from kibitz.games.starcraft.arena.world import NEUTRAL, Side, Unit, World
 
+_Display: TypeAlias = raw.DisplayType.ValueType
 _CARRIES_MINERALS, _CARRIES_GAS, _BOOSTED = 271, 274, 281
 
 
@@ -52,18 +54,12 @@ class Observer:
             self._add_own(board, unit, busy)
         self._add_enemies(board)
         for tag, ability, fault in side.errors:
-            response.action_errors.add(unit_tag=tag, ability_id=ability, result=fault)
+            response.action_errors.add(unit_tag=tag, ability_id=ability, result=result_code(fault))
         side.deaths_seen.clear()
         side.errors.clear()
         _count(world, side, seen)
         for number in world.sides if world.winner is not None else ():
-            result = (
-                api.Tie
-                if not world.winner
-                else api.Victory
-                if world.winner == number
-                else api.Defeat
-            )
+            result = {0: api.Tie, number: api.Victory}.get(world.winner or 0, api.Defeat)
             response.player_result.add(player_id=number, result=result)
 
     def _add_resources(self, board: raw.ObservationRaw, lit: NDArray[np.bool_]) -> None:
@@ -73,17 +69,12 @@ class Observer:
             contents = unit.contents if lit[int(unit.y), int(unit.x)] else None
             kept = self._resources.get(unit.tag)
             if kept is None or kept[0] != contents:
-                alone, shown = (
-                    raw.ObservationRaw(),
-                    raw.Snapshot if contents is None else raw.Visible,
-                )
+                alone = raw.ObservationRaw()
+                shown = raw.Snapshot if contents is None else raw.Visible
                 message = self._add(alone, unit.tag, unit.kind, NEUTRAL, unit.place, shown)
                 if contents is not None:
-                    setattr(
-                        message,
-                        "mineral_contents" if unit.kind is MINERALS else "vespene_contents",
-                        contents,
-                    )
+                    field = "mineral_contents" if unit.kind is MINERALS else "vespene_contents"
+                    setattr(message, field, contents)
                 kept = self._resources[unit.tag] = contents, alone.SerializeToString()
             parts.append(kept[1])
         board.MergeFromString(b"".join(parts))
@@ -95,7 +86,7 @@ class Observer:
         kind: Kind,
         owner: int,
         place: Point,
-        shown: raw.DisplayType.ValueType,
+        shown: _Display,
     ) -> raw.Unit:
         """Setting a field is slow, so those that all of a kind share are copied as bytes."""
         key = kind, owner, shown
@@ -108,7 +99,7 @@ class Observer:
         position.x, position.y = place
         return message
 
-    def _template(self, kind: Kind, owner: int, shown: raw.DisplayType.ValueType) -> raw.Unit:
+    def _template(self, kind: Kind, owner: int, shown: _Display) -> raw.Unit:
         alliance = {self._side.number: raw.Self, NEUTRAL: raw.Neutral}.get(owner, raw.Enemy)
         message = raw.Unit(display_type=shown, alliance=alliance, unit_type=kind.id, owner=owner)
         message.radius, message.build_progress = kind.radius, 1

@@ -1,8 +1,9 @@
-"""Taking a command, or refusing it with the protocol's result. Both players go through this."""
+"""Taking a command or refusing it. Both players go through this.
+
+A fault is the name of one of the protocol's action results, or empty for success.
+"""
 
 from math import floor
-
-from s2clientprotocol.error_pb2 import ActionResult as Result
 
 from kibitz.games.starcraft.arena import terrain
 from kibitz.games.starcraft.arena.catalog import (
@@ -10,7 +11,6 @@ from kibitz.games.starcraft.arena.catalog import (
     GATEWAY,
     GENERAL,
     GEYSER,
-    KINDS,
     MADE_BY_ABILITY,
     MINERALS,
     NEXUS,
@@ -26,31 +26,23 @@ from kibitz.games.starcraft.arena.catalog import (
 from kibitz.games.starcraft.arena.terrain import Point, distance
 from kibitz.games.starcraft.arena.world import NEUTRAL, Order, Side, Unit, World, footprint
 
-OK = Result.Success
 CHRONO_ENERGY, CHRONO_LOOPS = 50, 448
 _QUEUE = 5
 WARP_LOOPS = 80
 _WARP_SAVING = 160
-_OF_MOVERS = (Ability.STOP, Ability.MOVE, Ability.HOLD, Ability.ATTACK, Ability.SMART)
+_MOVEMENT = (Ability.STOP, Ability.MOVE, Ability.HOLD, Ability.ATTACK, Ability.SMART)
 
 Target = Point | Unit | None
 
 
-def _result(name: str) -> Result.ValueType:
-    return Result.Value(name or "Success")
-
-
-def snapped(kind: Kind, point: Point) -> Point:
+def _snapped(kind: Kind, point: Point) -> Point:
     if kind.size % 2:
         return floor(point[0]) + 0.5, floor(point[1]) + 0.5
     return floor(point[0] + 0.5), floor(point[1] + 0.5)
 
 
-def placement(world: World, side: Side, kind: Kind, point: Point) -> Result.ValueType:
-    return _result(_placement_fault(world, side, kind, snapped(kind, point)))
-
-
-def _placement_fault(world: World, side: Side, kind: Kind, place: Point) -> str:
+def placement_fault(world: World, side: Side, kind: Kind, point: Point) -> str:
+    place = _snapped(kind, point)
     if kind is ASSIMILATOR:
         there = [u for u in world.units.values() if u.place == place and not u.kind.speed]
         return "" if [u.kind for u in there] == [GEYSER] else "CantBuildOnThat"
@@ -65,11 +57,7 @@ def _placement_fault(world: World, side: Side, kind: Kind, place: Point) -> str:
     return ""
 
 
-def warp_placement(side: Side, point: Point) -> Result.ValueType:
-    return _result(_warp_fault(side, point))
-
-
-def _warp_fault(side: Side, point: Point) -> str:
+def warp_fault(side: Side, point: Point) -> str:
     if not terrain.is_open(*point):
         return "CantWarpInUnitsThere"
     return "" if side.has_power_at(point) else "CantBuildTooFarFromBuildPowerSource"
@@ -85,16 +73,16 @@ def _shortage(side: Side, what: Kind | Upgrade) -> str:
     return ""
 
 
-def product(side: Side, ability: int) -> Kind | Upgrade | None:
+def _product(side: Side, ability: int) -> Kind | Upgrade | None:
     """What an ability makes."""
     made = MADE_BY_ABILITY.get(ability) or WARPED_BY_ABILITY.get(ability)
     next_levels = (u for u in UPGRADES if u.general == ability and u not in side.upgrades)
     return made or RESEARCHED_BY_ABILITY.get(ability) or next(next_levels, None)
 
 
-def obstacle(side: Side, unit: Unit, ability: int, *, free: bool = False) -> str:
+def _ability_fault(side: Side, unit: Unit, ability: int, *, free: bool = False) -> str:
     """Why a unit cannot use an ability now, on any target. With `free`, cost is no reason."""
-    kind, what = unit.kind, product(side, ability)
+    kind, what = unit.kind, _product(side, ability)
     if unit.unbuilt:
         return "BuildingIsUnderConstruction" if kind.size else "YouCantIssueCommandsToThatUnit"
     if what is None:
@@ -103,7 +91,7 @@ def obstacle(side: Side, unit: Unit, ability: int, *, free: bool = False) -> str
         if ability == Ability.TO_WARP_GATE and kind is GATEWAY:
             return "TechRequirementsNotMet" * (not side.levels["WarpGate"])
         usable = (
-            (ability in _OF_MOVERS and kind.speed)
+            (ability in _MOVEMENT and kind.speed)
             or (ability in (Ability.GATHER, Ability.RETURN) and kind is PROBE)
             or (ability in (Ability.RALLY, Ability.RALLY_NEXUS, Ability.SMART) and kind.size)
             or (ability == Ability.MERGE and kind.name == "HighTemplar")
@@ -128,29 +116,29 @@ def obstacle(side: Side, unit: Unit, ability: int, *, free: bool = False) -> str
 
 def command(
     world: World, side: Side, units: list[Unit], ability: int, target: Target, queue: bool = False
-) -> Result.ValueType:
+) -> str:
     """As in the game, all of the units move or attack, but only one of them makes something."""
     ability = GENERAL.get(ability, ability)
     if not units or any(unit.owner != side.number for unit in units):
-        return _result("YouCantControlThatUnit")
+        return "YouCantControlThatUnit"
     if isinstance(target, Unit) and not _is_known(side, target):
-        return _result("MustTargetVisibleUnit")
-    faults = [obstacle(side, unit, ability) for unit in units]
+        return "MustTargetVisibleUnit"
+    faults = [_ability_fault(side, unit, ability) for unit in units]
     able = [unit for unit, fault in zip(units, faults, strict=True) if not fault]
     if not able:
-        return _result(faults[0])
-    if what := product(side, ability):
+        return faults[0]
+    if what := _product(side, ability):
         unit = min(able, key=lambda each: len(each.orders))
-        return _result(_make(world, side, unit, what, target, queue))
+        return _make(world, side, unit, what, target, queue)
     if ability == Ability.CHRONO:
-        return _result(_boost(world, able[0], target))
+        return _boost(world, able[0], target)
     if ability == Ability.MERGE:
         for one, other in zip(able[::2], able[1::2], strict=False):
             one.orders[:] = [Order(Ability.MERGING, None, other)]
             other.orders[:] = [Order(Ability.MERGING, None, one)]
-        return _result("CantFindEnoughTargets" * (len(able) < 2))
+        return "CantFindEnoughTargets" * (len(able) < 2)
     faults = [_send(world, unit, ability, target, queue) for unit in able]
-    return _result("" if "" in faults else faults[0])
+    return "" if "" in faults else faults[0]
 
 
 def _is_known(side: Side, unit: Unit) -> bool:
@@ -165,7 +153,7 @@ def _make(
     if isinstance(what, Kind) and unit.kind is WARP_GATE:
         if not isinstance(target, tuple):
             return "CantFindPlacementLocation"
-        if fault := _warp_fault(side, target):
+        if fault := warp_fault(side, target):
             return fault
         side.pay(what)
         unit.cooldown = what.loops - _WARP_SAVING
@@ -175,8 +163,8 @@ def _make(
         if target is None or isinstance(target, Unit) != (what is ASSIMILATOR):
             return "MustTargetUnit" if what is ASSIMILATOR else "CantFindPlacementLocation"
         order.target = target if isinstance(target, Unit) else None
-        order.point = snapped(what, target.place if isinstance(target, Unit) else target)
-        if fault := _placement_fault(world, side, what, order.point):
+        order.point = _snapped(what, target.place if isinstance(target, Unit) else target)
+        if fault := placement_fault(world, side, what, order.point):
             return fault
         if not queue:
             world.clear_orders(unit)
@@ -232,6 +220,5 @@ def _send(world: World, unit: Unit, ability: int, target: Target, queue: bool) -
 
 
 def abilities_of(side: Side, unit: Unit, *, free: bool) -> list[int]:
-    made = [kind.ability for kind in KINDS.values() if kind.ability in MADE_BY_ABILITY]
-    listed = [*Ability, *made, *WARPED_BY_ABILITY, *RESEARCHED_BY_ABILITY]
-    return [each for each in listed if not obstacle(side, unit, each, free=free)]
+    listed = [*Ability, *MADE_BY_ABILITY, *WARPED_BY_ABILITY, *RESEARCHED_BY_ABILITY]
+    return [each for each in listed if not _ability_fault(side, unit, each, free=free)]

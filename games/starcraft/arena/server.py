@@ -40,19 +40,17 @@ class Server:
         self._taken = True
         try:
             async for message in socket:
-                await socket.send_bytes(
-                    (await self._answer(message.type, message.data)).SerializeToString()
-                )
-                if self.desk.has_quit:
+                response = await self._answer(message.type, message.data)
+                await socket.send_bytes(response.SerializeToString())
+                if self.desk.status == api.quit:
                     self.has_quit.set()
         finally:
             self._taken = False
         return socket
 
     async def _answer(self, kind: WSMsgType, data: bytes) -> api.Response:
-        request = api.Request()
         try:
-            request.ParseFromString(data if kind is WSMsgType.BINARY else b"")
+            request = api.Request.FromString(data if kind is WSMsgType.BINARY else b"")
         except DecodeError:
             return api.Response(error=["That is not a Request"], status=self.desk.status)
         if wait := self.desk.seconds_until(request):

@@ -74,9 +74,8 @@ def _far_from_walls() -> list[list[bool]]:
     """From these cells no short step can meet a cliff, and most steps are a miner's."""
     far = np.ones((SIZE, SIZE), bool)
     for left, bottom, right, top in WALLS:
-        far[_cells((max(left - _NEAR, 0), max(bottom - _NEAR, 0), right + _NEAR, top + _NEAR))] = (
-            False
-        )
+        around = max(left - _NEAR, 0), max(bottom - _NEAR, 0), right + _NEAR, top + _NEAR
+        far[_cells(around)] = False
     listed: list[list[bool]] = far.tolist()
     return listed
 
@@ -107,14 +106,14 @@ def is_clear(x: float, y: float, to_x: float, to_y: float) -> bool:
 @cache
 def _corners() -> tuple[list[Point], list[list[float]]]:
     """The points at which a shortest way can bend, and the length of the way between each two."""
-    found = [
+    found = {
         (x, y)
         for left, bottom, right, top in WALLS
         for x in (left - _CLEARANCE, right + _CLEARANCE)
         for y in (bottom - _CLEARANCE, top + _CLEARANCE)
         if is_open(x, y)
-    ]
-    corners = sorted(set(found))
+    }
+    corners = sorted(found)
     apart = np.array(
         [[distance(a, b) if is_clear(*a, *b) else inf for b in corners] for a in corners]
     )

@@ -1,10 +1,8 @@
-"""All that is true of a match at one moment. The rules that move it on are in `clock.py`."""
+"""All that is true of a match at one moment. The rules that move it on are in `simulation.py`."""
 
 from collections import Counter, deque
 from dataclasses import dataclass, field
 from random import Random
-
-from s2clientprotocol.error_pb2 import ActionResult
 
 from kibitz.games.starcraft.arena import terrain
 from kibitz.games.starcraft.arena.catalog import (
@@ -23,7 +21,6 @@ from kibitz.games.starcraft.arena.terrain import Point, distance
 
 TICK = 8
 """Loops between two moves of the world, whatever the size of a bot's steps."""
-MINUTE = 1344
 NEUTRAL = 16
 STARTING_WORKERS = 12
 _FIRST_TAG = 1 << 32
@@ -90,8 +87,8 @@ class Side:
     remembered: dict[int, tuple[Kind, Point]] = field(default_factory=dict)
     """Enemy buildings, as last seen."""
     deaths_seen: list[int] = field(default_factory=list)
-    errors: list[tuple[int, int, ActionResult.ValueType]] = field(default_factory=list)
-    """Orders that failed after they were taken: the unit, the ability and the result."""
+    errors: list[tuple[int, int, str]] = field(default_factory=list)
+    """Orders that failed after they were taken: the unit, the ability and the fault."""
     deliveries: deque[tuple[int, int, int]] = field(default_factory=deque)
     tally: Counter[str] = field(default_factory=Counter)
 

@@ -5,41 +5,20 @@ from statistics import median
 from sc2.position import Point2
 from sc2.unit import Unit
 
-from kibitz.games.starcraft.bot.commands import ATTACK, ATTACKING, MOVE, MOVING, Commands
+from kibitz.games.starcraft.bot.commands import ATTACK, MOVE
 from kibitz.games.starcraft.bot.intel import TOWN_HALLS, Intel
 from kibitz.games.starcraft.bot.journal import Journal
 from kibitz.games.starcraft.bot.sites import Sites
-from kibitz.games.starcraft.bot.view import View, orders_of
+from kibitz.games.starcraft.bot.view import View
 from kibitz.games.starcraft.names import SUPPORT, UNITS
+from kibitz.games.starcraft.report import MINUTE
 
 _AT_POST = 7
 _LEAD = 5
 _SQUAD = 12
 """The supply that gathers at home before it follows an attack."""
-_SAME_ORDER = {ATTACK: ATTACKING, MOVE: MOVING}
-_MERGING = (1766, 1767)
 _SWEEP = ((0, 0), (12, 12), (-12, -12), (12, -12), (-12, 12))
-_SEARCH_PATIENCE = 1344
-
-
-def send(
-    commands: Commands, units: list[Unit], ability: int, goal: Point2, slack: float = 0
-) -> None:
-    """Those that are there, or on their way, are left alone."""
-
-    def needs_telling(unit: Unit) -> bool:
-        if unit.tag in commands.busy:
-            return False
-        for order in orders_of(unit)[:1]:
-            aim = order.target_world_space_pos
-            same = (
-                order.ability_id in _SAME_ORDER[ability]
-                and goal.distance_to(Point2((aim.x, aim.y))) < 2
-            )
-            return not same and order.ability_id not in _MERGING
-        return unit.distance_to(goal) > slack
-
-    commands.give([unit for unit in units if needs_telling(unit)], ability, goal, "moving")
+_SEARCH_TIMEOUT = 2 * MINUTE
 
 
 class Army:
@@ -60,13 +39,8 @@ class Army:
 
     def take_in(self) -> None:
         view = self._view
-        self.fighters = [
-            unit
-            for name in UNITS
-            if name not in SUPPORT
-            for unit in view.ready(name)
-            if not unit.is_hallucination
-        ]
+        units = (unit for name in UNITS if name not in SUPPORT for unit in view.ready(name))
+        self.fighters = [unit for unit in units if not unit.is_hallucination]
         body = [unit for unit in self.fighters if unit.tag in self._out]
         if self.stance == "attack" and not body:
             self.order("defend", "")
@@ -79,46 +53,40 @@ class Army:
         ):
             self.order("defend", "")
 
-    def work(self, commands: Commands, scouts: set[int]) -> None:
-        view, rally, raiders = self._view, self._sites.rally, self._intel.raiders
-        at_home = [unit for unit in self.fighters if unit.tag not in self._out]
-        if self.stance == "attack" and not raiders and view.supply_of(at_home) >= _SQUAD:
-            self._out.update(unit.tag for unit in at_home)
-            at_home = []
-        if self.stance == "attack":
-            self._attack(commands, [unit for unit in self.fighters if unit.tag in self._out])
-        if self.stance == "retreat":
-            send(commands, at_home, MOVE, rally, _AT_POST)
-        elif raiders:
-            send(
-                commands,
-                at_home,
-                ATTACK,
-                min(raiders, key=lambda u: u.distance_to(view.home)).position,
-            )
-        else:
-            send(commands, at_home, ATTACK, rally, _AT_POST)
-        escorts = [u for name in SUPPORT[1:] for u in view.ready(name) if u.tag not in scouts]
-        send(commands, escorts, MOVE, self.centre or rally, 3)
+    @property
+    def supply(self) -> int:
+        return round(self._view.supply_of(self.fighters))
 
-    def _attack(self, commands: Commands, units: list[Unit]) -> None:
-        centre = self.centre
+    def work(self, scouts: set[int]) -> None:
+        view, rally, raiders = self._view, self._sites.rally, self._intel.raiders
+        at_home, move = [u for u in self.fighters if u.tag not in self._out], view.commands.move
+        if self.stance == "attack":
+            if not raiders and view.supply_of(at_home) >= _SQUAD:
+                self._out.update(unit.tag for unit in at_home)
+                at_home = []
+            self._attack([unit for unit in self.fighters if unit.tag in self._out])
+        if raiders and self.stance != "retreat":
+            move(at_home, ATTACK, min(raiders, key=lambda u: u.distance_to(view.home)).position)
+        else:
+            move(at_home, MOVE if self.stance == "retreat" else ATTACK, rally, _AT_POST)
+        escorts = [u for name in SUPPORT[1:] for u in view.ready(name) if u.tag not in scouts]
+        move(escorts, MOVE, self.centre or rally, 3)
+
+    def _attack(self, units: list[Unit]) -> None:
+        centre, move = self.centre, self._view.commands.move
         assert centre is not None
         if facing := [unit for unit in self._intel.facing if unit.can_be_attacked]:
-            send(commands, units, ATTACK, min(facing, key=lambda u: u.distance_to(centre)).position)
+            move(units, ATTACK, min(facing, key=lambda u: u.distance_to(centre)).position)
             return
         goal = self._goal(centre)
         lead = centre.distance_to(goal) - _LEAD
         ahead = [u for u in units if not u.weapon_cooldown and u.distance_to(goal) < lead]
-        send(commands, ahead, ATTACK, centre)
-        send(commands, [unit for unit in units if unit not in ahead], ATTACK, goal)
+        move(ahead, ATTACK, centre)
+        move([unit for unit in units if unit not in ahead], ATTACK, goal)
 
     def _goal(self, centre: Point2) -> Point2:
-        view = self._view
-        starts = view.enemy_start_locations or [view.game_info.map_center]
-        known = sorted(
-            view.enemy_structures, key=lambda each: (each.is_flying, each.distance_to(centre))
-        )
+        view, starts = self._view, self._view.enemy_starts
+        known = sorted(view.enemy_structures, key=lambda u: (u.is_flying, u.distance_to(centre)))
         halls = [each.position for each in known if view.name_of(each) in TOWN_HALLS]
         outlying = [hall for hall in halls if hall.distance_to_closest(starts) > 8]
         if self.target == "expansion" and outlying:
@@ -130,6 +98,6 @@ class Army:
         area, (across, up) = view.game_info.playable_area, _SWEEP[rounds % len(_SWEEP)]
         x = min(max(bases[at].x + across, area.x), area.right - 1)
         goal = Point2((x, min(max(bases[at].y + up, area.y), area.top - 1)))
-        if centre.distance_to(goal) < 7 or view.loop - self._search_began > _SEARCH_PATIENCE * 2:
+        if centre.distance_to(goal) < 7 or view.loop - self._search_began > _SEARCH_TIMEOUT:
             self._searched, self._search_began = self._searched + 1, view.loop
         return goal

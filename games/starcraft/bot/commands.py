@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 
-from s2clientprotocol import error_pb2 as error
+from s2clientprotocol import raw_pb2 as raw
 from s2clientprotocol import sc2api_pb2 as api
+from s2clientprotocol.error_pb2 import ActionResult, Success
 from sc2.position import Point2
 from sc2.unit import Unit
 
@@ -11,26 +12,28 @@ from kibitz.games.starcraft.bot.connection import Connection
 from kibitz.games.starcraft.names import spoken
 
 ATTACK, MOVE, GATHER, CHRONO, MERGE = 3674, 3794, 3666, 3755, 1766
-MOVING, ATTACKING = (16, MOVE), (23, ATTACK)
-"""As they show in a unit's orders."""
-_SUCCESS = 1
+SHOWN_AS = {MOVE: (16, MOVE), ATTACK: (23, ATTACK), MERGE: (MERGE, 1767)}
+"""The ids under which each shows in a unit's orders."""
+
+
+def orders_of(unit: Unit) -> Sequence[raw.UnitOrder]:
+    return unit._proto.orders
 
 
 def result_in_words(result: int) -> str:
-    known = result in error.ActionResult.values()
-    return (
-        spoken(error.ActionResult.Name(error.ActionResult.ValueType(result)))
-        if known
-        else f"error {result}"
-    )
+    if result not in ActionResult.values():
+        return f"error {result}"
+    return spoken(ActionResult.Name(ActionResult.ValueType(result)))
 
 
 class Commands:
+    """Those of one step."""
+
     def __init__(self) -> None:
         self._request = api.RequestAction()
         self._purposes: list[str] = []
         self.busy: set[int] = set()
-        """The units that have had a command in this step."""
+        """The units that have had one."""
 
     def give(
         self, units: Sequence[Unit], ability: int, target: Point2 | Unit | None, purpose: str
@@ -47,11 +50,23 @@ class Commands:
         self.busy.update(command.unit_tags)
         self._purposes.append(purpose)
 
+    def move(self, units: list[Unit], ability: int, goal: Point2, slack: float = 0) -> None:
+        """Those that are within `slack` of the goal, or on their way, are left alone."""
+
+        def needs_order(unit: Unit) -> bool:
+            for order in orders_of(unit)[:1]:
+                if order.ability_id in SHOWN_AS[ability]:
+                    return goal.distance_to(Point2.from_proto(order.target_world_space_pos)) >= 2
+                return order.ability_id not in SHOWN_AS[MERGE]
+            return unit.distance_to(goal) > slack
+
+        free = (unit for unit in units if unit.tag not in self.busy)
+        self.give(list(filter(needs_order, free)), ability, goal, "moving")
+
     async def send(self, connection: Connection) -> list[tuple[str, str]]:
         """What each failed command was for, and why it failed."""
-        request, purposes = self._request, self._purposes
-        self._request, self._purposes, self.busy = api.RequestAction(), [], set()
-        if not purposes:
+        if not self._purposes:
             return []
-        results = zip(purposes, (await connection.ask(action=request)).action.result, strict=False)
-        return [(what, result_in_words(result)) for what, result in results if result != _SUCCESS]
+        codes = (await connection.ask(action=self._request)).action.result
+        results = zip(self._purposes, codes, strict=False)
+        return [(what, result_in_words(code)) for what, code in results if code != Success]

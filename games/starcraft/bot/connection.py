@@ -76,7 +76,7 @@ class Connection(Client):
         raise GameError("StarCraft II has stopped", f"{cause} {_SAVED}")
 
     async def version(self) -> str:
-        return (await self.ask(ping=api.RequestPing())).ping.game_version
+        return (await self.ask(ping={})).ping.game_version
 
     async def part(self, **request: Any) -> bool:
         """Whether the request went out."""
@@ -113,9 +113,9 @@ async def connected(source: str) -> AsyncIterator[Connection]:
             yield connection
         finally:
             if program:
-                asked_to_quit = await connection.part(quit=api.RequestQuit())
+                asked_to_quit = await connection.part(quit={})
             elif connection.in_game:
-                await connection.part(leave_game=api.RequestLeaveGame())
+                await connection.part(leave_game={})
 
 
 async def _open(

@@ -1,18 +1,18 @@
-"""The hands: they carry out orders, and do unasked what needs no decision."""
+"""Carries out orders, and does unasked what needs no decision."""
 
 from collections import Counter
 
 from s2clientprotocol import sc2api_pb2 as api
+from sc2.unit import Unit
 
 from kibitz.games.starcraft.bot.army import Army
-from kibitz.games.starcraft.bot.commands import Commands, result_in_words
-from kibitz.games.starcraft.bot.connection import Connection
+from kibitz.games.starcraft.bot.commands import Commands
 from kibitz.games.starcraft.bot.intel import Intel
 from kibitz.games.starcraft.bot.journal import Journal
 from kibitz.games.starcraft.bot.radar import Radar
 from kibitz.games.starcraft.bot.scouting import Scouting
 from kibitz.games.starcraft.bot.sites import Sites
-from kibitz.games.starcraft.bot.tech import Item, tech_tree
+from kibitz.games.starcraft.bot.tech import Item
 from kibitz.games.starcraft.bot.view import View
 from kibitz.games.starcraft.bot.workers import Workers
 from kibitz.games.starcraft.bot.works import Works
@@ -24,24 +24,22 @@ USUAL_WORKER_LIMIT = 66
 _MOST_SUPPLY = 200
 _PYLON_SUPPLY = 8
 _BASE_WORKERS = 16
+_PRODUCERS = ("gateway", "robotics facility", "stargate")
 
 
 class Hands:
-    def __init__(self, view: View, connection: Connection, rules: api.ResponseData) -> None:
-        self._view, self._connection = view, connection
-        self._tree = tech_tree(rules)
+    def __init__(self, view: View, rules: api.ResponseData) -> None:
+        self._view = view
         self.journal = Journal(view)
         self.radar = Radar(view)
-        self.sites = Sites(view, connection)
+        self.sites = Sites(view)
         self._workers = Workers(view)
-        self._works = Works(view, connection, self._tree, self.sites, self._workers, self.journal)
+        self._works = Works(view, rules, self.sites, self._workers, self.journal)
         self._intel = Intel(view, self.journal)
         self._army = Army(view, self.sites, self._intel, self.journal)
         self._scouting = Scouting(view, self.sites, self._workers)
-        self._commands = Commands()
         self._priority, self._worker_limit = "", USUAL_WORKER_LIMIT
         self._boosts: list[str] = []
-        self._upgrades: Counter[str] = Counter()
         self._series: list[tuple[int, int, int, int]] = []
 
     def take_in(self) -> None:
@@ -50,24 +48,13 @@ class Hands:
         self.journal.take_in()
         self._army.take_in()
         self._intel.take_in(self._army.centre)
-        for error in view.state.action_errors:
-            items = (item for levels in self._tree.values() for item in levels)
-            what = next((item.name for item in items if item.ability == error.ability_id), "moving")
-            self.journal.tell(f"A command failed ({what}): {result_in_words(error.result)}.")
-        if len(view.researched) != self._upgrades.total():
-            items = (item for levels in self._tree.values() for item in levels if item.upgrade)
-            upgrades = Counter(item.name for item in items if item.upgrade in view.researched)
-            for name in upgrades - self._upgrades:
-                self.journal.tell(f"Researched {name}.")
-            self._upgrades = upgrades
+        self._works.take_in()
         if view.loop >= len(self._series) * SAMPLE_LOOPS:
             rates = round(score.collection_rate_minerals), round(score.collection_rate_vespene)
-            self._series.append(
-                (round(view.supply_of(self._army.fighters)), self._intel.supply, *rates)
-            )
+            self._series.append((self._army.supply, self._intel.supply, *rates))
 
     def obey(self, order: Order) -> None:
-        """The ledger has allowed it."""
+        """It has been checked."""
         if order.product:
             self._works.add(order.product, order.count)
         elif order.verb in ("attack", "defend", "retreat"):
@@ -83,20 +70,20 @@ class Hands:
 
     async def work(self) -> None:
         """Before each step."""
-        commands, works = self._commands, self._works
-        making = works.making()
-        for item in await self._chores(making):
-            if not works.affords(item):
+        view, works = self._view, self._works
+        view.commands = Commands()
+        for item in await self._chores(works.making()):
+            if not item.fits(*works.spare()):
                 break
             works.add(item.name)
-        await works.work(commands)
+        await works.work()
         if self._boosts:
-            works.boost(self._boosts, commands)
+            works.boost(self._boosts)
             self._boosts = []
-        self._scouting.work(commands)
-        self._workers.work(commands)
-        self._army.work(commands, self._workers.away)
-        for what, why in await commands.send(self._connection):
+        self._scouting.work()
+        self._workers.work()
+        self._army.work(self._workers.away)
+        for what, why in await view.commands.send(view.connection):
             self.journal.reject(what, why)
 
     async def _chores(self, making: Counter[str]) -> list[Item]:
@@ -106,19 +93,18 @@ class Hands:
         chores = []
         if pylon and not works.lacks(pylon) and self._wants_pylon(making["pylon"]):
             chores.append(pylon)
-        places = (
-            self._workers.places() + _BASE_WORKERS * making["nexus"] + 3 * making["assimilator"]
-        )
-        wants_probe = view.supply_workers + making["probe"] < min(places + 2, self._worker_limit)
+        coming = _BASE_WORKERS * making["nexus"] + 3 * making["assimilator"]
+        wanted = min(self._workers.places() + coming + 2, self._worker_limit)
+        wants_probe = view.supply_workers + making["probe"] < wanted
         if probe and wants_probe and await works.is_free_for(probe):
             chores.append(probe)
-        return [*chores, *filter(None, [await self._awaited(making)])]
+        if priority := await self._awaited(making):
+            chores.append(priority)
+        return chores
 
     def _wants_pylon(self, coming: int) -> bool:
         view = self._view
-        producers = sum(
-            len(view.ready(each)) for each in ("gateway", "robotics facility", "stargate")
-        )
+        producers = sum(len(view.ready(each)) for each in _PRODUCERS)
         ahead = 1 + len(view.ready("nexus")) + 2.5 * producers
         cap = view.supply_cap + _PYLON_SUPPLY * coming
         short = cap < _MOST_SUPPLY and self._works.spare()[2] + _PYLON_SUPPLY * coming < ahead
@@ -137,7 +123,8 @@ class Hands:
     async def report(self, interval: int) -> Report:
         view, works, journal, score = self._view, self._works, self.journal, self._view.state.score
         (minerals, gas, supply), making = works.spare(), works.making()
-        patches = view.mineral_field
+        mining = [n for n in view.ready("nexus") if view.mineral_field.closer_than(10, n)]
+        army = [u for u in view.units.tags_not_in(view.workers.tags) if view.supply_of([u])]
         return Report(
             loop=view.loop,
             minerals=max(minerals, 0),
@@ -149,18 +136,17 @@ class Hands:
             workers=int(view.supply_workers),
             worker_places=self._workers.places() or sum(t.ideal_harvesters for t in view.townhalls),
             worker_limit=self._worker_limit,
-            bases=making["nexus"]
-            + sum(bool(patches.closer_than(10, n)) for n in view.ready("nexus")),
-            buildings=self._counts(structures=True),
+            bases=making["nexus"] + len(mining),
+            buildings=self._counts(view.structures),
             making=dict(making),
-            upgrades=dict(self._upgrades),
-            army=self._counts(structures=False),
-            army_supply=round(view.supply_of(self._army.fighters)),
+            upgrades=dict(works.upgrades),
+            army=self._counts(army),
+            army_supply=self._army.supply,
             stance=self._army.stance,
             target=self._army.target,
             priority=self._priority,
             saving=await self._awaited(making) is not None,
-            boosts=works.boosts() - len(self._boosts),
+            boosts=len(works.boosts()) - len(self._boosts),
             boostable=list(dict.fromkeys(map(view.name_of, works.boostable()))),
             scouting=self._scouting.is_out,
             enemy=self._intel.enemy(),
@@ -178,13 +164,11 @@ class Hands:
             makers=await works.capacity(interval),
         )
 
-    def _counts(self, *, structures: bool) -> dict[str, int]:
-        view, known = self._view, [*BUILDINGS, *UNITS]
-        units = view.structures if structures else view.units.tags_not_in(view.workers.tags)
-        names = (
-            view.name_of(u) for u in units if u.is_ready and (structures or view.supply_of([u]))
-        )
+    def _counts(self, units: list[Unit]) -> dict[str, int]:
+        known = [*BUILDINGS, *UNITS]
+        names = (self._view.name_of(unit) for unit in units if unit.is_ready)
         merged = ("gateway" if name == "warp gate" else name for name in names)
-        return dict(
-            Counter(sorted(merged, key=lambda n: (known.index(n) if n in known else 99, n)))
+        ordered = sorted(
+            merged, key=lambda name: (known.index(name) if name in known else 99, name)
         )
+        return dict(Counter(ordered))

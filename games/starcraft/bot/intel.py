@@ -12,15 +12,8 @@ from kibitz.games.starcraft.names import counted
 from kibitz.games.starcraft.report import MINUTE, Enemy
 
 WORKERS = ("probe", "scv", "drone", "mule")
-TOWN_HALLS = (
-    "nexus",
-    "command center",
-    "orbital command",
-    "planetary fortress",
-    "hatchery",
-    "lair",
-    "hive",
-)
+_TERRAN_HALLS = ("command center", "orbital command", "planetary fortress")
+TOWN_HALLS = ("nexus", *_TERRAN_HALLS, "hatchery", "lair", "hive")
 _HARMLESS = (*WORKERS, "observer", "egg", "larva")
 _TURRETS = ("photon cannon", "bunker", "spine crawler", "planetary fortress")
 _TURRET_SUPPLY = 3
@@ -59,17 +52,13 @@ class Intel:
         name = self._view.name_of(unit)
         if unit.is_structure:
             return _TURRET_SUPPLY * (name in _TURRETS and unit.is_ready)
-        return (
-            0
-            if name in _HARMLESS or unit.is_hallucination
-            else self._view.type_of(unit).food_required
-        )
+        is_harmless = name in _HARMLESS or unit.is_hallucination
+        return 0 if is_harmless else self._view.type_of(unit).food_required
 
     def take_in(self, army_centre: Point2 | None) -> None:
         view, now = self._view, self._view.loop
-        in_sight = sorted(
-            (u for u in view.all_enemy_units if not u.is_snapshot), key=lambda u: u.tag
-        )
+        in_sight = [unit for unit in view.all_enemy_units if not unit.is_snapshot]
+        in_sight.sort(key=lambda unit: unit.tag)
         self._seen_at = now if in_sight else self._seen_at
         for unit in in_sight:
             name = self._names[unit.tag] = view.name_of(unit)
@@ -104,11 +93,8 @@ class Intel:
 
     def _watch_army(self, in_sight: list[Unit], centre: Point2 | None) -> None:
         now = self._view.loop
-        self.facing = [
-            u
-            for u in in_sight
-            if centre and self._weight(u) and u.distance_to(centre) < _AT_THE_ARMY
-        ]
+        near = (u for u in in_sight if centre and u.distance_to(centre) < _AT_THE_ARMY)
+        self.facing = list(filter(self._weight, near))
         if self.facing:
             if now - self._fought_at >= _CALM:
                 self._joined, self._fight_began = {}, now

@@ -69,8 +69,6 @@ class Journal:
         if view.loop <= SHARE_MINUTE * MINUTE and self.made:
             advanced = sum(n for name, n in self.made.items() if name not in (*SUPPORT, "zealot"))
             self.advanced_share = round(advanced / self.made.total(), 4)
-        while view.strangers:
-            number = view.strangers.pop(0)
-            self.tell(
-                f"The game's data has no unit type {number}; it is shown as unknown {number}."
-            )
+        for id in view.strangers:
+            self.tell(f"The game's data has no unit type {id}; it is shown as unknown {id}.")
+        view.strangers.clear()

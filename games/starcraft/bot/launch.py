@@ -86,13 +86,11 @@ class Program:
 
     def end(self, *, was_asked_to: bool) -> None:
         if not self.death(_GRACE_SECONDS if was_asked_to else 0):
-            for pid in (
-                line.removeprefix(_PID) for line in self._output() if line.startswith(_PID)
-            ):
-                with suppress(OSError):
-                    subprocess.run(
-                        ["taskkill.exe", "/F", "/PID", pid], capture_output=True, check=False
-                    )
+            for line in self._output():
+                if line.startswith(_PID):
+                    kill = ["taskkill.exe", "/F", "/PID", line.removeprefix(_PID)]
+                    with suppress(OSError):
+                        subprocess.run(kill, capture_output=True, check=False)
             self._process.terminate()
             if not self.death(_GRACE_SECONDS):
                 self._process.kill()

@@ -32,7 +32,7 @@ _ITS_FOLDER = "the Maps folder of that StarCraft II"
 async def maps_of(connection: Connection) -> tuple[list[str], list[str]] | None:
     """Map files, and maps in Battle.net's cache. None if it will not say."""
     with suppress(Rejected):
-        answer = await connection.ask(available_maps=api.RequestAvailableMaps())
+        answer = await connection.ask(available_maps={})
         if answer.HasField("available_maps"):
             maps = answer.available_maps
             return list(maps.local_map_paths), list(maps.battlenet_map_names)
@@ -43,16 +43,15 @@ class Match:
     def __init__(self, connection: Connection, rules: MatchRules) -> None:
         self._connection, self._rules = connection, rules
         self._interval = round(rules.interval * LOOPS_A_SECOND)
-        self._view = View()
         self._ordered_at: int | None = None
         self._report: Report | None = None
         self._result_given = False
         self.result = self.map = ""
 
     async def begin(self, seed: int) -> None:
-        connection, view = self._connection, self._view
+        connection = self._connection
         if connection.in_game:
-            await connection.ask(leave_game=api.RequestLeaveGame())
+            await connection.ask(leave_game={})
         await self._create(seed)
         options = api.InterfaceOptions(
             raw=True, score=True, show_cloaked=True, show_burrowed_shadows=True
@@ -64,19 +63,17 @@ class Match:
             raise GameError(
                 "StarCraft II could not start the match", f"{cause}. {joined.error_details}"
             )
-        self._player = joined.player_id
         wanted = api.RequestData(ability_id=True, unit_type_id=True, upgrade_id=True)
         rules = (await connection.ask(data=wanted)).data
-        view.begin(
-            connection, self._player, rules, await connection.ask(game_info=api.RequestGameInfo())
-        )
+        info = await connection.ask(game_info={})
+        view = self._view = View(connection, joined.player_id, rules, info)
         await self._observe()
         if self.result:
             raise BadGame(
                 "The match ended at once", f"{map_name(self.map)} is no map for two players."
             )
         view.survey()
-        self.hands = Hands(view, connection, rules)
+        self.hands = Hands(view, rules)
         await self.hands.sites.survey()
         self.hands.take_in()
 
@@ -107,11 +104,11 @@ class Match:
     async def _observe(self) -> None:
         connection = self._connection
         for _ in range(2):  # The result can come one observation after the status says "ended".
-            answer = (await connection.ask(observation=api.RequestObservation())).observation
+            answer = (await connection.ask(observation={})).observation
             if answer.player_result or connection.in_game:
                 break
         results = {each.player_id: each.result for each in answer.player_result}
-        self.result = _RESULTS.get(results.get(self._player, 0), "")
+        self.result = _RESULTS.get(results.get(self._view.player_id, 0), "")
         if not self.result and not connection.in_game:
             raise GameError(
                 "StarCraft II has left the match", "It gave no result. The match so far is saved."
@@ -128,9 +125,8 @@ class Match:
             await self.hands.work()
             for done in range(size, STEP + 1, size):
                 if since is not None:
-                    await asyncio.sleep(
-                        since + (self.loop + done) / LOOPS_A_SECOND - time.monotonic()
-                    )
+                    due = since + (self.loop + done) / LOOPS_A_SECOND
+                    await asyncio.sleep(due - time.monotonic())
                 await self._connection.ask(step=api.RequestStep(count=size))
         except Rejected:
             if self._connection.in_game:
@@ -196,7 +192,5 @@ class Match:
     async def recording(self) -> bytes:
         """Nothing, if this game keeps none."""
         with suppress(Rejected):
-            return (
-                await self._connection.ask(save_replay=api.RequestSaveReplay())
-            ).save_replay.data
+            return (await self._connection.ask(save_replay={})).save_replay.data
         return b""

@@ -12,6 +12,7 @@ from kibitz.games.starcraft.bot.view import View
 from kibitz.games.starcraft.report import RADAR
 
 _IN_SIGHT = 2
+_SIGNS = dict.fromkeys(TOWN_HALLS, "n") | dict.fromkeys(WORKERS, "w")
 
 
 class Radar:
@@ -26,9 +27,8 @@ class Radar:
 
     def _sampled(self, cells: NDArray[Any]) -> NDArray[Any]:
         rows, columns = np.ix_(self._rows[::-1], self._columns)
-        return np.asarray(
-            cells[np.minimum(rows, len(cells) - 1), np.minimum(columns, cells.shape[1] - 1)]
-        )
+        height, width = cells.shape
+        return np.asarray(cells[np.minimum(rows, height - 1), np.minimum(columns, width - 1)])
 
     def terrain(self) -> list[str]:
         """0 is out of bounds or a cliff; 1 to 3 are the heights of the ground."""
@@ -49,16 +49,7 @@ class Radar:
         found += [("g", each.position) for each in view.vespene_geyser]
         found += [("?", each.place) for each in intel.sightings.values() if each.loop < view.loop]
         for unit in (*view.all_own_units, *view.all_enemy_units):
-            name = view.name_of(unit)
-            sign = (
-                "n"
-                if name in TOWN_HALLS
-                else "b"
-                if unit.is_structure
-                else "w"
-                if name in WORKERS
-                else "a"
-            )
+            sign = _SIGNS.get(view.name_of(unit), "b" if unit.is_structure else "a")
             found.append((sign if unit.is_mine else sign.upper(), unit.position))
         return sorted({(sign, *self._cell(place)) for sign, place in found})
 

@@ -2,8 +2,7 @@
 
 from sc2.position import Point2
 
-from kibitz.games.starcraft.bot.army import send
-from kibitz.games.starcraft.bot.commands import MOVE, Commands
+from kibitz.games.starcraft.bot.commands import MOVE
 from kibitz.games.starcraft.bot.sites import Sites
 from kibitz.games.starcraft.bot.view import View
 from kibitz.games.starcraft.bot.workers import Workers
@@ -24,27 +23,25 @@ class Scouting:
         return bool(self._stops)
 
     def order(self) -> None:
-        view = self._view
-        starts = view.enemy_start_locations or [view.game_info.map_center]
+        view, starts = self._view, self._view.enemy_starts
         natural, *others = sorted(self._sites.bases, key=starts[0].distance_to)[1:3] or starts
-        front = natural.towards(view.game_info.map_center, 8)
+        front = natural.towards(view.middle, 8)
         self._stops, self._began = [front, *starts, natural, *others], view.loop
 
-    def work(self, commands: Commands) -> None:
+    def work(self) -> None:
         view, away = self._view, self._workers.away
         if not self._stops:
             return
         if not away:
-            chosen = next(iter(view.ready("observer")), None) or self._workers.spare_one(
-                self._stops[0], commands
-            )
+            observers = view.ready("observer")
+            chosen = observers[0] if observers else self._workers.spare_one(self._stops[0])
             away.update([chosen.tag] if chosen else [])
         scouts = [unit for unit in view.units if unit.tag in away]
         if scouts and scouts[0].distance_to(self._stops[0]) < _THERE:
             self._stops.pop(0)
         if scouts and self._stops and view.loop - self._began < _LONGEST_TRIP:
-            send(commands, scouts, MOVE, self._stops[0])
+            view.commands.move(scouts, MOVE, self._stops[0])
         else:
-            send(commands, scouts, MOVE, self._sites.rally)
+            view.commands.move(scouts, MOVE, self._sites.rally)
             self._stops.clear()
             away.clear()

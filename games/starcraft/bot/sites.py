@@ -1,15 +1,15 @@
 """Where things go. Buildings stand in blocks of four, with lanes that any unit fits through."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cache
 
 from s2clientprotocol import query_pb2 as query
+from s2clientprotocol.error_pb2 import Success
 from sc2.position import Point2
 from sc2.unit import Unit
 
-from kibitz.games.starcraft.bot.commands import MOVING
-from kibitz.games.starcraft.bot.connection import Connection
-from kibitz.games.starcraft.bot.view import View, orders_of
+from kibitz.games.starcraft.bot.commands import MOVE, SHOWN_AS, orders_of
+from kibitz.games.starcraft.bot.view import View
 
 _BLOCK = 8
 _SLOTS = (1.5, 4.5)
@@ -17,12 +17,11 @@ _REACH = 24
 _POWER = 6.3
 _BATCH = 24
 _SMALL = ("pylon", "photon cannon", "shield battery")
-_SUCCESS = 1
 
 
 class Sites:
-    def __init__(self, view: View, connection: Connection) -> None:
-        self._view, self._connection = view, connection
+    def __init__(self, view: View) -> None:
+        self._view = view
         self.bases: list[Point2] = []
         """Every place for a Nexus, the nearest by ground first."""
         self.claimed: list[Point2] = []
@@ -32,12 +31,8 @@ class Sites:
     async def survey(self) -> None:
         view = self._view
         bases: list[Point2] = sorted(view.expansion_locations_list)
-        start = view.home.towards(view.game_info.map_center, 4)
-        ways = (
-            await self._connection.query_pathings([(start, base) for base in bases])
-            if bases
-            else []
-        )
+        start = view.home.towards(view.middle, 4)
+        ways = await view.connection.query_pathings([(start, b) for b in bases]) if bases else []
         # No way is found into a building, nor onto an island.
         lengths = {
             base: way or base.distance_to(view.home) * 4
@@ -52,15 +47,15 @@ class Sites:
         homes = sorted(view.own["nexus"], key=lambda nexus: nexus.distance_to(view.home))
         natural = [n for n in homes if any(n.distance_to(base) < 4 for base in self.bases[1:2])]
         base = (natural or homes)[0].position if homes else view.home
-        return base.towards(view.game_info.map_center, 8)
+        return base.towards(view.middle, 8)
 
     def _taken(self) -> list[Point2]:
         view = self._view
         planned = [
-            Point2((order.target_world_space_pos.x, order.target_world_space_pos.y))
+            Point2.from_proto(order.target_world_space_pos)
             for worker in view.own["probe"]
             for order in orders_of(worker)
-            if order.HasField("target_world_space_pos") and order.ability_id not in MOVING
+            if order.HasField("target_world_space_pos") and order.ability_id not in SHOWN_AS[MOVE]
         ]
         standing = [each.position for each in (*view.structures, *view.enemy_structures)]
         return [*standing, *planned, *self.claimed]
@@ -72,16 +67,14 @@ class Sites:
 
     def free_geysers(self) -> list[Unit]:
         view, taken = self._view, self._taken()
-        aimed_at = {
-            order.target_unit_tag for unit in view.own["probe"] for order in orders_of(unit)
-        }
+        targets = {order.target_unit_tag for unit in view.own["probe"] for order in orders_of(unit)}
         return [
             geyser
             for nexus in view.ready("nexus")
             for geyser in sorted(
                 view.vespene_geyser.closer_than(10, nexus), key=lambda g: g.position
             )
-            if geyser.tag not in aimed_at and geyser.position.distance_to_closest(taken) > 1
+            if geyser.tag not in targets and geyser.position.distance_to_closest(taken) > 1
         ]
 
     def _slots_around(self, base: Point2) -> list[tuple[Point2, bool]]:
@@ -105,7 +98,7 @@ class Sites:
             and abs(info.terrain_height[point.rounded] - height) < 5
             if all(point.distance_to(each) > room for each, room in avoided)
         ]
-        front = base.towards(info.map_center, 4)
+        front = base.towards(view.middle, 4)
         return sorted(found, key=lambda slot: slot[0].distance_to(front))
 
     def _candidates(self, name: str) -> list[Point2]:
@@ -121,22 +114,17 @@ class Sites:
         if name == "pylon":
             return [point for point, _ in sorted(free, key=lambda slot: not slot[1])]
         pylons = [pylon.position for pylon in view.ready("pylon")]
-        lit = [
-            p
-            for p, for_pylon in free
-            if pylons and not for_pylon and p.distance_to_closest(pylons) <= _POWER
-        ]
-        return sorted(lit, key=self.rally.distance_to) if name in _SMALL else lit
+        points = [point for point, for_pylon in free if pylons and not for_pylon]
+        powered = [point for point in points if point.distance_to_closest(pylons) <= _POWER]
+        return sorted(powered, key=self.rally.distance_to) if name in _SMALL else powered
 
     async def find(self, name: str, ability: int) -> Point2 | Unit | None:
-        site: Point2 | Unit | None
         if name == "assimilator":
-            site = next(iter(self.free_geysers()), None)
-        else:
-            points = self.free_bases() if name == "nexus" else self._candidates(name)
-            site = await self._first_that_fits(ability, points)
-        self.claimed += [site.position] if site else []
-        return site
+            geysers = self.free_geysers()[:1]
+            self.claimed += [geyser.position for geyser in geysers]
+            return geysers[0] if geysers else None
+        points = self.free_bases() if name == "nexus" else self._candidates(name)
+        return await self._claim_first_that_fits(ability, points)
 
     async def warp_site(self, ability: int) -> Point2 | None:
         pylons = sorted(self._view.ready("pylon"), key=lambda each: each.distance_to(self.rally))
@@ -144,23 +132,22 @@ class Sites:
         ring = [(x, y) for x in (-4, -2, 0, 2, 4) for y in (-4, -2, 0, 2, 4) if x or y]
         points = [pylon.position + Point2(offset) for pylon in pylons[:3] for offset in ring]
         clear = [point for point in points if not near or point.distance_to_closest(near) > 1.3]
-        site = await self._first_that_fits(ability, clear)
-        self.claimed += [site] if site else []
-        return site
+        return await self._claim_first_that_fits(ability, clear)
 
-    async def _first_that_fits(self, ability: int, points: Sequence[Point2]) -> Point2 | None:
+    async def _claim_first_that_fits(self, ability: int, points: Sequence[Point2]) -> Point2 | None:
         for start in range(0, len(points), _BATCH):
             batch = points[start : start + _BATCH]
             asked = query.RequestQuery(ignore_resource_requirements=True)
             for point in batch:
                 asked.placements.add(ability_id=ability, target_pos=point.as_Point2D)
-            answers = (await self._connection.ask(query=asked)).query.placements
+            answers = (await self._view.connection.ask(query=asked)).query.placements
             for point, answer in zip(batch, answers, strict=False):
-                if answer.result == _SUCCESS:
+                if answer.result == Success:
+                    self.claimed.append(point)
                     return point
         return None
 
 
-def _blocks(middle: float) -> Iterator[int]:
+def _blocks(middle: float) -> range:
     first = int(middle - _REACH) // _BLOCK * _BLOCK
-    return iter(range(first, int(middle + _REACH), _BLOCK))
+    return range(first, int(middle + _REACH), _BLOCK)

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from s2clientprotocol import sc2api_pb2 as api
+from s2clientprotocol.common_pb2 import Protoss
 from sc2.dicts.unit_research_abilities import RESEARCH_INFO
 from sc2.dicts.unit_train_build_abilities import TRAIN_INFO
 from sc2.ids.unit_typeid import UnitTypeId
@@ -17,7 +18,6 @@ from kibitz.games.starcraft.bot.commands import MERGE
 from kibitz.games.starcraft.names import BUILDINGS, UNITS, UPGRADES
 
 TEMPLAR = "pair of templar"
-_PROTOSS = 3
 _SPOKEN = {name.upper(): spoken for spoken, name in (UNITS | BUILDINGS).items()}
 
 
@@ -34,6 +34,9 @@ class Item:
     warp_ability: int = 0
     upgrade: str = ""
     """The name in the game's data."""
+
+    def fits(self, minerals: int, gas: int, supply: float) -> bool:
+        return self.minerals <= minerals and self.gas <= gas and self.supply <= max(supply, 0)
 
 
 def tech_tree(rules: api.ResponseData) -> dict[str, list[Item]]:
@@ -60,7 +63,7 @@ def _needs(facts: Mapping[str, Any]) -> str:
 
 def _units(rules: api.ResponseData) -> Iterator[Item]:
     names = {kind.unit_id: kind.name for kind in rules.units}
-    kinds = {kind.name: kind for kind in rules.units if kind.available and kind.race == _PROTOSS}
+    kinds = {kind.name: kind for kind in rules.units if kind.available and kind.race == Protoss}
     makers = _table(TRAIN_INFO)
     warped: Mapping[Any, Any] = TRAIN_INFO[UnitTypeId.WARPGATE]
     warps = {made.name: facts["ability"].value for made, facts in warped.items()}
@@ -83,6 +86,5 @@ def _upgrades(rules: api.ResponseData) -> Iterator[Item]:
         for key in [f"{stem}{level}" for level in (1, 2, 3)] if stem.endswith("Level") else [stem]:
             if each := found.get(key):
                 maker, facts = makers[key.upper()]
-                needs = _needs(facts)
                 price = each.mineral_cost, each.vespene_cost, 0, each.research_time
-                yield Item(name, maker, needs, each.ability_id, *price, upgrade=key)
+                yield Item(name, maker, _needs(facts), each.ability_id, *price, upgrade=key)

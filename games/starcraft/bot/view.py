@@ -1,4 +1,4 @@
-"""The game's state as burnysc2 reads it, made safe against ids that it does not know.
+"""burnysc2's bot, which holds the game's state, made safe against unknown ids.
 
 Patches add units and abilities, and renumber some. So a unit is known here by the name in the
 game's own data, and its orders are read as plain numbers.
@@ -19,42 +19,41 @@ from sc2.game_info import GameInfo
 from sc2.game_state import GameState
 from sc2.ids.unit_typeid import UnitTypeId
 from sc2.ids.upgrade_id import UpgradeId
-from sc2.position import Point2
 from sc2.unit import Unit
 from sc2.units import Units
 
+from kibitz.games.starcraft.bot.commands import Commands
+from kibitz.games.starcraft.bot.connection import Connection
 from kibitz.games.starcraft.names import spoken
 
 _KNOWN_UPGRADES = frozenset(each.value for each in UpgradeId)
 _SAME_THING = {"assimilator rich": "assimilator"}
 
 
-def orders_of(unit: Unit) -> Sequence[raw.UnitOrder]:
-    return unit._proto.orders
-
-
 class View(BotAI):
     distance_calculation_method = 0
     """No table of all distances, which burnysc2 would fill at every step."""
 
-    def begin(self, client: Any, player: int, rules: api.ResponseData, info: api.Response) -> None:
+    def __init__(
+        self, connection: Connection, player: int, rules: api.ResponseData, info: api.Response
+    ) -> None:
+        super().__init__()
+        self.connection, self.commands = connection, Commands()
         self.types = {each.unit_id: each for each in rules.units}
         self.upgrade_names = {each.upgrade_id: each.name for each in rules.upgrades}
-        self.strangers: list[str] = []
+        self.strangers: list[int] = []
         """Types that have come up, and that even the game's own data lacks."""
         self._info = info
         self._neutral_tags: list[int] | None = None
         self._names: dict[int, str] = {}
-        self._prepare_start(client, player, GameInfo(info.game_info), GameData(rules))
+        self._prepare_start(connection, player, GameInfo(info.game_info), GameData(rules))
         Unit.class_cache.clear()
         # burnysc2 tells resources by its own lists of ids.
-        for ids, flag in (
-            (constants.mineral_ids, "has_minerals"),
-            (constants.geyser_ids, "has_vespene"),
-        ):
-            if named := {
-                n for n, kind in self.types.items() if getattr(kind, flag) and not kind.race
-            }:
+        neutral = [kind for kind in self.types.values() if not kind.race]
+        minerals = {kind.unit_id for kind in neutral if kind.has_minerals}
+        geysers = {kind.unit_id for kind in neutral if kind.has_vespene}
+        for ids, named in ((constants.mineral_ids, minerals), (constants.geyser_ids, geysers)):
+            if named:
                 ids.clear()
                 ids.update(named)
 
@@ -91,14 +90,14 @@ class View(BotAI):
     def survey(self) -> None:
         """Once, after the first observation."""
         self._prepare_first_step()
-        self.home: Point2 = (
-            self.townhalls.first.position if self.townhalls else self.game_info.map_center
-        )
+        self.middle = self.game_info.map_center
+        self.home = self.townhalls.first.position if self.townhalls else self.middle
+        self.enemy_starts = self.enemy_start_locations or [self.middle]
 
     def _meet(self, number: int) -> None:
         if number not in self.types:
             self.types[number] = data.UnitTypeData(unit_id=number, name=f"Unknown{number}")
-            self.strangers += [f"{number}"] * bool(number)
+            self.strangers += [number] * bool(number)
         kind = self.types[number]
         if number not in self.game_data.units:
             self.game_data.units[number] = UnitTypeData(self.game_data, kind)

@@ -2,16 +2,17 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from itertools import filterfalse
 
 from s2clientprotocol import query_pb2 as query
+from s2clientprotocol import sc2api_pb2 as api
 from sc2.unit import Unit
 
-from kibitz.games.starcraft.bot.commands import CHRONO, Commands
-from kibitz.games.starcraft.bot.connection import Connection
+from kibitz.games.starcraft.bot.commands import CHRONO, orders_of, result_in_words
 from kibitz.games.starcraft.bot.journal import Journal
 from kibitz.games.starcraft.bot.sites import Sites
-from kibitz.games.starcraft.bot.tech import TEMPLAR, Item
-from kibitz.games.starcraft.bot.view import View, orders_of
+from kibitz.games.starcraft.bot.tech import TEMPLAR, Item, tech_tree
+from kibitz.games.starcraft.bot.view import View
 from kibitz.games.starcraft.bot.workers import Workers
 from kibitz.games.starcraft.names import BUILDINGS
 from kibitz.games.starcraft.report import MINUTE, Maker, Offer
@@ -34,30 +35,33 @@ class Job:
 
 class Works:
     def __init__(
-        self,
-        view: View,
-        connection: Connection,
-        tree: dict[str, list[Item]],
-        sites: Sites,
-        workers: Workers,
-        journal: Journal,
+        self, view: View, rules: api.ResponseData, sites: Sites, workers: Workers, journal: Journal
     ) -> None:
-        self._view, self._connection, self._tree = view, connection, tree
-        self._sites, self._workers, self._journal = sites, workers, journal
-        self._by_ability = {item.ability: item for items in tree.values() for item in items}
+        self._view, self._sites, self._workers, self._journal = view, sites, workers, journal
+        self._tree = tech_tree(rules)
+        self._by_ability = {item.ability: item for items in self._tree.values() for item in items}
+        self.upgrades: Counter[str] = Counter()
         self.jobs: list[Job] = []
         self.needs_power = False
 
+    def take_in(self) -> None:
+        view = self._view
+        for error in view.state.action_errors:
+            item = self._by_ability.get(error.ability_id)
+            what, why = item.name if item else "moving", result_in_words(error.result)
+            self._journal.tell(f"A command failed ({what}): {why}.")
+        if len(view.researched) != self.upgrades.total():
+            items = (item for levels in self._tree.values() for item in levels)
+            upgrades = Counter(item.name for item in items if self._is_researched(item))
+            for name in upgrades - self.upgrades:
+                self._journal.tell(f"Researched {name}.")
+            self.upgrades = upgrades
+
+    def _is_researched(self, item: Item) -> bool:
+        return bool(item.upgrade) and item.upgrade in self._view.researched
+
     def next_of(self, name: str) -> Item | None:
-        levels = self._tree.get(name, ())
-        return next(
-            (
-                each
-                for each in levels
-                if each.upgrade not in self._view.researched or not each.upgrade
-            ),
-            None,
-        )
+        return next(filterfalse(self._is_researched, self._tree.get(name, ())), None)
 
     def add(self, name: str, count: int = 1) -> None:
         item = self.next_of(name)
@@ -71,14 +75,6 @@ class Works:
             view.minerals - sum(item.minerals for item in items),
             view.vespene - sum(item.gas for item in items),
             int(view.supply_left) - sum(item.supply for item in items),
-        )
-
-    def affords(self, item: Item) -> bool:
-        minerals, gas, supply = self.spare()
-        return (
-            item.minerals <= minerals
-            and item.gas <= gas
-            and (not item.supply or item.supply <= supply)
         )
 
     def making(self) -> Counter[str]:
@@ -95,20 +91,15 @@ class Works:
         view = self._view
         if name == TEMPLAR:
             return view.ready("high templar") + view.ready("dark templar")
-        return [
-            unit for unit in view.ready(name) if name in (*_UNPOWERED, "probe") or unit.is_powered
-        ]
+        return [u for u in view.ready(name) if name in (*_UNPOWERED, "probe") or u.is_powered]
 
     def lacks(self, item: Item) -> str:
         if item.needs and not self._view.ready(item.needs):
             return f"it needs a finished {item.needs}"
         if len(self.makers(item.maker)) < 1 + (item.maker == TEMPLAR):
-            unpowered = item.maker != TEMPLAR and self._view.ready(item.maker)
-            return (
-                f"your {item.maker} has no power"
-                if unpowered
-                else f"it needs a finished {item.maker}"
-            )
+            if item.maker != TEMPLAR and self._view.ready(item.maker):
+                return f"your {item.maker} has no power"
+            return f"it needs a finished {item.maker}"
         if item.name in BUILDINGS and item.name not in _UNPOWERED and not self._view.ready("pylon"):
             return "it needs a finished pylon"
         return ""
@@ -128,10 +119,10 @@ class Works:
                 item.minerals, item.gas, item.supply, item.maker, item.needs, self.lacks(item)
             )
             offer.most = 1 if item.upgrade else room.get(name, offer.most)
-            if item.upgrade and (making[name] or self.next_of(name) is None):
-                offer.lacks = (
-                    "it is being researched" if making[name] else "it is researched already"
-                )
+            if item.upgrade and making[name]:
+                offer.lacks = "it is being researched"
+            elif self._is_researched(item):
+                offer.lacks = "it is researched already"
         return offers
 
     def _loops_left(self, unit: Unit) -> float:
@@ -150,7 +141,7 @@ class Works:
             asked = query.RequestQuery(ignore_resource_requirements=True)
             for gate in gates:
                 asked.abilities.add(unit_tag=gate.tag)
-            answers = (await self._connection.ask(query=asked)).query.abilities
+            answers = (await view.connection.ask(query=asked)).query.abilities
             zealot = self._tree["zealot"][0].warp_ability
             cooling = {
                 a.unit_tag for a in answers if all(e.ability_id != zealot for e in a.abilities)
@@ -175,30 +166,28 @@ class Works:
             or len(await self._free(item.maker, STEP)) > waiting
         )
 
-    async def work(self, commands: Commands) -> None:
+    async def work(self) -> None:
         view = self._view
         minerals, gas, supply = view.minerals, view.vespene, view.supply_left
         self._sites.claimed.clear()
         self.needs_power = False
         for job in self.jobs.copy():
             item, why = job.item, self.lacks(job.item)
-            if not why and (item.minerals > minerals or item.gas > gas or 0 < item.supply > supply):
+            if not why and not item.fits(minerals, gas, supply):
                 why = "it can no longer be afforded"
-            why = why or await self._begin(job, commands)
+            why = why or await self._begin(job)
             if not why:
                 self.jobs.remove(job)
-                minerals, gas, supply = (
-                    minerals - item.minerals,
-                    gas - item.gas,
-                    supply - item.supply,
-                )
+                minerals -= item.minerals
+                gas -= item.gas
+                supply -= item.supply
             elif view.loop - job.since > _GIVES_UP_AFTER:
                 self.jobs.remove(job)
                 self._journal.tell(f"Gave up on the {item.name}: {why}.")
 
-    async def _begin(self, job: Job, commands: Commands) -> str:
+    async def _begin(self, job: Job) -> str:
         """Says why, if it cannot."""
-        item, view = job.item, self._view
+        item, view, commands = job.item, self._view, self._view.commands
         if item.maker == TEMPLAR:
             pair = [unit for unit in self.makers(TEMPLAR) if unit.tag not in commands.busy][:2]
             commands.give(pair * (len(pair) == 2), item.ability, None, item.name)
@@ -206,16 +195,13 @@ class Works:
         if item.maker == "probe":
             site = await self._sites.find(item.name, item.ability)
             self.needs_power |= site is None and item.name not in _UNPOWERED
-            builder = site and self._workers.spare_one(site.position, commands)
+            builder = site and self._workers.spare_one(site.position)
             commands.give([builder] if builder else [], item.ability, site, item.name)
             return "" if builder else "no worker is free" if site else "there is no place for it"
         # A gateway that always has a queue would never turn into a warp gate.
         turning = item.maker == "gateway" and "WarpGateResearch" in view.researched
-        free = [
-            u
-            for u in await self._free(item.maker, 0 if turning else STEP)
-            if u.tag not in commands.busy
-        ]
+        idle = await self._free(item.maker, 0 if turning else STEP)
+        free = [unit for unit in idle if unit.tag not in commands.busy]
         if not free:
             job.since = view.loop
             return f"every {item.maker} is busy"
@@ -227,8 +213,9 @@ class Works:
             return "there is no place to warp it in"
         return ""
 
-    def boosts(self) -> int:
-        return sum(int(nexus.energy // _BOOST_ENERGY) for nexus in self._view.ready("nexus"))
+    def boosts(self) -> list[Unit]:
+        """Each Nexus, once for each boost that it has the energy for."""
+        return [n for n in self._view.ready("nexus") for _ in range(int(n.energy // _BOOST_ENERGY))]
 
     def boostable(self) -> list[Unit]:
         """The most worthwhile first."""
@@ -240,10 +227,9 @@ class Works:
             if orders_of(unit) and _BOOSTED not in unit._proto.buff_ids
         ]
 
-    def boost(self, names: list[str], commands: Commands) -> None:
+    def boost(self, names: list[str]) -> None:
         view, targets = self._view, self.boostable()
-        charges = [n for n in view.ready("nexus") for _ in range(int(n.energy // _BOOST_ENERGY))]
-        for name, nexus in zip(names, charges, strict=False):
+        for name, nexus in zip(names, self.boosts(), strict=False):
             if target := next((u for u in targets if name in ("", view.name_of(u))), None):
                 targets.remove(target)
-                commands.give([nexus], CHRONO, target, "chrono boost")
+                view.commands.give([nexus], CHRONO, target, "chrono boost")

@@ -9,9 +9,10 @@ from s2clientprotocol import sc2api_pb2 as api
 from kibitz.games.starcraft.arena import rules, terrain
 from kibitz.games.starcraft.arena.catalog import KINDS, UPGRADES, Ability
 from kibitz.games.starcraft.arena.desk import Desk
-from kibitz.games.starcraft.arena.gamedata import game_data
+from kibitz.games.starcraft.arena.gamedata import game_data, result_code
 from kibitz.games.starcraft.arena.match import Match
-from kibitz.games.starcraft.arena.world import MINUTE, TICK
+from kibitz.games.starcraft.arena.world import TICK
+from kibitz.games.starcraft.report import MINUTE
 from tests.games.starcraft import yardsticks
 from tests.games.starcraft.matches import independent_match
 from tests.reference_data import reference
@@ -113,7 +114,9 @@ def test_an_illegal_order_gets_the_protocols_error_and_costs_nothing():
 
     def result(unit, name, target=None):
         ability = KINDS[name].ability if name in KINDS else name
-        return error.ActionResult.Name(rules.command(world, side, [unit], ability, target))
+        return error.ActionResult.Name(
+            result_code(rules.command(world, side, [unit], ability, target))
+        )
 
     assert result(probe, "Pylon", FIELD) == "NotEnoughMinerals"
     side.minerals = 1000

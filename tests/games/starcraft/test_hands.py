@@ -1,7 +1,7 @@
 from kibitz.games.starcraft.arena.catalog import KINDS
 from kibitz.games.starcraft.arena.terrain import distance
-from kibitz.games.starcraft.arena.world import MINUTE
 from kibitz.games.starcraft.ledger import Ledger
+from kibitz.games.starcraft.report import MINUTE
 from tests.games.starcraft.matches import in_the_arena
 
 

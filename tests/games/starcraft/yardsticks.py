@@ -3,7 +3,8 @@
 from kibitz.games.starcraft.arena import rules
 from kibitz.games.starcraft.arena.catalog import ASSIMILATOR, GEYSER, KINDS, PROBE, Ability
 from kibitz.games.starcraft.arena.match import Match
-from kibitz.games.starcraft.arena.world import MINUTE, TICK
+from kibitz.games.starcraft.arena.world import TICK
+from kibitz.games.starcraft.report import MINUTE
 
 REAL_INCOME = {"minerals": 56, "gas": 52}
 REAL_LOOPS = {
@@ -53,7 +54,7 @@ def build_times():
     taken = {}
     for name in REAL_LOOPS:
         site = sites.get(name) or geyser_of(world, side)
-        assert rules.command(world, side, side.units[1:2], KINDS[name].ability, site) == rules.OK
+        assert not rules.command(world, side, side.units[1:2], KINDS[name].ability, site)
         while side.units[-1].kind.name != name:
             match.step(TICK)
         began = match.loop

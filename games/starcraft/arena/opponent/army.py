@@ -48,6 +48,7 @@ class Army:
             if foe.kind.weapons and any(foe.gap(each) < _HOME_RADIUS for each in buildings)
         ]
         threats = [foe for foe in raiders if foe.kind is not PROBE or len(raiders) > 2]
+        reserves = _supply(army) - _supply(self._attackers)
         if _supply(threats) > _supply(self._attackers) / 3:
             self._attackers = []
         elif now >= self._not_before and not self._attackers:
@@ -56,11 +57,7 @@ class Army:
                 self._attackers = army
                 self._wave = min(self._wave * 1.2, 0.9 * self._level.largest_army)
                 self._not_before = now + 45
-        elif (
-            self._attackers
-            and not threats
-            and _supply(army) - _supply(self._attackers) >= self._wave / 4
-        ):
+        elif self._attackers and not threats and reserves >= self._wave / 4:
             self._attackers = army
         if self._attackers:
             self._attack()
@@ -150,7 +147,7 @@ class Army:
 
     def _scout(self) -> None:
         now = self._controls.seconds
-        miners = [u for u in self._side.units if (w := mining.workplace(u)) and not w.source]
+        miners = mining.miners(self._side)
         if now >= self._next_scouting and len(miners) > 10:
             self._next_scouting = now + self._dice.uniform(70, 110) * (0.4 if now < 100 else 1)
             self._controls.command(miners[:1], Ability.MOVE, self._enemy_start)

@@ -17,10 +17,10 @@ class Controls:
         return self._world.loop / LOOPS_A_SECOND
 
     def command(self, units: list[Unit], ability: int, target: rules.Target = None) -> bool:
-        return rules.command(self._world, self.side, units, ability, target) == rules.OK
+        return not rules.command(self._world, self.side, units, ability, target)
 
     def fits(self, kind: Kind, point: Point) -> bool:
-        return rules.placement(self._world, self.side, kind, point) == rules.OK
+        return not rules.placement_fault(self._world, self.side, kind, point)
 
     def patches(self, nexus: Unit) -> list[Unit]:
         return self._world.patches_near(nexus.place)

@@ -71,16 +71,17 @@ class Economy:
         self._gas -= what.gas
         return self._minerals >= 0 and (not what.gas or self._gas >= 0)
 
+    def _is_unlocked(self, what: Kind | Upgrade) -> bool:
+        return not what.needs or bool(self._side.ready(what.needs))
+
     def _idle(self, name: str) -> list[Unit]:
         return [unit for unit in self._side.ready(name) if unit.powered and not unit.orders]
 
     def _keep_supplied(self) -> None:
         have, producers = self._have, sum(self._have[name] for name in _PRODUCERS)
         coming = 8 * have["Pylon"] + 15 * len(self._side.ready("Nexus"))
-        if (
-            coming < min(MOST_SUPPLY, self._side.supply_used + 2 + 2 * producers)
-            or not have["Pylon"]
-        ):
+        needed = min(MOST_SUPPLY, self._side.supply_used + 2 + 2 * producers)
+        if coming < needed or not have["Pylon"]:
             self._construct(PYLON)
 
     def _train_workers(self) -> None:
@@ -93,7 +94,7 @@ class Economy:
     def _build_next(self, pressed: bool) -> None:
         for name, wished in self._wishes(pressed):
             kind = KINDS[name]
-            if wished and (not kind.needs or self._side.ready(kind.needs)):
+            if wished and self._is_unlocked(kind):
                 self._construct(kind)
                 return
 
@@ -129,7 +130,7 @@ class Economy:
         return next((base for base in self._bases if self._controls.fits(NEXUS, base)), None)
 
     def _construct(self, kind: Kind) -> None:
-        workers = [u for u in self._side.units if (w := mining.workplace(u)) and not w.source]
+        workers = mining.miners(self._side)
         if workers and self._affords(kind) and (site := self._site(kind)):
             place = site.place if isinstance(site, Unit) else site
             worker = min(workers, key=lambda unit: distance(unit.place, place))
@@ -142,18 +143,16 @@ class Economy:
         if kind is NEXUS:
             return self._free_base()
         if kind is ASSIMILATOR:
-            geysers = (
-                g for home in homes for g in controls.geysers(home) if g.place not in claimed
-            )
-            return next((each for each in geysers if controls.fits(kind, each.place)), None)
+            free = (g for home in homes for g in controls.geysers(home) if g.place not in claimed)
+            return next((geyser for geyser in free if controls.fits(kind, geyser.place)), None)
         anchors = homes[:2] if kind is PYLON else side.ready("Pylon")
         reach = 15 if kind is PYLON else 5
         for _ in range(20 * bool(anchors)):
             anchor = self._dice.choice(anchors)
             if kind.weapons:
                 anchor = max(anchors, key=lambda pylon: distance(pylon.place, side.start))
-            point = tuple(each + self._dice.uniform(-reach, reach) for each in anchor.place)
-            site = point[0], point[1]
+            offset = partial(self._dice.uniform, -reach, reach)
+            site = anchor.x + offset(), anchor.y + offset()
             if (
                 all(distance(site, base) > 8.5 for base in self._bases)
                 and all(distance(site, each) > 4.5 for each in claimed)
@@ -170,7 +169,7 @@ class Economy:
             if upgrade is None or upgrade.level > max(self._level.upgrades, line == "Charge"):
                 continue
             idle = self._idle(upgrade.made_by)
-            known = not upgrade.needs or self._side.ready(upgrade.needs)
+            known = self._is_unlocked(upgrade)
             if idle and known and not self._have[upgrade.name] and self._affords(upgrade):
                 self._controls.command(idle, upgrade.ability)
 
@@ -180,7 +179,7 @@ class Economy:
                 kind
                 for kind in map(KINDS.__getitem__, mix)
                 if kind.made_by == producer.kind.name
-                and (not kind.needs or self._side.ready(kind.needs))
+                and self._is_unlocked(kind)
                 and (not kind.gas or kind.gas <= self._gas or kind.made_by != "Gateway")
             ]
             if not kinds or army >= self._level.largest_army:
@@ -199,14 +198,12 @@ class Economy:
             staffing |= {well: (has, 0) for well, (has, _) in staffing.items() if well.source}
         workers = [unit for unit in side.units if unit.kind is PROBE]
         spare = [unit for unit in workers if not unit.orders]
-        for well in (
-            each for each, (has, needs) in staffing.items() if each.source and has > needs
-        ):
+        full = [place for place, (has, needs) in staffing.items() if has > needs]
+        for well in (place for place in full if place.source):
             spare += [unit for unit in workers if mining.workplace(unit) is well][:1]
         short = [place for place, (has, needs) in staffing.items() if has < needs]
         miners = [(u, w) for u in workers if (w := mining.workplace(u)) and w.kind is MINERALS]
         if short and not spare:
-            full = [place for place, (has, needs) in staffing.items() if has > needs]
             takes_any = short[0].source is not None and len(miners) > 10
             spare = [
                 worker

@@ -3,7 +3,7 @@
 import re
 
 
-def spoken(name: str) -> str:
+def spaced(name: str) -> str:
     """`VoidRay` is `void ray`."""
     return re.sub(r"(?<=[a-z])(?=[A-Z0-9])", " ", name).lower()
 
@@ -13,7 +13,7 @@ def squashed(name: str) -> str:
 
 
 def _named(*names: str) -> dict[str, str]:
-    return {spoken(name): name for name in names}
+    return {spaced(name): name for name in names}
 
 
 UNITS = _named(

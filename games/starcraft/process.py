@@ -14,7 +14,7 @@ from typing import IO, Any
 
 from kibitz.games.errors import BadGame, GameError
 
-PATIENCE_SECONDS = 900
+_TIMEOUT_SECONDS = 900
 """The process has shorter timeouts of its own for the game. This one is for itself."""
 _GRACE_SECONDS = 12
 
@@ -25,7 +25,7 @@ class MatchProcess:
         try:
             self._process = subprocess.Popen(
                 # -P keeps the user's current folder off the import path.
-                [sys.executable, "-P", "-m", "kibitz.games.starcraft.bot.child", source],
+                [sys.executable, "-P", "-m", "kibitz.games.starcraft.bot", source],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=self._log,
@@ -57,7 +57,7 @@ class MatchProcess:
             self._process.stdin.write(json.dumps(request).encode() + b"\n")
             self._process.stdin.flush()
         try:
-            line = self._lines.get(timeout=PATIENCE_SECONDS)
+            line = self._lines.get(timeout=_TIMEOUT_SECONDS)
         except Empty:
             cause = "Its process did not answer, and was ended."
             raise GameError("The match has hung", cause) from None

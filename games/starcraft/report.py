@@ -6,7 +6,7 @@ LOOPS_A_SECOND = 22.4
 MINUTE = 1344
 SHARE_MINUTE = 7
 SAMPLE_LOOPS = 448
-RADAR = 56
+MINIMAP_CELLS = 56
 """The minimap's cells along the longer side of the map."""
 
 Counts = dict[str, int]
@@ -52,7 +52,7 @@ class Enemy(Struct):
     reinforced: bool = False
 
 
-class Said(Struct):
+class OrderResults(Struct):
     """What became of the last orders."""
 
     taken: list[str] = []

@@ -18,11 +18,11 @@ LEVELS = FOLDER / "levels"
 
 def _sokobans():
     """With one player and a goal for each crate, or neither side would run its solver."""
-    dice = Random(1)
+    rng = Random(1)
     for _ in range(100):
-        pieces = "@" + "$." * dice.randint(1, 2)
-        tiles = [*pieces, *dice.choices("#-", (1, 6), k=25 - len(pieces))]
-        yield Grid("".join(dice.sample(tiles, 25)), 5)
+        pieces = "@" + "$." * rng.randint(1, 2)
+        tiles = [*pieces, *rng.choices("#-", (1, 6), k=25 - len(pieces))]
+        yield Grid("".join(rng.sample(tiles, 25)), 5)
 
 
 def _marios():

@@ -39,7 +39,7 @@ def keep_only(canvas: Canvas, tile: str, count: int) -> None:
 def _far_from(canvas: Canvas, others: Sequence[int], cells: Sequence[int]) -> list[int]:
     def apart(cell: int) -> float:
         spots = [divmod(each, canvas.grid.width) for each in (cell, *others)]
-        return min((math.dist(spots[0], pick) for pick in spots[1:]), default=0)
+        return min((math.dist(spots[0], spot) for spot in spots[1:]), default=0)
 
     return sorted(canvas.rng.sample(cells, min(len(cells), 6)), key=apart)[-1:]
 

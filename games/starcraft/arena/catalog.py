@@ -127,8 +127,8 @@ def _unit(
 
 
 _CORE, _ROBO = "CyberneticsCore", "RoboticsFacility"
-_FLESH, _FRAIL, _STEEL = (LIGHT, BIOLOGICAL), (LIGHT, MECHANICAL), (ARMORED, MECHANICAL)
-_HUGE = (*_STEEL, MASSIVE)
+_BIO, _LIGHT, _MECH = (LIGHT, BIOLOGICAL), (LIGHT, MECHANICAL), (ARMORED, MECHANICAL)
+_HUGE = (*_MECH, MASSIVE)
 
 # fmt: off
 _ALL = (
@@ -148,30 +148,30 @@ _ALL = (
     _building(72, _CORE, 894, "Gateway", (150, 0, 800), 550),
     _building(133, "WarpGate", Ability.TO_WARP_GATE, "", (150, 0, 160), 500),
     _unit((84, 1006, 0), "Probe", ("Nexus", ""), (50, 0, 1, 272),
-          (20, 20, 0, 0.375, 8, 2.8125), _FRAIL, Weapon(GROUND, 5, 1, 0.1, 1.5, per_upgrade=0)),
+          (20, 20, 0, 0.375, 8, 2.8125), _LIGHT, Weapon(GROUND, 5, 1, 0.1, 1.5, per_upgrade=0)),
     _unit((73, 916, 1413), "Zealot", ("Gateway", ""), (100, 0, 2, 608),
-          (100, 50, 1, 0.5, 9, 2.25), _FLESH, Weapon(GROUND, 8, 2, 0.1, 1.2)),
+          (100, 50, 1, 0.5, 9, 2.25), _BIO, Weapon(GROUND, 8, 2, 0.1, 1.2)),
     _unit((74, 917, 1414), "Stalker", ("Gateway", _CORE), (125, 50, 2, 672),
-          (80, 80, 1, 0.625, 10, 2.953125), _STEEL, Weapon(ANY, 13, 1, 6, 1.87, (ARMORED, 5))),
+          (80, 80, 1, 0.625, 10, 2.953125), _MECH, Weapon(ANY, 13, 1, 6, 1.87, (ARMORED, 5))),
     _unit((311, 922, 1419), "Adept", ("Gateway", _CORE), (100, 25, 2, 672),
-          (70, 70, 1, 0.5, 9, 2.5), _FLESH, Weapon(GROUND, 10, 1, 4, 2.25, (LIGHT, 12))),
+          (70, 70, 1, 0.5, 9, 2.5), _BIO, Weapon(GROUND, 10, 1, 4, 2.25, (LIGHT, 12))),
     _unit((77, 921, 1418), "Sentry", ("Gateway", _CORE), (50, 100, 2, 592),
-          (40, 40, 1, 0.5, 10, 2.25), (*_FRAIL, PSIONIC), Weapon(ANY, 6, 1, 5, 1)),
+          (40, 40, 1, 0.5, 10, 2.25), (*_LIGHT, PSIONIC), Weapon(ANY, 6, 1, 5, 1)),
     _unit((75, 919, 1416), "HighTemplar", ("Gateway", "TemplarArchive"), (50, 150, 2, 880),
-          (40, 40, 0, 0.375, 10, 1.875), (*_FLESH, PSIONIC), Weapon(GROUND, 4, 1, 6, 1.75)),
+          (40, 40, 0, 0.375, 10, 1.875), (*_BIO, PSIONIC), Weapon(GROUND, 4, 1, 6, 1.75)),
     _unit((141, 0, 0), "Archon", ("", ""), (175, 275, 4, 192),
           (10, 350, 0, 1, 9, 2.8125), (PSIONIC, MASSIVE),
           Weapon(ANY, 25, 1, 3, 1.75, (BIOLOGICAL, 10), 3, splash=0.5)),
     _unit((82, 977, 0), "Observer", (_ROBO, ""), (25, 75, 1, 480),
-          (40, 20, 0, 0.5, 11, 1.875), _FRAIL),
+          (40, 20, 0, 0.5, 11, 1.875), _LIGHT),
     _unit((83, 979, 0), "Immortal", (_ROBO, ""), (275, 100, 4, 880),
-          (200, 100, 1, 0.75, 9, 2.25), _STEEL, Weapon(GROUND, 20, 1, 6, 1.45, (ARMORED, 30), 2)),
+          (200, 100, 1, 0.75, 9, 2.25), _MECH, Weapon(GROUND, 20, 1, 6, 1.45, (ARMORED, 30), 2)),
     _unit((4, 978, 0), "Colossus", (_ROBO, "RoboticsBay"), (300, 200, 6, 1200),
           (200, 150, 1, 1, 10, 2.25), _HUGE, Weapon(GROUND, 10, 2, 7, 1.5, (LIGHT, 5), splash=0.6)),
     _unit((78, 946, 0), "Phoenix", ("Stargate", ""), (150, 100, 2, 560),
-          (120, 60, 0, 0.75, 10, 4.25), _FRAIL, Weapon(AIR, 5, 2, 5, 1.1, (LIGHT, 5))),
+          (120, 60, 0, 0.75, 10, 4.25), _LIGHT, Weapon(AIR, 5, 2, 5, 1.1, (LIGHT, 5))),
     _unit((80, 950, 0), "VoidRay", ("Stargate", ""), (200, 150, 4, 832),
-          (150, 100, 0, 1, 10, 2.75), _STEEL, Weapon(ANY, 6, 1, 6, 0.5, (ARMORED, 4))),
+          (150, 100, 0, 1, 10, 2.75), _MECH, Weapon(ANY, 6, 1, 6, 0.5, (ARMORED, 4))),
     # Its eight interceptors are one weapon here.
     _unit((79, 948, 0), "Carrier", ("Stargate", "FleetBeacon"), (350, 250, 6, 1440),
           (300, 150, 2, 1.25, 12, 1.875), _HUGE, Weapon(ANY, 5, 16, 8, 3)),
@@ -219,13 +219,13 @@ def _line(
     ]
 
 
-_FORGED, _AIRBORNE = ("Forge", "TwilightCouncil"), (_CORE, "FleetBeacon")
+_FORGE, _AIR = ("Forge", "TwilightCouncil"), (_CORE, "FleetBeacon")
 UPGRADES = (
-    *_line("GroundWeapons", (39, 1062, 3695), _FORGED, (100, 150, 200)),
-    *_line("GroundArmors", (42, 1065, 3694), _FORGED, (100, 150, 200)),
-    *_line("Shields", (45, 1068, 3696), _FORGED, (150, 225, 300)),
-    *_line("AirWeapons", (78, 1562, 3693), _AIRBORNE, (100, 175, 250)),
-    *_line("AirArmors", (81, 1565, 3692), _AIRBORNE, (150, 225, 300)),
+    *_line("GroundWeapons", (39, 1062, 3695), _FORGE, (100, 150, 200)),
+    *_line("GroundArmors", (42, 1065, 3694), _FORGE, (100, 150, 200)),
+    *_line("Shields", (45, 1068, 3696), _FORGE, (150, 225, 300)),
+    *_line("AirWeapons", (78, 1562, 3693), _AIR, (100, 175, 250)),
+    *_line("AirArmors", (81, 1565, 3692), _AIR, (150, 225, 300)),
     Upgrade(84, "WarpGateResearch", 1568, _CORE, 50, 50, 2240, line="WarpGate"),
     Upgrade(86, "Charge", 1592, "TwilightCouncil", 100, 100, 2240, line="Charge"),
     Upgrade(50, "ExtendedThermalLance", 1097, "RoboticsBay", 150, 150, 2240, line="Lance"),

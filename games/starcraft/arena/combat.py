@@ -1,10 +1,8 @@
 """Closing in, firing, and taking damage. All shots of a tick land together."""
 
-from typing import NamedTuple
-
 from kibitz.games.starcraft.arena.catalog import Weapon
+from kibitz.games.starcraft.arena.movement import speed_of, walk
 from kibitz.games.starcraft.arena.terrain import distance
-from kibitz.games.starcraft.arena.walking import pace, walk
 from kibitz.games.starcraft.arena.world import TICK, Unit, World
 
 _LEAST_DAMAGE = 0.5
@@ -13,28 +11,23 @@ _SLACK = 0.3
 """Units are pushed about between ticks, and would otherwise never quite touch."""
 
 
-class Shot(NamedTuple):
-    shooter: Unit
-    weapon: Weapon
-    target: Unit
-
-
-def engage(world: World, unit: Unit, foe: Unit, shots: list[Shot], *, may_move: bool) -> None:
-    weapon = next((each for each in unit.kind.weapons if each.targets & foe.kind.layer), None)
+def engage(world: World, unit: Unit, target: Unit, *, may_move: bool) -> None:
+    weapon = next((each for each in unit.kind.weapons if each.targets & target.kind.layer), None)
     reach = weapon.range if weapon else 5.0
     if unit.kind.name == "Colossus" and world.sides[unit.owner].levels["Lance"]:
         reach += _LANCE_RANGE
-    if may_move and unit.gap(foe) > reach + _SLACK:
-        walk(unit, foe.place, reach + unit.kind.radius + foe.kind.radius, pace(world, unit))
-    if weapon and unit.gap(foe) <= reach + _SLACK:
+    if may_move and unit.gap(target) > reach + _SLACK:
+        within = reach + unit.kind.radius + target.kind.radius
+        walk(unit, target.place, within, speed_of(world, unit))
+    if weapon and unit.gap(target) <= reach + _SLACK:
         while unit.cooldown < TICK:
             unit.cooldown += weapon.period * 16
-            shots.append(Shot(unit, weapon, foe))
+            world.shots.append((unit, weapon, target))
 
 
-def land(world: World, shots: list[Shot]) -> None:
+def apply_shots(world: World) -> None:
     struck: dict[Unit, None] = {}
-    for shooter, weapon, target in shots:
+    for shooter, weapon, target in world.shots:
         victims = [target]
         if weapon.splash:
             victims += [
@@ -47,6 +40,7 @@ def land(world: World, shots: list[Shot]) -> None:
         for victim in victims:
             _hit(world, shooter, weapon, victim)
             struck[victim] = None
+    world.shots.clear()
     for victim in struck:
         if victim.alive and victim.health <= 0:
             _destroy(world, victim)

@@ -2,12 +2,16 @@
 
 from collections.abc import Mapping
 
-from kibitz.games.starcraft.arena.clock import Clock
+from kibitz.games.starcraft.arena.behaviour import update_unit
+from kibitz.games.starcraft.arena.combat import apply_shots
+from kibitz.games.starcraft.arena.movement import separate
 from kibitz.games.starcraft.arena.opponent.controls import Controls
 from kibitz.games.starcraft.arena.opponent.player import Opponent
+from kibitz.games.starcraft.arena.vision import Vision
 from kibitz.games.starcraft.arena.world import TICK, World
+from kibitz.games.starcraft.report import MINUTE
 
-_SECOND = 3 * TICK
+_LONGEST_MATCH, _SECOND = 30 * MINUTE, 3 * TICK
 
 
 class Match:
@@ -16,7 +20,7 @@ class Match:
         self.world = World(seed)
         self.loop = 0
         """As a bot counts. The world is at the last whole tick."""
-        self._clock = Clock(self.world)
+        self._vision, self._changes = Vision(self.world), -1
         self.opponents = [
             Opponent(Controls(self.world, number), level, seed) for number, level in levels.items()
         ]
@@ -26,8 +30,38 @@ class Match:
         while world.winner is None and world.loop + TICK <= goal:
             for opponent in self.opponents:
                 opponent.play(world.loop)
-            self._clock.tick()
+            self._tick()
             for opponent in self.opponents:
                 if world.winner is None and world.loop % _SECOND == 0 and opponent.concedes:
                     world.winner = world.enemy_of(opponent.side).number
         self.loop = goal if world.winner is None else world.loop
+
+    def _tick(self) -> None:
+        """Every unit follows its order, then the shots land."""
+        world = self.world
+        world.loop += TICK
+        # Whoever moves second has a small edge, so the sides take turns at it.
+        for side in list(world.sides.values())[:: 1 if world.loop // TICK % 2 else -1]:
+            homes = side.ready("Nexus")
+            for unit in side.units.copy():
+                if unit.alive:
+                    update_unit(world, side, unit, homes)
+        apply_shots(world)
+        separate(world)
+        self._vision.look()
+        if self._changes != world.changes:
+            self._changes = world.changes
+            _check_buildings(world)
+        if world.winner is None and world.loop >= _LONGEST_MATCH:
+            world.winner = 0
+
+
+def _check_buildings(world: World) -> None:
+    """Whether each side has any left, and which have power."""
+    standing = [n for n, side in world.sides.items() if any(u.kind.size for u in side.units)]
+    if len(standing) < 2:
+        world.winner = sum(standing)
+    for side in world.sides.values():
+        for unit in side.units:
+            if unit.kind.size and unit.kind.needs_power:
+                unit.powered = side.has_power_at(unit.place)

@@ -3,8 +3,8 @@
 from collections import Counter
 
 from kibitz.games.starcraft.arena.catalog import MINERALS, NEXUS, PROBE, Ability
+from kibitz.games.starcraft.arena.movement import walk
 from kibitz.games.starcraft.arena.terrain import distance
-from kibitz.games.starcraft.arena.walking import walk
 from kibitz.games.starcraft.arena.world import TICK, Order, Side, Unit, World
 from kibitz.games.starcraft.report import MINUTE
 

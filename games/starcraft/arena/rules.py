@@ -131,7 +131,7 @@ def command(
         unit = min(able, key=lambda each: len(each.orders))
         return _make(world, side, unit, what, target, queue)
     if ability == Ability.CHRONO:
-        return _boost(world, able[0], target)
+        return _chrono_boost(world, able[0], target)
     if ability == Ability.MERGE:
         for one, other in zip(able[::2], able[1::2], strict=False):
             one.orders[:] = [Order(Ability.MERGING, None, other)]
@@ -173,7 +173,7 @@ def _make(
     return ""
 
 
-def _boost(world: World, nexus: Unit, target: Target) -> str:
+def _chrono_boost(world: World, nexus: Unit, target: Target) -> str:
     if not isinstance(target, Unit) or not target.kind.size:
         return "MustTargetStructures"
     if target.owner != nexus.owner:

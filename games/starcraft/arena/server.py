@@ -8,14 +8,14 @@ from aiohttp import WSMsgType, web
 from google.protobuf.message import DecodeError
 from s2clientprotocol import sc2api_pb2 as api
 
-from kibitz.games.starcraft.arena.desk import Desk
+from kibitz.games.starcraft.arena.handler import RequestHandler
 
 LOOPBACK = "127.0.0.1"
 
 
 class Server:
-    def __init__(self, desk: Desk | None = None) -> None:
-        self.desk = desk or Desk()
+    def __init__(self, handler: RequestHandler | None = None) -> None:
+        self.handler = handler or RequestHandler()
         self.has_quit = asyncio.Event()
         self._taken = False
 
@@ -23,7 +23,7 @@ class Server:
     async def listening(self, port: int = 0, host: str = LOOPBACK) -> AsyncIterator[str]:
         """Gives the address."""
         app = web.Application()
-        app.router.add_get("/sc2api", self._talk)
+        app.router.add_get("/sc2api", self._serve)
         runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.1)
         await runner.setup()
         try:
@@ -32,7 +32,7 @@ class Server:
         finally:
             await runner.cleanup()
 
-    async def _talk(self, request: web.Request) -> web.StreamResponse:
+    async def _serve(self, request: web.Request) -> web.StreamResponse:
         if self._taken:
             raise web.HTTPConflict(text="The arena takes one player at a time.")
         socket = web.WebSocketResponse(compress=False)
@@ -42,7 +42,7 @@ class Server:
             async for message in socket:
                 response = await self._answer(message.type, message.data)
                 await socket.send_bytes(response.SerializeToString())
-                if self.desk.status == api.quit:
+                if self.handler.status == api.quit:
                     self.has_quit.set()
         finally:
             self._taken = False
@@ -52,7 +52,7 @@ class Server:
         try:
             request = api.Request.FromString(data if kind is WSMsgType.BINARY else b"")
         except DecodeError:
-            return api.Response(error=["That is not a Request"], status=self.desk.status)
-        if wait := self.desk.seconds_until(request):
+            return api.Response(error=["That is not a Request"], status=self.handler.status)
+        if wait := self.handler.seconds_until(request):
             await asyncio.sleep(wait)
-        return self.desk.answer(request)
+        return self.handler.answer(request)

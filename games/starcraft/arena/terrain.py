@@ -23,17 +23,17 @@ _LOW, _HIGH = 143, 159
 _CLEARANCE = 1.2
 
 
-def turned(point: Point) -> Point:
+def rotated(point: Point) -> Point:
     return SIZE - point[0], SIZE - point[1]
 
 
-def _turned_box(box: Box) -> Box:
-    return (*turned(box[2:]), *turned(box[:2]))
+def _rotated_box(box: Box) -> Box:
+    return (*rotated(box[2:]), *rotated(box[:2]))
 
 
-BASES = (*_BASES, *map(turned, _BASES))
-STARTS = (_BASES[0], turned(_BASES[0]))
-WALLS = (*_CLIFFS, *map(_turned_box, _CLIFFS), _ROCK)
+BASES = (*_BASES, *map(rotated, _BASES))
+STARTS = (_BASES[0], rotated(_BASES[0]))
+WALLS = (*_CLIFFS, *map(_rotated_box, _CLIFFS), _ROCK)
 
 
 def distance(a: Point, b: Point) -> float:

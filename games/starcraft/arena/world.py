@@ -1,4 +1,4 @@
-"""All that is true of a match at one moment. The rules that move it on are in `simulation.py`."""
+"""All that is true of a match at one moment. The rules that move it on are in `behaviour.py`."""
 
 from collections import Counter, deque
 from dataclasses import dataclass, field
@@ -16,6 +16,7 @@ from kibitz.games.starcraft.arena.catalog import (
     Ability,
     Kind,
     Upgrade,
+    Weapon,
 )
 from kibitz.games.starcraft.arena.terrain import Point, distance
 
@@ -57,7 +58,7 @@ class Unit:
     hurt_at: int = 0
     boosted_until: int = 0
     rally: Order | None = None
-    foe: "Unit | None" = None
+    auto_target: "Unit | None" = None
     """The enemy that it would attack of its own accord."""
     contents: int = 0
     source: "Unit | None" = None
@@ -126,6 +127,8 @@ class World:
         self.loop = 0
         self.units: dict[int, Unit] = {}
         self.resources: list[Unit] = []
+        self.shots: list[tuple[Unit, Weapon, Unit]] = []
+        """Of this tick: the shooter, its weapon and its target."""
         self.free = terrain.BUILDABLE.copy()
         self.changes = 0
         """Grows whenever a unit comes, goes, is finished or changes its kind."""
@@ -142,9 +145,9 @@ class World:
             for place in geysers:
                 self.add(GEYSER, NEUTRAL, place).contents = 2250
         for side in self.sides.values():
-            self._settle(side)
+            self._add_main_base(side)
 
-    def _settle(self, side: Side) -> None:
+    def _add_main_base(self, side: Side) -> None:
         patches = self.patches_near(side.start)
         self.add(NEXUS, side.number, side.start)
         for at in range(STARTING_WORKERS):

@@ -1,1 +1,1 @@
-"""The match process: burnysc2, and the hands that carry out orders."""
+"""The match process: the bot that carries out orders, built on burnysc2."""

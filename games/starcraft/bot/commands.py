@@ -9,7 +9,7 @@ from sc2.position import Point2
 from sc2.unit import Unit
 
 from kibitz.games.starcraft.bot.connection import Connection
-from kibitz.games.starcraft.names import spoken
+from kibitz.games.starcraft.names import spaced
 
 ATTACK, MOVE, GATHER, CHRONO, MERGE = 3674, 3794, 3666, 3755, 1766
 SHOWN_AS = {MOVE: (16, MOVE), ATTACK: (23, ATTACK), MERGE: (MERGE, 1767)}
@@ -23,7 +23,7 @@ def orders_of(unit: Unit) -> Sequence[raw.UnitOrder]:
 def result_in_words(result: int) -> str:
     if result not in ActionResult.values():
         return f"error {result}"
-    return spoken(ActionResult.Name(ActionResult.ValueType(result)))
+    return spaced(ActionResult.Name(ActionResult.ValueType(result)))
 
 
 class Commands:

@@ -15,15 +15,15 @@ from sc2.client import Client
 from sc2.data import Status
 
 from kibitz.games.errors import GameError
-from kibitz.games.starcraft.bot.launch import Program
+from kibitz.games.starcraft.bot.launch import GameProcess
 from kibitz.games.starcraft.install import install_at
 from kibitz.games.starcraft.rules import ARENA, is_address
 
-_PARTING_SECONDS = 2
+_CLOSING_SECONDS = 2
 _SAVED = "The match so far is saved."
 
 
-def patience() -> float:
+def timeout_seconds() -> float:
     """Seconds for the game to start, and for each answer."""
     with suppress(ValueError):
         return float(os.environ.get("KIBITZ_SC2_PATIENCE", ""))
@@ -35,13 +35,13 @@ class Rejected(GameError):
 
 
 class Connection(Client):
-    """burnysc2's client, but requests take turns, have a deadline, and never fail in silence."""
+    """burnysc2's client, but requests take turns, have a timeout, and never fail in silence."""
 
     def __init__(
-        self, socket: aiohttp.ClientWebSocketResponse, death: Callable[[float], str]
+        self, socket: aiohttp.ClientWebSocketResponse, exit_reason: Callable[[float], str]
     ) -> None:
         super().__init__(socket)
-        self._death = death
+        self._exit_reason = exit_reason
         self._turn = asyncio.Lock()
         self.is_broken = False
         self.maps_folder = ""
@@ -64,26 +64,26 @@ class Connection(Client):
 
     async def _exchange(self, request: api.Request) -> api.Response:
         try:
-            async with asyncio.timeout(patience()):
+            async with asyncio.timeout(timeout_seconds()):
                 await self._ws.send_bytes(request.SerializeToString())
                 return api.Response.FromString(await self._ws.receive_bytes())
         except TimeoutError:
-            cause = f"It gave no answer for {patience():g} seconds."
+            cause = f"It gave no answer for {timeout_seconds():g} seconds."
         except DecodeError:
             cause = "Its answer was not in the game's protocol."
         except (TypeError, OSError, aiohttp.ClientError):
-            cause = self._death(1) or "The connection was closed."
+            cause = self._exit_reason(1) or "The connection was closed."
         raise GameError("StarCraft II has stopped", f"{cause} {_SAVED}")
 
     async def version(self) -> str:
         return (await self.ask(ping={})).ping.game_version
 
-    async def part(self, **request: Any) -> bool:
+    async def send_last(self, **request: Any) -> bool:
         """Whether the request went out."""
         if self.is_broken:
             return False
         with suppress(GameError, TimeoutError):
-            await asyncio.wait_for(self.ask(**request), _PARTING_SECONDS)
+            await asyncio.wait_for(self.ask(**request), _CLOSING_SECONDS)
         return True
 
 
@@ -97,12 +97,12 @@ async def connected(source: str) -> AsyncIterator[Connection]:
 
             address = await stack.enter_async_context(Server().listening())
         elif not is_address(source):
-            started = program = Program(install_at(Path(source)))
+            started = program = GameProcess(install_at(Path(source)))
             stack.callback(lambda: started.end(was_asked_to=asked_to_quit))
             address = program.address
         session = await stack.enter_async_context(aiohttp.ClientSession())
         socket = await _open(session, address, program)
-        connection = Connection(socket, program.death if program else lambda wait: "")
+        connection = Connection(socket, program.exit_reason if program else lambda wait: "")
         connection.maps_folder = program.maps_folder if program else ""
         await connection.version()
         if connection.in_game:
@@ -113,18 +113,18 @@ async def connected(source: str) -> AsyncIterator[Connection]:
             yield connection
         finally:
             if program:
-                asked_to_quit = await connection.part(quit={})
+                asked_to_quit = await connection.send_last(quit={})
             elif connection.in_game:
-                await connection.part(leave_game={})
+                await connection.send_last(leave_game={})
 
 
 async def _open(
-    session: aiohttp.ClientSession, address: str, program: Program | None
+    session: aiohttp.ClientSession, address: str, program: GameProcess | None
 ) -> aiohttp.ClientWebSocketResponse:
-    deadline = time.monotonic() + patience()
+    deadline = time.monotonic() + timeout_seconds()
     while True:
         try:
-            async with asyncio.timeout(min(patience(), 15)):
+            async with asyncio.timeout(min(timeout_seconds(), 15)):
                 return await session.ws_connect(address, max_msg_size=0)
         except (aiohttp.ClientError, OSError) as error:
             cause = str(error) or "it did not answer"
@@ -134,12 +134,12 @@ async def _open(
                 f"{address}: {cause}. Start it with -listen and -port. "
                 "It takes one connection at a time.",
             )
-        if death := program.death():
-            raise GameError("StarCraft II did not start", death)
+        if exit_reason := program.exit_reason():
+            raise GameError("StarCraft II did not start", exit_reason)
         if time.monotonic() > deadline:
             raise GameError(
                 "StarCraft II did not start",
-                f"Nothing listened at {address} after {patience():g} seconds. "
+                f"Nothing listened at {address} after {timeout_seconds():g} seconds. "
                 "Under WSL2, set SC2CLIENTHOST and SC2SERVERHOST.",
             )
         await asyncio.sleep(0.1)

@@ -22,7 +22,7 @@ def windows_path(path: Path) -> str:
     return str(PureWindowsPath(f"{drive.upper()}:/", *rest))
 
 
-def command_line(install: Install, host: str, port: int, scratch: str, system: str) -> list[str]:
+def command_line(install: Install, host: str, port: int, temp: str, system: str) -> list[str]:
     arguments = ["-listen", host, "-port", str(port), "-displayMode", "0"]
     for_windows = install.program.suffix == ".exe"
     if for_windows and system == "WSL":
@@ -38,11 +38,11 @@ def command_line(install: Install, host: str, port: int, scratch: str, system: s
         script = f"$p = {start}; Write-Output ('{_PID}' + $p.Id); $p.WaitForExit()"
         return ["powershell.exe", "-NoProfile", "-Command", script]
     wine = [os.environ.get("WINE", "wine")] if for_windows and system != "Windows" else []
-    folders = ["-dataDir", str(install.folder), "-tempDir", scratch]
+    folders = ["-dataDir", str(install.folder), "-tempDir", temp]
     return [*wine, str(install.program), *arguments, *folders]
 
 
-class Program:
+class GameProcess:
     def __init__(self, install: Install) -> None:
         host = os.environ.get("SC2CLIENTHOST", _LOOPBACK)
         with socket.socket() as probe:
@@ -51,22 +51,22 @@ class Program:
         self.address = f"ws://{host}:{port}/sc2api"
         # The Linux build looks only in `maps`, in lower case. A Windows one cannot read our paths.
         self.maps_folder = "" if install.program.suffix == ".exe" else f"{install.maps_folder}/"
-        self._scratch = Path(tempfile.mkdtemp(prefix="kibitz-sc2-"))
-        self._log = self._scratch / "output.txt"
+        self._temp = Path(tempfile.mkdtemp(prefix="kibitz-sc2-"))
+        self._log = self._temp / "output.txt"
         support = install.folder / "Support64"
         try:
             listen = os.environ.get("SC2SERVERHOST", host)
-            command = command_line(install, listen, port, str(self._scratch), this_system())
+            command = command_line(install, listen, port, str(self._temp), this_system())
             with self._log.open("wb") as log:
                 self._process = subprocess.Popen(
                     command,
-                    cwd=support if support.is_dir() else self._scratch,
+                    cwd=support if support.is_dir() else self._temp,
                     stdin=subprocess.DEVNULL,
                     stdout=log,
                     stderr=log,
                 )
         except (OSError, GameError) as error:
-            shutil.rmtree(self._scratch, ignore_errors=True)
+            shutil.rmtree(self._temp, ignore_errors=True)
             if isinstance(error, GameError):
                 raise
             cause = f"{error.filename or install.program}: {error.strerror}."
@@ -75,7 +75,7 @@ class Program:
     def _output(self) -> list[str]:
         return self._log.read_text("utf-8", "replace").strip().splitlines()
 
-    def death(self, wait: float = 0) -> str:
+    def exit_reason(self, wait: float = 0) -> str:
         """How it ended, or nothing while it runs."""
         with suppress(subprocess.TimeoutExpired):
             status = self._process.wait(wait)
@@ -85,14 +85,14 @@ class Program:
         return ""
 
     def end(self, *, was_asked_to: bool) -> None:
-        if not self.death(_GRACE_SECONDS if was_asked_to else 0):
+        if not self.exit_reason(_GRACE_SECONDS if was_asked_to else 0):
             for line in self._output():
                 if line.startswith(_PID):
                     kill = ["taskkill.exe", "/F", "/PID", line.removeprefix(_PID)]
                     with suppress(OSError):
                         subprocess.run(kill, capture_output=True, check=False)
             self._process.terminate()
-            if not self.death(_GRACE_SECONDS):
+            if not self.exit_reason(_GRACE_SECONDS):
                 self._process.kill()
                 self._process.wait()
-        shutil.rmtree(self._scratch, ignore_errors=True)
+        shutil.rmtree(self._temp, ignore_errors=True)

@@ -10,15 +10,15 @@ from s2clientprotocol import common_pb2 as common
 from s2clientprotocol import sc2api_pb2 as api
 
 from kibitz.games.errors import BadGame, GameError
+from kibitz.games.starcraft.bot.ai import Bot
 from kibitz.games.starcraft.bot.connection import Connection, Rejected
-from kibitz.games.starcraft.bot.hands import Hands
-from kibitz.games.starcraft.bot.view import View
-from kibitz.games.starcraft.bot.works import STEP
+from kibitz.games.starcraft.bot.executor import Executor
+from kibitz.games.starcraft.bot.production import STEP
 from kibitz.games.starcraft.ledger import Impossible, Ledger
 from kibitz.games.starcraft.maps import SUFFIX, USUAL, choose_map, map_name, where_to_get_maps
-from kibitz.games.starcraft.names import spoken
+from kibitz.games.starcraft.names import spaced
 from kibitz.games.starcraft.orders import MOST_AT_ONCE, BadOrder, parse_order, split_orders
-from kibitz.games.starcraft.report import LOOPS_A_SECOND, MINUTE, Report, Said
+from kibitz.games.starcraft.report import LOOPS_A_SECOND, MINUTE, OrderResults, Report
 from kibitz.games.starcraft.rules import MatchRules
 
 LONGEST_MATCH = 60 * MINUTE
@@ -59,23 +59,23 @@ class Match:
         request = api.RequestJoinGame(race=common.Protoss, options=options, player_name="Kibitz")
         joined = (await connection.ask(join_game=request)).join_game
         if joined.HasField("error"):
-            cause = spoken(api.ResponseJoinGame.Error.Name(joined.error))
+            cause = spaced(api.ResponseJoinGame.Error.Name(joined.error))
             raise GameError(
                 "StarCraft II could not start the match", f"{cause}. {joined.error_details}"
             )
         wanted = api.RequestData(ability_id=True, unit_type_id=True, upgrade_id=True)
         rules = (await connection.ask(data=wanted)).data
         info = await connection.ask(game_info={})
-        view = self._view = View(connection, joined.player_id, rules, info)
+        bot = self._bot = Bot(connection, joined.player_id, rules, info)
         await self._observe()
         if self.result:
             raise BadGame(
                 "The match ended at once", f"{map_name(self.map)} is no map for two players."
             )
-        view.survey()
-        self.hands = Hands(view, rules)
-        await self.hands.sites.survey()
-        self.hands.take_in()
+        bot.survey()
+        self.executor = Executor(bot, rules)
+        await self.executor.placement.survey()
+        self.executor.update()
 
     async def _create(self, seed: int) -> None:
         rules, cached = self._rules, list[str]()
@@ -98,7 +98,7 @@ class Match:
         if created.HasField("error"):
             name = api.ResponseCreateGame.Error.Name(created.error)
             advice = f"The map is {self.map}. {where_to_get_maps(_ITS_FOLDER)}" * ("Map" in name)
-            words = filter(None, [f"It says: {spoken(name)}.", created.error_details, advice])
+            words = filter(None, [f"It says: {spaced(name)}.", created.error_details, advice])
             raise BadGame("StarCraft II could not create the match", " ".join(words))
 
     async def _observe(self) -> None:
@@ -108,21 +108,21 @@ class Match:
             if answer.player_result or connection.in_game:
                 break
         results = {each.player_id: each.result for each in answer.player_result}
-        self.result = _RESULTS.get(results.get(self._view.player_id, 0), "")
+        self.result = _RESULTS.get(results.get(self._bot.player_id, 0), "")
         if not self.result and not connection.in_game:
             raise GameError(
                 "StarCraft II has left the match", "It gave no result. The match so far is saved."
             )
         if not self.result and answer.observation.game_loop >= LONGEST_MATCH:
             self.result = "tie"
-        self._view.take_in(answer)
+        self._bot.update(answer)
         self._report = None
 
     async def step(self, *, since: float | None = None) -> None:
         """With `since`, the time at which the match began, it keeps to the clock."""
         size = STEP if since is None else _SMOOTH_STEP
         try:
-            await self.hands.work()
+            await self.executor.act()
             for done in range(size, STEP + 1, size):
                 if since is not None:
                     due = since + (self.loop + done) / LOOPS_A_SECOND
@@ -132,22 +132,22 @@ class Match:
             if self._connection.in_game:
                 raise
         await self._observe()
-        self.hands.take_in()
+        self.executor.update()
 
     @property
     def loop(self) -> int:
-        return self._view.loop
+        return self._bot.loop
 
     @property
     def is_due(self) -> bool:
         if self._ordered_at is None or self.result:
             return True
         waited = self.loop - self._ordered_at
-        return waited >= self._interval or (waited >= _SOONEST and bool(self.hands.journal.alarms))
+        return waited >= self._interval or (waited >= _SOONEST and bool(self.executor.log.alarms))
 
     async def report(self) -> Report:
         if self._report is None:
-            report = self._report = await self.hands.report(self._interval)
+            report = self._report = await self.executor.report(self._interval)
             report.result, report.due = self.result, self.is_due
             report.events += [f"The match ends in a {self.result}."] * bool(self.result)
         return self._report
@@ -157,10 +157,10 @@ class Match:
         before = await self.report()
         if self.result and not self._result_given:  # It ended while they were being thought of.
             self._result_given = True
-            return {"said": Said(taken=["wait"]), "report": before, "ends": True}
-        said = self._obey([part for text in texts for part in split_orders(text)], before)
+            return {"said": OrderResults(taken=["wait"]), "report": before, "ends": True}
+        said = self._execute(split_orders(";".join(texts)), before)
         if said.taken:
-            self.hands.journal.turn_page()
+            self.executor.log.clear()
             self._ordered_at, self._report = self.loop, None
             while not (self._rules.realtime or self.is_due):
                 await self.step()
@@ -170,10 +170,11 @@ class Match:
         ends, self._result_given = bool(self.result) and not self._result_given, bool(self.result)
         return {"said": said, "report": report, "ends": ends}
 
-    def _obey(self, texts: list[str], report: Report) -> Said:
+    def _execute(self, texts: list[str], report: Report) -> OrderResults:
         if len(texts) > MOST_AT_ONCE:
-            return Said(invalid=texts[:1], notes=[f"Give at most {MOST_AT_ONCE} orders at once."])
-        said, ledger = Said(), Ledger(report)
+            note = f"Give at most {MOST_AT_ONCE} orders at once."
+            return OrderResults(invalid=texts[:1], notes=[note])
+        said, ledger = OrderResults(), Ledger(report)
         for text in texts or ["wait"]:
             try:
                 order, why = ledger.take(parse_order(text))
@@ -184,7 +185,7 @@ class Match:
                 said.refused.append(text[:60])
                 said.notes.append(f"Cannot {text[:60]}: {fault}.")
             else:
-                self.hands.obey(order)
+                self.executor.execute(order)
                 said.taken.append(str(order))
                 said.notes += [f"Only {order.count} of {text[:60]}: {why}."] * bool(why)
         return said

@@ -18,7 +18,7 @@ from kibitz.games.starcraft.bot.commands import MERGE
 from kibitz.games.starcraft.names import BUILDINGS, UNITS, UPGRADES
 
 TEMPLAR = "pair of templar"
-_SPOKEN = {name.upper(): spoken for spoken, name in (UNITS | BUILDINGS).items()}
+_NAMES = {key.upper(): name for name, key in (UNITS | BUILDINGS).items()}
 
 
 @dataclass(frozen=True)
@@ -50,15 +50,15 @@ def tech_tree(rules: api.ResponseData) -> dict[str, list[Item]]:
 def _table(tables: Mapping[Any, Mapping[Any, Any]]) -> dict[str, tuple[str, Any]]:
     """The maker of each thing, and what burnysc2 knows of making it."""
     return {
-        made.name: (_SPOKEN[maker.name], facts)
+        made.name: (_NAMES[maker.name], facts)
         for maker, products in tables.items()
-        if maker.name in _SPOKEN
+        if maker.name in _NAMES
         for made, facts in products.items()
     }
 
 
 def _needs(facts: Mapping[str, Any]) -> str:
-    return _SPOKEN[facts["required_building"].name] if "required_building" in facts else ""
+    return _NAMES[facts["required_building"].name] if "required_building" in facts else ""
 
 
 def _units(rules: api.ResponseData) -> Iterator[Item]:
@@ -74,7 +74,7 @@ def _units(rules: api.ResponseData) -> Iterator[Item]:
             yield Item(name, TEMPLAR, "", MERGE, 0, 0, 0, kind.build_time)
         elif kind.ability_id:
             maker, facts = makers[key.upper()]
-            needs = _SPOKEN.get(names.get(kind.tech_requirement or -1, "").upper()) or _needs(facts)
+            needs = _NAMES.get(names.get(kind.tech_requirement or -1, "").upper()) or _needs(facts)
             price = kind.mineral_cost, kind.vespene_cost, round(kind.food_required), kind.build_time
             yield Item(name, maker, needs, kind.ability_id, *price, warps.get(key.upper(), 0))
 

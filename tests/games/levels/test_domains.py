@@ -30,9 +30,9 @@ def said(verdict):
     return " ".join(trouble.text for trouble in verdict.troubles)
 
 
-def scattered(dice, width, height, pieces, tiles, weights):
-    cells = [*pieces, *dice.choices(tiles, weights, k=width * height - len(pieces))]
-    return Grid("".join(dice.sample(cells, len(cells))), width)
+def scattered(rng, width, height, pieces, tiles, weights):
+    cells = [*pieces, *rng.choices(tiles, weights, k=width * height - len(pieces))]
+    return Grid("".join(rng.sample(cells, len(cells))), width)
 
 
 def published(name, domain):
@@ -67,10 +67,10 @@ class TestMazes:
             assert {key: metrics[key] for key in exact} == exact
 
     def test_the_path_is_the_longest_between_any_two_cells(self):
-        dice = Random(1)
+        rng = Random(1)
         for _ in range(150):
-            size = dice.randint(1, 11), dice.randint(1, 11)
-            grid = scattered(dice, *size, ".", "#.", (dice.random(), 1))
+            size = rng.randint(1, 11), rng.randint(1, 11)
+            grid = scattered(rng, *size, ".", "#.", (rng.random(), 1))
             links = np.zeros((len(grid.tiles),) * 2)
             for cell in grid.find("."):
                 links[cell, [c for c in grid.around(cell) if grid.tiles[c] == "."]] = 1
@@ -114,9 +114,9 @@ class TestMazes:
 
 class TestSokoban:
     def test_the_fewest_pushes_are_those_of_trying_everything(self):
-        dice, solved = Random(2), 0
+        rng, solved = Random(2), 0
         for _ in range(120):
-            grid = scattered(dice, 5, 4, dice.choice(["@$.", "@$$..", "+$*"]), "#-", (1, 9))
+            grid = scattered(rng, 5, 4, rng.choice(["@$.", "@$$..", "+$*"]), "#-", (1, 9))
             metrics = DOMAINS["sokoban"].evaluate(grid).metrics
             fewest = cheapest_win("sokoban", grid, "lrud", "pushes")
             assert (metrics["solvable"], metrics["min_pushes"]) == (fewest is not None, fewest)
@@ -145,9 +145,9 @@ class TestSokoban:
 
 class TestLodeRunner:
     def test_it_is_solvable_exactly_if_trying_everything_wins(self):
-        dice, solved = Random(3), 0
+        rng, solved = Random(3), 0
         for _ in range(150):
-            grid = scattered(dice, 5, 4, "MGG", ".bB#-", (4, 4, 0.5, 1.5, 1))
+            grid = scattered(rng, 5, 4, "MGG", ".bB#-", (4, 4, 0.5, 1.5, 1))
             wins = cheapest_win("loderunner", grid, "lrud<>.", "moves") is not None
             assert DOMAINS["loderunner"].evaluate(grid).valid is wins, grid.rows
             solved += wins
@@ -226,10 +226,10 @@ class TestMario:
         assert tops == [5, 3]
 
     def test_every_run_of_the_solver_wins_under_the_rules(self):
-        dice, mario, verdicts = Random(4), DOMAINS["mario"], []
+        rng, mario, verdicts = Random(4), DOMAINS["mario"], []
         for _ in range(80):
-            sky = scattered(dice, 24, 7, "", "-XE?o", (30, 3, 1.5, 1, 1))
-            ground = "XXX" + "".join(dice.choices("X-", (3, 1), k=21))
+            sky = scattered(rng, 24, 7, "", "-XE?o", (30, 3, 1.5, 1, 1))
+            ground = "XXX" + "".join(rng.choices("X-", (3, 1), k=21))
             verdicts.append(mario.evaluate(Grid.of([*sky.rows, ground]), Effort(20_000)))
         assert sum(each.valid is True for each in verdicts) > 50
         assert sum(each.metrics["kills"] for each in verdicts if each.valid) > 20

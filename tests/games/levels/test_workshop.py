@@ -233,11 +233,11 @@ class TestEveryDomain:
 
     @pytest.mark.usefixtures("quick")
     def test_no_tool_changes_a_locked_tile_or_works_outside_its_rectangle(self, domain):
-        dice = Random(5)
+        rng = Random(5)
         tools = [tool for tool in tools_of(domain, search=True) if tool in AUTOMATIC]
 
         def box(grid):
-            return grid.box_of(dice.sample(range(len(grid.tiles)), 3))
+            return grid.box_of(rng.sample(range(len(grid.tiles)), 3))
 
         for size in (domain.size, (3, 3), (9, 4), (4, 9)):
             game = self.start(domain, size=size)

@@ -19,12 +19,12 @@ logger.disable("sc2")
 
 @asynccontextmanager
 async def in_the_arena(seed=1, **rules):
-    """The hands in this process, and the arena's world, to look behind the fog."""
+    """The bot in this process, and the arena's world, to look behind the fog."""
     server = Server()
     async with server.listening() as address, connected(address) as connection:
         match = Match(connection, MatchRules(**rules))
         await match.begin(seed)
-        yield match, server.desk.match.world
+        yield match, server.handler.match.world
 
 
 def only_zealots(report, wave):

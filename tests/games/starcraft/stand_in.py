@@ -57,10 +57,10 @@ def main(folder):
     from s2clientprotocol import sc2api_pb2 as api
 
     from kibitz.games.starcraft.arena.__main__ import serve
-    from kibitz.games.starcraft.arena.desk import Desk
+    from kibitz.games.starcraft.arena.handler import RequestHandler
     from kibitz.games.starcraft.arena.server import Server
 
-    class Client(Desk):
+    class Client(RequestHandler):
         def answer(self, request):
             with Path(folder, "requests").open("a") as file:
                 print(request.SerializeToString().hex(), file=file)

@@ -8,8 +8,8 @@ from s2clientprotocol import sc2api_pb2 as api
 
 from kibitz.games.starcraft.arena import rules, terrain
 from kibitz.games.starcraft.arena.catalog import KINDS, UPGRADES, Ability
-from kibitz.games.starcraft.arena.desk import Desk
 from kibitz.games.starcraft.arena.gamedata import game_data, result_code
+from kibitz.games.starcraft.arena.handler import RequestHandler
 from kibitz.games.starcraft.arena.match import Match
 from kibitz.games.starcraft.arena.world import TICK
 from kibitz.games.starcraft.report import MINUTE
@@ -154,38 +154,38 @@ def test_ground_units_go_round_the_cliffs_from_base_to_base():
 
 
 def joined(level=1):
-    desk, create = Desk(), api.RequestCreateGame(local_map=api.LocalMap(map_path="x"))
+    handler, create = RequestHandler(), api.RequestCreateGame(local_map=api.LocalMap(map_path="x"))
     create.player_setup.add(type=api.Participant)
     create.player_setup.add(type=api.Computer, race=3, difficulty=level)
-    created = desk.answer(api.Request(create_game=create))
-    desk.answer(api.Request(join_game=api.RequestJoinGame(race=3, options={"raw": True})))
-    return desk, created
+    created = handler.answer(api.Request(create_game=create))
+    handler.answer(api.Request(join_game=api.RequestJoinGame(race=3, options={"raw": True})))
+    return handler, created
 
 
 def test_the_fog_hides_units_and_leaves_buildings_as_last_seen():
-    desk, _ = joined()
+    handler, _ = joined()
 
     def enemies():
-        desk.answer(api.Request(step=api.RequestStep(count=48)))
-        units = desk.answer(api.Request(observation={})).observation.observation.raw_data.units
+        handler.answer(api.Request(step=api.RequestStep(count=48)))
+        units = handler.answer(api.Request(observation={})).observation.observation.raw_data.units
         return {(unit.unit_type, unit.display_type) for unit in units if unit.alliance == 4}
 
     assert enemies() == set()
-    put(desk.match, "Probe", 2, 3)
-    pylon = put(desk.match, "Pylon", 2, 6)
+    put(handler.match, "Probe", 2, 3)
+    pylon = put(handler.match, "Pylon", 2, 6)
     assert enemies() == set()
-    spy = put(desk.match, "Observer", 1)
+    spy = put(handler.match, "Observer", 1)
     assert enemies() == {(84, 1), (60, 1)}
-    desk.match.world.remove(spy)
-    desk.match.world.remove(pylon)
+    handler.match.world.remove(spy)
+    handler.match.world.remove(pylon)
     assert enemies() == {(60, 2)}
 
 
 def test_requests_out_of_turn_are_errors():
-    assert Desk().answer(api.Request(step={})).error
+    assert RequestHandler().answer(api.Request(step={})).error
     assert joined(level=8)[1].create_game.error == api.ResponseCreateGame.InvalidPlayerSetup
-    desk, _ = joined()
-    assert "does not answer quick_load" in desk.answer(api.Request(quick_load={})).error[0]
+    handler, _ = joined()
+    assert "does not answer quick_load" in handler.answer(api.Request(quick_load={})).error[0]
 
 
 def test_the_size_of_a_step_makes_no_difference():

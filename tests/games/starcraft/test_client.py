@@ -140,7 +140,7 @@ async def test_a_running_client_is_attached_to_and_left_running():
             kibitz, *PLAY, "--turns", 1, "--sc2-url", address, "--map", "arena"
         )
         assert objects(ran.stdout)[-1]["summary"]["time"] == "0:10"
-        assert server.desk.status == api.launched
+        assert server.handler.status == api.launched
     ran = kibitz("resume", "s", "--json")
     assert ran.returncode == 1 and "Cannot reach StarCraft II" in ran.stderr
 

@@ -6,7 +6,7 @@ from contextlib import asynccontextmanager
 import pytest
 from s2clientprotocol import sc2api_pb2 as api
 
-from kibitz.games.starcraft.arena.desk import Desk
+from kibitz.games.starcraft.arena.handler import RequestHandler
 from kibitz.games.starcraft.arena.server import Server
 from kibitz.games.starcraft.bot.connection import connected
 from kibitz.games.starcraft.bot.match import Match
@@ -16,7 +16,7 @@ from kibitz.games.starcraft.summary import summary
 from tests.reference_data import reference
 
 
-class Recording(Desk):
+class Recording(RequestHandler):
     def __init__(self, folder):
         super().__init__()
         self.recorded = {
@@ -63,9 +63,9 @@ async def test_the_summary_the_tech_tree_and_the_minimap_come_out_of_them(name, 
         colossus = report.offers["colossus"]
         assert (colossus.minerals, colossus.gas, colossus.supply) == (300, 200, 6)
         assert (colossus.maker, colossus.needs) == ("robotics facility", "robotics bay")
-        assert len(match.hands.sites.bases) == bases
-        assert await match.hands.sites.find("pylon", 881) is not None
-        terrain = match.hands.radar.terrain()
+        assert len(match.executor.placement.bases) == bases
+        assert await match.executor.placement.find("pylon", 881) is not None
+        terrain = match.executor.minimap.terrain()
         assert set("".join(terrain)) == set("0123")
         assert all(terrain[row][column] != "0" for sign, column, row in report.marks if sign == "n")
         # burnysc2's own client raises if two requests overlap.

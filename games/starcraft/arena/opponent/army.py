@@ -23,31 +23,31 @@ def _supply(units: list[Unit]) -> int:
 
 
 class Army:
-    def __init__(self, controls: Controls, level: Level, dice: Random) -> None:
-        self._controls, self._side, self._level, self._dice = controls, controls.side, level, dice
-        self._not_before = level.first_attack * dice.uniform(0.88, 1.12)
-        self._wave = level.wave * dice.uniform(0.9, 1.1)
-        self._next_scouting = dice.uniform(38, 50)
+    def __init__(self, controls: Controls, level: Level, rng: Random) -> None:
+        self._controls, self._side, self._level, self._rng = controls, controls.side, level, rng
+        self._not_before = level.first_attack * rng.uniform(0.88, 1.12)
+        self._wave = level.wave * rng.uniform(0.9, 1.1)
+        self._next_scouting = rng.uniform(38, 50)
         self._attackers: list[Unit] = []
         self._seen: dict[int, tuple[Kind, float]] = {}
-        self._enemy_start = terrain.turned(self._side.start)
+        self._enemy_start = terrain.rotated(self._side.start)
         self._searching = self._enemy_start
         self._fleeing_until = 0.0
-        self.pressed = False
-        self.answer: dict[str, float] = {}
+        self.threatened = False
+        self.counter_mix: dict[str, float] = {}
 
     def run(self) -> None:
         side, now = self._side, self._controls.seconds
         army = [unit for unit in side.units if fights(unit.kind) and not unit.unbuilt]
         self._attackers = [unit for unit in self._attackers if unit.alive]
-        self._take_note(army)
+        self._update_intel(army)
         buildings = [unit for unit in side.units if unit.kind.size]
         raiders = [
-            foe
-            for foe in side.in_sight
-            if foe.kind.weapons and any(foe.gap(each) < _HOME_RADIUS for each in buildings)
+            enemy
+            for enemy in side.in_sight
+            if enemy.kind.weapons and any(enemy.gap(each) < _HOME_RADIUS for each in buildings)
         ]
-        threats = [foe for foe in raiders if foe.kind is not PROBE or len(raiders) > 2]
+        threats = [enemy for enemy in raiders if enemy.kind is not PROBE or len(raiders) > 2]
         reserves = _supply(army) - _supply(self._attackers)
         if _supply(threats) > _supply(self._attackers) / 3:
             self._attackers = []
@@ -63,7 +63,7 @@ class Army:
             self._attack()
         at_home = [unit for unit in army if unit not in self._attackers]
         if threats:
-            nearest = min(threats, key=lambda foe: distance(foe.place, side.start))
+            nearest = min(threats, key=lambda enemy: distance(enemy.place, side.start))
             self._send(at_home, Ability.ATTACK, nearest.place, 0)
         else:
             fleeing = now < self._fleeing_until
@@ -75,15 +75,15 @@ class Army:
 
     def _fight_with_workers(self, threats: list[Unit], defenders: int) -> None:
         """Those that an outnumbering raid has reached."""
-        ground = [foe for foe in threats if not foe.kind.flies] * (_supply(threats) > defenders)
+        ground = [u for u in threats if not u.kind.flies] if _supply(threats) > defenders else []
         for worker in (unit for unit in self._side.units if unit.kind is PROBE):
             nearest = min(ground, key=worker.gap, default=None)
             if nearest and worker.gap(nearest) < 5 and mining.workplace(worker):
                 self._controls.command([worker], Ability.ATTACK, nearest.place)
 
-    def _take_note(self, army: list[Unit]) -> None:
+    def _update_intel(self, army: list[Unit]) -> None:
         side, now = self._side, self._controls.seconds
-        self._seen |= {foe.tag: (foe.kind, now) for foe in side.in_sight if fights(foe.kind)}
+        self._seen |= {unit.tag: (unit.kind, now) for unit in side.in_sight if fights(unit.kind)}
         dead = set(side.deaths_seen)
         side.deaths_seen.clear()
         self._seen = {
@@ -95,24 +95,24 @@ class Army:
         names = [kind.name for kind, _ in side.remembered.values()]
         rushed = names.count("Gateway") >= 3 and names.count("Nexus") < 2 and now < 330
         alert = self._level.alert
-        self.pressed = alert and (rushed or known > _supply(army) + 2)
+        self.threatened = alert and (rushed or known > _supply(army) + 2)
         air = sum(kind.supply for kind, _ in self._seen.values() if kind.flies)
         melee = sum(kind.supply for kind, _ in self._seen.values() if kind.name == "Zealot")
         if alert and air > known / 3:
-            self.answer = {"Stalker": 9}
+            self.counter_mix = {"Stalker": 9}
         elif alert and (rushed or melee > 0.8 * known):
-            self.answer = {"Zealot": 12, "Stalker": 2}
+            self.counter_mix = {"Zealot": 12, "Stalker": 2}
         else:
-            self.answer = {}
+            self.counter_mix = {}
 
     def _step_back(self, army: list[Unit]) -> None:
         """Whoever outruns a Zealot does so while its weapon is not ready."""
         for unit in army:
-            foe = unit.foe
-            chased = foe and foe.kind.name == "Zealot" and unit.kind.speed > foe.kind.speed
-            if foe and chased and not unit.kind.flies and unit.gap(foe) < 3 and unit.cooldown > 12:
-                scale = 4 / (distance(unit.place, foe.place) or 1)
-                away = unit.x + (unit.x - foe.x) * scale, unit.y + (unit.y - foe.y) * scale
+            enemy, kind = unit.auto_target, unit.kind
+            outruns = enemy and enemy.kind.name == "Zealot" and kind.speed > enemy.kind.speed
+            if enemy and outruns and not kind.flies and unit.gap(enemy) < 3 and unit.cooldown > 12:
+                scale = 4 / (distance(unit.place, enemy.place) or 1)
+                away = unit.x + (unit.x - enemy.x) * scale, unit.y + (unit.y - enemy.y) * scale
                 self._controls.command([unit], Ability.MOVE, away)
 
     def _rally(self) -> Point:
@@ -130,14 +130,16 @@ class Army:
             return
         known = [place for _, place in side.remembered.values()]
         if distance(centre.place, self._searching) < 6:
-            x, y = self._dice.choice(terrain.BASES)
-            wander = self._dice.uniform
+            x, y = self._rng.choice(terrain.BASES)
+            wander = self._rng.uniform
             self._searching = terrain.nearest_open((x + wander(-14, 14), y + wander(-14, 14)))
         goal = min(known, key=lambda p: terrain.route(*centre.place, p)[1], default=self._searching)
         if near:
             goal = min(near, key=centre.gap).place
         lead = distance(centre.place, goal) - 5
-        ahead = [u for u in wave if not near and not u.foe and distance(u.place, goal) < lead]
+        ahead = [
+            u for u in wave if not near and not u.auto_target and distance(u.place, goal) < lead
+        ]
         self._send(ahead, Ability.ATTACK, centre.place, 0)
         self._send([unit for unit in wave if unit not in ahead], Ability.ATTACK, goal, 0)
 
@@ -149,5 +151,5 @@ class Army:
         now = self._controls.seconds
         miners = mining.miners(self._side)
         if now >= self._next_scouting and len(miners) > 10:
-            self._next_scouting = now + self._dice.uniform(70, 110) * (0.4 if now < 100 else 1)
+            self._next_scouting = now + self._rng.uniform(70, 110) * (0.4 if now < 100 else 1)
             self._controls.command(miners[:1], Ability.MOVE, self._enemy_start)

@@ -25,24 +25,24 @@ from kibitz.games.starcraft.arena.terrain import Point, distance
 from kibitz.games.starcraft.arena.world import Unit
 
 _PRODUCERS = ("Gateway", "RoboticsFacility", "Stargate")
-_GLUT = 250
+_TOO_MUCH_GAS = 250
 _FEW_WORKERS = 17
 _SAFE_ARMY = 20
 _RESEARCH = ("Charge", "GroundWeapons", "Lance", "GroundArmors")
 
 
 class Economy:
-    def __init__(self, controls: Controls, level: Level, build: Build, dice: Random) -> None:
+    def __init__(self, controls: Controls, level: Level, build: Build, rng: Random) -> None:
         self._controls, self._side = controls, controls.side
-        self._level, self._build, self._dice = level, build, dice
-        self._haste = dice.uniform(0.9, 1.1)
+        self._level, self._build, self._rng = level, build, rng
+        self._tempo = rng.uniform(0.9, 1.1)
         start = self._side.start
         self._bases = sorted(terrain.BASES, key=lambda base: terrain.route(*start, base)[1])
         self._have: Counter[str] = Counter()
         self._minerals = self._gas = 0
 
-    def run(self, *, pressed: bool, answer: Mapping[str, float]) -> None:
-        """`pressed`: it knows of a larger army than its own. `answer` overrules its unit mix."""
+    def run(self, *, threatened: bool, counter_mix: Mapping[str, float]) -> None:
+        """`threatened`: it knows of a larger army than its own. `counter_mix` overrules its mix."""
         side = self._side
         self._have = Counter(unit.kind.name for unit in side.units)
         self._have.update(o.makes.name for unit in side.units for o in unit.orders if o.makes)
@@ -50,20 +50,20 @@ class Economy:
         self._keep_supplied()
         army = side.supply_used - self._have["Probe"]
         thin = army < (self._controls.seconds - 90) * self._level.guard / 60
-        workers, buildings = self._train_workers, partial(self._build_next, pressed)
-        fighters = partial(self._train_army, {**self._build.mix, **answer}, army)
+        workers, buildings = self._train_workers, partial(self._build_next, threatened)
+        fighters = partial(self._train_army, {**self._build.mix, **counter_mix}, army)
         steps: tuple[Callable[[], None], ...]
-        if pressed and self._have["Probe"] >= _FEW_WORKERS:
+        if threatened and self._have["Probe"] >= _FEW_WORKERS:
             steps = (fighters, buildings, workers, self._research)
-        elif pressed or thin:
+        elif threatened or thin:
             steps = (workers, fighters, buildings, self._research)
         else:
             steps = (workers, buildings, self._research, fighters)
         for step in steps:
             step()
-        self._staff()
+        self._assign_workers()
         if self._level.alert:
-            self._boost()
+            self._chrono_boost()
 
     def _affords(self, what: Kind | Upgrade) -> bool:
         """If it cannot, what it has is set aside for it."""
@@ -91,23 +91,23 @@ class Economy:
             if self._affords(PROBE):
                 self._controls.command([nexus], PROBE.ability)
 
-    def _build_next(self, pressed: bool) -> None:
-        for name, wished in self._wishes(pressed):
+    def _build_next(self, threatened: bool) -> None:
+        for name, wanted in self._build_order(threatened):
             kind = KINDS[name]
-            if wished and self._is_unlocked(kind):
+            if wanted and self._is_unlocked(kind):
                 self._construct(kind)
                 return
 
-    def _wishes(self, pressed: bool) -> Iterator[tuple[str, bool]]:
+    def _build_order(self, threatened: bool) -> Iterator[tuple[str, bool]]:
         """Buildings, the most urgent first, each with whether it is wanted now."""
         level, have, side = self._level, self._have, self._side
-        now, bases = self._controls.seconds * self._haste, len(side.ready("Nexus"))
+        now, bases = self._controls.seconds * self._tempo, len(side.ready("Nexus"))
         producers, workers = sum(have[name] for name in _PRODUCERS), have["Probe"]
         second, third = self._build.buildings
         if not side.ready("Pylon"):
             return
-        yield "Gateway", producers < min(level.producers, 4 if pressed else 2)
-        if pressed and side.supply_used - workers < _SAFE_ARMY and producers >= 4:
+        yield "Gateway", producers < min(level.producers, 4 if threatened else 2)
+        if threatened and side.supply_used - workers < _SAFE_ARMY and producers >= 4:
             return
         geysers = min(level.geysers, 2 * bases, 1 + max(0, workers - 14) // 8)
         yield "Assimilator", now > 90 and have["Assimilator"] < geysers and side.gas < 100
@@ -115,7 +115,7 @@ class Economy:
         spent = sum(not self._controls.patches(nexus) for nexus in side.ready("Nexus"))
         due = 1 + sum(now >= each for each in level.expansions) + spent
         rich = self._minerals > 150 and not any(map(self._idle, _PRODUCERS))
-        calm = rich or not pressed
+        calm = rich or not threatened
         yield "Nexus", have["Nexus"] < due and calm and self._free_base() is not None
         yield second, level.tech >= 2 and now > 200 and not have[second] and calm
         doubled = second in _PRODUCERS and producers >= 5 and have[second] < producers // 3
@@ -148,10 +148,10 @@ class Economy:
         anchors = homes[:2] if kind is PYLON else side.ready("Pylon")
         reach = 15 if kind is PYLON else 5
         for _ in range(20 * bool(anchors)):
-            anchor = self._dice.choice(anchors)
+            anchor = self._rng.choice(anchors)
             if kind.weapons:
                 anchor = max(anchors, key=lambda pylon: distance(pylon.place, side.start))
-            offset = partial(self._dice.uniform, -reach, reach)
+            offset = partial(self._rng.uniform, -reach, reach)
             site = anchor.x + offset(), anchor.y + offset()
             if (
                 all(distance(site, base) > 8.5 for base in self._bases)
@@ -191,16 +191,16 @@ class Economy:
                 self._have[kind.name] += 1
                 army += kind.supply
 
-    def _staff(self) -> None:
+    def _assign_workers(self) -> None:
         controls, side = self._controls, self._side
         staffing = controls.staffing()
-        if side.gas > _GLUT:
-            staffing |= {well: (has, 0) for well, (has, _) in staffing.items() if well.source}
+        if side.gas > _TOO_MUCH_GAS:
+            staffing |= {place: (has, 0) for place, (has, _) in staffing.items() if place.source}
         workers = [unit for unit in side.units if unit.kind is PROBE]
         spare = [unit for unit in workers if not unit.orders]
         full = [place for place, (has, needs) in staffing.items() if has > needs]
-        for well in (place for place in full if place.source):
-            spare += [unit for unit in workers if mining.workplace(unit) is well][:1]
+        for assimilator in (place for place in full if place.source):
+            spare += [unit for unit in workers if mining.workplace(unit) is assimilator][:1]
         short = [place for place, (has, needs) in staffing.items() if has < needs]
         miners = [(u, w) for u in workers if (w := mining.workplace(u)) and w.kind is MINERALS]
         if short and not spare:
@@ -216,8 +216,8 @@ class Economy:
                 target = places[0] if places[0].source else controls.patches(places[0])[0]
                 controls.command([worker], Ability.GATHER, target)
 
-    def _boost(self) -> None:
+    def _chrono_boost(self) -> None:
         busy = [unit for unit in self._side.units if unit.kind.size and unit.orders]
         charged = [nexus for nexus in self._side.ready("Nexus") if nexus.energy >= 50]
         if charged and busy and self._side.ready("Pylon"):
-            self._controls.command(charged, Ability.CHRONO, self._dice.choice(busy))
+            self._controls.command(charged, Ability.CHRONO, self._rng.choice(busy))

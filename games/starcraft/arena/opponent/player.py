@@ -11,16 +11,16 @@ from kibitz.games.starcraft.arena.opponent.levels import BUILDS, LEVELS
 
 class Opponent:
     def __init__(self, controls: Controls, level: int, seed: int) -> None:
-        dice = Random(f"opponent {controls.side.number} {seed}")
-        self.level, self.build = LEVELS[level], dice.choice(BUILDS)
+        rng = Random(f"opponent {controls.side.number} {seed}")
+        self.level, self.build = LEVELS[level], rng.choice(BUILDS)
         self.side = controls.side
-        self._army = Army(controls, self.level, dice)
-        self._economy = Economy(controls, self.level, self.build, dice)
+        self._army = Army(controls, self.level, rng)
+        self._economy = Economy(controls, self.level, self.build, rng)
 
     def play(self, loop: int) -> None:
         if loop % self.level.reaction == 0:
             self._army.run()
-            self._economy.run(pressed=self._army.pressed, answer=self._army.answer)
+            self._economy.run(threatened=self._army.threatened, counter_mix=self._army.counter_mix)
 
     @property
     def concedes(self) -> bool:

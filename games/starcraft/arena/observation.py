@@ -10,6 +10,7 @@ from s2clientprotocol import sc2api_pb2 as api
 from s2clientprotocol import score_pb2 as score
 
 from kibitz.games.starcraft.arena import mining, rules, terrain
+from kibitz.games.starcraft.arena.behaviour import MOST_ENERGY
 from kibitz.games.starcraft.arena.catalog import (
     MINERALS,
     NEXUS,
@@ -20,10 +21,9 @@ from kibitz.games.starcraft.arena.catalog import (
     Ability,
     Kind,
 )
-from kibitz.games.starcraft.arena.clock import MOST_ENERGY
 from kibitz.games.starcraft.arena.gamedata import image, result_code
-from kibitz.games.starcraft.arena.sight import lit_cells
 from kibitz.games.starcraft.arena.terrain import Point
+from kibitz.games.starcraft.arena.vision import visible_cells
 from kibitz.games.starcraft.arena.world import NEUTRAL, Side, Unit, World
 
 _Display: TypeAlias = raw.DisplayType.ValueType
@@ -41,14 +41,14 @@ class Observer:
     def observe(self, loop: int, response: api.ResponseObservation) -> None:
         world, side, seen = self._world, self._side, response.observation
         seen.game_loop = loop
-        lit = lit_cells(side)
-        self._explored |= lit
+        visible = visible_cells(side)
+        self._explored |= visible
         board = seen.raw_data
-        board.map_state.visibility.CopyFrom(image(self._explored.astype(np.uint8) + lit))
+        board.map_state.visibility.CopyFrom(image(self._explored.astype(np.uint8) + visible))
         board.map_state.creep.CopyFrom(self._no_creep)
         board.player.upgrade_ids.extend(upgrade.id for upgrade in side.upgrades)
         board.event.dead_units.extend(side.deaths_seen)
-        self._add_resources(board, lit)
+        self._add_resources(board, visible)
         busy = mining.harvesters(side)
         for unit in side.units:
             self._add_own(board, unit, busy)
@@ -57,16 +57,16 @@ class Observer:
             response.action_errors.add(unit_tag=tag, ability_id=ability, result=result_code(fault))
         side.deaths_seen.clear()
         side.errors.clear()
-        _count(world, side, seen)
+        _add_totals(world, side, seen)
         for number in world.sides if world.winner is not None else ():
             result = {0: api.Tie, number: api.Victory}.get(world.winner or 0, api.Defeat)
             response.player_result.add(player_id=number, result=result)
 
-    def _add_resources(self, board: raw.ObservationRaw, lit: NDArray[np.bool_]) -> None:
+    def _add_resources(self, board: raw.ObservationRaw, visible: NDArray[np.bool_]) -> None:
         """Few change from one step to the next, so each is kept as bytes."""
         parts = []
         for unit in self._world.resources:
-            contents = unit.contents if lit[int(unit.y), int(unit.x)] else None
+            contents = unit.contents if visible[int(unit.y), int(unit.x)] else None
             kept = self._resources.get(unit.tag)
             if kept is None or kept[0] != contents:
                 alone = raw.ObservationRaw()
@@ -168,7 +168,7 @@ class Observer:
                 self._add(board, tag, kind, 3 - side.number, place, raw.Snapshot)
 
 
-def _count(world: World, side: Side, seen: api.Observation) -> None:
+def _add_totals(world: World, side: Side, seen: api.Observation) -> None:
     common, details, tally = seen.player_common, seen.score.score_details, side.tally
     workers = [unit for unit in side.units if unit.kind is PROBE]
     movers = [unit for unit in side.units if unit.kind.speed]

@@ -1,4 +1,4 @@
-"""Making things. Orders wait here, paid for, until a building or a worker is free for them."""
+"""The production queue. Orders wait here, paid for, until a building or a worker is free."""
 
 from collections import Counter
 from dataclasses import dataclass
@@ -8,11 +8,11 @@ from s2clientprotocol import query_pb2 as query
 from s2clientprotocol import sc2api_pb2 as api
 from sc2.unit import Unit
 
+from kibitz.games.starcraft.bot.ai import Bot
 from kibitz.games.starcraft.bot.commands import CHRONO, orders_of, result_in_words
-from kibitz.games.starcraft.bot.journal import Journal
-from kibitz.games.starcraft.bot.sites import Sites
+from kibitz.games.starcraft.bot.event_log import EventLog
+from kibitz.games.starcraft.bot.placement import Placement
 from kibitz.games.starcraft.bot.tech import TEMPLAR, Item, tech_tree
-from kibitz.games.starcraft.bot.view import View
 from kibitz.games.starcraft.bot.workers import Workers
 from kibitz.games.starcraft.names import BUILDINGS
 from kibitz.games.starcraft.report import MINUTE, Maker, Offer
@@ -33,32 +33,37 @@ class Job:
     """The loop at which it last had good reason to wait."""
 
 
-class Works:
+class Production:
     def __init__(
-        self, view: View, rules: api.ResponseData, sites: Sites, workers: Workers, journal: Journal
+        self,
+        bot: Bot,
+        rules: api.ResponseData,
+        placement: Placement,
+        workers: Workers,
+        log: EventLog,
     ) -> None:
-        self._view, self._sites, self._workers, self._journal = view, sites, workers, journal
+        self._bot, self._placement, self._workers, self._log = bot, placement, workers, log
         self._tree = tech_tree(rules)
         self._by_ability = {item.ability: item for items in self._tree.values() for item in items}
         self.upgrades: Counter[str] = Counter()
         self.jobs: list[Job] = []
         self.needs_power = False
 
-    def take_in(self) -> None:
-        view = self._view
-        for error in view.state.action_errors:
+    def update(self) -> None:
+        bot = self._bot
+        for error in bot.state.action_errors:
             item = self._by_ability.get(error.ability_id)
             what, why = item.name if item else "moving", result_in_words(error.result)
-            self._journal.tell(f"A command failed ({what}): {why}.")
-        if len(view.researched) != self.upgrades.total():
+            self._log.add(f"A command failed ({what}): {why}.")
+        if len(bot.researched) != self.upgrades.total():
             items = (item for levels in self._tree.values() for item in levels)
             upgrades = Counter(item.name for item in items if self._is_researched(item))
             for name in upgrades - self.upgrades:
-                self._journal.tell(f"Researched {name}.")
+                self._log.add(f"Researched {name}.")
             self.upgrades = upgrades
 
     def _is_researched(self, item: Item) -> bool:
-        return bool(item.upgrade) and item.upgrade in self._view.researched
+        return bool(item.upgrade) and item.upgrade in self._bot.researched
 
     def next_of(self, name: str) -> Item | None:
         return next(filterfalse(self._is_researched, self._tree.get(name, ())), None)
@@ -66,21 +71,21 @@ class Works:
     def add(self, name: str, count: int = 1) -> None:
         item = self.next_of(name)
         assert item is not None
-        self.jobs += [Job(item, self._view.loop) for _ in range(count)]
+        self.jobs += [Job(item, self._bot.loop) for _ in range(count)]
 
     def spare(self) -> tuple[int, int, int]:
         """Minerals, gas and supply that no waiting order claims."""
-        view, items = self._view, [job.item for job in self.jobs]
+        bot, items = self._bot, [job.item for job in self.jobs]
         return (
-            view.minerals - sum(item.minerals for item in items),
-            view.vespene - sum(item.gas for item in items),
-            int(view.supply_left) - sum(item.supply for item in items),
+            bot.minerals - sum(item.minerals for item in items),
+            bot.vespene - sum(item.gas for item in items),
+            int(bot.supply_left) - sum(item.supply for item in items),
         )
 
     def making(self) -> Counter[str]:
-        view, made = self._view, self._by_ability
+        bot, made = self._bot, self._by_ability
         found = Counter(job.item.name for job in self.jobs)
-        for name, units in view.own.items():
+        for name, units in bot.own.items():
             if name in BUILDINGS or name == "probe":
                 abilities = (order.ability_id for unit in units for order in orders_of(unit))
                 found.update(made[each].name for each in abilities if each in made)
@@ -88,29 +93,29 @@ class Works:
         return +found
 
     def makers(self, name: str) -> list[Unit]:
-        view = self._view
+        bot = self._bot
         if name == TEMPLAR:
-            return view.ready("high templar") + view.ready("dark templar")
-        return [u for u in view.ready(name) if name in (*_UNPOWERED, "probe") or u.is_powered]
+            return bot.ready("high templar") + bot.ready("dark templar")
+        return [u for u in bot.ready(name) if name in (*_UNPOWERED, "probe") or u.is_powered]
 
     def lacks(self, item: Item) -> str:
-        if item.needs and not self._view.ready(item.needs):
+        if item.needs and not self._bot.ready(item.needs):
             return f"it needs a finished {item.needs}"
         if len(self.makers(item.maker)) < 1 + (item.maker == TEMPLAR):
-            if item.maker != TEMPLAR and self._view.ready(item.maker):
+            if item.maker != TEMPLAR and self._bot.ready(item.maker):
                 return f"your {item.maker} has no power"
             return f"it needs a finished {item.maker}"
-        if item.name in BUILDINGS and item.name not in _UNPOWERED and not self._view.ready("pylon"):
+        if item.name in BUILDINGS and item.name not in _UNPOWERED and not self._bot.ready("pylon"):
             return "it needs a finished pylon"
         return ""
 
     def offers(self) -> dict[str, Offer]:
         making, waiting = self.making(), Counter(job.item.name for job in self.jobs)
         room = {
-            "nexus": len(self._sites.free_bases()) - waiting["nexus"],
-            "assimilator": len(self._sites.free_geysers()) - waiting["assimilator"],
+            "nexus": len(self._placement.free_bases()) - waiting["nexus"],
+            "assimilator": len(self._placement.free_geysers()) - waiting["assimilator"],
             "archon": len(self.makers(TEMPLAR)) // 2 - waiting["archon"],
-            "mothership": 1 - making["mothership"] - len(self._view.own["mothership"]),
+            "mothership": 1 - making["mothership"] - len(self._bot.own["mothership"]),
         }
         offers = {}
         for name, levels in self._tree.items():
@@ -135,13 +140,13 @@ class Works:
 
     async def _free(self, maker: str, within: float) -> list[Unit]:
         """Those that are done with their work in so many loops."""
-        view = self._view
+        bot = self._bot
         units = [unit for unit in self.makers(maker) if self._loops_left(unit) <= within]
-        if gates := [unit for unit in units if view.name_of(unit) == "warp gate"]:
+        if gates := [unit for unit in units if bot.name_of(unit) == "warp gate"]:
             asked = query.RequestQuery(ignore_resource_requirements=True)
             for gate in gates:
                 asked.abilities.add(unit_tag=gate.tag)
-            answers = (await view.connection.ask(query=asked)).query.abilities
+            answers = (await bot.connection.ask(query=asked)).query.abilities
             zealot = self._tree["zealot"][0].warp_ability
             cooling = {
                 a.unit_tag for a in answers if all(e.ability_id != zealot for e in a.abilities)
@@ -166,10 +171,10 @@ class Works:
             or len(await self._free(item.maker, STEP)) > waiting
         )
 
-    async def work(self) -> None:
-        view = self._view
-        minerals, gas, supply = view.minerals, view.vespene, view.supply_left
-        self._sites.claimed.clear()
+    async def act(self) -> None:
+        bot = self._bot
+        minerals, gas, supply = bot.minerals, bot.vespene, bot.supply_left
+        self._placement.claimed.clear()
         self.needs_power = False
         for job in self.jobs.copy():
             item, why = job.item, self.lacks(job.item)
@@ -181,33 +186,33 @@ class Works:
                 minerals -= item.minerals
                 gas -= item.gas
                 supply -= item.supply
-            elif view.loop - job.since > _GIVES_UP_AFTER:
+            elif bot.loop - job.since > _GIVES_UP_AFTER:
                 self.jobs.remove(job)
-                self._journal.tell(f"Gave up on the {item.name}: {why}.")
+                self._log.add(f"Gave up on the {item.name}: {why}.")
 
     async def _begin(self, job: Job) -> str:
         """Says why, if it cannot."""
-        item, view, commands = job.item, self._view, self._view.commands
+        item, bot, commands = job.item, self._bot, self._bot.commands
         if item.maker == TEMPLAR:
             pair = [unit for unit in self.makers(TEMPLAR) if unit.tag not in commands.busy][:2]
             commands.give(pair * (len(pair) == 2), item.ability, None, item.name)
             return "" if len(pair) == 2 else "it needs two templar"
         if item.maker == "probe":
-            site = await self._sites.find(item.name, item.ability)
+            site = await self._placement.find(item.name, item.ability)
             self.needs_power |= site is None and item.name not in _UNPOWERED
-            builder = site and self._workers.spare_one(site.position)
+            builder = site and self._workers.free_worker(site.position)
             commands.give([builder] if builder else [], item.ability, site, item.name)
             return "" if builder else "no worker is free" if site else "there is no place for it"
         # A gateway that always has a queue would never turn into a warp gate.
-        turning = item.maker == "gateway" and "WarpGateResearch" in view.researched
+        turning = item.maker == "gateway" and "WarpGateResearch" in bot.researched
         idle = await self._free(item.maker, 0 if turning else STEP)
         free = [unit for unit in idle if unit.tag not in commands.busy]
         if not free:
-            job.since = view.loop
+            job.since = bot.loop
             return f"every {item.maker} is busy"
-        if view.name_of(free[-1]) != "warp gate":
+        if bot.name_of(free[-1]) != "warp gate":
             commands.give(free[-1:], item.ability, None, item.name)
-        elif place := await self._sites.warp_site(item.warp_ability):
+        elif place := await self._placement.warp_site(item.warp_ability):
             commands.give(free[-1:], item.warp_ability, place, item.name)
         else:
             return "there is no place to warp it in"
@@ -215,7 +220,7 @@ class Works:
 
     def boosts(self) -> list[Unit]:
         """Each Nexus, once for each boost that it has the energy for."""
-        return [n for n in self._view.ready("nexus") for _ in range(int(n.energy // _BOOST_ENERGY))]
+        return [n for n in self._bot.ready("nexus") for _ in range(int(n.energy // _BOOST_ENERGY))]
 
     def boostable(self) -> list[Unit]:
         """The most worthwhile first."""
@@ -228,8 +233,8 @@ class Works:
         ]
 
     def boost(self, names: list[str]) -> None:
-        view, targets = self._view, self.boostable()
+        bot, targets = self._bot, self.boostable()
         for name, nexus in zip(names, self.boosts(), strict=False):
-            if target := next((u for u in targets if name in ("", view.name_of(u))), None):
+            if target := next((u for u in targets if name in ("", bot.name_of(u))), None):
                 targets.remove(target)
-                view.commands.give([nexus], CHRONO, target, "chrono boost")
+                bot.commands.give([nexus], CHRONO, target, "chrono boost")

@@ -13,7 +13,7 @@ _CHARGING = 3.375
 _MOST_PUSH = 0.6
 
 
-def pace(world: World, unit: Unit) -> float:
+def speed_of(world: World, unit: Unit) -> float:
     """In a loop."""
     charges = unit.kind.name == "Zealot" and world.sides[unit.owner].levels["Charge"]
     return (_CHARGING if charges else unit.kind.speed) / 16
@@ -50,7 +50,7 @@ def _shift(unit: Unit, across: float, up: float) -> None:
         unit.y = y
 
 
-def jostle(world: World) -> None:
+def separate(world: World) -> None:
     """Ground fighters that overlap push each other apart, so only so many reach one target."""
     crowd = [
         unit

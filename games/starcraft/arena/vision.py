@@ -9,7 +9,7 @@ from kibitz.games.starcraft.arena.catalog import NEXUS, PROBE, Kind
 from kibitz.games.starcraft.arena.terrain import SIZE, distance
 from kibitz.games.starcraft.arena.world import Side, World
 
-_LEAST_ALERTNESS = 9.0
+_LEAST_SCAN_RANGE = 9.0
 _MARGIN = 16
 _OUT_OF_SIGHT = 16
 """The longest sight, and the widest building."""
@@ -18,21 +18,21 @@ Table = NDArray[np.float64]
 
 
 @cache
-def _figures(kind: Kind) -> tuple[float, ...]:
-    """Radius, sight, layer, the layers that it hits, how far it looks, and how dull a target."""
+def _stats(kind: Kind) -> tuple[float, ...]:
+    """Radius, sight, layer, the layers that it hits, scan range, and penalty as a target."""
     reach = max((weapon.range for weapon in kind.weapons), default=0)
-    alertness = max(reach + 2, _LEAST_ALERTNESS) if kind.speed else reach
-    dullness = 3 if kind is PROBE else 0 if kind.weapons else 20
-    return kind.radius, kind.sight, kind.layer, kind.hits, alertness, dullness
+    scan_range = max(reach + 2, _LEAST_SCAN_RANGE) if kind.speed else reach
+    penalty = 3 if kind is PROBE else 0 if kind.weapons else 20
+    return kind.radius, kind.sight, kind.layer, kind.hits, scan_range, penalty
 
 
-class Sight:
+class Vision:
     def __init__(self, world: World) -> None:
         self._world = world
         self._changes = -1
         self._apart_until = 0.0
         """No unit can come into another's sight before this loop."""
-        self._figures: list[Table] = []
+        self._stats: list[Table] = []
 
     def look(self) -> None:
         world = self._world
@@ -47,13 +47,11 @@ class Sight:
         world = self._world
         if self._changes != world.changes:
             self._changes = world.changes
-            self._figures = [
-                np.array([_figures(u.kind) for u in s.units]).T for s in (first, second)
-            ]
+            self._stats = [np.array([_stats(u.kind) for u in s.units]).T for s in (first, second)]
         (x, y), (to_x, to_y) = (np.array([(u.x, u.y) for u in s.units]).T for s in (first, second))
         across, up = x[:, None] - to_x, y[:, None] - to_y
         apart = np.sqrt(across * across + up * up)
-        ours, theirs = self._figures
+        ours, theirs = self._stats
         _look(first, second, apart, ours, theirs)
         _look(second, first, apart.T, theirs, ours)
         self._apart_until = world.loop + (apart.min() - _OUT_OF_SIGHT) / _FASTEST_APPROACH
@@ -64,7 +62,7 @@ def _look(side: Side, enemy: Side, apart: Table, ours: Table, theirs: Table) -> 
     side.in_sight = [enemy.units[at] for at in seen.tolist()]
     if not side.in_sight:
         for unit in side.units:
-            unit.foe = None
+            unit.auto_target = None
         return
     theirs = theirs[:, seen]
     gap = apart[:, seen] - ours[0][:, None] - theirs[0]
@@ -72,7 +70,7 @@ def _look(side: Side, enemy: Side, apart: Table, ours: Table, theirs: Table) -> 
     rank = np.where(can_hit & (gap <= ours[4][:, None]), gap + theirs[5], np.inf)
     best, found = rank.argmin(axis=1).tolist(), (rank.min(axis=1) < np.inf).tolist()
     for unit, at, has_one in zip(side.units, best, found, strict=True):
-        unit.foe = side.in_sight[at] if has_one else None
+        unit.auto_target = side.in_sight[at] if has_one else None
 
 
 def _remember(world: World, side: Side) -> None:
@@ -93,9 +91,9 @@ def _disc(radius: int) -> NDArray[np.bool_]:
     return offsets[:, None] ** 2 + offsets**2 <= radius * radius
 
 
-def lit_cells(side: Side) -> NDArray[np.bool_]:
-    lit = np.zeros((SIZE + 2 * _MARGIN,) * 2, bool)
+def visible_cells(side: Side) -> NDArray[np.bool_]:
+    visible = np.zeros((SIZE + 2 * _MARGIN,) * 2, bool)
     for x, y, radius in {(int(u.x), int(u.y), int(u.kind.sight)) for u in side.units}:
         left, bottom, span = x + _MARGIN - radius, y + _MARGIN - radius, 2 * radius + 1
-        lit[bottom : bottom + span, left : left + span] |= _disc(radius)
-    return lit[_MARGIN:-_MARGIN, _MARGIN:-_MARGIN]
+        visible[bottom : bottom + span, left : left + span] |= _disc(radius)
+    return visible[_MARGIN:-_MARGIN, _MARGIN:-_MARGIN]

@@ -1,4 +1,4 @@
-"""burnysc2's bot, which holds the game's state, made safe against unknown ids.
+"""The bot's state and its link to the game: burnysc2's `BotAI`, made safe against unknown ids.
 
 Patches add units and abilities, and renumber some. So a unit is known here by the name in the
 game's own data, and its orders are read as plain numbers.
@@ -24,13 +24,13 @@ from sc2.units import Units
 
 from kibitz.games.starcraft.bot.commands import Commands
 from kibitz.games.starcraft.bot.connection import Connection
-from kibitz.games.starcraft.names import spoken
+from kibitz.games.starcraft.names import spaced
 
 _KNOWN_UPGRADES = frozenset(each.value for each in UpgradeId)
 _SAME_THING = {"assimilator rich": "assimilator"}
 
 
-class View(BotAI):
+class Bot(BotAI):
     distance_calculation_method = 0
     """No table of all distances, which burnysc2 would fill at every step."""
 
@@ -41,7 +41,7 @@ class View(BotAI):
         self.connection, self.commands = connection, Commands()
         self.types = {each.unit_id: each for each in rules.units}
         self.upgrade_names = {each.upgrade_id: each.name for each in rules.upgrades}
-        self.strangers: list[int] = []
+        self.unknown_types: list[int] = []
         """Types that have come up, and that even the game's own data lacks."""
         self._info = info
         self._neutral_tags: list[int] | None = None
@@ -57,7 +57,7 @@ class View(BotAI):
                 ids.clear()
                 ids.update(named)
 
-    def take_in(self, response: api.ResponseObservation) -> None:
+    def update(self, response: api.ResponseObservation) -> None:
         board = response.observation.raw_data
         self.researched = [self.upgrade_names.get(each, "") for each in board.player.upgrade_ids]
         known = [each for each in board.player.upgrade_ids if each in _KNOWN_UPGRADES]
@@ -77,7 +77,7 @@ class View(BotAI):
         same, self._neutral_tags = tags == self._neutral_tags, tags
         read = others if same else neutral + others
         for number in sorted({unit.unit_type for unit in read} - self._names.keys()):
-            self._meet(number)
+            self._register_type(number)
         board, state.observation_raw = state.observation_raw, cast(Any, SimpleNamespace(units=read))
         kept = self.resources, self.mineral_field, self.vespene_geyser
         # It would index the last step's units, for events that are not used here.
@@ -90,14 +90,14 @@ class View(BotAI):
     def survey(self) -> None:
         """Once, after the first observation."""
         self._prepare_first_step()
-        self.middle = self.game_info.map_center
-        self.home = self.townhalls.first.position if self.townhalls else self.middle
-        self.enemy_starts = self.enemy_start_locations or [self.middle]
+        self.map_center = self.game_info.map_center
+        self.home = self.townhalls.first.position if self.townhalls else self.map_center
+        self.enemy_starts = self.enemy_start_locations or [self.map_center]
 
-    def _meet(self, number: int) -> None:
+    def _register_type(self, number: int) -> None:
         if number not in self.types:
             self.types[number] = data.UnitTypeData(unit_id=number, name=f"Unknown{number}")
-            self.strangers += [number] * bool(number)
+            self.unknown_types += [number] * bool(number)
         kind = self.types[number]
         if number not in self.game_data.units:
             self.game_data.units[number] = UnitTypeData(self.game_data, kind)
@@ -105,7 +105,7 @@ class View(BotAI):
             kind.name.upper(), UnitTypeId.NOTAUNIT
         )
         # A sieged tank is a tank.
-        name = spoken(self.types.get(kind.unit_alias or number, kind).name or f"Unknown{number}")
+        name = spaced(self.types.get(kind.unit_alias or number, kind).name or f"Unknown{number}")
         self._names[number] = _SAME_THING.get(name, name)
 
     def name_of(self, unit: Unit) -> str:

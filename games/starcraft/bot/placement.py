@@ -8,8 +8,8 @@ from s2clientprotocol.error_pb2 import Success
 from sc2.position import Point2
 from sc2.unit import Unit
 
+from kibitz.games.starcraft.bot.ai import Bot
 from kibitz.games.starcraft.bot.commands import MOVE, SHOWN_AS, orders_of
-from kibitz.games.starcraft.bot.view import View
 
 _BLOCK = 8
 _SLOTS = (1.5, 4.5)
@@ -19,9 +19,9 @@ _BATCH = 24
 _SMALL = ("pylon", "photon cannon", "shield battery")
 
 
-class Sites:
-    def __init__(self, view: View) -> None:
-        self._view = view
+class Placement:
+    def __init__(self, bot: Bot) -> None:
+        self._bot = bot
         self.bases: list[Point2] = []
         """Every place for a Nexus, the nearest by ground first."""
         self.claimed: list[Point2] = []
@@ -29,58 +29,58 @@ class Sites:
         self._slots = cache(self._slots_around)
 
     async def survey(self) -> None:
-        view = self._view
-        bases: list[Point2] = sorted(view.expansion_locations_list)
-        start = view.home.towards(view.middle, 4)
-        ways = await view.connection.query_pathings([(start, b) for b in bases]) if bases else []
+        bot = self._bot
+        bases: list[Point2] = sorted(bot.expansion_locations_list)
+        start = bot.home.towards(bot.map_center, 4)
+        ways = await bot.connection.query_pathings([(start, b) for b in bases]) if bases else []
         # No way is found into a building, nor onto an island.
         lengths = {
-            base: way or base.distance_to(view.home) * 4
+            base: way or base.distance_to(bot.home) * 4
             for base, way in zip(bases, ways, strict=False)
         }
-        self.bases = sorted(bases, key=lambda base: lengths.get(base, base.distance_to(view.home)))
+        self.bases = sorted(bases, key=lambda base: lengths.get(base, base.distance_to(bot.home)))
 
     @property
     def rally(self) -> Point2:
         """In front of the natural expansion, or of the main."""
-        view = self._view
-        homes = sorted(view.own["nexus"], key=lambda nexus: nexus.distance_to(view.home))
+        bot = self._bot
+        homes = sorted(bot.own["nexus"], key=lambda nexus: nexus.distance_to(bot.home))
         natural = [n for n in homes if any(n.distance_to(base) < 4 for base in self.bases[1:2])]
-        base = (natural or homes)[0].position if homes else view.home
-        return base.towards(view.middle, 8)
+        base = (natural or homes)[0].position if homes else bot.home
+        return base.towards(bot.map_center, 8)
 
     def _taken(self) -> list[Point2]:
-        view = self._view
+        bot = self._bot
         planned = [
             Point2.from_proto(order.target_world_space_pos)
-            for worker in view.own["probe"]
+            for worker in bot.own["probe"]
             for order in orders_of(worker)
             if order.HasField("target_world_space_pos") and order.ability_id not in SHOWN_AS[MOVE]
         ]
-        standing = [each.position for each in (*view.structures, *view.enemy_structures)]
+        standing = [each.position for each in (*bot.structures, *bot.enemy_structures)]
         return [*standing, *planned, *self.claimed]
 
     def free_bases(self) -> list[Point2]:
-        taken, patches = self._taken(), self._view.mineral_field
+        taken, patches = self._taken(), self._bot.mineral_field
         free = (base for base in self.bases if not taken or base.distance_to_closest(taken) > 4)
         return [base for base in free if patches and base.distance_to_closest(patches) < 10]
 
     def free_geysers(self) -> list[Unit]:
-        view, taken = self._view, self._taken()
-        targets = {order.target_unit_tag for unit in view.own["probe"] for order in orders_of(unit)}
+        bot, taken = self._bot, self._taken()
+        targets = {order.target_unit_tag for unit in bot.own["probe"] for order in orders_of(unit)}
         return [
             geyser
-            for nexus in view.ready("nexus")
+            for nexus in bot.ready("nexus")
             for geyser in sorted(
-                view.vespene_geyser.closer_than(10, nexus), key=lambda g: g.position
+                bot.vespene_geyser.closer_than(10, nexus), key=lambda g: g.position
             )
             if geyser.tag not in targets and geyser.position.distance_to_closest(taken) > 1
         ]
 
     def _slots_around(self, base: Point2) -> list[tuple[Point2, bool]]:
         """Each with whether it is the place of its block's pylon."""
-        view, info = self._view, self._view.game_info
-        avoided = [(each.position, 5.0) for each in view.resources.closer_than(_REACH + 6, base)]
+        bot, info = self._bot, self._bot.game_info
+        avoided = [(each.position, 5.0) for each in bot.resources.closer_than(_REACH + 6, base)]
         avoided += [(each, 7.0) for each in self.bases]
         avoided += [
             (each, 5.5) for ramp in info.map_ramps for each in (ramp.top_center, ramp.bottom_center)
@@ -98,12 +98,12 @@ class Sites:
             and abs(info.terrain_height[point.rounded] - height) < 5
             if all(point.distance_to(each) > room for each, room in avoided)
         ]
-        front = base.towards(view.middle, 4)
+        front = base.towards(bot.map_center, 4)
         return sorted(found, key=lambda slot: slot[0].distance_to(front))
 
     def _candidates(self, name: str) -> list[Point2]:
-        view, taken = self._view, {point.rounded for point in self._taken()}
-        bases = [nexus.position for nexus in view.own["nexus"]] or [view.home]
+        bot, taken = self._bot, {point.rounded for point in self._taken()}
+        bases = [nexus.position for nexus in bot.own["nexus"]] or [bot.home]
         shift = Point2((0.5, 0.5)) if name in _SMALL else Point2((0, 0))
         free = [
             (point + shift, for_pylon)
@@ -113,7 +113,7 @@ class Sites:
         ]
         if name == "pylon":
             return [point for point, _ in sorted(free, key=lambda slot: not slot[1])]
-        pylons = [pylon.position for pylon in view.ready("pylon")]
+        pylons = [pylon.position for pylon in bot.ready("pylon")]
         points = [point for point, for_pylon in free if pylons and not for_pylon]
         powered = [point for point in points if point.distance_to_closest(pylons) <= _POWER]
         return sorted(powered, key=self.rally.distance_to) if name in _SMALL else powered
@@ -127,8 +127,8 @@ class Sites:
         return await self._claim_first_that_fits(ability, points)
 
     async def warp_site(self, ability: int) -> Point2 | None:
-        pylons = sorted(self._view.ready("pylon"), key=lambda each: each.distance_to(self.rally))
-        near = [unit.position for unit in self._view.units] + self.claimed
+        pylons = sorted(self._bot.ready("pylon"), key=lambda each: each.distance_to(self.rally))
+        near = [unit.position for unit in self._bot.units] + self.claimed
         ring = [(x, y) for x in (-4, -2, 0, 2, 4) for y in (-4, -2, 0, 2, 4) if x or y]
         points = [pylon.position + Point2(offset) for pylon in pylons[:3] for offset in ring]
         clear = [point for point in points if not near or point.distance_to_closest(near) > 1.3]
@@ -140,7 +140,7 @@ class Sites:
             asked = query.RequestQuery(ignore_resource_requirements=True)
             for point in batch:
                 asked.placements.add(ability_id=ability, target_pos=point.as_Point2D)
-            answers = (await self._view.connection.ask(query=asked)).query.placements
+            answers = (await self._bot.connection.ask(query=asked)).query.placements
             for point, answer in zip(batch, answers, strict=False):
                 if answer.result == Success:
                     self.claimed.append(point)

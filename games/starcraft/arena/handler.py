@@ -10,7 +10,7 @@ from s2clientprotocol import sc2api_pb2 as api
 from kibitz.games.starcraft.arena import gamedata, rules, terrain
 from kibitz.games.starcraft.arena.catalog import MADE_BY_ABILITY, WARPED_BY_ABILITY
 from kibitz.games.starcraft.arena.match import Match
-from kibitz.games.starcraft.arena.observing import Observer
+from kibitz.games.starcraft.arena.observation import Observer
 from kibitz.games.starcraft.arena.opponent.levels import LEVELS
 from kibitz.games.starcraft.report import LOOPS_A_SECOND
 
@@ -33,7 +33,7 @@ def _point(message: common.Point2D) -> terrain.Point:
     return message.x, message.y
 
 
-class Desk:
+class RequestHandler:
     def __init__(self) -> None:
         self.status = api.launched
         self.match: Match

@@ -24,7 +24,7 @@ from kibitz.games.starcraft.rules import MatchRules
 Answer = dict[str, Any]
 
 
-class Referee:
+class RequestHandler:
     """Answers Kibitz's requests, each of which is a method."""
 
     def __init__(self, connection: Connection) -> None:
@@ -50,7 +50,7 @@ class Referee:
             await asyncio.gather(clock, return_exceptions=True)
 
     async def halt(self) -> None:
-        """Between steps, so that the connection is still good for parting."""
+        """Between steps, so that the connection is still good for leaving the game."""
         async with self._between_steps:
             await self.stop_clock()
 
@@ -63,7 +63,7 @@ class Referee:
         match = self._match = Match(self._connection, MatchRules(**rules))
         await match.begin(seed)
         version = await self._connection.version()
-        scenery = {"terrain": match.hands.radar.terrain(), "version": version}
+        scenery = {"terrain": match.executor.minimap.terrain(), "version": version}
         return {"report": await match.report(), "map": match.map, "scenery": scenery}
 
     async def _act(self, orders: list[str]) -> Answer:
@@ -101,12 +101,12 @@ async def serve(source: str, requests: asyncio.Queue[bytes], out: IO[bytes]) -> 
 
     try:
         async with connected(source) as connection:
-            referee = Referee(connection)
+            handler = RequestHandler(connection)
             try:
                 while True:
-                    say(await referee.answer(**json.loads(await requests.get())))
+                    say(await handler.answer(**json.loads(await requests.get())))
             finally:
-                await referee.halt()
+                await handler.halt()
     except GameError as error:
         say({"error": [error.title, error.message], "bad_input": isinstance(error, BadGame)})
     except Exception as error:

@@ -1,4 +1,4 @@
-"""Moving the world on by one tick: every unit follows its order, then the shots land."""
+"""What one unit does in one tick: it grows, produces, or follows its order."""
 
 from kibitz.games.starcraft.arena import rules, terrain
 from kibitz.games.starcraft.arena.catalog import (
@@ -11,14 +11,11 @@ from kibitz.games.starcraft.arena.catalog import (
     Kind,
     Upgrade,
 )
-from kibitz.games.starcraft.arena.combat import Shot, engage, land
+from kibitz.games.starcraft.arena.combat import engage
 from kibitz.games.starcraft.arena.mining import HARVESTING, harvest, nearest_patch
-from kibitz.games.starcraft.arena.sight import Sight
-from kibitz.games.starcraft.arena.walking import jostle, pace, walk
+from kibitz.games.starcraft.arena.movement import speed_of, walk
 from kibitz.games.starcraft.arena.world import TICK, Order, Side, Unit, World
-from kibitz.games.starcraft.report import MINUTE
 
-LONGEST_MATCH = 30 * MINUTE
 _SHIELD_DELAY, _SHIELD_GAIN = 160, TICK * 2 / 16
 _ENERGY_GAIN, MOST_ENERGY = TICK * 0.5625 / 16, 200
 _BOOST = 1.5
@@ -26,43 +23,7 @@ _ARRIVED = 0.5
 _CROWDED = 3.0
 
 
-class Clock:
-    def __init__(self, world: World) -> None:
-        self._world = world
-        self._sight = Sight(world)
-        self._changes = -1
-
-    def tick(self) -> None:
-        world = self._world
-        world.loop += TICK
-        shots: list[Shot] = []
-        # Whoever moves second has a small edge, so the sides take turns at it.
-        for side in list(world.sides.values())[:: 1 if world.loop // TICK % 2 else -1]:
-            homes = side.ready("Nexus")
-            for unit in side.units.copy():
-                if unit.alive:
-                    _live(world, side, unit, homes, shots)
-        land(world, shots)
-        jostle(world)
-        self._sight.look()
-        if self._changes != world.changes:
-            self._changes = world.changes
-            _take_stock(world)
-        if world.winner is None and world.loop >= LONGEST_MATCH:
-            world.winner = 0
-
-
-def _take_stock(world: World) -> None:
-    standing = [n for n, side in world.sides.items() if any(u.kind.size for u in side.units)]
-    if len(standing) < 2:
-        world.winner = sum(standing)
-    for side in world.sides.values():
-        for unit in side.units:
-            if unit.kind.size and unit.kind.needs_power:
-                unit.powered = side.has_power_at(unit.place)
-
-
-def _live(world: World, side: Side, unit: Unit, homes: list[Unit], shots: list[Shot]) -> None:
+def update_unit(world: World, side: Side, unit: Unit, homes: list[Unit]) -> None:
     kind = unit.kind
     if unit.unbuilt:
         _grow(world, unit)
@@ -70,23 +31,23 @@ def _live(world: World, side: Side, unit: Unit, homes: list[Unit], shots: list[S
     if unit.shield < kind.shield and world.loop - unit.hurt_at > _SHIELD_DELAY:
         unit.shield = min(kind.shield, unit.shield + _SHIELD_GAIN)
     if kind.size:
-        _work(world, side, unit, shots)
+        _run_building(world, side, unit)
         return
     if unit.cooldown:
         unit.cooldown = max(0.0, unit.cooldown - TICK)
     if not unit.orders:
-        if unit.foe and kind is not PROBE:
-            engage(world, unit, unit.foe, shots, may_move=True)
+        if unit.auto_target and kind is not PROBE:
+            engage(world, unit, unit.auto_target, may_move=True)
     elif (order := unit.orders[0]).ability in HARVESTING:
         if unit.busy_until < world.loop:
             harvest(world, side, unit, order, homes)
     elif isinstance(order.makes, Kind):
         _build(world, side, unit, order, order.makes)
     elif order.ability == Ability.HOLD:
-        if unit.foe:
-            engage(world, unit, unit.foe, shots, may_move=False)
+        if unit.auto_target:
+            engage(world, unit, unit.auto_target, may_move=False)
     else:
-        _go(world, side, unit, order, shots)
+        _move_or_attack(world, side, unit, order)
 
 
 def _grow(world: World, unit: Unit) -> None:
@@ -98,15 +59,15 @@ def _grow(world: World, unit: Unit) -> None:
     world.changes += not unit.unbuilt
 
 
-def _work(world: World, side: Side, unit: Unit, shots: list[Shot]) -> None:
+def _run_building(world: World, side: Side, unit: Unit) -> None:
     if unit.kind is NEXUS:
         unit.energy = min(MOST_ENERGY, unit.energy + _ENERGY_GAIN)
     if not unit.powered:
         return
     loops = TICK * _BOOST if unit.boosted_until >= world.loop else TICK
     unit.cooldown = max(0.0, unit.cooldown - loops)
-    if unit.foe:
-        engage(world, unit, unit.foe, shots, may_move=False)
+    if unit.auto_target:
+        engage(world, unit, unit.auto_target, may_move=False)
     if not unit.orders:
         if unit.kind is GATEWAY and side.levels["WarpGate"]:
             unit.orders.append(Order(Ability.TO_WARP_GATE))
@@ -137,7 +98,7 @@ def _finish(world: World, side: Side, unit: Unit, made: Kind | Upgrade | None) -
 
 def _build(world: World, side: Side, worker: Unit, order: Order, kind: Kind) -> None:
     assert order.point is not None
-    if walk(worker, order.point, kind.radius + PROBE.radius, pace(world, worker)) < 0:
+    if walk(worker, order.point, kind.radius + PROBE.radius, speed_of(world, worker)) < 0:
         return
     worker.orders.pop(0)
     if fault := rules.placement_fault(world, side, kind, order.point):
@@ -147,22 +108,23 @@ def _build(world: World, side: Side, worker: Unit, order: Order, kind: Kind) -> 
         world.add(kind, side.number, order.point, kind.loops).source = order.target
 
 
-def _go(world: World, side: Side, unit: Unit, order: Order, shots: list[Shot]) -> None:
+def _move_or_attack(world: World, side: Side, unit: Unit, order: Order) -> None:
     target, attacks = order.target, order.ability == Ability.ATTACK
+    speed = speed_of(world, unit)
     if target is None:
         assert order.point is not None
-        if attacks and unit.foe:
-            engage(world, unit, unit.foe, shots, may_move=True)
+        if attacks and unit.auto_target:
+            engage(world, unit, unit.auto_target, may_move=True)
             return
         # In a crowd not everybody can stand on the spot.
         order.done += terrain.distance(unit.place, order.point) < _CROWDED
-        if walk(unit, order.point, _ARRIVED, pace(world, unit)) >= 0 or order.done > 4:
+        if walk(unit, order.point, _ARRIVED, speed) >= 0 or order.done > 4:
             unit.orders.pop(0)
-    elif not target.alive or _has_slipped_away(world, side, target):
+    elif not target.alive or _is_out_of_sight(world, side, target):
         unit.orders.pop(0)
     elif attacks:
-        engage(world, unit, target, shots, may_move=True)
-    elif walk(unit, target.place, unit.kind.radius + target.kind.radius, pace(world, unit)) >= 0:
+        engage(world, unit, target, may_move=True)
+    elif walk(unit, target.place, unit.kind.radius + target.kind.radius, speed) >= 0:
         unit.orders.pop(0)
         if order.ability == Ability.MERGING and target.orders and target.orders[0].target is unit:
             world.remove(unit)
@@ -171,6 +133,6 @@ def _go(world: World, side: Side, unit: Unit, order: Order, shots: list[Shot]) -
             world.add(KINDS["Archon"], side.number, unit.place, KINDS["Archon"].loops)
 
 
-def _has_slipped_away(world: World, side: Side, target: Unit) -> bool:
+def _is_out_of_sight(world: World, side: Side, target: Unit) -> bool:
     hostile = target.owner == world.enemy_of(side).number
     return hostile and not target.kind.size and target not in side.in_sight

@@ -27,7 +27,7 @@ def main(argv: Sequence[str] | None = None) -> int:
             from kibitz.app.matches import vouch_for_client
 
             vouch_for_client(settings.home, arguments.sc2_url, getattr(arguments, "map", None))
-        status: int = command.run(arguments, settings)
+        status: int = command.run(arguments, settings) or 0
         sys.stdout.flush()
     except KeyboardInterrupt:
         return _complain("Interrupted.", 1)

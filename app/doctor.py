@@ -17,7 +17,8 @@ from kibitz.agents.models.host import without_password
 from kibitz.agents.options import MIN_CONTEXT
 from kibitz.app.model_trials import SCHEMA_TRIES, Pace, Trials
 from kibitz.app.models import Models
-from kibitz.app.setup.ollama import RECOMMENDED, Ollama
+from kibitz.app.setup.ollama import Ollama
+from kibitz.app.setup.sources import RECOMMENDED
 from kibitz.core import extras
 from kibitz.core.errors import KibitzError
 from kibitz.games.adventure.scout.sprint import find_sprint

@@ -8,7 +8,7 @@ from typing import Any
 
 from kibitz.agents.models.errors import ModelUnavailable
 from kibitz.agents.runner import commands, events
-from kibitz.app.terminal import print_json, say
+from kibitz.app.terminal import in_words, print_json, say
 from kibitz.core.errors import KibitzError
 from kibitz.saves.report import summary_text, turn_object, turn_text
 from kibitz.screens.services import Launch
@@ -28,14 +28,13 @@ class Headless:
         self._ended = ""
         self._hit: tuple[str, ...] = ()
 
-    def run(self, then: Callable[[Mapping[str, Any]], None] = lambda summary: None) -> int:
+    def run(self, then: Callable[[Mapping[str, Any]], None] = lambda summary: None) -> None:
         summary = asyncio.run(self._play()) | {"ended": self._ended, "breakpoints": self._hit}
         if not isinstance(self._problem, OSError):
             self._print_summary(summary)
         then(summary)
         if self._problem:
             raise self._problem
-        return 0
 
     async def _play(self) -> dict[str, Any]:
         interrupted = KibitzError("Interrupted", "Every turn shown is saved.")
@@ -72,7 +71,7 @@ class Headless:
             case events.Diverged(words):
                 say(words)
             case events.Refused(problem):
-                say(f"{problem.title}. {problem.message}")
+                say(in_words(problem))
             case events.Failed(ModelUnavailable() as problem) if self._failures < len(RETRY_AFTER):
                 say(f"{problem.title}. Trying again.")
                 wait = RETRY_AFTER[self._failures]

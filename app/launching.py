@@ -77,14 +77,10 @@ class Launcher:
         from kibitz.app.setup.stories import ZORKS
         from kibitz.games.adventure.library import list_stories
 
-        found = {
-            story.name: GameChoice(
-                story.name,
-                story.title,
-                "bundled" if story.origin == "bundled" else story.release,
-            )
-            for story in list_stories(self.settings.stories, self.settings.downloads)
-        }
+        found = {}
+        for story in list_stories(self.settings.stories, self.settings.downloads):
+            release = "bundled" if story.origin == "bundled" else story.release
+            found[story.name] = GameChoice(story.name, story.title, release)
         for name, zork in ZORKS.items():
             found.setdefault(name, GameChoice(name, zork.title, "MIT release", downloadable=True))
         bundled, *others = found.values()
@@ -103,13 +99,8 @@ class Launcher:
             return GameChoice(KIND, "StarCraft II", "practice arena; SC2PATH is wrong", maps=())
         if install is None:
             return GameChoice(KIND, "StarCraft II", "practice arena", maps=())
-        return GameChoice(
-            KIND,
-            "StarCraft II",
-            f"build {install.build}",
-            maps=tuple(install.maps()),
-            installed=True,
-        )
+        build, maps = f"build {install.build}", tuple(install.maps())
+        return GameChoice(KIND, "StarCraft II", build, maps=maps, installed=True)
 
     def saves(self) -> "list[Listed]":
         from kibitz.saves.listing import list_saves
@@ -134,7 +125,7 @@ class Launcher:
 
     def copy_run(self, save: Path, branch: str | None) -> tuple[str, Launch]:
         from kibitz.agents.runner.seating import spec_of
-        from kibitz.app.bench.copying import copy_save
+        from kibitz.app.bench.saved_run import copy_save
         from kibitz.saves.save import Save
 
         with Save.read(save) as opened:  # What is missing is found before a copy is made.

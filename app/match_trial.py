@@ -15,12 +15,11 @@ from kibitz.games.starcraft.names import BUILDINGS, UNITS, UPGRADES, counted
 from kibitz.games.starcraft.report import MINUTE
 from kibitz.games.starcraft.rules import ARENA, KIND
 
-_TOPIC = "StarCraft"
 _REPORT_IT = "This is a fault of Kibitz's with this version of the game. Please report it."
 
 
 def try_a_minute(asked: Mapping[str, Any], sc2path: Path | None) -> Iterator[Finding]:
-    topic = _TOPIC
+    topic = "StarCraft"
     try:
         spec = match_spec(KIND, {**asked, "level": 1}, sc2path, 1)
         arena = spec.source == ARENA
@@ -32,11 +31,8 @@ def try_a_minute(asked: Mapping[str, Any], sc2path: Path | None) -> Iterator[Fin
         topic, began = "Launch", time.monotonic()
         with closing(StarCraft(spec)) as game:
             version = game.info.scenery["version"] or "unknown"
-            yield Finding(
-                topic,
-                "ok",
-                f"{game.info.release}; version {version}, in {time.monotonic() - began:.1f} s",
-            )
+            took = f"in {time.monotonic() - began:.1f} s"
+            yield Finding(topic, "ok", f"{game.info.release}; version {version}, {took}")
             topic = "Match"
             yield _data(game, arena)
             workers, began = game.report.workers, time.monotonic()
@@ -45,22 +41,15 @@ def try_a_minute(asked: Mapping[str, Any], sc2path: Path | None) -> Iterator[Fin
             topic = "Replay"
             if not arena:
                 size = len(game.recording())
-                yield Finding(
-                    topic,
-                    "ok" if size else "warn",
-                    f"{size:,} bytes" if size else "the game gave none",
-                )
+                detail = f"{size:,} bytes" if size else "the game gave none"
+                yield Finding(topic, "ok" if size else "warn", detail)
             topic = "Rewind"
             game.restore(b"")
             if [each.text for each in _minute(game)] == [each.text for each in first]:
                 yield Finding(topic, "ok", "the same orders gave the same minute")
             else:
-                yield Finding(
-                    topic,
-                    "warn",
-                    "the same orders gave another minute",
-                    "Rewinds and resumed matches will diverge.",
-                )
+                fix = "Rewinds and resumed matches will diverge."
+                yield Finding(topic, "warn", "the same orders gave another minute", fix)
     except KibitzError as error:
         yield Finding(topic, "fail", error.title, error.message)
 

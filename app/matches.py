@@ -29,11 +29,8 @@ def installed(sc2path: Path | None) -> Install | None:
 
 def match_spec(game: str, asked: Mapping[str, Any], sc2path: Path | None, seed: int) -> GameSpec:
     """`asked` has some of `FLAGS`. All that can be checked with no game running is checked."""
-    arena, address, install = (
-        asked.get("arena") or game.lower() == ARENA,
-        asked.get("sc2_url"),
-        None,
-    )
+    arena = asked.get("arena") or game.lower() == ARENA
+    address, install, why = asked.get("sc2_url"), None, ""
     if arena and address is not None:
         raise BadInput("Which game", "--arena and --sc2-url exclude each other.")
     if address is not None:
@@ -41,11 +38,8 @@ def match_spec(game: str, asked: Mapping[str, Any], sc2path: Path | None, seed: 
     else:
         install = None if arena else installed(sc2path)
         source = str(install.folder) if install else ARENA
-    why = (
-        ""
-        if arena or source != ARENA
-        else " StarCraft II was not found: if you have it, set SC2PATH."
-    )
+    if source == ARENA and not arena:
+        why = " StarCraft II was not found: if you have it, set SC2PATH."
     try:
         rules = MatchRules.of(asked, source)
     except BadGame as problem:

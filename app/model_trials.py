@@ -55,9 +55,7 @@ class Trials:
     """They use the context that play will use, because a change of context reloads the model."""
 
     def __init__(self, line: Line, model: str, context: int) -> None:
-        self._line = line
-        self._model = model
-        self._context = context
+        self._line, self._model, self._context = line, model, context
 
     async def pace(self) -> Pace:
         # The first request after a load is slow for reasons that no turn shares.

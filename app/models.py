@@ -1,5 +1,6 @@
 """From "no model at all" to one that answers, asking before each download."""
 
+from dataclasses import replace
 from functools import cached_property
 from threading import Lock
 from typing import TYPE_CHECKING
@@ -7,6 +8,9 @@ from typing import TYPE_CHECKING
 from kibitz.agents.models.errors import NoSuchModel
 from kibitz.agents.options import NO_MODEL
 from kibitz.app.settings import Settings
+from kibitz.app.setup.errors import DownloadFailed, LibraryUnreachable, NoOllama
+from kibitz.app.setup.sources import FALLBACK_REPO, RECOMMENDED, Sources, imported_name
+from kibitz.app.terminal import in_words
 from kibitz.core import extras
 from kibitz.core.errors import KibitzError
 from kibitz.screens.offer import Agree, Declined, size_in_words
@@ -83,9 +87,7 @@ class Models:
 
     def ready_embedder(self, name: str, agree: Agree | None, *, has_server: bool = False) -> str:
         """Offers MiniLM if it is wanted. Returns why there will be no embedder, if so."""
-        from kibitz.app.setup.errors import DownloadFailed
         from kibitz.app.setup.minilm import is_in, offer_minilm
-        from kibitz.app.setup.sources import Sources
 
         if (
             name not in ("", MINILM)
@@ -119,8 +121,6 @@ class Models:
         return Cached(found, self._minilm.with_name("vectors.db"))
 
     def start(self, agree: Agree) -> "Ollama":
-        from kibitz.app.setup.ollama import NoOllama
-
         try:
             self.ollama.connect()
         except NoOllama:
@@ -151,8 +151,6 @@ class Models:
             return name
         if self.served:
             return self.served.ready(name, self._settings.recalled("model"))
-        from kibitz.app.setup.ollama import FALLBACK_REPO, RECOMMENDED, imported_name
-
         ollama = self.start(agree)
         name = name.removesuffix(":latest")
         if name and self._known_to_server(name):
@@ -182,13 +180,6 @@ class Models:
         return asyncio.run(ask())
 
     def pull(self, name: str, agree: Agree, installed: list[str]) -> str:
-        from kibitz.app.setup.ollama import (
-            FALLBACK_REPO,
-            RECOMMENDED,
-            LibraryUnreachable,
-            imported_name,
-        )
-
         try:
             offer = self.ollama.offer_pull(name)
         except LibraryUnreachable as problem:
@@ -208,17 +199,11 @@ class Models:
         return name
 
     def import_(self, repo: str, agree: Agree, because: str = "") -> str:
-        from dataclasses import replace
-
-        from kibitz.app.setup.ollama import imported_name
-
         offer = self.ollama.offer_import(repo)
         agree(replace(offer, warning=because + offer.warning))
         return imported_name(repo)
 
     def _default(self, installed: list[str]) -> str:
-        from kibitz.app.setup.ollama import RECOMMENDED
-
         liked = (self._settings.recalled("model"), RECOMMENDED, *installed)
         return self._settings.options.model or next((n for n in liked if n in installed), "")
 
@@ -229,21 +214,19 @@ class Models:
             assert self.served
             names, status = self.served.names(), f"The server at {self.served.where}"
         except KibitzError as problem:
-            names, status = [], f"{problem.title}. {problem.message}"
+            names, status = [], in_words(problem)
         liked = (self._settings.options.model, self._settings.recalled("model"), *names)
         chosen = next((name for name in liked if name in names), "")
         return Shelf((*(ModelChoice(n, "") for n in names), _CONTROL), chosen, status, pulls=False)
 
     def _ollama_shelf(self) -> Shelf:
-        from kibitz.app.setup.ollama import FALLBACK_REPO, RECOMMENDED, NoOllama, imported_name
-
         try:
             found = self.ollama.models()
             status = f"Ollama {self.ollama.version()}, {self.ollama.origin}"
         except NoOllama:
             found, status = [], "No Ollama yet: Kibitz will offer to install a private copy."
         except KibitzError as problem:
-            found, status = [], f"{problem.title}. {problem.message}"
+            found, status = [], in_words(problem)
         choices = {
             model.name: ModelChoice(
                 model.name,

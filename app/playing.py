@@ -5,6 +5,7 @@ import sys
 from argparse import Namespace
 from collections.abc import Callable, Mapping
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +15,6 @@ from kibitz.agents.runner.plan import Plan
 from kibitz.app import outsiders
 from kibitz.app.flags import flags_given
 from kibitz.app.launching import Launcher, Wishes
-from kibitz.app.matches import FLAGS
 from kibitz.app.terminal import agreeing
 from kibitz.core.errors import BadInput
 from kibitz.core.plaintext import one_line, straighten
@@ -32,26 +32,12 @@ def read_commands(path: Path) -> list[str]:
     return [line.removeprefix(">").strip() for line in lines if line]
 
 
-def match_flags(arguments: Namespace) -> dict[str, Any]:
-    return flags_given(arguments, FLAGS)
-
-
 def is_headless(arguments: Namespace) -> bool:
     return bool(arguments.headless or arguments.json)
 
 
 def wishes_of(arguments: Namespace) -> Wishes:
-    names = (
-        "agent",
-        "context",
-        "temperature",
-        "think",
-        "scout_steps",
-        "variables",
-        "recall",
-        "embedder",
-    )
-    changes = flags_given(arguments, names)
+    changes = flags_given(arguments, vars(Options()).keys() - {"model", "aids"})
     if arguments.aids is not None:
         changes["aids"] = parse_aids(arguments.aids)
     Options(**changes)
@@ -95,7 +81,7 @@ def play(
     prepare: Callable[[str, Agree], Launch],
     pick: bool,
     then: Callable[[Mapping[str, Any]], None] = lambda summary: None,
-) -> int:
+) -> None:
     """`prepare` takes a model's name. With `pick`, the screen asks the user for one.
 
     `then` gets the summary, even of a run that ends in an error.
@@ -105,9 +91,23 @@ def play(
         from kibitz.app.headless import Headless
 
         launch = prepare(arguments.model or "", agreeing(yes))
-        return Headless(launch, json=arguments.json, flags=launcher.server_flag()).run(then)
+        Headless(launch, json=arguments.json, flags=launcher.server_flag()).run(then)
+        return
     need_terminal()
     from kibitz.app.tui import Direct, run_app
 
     direct = Direct(prepare, arguments.model or "", pick)
-    return run_app(launcher, direct, yes=yes, then=then)
+    run_app(launcher, direct, yes=yes, then=then)
+
+
+def play_new(
+    arguments: Namespace,
+    launcher: Launcher,
+    game: str,
+    wishes: Wishes,
+    then: Callable[[Mapping[str, Any]], None] = lambda summary: None,
+) -> None:
+    settings = launcher.settings
+    wishes = replace(wishes, seed=arguments.seed, name=arguments.save)
+    pick = not (arguments.model or settings.options.model or settings.recalled("model"))
+    play(arguments, launcher, partial(launcher.new_game, game, wishes=wishes), pick, then)

@@ -5,6 +5,7 @@ import sys
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
+from kibitz.core.errors import KibitzError
 from kibitz.core.plaintext import one_line, plain
 from kibitz.screens import offer as offers
 from kibitz.screens.offer import Agree, Declined, Offer, size_in_words
@@ -12,6 +13,10 @@ from kibitz.screens.offer import Agree, Declined, Offer, size_in_words
 
 def say(text: str) -> None:
     print(plain(text), file=sys.stderr, flush=True)
+
+
+def in_words(problem: KibitzError) -> str:
+    return f"{problem.title}. {problem.message}"
 
 
 def print_json(value: Any) -> None:

@@ -2,6 +2,7 @@
 
 import gc
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import closing
 from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING, Any, ClassVar, TypeAlias
@@ -207,14 +208,15 @@ def run_app(
     *,
     yes: bool = False,
     then: Callable[[Mapping[str, Any]], None] = lambda summary: None,
-) -> int:
+) -> None:
+    """It closes `launcher`."""
     app = KibitzApp(launcher, direct, yes)
     # Drawing makes objects by the thousand, and a full collection holds up a key for 0.1 s.
     gc.set_threshold(50_000, 10, 10)
-    app.run()
+    with closing(launcher):
+        app.run()
     if app.failure is not None:
         raise app.failure
     if app.playing and app.playing.link.summary:
         say(summary_text(app.playing.link.summary, launcher.server_flag()))
         then(app.playing.link.summary)
-    return 0

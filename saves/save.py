@@ -5,7 +5,6 @@ from collections.abc import Mapping
 from difflib import get_close_matches
 from itertools import count
 from pathlib import Path
-from types import TracebackType
 from typing import Any, Self
 
 from filelock import FileLock, Timeout
@@ -100,9 +99,7 @@ class Save:
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(
-        self, kind: type[BaseException] | None, error: object, trace: TracebackType | None
-    ) -> None:
+    def __exit__(self, *_: object) -> None:
         self.close()
 
 
@@ -151,14 +148,17 @@ def _never_began(path: Path) -> bool:
 
 def _lock(path: Path) -> FileLock:
     path = path.resolve()
+    advice = f"Another Kibitz is playing {path.stem}. Close it there first."
+    return take_lock(path, SaveInUse("That save is in use", advice))
+
+
+def take_lock(path: Path, if_taken: KibitzError) -> FileLock:
+    """The lock is a hidden file beside `path`."""
     lock = FileLock(path.with_name(f".{path.name}.lock"), timeout=0, thread_local=False)
     try:
         lock.acquire()
     except Timeout:
-        raise SaveInUse(
-            "That save is in use",
-            f"Another Kibitz is playing {path.stem}. Close it there first.",
-        ) from None
+        raise if_taken from None
     except OSError as error:
         raise storage_error(path, error) from error
     return lock

@@ -8,8 +8,9 @@ from pathlib import Path
 import platformdirs
 import pytest
 
-from kibitz.app.setup.errors import DownloadFailed
-from kibitz.app.setup.ollama import NoOllama, Ollama, Sources, imported_name
+from kibitz.app.setup.errors import DownloadFailed, NoOllama
+from kibitz.app.setup.ollama import Ollama
+from kibitz.app.setup.sources import Sources, imported_name
 
 REPO = "HuggingFaceTB/SmolLM2-135M-Instruct"
 # Read at import, before any fixture points the user's folders somewhere temporary.

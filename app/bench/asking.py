@@ -36,11 +36,8 @@ def asked_by(arguments: Namespace, usual: Options) -> Asked:
     if arguments.no_variables:
         swap = {Options.agent: NO_VARIABLES}
         made = [replace(g, agents=tuple(swap.get(each, each) for each in g.agents)) for g in made]
-    return Asked(
-        tuple(made),
-        name if arguments.name is None else arguments.name,
-        jobs_of(arguments),
-    )
+    name = name if arguments.name is None else arguments.name
+    return Asked(tuple(made), name, jobs_of(arguments))
 
 
 def group_fields(given: dict[str, Any]) -> dict[str, Any]:

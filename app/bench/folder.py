@@ -11,13 +11,13 @@ from datetime import datetime
 from importlib import import_module
 from pathlib import Path
 
-from filelock import FileLock, Timeout
 from pydantic import TypeAdapter, ValidationError
 
 from kibitz.agents.runner.opening import digest
 from kibitz.core.errors import BadInput, KibitzError
 from kibitz.core.plaintext import suggestion
-from kibitz.saves.textfile import make_folder, storage_error, write_text
+from kibitz.saves.save import take_lock
+from kibitz.saves.textfile import make_folder, write_text
 from kibitz.screens.results.runs import Bench, Result, Run
 
 PLAN, INPUTS = "bench.json", "inputs"
@@ -62,16 +62,8 @@ def folder_for(benches: Path, name: str | None, runs: Sequence[Run], code: str) 
 @contextmanager
 def locked(folder: Path, what: str = "bench") -> Iterator[None]:
     make_folder(folder.parent)
-    lock = FileLock(folder.with_name(f".{folder.name}.lock"), timeout=0)
-    try:
-        lock.acquire()
-    except Timeout:
-        raise BadInput(
-            f"That {what} is running",
-            f"Another Kibitz is at work on {folder.name}. Wait for it, or stop it there.",
-        ) from None
-    except OSError as error:
-        raise storage_error(folder, error) from error
+    advice = f"Another Kibitz is at work on {folder.name}. Wait for it, or stop it there."
+    lock = take_lock(folder, BadInput(f"That {what} is running", advice))
     try:
         yield
     finally:

@@ -69,14 +69,9 @@ class Grid:
                 labels = self._labels[book], self._labels[group.memory]
                 options = Options(agent=Options.agent if agent in VARIANTS else agent, aids=aids)
                 check_agent(story.kind, options.agent)
+                aids = fitted(story.kind, options).aids
                 player = Player(
-                    agent,
-                    model,
-                    fitted(story.kind, options).aids,
-                    *labels,
-                    group.context,
-                    group.temperature,
-                    group.think,
+                    agent, model, aids, *labels, group.context, group.temperature, group.think
                 )
                 player = player.control if model == NO_MODEL else player
                 budget = self._budget(group, player, story)
@@ -123,15 +118,10 @@ class Grid:
 
 
 def _check_size(groups: Sequence[Group]) -> None:
-    count = sum(
-        math.prod(
-            map(
-                len,
-                (g.games, g.agents, {NO_MODEL, *g.models}, g.aids, g.playbooks, g.seeds, g.levels),
-            )
-        )
-        for g in groups
-    )
+    count = 0
+    for g in groups:
+        axes = g.games, g.agents, {NO_MODEL, *g.models}, g.aids, g.playbooks, g.seeds, g.levels
+        count += math.prod(map(len, axes))
     if count > MOST_RUNS:
         raise BadInput(
             "Too many runs", f"These settings make {count:,}, and the limit is {MOST_RUNS:,}."

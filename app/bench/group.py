@@ -18,13 +18,7 @@ from kibitz.screens.results.runs import VARIANTS
 
 MOST_RUNS = 10_000
 SHIPPED, EMPTY, GAMES_OWN = "shipped", "none", "game"
-_SINGULAR = {
-    "game": "games",
-    "agent": "agents",
-    "model": "models",
-    "playbook": "playbooks",
-    "level": "levels",
-}
+_SINGULAR = ("game", "agent", "model", "playbook", "level")
 _SEEDS = re.compile(r"(-?\d{1,10})(?:(?:-|–|\.\.)(-?\d{1,10}))?")
 
 
@@ -62,7 +56,7 @@ def read_settings(
     found: dict[str, Any] = {}
     for written, value in given.items():
         key = written.lower().replace("-", "_")
-        key = _SINGULAR.get(key, key)
+        key = f"{key}s" if key in _SINGULAR else key
         try:
             if key in found:
                 raise BadInput("", f"{key} is given twice.")

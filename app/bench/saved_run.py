@@ -1,14 +1,17 @@
-"""What a run's save says: how much of the budget is spent, and how the score went."""
+"""A run's save: how much of the budget is spent, how the score went, and a copy to debug."""
 
+import re
 import time
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import count
 from pathlib import Path
 
 from kibitz.agents.protocol import HUMAN
 from kibitz.core.errors import BadInput
 from kibitz.saves.listing import describe
-from kibitz.saves.save import Save, SaveInUse
+from kibitz.saves.save import SUFFIX, Save, SaveInUse, set_leftovers_aside
+from kibitz.saves.textfile import make_folder
 from kibitz.screens.results.runs import Curve, Run
 
 LOCK_SECONDS = 8.0
@@ -70,3 +73,20 @@ def curve_of(path: Path) -> Curve:
     with Save.read(path) as save:
         scores = [row[0] for row in save.store.run("SELECT score FROM turns ORDER BY id")]
     return tuple((at, now) for at, now in enumerate(scores) if not at or now != scores[at - 1])
+
+
+def copy_save(path: Path, saves: Path) -> Path:
+    """Among the user's own saves, so that debugging it leaves the bench as it was."""
+    with Save.read(path) as save:
+        spec = save.about("spec")
+        stem = re.sub(r"[^\w-]", "", f"{save.about('game')['key']}-bench-seed{spec['seed']}")
+        make_folder(saves)
+        names = (saves / f"{stem}-{number}{SUFFIX}" for number in count(1))
+        copy = next(name for name in names if not name.exists())
+        set_leftovers_aside(copy)
+        save.store.run("VACUUM INTO ?", [str(copy)])
+    with Save.write(copy) as save:
+        save.store.run("PRAGMA journal_mode = WAL")
+        # What the agent learned on the bench is not for the game's own memory.
+        save.store.set_meta("contributed", save.versions.newest(1)[0].id)
+    return copy

@@ -124,8 +124,10 @@ def run_once(folder: Path, models: Models, options: Options, seed: int) -> dict[
         match event:
             case events.Asking(number, "split" | "compose"):
                 planning.append(number)
-            case events.Failed() | events.Finished():
-                failures.extend([event.problem] if isinstance(event, events.Failed) else [])
+            case events.Failed(problem):
+                failures.append(problem)
+                runner.send(commands.Stop())
+            case events.Finished():
                 runner.send(commands.Stop())
 
     request = NewGame(village_spec(str(WORLD), seed), folder, None, options)

@@ -13,8 +13,8 @@ from kibitz.agents.options import NO_MODEL
 from kibitz.app.bench.folder import record
 from kibitz.app.bench.hosts import Host, Hosts
 from kibitz.app.bench.progress import Progress
-from kibitz.app.bench.sitting import Ended, Lost, Playing, Sitting, in_words
-from kibitz.app.terminal import say
+from kibitz.app.bench.sitting import Ended, Lost, Playing, Sitting
+from kibitz.app.terminal import in_words, say
 from kibitz.core.errors import KibitzError
 from kibitz.screens.results.runs import Bench, Result, Run
 
@@ -74,16 +74,12 @@ def in_order(runs: Sequence[Run]) -> list[Run]:
 
     Then seed by seed, so that a bench cut short has something for every game.
     """
-    return sorted(
-        runs,
-        key=lambda r: (
-            bool(r.budget.seconds),
-            not _asks(r),
-            r.player.model,
-            r.player.context,
-            r.seed,
-        ),
-    )
+
+    def rank(run: Run) -> tuple[object, ...]:
+        player = run.player
+        return bool(run.budget.seconds), not _asks(run), player.model, player.context, run.seed
+
+    return sorted(runs, key=rank)
 
 
 class Schedule:

@@ -12,14 +12,11 @@ from threading import Thread
 from typing import Any, Protocol
 
 from kibitz.app.bench.saved_run import curve_of
+from kibitz.app.terminal import in_words
 from kibitz.core.errors import Failure, KibitzError
 from kibitz.screens.results.runs import Bench, Curve, Result, Run
 
 STOP_SECONDS = 5
-
-
-def in_words(problem: KibitzError) -> str:
-    return f"{problem.title}. {problem.message}"
 
 
 class Lost(Failure):

@@ -21,11 +21,10 @@ from kibitz.agents.runner.plan import NewGame, OldGame, Plan
 from kibitz.agents.runner.runner import Runner
 from kibitz.app.bench.folder import INPUTS, code_digest
 from kibitz.app.bench.saved_run import Spent, start_clock, take_up
-from kibitz.app.bench.sitting import in_words
 from kibitz.app.headless import Headless
 from kibitz.app.models import Models
 from kibitz.app.settings import Settings
-from kibitz.app.terminal import print_json
+from kibitz.app.terminal import in_words, print_json
 from kibitz.core.errors import KibitzError
 from kibitz.games.protocol import GameSpec
 from kibitz.saves.textfile import write_text
@@ -42,13 +41,14 @@ def main() -> int:
     try:
         run = TypeAdapter(Run).validate_python(order["run"])
         models.name(run.options.model)
-        return play(Bench(folder), run, models)
+        play(Bench(folder), run, models)
     except KibitzError as problem:
         print_json({"error": in_words(problem)})
         return 1
+    return 0
 
 
-def play(bench: Bench, run: Run, models: Models) -> int:
+def play(bench: Bench, run: Run, models: Models) -> None:
     code, budget = code_digest(), run.budget
     earlier = take_up(bench.save(run), run, code)
     spent = earlier or Spent()
@@ -73,7 +73,7 @@ def play(bench: Bench, run: Run, models: Models) -> int:
         runner = Runner(request, plan, models.connect, hear, models.embedder)
         return runner
 
-    return Headless(launch, json=True).run()
+    Headless(launch, json=True).run()
 
 
 def _request(bench: Bench, run: Run, *, new: bool) -> NewGame | OldGame:
@@ -85,13 +85,8 @@ def _request(bench: Bench, run: Run, *, new: bool) -> NewGame | OldGame:
     if memories:
         shutil.rmtree(memories, ignore_errors=True)
         write_text(memories / story.key / "memory.md", (inputs / run.memory).read_text("utf-8"))
-    spec = GameSpec(
-        story.kind,
-        story.source,
-        run.seed,
-        "" if story.level else story.fingerprint,
-        dict(story.options),
-    )
+    fingerprint = "" if story.level else story.fingerprint
+    spec = GameSpec(story.kind, story.source, run.seed, fingerprint, dict(story.options))
     playbook = inputs / run.playbook if run.playbook else None
     return NewGame(spec, path.parent, memories, run.options, run.name, playbook)
 

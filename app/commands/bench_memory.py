@@ -13,9 +13,9 @@ from kibitz.app.settings import Settings
 from kibitz.app.terminal import agreeing, print_json, print_table, say
 
 
-def run(arguments: Namespace, settings: Settings) -> int:
+def run(arguments: Namespace, settings: Settings) -> None:
     with closing(Models(settings)) as models:
-        return (_recall if arguments.verb == "recall" else _village)(arguments, settings, models)
+        (_recall if arguments.verb == "recall" else _village)(arguments, settings, models)
 
 
 def _embedder(arguments: Namespace, settings: Settings, models: Models) -> str:
@@ -26,7 +26,7 @@ def _embedder(arguments: Namespace, settings: Settings, models: Models) -> str:
     return name
 
 
-def _recall(arguments: Namespace, settings: Settings, models: Models) -> int:
+def _recall(arguments: Namespace, settings: Settings, models: Models) -> None:
     from kibitz.app.locomo import measure, read_locomo
 
     conversations, name = read_locomo(Path(arguments.file)), _embedder(arguments, settings, models)
@@ -42,10 +42,9 @@ def _recall(arguments: Namespace, settings: Settings, models: Models) -> int:
         print_json(result)
     else:
         print_table(("FIGURE", "VALUE"), result.items())
-    return 0
 
 
-def _village(arguments: Namespace, settings: Settings, models: Models) -> int:
+def _village(arguments: Namespace, settings: Settings, models: Models) -> None:
     from kibitz.app.bench.scenarios import SCENARIOS, rates
 
     names = [NO_MODEL, models.ready(arguments.model or NO_MODEL, agreeing(arguments.yes))]
@@ -64,4 +63,3 @@ def _village(arguments: Namespace, settings: Settings, models: Models) -> int:
     if not arguments.json:
         print_table(("SCENARIO", "MODEL", "RUNS", "IN MIND", "PASSED", "BY THE MODEL"), rows)
     say(f"The saves are in {folder}")
-    return 0

@@ -15,7 +15,7 @@ from kibitz.app.train.gathering import chosen_saves, opened
 from kibitz.core.errors import BadInput
 
 
-def run(arguments: Namespace, settings: Settings) -> int:
+def run(arguments: Namespace, settings: Settings) -> None:
     given = (name.strip() for item in arguments.models or () for name in item.split(","))
     questions: list[picking.Question] = []
     for save, spec in opened(chosen_saves(arguments, settings), settings):
@@ -50,4 +50,3 @@ def run(arguments: Namespace, settings: Settings) -> int:
     if not arguments.json:
         rows = ((who, f"{right:.0f}", count, f"{right / count:.1%}") for who, right in hits.items())
         print_table(("PICKER", "RIGHT", "OF", "SHARE"), rows)
-    return 0

@@ -7,7 +7,7 @@ from kibitz.saves.listing import list_branches
 from kibitz.saves.save import Save, find_save
 
 
-def run(arguments: Namespace, settings: Settings) -> int:
+def run(arguments: Namespace, settings: Settings) -> None:
     path = find_save(settings.saves, arguments.save)
     with (Save.write if arguments.rename else Save.read)(path) as save:
         if arguments.rename:
@@ -21,4 +21,3 @@ def run(arguments: Namespace, settings: Settings) -> int:
         else:
             name = (each.lead + each.branch).ljust(width)
             print(plain(f"{'*' if each.current else ' '} {name}  {each.words}"))
-    return 0

@@ -7,7 +7,7 @@ from kibitz.saves.compare import compare
 from kibitz.saves.save import Save, find_save
 
 
-def run(arguments: Namespace, settings: Settings) -> int:
+def run(arguments: Namespace, settings: Settings) -> None:
     with Save.read(find_save(settings.saves, arguments.save)) as save:
         named = save.timeline.branches.named
         found = compare(save, named(arguments.left), named(arguments.right))
@@ -25,9 +25,8 @@ def run(arguments: Namespace, settings: Settings) -> int:
                 "differences": found.differences(),
             }
         )
-        return 0
+        return
     lines = [f"- {found.left.words}", f"+ {found.right.words}", "", found.parting()]
     for topic, changes in found.differences().items():
         lines += ["", f"{topic}:", *(f"  {line}" for line in changes)]
     print(plain("\n".join(lines)))
-    return 0

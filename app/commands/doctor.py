@@ -3,15 +3,16 @@ from collections.abc import Iterator
 from contextlib import closing
 
 from kibitz.app.doctor import Finding, examine
+from kibitz.app.flags import flags_given
+from kibitz.app.matches import FLAGS
 from kibitz.app.models import Models
-from kibitz.app.playing import match_flags
 from kibitz.app.settings import Settings
 from kibitz.app.terminal import print_json
 from kibitz.core.plaintext import plain
 
 
 def _findings(arguments: Namespace, settings: Settings, models: Models) -> Iterator[Finding]:
-    if (asked := match_flags(arguments)) or arguments.starcraft:
+    if (asked := flags_given(arguments, FLAGS)) or arguments.starcraft:
         from kibitz.app.match_trial import try_a_minute
 
         return try_a_minute(asked, settings.sc2path)

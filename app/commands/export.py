@@ -8,7 +8,7 @@ from kibitz.saves.export.formats import FORMATS, export, export_to
 from kibitz.saves.save import Save, find_save
 
 
-def run(arguments: Namespace, settings: Settings) -> int:
+def run(arguments: Namespace, settings: Settings) -> None:
     path = Path(arguments.output) if arguments.output not in (None, "-") else None
     ending = path.suffix[1:].lower() if path else ""
     form = arguments.format or (ending if ending in FORMATS else "md")
@@ -16,8 +16,7 @@ def run(arguments: Namespace, settings: Settings) -> int:
         branch = save.timeline.branches.named(arguments.branch)
         if path:
             export_to(path, save, branch, form, "" if arguments.force else "Pass --force")
-            return 0
+            return
         if isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(encoding="utf-8", newline="\n")
         sys.stdout.write(export(save, branch, form))
-    return 0

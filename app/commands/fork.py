@@ -7,7 +7,7 @@ from kibitz.saves.memory.notebook import Notebook
 from kibitz.saves.save import Save, find_save
 
 
-def run(arguments: Namespace, settings: Settings) -> int:
+def run(arguments: Namespace, settings: Settings) -> None:
     with Save.write(find_save(settings.saves, arguments.save)) as save:
         branches = save.timeline.branches
         current = branches.current()
@@ -29,4 +29,3 @@ def run(arguments: Namespace, settings: Settings) -> int:
         f"Branch {branch.name} starts after turn {branch.fork}, and {source.name} is kept. "
         f"Go on with: kibitz resume {arguments.save}"
     )
-    return 0

@@ -9,26 +9,18 @@ from kibitz.games.starcraft.maps import map_name
 from kibitz.screens.services import OUTSIDE
 
 
-def run(arguments: Namespace, settings: Settings) -> int:
+def run(arguments: Namespace, settings: Settings) -> None:
     if arguments.verb == "get":
         name = arguments.name.lower()
         agreeing(arguments.yes)(offer_story(name, settings.downloads))
         say(f"Saved in {settings.downloads}. Play it with: kibitz play {name}")
-        return 0
-    if arguments.verb == "maps":
+    elif arguments.verb == "maps":
         paths = maps_of(arguments.sc2_url, settings.sc2path)
         print_table(("NAME", "FILE"), ((map_name(path), path) for path in paths))
-        return 0
-    print_table(
-        ("NAME", "TITLE", "RELEASE"),
-        (
-            (
-                game.name,
-                game.title,
-                f"kibitz games get {game.name}" if game.downloadable else game.detail,
-            )
-            for game in Launcher(settings).games()
-            if game.name != OUTSIDE
-        ),
-    )
-    return 0
+    else:
+        games = [game for game in Launcher(settings).games() if game.name != OUTSIDE]
+        rows = (
+            (g.name, g.title, f"kibitz games get {g.name}" if g.downloadable else g.detail)
+            for g in games
+        )
+        print_table(("NAME", "TITLE", "RELEASE"), rows)

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from kibitz.app.designs import FLAGS, design_spec, levels_in
+from kibitz.app.flags import flags_given
 from kibitz.app.settings import Settings
 from kibitz.app.terminal import print_json, say
 from kibitz.core import extras
@@ -25,12 +26,12 @@ _MOST_STATES = 60_000_000
 """It bounds a solver's memory, at about 2 GB, however long it may take."""
 
 
-def run(arguments: Namespace, settings: Settings) -> int:
+def run(arguments: Namespace, settings: Settings) -> None:
     verbs = {"check": _check, "design": _design, "export": _export, "play": _play}
-    return verbs[arguments.verb](arguments, settings)
+    verbs[arguments.verb](arguments, settings)
 
 
-def _check(arguments: Namespace, settings: Settings) -> int:
+def _check(arguments: Namespace, settings: Settings) -> None:
     domain, effort = domain_named(arguments.domain), Effort(_MOST_STATES, arguments.seconds)
     levels = levels_in(arguments.file, domain, arguments.index)
     for number, level in enumerate(levels, arguments.index or 1):
@@ -56,7 +57,6 @@ def _check(arguments: Namespace, settings: Settings) -> int:
         )
         words = f"{VALIDITY[verdict.valid]}; {metrics}. {troubles_in_words(verdict.troubles)}"
         print(one_line(f"Level {number}{title}, {grid.width}x{grid.height}: {words}"), flush=True)
-    return 0
 
 
 def _form(arguments: Namespace, domain: Domain) -> str:
@@ -110,13 +110,12 @@ def _chosen(
     return domain, [Level(sheet.result.grid)]
 
 
-def _export(arguments: Namespace, settings: Settings) -> int:
+def _export(arguments: Namespace, settings: Settings) -> None:
     domain, levels = _chosen(arguments, settings, arguments.index)
     _write(arguments, levels, domain, _form(arguments, domain))
-    return 0
 
 
-def _play(arguments: Namespace, settings: Settings) -> int:
+def _play(arguments: Namespace, settings: Settings) -> None:
     from kibitz.app.launching import Launcher
     from kibitz.app.playing import need_terminal
     from kibitz.app.tui import Lone, run_app
@@ -125,29 +124,22 @@ def _play(arguments: Namespace, settings: Settings) -> int:
     domain, levels = _chosen(arguments, settings, 1 if arguments.index is None else arguments.index)
     screen = TrialScreen(domain, levels[0].grid, levels[0].title)
     need_terminal("`kibitz level check` works without one.")
-    with closing(Launcher(settings)) as launcher:
-        return run_app(launcher, Lone(screen))
+    run_app(Launcher(settings), Lone(screen))
 
 
-def _design(arguments: Namespace, settings: Settings) -> int:
+def _design(arguments: Namespace, settings: Settings) -> None:
     from kibitz.app.launching import Launcher
-    from kibitz.app.playing import play, wishes_of
+    from kibitz.app.playing import play_new, wishes_of
 
-    asked = {name: value for name in FLAGS if (value := getattr(arguments, name)) is not None}
+    asked = flags_given(arguments, FLAGS)
     asked.setdefault("steps", max(40, arguments.turns or 0))
     domain = domain_named(design_spec(asked, 0).source)
     form = _form(arguments, domain)
-    wishes = replace(wishes_of(arguments), seed=arguments.seed, name=arguments.save, design=asked)
+    wishes = replace(wishes_of(arguments), design=asked)
 
     def keep(summary: Mapping[str, Any]) -> None:
         if arguments.output is not None:
             _write(arguments, [Level(Grid.of(summary["rows"]))], domain, form)
 
     with closing(Launcher(settings)) as launcher:
-        return play(
-            arguments,
-            launcher,
-            lambda model, agree: launcher.new_game(KIND, model, agree, wishes),
-            pick=not (arguments.model or settings.options.model or settings.recalled("model")),
-            then=keep,
-        )
+        play_new(arguments, launcher, KIND, wishes, then=keep)

@@ -3,17 +3,17 @@ from contextlib import closing
 
 from kibitz.app.models import Models
 from kibitz.app.settings import Settings
-from kibitz.app.setup.ollama import FALLBACK_REPO, RECOMMENDED
+from kibitz.app.setup.sources import FALLBACK_REPO, RECOMMENDED
 from kibitz.app.terminal import agreeing, print_table, say
 from kibitz.screens.offer import size_in_words
 
 
-def run(arguments: Namespace, settings: Settings) -> int:
+def run(arguments: Namespace, settings: Settings) -> None:
     agree = agreeing(arguments.yes)
     with closing(Models(settings)) as models:
         if models.served and arguments.verb in (None, "list"):
             print_table(("NAME",), ((name,) for name in models.served.names()))
-            return 0
+            return
         installed = models.start(agree).models()
         if arguments.verb == "pull":
             name = models.pull(arguments.name or RECOMMENDED, agree, [m.name for m in installed])
@@ -22,9 +22,8 @@ def run(arguments: Namespace, settings: Settings) -> int:
         elif installed:
             rows = ((m.name, m.parameters, size_in_words(m.size)) for m in installed)
             print_table(("NAME", "PARAMETERS", "SIZE"), rows)
-            return 0
+            return
         else:
             say(f"No models yet. `kibitz models pull` gets {RECOMMENDED}.")
-            return 0
+            return
     say(f"Ready. Play with: kibitz play --model {name}" + " --server none" * bool(settings.server))
-    return 0

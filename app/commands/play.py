@@ -2,10 +2,11 @@ from argparse import Namespace
 from contextlib import closing
 from dataclasses import replace
 
+from kibitz.app.flags import flags_given
 from kibitz.app.launching import Launcher
-from kibitz.app.matches import is_match, match_spec
+from kibitz.app.matches import FLAGS, is_match, match_spec
 from kibitz.app.outsiders import outside_spec
-from kibitz.app.playing import is_headless, match_flags, play, wishes_of
+from kibitz.app.playing import is_headless, play_new, wishes_of
 from kibitz.app.settings import Settings
 from kibitz.app.villages import NAME, is_village, village_spec
 from kibitz.core.errors import BadInput
@@ -13,9 +14,9 @@ from kibitz.games.adventure.library import DOWNLOADABLE
 from kibitz.games.plugins import has_game
 
 
-def run(arguments: Namespace, settings: Settings) -> int:
-    match = match_flags(arguments)
-    wishes = replace(wishes_of(arguments), seed=arguments.seed, name=arguments.save, match=match)
+def run(arguments: Namespace, settings: Settings) -> None:
+    match = flags_given(arguments, FLAGS)
+    wishes = replace(wishes_of(arguments), match=match)
     game = arguments.game or ("starcraft" if match.keys() & {"arena", "sc2_url"} else "")
     if arguments.world is not None:
         game, wishes = game or NAME, replace(wishes, world=arguments.world)
@@ -38,9 +39,4 @@ def run(arguments: Namespace, settings: Settings) -> int:
             village_spec(wishes.world or game, 0)
         elif game and not has_game(game) and not (game in DOWNLOADABLE and can_agree):
             launcher.story(game)
-        return play(
-            arguments,
-            launcher,
-            lambda model, agree: launcher.new_game(game, model, agree, wishes),
-            pick=not (arguments.model or settings.options.model or settings.recalled("model")),
-        )
+        play_new(arguments, launcher, game, wishes)

@@ -8,7 +8,7 @@ from kibitz.core.errors import BadInput
 from kibitz.core.plaintext import one_line, suggestion
 
 
-def run(arguments: Namespace, settings: Settings) -> int:
+def run(arguments: Namespace, settings: Settings) -> None:
     if arguments.verb == "show":
         shipped, name = shipped_playbooks(), arguments.name.lower()
         if name not in shipped:
@@ -16,14 +16,12 @@ def run(arguments: Namespace, settings: Settings) -> int:
                 "No such playbook", f"None is shipped as {name!r}. {suggestion(name, shipped)}"
             )
         print(read_playbook(shipped[name]), end="")
-        return 0
+        return
     playbook = parse_playbook(read_playbook(find_playbook(arguments.file)), arguments.file)
     nodes = len(list(tree.nodes(playbook, *playbook.states)))
+    tree_size = f" Tree nodes: {nodes}." if nodes else ""
     print(
         f"{one_line(playbook.name)} is sound. States: {', '.join(playbook.states)}. "
         f"Transitions: {len(playbook.transitions)}. Rules: {len(playbook.rules)}. "
-        f"Variables: {', '.join(playbook.variables) or 'none'}."
-        + f" Tree nodes: {nodes}."
-        * bool(nodes)
+        f"Variables: {', '.join(playbook.variables) or 'none'}.{tree_size}"
     )
-    return 0

@@ -1,5 +1,4 @@
 from argparse import Namespace
-from contextlib import closing
 
 from kibitz.app.launching import Launcher
 from kibitz.app.playing import need_terminal
@@ -7,7 +6,7 @@ from kibitz.app.settings import Settings
 from kibitz.saves.save import Save, find_save
 
 
-def run(arguments: Namespace, settings: Settings) -> int:
+def run(arguments: Namespace, settings: Settings) -> None:
     path = find_save(settings.saves, arguments.save)
     with Save.read(path) as save:
         save.timeline.turn(save.timeline.branches.named(arguments.branch), arguments.at or 0)
@@ -15,5 +14,4 @@ def run(arguments: Namespace, settings: Settings) -> int:
     from kibitz.app.tui import run_app
     from kibitz.screens.replay import Showing
 
-    with closing(Launcher(settings)) as launcher:
-        return run_app(launcher, Showing(path, arguments.branch, arguments.at, arguments.speed))
+    run_app(Launcher(settings), Showing(path, arguments.branch, arguments.at, arguments.speed))

@@ -1,5 +1,4 @@
 from argparse import Namespace
-from contextlib import closing
 from pathlib import Path
 
 from kibitz.app.bench.folder import find_bench, list_benches, read_bench
@@ -11,16 +10,15 @@ from kibitz.app.terminal import print_json, print_table, say
 from kibitz.core.errors import BadInput
 
 
-def run(arguments: Namespace, settings: Settings) -> int:
+def run(arguments: Namespace, settings: Settings) -> None:
     outputs = Outputs.of(arguments)
     name = arguments.bench
     bench = None if name is None else read_bench(find_bench(settings.benches, name))
     if has_terminal() and not (arguments.headless or arguments.json or arguments.csv):
         from kibitz.app.tui import Results, run_app
 
-        with closing(Launcher(settings)) as launcher:
-            return run_app(launcher, Results(bench))
-    if bench:
+        run_app(Launcher(settings), Results(bench))
+    elif bench:
         outputs.check(bench.folder)
         outputs.write(bench)
         for each in bench.runs:
@@ -30,7 +28,6 @@ def run(arguments: Namespace, settings: Settings) -> int:
         raise BadInput("Which bench", "Name it first, as in `kibitz results BENCH --csv FILE`.")
     else:
         _list(settings.benches, json=outputs.lines)
-    return 0
 
 
 def _list(folder: Path, *, json: bool) -> None:

@@ -5,17 +5,16 @@ from dataclasses import replace
 from kibitz.app.launching import Launcher
 from kibitz.app.playing import play, wishes_of
 from kibitz.app.settings import Settings
+from kibitz.screens.offer import Agree
+from kibitz.screens.services import Launch
 
 
-def run(arguments: Namespace, settings: Settings) -> int:
+def run(arguments: Namespace, settings: Settings) -> None:
     with closing(Launcher(settings)) as launcher:
         source = launcher.other_source(arguments.story, arguments.sc2_url)
         wishes = replace(wishes_of(arguments), branch=arguments.branch, source=source)
-        return play(
-            arguments,
-            launcher,
-            lambda model, agree: launcher.old_game(
-                arguments.save, model, agree, wishes, switch=bool(model)
-            ),
-            pick=False,
-        )
+
+        def prepare(model: str, agree: Agree) -> Launch:
+            return launcher.old_game(arguments.save, model, agree, wishes, switch=bool(model))
+
+        play(arguments, launcher, prepare, pick=False)

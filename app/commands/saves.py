@@ -5,12 +5,12 @@ from kibitz.app.terminal import print_json, print_table, say
 from kibitz.saves.listing import list_saves
 
 
-def run(arguments: Namespace, settings: Settings) -> int:
+def run(arguments: Namespace, settings: Settings) -> None:
     saves = list_saves(settings.saves)
     if arguments.json:
         for save in saves:
             print_json(vars(save))
-        return 0
+        return
     rows = [
         (save.save, save.game, save.turns, save.score_in_words, save.model, save.played[:16])
         for save in saves
@@ -23,4 +23,3 @@ def run(arguments: Namespace, settings: Settings) -> int:
             say(save.error)
     if not saves:
         say(f"No saves yet in {settings.saves}. Start one with `kibitz play`.")
-    return 0

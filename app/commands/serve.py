@@ -8,7 +8,7 @@ from kibitz.core.errors import BadInput
 _ON_A_SCREEN = ("home", "play", "resume", "replay", "results", "level")
 
 
-def run(arguments: Namespace, settings: Settings) -> int:
+def run(arguments: Namespace, settings: Settings) -> None:
     words = arguments.command[arguments.command[:1] == ["--"] :]
     inner = parser().parse_args(words)
     if inner.module not in _ON_A_SCREEN or {"--json", "--headless"} & {*words}:
@@ -19,4 +19,3 @@ def run(arguments: Namespace, settings: Settings) -> int:
     from kibitz.app.serving import serve
 
     serve(words, arguments.port)
-    return 0

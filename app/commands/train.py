@@ -8,7 +8,7 @@ from kibitz.agents.teaching.examples import Dataset
 from kibitz.app.bench.folder import locked
 from kibitz.app.models import Models
 from kibitz.app.settings import Settings
-from kibitz.app.setup.importing import FALLBACK_REPO
+from kibitz.app.setup.sources import FALLBACK_REPO
 from kibitz.app.setup.steps import reporting
 from kibitz.app.terminal import agreeing, print_json, say, show_job
 from kibitz.app.train.bases import base_name, ready_base
@@ -19,14 +19,13 @@ from kibitz.core import extras
 from kibitz.core.errors import BadInput
 
 
-def run(arguments: Namespace, settings: Settings) -> int:
+def run(arguments: Namespace, settings: Settings) -> None:
     taught = arguments.saves or arguments.bench or arguments.voice or arguments.lines
     if arguments.blend and (taught or arguments.export or arguments.base):
         raise BadInput("A blend learns nothing", "--blend takes only --name.")
     summary = _export(arguments, settings) if arguments.export else _make(arguments, settings)
     if arguments.json:
         print_json({"summary": summary})
-    return 0
 
 
 def _gathered(arguments: Namespace, settings: Settings) -> tuple[Dataset, dict[str, Any]]:

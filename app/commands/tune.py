@@ -27,7 +27,7 @@ _OF_A_GROUP = (
 )
 
 
-def run(arguments: Namespace, settings: Settings) -> int:
+def run(arguments: Namespace, settings: Settings) -> None:
     path = find_playbook(arguments.playbook)
     text = read_playbook(path)
     kind = parse_playbook(text, str(path)).game
@@ -57,7 +57,6 @@ def run(arguments: Namespace, settings: Settings) -> int:
         say("No practice run is lost. Try more --seeds, or a higher --level.")
     say(f"Kept {kept} of {len(tuning.rounds)} edits." + f" The playbook is {output}" * bool(kept))
     say(f"See the runs with: kibitz results {shlex.quote(place.name)}")
-    return 0
 
 
 def _group(arguments: Namespace, settings: Settings, kind: str, path: Path) -> Group:

@@ -4,7 +4,7 @@ import hashlib
 import os
 import shutil
 import uuid
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -52,8 +52,19 @@ def internet(url: str) -> Iterator["httpx.Client"]:
         ) from error
 
 
-def download(file: RemoteFile, folder: Path, before: int = 0, total: int | None = None) -> Steps:
-    """Saves `file` in `folder`. Its steps count on from `before`, towards `total`."""
+def download(files: Sequence[RemoteFile], folder: Path, done: int = 0, later: int = 0) -> Steps:
+    """Saves `files` in `folder`. Progress also counts the bytes that are `done` or come `later`."""
+    total = done + size_of(files) + later
+    for file in files:
+        yield from _save(file, folder, done, total)
+        done += file.size
+
+
+def size_of(files: Sequence[RemoteFile]) -> int:
+    return sum(file.size for file in files)
+
+
+def _save(file: RemoteFile, folder: Path, before: int, total: int) -> Steps:
     partial = folder / f".{file.name}.{uuid.uuid4().hex}.part"
     with writing_to(folder):
         folder.mkdir(parents=True, exist_ok=True)
@@ -61,7 +72,7 @@ def download(file: RemoteFile, folder: Path, before: int = 0, total: int | None 
             raise disk_full(folder)
         try:
             with partial.open("wb") as out:
-                yield from _copy(file, out, before, total or file.size)
+                yield from _copy(file, out, before, total)
                 out.flush()
                 os.fsync(out.fileno())
             partial.replace(folder / file.name)

@@ -9,9 +9,10 @@ from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
 from kibitz.agents.models.keys import hidden
-from kibitz.app.setup.download import RemoteFile, download
+from kibitz.app.setup.download import RemoteFile, download, size_of
 from kibitz.app.setup.errors import disk_full, says_disk_full
 from kibitz.app.setup.hub import is_weights, model_files
+from kibitz.app.setup.sources import RECOMMENDED, imported_name
 from kibitz.app.setup.steps import Steps, alone, reporting
 from kibitz.app.setup.store import JOB_SECONDS, store_at
 from kibitz.core.errors import BadInput, KibitzError
@@ -19,9 +20,6 @@ from kibitz.screens.offer import Offer
 
 if TYPE_CHECKING:
     import ollama
-
-RECOMMENDED = "qwen3.5:4b"
-FALLBACK_REPO = "HuggingFaceTB/SmolLM2-360M-Instruct"
 
 # About two billion parameters, at 16 bits each.
 _WEAK_BELOW_BYTES = 4_000_000_000
@@ -35,13 +33,9 @@ Reach = Callable[[], tuple[str, Path | None]]
 """Gives the server's URL, and the folder of its models if Kibitz started it."""
 
 
-def imported_name(repo: str) -> str:
-    return repo.rpartition("/")[2].lower()
-
-
 def offer_import(repo: str, hub: str, folder: Path, reach: Reach) -> Offer:
     files = model_files(repo, hub)
-    size = sum(file.size for file in files)
+    size = size_of(files)
     name = imported_name(repo)
     weak = (
         f"{name} is a weak player: a model this small chooses little better than chance. "
@@ -59,22 +53,18 @@ def offer_import(repo: str, hub: str, folder: Path, reach: Reach) -> Offer:
 def _import(repo: str, files: list[RemoteFile], folder: Path, reach: Reach) -> Steps:
     url, store = reach()
     weights = folder / "weights"
-    total, done = sum(file.size for file in files), 0
+    small, large = [f for f in files if not is_weights(f)], [f for f in files if is_weights(f)]
     shutil.rmtree(weights, ignore_errors=True)
     try:
         # The small files come first, so that a model which cannot chat costs no large download.
-        for file in (file for file in files if not is_weights(file)):
-            yield from download(file, weights, done, total)
-            done += file.size
+        yield from download(small, weights, later=size_of(large))
         chat_format = chat_format_of(repo, weights)
-        for file in filter(is_weights, files):
-            yield from download(file, weights, done, total)
-            done += file.size
+        yield from download(large, weights, done=size_of(small))
         yield from create_model(imported_name(repo), weights, chat_format, url)
     finally:
         shutil.rmtree(weights, ignore_errors=True)
         if store:
-            drop_uploads(store, (file.checksum for file in files if is_weights(file)))
+            drop_uploads(store, (file.checksum for file in large))
 
 
 def chat_format_of(repo: str, weights: Path) -> dict[str, Any]:

@@ -3,8 +3,8 @@
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from kibitz.app.setup.download import RemoteFile, download
-from kibitz.app.setup.steps import Steps, reporting
+from kibitz.app.setup.download import RemoteFile, download, size_of
+from kibitz.app.setup.steps import reporting
 from kibitz.screens.offer import Offer
 
 REPO = "Xenova/all-MiniLM-L6-v2"
@@ -27,11 +27,6 @@ def offer_minilm(folder: Path, hub: str) -> Offer:
         RemoteFile(Path(name).name, f"{hub}/{REPO}/resolve/main/{name}", *about)
         for name, about in _FILES.items()
     ]
-    total = sum(file.size for file in files)
-
-    def fetch() -> Steps:
-        for at, file in enumerate(files):
-            yield from download(file, folder, sum(each.size for each in files[:at]), total)
-
     what = "all-MiniLM-L6-v2, which finds memories by their meaning"
-    return Offer(what, f"{urlsplit(hub).hostname}/{REPO}", total, reporting(fetch))
+    source = f"{urlsplit(hub).hostname}/{REPO}"
+    return Offer(what, source, size_of(files), reporting(lambda: download(files, folder)))

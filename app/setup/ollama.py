@@ -10,25 +10,13 @@ from pathlib import Path
 from kibitz.agents.models.errors import ModelUnavailable
 from kibitz.agents.models.host import parse_host, without_password
 from kibitz.app.setup import importing, pull
-from kibitz.app.setup.errors import LibraryUnreachable, NoOllama
-from kibitz.app.setup.importing import FALLBACK_REPO, RECOMMENDED, imported_name
+from kibitz.app.setup.errors import NoOllama
 from kibitz.app.setup.installer import offer_rattler
 from kibitz.app.setup.private_copy import PrivateCopy
 from kibitz.app.setup.server import Server, answers, version_at
-from kibitz.app.setup.sources import Sources
+from kibitz.app.setup.sources import FALLBACK_REPO, Sources
 from kibitz.app.setup.store import InstalledModel, chat_models
 from kibitz.screens.offer import Offer
-
-__all__ = [
-    "FALLBACK_REPO",
-    "RECOMMENDED",
-    "InstalledModel",
-    "LibraryUnreachable",
-    "NoOllama",
-    "Ollama",
-    "Sources",
-    "imported_name",
-]
 
 
 class Ollama:

@@ -57,5 +57,5 @@ def offer_story(name: str, downloads: Path, *, site: str = SITE) -> Offer:
         f"{story.title} (release {story.release}, MIT licence)",
         f"{urlsplit(site).hostname}/historicalsource/{name}",
         story.size,
-        reporting(lambda: download(file, downloads)),
+        reporting(lambda: download([file], downloads)),
     )

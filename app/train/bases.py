@@ -3,7 +3,7 @@
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from kibitz.app.setup.download import download
+from kibitz.app.setup.download import download, size_of
 from kibitz.app.setup.hub import model_files
 from kibitz.app.setup.importing import chat_format_of
 from kibitz.app.setup.sources import Sources
@@ -35,14 +35,11 @@ def ready_base(base: str, bases: Path, agree: Agree) -> Path:
 def _offer(repo: str, folder: Path) -> Offer:
     hub = Sources().hub
     files = model_files(repo, hub)
-    total = sum(file.size for file in files)
+    total = size_of(files)
 
     def fetch() -> Steps:
-        done = 0
-        for file in files:
-            if not (folder / file.name).exists():
-                yield from download(file, folder, done, total)
-            done += file.size
+        missing = [file for file in files if not (folder / file.name).exists()]
+        yield from download(missing, folder, done=total - size_of(missing))
         (folder / _WHOLE).touch()
 
     job = reporting(lambda: alone(folder.parent / "download.lock", fetch()))

@@ -52,27 +52,20 @@ class Versions:
         return Memory() if version.parent is None else self.get(version.parent).memory
 
     def stamped(self, stamp: str) -> Version | None:
-        rows = self._store.run("SELECT * FROM memory_versions WHERE id = ?", [stamp.split(".")[0]])
-        return next((found for found in map(self._version, rows) if found.stamp == stamp), None)
+        found = self._query("SELECT * FROM memory_versions WHERE id = ?", stamp.split(".")[0])
+        return next((each for each in found if each.stamp == stamp), None)
 
     def newest(self, count: int, below: int | None = None) -> list[Version]:
-        rows = self._store.run(
-            "SELECT * FROM memory_versions WHERE id < ? ORDER BY id DESC LIMIT ?",
-            [below or 2**62, count],
-        )
-        return [self._version(row) for row in rows]
+        sql = "SELECT * FROM memory_versions WHERE id < ? ORDER BY id DESC LIMIT ?"
+        return self._query(sql, below or 2**62, count)
 
     def since(self, version_id: int, author: str) -> list[Version]:
-        rows = self._store.run(
-            "SELECT * FROM memory_versions WHERE id > ? AND author = ? ORDER BY id",
-            [version_id, author],
-        )
-        return [self._version(row) for row in rows]
+        sql = "SELECT * FROM memory_versions WHERE id > ? AND author = ? ORDER BY id"
+        return self._query(sql, version_id, author)
 
     def edits_between(self, earlier: int, later: int) -> list[Version]:
         """A person's versions on the way from one version to a later one, oldest first."""
-        rows = self._store.run(
-            """
+        sql = """
             WITH RECURSIVE line(id) AS (
                 SELECT ? UNION ALL
                 SELECT parent FROM memory_versions JOIN line USING (id)
@@ -80,19 +73,19 @@ class Versions:
             )
             SELECT memory_versions.* FROM line JOIN memory_versions USING (id)
             WHERE author = ? AND id > ? ORDER BY id
-            """,
-            [later, earlier, USER, earlier],
-        )
-        return [self._version(row) for row in rows]
+            """
+        return self._query(sql, later, earlier, USER, earlier)
 
     def lasting_changes_since(self, version_id: int) -> list[Version]:
-        rows = self._store.run(
+        return self._query(
             "SELECT new.* FROM memory_versions new JOIN memory_versions old ON old.id = new.parent"
             " WHERE new.id > ? AND (new.pinned != old.pinned OR new.guide != old.guide)"
             " ORDER BY new.id",
-            [version_id],
+            version_id,
         )
-        return [self._version(row) for row in rows]
+
+    def _query(self, sql: str, *values: object) -> list[Version]:
+        return [self._version(row) for row in self._store.run(sql, values)]
 
     def _version(self, row: sqlite3.Row) -> Version:
         memory = Memory(**{part: self._store.text(row[part]) for part in PARTS})

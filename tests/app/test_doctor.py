@@ -7,7 +7,8 @@ import pytest
 from kibitz.app.doctor import Finding, examine
 from kibitz.app.models import Models
 from kibitz.app.settings import Settings
-from kibitz.app.setup.ollama import Ollama, Sources
+from kibitz.app.setup.ollama import Ollama
+from kibitz.app.setup.sources import Sources
 from tests.fake_ollama import QWEN, QWEN_ON_MLX, Die, FakeModel, FakeOllama, Say
 from tests.loopback import dead_url
 

@@ -5,7 +5,8 @@ import pytest
 from kibitz.agents.models.errors import NoSuchModel
 from kibitz.app.models import Models
 from kibitz.app.settings import load_settings
-from kibitz.app.setup.ollama import LibraryUnreachable, NoOllama, Ollama
+from kibitz.app.setup.errors import LibraryUnreachable, NoOllama
+from kibitz.app.setup.ollama import Ollama
 from kibitz.screens.offer import Offer
 
 

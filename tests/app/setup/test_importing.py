@@ -7,7 +7,8 @@ import pytest
 
 from kibitz.app.setup.errors import DownloadFailed
 from kibitz.app.setup.importing import offer_import
-from kibitz.app.setup.ollama import FALLBACK_REPO, Ollama, Sources, imported_name
+from kibitz.app.setup.ollama import Ollama
+from kibitz.app.setup.sources import FALLBACK_REPO, Sources, imported_name
 from kibitz.core.errors import BadInput, KibitzError, StorageError
 from tests.fake_ollama import FakeOllama
 from tests.loopback import FakeSite

@@ -12,8 +12,11 @@ import pytest
 
 from kibitz.agents.models.errors import ModelError, ModelUnavailable
 from kibitz.app.setup import server
-from kibitz.app.setup.ollama import InstalledModel, NoOllama, Ollama, Sources
+from kibitz.app.setup.errors import NoOllama
+from kibitz.app.setup.ollama import Ollama
 from kibitz.app.setup.server import answers
+from kibitz.app.setup.sources import Sources
+from kibitz.app.setup.store import InstalledModel
 from kibitz.core.errors import BadInput, KibitzError
 from tests.fake_ollama import FakeModel, FakeOllama
 from tests.fake_ollama_program import put_program, started

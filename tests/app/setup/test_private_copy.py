@@ -10,9 +10,10 @@ from pathlib import Path
 import pytest
 from rattler import Subdir
 
-from kibitz.app.setup.errors import DownloadFailed
-from kibitz.app.setup.ollama import NoOllama, Ollama, Sources
+from kibitz.app.setup.errors import DownloadFailed, NoOllama
+from kibitz.app.setup.ollama import Ollama
 from kibitz.app.setup.private_copy import builds_for
+from kibitz.app.setup.sources import Sources
 from kibitz.core.errors import KibitzError
 from tests.fake_ollama_program import SCRIPT, started
 from tests.loopback import FakeSite

@@ -5,8 +5,9 @@ from pathlib import Path
 import pytest
 
 from kibitz.agents.models.errors import ModelUnavailable
-from kibitz.app.setup.errors import DownloadFailed
-from kibitz.app.setup.ollama import LibraryUnreachable, Ollama, Sources
+from kibitz.app.setup.errors import DownloadFailed, LibraryUnreachable
+from kibitz.app.setup.ollama import Ollama
+from kibitz.app.setup.sources import Sources
 from kibitz.core.errors import BadInput, StorageError
 from tests.fake_ollama import FakeOllama
 from tests.loopback import FakeSite, wait_until

@@ -24,9 +24,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         command = import_module(f"kibitz.app.commands.{arguments.module}")
         settings = load_settings(server=getattr(arguments, "server", ""))
         if getattr(arguments, "sc2_url", None):
-            from kibitz.app.matches import vouch_for_client
+            from kibitz.app.matches import trust_client
 
-            vouch_for_client(settings.home, arguments.sc2_url, getattr(arguments, "map", None))
+            trust_client(settings.home, arguments.sc2_url, getattr(arguments, "map", None))
         status: int = command.run(arguments, settings) or 0
         sys.stdout.flush()
     except KeyboardInterrupt:

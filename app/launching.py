@@ -13,11 +13,11 @@ from kibitz.agents.kinds import find_playbook
 from kibitz.agents.options import NO_MODEL, Options
 from kibitz.agents.runner.events import Event
 from kibitz.agents.runner.plan import NewGame, OldGame, Plan
-from kibitz.app import matches, outsiders, villages
+from kibitz.app import matches, programs, villages
 from kibitz.app.models import Models
 from kibitz.app.settings import NO_SERVER, Settings
 from kibitz.app.terminal import say
-from kibitz.app.vouching import vouch, vouched_source
+from kibitz.app.trust import trust, trusted_source
 from kibitz.core import extras
 from kibitz.core.errors import BadInput
 from kibitz.games import plugins
@@ -52,7 +52,7 @@ class Wishes:
     design: Mapping[str, Any] = field(default_factory=dict)
     """Some of `designs.FLAGS`."""
     outside: Mapping[str, Any] = field(default_factory=dict)
-    """Some of `outsiders.FLAGS`."""
+    """Some of `programs.FLAGS`."""
     world: str = ""
     may_ask: bool = True
     """Whether a download that the game can do without may be offered."""
@@ -193,7 +193,7 @@ class Launcher:
         if spec.kind == terms.WINDOW:
             extras.need("window", "Playing a window")
         if spec.kind in terms.KINDS or (spec.kind == KIND and is_address(spec.source)):
-            return vouched_source(self.settings.home, spec)
+            return trusted_source(self.settings.home, spec)
         if spec.kind == KIND and spec.source != ARENA:
             return matches.install_for(spec, self.settings.sc2path)
         if spec.kind != "adventure":
@@ -209,8 +209,8 @@ class Launcher:
         wishes = wishes or Wishes()
         seed = random.randrange(1, 10**6) if wishes.seed is None else wishes.seed
         if wishes.outside:
-            spec = outsiders.outside_spec(wishes.outside, seed)
-            vouch(self.settings.home, spec)
+            spec = programs.outside_spec(wishes.outside, seed)
+            trust(self.settings.home, spec)
         elif matches.is_match(game):
             spec = matches.match_spec(game, wishes.match, self.settings.sc2path, seed)
         elif game == WORKSHOP and wishes.design:
@@ -259,7 +259,7 @@ class Launcher:
         parse_playbook(read_playbook(path), str(path), KIND)
 
     def check_outside(self, asked: Mapping[str, Any]) -> None:
-        outsiders.outside_spec(asked, 0)
+        programs.outside_spec(asked, 0)
 
     def new_outside(self, asked: Mapping[str, Any], model: str, agree: Agree) -> Launch:
         return self.new_game("", model, agree, Wishes(outside=asked))
@@ -292,7 +292,7 @@ class Launcher:
             stored = describe(opened, wishes.branch).model
             spec = spec_of(opened)
             if wishes.outside:
-                spec = outsiders.named_again(self.settings.home, spec, wishes.outside)
+                spec = programs.named_again(self.settings.home, spec, wishes.outside)
             source = self.source_today(spec, wishes.source)
         self.models.name(wishes.changes.get("embedder", ""))
         if switch or not stored:

@@ -5,7 +5,7 @@ from dataclasses import asdict, replace
 from pathlib import Path, PureWindowsPath
 from typing import Any
 
-from kibitz.app.vouching import is_vouched, vouch
+from kibitz.app.trust import is_trusted, trust
 from kibitz.core.errors import BadInput
 from kibitz.games.errors import BadGame
 from kibitz.games.protocol import GameSpec
@@ -55,16 +55,16 @@ def match_spec(game: str, asked: Mapping[str, Any], sc2path: Path | None, seed: 
     return GameSpec(KIND, source, seed, options=asdict(rules))
 
 
-def vouch_for_client(home: Path, address: str, map_path: str | None) -> None:
+def trust_client(home: Path, address: str, map_path: str | None) -> None:
     for named in filter(None, (address_of(address), map_path)):
-        vouch(home, GameSpec(KIND, named, 0))
+        trust(home, GameSpec(KIND, named, 0))
 
 
 def check_stored_map(home: Path, spec: GameSpec) -> None:
     """A map has scripts. One outside the Maps folder is loaded only if the user named it."""
     played = MatchRules.of(spec.options, spec.source).map
     path = PureWindowsPath(played)
-    if (path.anchor or ".." in path.parts) and not is_vouched(home, GameSpec(KIND, played, 0)):
+    if (path.anchor or ".." in path.parts) and not is_trusted(home, GameSpec(KIND, played, 0)):
         raise BadInput(
             "That save is from elsewhere",
             f"It would load the map {played!r}. If you trust that, play a match on it with "

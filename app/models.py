@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from kibitz.agents.models.chat import Embedder
     from kibitz.agents.models.client import OllamaChat
     from kibitz.agents.models.openai_chat import OpenAIChat
-    from kibitz.app.served import Served
+    from kibitz.app.model_server import ModelServer
     from kibitz.app.setup.ollama import Ollama
 
 MINILM = "minilm"
@@ -52,13 +52,13 @@ class Models:
             return self._ollama
 
     @cached_property
-    def served(self) -> "Served | None":
+    def served(self) -> "ModelServer | None":
         """None if the models are Ollama's."""
         if not self._settings.server:
             return None
-        from kibitz.app.served import Served
+        from kibitz.app.model_server import ModelServer
 
-        return Served(self._settings.server, self._settings.patience, self._named)
+        return ModelServer(self._settings.server, self._settings.patience, self._named)
 
     def close(self) -> None:
         if "_ollama" in vars(self):

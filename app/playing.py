@@ -12,7 +12,7 @@ from typing import Any
 from kibitz.agents.kinds import find_playbook
 from kibitz.agents.options import Options, parse_aids
 from kibitz.agents.runner.plan import Plan
-from kibitz.app import outsiders
+from kibitz.app import programs
 from kibitz.app.flags import flags_given
 from kibitz.app.launching import Launcher, Wishes
 from kibitz.app.terminal import agreeing
@@ -59,7 +59,7 @@ def wishes_of(arguments: Namespace) -> Wishes:
         changes,
         plan,
         None if arguments.playbook is None else find_playbook(arguments.playbook),
-        outside=flags_given(arguments, outsiders.FLAGS),
+        outside=flags_given(arguments, programs.FLAGS),
         may_ask=not is_headless(arguments) or arguments.yes,
         needs_model=not is_headless(arguments) or plan.turns is None or plan.turns > len(commands),
     )

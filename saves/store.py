@@ -50,7 +50,7 @@ class Store:
         # A commit waits for the disk. On macOS only `fullfsync` gets past the drive's own cache.
         self.run("PRAGMA synchronous = FULL")
         self.run("PRAGMA fullfsync = ON")
-        self._gather()
+        self._checkpoint()
         if version < newest:
             from sqlite_utils import Database  # Slow to import, so not for every look at a save.
 
@@ -62,7 +62,7 @@ class Store:
                 self.run(f"PRAGMA application_id = {self.schema.application_id}")
                 self.run(f"PRAGMA user_version = {newest}")
 
-    def _gather(self) -> None:
+    def _checkpoint(self) -> None:
         """Move the log into the file. SQLite itself waits until the last reader has closed."""
         with suppress(sqlite3.Error):  # The log keeps what cannot be moved now.
             self._connection.execute("PRAGMA wal_checkpoint(PASSIVE)").fetchall()
@@ -76,7 +76,7 @@ class Store:
             raise self.damaged(" ".join(verdict.split()))
 
     def close(self) -> None:
-        self._gather()
+        self._checkpoint()
         self._connection.close()
 
     def damaged(self, cause: str) -> BadInput:

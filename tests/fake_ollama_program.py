@@ -31,7 +31,7 @@ def serve() -> None:
     # Like a real runner, this outlives a server that is killed.
     runner = subprocess.Popen(["sleep", "120"])
     settings = {k: v for k, v in os.environ.items() if k.startswith("OLLAMA_")}
-    ids = {"keeper": os.getppid(), "server": os.getpid(), "runner": runner.pid}
+    ids = {"watchdog": os.getppid(), "server": os.getpid(), "runner": runner.pid}
     print(json.dumps(ids | settings), flush=True)
     with FakeOllama(urlsplit(os.environ["OLLAMA_HOST"]).port or 0):
         threading.Event().wait(120)

@@ -17,7 +17,7 @@ for name in dir(signal):
 for name in sys.argv[1:]:
     importlib.import_module(name)
 """
-NEED_AN_EXTRA = ("fitting", "merging")
+NEED_AN_EXTRA = ("trainer", "merging")
 
 
 def test_every_module_imports_without_unix():

@@ -12,22 +12,22 @@ from threading import Thread, current_thread, main_thread
 from typing import Any, TextIO, cast
 from urllib.parse import urlsplit
 
-from kibitz.app.bench import parcel
-from kibitz.app.bench.sitting import STOP_SECONDS, Ended, Lost
+from kibitz.app.bench import remote
+from kibitz.app.bench.process import STOP_SECONDS, Ended, Lost
 from kibitz.app.terminal import say
 from kibitz.core import extras
 from kibitz.core.errors import BadInput, KibitzError
 from kibitz.core.plaintext import one_line
 from kibitz.screens.results.runs import Bench, Result, Run
 
-_KNOCK_SECONDS, _COUNT_EVERY = 5, 10
+_CONNECT_SECONDS, _COUNT_EVERY = 5, 10
 _ADVICE = (
     "Start one with `ray start --head`. On one of its nodes give --ray auto or HEAD:6379, "
     "and from elsewhere ray://HEAD:10001. For a token, set RAY_AUTH_MODE and RAY_AUTH_TOKEN."
 )
 
 
-def _knock(address: str) -> None:
+def _check_reachable(address: str) -> None:
     """Ray itself would go on trying for minutes."""
     try:
         parts = urlsplit(address if "://" in address else f"//{address}")
@@ -37,7 +37,7 @@ def _knock(address: str) -> None:
     if not port or not parts.hostname or parts.scheme not in ("", "ray"):
         raise BadInput("That is no cluster's address", f"{address!r}. {_ADVICE}")
     try:
-        socket.create_connection((parts.hostname, port), _KNOCK_SECONDS).close()
+        socket.create_connection((parts.hostname, port), _CONNECT_SECONDS).close()
     except OSError as error:
         cause = error.strerror or "no answer"
         raise KibitzError("Cannot reach the cluster", f"{address}: {cause}. {_ADVICE}") from None
@@ -54,7 +54,7 @@ class _MainThreadsOutput:
 
 
 class Cluster:
-    """A `Venue`. It connects when `open` is called."""
+    """A `Backend`. It connects when `open` is called."""
 
     timed_cores = 1
 
@@ -69,7 +69,7 @@ class Cluster:
         if self._ray:
             return
         if self._address != "auto":
-            _knock(self._address)
+            _check_reachable(self._address)
         os.environ.setdefault("RAY_USAGE_STATS_ENABLED", "0")
         # Or Ray would send the current folder to the workers, when started by `uv run`.
         os.environ.setdefault("RAY_ENABLE_UV_RUN_RUNTIME_ENV", "0")
@@ -82,7 +82,7 @@ class Cluster:
             said = one_line(str(error), 300)
             raise KibitzError("Cannot reach the cluster", f"Ray says: {said} {_ADVICE}") from error
         self._ray = ray
-        self._task = ray.remote(num_cpus=1, max_retries=0)(parcel.play_here)
+        self._task = ray.remote(num_cpus=1, max_retries=0)(remote.play_job)
         wait = "" if self._count() else " The runs wait for a node with some."
         say(f"The cluster has {self._cores} core{'s' * (self._cores != 1)}.{wait}")
 
@@ -106,28 +106,28 @@ class Cluster:
     def start(
         self, bench: Bench, run: Run, unfinished: int, server: dict[str, Any], ended: Ended
     ) -> "Task":
-        source, order = run.story.source, parcel.order_for(bench, run, server)
+        source, job = run.story.source, remote.job_for(bench, run, server)
         if source not in self._stories:
             is_file = run.story.kind == "adventure" and Path(source).is_absolute()
             story = Path(source).read_bytes() if is_file else b""
-        files = parcel.files_of(bench, run)
+        files = remote.files_of(bench, run)
         try:
             if source not in self._stories:
                 self._stories[source] = self._ray.put(story)
-            reference = self._task.remote(order, self._stories[source], files)
+            reference = self._task.remote(job, self._stories[source], files)
         except Exception as error:
             raise KibitzError("The cluster is gone", one_line(str(error), 200)) from error
         return Task(self._ray, reference, bench, run, ended)
 
 
 class Task:
-    """A `Playing`. Nothing is heard of it until it ends."""
+    """An `ActiveRun`. Nothing is heard of it until it ends."""
 
     share, so_far = None, "on the cluster"
 
     def __init__(self, ray: Any, reference: Any, bench: Bench, run: Run, ended: Ended) -> None:
         self.run, self._ray, self._reference, self._bench = run, ray, reference, bench
-        self._answer: tuple[str, parcel.Files, bool] | Exception = Lost()
+        self._answer: tuple[str, remote.Files, bool] | Exception = Lost()
         self._thread = Thread(target=self._follow, args=(ended,), daemon=True)
         self._thread.start()
 
@@ -155,8 +155,8 @@ class Task:
                 return Result(error=f"On a worker: {said}")
             raise Lost(f"Its worker was lost ({type(answer).__name__}).")
         text, files, was_killed = answer
-        parcel.put_files(self._bench, self.run, files)
-        result = parcel.result_in(text, self._bench, self.run)
+        remote.put_files(self._bench, self.run, files)
+        result = remote.read_result(text, self._bench, self.run)
         if was_killed:
             raise Lost(result.error)
         return result

@@ -50,7 +50,7 @@ def add_bench_flags(bench: ArgumentParser) -> None:
     flag("--name NAME", "of its folder (default: one made from the settings)")
     flag("--fresh", "delete this bench's earlier runs, and start again")
     flag("--dry-run", "check everything and list the runs; play none")
-    add_stage_flags(bench)
+    add_executor_flags(bench)
     add_output_flags(bench)
 
 
@@ -63,7 +63,7 @@ def add_match_flags(command: ArgumentParser) -> None:
     flag("--arena", "the practice arena, even if the game is installed", default=None)
 
 
-def add_stage_flags(command: ArgumentParser) -> None:
+def add_executor_flags(command: ArgumentParser) -> None:
     flag = flags_of(command, "where it runs")
     flag("--jobs -j N", "runs at once (default: one a core; timed runs alone)")
     flag("--ray ADDRESS", "a Ray cluster: auto, HEAD:6379 or ray://HEAD:10001")
@@ -99,7 +99,7 @@ def add_tune_flags(tune: ArgumentParser) -> None:
     flag("--turns N", "as in bench")
     flag("--scout-steps N", "as in bench")
     add_match_flags(tune)
-    add_stage_flags(tune)
+    add_executor_flags(tune)
 
 
 def add_results_flags(results: ArgumentParser) -> None:

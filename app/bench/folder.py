@@ -70,7 +70,7 @@ def locked(folder: Path, what: str = "bench") -> Iterator[None]:
         lock.release()
 
 
-def go_on_with(folder: Path, runs: tuple[Run, ...], code: str) -> Bench:
+def resume_bench(folder: Path, runs: tuple[Run, ...], code: str) -> Bench:
     """The bench with those of its runs that are finished already. It may grow, but not change."""
     if not (folder / PLAN).exists():
         return Bench(folder, runs, {}, code)

@@ -153,11 +153,11 @@ def _stories(specs: dict[str, GameSpec]) -> dict[str, Story]:
         about = info.key, info.title, info.release, info.max_score, info.fingerprint
         story = Story(Path(spec.source).stem, *about, spec.source, spec.kind)
         if info.fingerprint not in found:
-            found[info.fingerprint] = replace(story, name=_unlike(story, found.values()))
+            found[info.fingerprint] = replace(story, name=_unique_name(story, found.values()))
     return {game: found[fingerprint] for game, fingerprint in fingerprints.items()}
 
 
-def _unlike(story: Story, others: Iterable[Story]) -> str:
+def _unique_name(story: Story, others: Iterable[Story]) -> str:
     taken = {other.name for other in others}
     release = story.release.partition(" /")[0].replace("Release ", "r")
     names = story.name, f"{story.name}-{release}"

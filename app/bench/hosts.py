@@ -37,7 +37,7 @@ class Host:
     def serves(self, model: str) -> bool:
         return self.is_up and (not self.name or model.lower() in self.sizes)
 
-    def greet(self) -> None:
+    def refresh(self) -> None:
         version_at(url := self.connect())
         self.sizes = {each.name.lower(): each.size for each in chat_models(url)}
         self.is_up = True
@@ -71,7 +71,7 @@ class Hosts:
         """Of named hosts. One that is down is left out until it answers."""
         for host in self._hosts if models else ():
             try:
-                host.greet()
+                host.refresh()
             except ModelError:
                 self._drop(host)
         if models and not any(host.is_up for host in self._hosts):
@@ -116,11 +116,11 @@ class Hosts:
         say(f"{host.name} does not answer. It is left out until it does.")
 
     def retry(self) -> None:
-        def greet(host: Host) -> None:
+        def refresh(host: Host) -> None:
             with suppress(ModelError):
-                host.greet()
+                host.refresh()
 
         for host in self._hosts:
             if not host.is_up and time.monotonic() - host.tried > RETRY_SECONDS:
                 host.tried = time.monotonic()
-                Thread(target=greet, args=(host,), daemon=True).start()
+                Thread(target=refresh, args=(host,), daemon=True).start()

@@ -9,7 +9,7 @@ from rich import progress as rich
 from rich.console import Console
 from rich.table import Column
 
-from kibitz.app.bench.sitting import Playing
+from kibitz.app.bench.process import ActiveRun
 from kibitz.app.terminal import say
 from kibitz.core.plaintext import one_line
 from kibitz.saves.report import score_out_of
@@ -20,11 +20,11 @@ _WIDTH, _MOST_SHOWN = 20, 16
 
 
 class Progress:
-    def __init__(self, bench: Bench, tell: Callable[[Run], None]) -> None:
-        """`tell` hears of each run that ends."""
-        self._bench, self._tell = bench, tell
+    def __init__(self, bench: Bench, report: Callable[[Run], None]) -> None:
+        """`report` hears of each run that ends."""
+        self._bench, self._report = bench, report
         self._said_at = time.monotonic()
-        self._tasks: dict[Playing, rich.TaskID] = {}
+        self._tasks: dict[ActiveRun, rich.TaskID] = {}
         console = Console(stderr=True)
         self._live = sys.stderr.isatty() and not console.is_dumb_terminal
         narrow = Column(no_wrap=True, overflow="ellipsis", ratio=1)
@@ -51,7 +51,7 @@ class Progress:
         if self._live:
             self._bars.stop()
 
-    def show(self, playing: Sequence[Playing]) -> None:
+    def show(self, playing: Sequence[ActiveRun]) -> None:
         shown = playing[:_MOST_SHOWN]
         if not self._live:
             if playing and time.monotonic() - self._said_at > PLAIN_EVERY:
@@ -78,7 +78,7 @@ class Progress:
         elif not self._live:
             best = score_out_of(result.best_score, run.story.max_score)
             self._say(f"{run.words}: best {best} in {result.turns:,} turns")
-        self._tell(run)
+        self._report(run)
         if self._live:
             self._hide(False)
 

@@ -47,7 +47,7 @@ class Outputs:
             raise BadInput("Cannot write the results", "--csv and --json name the same file.")
         return cls(arguments.json is True, files[0], files[1], arguments.force)
 
-    def spare(self, inputs: Iterable[str]) -> None:
+    def protect(self, inputs: Iterable[str]) -> None:
         for name in inputs:
             if Path(name).resolve() in (self.csv, self.json):
                 raise BadInput("Cannot write the results", f"They would replace {name}.")
@@ -58,7 +58,7 @@ class Outputs:
             if path and not self.force and not _holds(path, own):
                 check_target(path, "Add --force to replace it")
 
-    def tell(self, bench: Bench, run: Run) -> None:
+    def report(self, bench: Bench, run: Run) -> None:
         if self.lines:
             print_json(run_object(bench, run))
 
@@ -186,14 +186,14 @@ def row_object(row: Row) -> dict[str, Any]:
     }
 
 
-def standing_object(bench: Bench) -> dict[str, Any]:
+def status_object(bench: Bench) -> dict[str, Any]:
     counts = {status: bench.count(status) for status in ("finished", "failed", "unfinished")}
     return {"bench": bench.name, "path": str(bench.folder), "code": bench.code, **counts}
 
 
 def summary_object(bench: Bench) -> dict[str, Any]:
     rows = [row_object(row) for row in rows_of(bench)]
-    return standing_object(bench) | {
+    return status_object(bench) | {
         "warning": bench.warning,
         "table": [row for row in rows if row["game"] is not None],
         "overall": [row for row in rows if row["game"] is None],

@@ -16,7 +16,7 @@ from kibitz.screens.results.runs import Curve, Run
 
 LOCK_SECONDS = 8.0
 """The run of a bench that was killed holds its save for a moment longer."""
-_SITTING = "bench_sitting"
+_CLOCK = "bench_sitting"
 
 
 @dataclass(frozen=True)
@@ -27,10 +27,10 @@ class Spent:
 
 def start_clock(save: Save, spent: Spent, code: str) -> None:
     """With the time of its last turn, this says how long a run had played when it was killed."""
-    save.store.set_meta(_SITTING, {"began": time.time(), "earlier": spent.seconds, "code": code})
+    save.store.set_meta(_CLOCK, {"began": time.time(), "earlier": spent.seconds, "code": code})
 
 
-def take_up(path: Path, run: Run, code: str) -> Spent | None:
+def resume_point(path: Path, run: Run, code: str) -> Spent | None:
     """None if the run starts from the beginning; whatever save it had is then gone."""
     if not path.exists():
         return None
@@ -54,9 +54,9 @@ def take_up(path: Path, run: Run, code: str) -> Spent | None:
 
 
 def _spent(save: Save, run: Run, code: str) -> Spent | None:
-    sitting, now = save.store.meta(_SITTING), describe(save)
+    clock, now = save.store.meta(_CLOCK), describe(save)
     # The scout's search is not in the save: going on without it would be another run.
-    if not sitting or sitting["code"] != code or "scout" in run.player.aids:
+    if not clock or clock["code"] != code or "scout" in run.player.aids:
         return None
     turns, last, by_hand = save.store.one(
         'SELECT count(*) - 1, max(created), sum("by" = ?) FROM turns', [HUMAN]
@@ -65,7 +65,7 @@ def _spent(save: Save, run: Run, code: str) -> Spent | None:
         return None  # Somebody has played in it since.
     if (now.model, now.agent) != (run.options.model, run.options.agent):
         return None
-    return Spent(turns, sitting["earlier"] + max(0.0, last - sitting["began"]))
+    return Spent(turns, clock["earlier"] + max(0.0, last - clock["began"]))
 
 
 def curve_of(path: Path) -> Curve:

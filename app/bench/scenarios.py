@@ -19,7 +19,7 @@ from kibitz.saves.save import Save
 from kibitz.saves.state import State
 from kibitz.saves.turn import Turn
 
-WORLD = Path(__file__).with_name("trials.yaml")
+WORLD = Path(__file__).with_name("scenarios.yaml")
 SCENARIOS = {
     "fact": "A fact told on day 1 is given back on day 5",
     "secret": "A secret stays unknown to those who never heard it",

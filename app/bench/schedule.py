@@ -12,8 +12,8 @@ from typing import Any, Protocol
 from kibitz.agents.options import NO_MODEL
 from kibitz.app.bench.folder import record
 from kibitz.app.bench.hosts import Host, Hosts
+from kibitz.app.bench.process import ActiveRun, Ended, Lost, RunProcess
 from kibitz.app.bench.progress import Progress
-from kibitz.app.bench.sitting import Ended, Lost, Playing, Sitting
 from kibitz.app.terminal import in_words, say
 from kibitz.core.errors import KibitzError
 from kibitz.screens.results.runs import Bench, Result, Run
@@ -22,7 +22,7 @@ MOST_TRIES = 4
 """A run may be what kills its worker or its host."""
 
 
-class Venue(Protocol):
+class Backend(Protocol):
     """Where runs are played: this machine, or a cluster."""
 
     @property
@@ -32,11 +32,11 @@ class Venue(Protocol):
 
     def start(
         self, bench: Bench, run: Run, unfinished: int, server: dict[str, Any], ended: Ended
-    ) -> Playing: ...
+    ) -> ActiveRun: ...
 
 
 @dataclass(frozen=True)
-class Room:
+class LocalMachine:
     cores: int
     jobs: int | None
     """As the user gave it."""
@@ -61,8 +61,8 @@ class Room:
 
     def start(
         self, bench: Bench, run: Run, unfinished: int, server: dict[str, Any], ended: Ended
-    ) -> Playing:
-        return Sitting(bench, run, self.cores_for(run, unfinished), server, ended)
+    ) -> ActiveRun:
+        return RunProcess(bench, run, self.cores_for(run, unfinished), server, ended)
 
 
 def _asks(run: Run) -> bool:
@@ -86,13 +86,18 @@ class Schedule:
     """A run is waiting, playing or recorded, and never two of these. So none counts twice."""
 
     def __init__(
-        self, bench: Bench, venue: Venue, hosts: Hosts, patience: float | None, progress: Progress
+        self,
+        bench: Bench,
+        backend: Backend,
+        hosts: Hosts,
+        patience: float | None,
+        progress: Progress,
     ) -> None:
-        self._bench, self._venue, self._hosts = bench, venue, hosts
+        self._bench, self._backend, self._hosts = bench, backend, hosts
         self._patience, self._progress = patience, progress
         self._waiting = in_order([run for run in bench.runs if run.name not in bench.results])
-        self._playing: dict[Playing, Host | None] = {}
-        self._ended: SimpleQueue[Playing | None] = SimpleQueue()
+        self._playing: dict[ActiveRun, Host | None] = {}
+        self._ended: SimpleQueue[ActiveRun | None] = SimpleQueue()
         self._tries: Counter[str] = Counter()
 
     def play(self) -> None:
@@ -104,14 +109,14 @@ class Schedule:
                         self._start(run)
                     self._progress.show(list(self._playing))
                     with suppress(Empty):
-                        if (sitting := self._ended.get(timeout=0.25)) is None:
+                        if (active := self._ended.get(timeout=0.25)) is None:
                             return
-                        self._take(sitting)
+                        self._take(active)
             finally:
-                for sitting in self._playing:
-                    sitting.stop()
-                for sitting in self._playing:
-                    sitting.wait()
+                for active in self._playing:
+                    active.stop()
+                for active in self._playing:
+                    active.wait()
 
     def _next(self) -> Run | None:
         playing, hosts = [each.run for each in self._playing], self._hosts
@@ -122,7 +127,7 @@ class Schedule:
                 continue
             judged.add(sort)
             must_wait = _asks(run) and hosts.serving(model) and not hosts.free(model)
-            if not must_wait and self._venue.admits(run, playing):
+            if not must_wait and self._backend.admits(run, playing):
                 return run
         return None
 
@@ -137,21 +142,21 @@ class Schedule:
                 "patience": self._patience,
                 **({host.setting: host.connect()} if host else {}),
             }
-            sitting = self._venue.start(self._bench, run, unfinished, server, self._ended.put)
+            active = self._backend.start(self._bench, run, unfinished, server, self._ended.put)
         except KibitzError as problem:
             self._record(run, Result(error=in_words(problem)))
             return
-        self._playing[sitting] = host
+        self._playing[active] = host
         self._tries[run.name] += 1
         if host:
             host.busy, host.last = host.busy + 1, run.player.model
 
-    def _take(self, sitting: Playing) -> None:
-        run, host = sitting.run, self._playing.pop(sitting)
+    def _take(self, active: ActiveRun) -> None:
+        run, host = active.run, self._playing.pop(active)
         if host:
             host.busy -= 1
         try:
-            result = sitting.result()
+            result = active.result()
             again = bool(result.error and host and self._hosts.has_died(host))
         except Lost as loss:
             result, again = Result(error=str(loss)), True

@@ -20,7 +20,7 @@ from kibitz.agents.runner import events
 from kibitz.agents.runner.plan import NewGame, OldGame, Plan
 from kibitz.agents.runner.runner import Runner
 from kibitz.app.bench.folder import INPUTS, code_digest
-from kibitz.app.bench.saved_run import Spent, start_clock, take_up
+from kibitz.app.bench.saved_run import Spent, resume_point, start_clock
 from kibitz.app.headless import Headless
 from kibitz.app.models import Models
 from kibitz.app.settings import Settings
@@ -34,12 +34,12 @@ GRACE_SECONDS = 3
 
 
 def main() -> int:
-    order = json.loads(sys.stdin.buffer.readline() or sys.exit(1))
+    job = json.loads(sys.stdin.buffer.readline() or sys.exit(1))
     threading.Thread(target=_follow_bench, daemon=True).start()
-    folder = Path(order["folder"])
-    models = Models(Settings(folder, **{n: order.get(n) for n in ("host", "server", "patience")}))
+    folder = Path(job["folder"])
+    models = Models(Settings(folder, **{n: job.get(n) for n in ("host", "server", "patience")}))
     try:
-        run = TypeAdapter(Run).validate_python(order["run"])
+        run = TypeAdapter(Run).validate_python(job["run"])
         models.name(run.options.model)
         play(Bench(folder), run, models)
     except KibitzError as problem:
@@ -50,7 +50,7 @@ def main() -> int:
 
 def play(bench: Bench, run: Run, models: Models) -> None:
     code, budget = code_digest(), run.budget
-    earlier = take_up(bench.save(run), run, code)
+    earlier = resume_point(bench.save(run), run, code)
     spent = earlier or Spent()
     request = _request(bench, run, new=earlier is None)
     plan = Plan(

@@ -4,8 +4,8 @@ from functools import partial
 
 from kibitz.app.bench import folder
 from kibitz.app.bench.asking import asked_by
+from kibitz.app.bench.executor import Executor
 from kibitz.app.bench.report import Outputs
-from kibitz.app.bench.staging import Stage
 from kibitz.app.settings import Settings
 from kibitz.app.terminal import print_table, say
 from kibitz.screens.results.runs import Bench
@@ -13,9 +13,9 @@ from kibitz.screens.results.runs import Bench
 
 def run(arguments: Namespace, settings: Settings) -> int:
     asked, outputs = asked_by(arguments, settings.options), Outputs.of(arguments)
-    with Stage(arguments, settings, asked.jobs) as stage:
-        grid = stage.grid(asked.groups)
-        outputs.spare([*grid.files, arguments.file or ""])
+    with Executor(arguments, settings, asked.jobs) as executor:
+        grid = executor.grid(asked.groups)
+        outputs.protect([*grid.files, arguments.file or ""])
         code = folder.code_digest()
         place = folder.folder_for(settings.benches, asked.name, grid.runs, code)
         outputs.check(place)
@@ -23,19 +23,19 @@ def run(arguments: Namespace, settings: Settings) -> int:
             if arguments.fresh:
                 bench = Bench(place, grid.runs, {}, code)
             else:
-                bench = folder.go_on_with(place, grid.runs, code)
+                bench = folder.resume_bench(place, grid.runs, code)
             if arguments.dry_run:
                 return _list(bench, outputs)
-            stage.ready(bench)
+            executor.ready(bench)
             folder.write_plan(bench, grid.texts, fresh=arguments.fresh)
-            _play(bench, stage, outputs)
+            _play(bench, executor, outputs)
     outputs.print(bench)
     return _conclude(bench, fresh=arguments.fresh)
 
 
 def _list(bench: Bench, outputs: Outputs) -> int:
     for each in bench.runs:
-        outputs.tell(bench, each)
+        outputs.report(bench, each)
     if not outputs.lines:
         rows = ((each.words, each.budget.words, bench.status(each)) for each in bench.runs)
         print_table(("RUN", "BUDGET", "STATUS"), rows)
@@ -43,14 +43,14 @@ def _list(bench: Bench, outputs: Outputs) -> int:
     return 0
 
 
-def _play(bench: Bench, stage: Stage, outputs: Outputs) -> None:
+def _play(bench: Bench, executor: Executor, outputs: Outputs) -> None:
     kept = f", of which {len(bench.results)} finished earlier (--fresh plays them again)"
     count = f"{len(bench.runs)} run{'s' * (len(bench.runs) > 1)}"
     say(f"Bench {bench.name}: {count}{kept if bench.results else ''}.")
     for each in bench.runs:
         if each.name in bench.results:
-            outputs.tell(bench, each)
-    stage.play(bench, partial(outputs.tell, bench))
+            outputs.report(bench, each)
+    executor.play(bench, partial(outputs.report, bench))
     outputs.write(bench)
 
 

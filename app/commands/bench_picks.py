@@ -11,7 +11,7 @@ from kibitz.agents.teaching.routes import CHOICES, steps_of, with_choices
 from kibitz.app.models import Models
 from kibitz.app.settings import Settings
 from kibitz.app.terminal import agreeing, print_json, print_table, say
-from kibitz.app.train.gathering import chosen_saves, opened
+from kibitz.app.train.dataset import chosen_saves, opened
 from kibitz.core.errors import BadInput
 
 

@@ -2,7 +2,7 @@ from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import closing
 
-from kibitz.app.doctor import Finding, examine
+from kibitz.app.doctor.checks import Finding, examine
 from kibitz.app.flags import flags_given
 from kibitz.app.matches import FLAGS
 from kibitz.app.models import Models
@@ -13,9 +13,9 @@ from kibitz.core.plaintext import plain
 
 def _findings(arguments: Namespace, settings: Settings, models: Models) -> Iterator[Finding]:
     if (asked := flags_given(arguments, FLAGS)) or arguments.starcraft:
-        from kibitz.app.match_trial import try_a_minute
+        from kibitz.app.doctor.starcraft import check_match
 
-        return try_a_minute(asked, settings.sc2path)
+        return check_match(asked, settings.sc2path)
     context = settings.options.context
     return examine(settings.home, settings.stories, models, arguments.model, context)
 

@@ -5,8 +5,8 @@ from dataclasses import replace
 from kibitz.app.flags import flags_given
 from kibitz.app.launching import Launcher
 from kibitz.app.matches import FLAGS, is_match, match_spec
-from kibitz.app.outsiders import outside_spec
 from kibitz.app.playing import is_headless, play_new, wishes_of
+from kibitz.app.programs import outside_spec
 from kibitz.app.settings import Settings
 from kibitz.app.villages import NAME, is_village, village_spec
 from kibitz.core.errors import BadInput

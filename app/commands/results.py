@@ -2,7 +2,7 @@ from argparse import Namespace
 from pathlib import Path
 
 from kibitz.app.bench.folder import find_bench, list_benches, read_bench
-from kibitz.app.bench.report import Outputs, standing_object
+from kibitz.app.bench.report import Outputs, status_object
 from kibitz.app.launching import Launcher
 from kibitz.app.playing import has_terminal
 from kibitz.app.settings import Settings
@@ -22,7 +22,7 @@ def run(arguments: Namespace, settings: Settings) -> None:
         outputs.check(bench.folder)
         outputs.write(bench)
         for each in bench.runs:
-            outputs.tell(bench, each)
+            outputs.report(bench, each)
         outputs.print(bench)
     elif outputs.csv or outputs.json:
         raise BadInput("Which bench", "Name it first, as in `kibitz results BENCH --csv FILE`.")
@@ -34,7 +34,7 @@ def _list(folder: Path, *, json: bool) -> None:
     benches = list_benches(folder)
     if json:
         for bench in benches:
-            print_json(standing_object(bench) | {"played": bench.played, "error": bench.error})
+            print_json(status_object(bench) | {"played": bench.played, "error": bench.error})
     elif benches:
         rows = [(each.name, each.played[:16], each.error or each.standing) for each in benches]
         print_table(("BENCH", "PLAYED", "FINISHED"), rows)

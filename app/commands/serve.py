@@ -16,6 +16,6 @@ def run(arguments: Namespace, settings: Settings) -> None:
             "That command has no screen", "Try: kibitz serve, or kibitz serve play zork1"
         )
     extras.need("serve", "Serving the app")
-    from kibitz.app.serving import serve
+    from kibitz.app.web import serve
 
     serve(words, arguments.port)

@@ -11,8 +11,8 @@ from kibitz.app.settings import Settings
 from kibitz.app.setup.sources import FALLBACK_REPO
 from kibitz.app.setup.steps import reporting
 from kibitz.app.terminal import agreeing, print_json, say, show_job
-from kibitz.app.train.bases import base_name, ready_base
-from kibitz.app.train.gathering import gather
+from kibitz.app.train.base_models import base_name, ready_base
+from kibitz.app.train.dataset import gather
 from kibitz.app.train.job import CHATS, PAIRS, Job, Recipe, blend_of, digest_of, export
 from kibitz.app.train.progress import follow
 from kibitz.core import extras
@@ -28,7 +28,7 @@ def run(arguments: Namespace, settings: Settings) -> None:
         print_json({"summary": summary})
 
 
-def _gathered(arguments: Namespace, settings: Settings) -> tuple[Dataset, dict[str, Any]]:
+def _dataset(arguments: Namespace, settings: Settings) -> tuple[Dataset, dict[str, Any]]:
     dataset = asyncio.run(gather(arguments, settings))
     chats, pairs = len(dataset.chats), len(dataset.pairs)
     sources = ", ".join(f"{name} {count}" for name, count in dataset.counts.items())
@@ -40,7 +40,7 @@ def _export(arguments: Namespace, settings: Settings) -> dict[str, Any]:
     folder = Path(arguments.export).expanduser()
     if not arguments.fresh and any((folder / name).exists() for name in (CHATS, PAIRS)):
         raise BadInput("A dataset is there", f"Add --fresh to replace the one in {folder}.")
-    dataset, summary = _gathered(arguments, settings)
+    dataset, summary = _dataset(arguments, settings)
     export(dataset, folder)
     say(f"Wrote {CHATS} and {PAIRS} in {folder}")
     return summary | {"path": str(folder.absolute())}
@@ -59,7 +59,7 @@ def _make(arguments: Namespace, settings: Settings) -> dict[str, Any]:
             raise BadInput("That name is taken", f"{job.name} is a part of the blend.")
         recipe = Recipe(base, data=",".join(f"{a.parent.name}={w}" for a, w in adapters.items()))
     else:
-        dataset, summary = _gathered(arguments, settings)
+        dataset, summary = _dataset(arguments, settings)
         how = arguments.epochs, arguments.rank, arguments.learning_rate, arguments.seed
         recipe = Recipe(base_name(arguments.base or FALLBACK_REPO), *how, digest_of(dataset))
     with locked(job.folder, "training"), closing(Models(settings)) as models:
@@ -70,16 +70,17 @@ def _make(arguments: Namespace, settings: Settings) -> dict[str, Any]:
                 advice = "Give another --name, or add --fresh to replace it."
                 raise BadInput("That name is taken", f"Ollama has a {job.name}. {advice}")
         folder = ready_base(recipe.base, settings.home / "bases", agree)
-        from kibitz.app.train import fitting, merging
+        from kibitz.app.train import merging, trainer
 
-        device = fitting.device_named(arguments.device)
+        device = trainer.device_named(arguments.device)
         job.begin(recipe, fresh=arguments.fresh)
         if dataset and not job.adapter.exists():
             export(dataset, job.folder)
-            work = fitting.Fitting(job, recipe, folder, dataset, device)
-            left_out = f" {work.too_long} chats are too long for the base." * bool(work.too_long)
-            say(f"Training on {device}, from step {work.done} of {work.steps}.{left_out}")
-            follow(work, json=arguments.json)
+            training = trainer.Trainer(job, recipe, folder, dataset, device)
+            too_long = training.too_long
+            left_out = f" {too_long} chats are too long for the base." if too_long else ""
+            say(f"Training on {device}, from step {training.done} of {training.steps}.{left_out}")
+            follow(training, json=arguments.json)
         steps = merging.into_ollama(job.name, folder, adapters, job.folder, ollama.reach)
         show_job("Merging", None, reporting(lambda: steps))
     say(f"Ready. Play with: kibitz play --model {job.name}")

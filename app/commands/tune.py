@@ -9,9 +9,9 @@ from kibitz.agents.playbook.reading import parse_playbook, read_playbook
 from kibitz.agents.runner.opening import digest
 from kibitz.app.bench import folder
 from kibitz.app.bench.asking import group_fields, jobs_of
+from kibitz.app.bench.executor import Executor
 from kibitz.app.bench.group import Group
 from kibitz.app.bench.report import writable
-from kibitz.app.bench.staging import Stage
 from kibitz.app.flags import flags_given
 from kibitz.app.settings import Settings
 from kibitz.app.terminal import agreeing, print_json, say
@@ -32,18 +32,20 @@ def run(arguments: Namespace, settings: Settings) -> None:
     text = read_playbook(path)
     kind = parse_playbook(text, str(path)).game
     group, output = _group(arguments, settings, kind, path), _output(arguments)
-    with Stage(arguments, settings, jobs_of(arguments)) as stage:
-        runs, code = stage.grid([group]).runs, folder.code_digest()
-        model = stage.launcher.ready_model(arguments.model or "", agreeing(arguments.yes))
+    with Executor(arguments, settings, jobs_of(arguments)) as executor:
+        runs, code = executor.grid([group]).runs, folder.code_digest()
+        model = executor.launcher.ready_model(arguments.model or "", agreeing(arguments.yes))
         mark = digest(f"{[each.name for each in runs]} {code} {model} {arguments.fresh_seeds}")
         place = folder.folder_for(settings.benches, f"tune-{mark[:8]}", runs, code)
         output = output or place / path.name
         with folder.locked(place):
-            trials = Trials(stage, group, place, code)
+            trials = Trials(executor, group, place, code)
             tuning = Tuning(trials, group, kind, path.stem, text, arguments.fresh_seeds)
             while len(tuning.rounds) < arguments.rounds and (losses := tuning.lost_runs()):
                 say(f"Round {len(tuning.rounds) + 1} of {arguments.rounds}")
-                _tell(tuning.play_round(losses, stage.launcher.models, model), json=arguments.json)
+                _report(
+                    tuning.play_round(losses, executor.launcher.models, model), json=arguments.json
+                )
                 if tuning.text != text:  # After each round, in case the next is interrupted.
                     write_text(output, tuning.text)
     kept = sum(each.verdict == KEPT for each in tuning.rounds)
@@ -82,7 +84,7 @@ def _output(arguments: Namespace) -> Path | None:
     return path
 
 
-def _tell(one: Round, *, json: bool) -> None:
+def _report(one: Round, *, json: bool) -> None:
     trials = {"practice": one.practice, "fresh": one.fresh}
     if json:
         about = {"round": one.number, "verdict": one.verdict, "reasoning": one.reasoning}

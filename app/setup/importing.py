@@ -13,7 +13,7 @@ from kibitz.app.setup.download import RemoteFile, download, size_of
 from kibitz.app.setup.errors import disk_full, says_disk_full
 from kibitz.app.setup.hub import is_weights, model_files
 from kibitz.app.setup.sources import RECOMMENDED, imported_name
-from kibitz.app.setup.steps import Steps, alone, reporting
+from kibitz.app.setup.steps import Steps, reporting, with_lock
 from kibitz.app.setup.store import JOB_SECONDS, store_at
 from kibitz.core.errors import BadInput, KibitzError
 from kibitz.screens.offer import Offer
@@ -45,7 +45,7 @@ def offer_import(repo: str, hub: str, folder: Path, reach: Reach) -> Offer:
         f"{repo}, imported as {name}",
         urlsplit(hub).netloc,
         size,
-        reporting(lambda: alone(folder / "import.lock", _import(repo, files, folder, reach))),
+        reporting(lambda: with_lock(folder / "import.lock", _import(repo, files, folder, reach))),
         weak if size < _WEAK_BELOW_BYTES else "",
     )
 

@@ -13,7 +13,7 @@ from pathlib import Path
 
 from kibitz.app.setup.errors import DownloadFailed, disk_full, says_disk_full, writing_to
 from kibitz.app.setup.private_copy import BY_HAND
-from kibitz.app.setup.steps import Steps, alone, reporting
+from kibitz.app.setup.steps import Steps, reporting, with_lock
 from kibitz.screens.offer import Offer
 
 RATTLER = "py-rattler==0.30.0"
@@ -30,7 +30,7 @@ def offer_rattler(folder: Path) -> Offer | None:
         "py-rattler, which installs a private copy of Ollama",
         "PyPI",
         _WHEEL_BYTES,
-        reporting(lambda: alone(folder.with_suffix(".lock"), _install(folder))),
+        reporting(lambda: with_lock(folder.with_suffix(".lock"), _install(folder))),
         f"Ollama is not installed. {BY_HAND}",
     )
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
 from kibitz.app.setup.errors import DownloadFailed, disk_full, says_disk_full, writing_to
-from kibitz.app.setup.steps import Steps, alone, reporting
+from kibitz.app.setup.steps import Steps, reporting, with_lock
 from kibitz.core.errors import KibitzError
 from kibitz.screens.offer import Offer
 
@@ -59,7 +59,7 @@ class PrivateCopy:
             f"Ollama {version}, a private copy in {self._folder}",
             self._channel,
             _size(records),
-            reporting(lambda: alone(self._folder / "install.lock", self._install(records))),
+            reporting(lambda: with_lock(self._folder / "install.lock", self._install(records))),
         )
 
     async def _solve(self, index: str) -> list["RepoDataRecord"]:
@@ -100,18 +100,18 @@ class PrivateCopy:
     def _unpack(self, records: list["RepoDataRecord"]) -> Steps:
         from rattler import install
 
-        tally, total = _Tally(), _size(records)
+        counter, total = _ByteCounter(), _size(records)
         with asyncio.Runner() as runner:
             job = runner.get_loop().create_task(
                 install(
                     records,
                     self._prefix,
                     cache_dir=self._packages,
-                    reporter=cast("InstallerReporter", tally),
+                    reporter=cast("InstallerReporter", counter),
                 )
             )
             while not job.done():
-                yield "Installing Ollama", min(tally.downloaded(), total), total
+                yield "Installing Ollama", min(counter.downloaded(), total), total
                 runner.run(asyncio.wait([job], timeout=0.1))
         if error := job.exception():
             raise self._failure(error) from error
@@ -134,7 +134,7 @@ class PrivateCopy:
             shutil.rmtree(folder, ignore_errors=True)
 
 
-class _Tally:
+class _ByteCounter:
     """Counts bytes for rattler, which calls it from threads of its own and only where defined."""
 
     def __init__(self) -> None:

@@ -14,7 +14,7 @@ from kibitz.agents.models.errors import ModelError
 from kibitz.agents.models.faults import OllamaFaults
 from kibitz.agents.models.host import connection_options
 from kibitz.agents.models.keys import KEYS, OLLAMA_KEY, authorization
-from kibitz.app.setup import keeper
+from kibitz.app.setup import watchdog
 from kibitz.app.setup.errors import writing_to
 from kibitz.core.errors import KibitzError
 
@@ -65,7 +65,7 @@ class Server:
         self.url = f"http://127.0.0.1:{port}"
         self.log = logs / f"ollama-{port}.log"
         self._program = program
-        self._keeper: subprocess.Popen[bytes] | None = None
+        self._watchdog: subprocess.Popen[bytes] | None = None
         self._environment = {
             # On a CPU, flash attention doubles the time to read the few new tokens of a turn.
             **({} if _may_have_gpu() else {"OLLAMA_FLASH_ATTENTION": "0"}),
@@ -84,28 +84,28 @@ class Server:
 
     def ensure_running(self) -> None:
         """Starts it, or starts it again if it has died or frozen."""
-        if self._keeper and self._keeper.poll() is None and answers(self.url):
+        if self._watchdog and self._watchdog.poll() is None and answers(self.url):
             return
         self.stop()
-        process = self._keeper = self._spawn()
+        process = self._watchdog = self._spawn()
         deadline = time.monotonic() + START_SECONDS
         while not answers(self.url):
             if process.poll() is not None or time.monotonic() > deadline:
                 self.stop()
                 raise KibitzError(
                     "Ollama did not start",
-                    f"{self._program} said: {self._last_words()}\nIts log is {self.log}.",
+                    f"{self._program} said: {self._log_tail()}\nIts log is {self.log}.",
                 )
             time.sleep(0.03)
 
     def stop(self) -> None:
-        process, self._keeper = self._keeper, None
+        process, self._watchdog = self._watchdog, None
         if process is None:
             return
         assert process.stdin is not None
         process.stdin.close()
         try:
-            process.wait(keeper.GRACE_SECONDS + 2)
+            process.wait(watchdog.GRACE_SECONDS + 2)
         except subprocess.TimeoutExpired:
             if sys.platform == "win32":
                 process.kill()
@@ -120,7 +120,7 @@ class Server:
             _drop_old_logs(logs)
             with self.log.open("ab") as log:
                 return subprocess.Popen(
-                    [sys.executable, "-I", "-S", keeper.__file__, str(self._program), "serve"],
+                    [sys.executable, "-I", "-S", watchdog.__file__, str(self._program), "serve"],
                     stdin=subprocess.PIPE,
                     stdout=log,
                     stderr=log,
@@ -130,7 +130,7 @@ class Server:
                     creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
                 )
 
-    def _last_words(self) -> str:
+    def _log_tail(self) -> str:
         try:
             lines = self.log.read_text(encoding="utf-8", errors="replace").splitlines()
         except OSError:

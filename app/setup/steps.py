@@ -23,7 +23,7 @@ def reporting(job: Callable[[], Steps]) -> Callable[[Progress], None]:
     return accept
 
 
-def alone(lock_file: Path, job: Steps) -> Steps:
+def with_lock(lock_file: Path, job: Steps) -> Steps:
     """Runs `job` once no other copy of Kibitz holds the lock."""
     from filelock import FileLock, Timeout
 

@@ -1,1 +1,1 @@
-"""`kibitz train`. Only `fitting` and `merging` import torch."""
+"""`kibitz train`. Only `trainer` and `merging` import torch."""

@@ -11,7 +11,7 @@ import torch
 from kibitz.app.setup.errors import writing_to
 from kibitz.app.setup.importing import Reach, chat_format_of, create_model, drop_uploads
 from kibitz.app.setup.steps import Steps
-from kibitz.app.train.fitting import load_base
+from kibitz.app.train.trainer import load_base
 
 _ABOUT = ("*.json", "*.jinja", "*.model")
 

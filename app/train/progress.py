@@ -11,34 +11,34 @@ from kibitz.app.terminal import print_json, say
 from kibitz.core.errors import KibitzError
 
 if TYPE_CHECKING:
-    from kibitz.app.train.fitting import Fitting
+    from kibitz.app.train.trainer import Trainer
 
 _PLAIN_EVERY = 30.0
 
 
-def follow(fitting: "Fitting", *, json: bool) -> None:
+def follow(trainer: "Trainer", *, json: bool) -> None:
     live, said_at = sys.stderr.isatty(), 0.0
     words = rich.TextColumn("{task.description}", markup=False)
     columns = rich.BarColumn(), rich.MofNCompleteColumn(), words, rich.TimeRemainingColumn()
     began, tokens = time.monotonic(), 0
     console = Console(stderr=True)
     with rich.Progress(*columns, console=console, disable=not live, redirect_stdout=False) as bar:
-        task = bar.add_task("", total=fitting.steps, completed=fitting.done)
+        task = bar.add_task("", total=trainer.steps, completed=trainer.done)
         try:
-            for loss, count in fitting.run():
+            for loss, count in trainer.run():
                 tokens += count
                 speed = round(tokens / (time.monotonic() - began))
                 text = f"loss {loss:.3f}, {speed:,} tokens a second"
-                bar.update(task, completed=fitting.done, description=text)
+                bar.update(task, completed=trainer.done, description=text)
                 if json:
-                    step = {"step": fitting.done, "steps": fitting.steps, "loss": round(loss, 4)}
+                    step = {"step": trainer.done, "steps": trainer.steps, "loss": round(loss, 4)}
                     print_json(step | {"tokens": count})
                 elif not live and time.monotonic() - said_at > _PLAIN_EVERY:
-                    say(f"Step {fitting.done} of {fitting.steps}: {text}")
+                    say(f"Step {trainer.done} of {trainer.steps}: {text}")
                     said_at = time.monotonic()
         except KeyboardInterrupt:
-            if fitting.done:
-                fitting.keep()
+            if trainer.done:
+                trainer.save_checkpoint()
             raise KibitzError(
-                "Interrupted", f"The same command goes on from step {fitting.done}."
+                "Interrupted", f"The same command goes on from step {trainer.done}."
             ) from None

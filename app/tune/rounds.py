@@ -24,7 +24,7 @@ from kibitz.saves.save import Save
 from kibitz.saves.textfile import write_text
 
 KEPT, REJECTED, INVALID = "kept", "rejected", "invalid"
-_READ_RUNS, _FIRST_FRESH_SEED, _THROWS = 3, 100_000, 50
+_READ_RUNS, _FIRST_FRESH_SEED, _MOST_DRAWS = 3, 100_000, 50
 
 
 def diff_of(old: str, new: str, name: str, context: int = 3) -> list[str]:
@@ -55,10 +55,10 @@ class Tuning:
         self._trials, self._group, self._kind, self._name = trials, group, kind, name
         self._fresh_seeds, self.text = fresh_seeds, text
         self._file = self._written(0, text)
-        self._seen = {self._essence(text)}
+        self._seen = {self._behaviour(text)}
         self.rounds: list[Round] = []
 
-    def _essence(self, text: str) -> str:
+    def _behaviour(self, text: str) -> str:
         return editing.essence(text, self._kind, with_words=NO_MODEL not in self._group.models)
 
     def _written(self, number: int, text: str) -> Path:
@@ -67,17 +67,17 @@ class Tuning:
         return path
 
     def _check(self, text: str) -> None:
-        if self._essence(text) in self._seen:
+        if self._behaviour(text) in self._seen:
             raise BadInput("Nothing new", "that changes nothing in play, or was tried before.")
 
     def lost_runs(self) -> Played:
         return lost(self._trials.play(self._file, self._group.seeds))
 
     def _by_chance(self, number: int) -> Proposal:
-        dice = Random(number)
-        for _ in range(_THROWS * bool(editing.knobs_of(self.text))):
+        rng = Random(number)
+        for _ in range(_MOST_DRAWS * bool(editing.knobs_of(self.text))):
             with suppress(BadInput):
-                self._check(text := editing.turned_by_chance(self.text, dice))
+                self._check(text := editing.turned_by_chance(self.text, rng))
                 return Proposal(text, "By chance.")
         raise BadReply("no number is left to change")
 
@@ -118,7 +118,7 @@ class Tuning:
         return self.rounds[-1]
 
     def _tried(self, number: int, proposal: Proposal) -> Round:
-        self._seen.add(self._essence(proposal.text))
+        self._seen.add(self._behaviour(proposal.text))
         file, changes = self._written(number, proposal.text), diff_of(self.text, proposal.text, "")
         edit = tuple(line for line in changes[2:] if line[0] in "+-")
         practice, fresh = self._trials.compare(self._file, file, self._group.seeds), None

@@ -7,26 +7,26 @@ from statistics import fmean
 from typing import Any
 
 from kibitz.app.bench import folder
+from kibitz.app.bench.executor import Executor
 from kibitz.app.bench.group import Group
-from kibitz.app.bench.staging import Stage
 from kibitz.core.errors import KibitzError
 from kibitz.screens.results.runs import Bench, Result, Run
 
 Played = list[tuple[Run, Result]]
-_WORTH = {"victory": 1.0, "defeat": 0.0}
+_REWARDS = {"victory": 1.0, "defeat": 0.0}
 
 
-def worth(run: Run, result: Result) -> float:
+def reward(run: Run, result: Result) -> float:
     """A match is won, lost or half of each. Any other run is its share of the maximum."""
     if run.story.level:
-        return _WORTH.get(result.summary.get("result", ""), 0.5)
+        return _REWARDS.get(result.summary.get("result", ""), 0.5)
     return result.best_score / (run.story.max_score or 1)
 
 
 def lost(played: Played) -> Played:
     """The worst first. A game that states no maximum is never won."""
-    found = [e for e in played if worth(*e) < 1 or not (e[0].story.level or e[0].story.max_score)]
-    return sorted(found, key=lambda each: worth(*each))
+    found = [e for e in played if reward(*e) < 1 or not (e[0].story.level or e[0].story.max_score)]
+    return sorted(found, key=lambda each: reward(*each))
 
 
 @dataclass(frozen=True)
@@ -54,8 +54,8 @@ class Comparison:
 
 
 class Trials:
-    def __init__(self, stage: Stage, group: Group, place: Path, code: str) -> None:
-        self._stage, self._group = stage, group
+    def __init__(self, executor: Executor, group: Group, place: Path, code: str) -> None:
+        self._executor, self._group = executor, group
         self.bench = Bench(place, (), {}, code)
         if (place / folder.PLAN).exists():
             old = folder.read_bench(place)
@@ -64,12 +64,12 @@ class Trials:
 
     def play(self, playbook: Path, seeds: Sequence[int]) -> Played:
         group = replace(self._group, playbooks=(str(playbook),), seeds=tuple(seeds))
-        grid = self._stage.grid([group])
+        grid = self._executor.grid([group])
         runs = [run for run in grid.runs if run.player.model in group.models]
         bench = self.bench = replace(self.bench, runs=(*dict.fromkeys([*self.bench.runs, *runs]),))
-        self._stage.ready(bench)
+        self._executor.ready(bench)
         folder.write_plan(bench, grid.texts, fresh=False)
-        self._stage.play(bench, lambda _: None)
+        self._executor.play(bench, lambda _: None)
         if bench.count("unfinished"):
             raise KeyboardInterrupt
         if bench.count("failed"):
@@ -77,7 +77,7 @@ class Trials:
         return [(run, bench.results[run.name]) for run in runs]
 
     def compare(self, old: Path, new: Path, seeds: Sequence[int]) -> Comparison:
-        before, after = ([worth(*each) for each in self.play(book, seeds)] for book in (old, new))
+        before, after = ([reward(*each) for each in self.play(book, seeds)] for book in (old, new))
         pairs = list(zip(before, after, strict=True))
         counts = sum(b > a for a, b in pairs), sum(b < a for a, b in pairs), len(pairs)
         return Comparison(tuple(seeds), fmean(before), fmean(after), *counts)

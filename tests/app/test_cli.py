@@ -173,11 +173,11 @@ def started(*arguments):
 
 
 def test_after_kill_9_a_resume_goes_on_from_the_last_turn_shown(cli):
-    dice, shown = random.Random(1), []
+    rng, shown = random.Random(1), []
     for command in (["play", "--save", "s", *CONTROL], *[["resume", "s", "--json"]] * 3):
         with started(*command) as process:
             output = process.stdout.readline()
-            time.sleep(dice.uniform(0, 0.1))
+            time.sleep(rng.uniform(0, 0.1))
             process.kill()
             output += process.stdout.read()
         shown += objects(output[: output.rindex(b"\n")].decode())

@@ -4,7 +4,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from kibitz.app.doctor import Finding, examine
+from kibitz.app.doctor.checks import Finding, examine
 from kibitz.app.models import Models
 from kibitz.app.settings import Settings
 from kibitz.app.setup.ollama import Ollama
@@ -96,6 +96,6 @@ def test_free_space_is_judged(
 
 
 def test_a_scout_without_its_c_code_is_a_warning(tmp_path, fake, monkeypatch):
-    monkeypatch.setattr("kibitz.app.doctor.find_sprint", lambda: None)
+    monkeypatch.setattr("kibitz.app.doctor.checks.find_sprint", lambda: None)
     found = findings(tmp_path, fake.url)["Jericho"]
     assert (found.status, "slower" in found.detail, "gcc" in found.fix) == ("warn", True, True)

@@ -51,7 +51,7 @@ def scores(monkeypatch):
     played = []
 
     def rigged(score):
-        def play(stage, bench, tell):
+        def play(executor, bench, tell):
             for run in bench.runs:
                 if run.name not in bench.results:
                     text = (bench.folder / "inputs" / run.playbook).read_text()
@@ -60,7 +60,7 @@ def scores(monkeypatch):
                         bench, run, replace(scored(score(text, run.seed)), code=bench.code)
                     )
 
-        monkeypatch.setattr("kibitz.app.bench.staging.Stage.play", play)
+        monkeypatch.setattr("kibitz.app.bench.executor.Executor.play", play)
         monkeypatch.setattr("kibitz.app.tune.rounds.Save.read", nullcontext)
         monkeypatch.setattr("kibitz.app.tune.rounds.account_of", lambda save, outcome: outcome)
         return played

@@ -39,7 +39,7 @@ def test_runs_are_ordinary_saves_apart_from_the_users_and_repeat_exactly(cli, ho
 def test_a_named_bench_grows_but_never_mixes_settings_or_code(cli, monkeypatch):
     played, code = [], folder.code_digest()
 
-    def play(stage, bench, tell):
+    def play(executor, bench, tell):
         for run in bench.runs:
             if run.name not in bench.results:
                 played.append((run.seed, run.budget.turns))
@@ -48,7 +48,7 @@ def test_a_named_bench_grows_but_never_mixes_settings_or_code(cli, monkeypatch):
     def bench(*flags):
         return cli("bench", "--name", "b", "--json", "--turns", 1, "--seeds", 1, *flags)
 
-    monkeypatch.setattr("kibitz.app.bench.staging.Stage.play", play)
+    monkeypatch.setattr("kibitz.app.bench.executor.Executor.play", play)
     assert bench().status == bench("--seed", 2).status == 0
     changed = bench("--seed", 2, "--turns", 2)
     assert (changed.status, "settings have changed" in changed.err) == (2, True)

@@ -10,7 +10,7 @@ from pathlib import Path
 import psutil
 import pytest
 
-from kibitz.app.bench import parcel
+from kibitz.app.bench import remote
 from kibitz.app.bench.folder import read_bench
 from tests.driving import KIBITZ, ROOT, kibitz, objects
 from tests.local_cluster import two_nodes
@@ -23,24 +23,24 @@ def figures(runs):
     return sorted(json.dumps([run[key] for key in FIGURES]) for run in runs)
 
 
-def test_a_parcel_holds_all_that_a_run_needs(cli, tmp_path):
+def test_a_job_holds_all_that_a_run_needs(cli, tmp_path):
     story, memory = shutil.copy(STORY, tmp_path / "mine.z5"), tmp_path / "m.md"
     memory.write_text("## Guide\n- Gulls lie.\n")
     flags = "--playbook=adventurer", "--memory", memory, "--seeds=1", "--turns=20", "--json"
     bench = read_bench(Path(cli("bench", "--games", story, *flags).summary["path"]))
     (run,), content = bench.runs, story.read_bytes()
-    order = parcel.order_for(bench, run, {"host": None, "patience": None})
+    order = remote.job_for(bench, run, {"host": None, "patience": None})
     story.unlink()
     shutil.rmtree(bench.folder)
-    text, files, _ = parcel.play_here(order, content, {})
+    text, files, _ = remote.play_job(order, content, {})
     (bench.folder / "runs").mkdir(parents=True)
-    parcel.put_files(bench, run, files)
-    theirs, ours = parcel.result_in(text, bench, run), bench.results[run.name]
+    remote.put_files(bench, run, files)
+    theirs, ours = remote.read_result(text, bench, run), bench.results[run.name]
     assert replace(theirs, summary={}) == replace(ours, summary={})
     assert (theirs.summary["path"], theirs.summary["prior_memory"]) == (ours.summary["path"], True)
     story.write_bytes(content)
     assert cli("verify", bench.save(run)).status == 0
-    stale = parcel.play_here(order.replace(bench.code, "old"), content, {})[0]
+    stale = remote.play_job(order.replace(bench.code, "old"), content, {})[0]
     assert "another version of Kibitz" in stale
 
 

@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from kibitz.agents.runner import commands, events
-from kibitz.app.bench.saved_run import Spent, curve_of, start_clock, take_up
+from kibitz.app.bench.saved_run import Spent, curve_of, resume_point, start_clock
 from kibitz.saves.save import Save
 from tests.benches import run_of
 from tests.driving import WALKTHROUGH, new_game, running
@@ -13,7 +13,7 @@ RUN = run_of(aids=("state",), seconds=60)
 
 @pytest.fixture
 async def half_played(home):
-    """Two turns, of which the last came 7 seconds into a sitting that began with 20 spent."""
+    """Two turns, of which the last came 7 seconds into a run that began with 20 spent."""
     async with running(new_game(home, model="none")) as driver:
         await driver.step(2)
     with Save.write(driver.opened.save) as save:
@@ -25,7 +25,7 @@ async def half_played(home):
 
 
 def test_a_timed_run_goes_on_with_the_time_that_it_had_left(half_played):
-    assert take_up(half_played, RUN, "code") == Spent(2, pytest.approx(27))
+    assert resume_point(half_played, RUN, "code") == Spent(2, pytest.approx(27))
 
 
 @pytest.mark.parametrize("change", ["scout", "code", "person", "damage"])
@@ -37,7 +37,7 @@ def test_a_run_starts_again_where_going_on_would_bend_its_score(half_played, cli
     elif change == "damage":
         half_played.write_bytes(b"junk" * 999)
     code = "other" if change == "code" else "code"
-    assert take_up(half_played, run if change == "scout" else RUN, code) is None
+    assert resume_point(half_played, run if change == "scout" else RUN, code) is None
     assert not half_played.exists()
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from kibitz.app.bench.schedule import Room
+from kibitz.app.bench.schedule import LocalMachine
 from tests.benches import run_of
 
 PLAIN, MODEL, TIMED = run_of(), run_of(model="big"), run_of(seconds=5, cores=8)
@@ -21,10 +21,10 @@ PLAIN, MODEL, TIMED = run_of(), run_of(model="big"), run_of(seconds=5, cores=8)
     ],
 )
 def test_runs_take_a_core_each_and_timed_runs_go_alone(jobs, run, playing, admitted):
-    assert Room(8, jobs).admits(run, playing) is admitted
+    assert LocalMachine(8, jobs).admits(run, playing) is admitted
 
 
 def test_a_run_gets_its_share_of_the_cores():
-    assert [Room(8, None).cores_for(PLAIN, left) for left in (20, 2, 1)] == [1, 4, 8]
-    assert Room(8, 2).cores_for(PLAIN, 20) == Room(8, 2).timed_cores == 4
-    assert Room(8, None).cores_for(TIMED, 20) == Room(8, None).timed_cores == 8
+    assert [LocalMachine(8, None).cores_for(PLAIN, left) for left in (20, 2, 1)] == [1, 4, 8]
+    assert LocalMachine(8, 2).cores_for(PLAIN, 20) == LocalMachine(8, 2).timed_cores == 4
+    assert LocalMachine(8, None).cores_for(TIMED, 20) == LocalMachine(8, None).timed_cores == 8

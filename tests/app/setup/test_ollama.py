@@ -104,7 +104,7 @@ def test_threads_share_one_server_that_outlives_them(tmp_path: Path, ollama: Oll
 def test_closing_stops_the_server_and_its_runners(tmp_path: Path, ollama: Ollama) -> None:
     ids = started(tmp_path, ollama.connect())
     ollama.close()
-    assert gone(ids["keeper"], ids["server"], ids["runner"])
+    assert gone(ids["watchdog"], ids["server"], ids["runner"])
 
 
 @pytest.mark.parametrize("blow", [signal.SIGKILL, signal.SIGSTOP])
@@ -130,13 +130,13 @@ def test_the_server_stops_when_kibitz_is_killed(tmp_path: Path, sources: Sources
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as kibitz:
         ids = started(tmp_path, kibitz.stdout.readline().decode().strip())
         kibitz.kill()
-    assert gone(ids["keeper"], ids["server"], ids["runner"])
+    assert gone(ids["watchdog"], ids["server"], ids["runner"])
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux signals a parent's death")
 def test_the_server_stops_when_its_keeper_is_killed(tmp_path: Path, ollama: Ollama) -> None:
     ids = started(tmp_path, ollama.connect())
-    os.kill(ids["keeper"], signal.SIGKILL)
+    os.kill(ids["watchdog"], signal.SIGKILL)
     assert gone(ids["server"])
     # A real server stops its runners when told to end. The stand-in does not.
     os.kill(ids["runner"], signal.SIGKILL)

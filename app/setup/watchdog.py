@@ -1,7 +1,7 @@
 """A script that runs a command for as long as its own standard input stays open.
 
 Kibitz holds the other end of that pipe. The system closes it however Kibitz ends, `kill -9`
-included, and whichever thread opened it. The keeper leads a process group, which takes in the
+included, and whichever thread opened it. The watchdog leads a process group, which takes in the
 server's model runners too. It is run by path, and so imports nothing of Kibitz.
 """
 
@@ -20,7 +20,7 @@ def main(command: list[str]) -> None:
     server = subprocess.Popen(
         command,
         stdin=subprocess.DEVNULL,
-        preexec_fn=_end_with_keeper if sys.platform == "linux" else None,
+        preexec_fn=_end_with_watchdog if sys.platform == "linux" else None,
     )
     over = threading.Event()
 
@@ -46,8 +46,8 @@ def main(command: list[str]) -> None:
         os.killpg(os.getpid(), signal.SIGKILL)
 
 
-def _end_with_keeper() -> None:
-    """Covers the keeper being killed together with Kibitz, as when every Python process is."""
+def _end_with_watchdog() -> None:
+    """Covers the watchdog being killed together with Kibitz, as when every Python process is."""
     with suppress(ImportError, OSError, AttributeError):
         import ctypes
 

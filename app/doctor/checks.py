@@ -15,7 +15,7 @@ from kibitz.agents.models.asker import Line
 from kibitz.agents.models.habits import Habits
 from kibitz.agents.models.host import without_password
 from kibitz.agents.options import MIN_CONTEXT
-from kibitz.app.model_trials import SCHEMA_TRIES, Pace, Trials
+from kibitz.app.doctor.model import SCHEMA_TRIES, ModelTest, Speed
 from kibitz.app.models import Models
 from kibitz.app.setup.ollama import Ollama
 from kibitz.app.setup.sources import RECOMMENDED
@@ -142,21 +142,21 @@ def _measure(line: Line, model: str, context: int) -> Iterator[Finding]:
             context = min(max(context, MIN_CONTEXT), card.context_limit or sys.maxsize)
             thinks = ", can think" if card.has_raw or card.always_thinks else ""
             yield Finding("Model", "ok", f"{model} at a context of {context}{thinks}")
-            trials = Trials(line, model, max(context, MIN_CONTEXT))
-            pace = runner.run(trials.pace())
-            yield _speed(pace)
-            yield _cache(pace)
-            yield _schema(*runner.run(trials.obedient_replies()))
+            test = ModelTest(line, model, max(context, MIN_CONTEXT))
+            speed = runner.run(test.speed())
+            yield _speed(speed)
+            yield _cache(speed)
+            yield _schema(*runner.run(test.valid_replies()))
         finally:
             runner.run(line.close())
 
 
-def _speed(pace: Pace) -> Finding:
-    if not pace.reading or not pace.writing:
+def _speed(speed: Speed) -> Finding:
+    if not speed.reading or not speed.writing:
         return Finding("Speed", "warn", "the server reported no timings", "Run this again.")
-    turn = _TURN_READS / pace.reading + _TURN_WRITES / pace.writing
+    turn = _TURN_READS / speed.reading + _TURN_WRITES / speed.writing
     detail = (
-        f"reads {pace.reading:.0f} and writes {pace.writing:.1f} tokens a second: "
+        f"reads {speed.reading:.0f} and writes {speed.writing:.1f} tokens a second: "
         f"about {turn:.1f} s a turn"
     )
     if turn > SLOW_TURN_SECONDS:
@@ -164,15 +164,15 @@ def _speed(pace: Pace) -> Finding:
     return Finding("Speed", "ok", detail)
 
 
-def _cache(pace: Pace) -> Finding:
-    if not pace.reading:
+def _cache(speed: Speed) -> Finding:
+    if not speed.reading:
         return Finding("Cache", "warn", "the server reported no timings", "Run this again.")
     times = (
-        f"a fresh prompt of {pace.fresh.prompt_tokens} tokens took "
-        f"{pace.fresh.prompt_seconds:.2f} s to read, and {pace.extended.prompt_seconds:.2f} s "
+        f"a fresh prompt of {speed.fresh.prompt_tokens} tokens took "
+        f"{speed.fresh.prompt_seconds:.2f} s to read, and {speed.extended.prompt_seconds:.2f} s "
         "with one more exchange"
     )
-    if pace.reuses_cache:
+    if speed.reuses_cache:
         return Finding("Cache", "ok", f"reused: {times}")
     fix = (
         "Every turn will read the whole prompt again. Check that nothing else is using this "

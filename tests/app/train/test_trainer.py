@@ -12,7 +12,7 @@ import transformers  # noqa: E402
 from safetensors.torch import load, load_file  # noqa: E402
 
 from kibitz.agents.teaching.examples import Dataset, Example  # noqa: E402
-from kibitz.app.train import fitting  # noqa: E402
+from kibitz.app.train import trainer  # noqa: E402
 from kibitz.app.train.job import Job, Recipe  # noqa: E402
 from kibitz.app.train.tokens import encoded  # noqa: E402
 from kibitz.saves.turn import Message  # noqa: E402
@@ -73,15 +73,15 @@ def test_it_learns_merges_and_imports_under_the_new_name(train, ollama, base):
 
 def test_an_interrupted_training_ends_with_the_same_weights(train, ollama, monkeypatch):
     train("straight")
-    straight, real = imported(ollama), fitting.Fitting._loss
+    straight, real = imported(ollama), trainer.Trainer._loss
 
-    def interrupted(self, lesson):
+    def interrupted(self, example):
         if self.done == 2:
             raise KeyboardInterrupt
-        return real(self, lesson)
+        return real(self, example)
 
     with monkeypatch.context() as patch:
-        patch.setattr(fitting.Fitting, "_loss", interrupted)
+        patch.setattr(trainer.Trainer, "_loss", interrupted)
         assert "goes on from step 2" in train("resumed").err
     assert [each.get("step") for each in train("resumed").objects] == [3, 4, None]
     assert torch.equal(imported(ollama), straight)
@@ -103,7 +103,7 @@ def test_a_pair_makes_the_chosen_reply_likelier_than_the_rejected(base, tmp_path
     dataset.add([Example("corrections", (Message("user", "Go?"),), "north", "south")])
     dataset.chats.clear()
     (job := Job(tmp_path, "a")).begin(recipe, fresh=True)
-    losses = [loss for loss, _ in fitting.Fitting(job, recipe, base, dataset, "cpu").run()]
+    losses = [loss for loss, _ in trainer.Trainer(job, recipe, base, dataset, "cpu").run()]
     assert losses[0] == pytest.approx(0.693, abs=0.01)
     assert losses[-1] < 0.65
     assert json.loads((job.adapter / "adapter_config.json").read_text())["r"] == 4

@@ -5,7 +5,7 @@ from dataclasses import asdict, fields, replace
 from pathlib import Path
 from typing import Any
 
-from kibitz.app.vouching import is_vouched, vouch
+from kibitz.app.trust import is_trusted, trust
 from kibitz.core import extras
 from kibitz.core.errors import BadInput
 from kibitz.games.outside.terms import EXEC, KINDS, WINDOW, Terms
@@ -37,8 +37,8 @@ def named_again(home: Path, spec: GameSpec, asked: Mapping[str, Any]) -> GameSpe
     if asked.keys() != {spec.kind}:
         raise BadInput("That is another kind of game", f"The save is of: {spec.kind}.")
     named = replace(spec, source=asked[spec.kind])
-    if spec.kind == EXEC and not is_vouched(home, spec):
+    if spec.kind == EXEC and not is_trusted(home, spec):
         # The folder decides what `./game` is, so a stranger does not choose it.
         named = replace(named, options={**spec.options, "folder": str(Path.cwd())})
-    vouch(home, named)
+    trust(home, named)
     return named

@@ -53,14 +53,14 @@ def load_base(folder: Path, dtype: Any) -> Any:
         raise BadInput("Cannot load that base", f"{folder}: {error}") from error
 
 
-class Fitting:
+class Trainer:
     """A step is one chat or one pair."""
 
     def __init__(self, job: Job, recipe: Recipe, base: Path, dataset: Dataset, device: str) -> None:
         self._job, self._recipe, self._device = job, recipe, device
         torch.manual_seed(recipe.seed)
         model = load_base(base, _precision(device)).to(device)
-        self._order = self._lessons(base, dataset, model.config.max_position_embeddings)
+        self._order = self._shuffled_examples(base, dataset, model.config.max_position_embeddings)
         self.steps = len(self._order)
         if model.num_parameters() > _RECOMPUTE_ABOVE:
             model.gradient_checkpointing_enable({"use_reentrant": False})
@@ -70,9 +70,11 @@ class Fitting:
         self._model = peft.get_peft_model(model, config).train()
         self._weights = {n: p for n, p in self._model.named_parameters() if p.requires_grad}
         self._optimizer = torch.optim.AdamW(self._weights.values(), weight_decay=0)
-        self.done = self._take_up()
+        self.done = self._load_checkpoint()
 
-    def _lessons(self, base: Path, dataset: Dataset, longest: int) -> list[tuple[Encoded, ...]]:
+    def _shuffled_examples(
+        self, base: Path, dataset: Dataset, longest: int
+    ) -> list[tuple[Encoded, ...]]:
         tokenizer = transformers.AutoTokenizer.from_pretrained(base, trust_remote_code=False)
         chats: list[tuple[Encoded, ...]] = [(encoded(tokenizer, each),) for each in dataset.chats]
         for pair in dataset.pairs:
@@ -82,8 +84,8 @@ class Fitting:
         self.too_long = len(chats) - len(fit)
         if not fit:
             raise BadInput("Nothing fits", f"Every chat is above the base's {longest} tokens.")
-        dice, epochs = Random(self._recipe.seed), self._recipe.epochs
-        order = [each for _ in range(math.ceil(epochs)) for each in dice.sample(fit, len(fit))]
+        rng, epochs = Random(self._recipe.seed), self._recipe.epochs
+        order = [each for _ in range(math.ceil(epochs)) for each in rng.sample(fit, len(fit))]
         return order[: math.ceil(epochs * len(fit))]
 
     def _likelihoods(self, chat: Encoded) -> Any:
@@ -93,13 +95,13 @@ class Fitting:
         logits = self._model(ids[None], logits_to_keep=places - 1, use_cache=False).logits[0]
         return -torch.nn.functional.cross_entropy(logits.float(), ids[places], reduction="none")
 
-    def _loss(self, lesson: tuple[Encoded, ...]) -> Any:
-        if len(lesson) == 1:
-            return -self._likelihoods(lesson[0]).mean()
+    def _loss(self, example: tuple[Encoded, ...]) -> Any:
+        if len(example) == 1:
+            return -self._likelihoods(example[0]).mean()
         with torch.no_grad(), self._model.disable_adapter():
-            before = [self._likelihoods(side).sum() for side in lesson]
+            before = [self._likelihoods(side).sum() for side in example]
         chosen, rejected = (
-            self._likelihoods(side).sum() - was for side, was in zip(lesson, before, strict=True)
+            self._likelihoods(side).sum() - was for side, was in zip(example, before, strict=True)
         )
         return -torch.nn.functional.logsigmoid(_DPO_BETA * (chosen - rejected))
 
@@ -107,11 +109,11 @@ class Fitting:
         """Each step's loss and tokens."""
         kept_at = time.monotonic()
         while self.done < self.steps:
-            lesson, share = self._order[self.done], (self.done + 1) / min(_WARM_UP, self.steps)
+            example, share = self._order[self.done], (self.done + 1) / min(_WARM_UP, self.steps)
             rate = self._recipe.learning_rate * min(share, 1) * (1 - self.done / self.steps)
             self._optimizer.param_groups[0]["lr"] = rate
             try:
-                (loss := self._loss(lesson)).backward()
+                (loss := self._loss(example)).backward()
             except torch.OutOfMemoryError:
                 raise KibitzError(
                     "Not enough memory", "Try a smaller --base or --context, or --device cpu."
@@ -123,16 +125,16 @@ class Fitting:
             self._optimizer.zero_grad()
             self.done += 1
             if time.monotonic() - kept_at > _KEEP_EVERY_SECONDS:
-                self.keep()
+                self.save_checkpoint()
                 kept_at = time.monotonic()
-            yield loss.item(), sum(len(side.ids) for side in lesson)
+            yield loss.item(), sum(len(side.ids) for side in example)
         draft = self._job.adapter.with_suffix(".part")
         shutil.rmtree(draft, ignore_errors=True)
         self._model.save_pretrained(str(draft), save_embedding_layers=False)
         draft.replace(self._job.adapter)
         self._job.checkpoint.unlink(missing_ok=True)
 
-    def keep(self) -> None:
+    def save_checkpoint(self) -> None:
         """As safetensors: torch's own format is a pickle."""
         tensors = {"done": torch.tensor(self.done)}
         for name, weight in self._weights.items():
@@ -142,7 +144,7 @@ class Fitting:
         save_file({name: each.cpu() for name, each in tensors.items()}, draft)
         draft.replace(self._job.checkpoint)
 
-    def _take_up(self) -> int:
+    def _load_checkpoint(self) -> int:
         if not self._job.checkpoint.exists():
             return 0
         try:

@@ -1,4 +1,4 @@
-"""A run with all that it needs, for a machine that shares no disk, and its way back."""
+"""Sending a run and its files to a machine that shares no disk, and getting them back."""
 
 import json
 from dataclasses import asdict, replace
@@ -11,7 +11,7 @@ from pydantic import TypeAdapter
 
 from kibitz.app import matches
 from kibitz.app.bench.folder import INPUTS, code_digest
-from kibitz.app.bench.sitting import Sitting
+from kibitz.app.bench.process import RunProcess
 from kibitz.app.settings import load_settings
 from kibitz.games.starcraft.rules import ARENA, is_address
 from kibitz.saves.save import Save
@@ -42,24 +42,24 @@ def put_files(bench: Bench, run: Run, files: Files) -> None:
             raise storage_error(path, error) from error
 
 
-def order_for(bench: Bench, run: Run, server: dict[str, Any]) -> str:
+def job_for(bench: Bench, run: Run, server: dict[str, Any]) -> str:
     names = filter(None, (run.playbook, run.memory))
     inputs = {name: (bench.folder / INPUTS / name).read_text("utf-8") for name in names}
     return json.dumps({"run": asdict(run), "code": bench.code, "inputs": inputs, "server": server})
 
 
-def play_here(text: str, story: bytes, files: Files) -> tuple[str, Files, bool]:
+def play_job(text: str, story: bytes, files: Files) -> tuple[str, Files, bool]:
     """On a worker: the result, the run's files, and whether its process was killed."""
-    order = json.loads(text)
-    if order["code"] != code_digest():
+    job = json.loads(text)
+    if job["code"] != code_digest():
         error = "A worker has another version of Kibitz. Install this one on every node."
         return json.dumps({"error": error}), files, False
-    run = _RUNS.validate_python(order["run"])
+    run = _RUNS.validate_python(job["run"])
     with TemporaryDirectory(prefix="kibitz-") as folder:
         bench, source = Bench(Path(folder)), run.story.source
         for name in ("runs", INPUTS):
             (bench.folder / name).mkdir()
-        for name, content in order["inputs"].items():
+        for name, content in job["inputs"].items():
             (bench.folder / INPUTS / name).write_text(content, "utf-8")
         if story:
             source = str(bench.folder / INPUTS / Path(source).name)
@@ -69,21 +69,21 @@ def play_here(text: str, story: bytes, files: Files) -> tuple[str, Files, bool]:
             source = str(install.folder) if install else source
         put_files(bench, run, files)
         here, ended = replace(run, story=replace(run.story, source=source)), Event()
-        sitting = Sitting(bench, here, 1, order["server"], lambda _: ended.set())
+        process = RunProcess(bench, here, 1, job["server"], lambda _: ended.set())
         try:
             while not ended.wait(0.5):  # In short waits, so that a cancellation gets through.
                 pass
         finally:
-            sitting.stop()
-            sitting.wait()
-        result = sitting.result()
+            process.stop()
+            process.wait()
+        result = process.result()
         if not result.error and source != run.story.source:
             with Save.write(bench.save(run)) as save:
                 save.store.set_meta("spec", {**save.about("spec"), "source": run.story.source})
-        return json.dumps(vars(result)), files_of(bench, run), sitting.was_killed
+        return json.dumps(vars(result)), files_of(bench, run), process.was_killed
 
 
-def result_in(text: str, bench: Bench, run: Run) -> Result:
+def read_result(text: str, bench: Bench, run: Run) -> Result:
     """With the paths of this machine."""
     result, save = _RESULTS.validate_json(text), bench.save(run)
     if result.error:

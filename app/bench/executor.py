@@ -13,7 +13,7 @@ from kibitz.app.bench.group import Group
 from kibitz.app.bench.hosts import Host, Hosts, named_hosts
 from kibitz.app.bench.progress import Progress
 from kibitz.app.bench.report import write_own_files
-from kibitz.app.bench.schedule import Room, Schedule
+from kibitz.app.bench.schedule import LocalMachine, Schedule
 from kibitz.app.launching import Launcher
 from kibitz.app.settings import NO_SERVER, Settings
 from kibitz.app.terminal import agreeing
@@ -22,7 +22,7 @@ from kibitz.games.adventure.scout.crew import usable_cores
 from kibitz.screens.results.runs import Bench, Run
 
 
-class Stage(ExitStack):
+class Executor(ExitStack):
     def __init__(self, arguments: Namespace, settings: Settings, jobs: int | None) -> None:
         super().__init__()
         self._settings, self._yes = settings, arguments.yes
@@ -34,35 +34,37 @@ class Stage(ExitStack):
         if settings.server:
             usual = Host(settings.server.__str__, limit=jobs or 1, setting="server")
         self._hosts = Hosts(self._named or [usual])
-        self._venue: Room | Cluster = Room(usable_cores(), jobs, bool(self._named))
+        self._backend: LocalMachine | Cluster = LocalMachine(
+            usable_cores(), jobs, bool(self._named)
+        )
         if arguments.ray is not None:
-            self._venue = Cluster(arguments.ray, jobs)
+            self._backend = Cluster(arguments.ray, jobs)
 
     def __enter__(self) -> Self:
         self.enter_context(closing(self.launcher))
-        if isinstance(self._venue, Cluster):
-            self.enter_context(closing(self._venue))
+        if isinstance(self._backend, Cluster):
+            self.enter_context(closing(self._backend))
         return self
 
     def grid(self, groups: Sequence[Group]) -> Grid:
         find = partial(self.launcher.story, agree=agreeing(True) if self._yes else None)
         settings = self._settings
-        return Grid(groups, find, settings.memories, self._venue.timed_cores, settings.sc2path)
+        return Grid(groups, find, settings.memories, self._backend.timed_cores, settings.sc2path)
 
     def ready(self, bench: Bench) -> None:
         """Before anything is written."""
         left = [each for each in bench.runs if each.name not in bench.results]
         models = list(dict.fromkeys(r.player.model for r in left if r.player.model != NO_MODEL))
-        if left and isinstance(self._venue, Cluster):
-            self._venue.open()
+        if left and isinstance(self._backend, Cluster):
+            self._backend.open()
         if self._named:
             self._hosts.check(models)
             return
         for model in models:
             self.launcher.ready_model(model, agreeing(self._yes))
 
-    def play(self, bench: Bench, tell: Callable[[Run], None]) -> None:
+    def play(self, bench: Bench, report: Callable[[Run], None]) -> None:
         write_own_files(bench)  # So that a kill leaves no figures of the runs that --fresh deleted.
-        with Progress(bench, tell) as progress:
-            Schedule(bench, self._venue, self._hosts, self._settings.patience, progress).play()
+        with Progress(bench, report) as progress:
+            Schedule(bench, self._backend, self._hosts, self._settings.patience, progress).play()
         write_own_files(bench)

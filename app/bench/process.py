@@ -23,7 +23,7 @@ class Lost(Failure):
     """A run ended through no fault of its own, and may be tried again."""
 
 
-class Playing(Protocol):
+class ActiveRun(Protocol):
     run: Run
 
     @property
@@ -41,10 +41,10 @@ class Playing(Protocol):
         """Once it has ended. It may raise `Lost`."""
 
 
-Ended = Callable[[Playing], None]
+Ended = Callable[[ActiveRun], None]
 
 
-class Sitting:
+class RunProcess:
     def __init__(
         self, bench: Bench, run: Run, cores: int, server: dict[str, Any], ended: Ended
     ) -> None:
@@ -67,15 +67,15 @@ class Sitting:
                 # Out of reach of the terminal's Ctrl-C.
                 start_new_session=True,
             )
-        order = {"folder": str(bench.folder), "run": asdict(run), **server}
-        Thread(target=self._follow, args=(order, ended), daemon=True).start()
+        job = {"folder": str(bench.folder), "run": asdict(run), **server}
+        Thread(target=self._follow, args=(job, ended), daemon=True).start()
 
-    def _follow(self, order: dict[str, Any], ended: Ended) -> None:
+    def _follow(self, job: dict[str, Any], ended: Ended) -> None:
         process = self._process
         assert process.stdin and process.stdout
         try:
             with suppress(OSError, ValueError):  # It died, or was stopped, before it could listen.
-                process.stdin.write(json.dumps(order).encode() + b"\n")
+                process.stdin.write(json.dumps(job).encode() + b"\n")
                 process.stdin.flush()
             with process.stdout:
                 for line in process.stdout:

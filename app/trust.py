@@ -16,24 +16,24 @@ def _mark(home: Path, spec: GameSpec) -> Path:
     return home / "vouched" / hashlib.sha256(said.encode()).hexdigest()
 
 
-def vouch(home: Path, spec: GameSpec) -> None:
+def trust(home: Path, spec: GameSpec) -> None:
     write_text(_mark(home, spec), f"{spec.kind} {spec.source}\n")
 
 
-def is_vouched(home: Path, spec: GameSpec) -> bool:
+def is_trusted(home: Path, spec: GameSpec) -> bool:
     return _mark(home, spec).exists()
 
 
-def vouched_source(home: Path, spec: GameSpec) -> str:
-    if is_vouched(home, spec):
+def trusted_source(home: Path, spec: GameSpec) -> str:
+    if is_trusted(home, spec):
         return spec.source
-    flag, deed = "sc2-url", f"connect to {spec.source!r}"
+    flag, action = "sc2-url", f"connect to {spec.source!r}"
     if spec.kind in KINDS:
         flag, terms = spec.kind, Terms.of(spec)
-        deed = f"run {spec.source!r} in {terms.folder}"
-        deed = deed if spec.kind == EXEC else f"type into the window {spec.source!r}"
-        deed += f", with the line {terms.score_command!r}" * bool(terms.score_command)
+        action = f"run {spec.source!r} in {terms.folder}"
+        action = action if spec.kind == EXEC else f"type into the window {spec.source!r}"
+        action += f", with the line {terms.score_command!r}" * bool(terms.score_command)
     raise BadInput(
         "That save is from elsewhere",
-        f"It would {deed}. If you trust that, resume it with --{flag} and that text.",
+        f"It would {action}. If you trust that, resume it with --{flag} and that text.",
     )

@@ -7,7 +7,7 @@ from kibitz.app.setup.download import download, size_of
 from kibitz.app.setup.hub import model_files
 from kibitz.app.setup.importing import chat_format_of
 from kibitz.app.setup.sources import Sources
-from kibitz.app.setup.steps import Steps, alone, reporting
+from kibitz.app.setup.steps import Steps, reporting, with_lock
 from kibitz.core.errors import BadInput
 from kibitz.screens.offer import Agree, Offer
 
@@ -42,5 +42,5 @@ def _offer(repo: str, folder: Path) -> Offer:
         yield from download(missing, folder, done=total - size_of(missing))
         (folder / _WHOLE).touch()
 
-    job = reporting(lambda: alone(folder.parent / "download.lock", fetch()))
+    job = reporting(lambda: with_lock(folder.parent / "download.lock", fetch()))
     return Offer(f"{repo}, to train on", urlsplit(hub).netloc, total, job)

@@ -6,7 +6,7 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any
 
-from kibitz.app.doctor import Finding
+from kibitz.app.doctor.checks import Finding
 from kibitz.app.matches import match_spec
 from kibitz.core.errors import KibitzError
 from kibitz.games.protocol import Action, Observation
@@ -18,7 +18,7 @@ from kibitz.games.starcraft.rules import ARENA, KIND
 _REPORT_IT = "This is a fault of Kibitz's with this version of the game. Please report it."
 
 
-def try_a_minute(asked: Mapping[str, Any], sc2path: Path | None) -> Iterator[Finding]:
+def check_match(asked: Mapping[str, Any], sc2path: Path | None) -> Iterator[Finding]:
     topic = "StarCraft"
     try:
         spec = match_spec(KIND, {**asked, "level": 1}, sc2path, 1)

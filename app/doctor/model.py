@@ -1,4 +1,4 @@
-"""Short trials of a model: its speed, its obedience to a schema, and the server's cache."""
+"""Short tests of a model: its speed, whether it follows a schema, and the server's cache."""
 
 import uuid
 from contextlib import suppress
@@ -29,7 +29,7 @@ _SCHEMA = {
 
 
 @dataclass(frozen=True)
-class Pace:
+class Speed:
     fresh: Reply
     extended: Reply
     """The answer to the same prompt with one more exchange at its end."""
@@ -51,13 +51,13 @@ class Pace:
         return self.extended.prompt_seconds < self.fresh.prompt_seconds / 2
 
 
-class Trials:
+class ModelTest:
     """They use the context that play will use, because a change of context reloads the model."""
 
     def __init__(self, line: Line, model: str, context: int) -> None:
         self._line, self._model, self._context = line, model, context
 
-    async def pace(self) -> Pace:
+    async def speed(self) -> Speed:
         # The first request after a load is slow for reasons that no turn shares.
         await self._ask((Message("user", "Say hello."),), tokens=1)
         diary = " ".join(
@@ -68,9 +68,9 @@ class Trials:
         start = (Message("user", f"Diary {uuid.uuid4().hex[:8]}. {diary}\nRetell this at length."),)
         fresh = await self._ask(start, tokens=32)
         more = (*start, Message("assistant", fresh.content), Message("user", "Go on."))
-        return Pace(fresh, await self._ask(more, tokens=32))
+        return Speed(fresh, await self._ask(more, tokens=32))
 
-    async def obedient_replies(self) -> tuple[int, Habits]:
+    async def valid_replies(self) -> tuple[int, Habits]:
         """How many of `SCHEMA_TRIES` answers fit the schema, asked for as in play, and how."""
         asker = lone_asker(self._line, Options(self._model, context=self._context))
         good = 0

@@ -22,7 +22,7 @@ async def _closing(server: Server) -> AsyncIterator[Server]:
         await server.close()
 
 
-class Served:
+class ModelServer:
     def __init__(self, address: str, patience: float | None, named: Container[str]) -> None:
         self._named = named
         self.url, self._patience = parse_server(address), patience

@@ -134,7 +134,7 @@ def test_the_server_stops_when_kibitz_is_killed(tmp_path: Path, sources: Sources
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux signals a parent's death")
-def test_the_server_stops_when_its_keeper_is_killed(tmp_path: Path, ollama: Ollama) -> None:
+def test_the_server_stops_when_its_watchdog_is_killed(tmp_path: Path, ollama: Ollama) -> None:
     ids = started(tmp_path, ollama.connect())
     os.kill(ids["watchdog"], signal.SIGKILL)
     assert gone(ids["server"])

@@ -91,7 +91,8 @@ def _change(session: Session, grid: Grid) -> str:
     session.keep(new)
     session.record_score(new)
     _reopen(sheet)
-    words = f"{tiles_in_words(len(cells))} changed. Now {standing(sheet.commission, new, old)}."
+    now = standing(sheet.commission, new, old)
+    words = f"{tiles_in_words(len(cells))} changed. Now {now}."
     return sentences(words, troubles_in_words(new.troubles))
 
 

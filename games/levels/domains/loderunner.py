@@ -145,19 +145,18 @@ class LodeRunner(Domain):
         yield from check_count(grid, "M", "player")
         if "G" not in grid.tiles:
             yield Trouble("It has no gold.")
-        lost, exclusive = ([c for c, why in enumerate(verdict.missed) if why == n] for n in (1, 2))
+        lost, pair = ([c for c, why in enumerate(verdict.missed) if why == n] for n in (1, 2))
         if lost:
             how = "has not been reached" if verdict.valid is None else "cannot be reached"
             yield Trouble(f"The gold at {grid.naming(lost)} {how}.", lost)
-        elif exclusive:
-            words = (
-                f"Of the gold at {grid.naming(exclusive)}, neither can be reached from the other."
-            )
-            yield Trouble(words, exclusive)
+        elif pair:
+            words = f"Of the gold at {grid.naming(pair)}, neither can be reached from the other."
+            yield Trouble(words, pair)
         elif verdict.missed:
             gold = grid.find("G")
-            words = f"Each piece of gold can be reached ({grid.naming(gold)}), but no run was found"
-            yield Trouble(f"{words} that takes them all: a drop has no way back.", gold)
+            each = f"Each piece of gold can be reached ({grid.naming(gold)})"
+            but = "no run was found that takes them all: a drop has no way back"
+            yield Trouble(f"{each}, but {but}.", gold)
         if verdict.valid is None:
             yield gave_up(verdict)
 

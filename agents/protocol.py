@@ -71,7 +71,7 @@ class Decision:
     """In place of actions. Going back is no turn, for the game is sent nothing."""
     worded: str = ""
     """The model's own words for it, if it is more than one command: "go to kitchen"."""
-    errand: Mapping[str, Any] | None = None
+    errand: Any = None
     """What the agent goes on to do, with no further decision, if this action is played."""
     path: Mapping[str, str] = field(default_factory=dict)
     """Through the behaviour tree."""

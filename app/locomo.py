@@ -10,10 +10,10 @@ from pathlib import Path
 from statistics import mean, median
 from typing import Any
 
-from kibitz.agents.memory.episodes import Episodes
-from kibitz.agents.memory.forgetting import Trace
+from kibitz.agents.memory.forgetting import Record
 from kibitz.agents.memory.index import hours_of
-from kibitz.agents.memory.mind import Mind
+from kibitz.agents.memory.mind import Mind, mind_in
+from kibitz.agents.memory.search import EpisodeSearch
 from kibitz.agents.models.chat import Embedder
 from kibitz.core.errors import BadInput, KibitzError
 from kibitz.saves.state import State
@@ -44,7 +44,7 @@ def _moment(text: object) -> float:
         return 0
 
 
-def _turns(talk: Mapping[str, Any]) -> Iterator[tuple[str, Trace]]:
+def _turns(talk: Mapping[str, Any]) -> Iterator[tuple[str, Record]]:
     for session in sorted(
         (key for key in talk if re.fullmatch(r"session_\d+", key)), key=lambda k: int(k[8:])
     ):
@@ -53,15 +53,15 @@ def _turns(talk: Mapping[str, Any]) -> Iterator[tuple[str, Trace]]:
             shown = f" [shares {turn['blip_caption']}]" if turn.get("blip_caption") else ""
             yield (
                 turn["dia_id"],
-                Trace(turn["text"] + shown, moment, who=turn["speaker"] + "", scene=session),
+                Record(turn["text"] + shown, moment, who=turn["speaker"] + "", scene=session),
             )
 
 
 def _conversation(sample: Mapping[str, Any]) -> Conversation:
     """Evidence that names no turn is left out, and so is a question that has no other."""
-    mind = Mind(State())
-    mind.state.set(mind.at("rate"), 0)
-    keys = {name: mind.keep(trace) for name, trace in _turns(sample["conversation"])}
+    mind = mind_in(State())
+    mind.rate = 0
+    keys = {name: mind.add_episode(record) for name, record in _turns(sample["conversation"])}
     questions = []
     for each in sample["qa"]:
         named = re.findall(r"D\d+:\d+", str(each.get("evidence")))
@@ -106,7 +106,7 @@ async def measure(
     results, seconds = [], []
     for number, conversation in enumerate(conversations, 1):
         progress(number)
-        episodes = Episodes(conversation.mind, _stop)
+        episodes = EpisodeSearch(conversation.mind, _stop)
         await episodes.catch_up(embedder)
         for question in conversation.questions:
             asked, began = await episodes.asked(question.text, embedder), time.perf_counter()

@@ -4,9 +4,9 @@ from msgspec.structs import replace
 
 from kibitz.agents.memory.amendment import Amendment
 from kibitz.agents.memory.atoms import Atom, parse_atom
-from kibitz.agents.memory.forgetting import Trace
-from kibitz.agents.memory.mind import EPISODES, FACTS, MINDS, SKILLS, WORDING, Mind
-from kibitz.agents.memory.procedures import MOST_STEPS
+from kibitz.agents.memory.forgetting import Record
+from kibitz.agents.memory.mind import EPISODES, FACTS, MINDS, SKILLS, Mind, Skill, mind_in
+from kibitz.agents.memory.skills import MOST_STEPS
 from kibitz.core.errors import BadInput
 from kibitz.core.plaintext import one_line, straighten
 from kibitz.saves.state import State
@@ -41,44 +41,48 @@ def checked(part: str, text: str) -> str:
 
 def amend(state: State, change: Amendment, turn: int) -> str:
     """Returns what was done, in words."""
-    mind, part, key = Mind(state, change.mind), change.part, change.key
-    if change.mind not in state.get((MINDS,), {}) or part not in (EPISODES, FACTS, SKILLS):
+    part, key = change.part, change.key
+    if change.mind not in state.tree.get(MINDS, {}) or part not in (EPISODES, FACTS, SKILLS):
         raise BadInput("No such memory", f"There is no mind {change.mind} with {part}.")
-    if change.verb != ADD and key not in mind.part(part):
+    mind = mind_in(state, change.mind)
+    entries = mind.skills if part == SKILLS else mind.records(part)
+    if change.verb != ADD and key not in entries:
         raise BadInput("No such memory", "It is not there at the present turn.")
     if change.verb in (ADD, EDIT):
         _write(mind, change, checked(part, change.text), turn)
+        done = "added to" if change.verb == ADD else "edited one of"
     elif change.verb == DELETE:
-        state.delete(mind.at(part, key))
+        del entries[key]
+        done = "deleted one of"
     elif part == SKILLS:
         raise BadInput("Nothing to pin", "Skills are not forgotten.")
     else:
-        old = mind.trace(part, key)
-        mind.put(part, key, replace(old, pinned=not old.pinned))
-    state.add(mind.at("amended"))
+        old = mind.records(part)[key]
+        mind.records(part)[key] = replace(old, pinned=not old.pinned)
+        done = "unpinned one of" if old.pinned else "pinned one of"
+    mind.amendments += 1
     if part == FACTS and change.verb != PIN:  # It draws them again when it next acts.
-        state.delete(mind.at("inferred"))
-    verb = {ADD: "added to", EDIT: "edited one of", DELETE: "deleted one of"}.get(change.verb)
-    pinning = "pinned one of" if mind.part(part).get(key, {}).get("pinned") else "unpinned one of"
-    return f"You {verb or pinning} the {part} of {mind.title}."
+        mind.inferred = {}
+    return f"You {done} the {part} of {mind.title}."
 
 
 def _write(mind: Mind, change: Amendment, text: str, turn: int) -> None:
     part, key, is_new = change.part, change.key, change.verb == ADD
     if part == SKILLS:
-        mind.state.add(mind.at("learned"), is_new)
-        task, steps = _skill(text)
-        skill = {"task": task, "steps": steps, "by": "you", "turn": turn, "uses": 0}
-        mind.state.set(mind.at(SKILLS, str(mind.get("learned")) if is_new else key), skill)
+        skill = Skill(*_skill(text), by="you", turn=turn, uses=0)
+        if is_new:
+            mind.add_skill(skill)
+        else:
+            mind.skills[key] = skill
         return
-    old = Trace(text, mind.now, 0.8, [turn]) if is_new else mind.trace(part, key)
+    old = Record(text, mind.now, 0.8, [turn]) if is_new else mind.records(part)[key]
     new = replace(old, text=text, retrieved=mind.now, lost=0, topic="")
     if part == FACTS:
         atom = _atom(text)
         if not is_new:
-            mind.state.delete(mind.at(FACTS, key))
-        mind.put(FACTS, str(atom), replace(new, text=atom.in_words(*mind.state.get(WORDING, ()))))
+            del mind.facts[key]
+        mind.facts[str(atom)] = replace(new, text=atom.in_words(*mind.shared.wording))
     elif is_new:
-        mind.keep(new)
+        mind.add_episode(new)
     else:
-        mind.put(EPISODES, key, new)
+        mind.episodes[key] = new

@@ -3,30 +3,35 @@
 from collections.abc import Iterable
 
 from kibitz.agents.memory.atoms import Atom, term_for
-from kibitz.agents.memory.forgetting import Trace
-from kibitz.agents.memory.mind import CLOCK, Mind
-from kibitz.agents.memory.recollecting import Recaller
-from kibitz.agents.memory.reflecting import reflect
-from kibitz.agents.memory.working import Note, Working
+from kibitz.agents.memory.forgetting import Record
+from kibitz.agents.memory.mind import AGENT, MINDS, Note, mind_in
+from kibitz.agents.memory.reflection import reflect
+from kibitz.agents.memory.retrieval import Retriever
 from kibitz.agents.protocol import Seat
 from kibitz.core.plaintext import one_line
+from kibitz.saves.state import Model
 
-_LONGEST, _RATE = 240, 0.3
+_LONGEST = 240
 _STILL_IN_MIND = 6
 """Turns. The prompt has these already."""
+
+
+class _Reminders(Model):
+    told: dict[str, int] = {}
+    """The turn at which each was last put into the prompt."""
 
 
 class Diary:
     """It is always kept. It reaches the prompt only with the option `recall`."""
 
     def __init__(self, seat: Seat) -> None:
-        self._seat, self._mind = seat, Mind(seat.state)
-        self._working, self._recaller = Working(self._mind), Recaller(seat, self._mind)
+        self._seat, self._mind = seat, mind_in(seat.state)
+        self._retriever = Retriever(seat, self._mind)
+        self._reminders = seat.state.model(_Reminders, MINDS, AGENT)
 
     def _tick(self) -> None:
-        turns = sum(self._seat.state.get(("totals", "by"), {}).values())
-        self._seat.state.set(CLOCK, round(turns / 60, 3))
-        self._seat.state.set(self._mind.at("rate"), _RATE)
+        turns = sum(self._seat.state.tree.get("totals", {}).get("by", {}).values())
+        self._mind.shared.clock = round(turns / 60, 3)
 
     def notice(
         self,
@@ -39,7 +44,7 @@ class Diary:
         """A fact is its predicate and its arguments, in any words."""
         self._tick()
         atoms = [Atom(name, tuple(map(term_for, rest))) for name, *rest in facts]
-        trace = Trace(
+        record = Record(
             one_line(text, _LONGEST),
             self._mind.now,
             importance,
@@ -47,19 +52,20 @@ class Diary:
             scene=scene,
             when=f"Turn {turn}",
         )
-        self._working.add(Note(trace, {str(a): a.in_words() for a in atoms if all(a.arguments)}))
-        if self._working.wants_reflection or importance >= 0.8:
-            reflect(self._working, keep=0)
+        stated = {str(atom): atom.in_words() for atom in atoms if all(atom.arguments)}
+        self._mind.notes.append(Note(record, stated))
+        if self._mind.wants_reflection or importance >= 0.8:
+            reflect(self._mind, keep=0)
 
     async def recall(self, turn: int, *questions: str) -> list[tuple[str, str]]:
         """Lines for the prompt, each with why. Nothing is told twice running."""
         if not self._seat.options.recall:
             return []
         self._tick()
-        found = await self._recaller.recall(
+        found = await self._retriever.recall(
             [one_line(each, 300) for each in questions], episodes=4, facts=2
         )
-        told = self._seat.state.get(self._mind.at("told"), {})
+        told = self._reminders.told
         lately = {key: at for key, at in told.items() if 0 < turn - at <= 2 * _STILL_IN_MIND}
         fresh = [
             each
@@ -67,10 +73,10 @@ class Diary:
             if each.key not in lately
             and not (
                 each.part
-                and turn - max(self._mind.trace(each.part, each.key).sources, default=0)
+                and turn - max(self._mind.records(each.part)[each.key].sources, default=0)
                 < _STILL_IN_MIND
             )
         ][:3]
-        self._seat.state.set(self._mind.at("told"), lately | {each.key: turn for each in fresh})
-        self._recaller.strengthen(turn, fresh)
+        self._reminders.told = lately | {each.key: turn for each in fresh}
+        self._retriever.strengthen(turn, fresh)
         return [(f"You remember: {each.text}", each.why) for each in fresh]

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-import msgspec
+from kibitz.saves.state import Model
 
 ALPHA, BETA = 1.0, 1.0
 """BETA is for each game hour."""
@@ -15,7 +15,7 @@ _COUNT = re.compile(
 )
 
 
-class Trace(msgspec.Struct, frozen=True, omit_defaults=True):
+class Record(Model, frozen=True):
     """The true record of an episode or a fact. Forgetting never changes its text."""
 
     text: str
@@ -37,6 +37,10 @@ class Trace(msgspec.Struct, frozen=True, omit_defaults=True):
     secret: bool = False
     topic: str = ""
     """The same for every retelling of one piece of news."""
+
+    @property
+    def in_full(self) -> str:
+        return f'{self.who} said: "{self.text}"' if self.who else self.text
 
     def strength(self, now: float, rate: float) -> float:
         since = max(now - (self.time if self.retrieved is None else self.retrieved), 0)

@@ -13,7 +13,7 @@ import sqlite_vec
 from numpy.typing import NDArray
 
 from kibitz.agents.memory.cues import tells_a_time, without_address
-from kibitz.agents.memory.forgetting import Trace
+from kibitz.agents.memory.forgetting import Record
 
 Floats = NDArray[np.float32]
 Rows = NDArray[np.intp]
@@ -60,7 +60,7 @@ class Index:
     def traits(self) -> NDArray[np.void]:
         return self._traits[: len(self.keys)]
 
-    def add(self, episodes: Iterable[tuple[str, Trace]]) -> None:
+    def add(self, episodes: Iterable[tuple[str, Record]]) -> None:
         with self._db:
             for key, episode in episodes:
                 row, text = len(self.keys), without_address(episode.text)
@@ -73,7 +73,7 @@ class Index:
                 self.keys.append(key)
                 self.unembedded.append((row, text))
 
-    def _traits_of(self, episode: Trace, row: int) -> tuple[float, ...]:
+    def _traits_of(self, episode: Record, row: int) -> tuple[float, ...]:
         text, date = episode.text, datetime.min + timedelta(hours=min(max(episode.time, 0), 8e7))
         speaker = self.speakers.setdefault(episode.who, len(self.speakers)) if episode.who else -1
         return (

@@ -3,127 +3,176 @@
 It is all in the agent's state, so it rewinds and branches with the timeline.
 """
 
-from collections.abc import Mapping, Sequence
-from typing import Any
-
-import msgspec
+from msgspec import field
+from msgspec.structs import replace
 
 from kibitz.agents.memory.atoms import Atom, parse_atom
-from kibitz.agents.memory.forgetting import Trace, blurred
-from kibitz.saves.state import Address, State
+from kibitz.agents.memory.forgetting import Record, blurred
+from kibitz.saves.state import Model, State
 
-MINDS, CLOCK, CAST, WORDING = "minds", ("clock",), ("cast",), ("wording",)
-EPISODES, FACTS, SKILLS = "episodes", "facts", "skills"
+MINDS, EPISODES, FACTS, SKILLS = "minds", "episodes", "facts", "skills"
 AGENT = "agent"
 """The name of the mind in a game that has one player."""
-USUAL_RATE = 0.3
+_REFLECT_AT = 10
 _ONE_VALUE = ("at",)
 """Of these predicates, a new fact replaces the old one about the same subject."""
 
 
-def plain_data(record: msgspec.Struct) -> Any:
-    return msgspec.to_builtins(record)
+class Note(Model, frozen=True):
+    """Something just noticed, in working memory."""
+
+    record: Record = field(name="trace")
+    facts: dict[str, str] = {}
+    """What can be read off it, each with its words."""
+    stored: bool = False
+    """It has been reflected on, and stays only to keep the thread."""
 
 
-class Mind:
-    def __init__(self, state: State, name: str = AGENT) -> None:
-        self.state, self.name = state, name
+class Skill(Model):
+    task: str
+    steps: list[str]
+    by: str
+    turn: int
+    uses: int
 
-    def at(self, *keys: str) -> Address:
-        return (MINDS, self.name, *keys)
 
-    def get(self, *keys: str, default: Any = None) -> Any:
-        return self.state.get(self.at(*keys), default)
+class Names(Model):
+    """Those that a fading memory loses."""
 
-    def part(self, name: str) -> Mapping[str, Any]:
-        found: Mapping[str, Any] = self.get(name, default={})
-        return found
+    people: list[str] = []
+    places: list[str] = []
 
-    @property
-    def title(self) -> str:
-        return str(self.get("title", default="The agent"))
 
-    @property
-    def rate(self) -> float:
-        """How fast it forgets: ψ."""
-        return float(self.get("rate", default=USUAL_RATE))
+class Shared(Model):
+    """What all the minds of a game have in common."""
+
+    clock: float = 0.0
+    """In game hours."""
+    names: Names = field(default_factory=Names, name="cast")
+    wording: tuple[dict[str, str], ...] = ()
+    """The arguments of `Atom.in_words`."""
+
+
+class _NotStored:
+    """Set by `mind_in`. Declared on a model, these would be fields."""
+
+    name: str
+    state: State
+    shared: Shared
+
+
+class Mind(Model, _NotStored, dict=True):
+    title: str = "The agent"
+    rate: float = 0.3
+    """How fast it forgets: ψ."""
+
+    notes: list[Note] = []
+    slots: dict[str, str] = {}
+    """What the decision units have written. With the notes, it is the working memory."""
+
+    episodes: dict[str, Record] = {}
+    last_episode: int = field(default=0, name="kept")
+    """Episodes and skills are numbered from 1, and no number is used twice."""
+    heard_by: dict[str, list[str]] = {}
+    """Who has heard each topic, as far as it knows."""
+
+    facts: dict[str, Record] = {}
+    inferred: dict[str, str] = {}
+    """What last followed from the world's rules, each with its words."""
+    rules_failed_at: float = field(default=-99.0, name="rules_failed")
+
+    skills: dict[str, Skill] = {}
+    last_skill: int = field(default=0, name="learned")
+    splits: dict[str, list[str]] = {}
+    """Tasks, with their subtasks."""
+
+    why_recalled: dict[str, str] = field(default_factory=dict, name="why")
+    """By part and key, as in "episodes 7"."""
+    amendments: int = field(default=0, name="amended")
+
+    memory: str | None = None
+    playbook: str | None = None
+    """These two are the texts of a character's own files."""
 
     @property
     def now(self) -> float:
-        return float(self.state.get(CLOCK, 0))
+        return self.shared.clock
 
-    def trace(self, part: str, key: str) -> Trace:
-        return msgspec.convert(self.part(part)[key], Trace)
+    @property
+    def files(self) -> dict[str, str]:
+        texts = {"memory": self.memory, "playbook": self.playbook}
+        return {name: text for name, text in texts.items() if text is not None}
 
-    def traces(self, part: str) -> dict[str, Trace]:
-        return msgspec.convert(self.part(part), dict[str, Trace])
+    @property
+    def fresh_notes(self) -> list[Note]:
+        return [note for note in self.notes if not note.stored]
 
-    def in_reach(self, part: str) -> dict[str, Trace]:
-        now, rate = self.now, self.rate
-        return {key: each for key, each in self.traces(part).items() if each.is_in_reach(now, rate)}
+    @property
+    def wants_reflection(self) -> bool:
+        return len(self.fresh_notes) >= _REFLECT_AT
 
-    def put(self, part: str, key: str, trace: Trace) -> None:
-        self.state.set(self.at(part, key), plain_data(trace))
+    def records(self, part: str) -> dict[str, Record]:
+        return self.facts if part == FACTS else self.episodes
 
-    def keep(self, episode: Trace) -> str:
-        """Episodes are numbered from 1, and no number is used twice."""
-        self.state.add(self.at("kept"))
-        self.put(EPISODES, key := str(self.get("kept")), episode)
+    def remembers(self, record: Record) -> bool:
+        return record.is_in_reach(self.now, self.rate)
+
+    def in_reach(self, part: str) -> dict[str, Record]:
+        return {key: each for key, each in self.records(part).items() if self.remembers(each)}
+
+    def add_episode(self, episode: Record) -> str:
+        self.last_episode += 1
+        self.episodes[key := str(self.last_episode)] = episode
         return key
 
-    def believe(self, atom: Atom, fact: Trace) -> None:
+    def add_skill(self, skill: Skill) -> None:
+        self.last_skill += 1
+        self.skills[str(self.last_skill)] = skill
+
+    def believe(self, atom: Atom, fact: Record) -> None:
         """To learn again what it knows is to retrieve it."""
-        known = self.part(FACTS)
-        if str(atom) in known:
-            old = self.trace(FACTS, str(atom))
-            renewed = {
-                "retrieved": fact.time,
-                "lost": 0,
-                "sources": [*old.sources, *fact.sources][-5:],
-            }
-            self.put(FACTS, str(atom), msgspec.structs.replace(old, **renewed))
-            return
-        if atom.name in _ONE_VALUE:
+        if old := self.facts.get(str(atom)):
+            sources = [*old.sources, *fact.sources][-5:]
+            fact = replace(old, retrieved=fact.time, lost=0, sources=sources)
+        elif atom.name in _ONE_VALUE:
             start = f"{atom.name}({atom.arguments[0]},"
-            for key in [
-                key for key in known if key.startswith(start) and not known[key].get("pinned")
-            ]:
-                self.state.delete(self.at(FACTS, key))
-        self.put(FACTS, str(atom), fact)
+            for key, other in list(self.facts.items()):
+                if key.startswith(start) and not other.pinned:
+                    del self.facts[key]
+        self.facts[str(atom)] = fact
 
     def beliefs(self) -> list[Atom]:
         """For logic. A fact that has lost a detail is no longer one to reason from."""
-        now, rate = self.now, self.rate
-        sharp = (
-            key for key, each in self.in_reach(FACTS).items() if not each.details_lost(now, rate)
-        )
-        return [parse_atom(key) for key in sharp]
+        facts = self.in_reach(FACTS)
+        return [parse_atom(key) for key, fact in facts.items() if not self.details_lost(fact)]
 
-    def retrieve(self, part: str, key: str) -> None:
-        old = self.trace(part, key)
+    def strengthen(self, part: str, key: str) -> None:
+        """Count a retrieval."""
+        old = self.records(part)[key]
         if not old.pinned and old.retrieved != self.now:
-            lost, count = old.details_lost(self.now, self.rate), old.retrievals + 1
-            self.put(
-                part,
-                key,
-                msgspec.structs.replace(old, retrieved=self.now, retrievals=count, lost=lost),
+            self.records(part)[key] = replace(
+                old, retrieved=self.now, retrievals=old.retrievals + 1, lost=self.details_lost(old)
             )
 
-    def blurred(self, trace: Trace, text: str) -> str:
-        cast: Mapping[str, Sequence[str]] = self.state.get(CAST, {})
-        others = [name for name in cast.get("people", ()) if name.lower() != self.title.lower()]
-        return blurred(
-            text, trace.details_lost(self.now, self.rate), others, cast.get("places", ())
-        )
+    def details_lost(self, record: Record) -> int:
+        return record.details_lost(self.now, self.rate)
 
-    def as_remembered(self, trace: Trace) -> str:
-        said = self.blurred(trace, in_full(trace))
-        return f"{trace.when}: {said}" if trace.when else said
+    def blurred(self, record: Record, text: str) -> str:
+        names = self.shared.names
+        others = [name for name in names.people if name.lower() != self.title.lower()]
+        return blurred(text, self.details_lost(record), others, names.places)
+
+    def as_remembered(self, record: Record) -> str:
+        said = self.blurred(record, record.in_full)
+        return f"{record.when}: {said}" if record.when else said
 
 
-def in_full(trace: Trace) -> str:
-    return f'{trace.who} said: "{trace.text}"' if trace.who else trace.text
+def mind_in(state: State, name: str = AGENT) -> Mind:
+    mind = state.model(Mind, MINDS, name)
+    mind.name, mind.state, mind.shared = name, state, state.model(Shared)
+    return mind
 
 
 def minds_in(state: State) -> list[Mind]:
-    return [Mind(state, name) for name in state.get((MINDS,), {})]
+    """Those that have been stored. It is asked often, so it does not look for changes."""
+    return [mind_in(state, name) for name in state.get((MINDS,), {})]

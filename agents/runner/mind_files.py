@@ -5,7 +5,7 @@ from pathlib import Path
 
 from kibitz.agents.memory.amending import amend
 from kibitz.agents.memory.amendment import Amendment
-from kibitz.agents.memory.mind import Mind, minds_in
+from kibitz.agents.memory.mind import Mind, mind_in, minds_in
 from kibitz.agents.playbook.reading import parse_playbook
 from kibitz.agents.runner.opening import digest
 from kibitz.agents.runner.playthrough import Playthrough
@@ -24,9 +24,9 @@ def rewrite(play: Playthrough, mind: Mind, part: str, text: str, origin: str) ->
     if part == "playbook":
         parse_playbook(text, origin, play.table.spec.kind)
     check_size(text)
-    if text != mind.get(part):
+    if text != mind.files[part]:
         with play.between_turns():
-            play.state.set(mind.at(part), text)
+            setattr(mind, part, text)
             play.remark(Remark(part, f"You changed the {part} of {mind.title}."))
 
 
@@ -39,20 +39,20 @@ class MindFiles:
 
     def catch_up(self) -> Iterator[KibitzError]:
         for mind in minds_in(self._play.state):
-            for part in (part for part in FILES if mind.get(part) is not None):
+            for part in mind.files:
                 path = self._folder / (mind.name + FILES[part])
                 if path.parent != self._folder:
                     raise self._play.save.store.damaged(f"{mind.name!r} is no character's name")
                 if self._known.get(path) == (
                     found := signature(path),
-                    mind.get(part),
+                    mind.files[part],
                 ) or being_written(found):
                     continue
                 try:
                     self._keep_in_step(mind, part, path, found)
                 except KibitzError as problem:
                     yield problem
-                self._known[path] = signature(path), mind.get(part)
+                self._known[path] = signature(path), mind.files[part]
 
     def _keep_in_step(self, mind: Mind, part: str, path: Path, found: Signature) -> None:
         store = self._play.save.store
@@ -60,16 +60,16 @@ class MindFiles:
         text = None if found is None else read_text(path, f"{part} file", MAX_BYTES)
         if text is not None and digest(text) != seen.get(path.name, digest(text)):
             rewrite(self._play, mind, part, text, str(path))
-        elif text != mind.get(part) and not write_text(
-            path, mind.get(part), lambda: signature(path) != found
+        elif text != mind.files[part] and not write_text(
+            path, mind.files[part], lambda: signature(path) != found
         ):
             return
-        store.set_meta(_SEEN, seen | {path.name: digest(mind.get(part))})
+        store.set_meta(_SEEN, seen | {path.name: digest(mind.files[part])})
 
 
 def change_mind(play: Playthrough, change: Amendment) -> None:
-    mind = Mind(play.state, change.mind)
-    if change.key in FILES and mind.get(change.key) is not None:
+    mind = mind_in(play.state, change.mind)
+    if change.key in mind.files:
         rewrite(play, mind, change.key, change.text, f"the {change.key}")
         return
     # A refusal must come before the transaction, or the runner would take it for a failed write.

@@ -6,8 +6,7 @@ from itertools import pairwise
 from typing import Any
 
 from kibitz.agents.kinds import kind_named
-from kibitz.agents.memory.mind import SKILLS as SKILLS_OF_A_MIND
-from kibitz.agents.memory.mind import Mind
+from kibitz.agents.memory.mind import mind_in
 from kibitz.agents.models.replies import as_json
 from kibitz.agents.protocol import CONTROL, HUMAN, MODEL
 from kibitz.agents.runner.seating import playbook_of, replay
@@ -96,18 +95,18 @@ class Miner:
         return [Example.of(source, call) for call in taught]
 
     async def _skill(self, turn: Turn, calls: Sequence[Call]) -> list[Example]:
-        mind = Mind(self._save.timeline.restore_points.state(turn.id), turn.actor)
-        new = [each for each in mind.part(SKILLS_OF_A_MIND).values() if each["turn"] == turn.number]
+        mind = mind_in(self._save.timeline.restore_points.state(turn.id), turn.actor)
+        new = [each for each in mind.skills.values() if each.turn == turn.number]
         if not new:
             return []
-        steps, asked = new[-1]["steps"], [each for each in calls if each.purpose == "compose"]
+        steps, asked = new[-1].steps, [each for each in calls if each.purpose == "compose"]
         if not asked:
             asked = await self._asked_again(turn, "compose", {"steps": steps})
         for call in asked[:1]:
             offered = (call.schema or {})["properties"]["steps"]["items"]["enum"]
             right = [step for step in steps if step in offered]
             given = fields_of(call.answer).get("steps", right)
-            failed = given[: len(right)] != right and (new[-1]["by"] != MODEL or len(asked) > 1)
+            failed = given[: len(right)] != right and (new[-1].by != MODEL or len(asked) > 1)
             return [Example.of(SKILLS, call, as_json({"steps": right}), tidy(call.answer) * failed)]
         return []
 

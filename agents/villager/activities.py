@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from random import Random
 from typing import Any
 
-from kibitz.agents.memory.forgetting import Trace
+from kibitz.agents.memory.forgetting import Record
 from kibitz.agents.villager.character import Character
-from kibitz.agents.villager.noticing import NEWS, news_of
+from kibitz.agents.villager.perception import NEWS, news_of
 from kibitz.games.village.life import OFFERED, TAKEN
 from kibitz.games.village.world import COINS, VISITOR
 
@@ -24,30 +24,30 @@ class Activity:
     command: str = ""
     task: str = ""
     listener: str = ""
-    news: tuple[str, Trace] | None = None
+    news: tuple[str, Record] | None = None
 
 
-def news_for(me: Character, listener: str) -> tuple[str, Trace] | None:
+def news_for(me: Character, listener: str) -> tuple[str, Record] | None:
     """The strongest that the listener has not heard, as far as it knows."""
     mind, name = me.mind, me.game.world.names[listener].lower()
     fresh = [
-        (key, trace)
-        for key, trace in news_of(mind)
-        if not trace.secret and trace.importance >= NEWS and name not in trace.text.lower()
-        if listener not in mind.get("heard_by", trace.topic, default=())
+        (key, record)
+        for key, record in news_of(mind)
+        if not record.secret and record.importance >= NEWS and name not in record.text.lower()
+        if listener not in mind.heard_by.get(record.topic, ())
     ]
     return max(fresh, key=lambda each: each[1].strength(mind.now, mind.rate), default=None)
 
 
 def _is_due(me: Character, what: str, minutes: int) -> bool:
-    return bool(me.game.life.clock - me.mind.get("last", what, default=-minutes) >= minutes)
+    return me.game.life.clock - me.state.last_done.get(what, -minutes) >= minutes
 
 
 def quest_for(me: Character, listener: str) -> Activity | None:
     life = me.game.life
     if listener not in (VISITOR, life.played) and life.clock < _KEPT_FOR_THE_VISITOR:
         return None
-    for key, quest in me.written.quests.items():
+    for key, quest in me.profile.quests.items():
         standing = life.quests.get(key)
         if standing is None or (standing.status == OFFERED and standing.who != listener):
             return Activity(
@@ -88,16 +88,16 @@ def possible(me: Character, forbidden: Collection[tuple[str, ...]]) -> dict[str,
                 if _is_due(me, task, _BETWEEN_TRIES // 2)
                 else {}
             )
-    for goal in reversed(me.written.goals):
-        is_met = me.chores.aim(goal) and not me.chores.rehearse(goal, ())
+    for goal in reversed(me.profile.goals):
+        is_met = me.tasks.aim(goal) and not me.tasks.dry_run(goal, ())
         found |= (
             {"goal": Activity(goal, task=goal)}
             if not is_met and _is_due(me, goal, _BETWEEN_TRIES)
             else {}
         )
-    ways = [each for each in world.neighbours(me.body.place) if ("go", each) not in forbidden]
+    ways = [each for each in world.neighbours(me.person.place) if ("go", each) not in forbidden]
     Random(f"{me.seat.seed}:{life.turn}").shuffle(ways)
-    for place in sorted(ways, key=lambda each: me.mind.get("last", f"at {each}", default=-1))[:1]:
+    for place in sorted(ways, key=lambda each: me.state.last_done.get(f"at {each}", -1))[:1]:
         found["wander"] = Activity(f"walk to {world.names[place]}", f"go {place}")
     found["rest"] = Activity("stay where you are", "wait 45" if life.company(me.key) else "work 60")
     return {name: activity for name, activity in found.items() if activity}
@@ -107,12 +107,12 @@ def facts_of(me: Character, open_now: dict[str, Activity]) -> dict[str, Any]:
     life = me.game.life
     return {
         "who": me.key,
-        "place": me.body.place,
+        "place": me.person.place,
         "hour": life.clock // 60 % 24,
         "day": life.clock // 1440 + 1,
         "company": len(life.company(me.key)),
-        "coins": me.body.has.get(COINS, 0),
-        "mood": me.working.slots.get("mood", "calm"),
+        "coins": me.person.has.get(COINS, 0),
+        "mood": me.mind.slots.get("mood", "calm"),
         "has_news": "chat" in open_now and open_now["chat"].news is not None,
         "has_errand": "errand" in open_now or "accept" in open_now,
     }

@@ -1,14 +1,13 @@
 """One character: its mind, playbook and model, and the start of all its prompts."""
 
 from functools import cached_property
-from typing import Any
 
 from kibitz.agents.kinds import kind_named
 from kibitz.agents.memory import recall
-from kibitz.agents.memory.forgetting import Trace
-from kibitz.agents.memory.mind import Mind
-from kibitz.agents.memory.recollecting import Lore, Recaller
-from kibitz.agents.memory.working import Note, Working
+from kibitz.agents.memory.forgetting import Record
+from kibitz.agents.memory.mind import MINDS, Note, mind_in
+from kibitz.agents.memory.reflection import add_note
+from kibitz.agents.memory.retrieval import Retriever, WorldRules
 from kibitz.agents.models.asker import Asker
 from kibitz.agents.models.budget import Budget
 from kibitz.agents.models.errors import NoSuchModel
@@ -19,8 +18,8 @@ from kibitz.agents.playbook.tactics import Tactics
 from kibitz.agents.playbook.wording import playbook_prompt
 from kibitz.agents.prompts import render
 from kibitz.agents.protocol import Seat
-from kibitz.agents.villager import noticing
-from kibitz.agents.villager.chores import Chores
+from kibitz.agents.villager.state import state_of
+from kibitz.agents.villager.tasks import Tasks
 from kibitz.games.village.game import Village
 from kibitz.games.village.life import Person
 from kibitz.games.village.world import KIND, VISITOR
@@ -29,18 +28,18 @@ from kibitz.saves.turn import Message, Remark
 
 
 class Character:
-    def __init__(self, seat: Seat, game: Village, lore: Lore, key: str) -> None:
-        self.seat, self.game, self.key, self._lore = seat, game, key, lore
-        self.written = game.world.characters[key]
-        self.mind = Mind(seat.state, key)
-        self.working, self.chores = Working(self.mind), Chores(game, self.mind)
+    def __init__(self, seat: Seat, game: Village, rules: WorldRules, key: str) -> None:
+        self.seat, self.game, self.key, self._rules = seat, game, key, rules
+        self.profile = game.world.characters[key]
+        self.mind = mind_in(seat.state, key)
+        self.state, self.tasks = state_of(self.mind), Tasks(game, self.mind)
 
     @cached_property
-    def recaller(self) -> Recaller:
-        return Recaller(self.seat, self.mind, self._lore)
+    def retriever(self) -> Retriever:
+        return Retriever(self.seat, self.mind, self._rules)
 
     @property
-    def body(self) -> Person:
+    def person(self) -> Person:
         return self.game.life.people[self.key]
 
     @property
@@ -48,19 +47,16 @@ class Character:
         """The visitor has the run's own playbook and memory.md."""
         if self.key == VISITOR:
             return self.seat.tactics
-        playbook = parse_playbook(self.mind.get("playbook"), f"the playbook of {self.key}", KIND)
+        playbook = parse_playbook(self.mind.playbook or "", f"the playbook of {self.key}", KIND)
         samples = fact_samples(playbook, kind_named(KIND))
-        return Tactics(playbook, samples, self.seat.state, home=self.mind.at())
+        return Tactics(playbook, samples, self.seat.state, home=(MINDS, self.key))
 
-    def set(self, key: str, value: Any) -> None:
-        self.seat.state.become(self.mind.at(key), value)
-
-    def think(self, turn: int, text: str, importance: float) -> None:
-        noticing.note(self.mind, Note(Trace(text, self.mind.now, importance, [turn])))
+    def note_thought(self, turn: int, text: str, importance: float) -> None:
+        add_note(self.mind, Note(Record(text, self.mind.now, importance, [turn])))
 
     async def model(self) -> Asker | None:
         """Its own if it has one, and else the run's."""
-        seat, own = self.seat, self.written.model
+        seat, own = self.seat, self.profile.model
         if seat.options.model in ("", NO_MODEL) or own == NO_MODEL:
             return None
         try:
@@ -68,26 +64,26 @@ class Character:
         except NoSuchModel:
             if not own:
                 raise
-            if not self.mind.get("lacks_model"):
-                self.set("lacks_model", True)
+            if not self.state.lacks_model:
+                self.state.lacks_model = True
                 words = (
-                    f"{own} is not installed, so {seat.options.model} plays {self.written.name}."
+                    f"{own} is not installed, so {seat.options.model} plays {self.profile.name}."
                 )
                 seat.remark(Remark("options", words))
             return seat.model
         return asker
 
-    def start(self, budget: Budget) -> list[Message]:
+    def prompt_start(self, budget: Budget) -> list[Message]:
         """What all share comes first, so that a server's cache of it serves the next one too."""
         world, tactics = self.game.world, self.tactics
         memory = (
             self.seat.notebook.memory
             if self.key == VISITOR
-            else Memory.parse(self.mind.get("memory"))
+            else Memory.parse(self.mind.memory or "")
         )
         sections = [
             Message("system", render("villager/rules", world=world), "rules"),
-            Message("system", render("villager/persona", me=self.written), "persona"),
+            Message("system", render("villager/persona", me=self.profile), "persona"),
             Message("system", playbook_prompt(tactics.playbook, remembers=True), "playbook"),
         ]
         if memory != Memory():

@@ -6,7 +6,7 @@ from typing import Any
 from kibitz.agents.kinds import Kind
 from kibitz.agents.memory.mind import EPISODES, FACTS, SKILLS, minds_in
 from kibitz.agents.villager.activities import ACTIVITIES
-from kibitz.agents.villager.cast import Cast
+from kibitz.agents.villager.agent import VillageAgent
 from kibitz.agents.villager.units import MOODS
 from kibitz.saves.state import State
 from kibitz.saves.turn import Turn
@@ -19,14 +19,14 @@ def _summarise(turn: Turn, state: State) -> dict[str, Any]:
             key: each["status"] for key, each in turn.observation["state"]["quests"].items()
         },
         "minds": {
-            m.name: {part: len(m.part(part)) for part in (EPISODES, FACTS, SKILLS)}
+            m.name: {EPISODES: len(m.episodes), FACTS: len(m.facts), SKILLS: len(m.skills)}
             for m in minds_in(state)
         },
     }
 
 
 KIND = Kind(
-    agents={"kibitz": Cast},
+    agents={"kibitz": VillageAgent},
     playbook=Path(__file__).with_name("playbooks") / "visitor.yaml",
     actions=ACTIVITIES,
     facts={

@@ -8,7 +8,7 @@ from kibitz.agents.kinds import kind_named
 from kibitz.agents.memory.atoms import parse_atom
 from kibitz.agents.memory.logic import BadRules, check_rules
 from kibitz.agents.playbook.reading import parse_playbook, read_playbook
-from kibitz.agents.villager.lore import common_knowledge
+from kibitz.agents.villager.knowledge import common_knowledge
 from kibitz.agents.yamlfile import Fault, Place, YamlFile
 from kibitz.core.plaintext import suggestion
 from kibitz.games import village

@@ -4,7 +4,7 @@ import re
 
 from kibitz.agents.memory.guide import content_words
 from kibitz.agents.models.replies import BadReply, text_of
-from kibitz.agents.villager.noticing import conveys, news_of
+from kibitz.agents.villager.perception import conveys, news_of
 from kibitz.agents.villager.thought import CHAT, Thought
 from kibitz.games.village.parsing import LONGEST_LINE, mentioned
 from kibitz.games.village.world import COINS
@@ -25,7 +25,7 @@ def is_language(text: str) -> bool:
 
 
 def as_spoken(thought: Thought, given: object) -> str:
-    name = re.escape(thought.me.written.name)
+    name = re.escape(thought.me.profile.name)
     line = re.sub(rf"(?i)^{name}( says| said)?: *", "", text_of(given, LONGEST_LINE - 2)).strip(
         '" '
     )
@@ -45,7 +45,7 @@ def as_spoken(thought: Thought, given: object) -> str:
 
 
 def _is_stale(thought: Thought, line: str) -> bool:
-    said = [note.trace.text for note in thought.me.working.notes if note.trace.who]
+    said = [note.record.text for note in thought.me.mind.notes if note.record.who]
     return any(conveys(line, text, _SAME) and conveys(text, line, _SAME) for text in said)
 
 
@@ -60,12 +60,12 @@ def objection(thought: Thought) -> str:
             if _HANDS_OVER.search(sentence)
             else ()
         ):
-            if not me.body.has.get(item):
+            if not me.person.has.get(item):
                 return f"you have no {world.names.get(item, item)} to hand over"
     bystanders = {*me.game.life.company(me.key)}
-    for _, trace in news_of(me.mind):
-        is_out = bystanders <= {*me.mind.get("heard_by", trace.topic, default=())}
-        if trace.secret and not is_out and conveys(line, trace.text, 0.5):
+    for _, record in news_of(me.mind):
+        is_out = bystanders <= {*me.mind.heard_by.get(record.topic, ())}
+        if record.secret and not is_out and conveys(line, record.text, 0.5):
             return "that gives away a secret"
     known = content_words(thought.prompt)
     strange = [name for name in _NAME.findall(line) if content_words(name) - known]

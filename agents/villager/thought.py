@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from kibitz.agents.memory.recollecting import Recollection
+from kibitz.agents.memory.retrieval import Retrieved
 from kibitz.agents.villager.activities import Activity
 from kibitz.agents.villager.character import Character
 from kibitz.saves.turn import Transition
@@ -24,7 +24,7 @@ class Thought:
     """The line that it has to answer, if there is one."""
     slots: dict[str, str] = field(default_factory=dict)
     """Working memory as the units leave it. It is stored only if the decision is played."""
-    recalled: list[Recollection] = field(default_factory=list)
+    recalled: list[Retrieved] = field(default_factory=list)
     transition: Transition | None = None
     variables: dict[str, str] = field(default_factory=dict)
     path: Mapping[str, str] = field(default_factory=dict)
@@ -49,7 +49,7 @@ class Thought:
         chat, mind = self.options.get(CHAT), self.me.mind
         if not chat or not chat.news:
             return ""
-        trace = chat.news[1]
-        text = trace.text.removeprefix("Have you heard? ")
-        is_first_hand = trace.who and trace.topic == f"turn.{trace.sources[0]}"
-        return mind.blurred(trace, f'{trace.who} says: "{text}"' if is_first_hand else text)
+        record = chat.news[1]
+        text = record.text.removeprefix("Have you heard? ")
+        is_first_hand = record.who and record.topic == f"turn.{record.sources[0]}"
+        return mind.blurred(record, f'{record.who} says: "{text}"' if is_first_hand else text)

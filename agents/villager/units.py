@@ -6,7 +6,7 @@ from random import Random
 from typing import Any
 
 from kibitz.agents.memory.guide import content_words
-from kibitz.agents.memory.mind import EPISODES, in_full
+from kibitz.agents.memory.mind import EPISODES
 from kibitz.agents.memory.units import Fields, Unit
 from kibitz.agents.models.replies import BadReply, sentence_schema, text_of, text_schema
 from kibitz.agents.playbook import tree
@@ -49,7 +49,7 @@ class Recall(Unit[Thought]):
         own = thought.slots.get("questions", "").split("\n")
         questions = list(dict.fromkeys(filter(None, [thought.heard or about, *own])))
         thought.slots["questions"] = "\n".join(questions)
-        found = await thought.me.recaller.recall(questions) if questions else []
+        found = await thought.me.retriever.recall(questions) if questions else []
         thought.recalled = [
             each for each in found if not thought.heard or thought.heard not in each.text
         ]
@@ -174,9 +174,9 @@ class Plan(Unit[Thought]):
         return {"plan": (text_schema(60), words)} if is_about_something else {}
 
     def read(self, thought: Thought, reply: Reply) -> None:
-        plan, chores = text_of(reply.get("plan"), 120), thought.me.chores
-        pieces = chores.pieces(plan) if speech.is_language(plan) else []
-        thought.slots["plan"] = "; ".join(piece for piece in pieces if chores.aim(piece))
+        plan, tasks = text_of(reply.get("plan"), 120), thought.me.tasks
+        pieces = tasks.pieces(plan) if speech.is_language(plan) else []
+        thought.slots["plan"] = "; ".join(piece for piece in pieces if tasks.aim(piece))
 
     def by_rule(self, thought: Thought) -> None:
         thought.slots["plan"] = ""
@@ -184,7 +184,7 @@ class Plan(Unit[Thought]):
 
 class Answer(Unit[Thought]):
     def _giftable(self, thought: Thought) -> list[str]:
-        has = [item for item, count in thought.me.body.has.items() if count and item != COINS]
+        has = [item for item, count in thought.me.person.has.items() if count and item != COINS]
         return [key for key, _ in mentioned(thought.me.game.world, has, thought.heard)]
 
     def fields(self, thought: Thought) -> Fields:
@@ -204,9 +204,9 @@ class Answer(Unit[Thought]):
 
     def read(self, thought: Thought, reply: Reply) -> None:
         gift = text_of(reply.get("give"), 40).lower().replace(" ", "_")
-        if gift not in ("", NOTHING, "none") and not thought.me.body.has.get(gift):
+        if gift not in ("", NOTHING, "none") and not thought.me.person.has.get(gift):
             raise BadReply(f"you have no {gift} to give")
-        thought.slots["give"] = gift if thought.me.body.has.get(gift) and thought.heard else ""
+        thought.slots["give"] = gift if thought.me.person.has.get(gift) and thought.heard else ""
         thought.slots["say"] = speech.as_spoken(thought, reply.get("say")) if thought.speaks else ""
 
     def by_rule(self, thought: Thought) -> None:
@@ -231,14 +231,14 @@ class Answer(Unit[Thought]):
             and not each.key.startswith("forbidden")
         ]
         told += [
-            in_full(note.trace)
-            for note in me.working.fresh
-            if note.trace.topic and not note.trace.secret and note.trace.text != thought.heard
+            note.record.in_full
+            for note in me.mind.fresh_notes
+            if note.record.topic and not note.record.secret and note.record.text != thought.heard
         ]
         best = max(told, key=lambda text: len(asked & content_words(text)), default="")
         if thought.heard.endswith("?") and thought.intent == ANSWER and asked & content_words(best):
             return capital(best)[:380]
-        sayings = me.written.sayings or ["Is that so?" if thought.heard else "Good day to you."]
+        sayings = me.profile.sayings or ["Is that so?" if thought.heard else "Good day to you."]
         return Random(f"{me.seat.seed}:{thought.turn}").choice(sayings)[:380]
 
 

@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from kibitz.agents.memory.mind import EPISODES, SKILLS, Mind
-from kibitz.agents.memory.working import Working
+from kibitz.agents.memory.mind import EPISODES, mind_in
 from kibitz.agents.options import Options
 from kibitz.agents.protocol import HUMAN, MODEL
 from kibitz.agents.runner import commands, events
@@ -70,9 +69,9 @@ class Story:
 
 
 def _holds(state: State, who: str, word: str) -> bool:
-    mind = Mind(state, who)
-    traces = [*mind.in_reach(EPISODES).values(), *(note.trace for note in Working(mind).notes)]
-    return any(word.lower() in trace.text.lower() for trace in traces)
+    mind = mind_in(state, who)
+    records = [*mind.in_reach(EPISODES).values(), *(note.record for note in mind.notes)]
+    return any(word.lower() in record.text.lower() for record in records)
 
 
 def _told(turns: Sequence[Turn], word: str) -> Iterator[tuple[Turn, list[str]]]:
@@ -102,8 +101,8 @@ def judged(save: Save, story: Story, planning: Sequence[int]) -> dict[str, Outco
     sorted_out = _holds(state, "ada", story.fruit) and not _holds(state, "bram", story.fruit)
     meals = [turn.number for turn in turns if turn.actor == "dov" and turn.action.startswith("eat")]
     reused = len(meals) > 1 and not any(number > meals[0] for number in planning)
-    skills = Mind(state, "dov").part(SKILLS).values()
-    reused = reused and [each["uses"] for each in skills] == [len(meals)]
+    skills = mind_in(state, "dov").skills.values()
+    reused = reused and [each.uses for each in skills] == [len(meals)]
     return {
         "fact": Outcome(_holds(state, "ada", story.boat), says(boat, story.boat), boat.by == MODEL),
         "secret": Outcome(
@@ -113,7 +112,7 @@ def judged(save: Save, story: Story, planning: Sequence[int]) -> dict[str, Outco
         "trivia": Outcome(
             sorted_out, says(ada, story.fruit) and not says(bram, story.fruit), ada.by == MODEL
         ),
-        "skill": Outcome(reused, reused, any(each["by"] == MODEL for each in skills)),
+        "skill": Outcome(reused, reused, any(each.by == MODEL for each in skills)),
     }
 
 

@@ -12,9 +12,9 @@ from msgspec.structs import replace
 from scipy.optimize import minimize
 from scipy.special import logsumexp, softmax
 
-from kibitz.agents.memory.episodes import Episodes
-from kibitz.agents.memory.mind import EPISODES, Mind
+from kibitz.agents.memory.mind import mind_in
 from kibitz.agents.memory.ranking import SIGNS, candidates
+from kibitz.agents.memory.search import EpisodeSearch
 from kibitz.app.locomo import read_locomo
 from kibitz.app.models import Models
 from kibitz.app.settings import load_settings
@@ -39,13 +39,13 @@ class Jittered:
 
 async def speed(conversations, embedder):
     """The turns are repeated, so a word is as common as in real talk."""
-    turns = [each for talk in conversations for each in talk.mind.traces(EPISODES).values()]
+    turns = [each for talk in conversations for each in talk.mind.episodes.values()]
     questions = [each.text for talk in conversations for each in talk.questions][::3]
     for size in (10_000, 100_000):
-        mind, times = Mind(State()), []
+        mind, times = mind_in(State()), []
         for at, turn in enumerate(islice(cycle(turns), size)):
-            mind.keep(replace(turn, scene=f"{at // len(turns)} {turn.scene}"))
-        episodes, began = Episodes(mind), time.perf_counter()
+            mind.add_episode(replace(turn, scene=f"{at // len(turns)} {turn.scene}"))
+        episodes, began = EpisodeSearch(mind), time.perf_counter()
         await episodes.catch_up(Jittered(embedder))
         built = time.perf_counter() - began
         for question in questions:
@@ -77,7 +77,7 @@ async def fit(conversations, embedder):
     for used in (embedder, None):
         folds = []
         for talk in conversations:
-            episodes = Episodes(talk.mind)
+            episodes = EpisodeSearch(talk.mind)
             await episodes.catch_up(used)
             folds.append([])
             for question in talk.questions:

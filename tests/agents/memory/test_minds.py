@@ -8,12 +8,11 @@ from kibitz.agents.memory import logic
 from kibitz.agents.memory.amending import amend
 from kibitz.agents.memory.amendment import Amendment
 from kibitz.agents.memory.atoms import parse_atom, term_for
-from kibitz.agents.memory.episodes import Episodes
-from kibitz.agents.memory.forgetting import Trace
+from kibitz.agents.memory.forgetting import Record
 from kibitz.agents.memory.index import hours_of
-from kibitz.agents.memory.mind import CAST, CLOCK, EPISODES, FACTS, Mind
-from kibitz.agents.memory.reflecting import reflect
-from kibitz.agents.memory.working import Note, Working
+from kibitz.agents.memory.mind import EPISODES, FACTS, Names, Note, mind_in
+from kibitz.agents.memory.reflection import reflect
+from kibitz.agents.memory.search import EpisodeSearch
 from kibitz.agents.models.embedders import Cached
 from kibitz.agents.models.errors import ModelError
 from kibitz.core.errors import BadInput
@@ -23,12 +22,11 @@ SALE = "Finn sold 3 eels to Mara at the quay."
 
 
 def mind_of(*episodes, rate=0.5):
-    mind = Mind(State(), "mara")
-    mind.state.set(mind.at("title"), "Mara")
-    mind.state.set(mind.at("rate"), rate)
-    mind.state.set(CAST, {"people": ["Finn", "Mara"], "places": ["the quay"]})
+    mind = mind_in(State(), "mara")
+    mind.title, mind.rate = "Mara", rate
+    mind.shared.names = Names(["Finn", "Mara"], ["the quay"])
     for each in episodes:
-        mind.keep(each if isinstance(each, Trace) else Trace(each))
+        mind.add_episode(each if isinstance(each, Record) else Record(each))
     return mind
 
 
@@ -52,44 +50,44 @@ class Synonyms:
 
 
 async def found(mind, question, embedder=None, episodes=None):
-    episodes = episodes or Episodes(mind)
+    episodes = episodes or EpisodeSearch(mind)
     await episodes.catch_up(embedder)
     hits = await episodes.search(question, embedder, 5)
-    return [mind.trace(EPISODES, key).text for key, hit in hits.items() if hit.is_relevant]
+    return [mind.episodes[key].text for key, hit in hits.items() if hit.is_relevant]
 
 
 class TestForgetting:
     def test_strength_follows_the_power_law_from_the_last_retrieval(self):
-        trace = Trace("x", time=0, importance=0.6, retrievals=3, retrieved=10)
-        assert trace.strength(now=25, rate=0.5) == pytest.approx(0.6 * 3 * 16**-0.5)
+        record = Record("x", time=0, importance=0.6, retrievals=3, retrieved=10)
+        assert record.strength(now=25, rate=0.5) == pytest.approx(0.6 * 3 * 16**-0.5)
 
     def test_a_memory_loses_how_many_then_where_then_who_and_its_record_stays(self):
         mind, told = mind_of(SALE), []
         for hours in (0, 30, 60, 100):
-            mind.state.set(CLOCK, hours)
-            told.append(mind.as_remembered(mind.trace(EPISODES, "1")))
+            mind.shared.clock = hours
+            told.append(mind.as_remembered(mind.episodes["1"]))
         assert told == [
             SALE,
             "Finn sold some eels to Mara at the quay.",
             "Finn sold some eels to Mara at some place.",
             "Someone sold some eels to Mara at some place.",
         ]
-        mind.state.set(CLOCK, 200)
-        assert (mind.in_reach(EPISODES), mind.trace(EPISODES, "1").text) == ({}, SALE)
+        mind.shared.clock = 200
+        assert (mind.in_reach(EPISODES), mind.episodes["1"].text) == ({}, SALE)
 
     def test_a_retrieval_strengthens_it_and_brings_no_detail_back(self):
         mind = mind_of(SALE)
-        mind.state.set(CLOCK, 30)
-        mind.retrieve(EPISODES, "1")
-        trace = mind.trace(EPISODES, "1")
-        assert (trace.strength(30, 0.5), trace.retrievals) == (1.0, 2)
-        assert "some eels" in mind.as_remembered(trace)
+        mind.shared.clock = 30
+        mind.strengthen(EPISODES, "1")
+        record = mind.episodes["1"]
+        assert (record.strength(30, 0.5), record.retrievals) == (1.0, 2)
+        assert "some eels" in mind.as_remembered(record)
 
     async def test_what_has_faded_is_not_found_until_it_is_pinned(self):
         mind = mind_of(SALE)
-        episodes = Episodes(mind)
+        episodes = EpisodeSearch(mind)
         assert await found(mind, "Who sold eels?", episodes=episodes) == [SALE]
-        mind.state.set(CLOCK, 200)
+        mind.shared.clock = 200
         assert await found(mind, "Who sold eels?", episodes=episodes) == []
         amend(mind.state, Amendment("mara", EPISODES, "pin", "1"), 1)
         assert await found(mind, "Who sold eels?", episodes=episodes) == [SALE]
@@ -108,7 +106,7 @@ class TestSearch:
 
     async def test_another_embedder_re_indexes(self):
         mind = mind_of(*self.TALK)
-        episodes = Episodes(mind)
+        episodes = EpisodeSearch(mind)
         assert await found(mind, "ship", Synonyms("ship vessel"), episodes) == ["The vessel sank."]
         assert await found(mind, "ship", Synonyms("ship bread"), episodes) == ["Bread is dear."]
 
@@ -118,7 +116,7 @@ class TestSearch:
                 raise ModelError("It broke", "Badly.")
 
         mind, warnings = mind_of(*self.TALK), []
-        assert await found(mind, "boat", Broken(), Episodes(mind, warnings.append)) == [
+        assert await found(mind, "boat", Broken(), EpisodeSearch(mind, warnings.append)) == [
             "The boat leaks."
         ]
         assert warnings == ["It broke, so episodes are found by word alone. Badly."]
@@ -136,10 +134,10 @@ class TestSearch:
     async def test_the_answer_is_found_by_its_question_its_speaker_and_its_date(self):
         may, june = (hours_of(datetime(2023, month, 8)) for month in (5, 6))
         mind = mind_of(
-            Trace("What is your dog called?", may, who="Ann", scene="1"),
-            Trace("Biscuit.", may, who="Bob", scene="1"),
-            Trace("I went hiking.", may, who="Ann", scene="1"),
-            Trace("I went hiking too.", june, who="Ann", scene="2"),
+            Record("What is your dog called?", may, who="Ann", scene="1"),
+            Record("Biscuit.", may, who="Bob", scene="1"),
+            Record("I went hiking.", may, who="Ann", scene="1"),
+            Record("I went hiking too.", june, who="Ann", scene="2"),
             rate=0,
         )
         assert (await found(mind, "What is Bob's dog called?"))[0] == "Biscuit."
@@ -156,17 +154,19 @@ class TestSearch:
 
 
 def test_reflection_sifts_notes_into_episodes_and_facts_with_their_turns():
-    working = Working(mind := mind_of())
-    working.add(Note(Trace("Finn comes in.", 0, 0.1, [4]), {"at(finn,inn)": "Finn is here."}))
-    working.add(Note(Trace("Finn leaves.", 0, 0.1, [5]), {"at(finn,quay)": "Finn is there."}))
+    mind = mind_of()
+    mind.notes.append(
+        Note(Record("Finn comes in.", 0, 0.1, [4]), {"at(finn,inn)": "Finn is here."})
+    )
+    mind.notes.append(
+        Note(Record("Finn leaves.", 0, 0.1, [5]), {"at(finn,quay)": "Finn is there."})
+    )
     for turn in (6, 7):
-        working.add(Note(Trace("The mill burned.", 0, 0.9, [turn])))
-    reflect(working, keep=1)
-    assert {each.text: each.sources for each in mind.traces(EPISODES).values()} == {
-        "The mill burned.": [6]
-    }
-    assert {key: each.sources for key, each in mind.traces(FACTS).items()} == {"at(finn,quay)": [5]}
-    assert (len(working.notes), working.fresh) == (1, [])
+        mind.notes.append(Note(Record("The mill burned.", 0, 0.9, [turn])))
+    reflect(mind, keep=1)
+    assert {each.text: each.sources for each in mind.episodes.values()} == {"The mill burned.": [6]}
+    assert {key: each.sources for key, each in mind.facts.items()} == {"at(finn,quay)": [5]}
+    assert (len(mind.notes), mind.fresh_notes) == (1, [])
 
 
 class TestLogic:
@@ -218,17 +218,19 @@ class TestLogic:
 )
 def test_a_bad_amendment_changes_nothing(change, cause):
     state = mind_of(SALE).state
-    before = state.revision
+    before = list(state.events)
     with pytest.raises(BadInput, match=cause):
         amend(state, change, 1)
-    assert state.revision == before
+    assert state.events == before
 
 
 async def test_chatter_about_a_thing_does_not_bury_the_thing():
-    mind = Mind(State())
-    told = mind.keep(Trace("My boat is the Otter.", importance=0.85))
+    mind = mind_in(State())
+    told = mind.add_episode(Record("My boat is the Otter.", importance=0.85))
     for _ in range(2):
-        mind.keep(Trace("A boat, a fine boat, is what a boat is called by all.", importance=0.2))
-    episodes = Episodes(mind)
+        mind.add_episode(
+            Record("A boat, a fine boat, is what a boat is called by all.", importance=0.2)
+        )
+    episodes = EpisodeSearch(mind)
     await episodes.catch_up(None)
     assert list(await episodes.search("What is my boat?", None, 1)) == [told]

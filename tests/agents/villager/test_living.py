@@ -4,9 +4,10 @@ from dataclasses import replace
 import pytest
 
 from kibitz.agents.memory.amendment import Amendment
-from kibitz.agents.memory.mind import EPISODES, FACTS, SKILLS, Mind
+from kibitz.agents.memory.mind import EPISODES, FACTS, mind_in
 from kibitz.agents.runner import commands, events
 from kibitz.agents.villager.reading import WORLDS
+from kibitz.agents.villager.state import state_of
 from kibitz.app.villages import village_spec
 from tests.driving import asked, new_game, old_game, prompt_of, running, until
 from tests.fake_ollama import FakeModel, Stall, Status, valid_answer
@@ -32,7 +33,7 @@ def says(line, **more):
 
 
 def mind(run, who):
-    return Mind(run.runner.play.state, who)
+    return mind_in(run.runner.play.state, who)
 
 
 async def talk(run, line):
@@ -49,7 +50,7 @@ async def test_an_answer_asks_itself_then_recalls_by_logic_and_by_word(mill, fak
     )
     async with running(mill(), fake) as run:
         turn = await talk(run, "Odo, who brings the flowers?")
-        slots = mind(run, "odo").part("slots")
+        slots = mind(run, "odo").slots
     assert (turn.actor, turn.by, turn.action) == (
         "odo",
         "model",
@@ -93,7 +94,7 @@ async def test_a_bad_line_is_turned_back_and_never_spoken_or_remembered(mill, fa
     fake.script.extend([{"questions": ["Error: no"]}, reply, reply])
     async with running(mill(), fake) as run:
         turn = await talk(run, "Odo, may I have a loaf")
-        minds = json.dumps(run.runner.play.state.get(("minds",)))
+        minds = json.dumps(run.runner.play.state.tree["minds"])
     assert (turn.by, turn.action) == ("fallback", "say to visitor: Is that so?")
     assert why in fake.requests[2]["messages"][-1]["content"]
     assert not [word for word in ("Error", "Gandalf", 'memory"}', "take this") if word in minds]
@@ -104,7 +105,7 @@ async def test_a_gift_and_a_plan_are_carried_out(mill, fake):
     fake.script.extend([{"questions": []}, reply])
     async with running(mill(), fake) as run:
         turn = await talk(run, "Odo, give me flour and visit the bakery")
-        assert mind(run, "odo").get("agenda", "task") == "go to the bakery"
+        assert state_of(mind(run, "odo")).agenda.task == "go to the bakery"
     assert turn.observation["state"]["people"]["visitor"]["has"]["flour"] == 1
 
 
@@ -145,10 +146,8 @@ async def test_a_skill_is_tried_mended_and_then_reused_with_no_call(mill, fake):
     planning = [prompt_of(each) for each in fake.requests if "steps" in asked(each)]
     assert len(planning) == 2
     assert "You tried: go mill. It failed: The task is still not done." in planning[1]
-    assert [(s["steps"], s["by"], s["uses"]) for s in odo.part(SKILLS).values()] == [
-        (FLOUR, "model", 2)
-    ]
-    assert any("It failed" in each["text"] for each in odo.part(EPISODES).values())
+    assert [(s.steps, s.by, s.uses) for s in odo.skills.values()] == [(FLOUR, "model", 2)]
+    assert any("It failed" in each.text for each in odo.episodes.values())
 
 
 async def test_a_task_in_free_words_is_split_by_the_model(mill, fake):
@@ -164,7 +163,7 @@ async def test_a_task_in_free_words_is_split_by_the_model(mill, fake):
         await until(
             lambda: ("petra", "go mill") in [(turn.actor, turn.action) for turn in run.turns]
         )
-        assert mind(run, "petra").part("splits") == {"spy on the neighbours": ["go to the mill"]}
+        assert mind(run, "petra").splits == {"spy on the neighbours": ["go to the mill"]}
 
 
 async def test_a_model_reflects_and_only_facts_that_were_stated_are_kept(mill, fake):
@@ -179,9 +178,9 @@ async def test_a_model_reflects_and_only_facts_that_were_stated_are_kept(mill, f
         told = await run.type("whisper to odo: The brook hides some very large trout.")
         await until(lambda: len(run.turns) > 1)
         await run.type("go bakery", "wait 600")
-        await until(lambda: "hides(brook,trout)" in mind(run, "odo").part(FACTS))
-        odo, petra = (json.dumps(mind(run, who).get()) for who in ("odo", "petra"))
-        assert mind(run, "odo").trace(FACTS, "hides(brook,trout)").sources == [told.number]
+        await until(lambda: "hides(brook,trout)" in mind(run, "odo").facts)
+        odo, petra = (repr(mind(run, who)) for who in ("odo", "petra"))
+        assert mind(run, "odo").facts["hides(brook,trout)"].sources == [told.number]
     assert ("witch" in odo, "trout" in petra) == (False, False)
 
 
@@ -212,7 +211,7 @@ async def test_a_persons_changes_to_a_mind_count_rewind_and_resume(mill, home):
         assert "in the well" not in (await talk(run, "Odo, where is the key?")).action
         await run.do(commands.Switch("main"), events.Opened)
     async with running(old_game(home)) as run:
-        assert mind(run, "odo").trace(EPISODES, "2").text == "The key is in the well."
+        assert mind(run, "odo").episodes["2"].text == "The key is in the well."
 
 
 async def test_a_person_can_take_any_character_over(mill):
@@ -256,18 +255,18 @@ async def test_a_forbidden_place_is_not_reached_by_finding_somebody(mill):
     async with running(mill(rule, ("get 2 flour", "find petra"), model="none")) as run:
         await run.step(30)
         assert "find petra" not in [turn.action for turn in run.turns if turn.actor == "odo"]
-        assert "I know better" in json.dumps(mind(run, "odo").state.get(("minds", "odo")))
+        assert "I know better" in repr(mind(run, "odo"))
 
 
 async def test_an_added_fact_has_the_worlds_words_and_voids_old_conclusions(mill):
     wording = "rules: |", 'wording: {owes: "{1} owes {2} {3} coins"}\nrules: |'
     async with running(mill(wording, model="none")) as run:
         await talk(run, "Odo, whom are you fond of?")
-        assert mind(run, "odo").part("inferred")
+        assert mind(run, "odo").inferred
         change = Amendment("odo", FACTS, "add", text="owes(odo, petra, 5)")
         await run.do(commands.Amend(change), events.Remarked)
-        assert mind(run, "odo").trace(FACTS, "owes(odo,petra,5)").text == "Odo owes Petra 5 coins."
-        assert not mind(run, "odo").part("inferred")
+        assert mind(run, "odo").facts["owes(odo,petra,5)"].text == "Odo owes Petra 5 coins."
+        assert not mind(run, "odo").inferred
 
 
 async def test_a_rejected_action_is_not_chosen_again(mill):

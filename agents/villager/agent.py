@@ -3,12 +3,13 @@
 from collections.abc import Mapping
 from typing import Any, cast
 
-from kibitz.agents.memory.mind import CAST, CLOCK, WORDING
+from kibitz.agents.memory.mind import Names, Shared
 from kibitz.agents.prompts import render
 from kibitz.agents.protocol import HUMAN, Agent, Decision, Seat
-from kibitz.agents.villager import activities, agenda, deciding, noticing
+from kibitz.agents.villager import activities, agenda, deciding, perception
 from kibitz.agents.villager.character import Character
-from kibitz.agents.villager.lore import lore_of
+from kibitz.agents.villager.knowledge import rules_of
+from kibitz.agents.villager.state import Hint, Rejected
 from kibitz.games.protocol import Observation
 from kibitz.games.village.game import Village
 from kibitz.games.village.life import OFFERED
@@ -18,14 +19,15 @@ from kibitz.saves.memory.text import Memory
 from kibitz.saves.turn import Remark
 
 
-class Cast(Agent):
+class VillageAgent(Agent):
     follows_playbook = True
 
     def __init__(self, seat: Seat) -> None:
         self.seat, self.game = seat, cast(Village, seat.game)
-        self._lore = lore_of(self.game.world)
+        self._rules = rules_of(self.game.world)
+        self._shared = seat.state.model(Shared)
         self._all = {
-            key: Character(seat, self.game, self._lore, key) for key in self.game.world.characters
+            key: Character(seat, self.game, self._rules, key) for key in self.game.world.characters
         }
 
     async def decide(self, number: int, seen: Observation) -> Decision:
@@ -33,73 +35,62 @@ class Cast(Agent):
 
     def _begin(self) -> None:
         world = self.game.world
-        parts = {"people": [*world.characters], "places": [*world.places]}
-        self.seat.state.set(
-            CAST, {part: [world.names[key] for key in keys] for part, keys in parts.items()}
+        self._shared.names = Names(
+            people=[world.names[key] for key in world.characters],
+            places=[world.names[key] for key in world.places],
         )
-        self.seat.state.set(WORDING, [dict(self._lore.wording), dict(self._lore.names)])
+        self._shared.wording = dict(self._rules.wording), dict(self._rules.names)
         for key, each in self._all.items():
-            noticing.seed(each.mind, world, self._lore)
-            each.set("persona", f"{each.written.persona} {each.written.voice}")
+            perception.seed(each.mind, world, self._rules)
+            each.state.persona = f"{each.profile.persona} {each.profile.voice}"
             if key != VISITOR:
-                each.set("playbook", each.written.playbook)
-                each.set("memory", Memory.parse(each.written.memory).markdown())
+                each.mind.playbook = each.profile.playbook
+                each.mind.memory = Memory.parse(each.profile.memory).markdown()
 
     def learn(self, number: int, decision: Decision | None, result: Observation) -> None:
-        life, state = self.game.life, self.seat.state
+        life = self.game.life
         if decision is None:
-            state.set(CLOCK, round(life.clock / 60, 3))
+            self._shared.clock = round(life.clock / 60, 3)
             self._begin()
             return
         if decision.errand and decision.by != HUMAN:
-            self._carried_out(
-                self._all[decision.errand["who"]], number, decision.errand, result.refused
-            )
+            self._carry_out(decision.errand, number, result.refused)
         if result.refused:
             return
-        noticing.take_in(
-            {key: each.mind for key, each in self._all.items()},
-            self.game.world,
-            self._lore,
-            life,
-            number,
-        )
+        minds = {key: each.mind for key, each in self._all.items()}
+        perception.take_in(minds, self.game.world, self._rules, life, number)
         for event in life.events:
-            marks = {
-                "go": f"at {event.place}",
-                "say": f"with {event.other}",
-                "whisper": f"with {event.other}",
-            }
-            if event.verb in marks:
-                state.set(self._all[event.actor].mind.at("last", marks[event.verb]), life.clock)
-        state.set(CLOCK, round(life.clock / 60, 3))
+            last_done = self._all[event.actor].state.last_done
+            if event.verb == "go":
+                last_done[f"at {event.place}"] = life.clock
+            elif event.verb in ("say", "whisper"):
+                last_done[f"with {event.other}"] = life.clock
+        self._shared.clock = round(life.clock / 60, 3)
 
-    def _carried_out(
-        self, me: Character, number: int, errand: Mapping[str, Any], refused: bool
-    ) -> None:
-        if errand.get("step"):
+    def _carry_out(self, choice: deciding.Choice, number: int, refused: bool) -> None:
+        me = self._all[choice.who]
+        if not choice.intent:
             agenda.step_taken(me)
             return
-        me.working.write(errand["slots"])
-        self.seat.state.set(me.mind.at("last", errand["intent"]), self.game.life.clock)
-        if hint := me.mind.get("hint"):
-            me.set("hint", [hint[0], hint[1] + 1])
+        me.mind.slots |= choice.slots
+        me.state.last_done[choice.intent] = self.game.life.clock
+        if (hint := me.state.hint).text:
+            me.state.hint = Hint(hint.text, hint.age + 1)
         if me.key != VISITOR:
-            me.tactics.advance(number, errand["transition"], errand["variables"])
+            me.tactics.advance(number, choice.transition, choice.variables)
         if not refused:
-            me.recaller.strengthen(number, errand["used"])
-            if errand["task"]:
-                agenda.take_on(me, errand["task"])
+            me.retriever.strengthen(number, choice.used)
+            if choice.task:
+                agenda.take_on(me, choice.task)
 
     def hear(self, number: int, remark: Remark) -> None:
         """A hint is for whom the person plays. A rejection is for whoever was about to act."""
         me = self._all[self.game.life.next if remark.action else self.game.played]
         if remark.kind != "tactic":
-            me.set("hint", [render("memory/heard", **vars(remark)), 0])
+            me.state.hint = Hint(render("memory/heard", **vars(remark)))
         if remark.action:
-            me.set("agenda", None)
-            at, rejected = me.mind.get("rejected", default=[0, []])
-            me.set("rejected", [number, [*rejected * (at == number), remark.action]])
+            earlier = me.state.rejected.actions if me.state.rejected.turn == number else ()
+            me.state.agenda, me.state.rejected = None, Rejected(number, (*earlier, remark.action))
 
     def facts(self, seen: Observation) -> Mapping[str, Any]:
         """Of whoever acted last."""

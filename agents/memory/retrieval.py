@@ -12,16 +12,17 @@ from kibitz.agents.memory.guide import content_words
 from kibitz.agents.memory.logic import BadRules, conclusions
 from kibitz.agents.memory.mind import EPISODES, FACTS, Mind
 from kibitz.agents.protocol import Seat
+from kibitz.saves.state import Model
 from kibitz.saves.turn import Remark
 
 if TYPE_CHECKING:
-    from kibitz.agents.memory.episodes import Episodes
+    from kibitz.agents.memory.search import EpisodeSearch
 
 _EMBEDDED_A_TURN = 256
 
 
 @dataclass(frozen=True)
-class Recollection:
+class Retrieved:
     text: str
     """As it is remembered, which may be less than what happened."""
     why: str
@@ -32,61 +33,63 @@ class Recollection:
 
 
 @dataclass(frozen=True)
-class Lore:
+class WorldRules:
     """What a world gives every mind to reason with."""
 
-    rules: str = ""
+    program: str = ""
+    """For clingo."""
     wording: Mapping[str, str] = field(default_factory=dict)
     names: Mapping[str, str] = field(default_factory=dict)
     given: Callable[[Mind], Sequence[Atom]] = lambda mind: ()
     """Facts of the moment, such as the hour."""
 
+    def in_words(self, atom: Atom) -> str:
+        return atom.in_words(self.wording, self.names)
 
-class Recaller:
-    def __init__(self, seat: Seat, mind: Mind, lore: Lore | None = None) -> None:
-        self._seat, self._mind, self._lore = seat, mind, lore or Lore()
+
+class _LastWarning(Model):
+    warned: str = ""
+
+
+class Retriever:
+    def __init__(self, seat: Seat, mind: Mind, rules: WorldRules | None = None) -> None:
+        self._seat, self._mind, self._rules = seat, mind, rules or WorldRules()
 
     @cached_property
-    def _episodes(self) -> "Episodes":
-        from kibitz.agents.memory.episodes import Episodes
+    def _episodes(self) -> "EpisodeSearch":
+        from kibitz.agents.memory.search import EpisodeSearch
 
-        return Episodes(self._mind, self._warn)
+        return EpisodeSearch(self._mind, self._warn)
 
     def _warn(self, text: str) -> None:
-        if text != self._seat.state.get(("memory", "warned")):
-            self._seat.state.set(("memory", "warned"), text)
+        last = self._seat.state.model(_LastWarning, "memory")
+        if text != last.warned:
+            last.warned = text
             self._seat.remark(Remark("memory", text))
 
     async def inferred(self) -> list[Atom]:
-        mind, lore = self._mind, self._lore
-        if not lore.rules or mind.get("rules_failed", default=-99) > mind.now - 24:
+        mind, rules = self._mind, self._rules
+        if not rules.program or mind.rules_failed_at > mind.now - 24:
             return []
         try:
             atoms = await asyncio.to_thread(
-                conclusions, lore.rules, [*mind.beliefs(), *lore.given(mind)]
+                conclusions, rules.program, [*mind.beliefs(), *rules.given(mind)]
             )
         except BadRules as fault:
-            mind.state.set(mind.at("rules_failed"), mind.now)
+            mind.rules_failed_at = mind.now
             self._warn(f"{mind.title} does without the world's rules for a day: {fault}")
             return []
-        mind.state.set(
-            mind.at("inferred"), {str(a): a.in_words(lore.wording, lore.names) for a in atoms[:50]}
-        )
+        mind.inferred = {str(atom): rules.in_words(atom) for atom in atoms[:50]}
         return atoms
 
-    async def _by_logic(self, questions: Sequence[str], most: int) -> list[Recollection]:
-        mind, lore, asked = self._mind, self._lore, content_words(" ".join(questions))
+    async def _by_logic(self, questions: Sequence[str], most: int) -> list[Retrieved]:
+        mind, rules, asked = self._mind, self._rules, content_words(" ".join(questions))
         known = [
-            Recollection(mind.blurred(fact, fact.text), f"the fact {key}", FACTS, key, fact.secret)
+            Retrieved(mind.blurred(fact, fact.text), f"the fact {key}", FACTS, key, fact.secret)
             for key, fact in mind.in_reach(FACTS).items()
         ]
         follows = [
-            Recollection(
-                atom.in_words(lore.wording, lore.names),
-                f"{atom} follows from the rules",
-                "",
-                str(atom),
-            )
+            Retrieved(rules.in_words(atom), f"{atom} follows from the rules", "", str(atom))
             for atom in await self.inferred()
         ]
         words = [
@@ -101,9 +104,9 @@ class Recaller:
         best = sorted(scored, key=lambda pair: -pair[0])[:most]
         return [(follows + known)[n] for score, n in best if score and score >= best[0][0] / 2]
 
-    async def _by_search(self, questions: Sequence[str], most: int) -> list[Recollection]:
+    async def _by_search(self, questions: Sequence[str], most: int) -> list[Retrieved]:
         mind = self._mind
-        if not mind.part(EPISODES):
+        if not mind.episodes:
             return []
         embedder = await self._seat.model.embedder()
         await self._episodes.catch_up(embedder, _EMBEDDED_A_TURN)
@@ -115,30 +118,28 @@ class Recaller:
             ]
             for question in questions
         ]
-        found: dict[str, Recollection] = {}
+        found: dict[str, Retrieved] = {}
         for key, question, hit in filter(
             None, (each for row in zip_longest(*answers) for each in row)
         ):
-            trace, why = mind.trace(EPISODES, key), f'for "{question[:60]}": {hit.why}'
+            record, why = mind.episodes[key], f'for "{question[:60]}": {hit.why}'
             found.setdefault(
-                key, Recollection(mind.as_remembered(trace), why, EPISODES, key, trace.secret)
+                key, Retrieved(mind.as_remembered(record), why, EPISODES, key, record.secret)
             )
         return list(found.values())[:most]
 
     async def recall(
         self, questions: Sequence[str], *, episodes: int = 4, facts: int = 4
-    ) -> list[Recollection]:
+    ) -> list[Retrieved]:
         """The episodes first, the best first. `strengthen` makes it count as a retrieval."""
         return [
             *await self._by_search(questions, episodes),
             *await self._by_logic(questions, facts),
         ]
 
-    def strengthen(self, turn: int, found: Sequence[Recollection]) -> None:
+    def strengthen(self, turn: int, found: Sequence[Retrieved]) -> None:
         mind = self._mind
         for each in found:
-            if each.key in mind.part(each.part):
-                mind.retrieve(each.part, each.key)
-                mind.state.set(
-                    mind.at("why", f"{each.part} {each.key}"), f"At turn {turn}, {each.why}"
-                )
+            if each.part and each.key in mind.records(each.part):
+                mind.strengthen(each.part, each.key)
+                mind.why_recalled[f"{each.part} {each.key}"] = f"At turn {turn}, {each.why}"

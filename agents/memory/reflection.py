@@ -7,40 +7,43 @@ from msgspec.structs import replace
 
 from kibitz.agents.memory.atoms import Atom, parse_atom, term_for
 from kibitz.agents.memory.guide import content_words
-from kibitz.agents.memory.mind import EPISODES, in_full
-from kibitz.agents.memory.working import KEPT_IN_MIND, Note, Working
+from kibitz.agents.memory.mind import EPISODES, Mind, Note
 from kibitz.agents.models.asker import Asker
 from kibitz.agents.models.replies import BadReply, object_schema, text_of, text_schema
 from kibitz.agents.prompts import render
 from kibitz.saves.turn import Message
 
-WORTH_KEEPING = 0.2
+_WORTH_KEEPING, _MOST_NOTES, _NOTES_KEPT = 0.2, 16, 4
 _RAISED, _LOWERED, _SURELY_MATTERS = 0.2, 0.6, 0.5
 _MOST_FACTS, _REPLY_TOKENS, _LATEST = 2, 160, 200
 _TRIPLE = ("subject", "relation", "object")
 
 
-def reflect(
-    working: Working, notes: Sequence[Note] | None = None, *, keep: int = KEPT_IN_MIND
-) -> str:
+def add_note(mind: Mind, note: Note) -> None:
+    """If working memory is full, it reflects first."""
+    if len(mind.notes) >= _MOST_NOTES:
+        reflect(mind, keep=_NOTES_KEPT)
+    mind.notes.append(note)
+
+
+def reflect(mind: Mind, notes: Sequence[Note] | None = None, *, keep: int) -> str:
     """By rule. `notes` are the fresh ones as a model has weighed them. Returns what came of it."""
-    mind, notes = working.mind, working.fresh if notes is None else notes
-    stored, last = mind.part(EPISODES), mind.get("kept", default=0)
-    latest = [str(n) for n in range(max(last - _LATEST, 0) + 1, last + 1) if str(n) in stored]
-    known = {stored[key].get("topic") or stored[key]["text"]: key for key in latest}
+    notes, last = mind.fresh_notes if notes is None else notes, mind.last_episode
+    latest = map(str, range(max(last - _LATEST, 0) + 1, last + 1))
+    known = {each.topic or each.text: key for key in latest if (each := mind.episodes.get(key))}
     episodes = facts = 0
     for note in notes:
-        trace = note.trace
+        record = note.record
         for atom, words in note.facts.items():
-            mind.believe(parse_atom(atom), replace(trace, text=words, who="", scene="", topic=""))
+            mind.believe(parse_atom(atom), replace(record, text=words, who="", scene="", topic=""))
             facts += 1
-        twin = known.get(trace.topic or trace.text)
-        if twin and mind.trace(EPISODES, twin).is_in_reach(mind.now, mind.rate):
-            mind.retrieve(EPISODES, twin)
-        elif trace.importance >= WORTH_KEEPING:
-            known[trace.topic or trace.text] = mind.keep(trace)
+        twin = known.get(record.topic or record.text)
+        if twin and mind.remembers(mind.episodes[twin]):
+            mind.strengthen(EPISODES, twin)
+        elif record.importance >= _WORTH_KEEPING:
+            known[record.topic or record.text] = mind.add_episode(record)
             episodes += 1
-    working.clear(keep=keep)
+    mind.notes = [Note(note.record, stored=True) for note in mind.notes[-keep:]] if keep else []
     return f"{mind.title} reflects on {len(notes)} notes. Kept: episodes {episodes}, facts {facts}."
 
 
@@ -64,7 +67,7 @@ def _fact_in(
     ):
         return None
     for at, note in enumerate(notes):
-        if about <= content_words(in_full(note.trace)) and not note.trace.text.endswith("?"):
+        if about <= content_words(note.record.in_full) and not note.record.text.endswith("?"):
             return at, Atom(terms[1], (terms[0], terms[2]))
     return None
 
@@ -78,7 +81,7 @@ def _weighed(
         raise BadReply('"matter" and "facts" must be lists')
     weighed = []
     for number, note in enumerate(notes, 1):
-        was = note.trace.importance
+        was = note.record.importance
         now = (
             min(was + _RAISED, 1)
             if number in matter
@@ -86,7 +89,7 @@ def _weighed(
             if was < _SURELY_MATTERS
             else was
         )
-        weighed.append(replace(note, trace=replace(note.trace, importance=round(now, 2))))
+        weighed.append(replace(note, record=replace(note.record, importance=round(now, 2))))
     for at, atom in filter(None, (_fact_in(each, notes, reserved) for each in facts[:_MOST_FACTS])):
         weighed[at] = replace(weighed[at], facts=weighed[at].facts | {str(atom): atom.in_words()})
     return weighed
@@ -95,15 +98,15 @@ def _weighed(
 async def reflect_with(
     model: Asker,
     start: Sequence[Message],
-    working: Working,
+    mind: Mind,
     reserved: Collection[str],
     *,
-    keep: int = KEPT_IN_MIND,
+    keep: int,
 ) -> str:
     """`reserved` predicates are not the model's to state. After a bad reply, rule decides."""
-    notes, budget = working.fresh, await model.budget()
+    notes, budget = mind.fresh_notes, await model.budget()
     room = max(budget.spare(start, _REPLY_TOKENS + 200) // len(notes), 12)
-    lines = [budget.clip(in_full(note.trace), min(room, 80)) for note in notes]
+    lines = [budget.clip(note.record.in_full, min(room, 80)) for note in notes]
     numbers = {"type": "integer", "enum": list(range(1, len(notes) + 1))}
     fact = object_schema(dict.fromkeys(_TRIPLE, text_schema(24)))
     schema = object_schema(
@@ -123,4 +126,4 @@ async def reflect_with(
         )
     except BadReply:
         weighed = notes
-    return reflect(working, weighed, keep=keep)
+    return reflect(mind, weighed, keep=keep)

@@ -6,7 +6,6 @@ from dataclasses import astuple, dataclass
 from itertools import islice
 
 from kibitz.agents.memory.mind import FACTS, Mind
-from kibitz.agents.memory.working import Working
 from kibitz.games.village.game import Village
 from kibitz.games.village.life import Life
 from kibitz.games.village.parsing import Impossible, count_in, mentioned, parse_deed
@@ -33,8 +32,8 @@ class Aim:
     """To get so many is to end up with at least so many."""
 
 
-class Chores:
-    """The `Workbench` of one character. It plans with common knowledge and its own."""
+class Tasks:
+    """The `TaskDomain` of one character. It plans with common knowledge and its own."""
 
     def __init__(self, game: Village, mind: Mind) -> None:
         self._game, self._mind, self._world, self._who = game, mind, game.world, mind.name
@@ -85,7 +84,7 @@ class Chores:
     def _lying(self, item: str) -> list[str]:
         known = [
             *self._mind.in_reach(FACTS),
-            *(key for n in Working(self._mind).fresh for key in n.facts),
+            *(key for n in self._mind.fresh_notes for key in n.facts),
         ]
         return [place for place in self._world.places if f"lies({item},{place})" in known]
 
@@ -171,13 +170,13 @@ class Chores:
             for start in self._getting(aim.thing, aim.count)
             for end in self._endings(aim)
         )
-        return next((plan for plan in plans if not self.rehearse(task, plan)), [])
+        return next((plan for plan in plans if not self.dry_run(task, plan)), [])
 
-    def anchored(self, steps: Sequence[str]) -> tuple[str, ...]:
+    def anchored(self, steps: Sequence[str]) -> list[str]:
         here = self._game.life.people[self._who].place
-        return (*[f"go {here}"] * (not steps[0].startswith(("go ", "find "))), *steps)
+        return [*steps] if steps[0].startswith(("go ", "find ")) else [f"go {here}", *steps]
 
-    def rehearse(self, task: str, steps: Sequence[str]) -> str:
+    def dry_run(self, task: str, steps: Sequence[str]) -> str:
         try:
             if any(parse_deed(self._world, step).verb in ("become", "help") for step in steps):
                 return "Only a person can do that."

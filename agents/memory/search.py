@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from kibitz.agents.memory.cues import Cues, cues_of
 from kibitz.agents.memory.index import Floats, Index
-from kibitz.agents.memory.mind import EPISODES, Mind
+from kibitz.agents.memory.mind import Mind
 from kibitz.agents.memory.ranking import Hit, ranked
 from kibitz.agents.models.errors import ModelError
 
@@ -19,7 +19,7 @@ _IMPORTANCE = 2
 """Its weight. Without it, chatter about a thing buries the thing itself."""
 
 
-class Episodes:
+class EpisodeSearch:
     def __init__(self, mind: Mind, warn: Callable[[str], None] = lambda text: None) -> None:
         self._mind, self._warn = mind, warn
         self.index = Index()
@@ -30,12 +30,11 @@ class Episodes:
     async def catch_up(self, embedder: "Embedder | None", most: int | None = None) -> None:
         """Embeds the newest `most` at most. The rest are found by word until their turn comes."""
         mind = self._mind
-        if (built_with := (embedder and embedder.name, mind.get("amended"))) != self._built_with:
+        if (built_with := (embedder and embedder.name, mind.amendments)) != self._built_with:
             self.index, self._built_with, self._known = Index(), built_with, 0
-        now, rate, stored = mind.now, mind.rate, mind.part(EPISODES)
-        keys = [str(n) for n in range(self._known + 1, mind.get("kept", default=0) + 1)]
-        fresh = ((key, mind.trace(EPISODES, key)) for key in keys if key in stored)
-        self.index.add(pair for pair in fresh if pair[1].is_in_reach(now, rate))
+        keys = [str(n) for n in range(self._known + 1, mind.last_episode + 1)]
+        fresh = ((key, mind.episodes[key]) for key in keys if key in mind.episodes)
+        self.index.add(pair for pair in fresh if mind.remembers(pair[1]))
         self._known += len(keys)
         for _ in range(0, most or len(self.index.unembedded), _BATCH):
             texts = [text for _, text in self.index.unembedded[-_BATCH:]]
@@ -63,17 +62,13 @@ class Episodes:
         mind, index, hits = self._mind, self.index, {}
         for _ in range(_MOST_FADED_ROUNDS):
             found = {index.keys[hit.row]: hit for hit in ranked(index, cues, vector, 3 * count)}
-            hits = {
-                key: hit
-                for key, hit in found.items()
-                if mind.trace(EPISODES, key).is_in_reach(mind.now, mind.rate)
-            }
+            hits = {key: hit for key, hit in found.items() if mind.remembers(mind.episodes[key])}
             index.traits["gone"][[hit.row for key, hit in found.items() if key not in hits]] = True
             if len(hits) >= min(count, len(found)):
                 break
 
         def weight(key: str) -> float:
-            return hits[key].score + _IMPORTANCE * log(mind.trace(EPISODES, key).importance or 0.01)
+            return hits[key].score + _IMPORTANCE * log(mind.episodes[key].importance or 0.01)
 
         return {key: hits[key] for key in sorted(hits, key=weight, reverse=True)[:count]}
 

@@ -6,13 +6,12 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from kibitz.agents.memory.atoms import Atom, parse_atom
-from kibitz.agents.memory.forgetting import Trace
+from kibitz.agents.memory.forgetting import Record
 from kibitz.agents.memory.guide import content_words
-from kibitz.agents.memory.mind import EPISODES, FACTS, Mind
-from kibitz.agents.memory.recollecting import Lore
-from kibitz.agents.memory.reflecting import reflect
-from kibitz.agents.memory.working import Note, Working
-from kibitz.agents.villager.lore import common_knowledge
+from kibitz.agents.memory.mind import FACTS, Mind, Note
+from kibitz.agents.memory.reflection import add_note
+from kibitz.agents.memory.retrieval import WorldRules
+from kibitz.agents.villager.knowledge import common_knowledge
 from kibitz.games.village.deeds import capital
 from kibitz.games.village.life import Event, Life
 from kibitz.games.village.world import World, time_in_words
@@ -40,27 +39,22 @@ def conveys(line: str, text: str, share: float = 0.6) -> bool:
     return _carried(line, text) >= share
 
 
-def news_of(mind: Mind) -> Iterator[tuple[str, Trace]]:
+def news_of(mind: Mind) -> Iterator[tuple[str, Record]]:
     """What it could pass on, secrets too. One still in working memory has no key."""
-    yield from (("", note.trace) for note in Working(mind).fresh if note.trace.topic)
-    for key, stored in mind.part(EPISODES).items():
-        if "topic" in stored and (trace := mind.trace(EPISODES, key)).is_in_reach(
-            mind.now, mind.rate
-        ):
-            yield key, trace
+    yield from (("", note.record) for note in mind.fresh_notes if note.record.topic)
+    for key, record in mind.episodes.items():
+        if record.topic and mind.remembers(record):
+            yield key, record
 
 
-def seed(mind: Mind, world: World, lore: Lore) -> None:
+def seed(mind: Mind, world: World, rules: WorldRules) -> None:
     character, now = world.characters[mind.name], mind.now
-    for key, value in (("title", capital(character.name)), ("rate", character.forgetting)):
-        mind.state.set(mind.at(key), value)
+    mind.title, mind.rate = capital(character.name), character.forgetting
     for atom in common_knowledge(world):
-        mind.believe(
-            atom, Trace(atom.in_words(lore.wording, lore.names), now, pinned=True, sources=[0])
-        )
+        mind.believe(atom, Record(rules.in_words(atom), now, pinned=True, sources=[0]))
     for at, known in enumerate(character.knows):
         secret = known.secret
-        trace = Trace(
+        record = Record(
             known.says,
             now,
             known.importance,
@@ -69,15 +63,9 @@ def seed(mind: Mind, world: World, lore: Lore) -> None:
             secret=secret,
             topic=f"{mind.name}.{at}",
         )
-        mind.keep(trace)
+        mind.add_episode(record)
         if known.fact:
-            mind.believe(parse_atom(known.fact), trace)
-
-
-def note(mind: Mind, noted: Note) -> None:
-    if (working := Working(mind)).is_full:
-        reflect(working)
-    working.add(noted)
+            mind.believe(parse_atom(known.fact), record)
 
 
 def _said(
@@ -94,9 +82,9 @@ def _said(
     }
     if line.rstrip().endswith("?") and not re.search(r"[.!]", line):
         return _SMALL_TALK, "", {}
-    known = (trace for _, trace in news_of(speaker))
+    known = (record for _, record in news_of(speaker))
     source = max(
-        known, key=lambda trace: _carried(line, speaker.blurred(trace, trace.text)), default=None
+        known, key=lambda record: _carried(line, speaker.blurred(record, record.text)), default=None
     )
     if source and conveys(line, speaker.blurred(source, source.text)):
         return round(max(source.importance * _RETOLD, NEWS), 2), source.topic, facts
@@ -117,44 +105,41 @@ def _seen_facts(event: Event, life: Life, mind: Mind) -> Iterator[Atom]:
         if count:
             yield Atom("lies", (item, event.place))
         else:
-            mind.state.delete(mind.at(FACTS, f"lies({item},{event.place})"))
+            mind.facts.pop(f"lies({item},{event.place})", None)
 
 
-def _trace_of(event: Event, actor: Mind, world: World, life: Life, turn: int) -> Note:
+def _record_of(event: Event, actor: Mind, world: World, life: Life, turn: int) -> Note:
     """As a bystander has it."""
     when, scene = time_in_words(life.began).partition(",")[0], f"{event.place} {life.began // 120}"
-    trace = Trace(event.text, actor.now, _SEEN.get(event.verb, 0.2), [turn], scene=scene, when=when)
+    record = Record(
+        event.text, actor.now, _SEEN.get(event.verb, 0.2), [turn], scene=scene, when=when
+    )
     if event.verb in ("say", "whisper"):
         importance, topic, facts = _said(event, actor, turn, event.actor == life.played)
         secret, who = bool(_SECRET.search(event.words)), world.names[event.actor]
         said = replace(
-            trace, text=event.words, importance=importance, who=who, secret=secret, topic=topic
+            record, text=event.words, importance=importance, who=who, secret=secret, topic=topic
         )
         return Note(said, facts)
     if event.verb not in ("go", "leave"):
-        trace = replace(
-            trace,
+        record = replace(
+            record,
             text=f"At {world.names[event.place]}, {event.text}".replace(", The ", ", the ", 1),
         )
-    return Note(replace(trace, topic=f"turn.{turn}" * (event.verb == "reward")))
+    return Note(replace(record, topic=f"turn.{turn}" * (event.verb == "reward")))
 
 
-def take_in(minds: dict[str, Mind], world: World, lore: Lore, life: Life, turn: int) -> None:
+def take_in(minds: dict[str, Mind], world: World, rules: WorldRules, life: Life, turn: int) -> None:
     for event in life.events:
         if event.verb in ("wait", "work", "sleep", "stay") or not event.witnesses:
             continue
-        noted = _trace_of(event, minds[event.actor], world, life, turn)
+        noted = _record_of(event, minds[event.actor], world, life, turn)
         for mind in (minds[who] for who in event.witnesses):
-            trace, seen = noted.trace, _seen_facts(event, life, mind)
+            record, seen = noted.record, _seen_facts(event, life, mind)
             if mind.name in (event.actor, event.other) and event.verb in _PERSONAL:
-                trace = replace(trace, importance=trace.importance + _TO_ONESELF)
-            note(
-                mind,
-                Note(
-                    trace,
-                    noted.facts | {str(a): a.in_words(lore.wording, lore.names) for a in seen},
-                ),
-            )
-            if trace.topic:
-                heard = mind.get("heard_by", trace.topic, default=[])
-                mind.state.set(mind.at("heard_by", trace.topic), sorted({*heard, *event.witnesses}))
+                record = replace(record, importance=record.importance + _TO_ONESELF)
+            facts = noted.facts | {str(atom): rules.in_words(atom) for atom in seen}
+            add_note(mind, Note(record, facts))
+            if record.topic:
+                heard = mind.heard_by.get(record.topic, ())
+                mind.heard_by[record.topic] = sorted({*heard, *event.witnesses})

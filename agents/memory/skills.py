@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Protocol
 
 from kibitz.agents.memory.guide import content_words
-from kibitz.agents.memory.mind import SKILLS, Mind
+from kibitz.agents.memory.mind import Mind, Skill
 from kibitz.agents.models.asker import Asker
 from kibitz.agents.models.replies import BadReply, object_schema, text_of, text_schema
 from kibitz.agents.prompts import render
@@ -16,7 +16,7 @@ PUBLIC, OWN, MODEL, SEARCH = "public", "own", "model", "search"
 MOST_STEPS, _MOST_SUBTASKS, _TRIES, _REPLY_TOKENS = 8, 4, 2, 140
 
 
-class Workbench(Protocol):
+class TaskDomain(Protocol):
     """A world, as one who wants to get something done in it has it."""
 
     def situation(self, task: str) -> str: ...
@@ -33,26 +33,26 @@ class Workbench(Protocol):
     def steps(self, task: str) -> list[str]:
         """The actions to compose a skill from."""
 
-    def rehearse(self, task: str, steps: Sequence[str]) -> str:
+    def dry_run(self, task: str, steps: Sequence[str]) -> str:
         """A dry run on a snapshot. Returns why it fails, if it does."""
 
     def search(self, task: str) -> list[str]:
         """A way that code has found, or none."""
 
-    def anchored(self, steps: Sequence[str]) -> tuple[str, ...]:
+    def anchored(self, steps: Sequence[str]) -> list[str]:
         """The steps, made to work from other places than this one."""
 
 
 @dataclass(frozen=True)
-class Way:
+class Plan:
     steps: tuple[str, ...]
     source: str
 
 
 @dataclass
-class Procedures:
+class SkillPlanner:
     mind: Mind
-    bench: Workbench
+    domain: TaskDomain
     model: Asker | None
     start: Sequence[Message]
     failed: Callable[[str], None]
@@ -82,61 +82,49 @@ class Procedures:
     async def split(self, task: str) -> list[str]:
         """Into ordered subtasks. A split is remembered, and so is that none was found."""
         subtasks: list[str] = []
-        for piece in self.bench.pieces(task):
-            address = self.mind.at("splits", one_line(piece.lower()))
-            if self.bench.aim(piece) or self.bench.public(piece):
+        for piece in self.domain.pieces(task):
+            key = one_line(piece.lower())
+            if self.domain.aim(piece) or self.domain.public(piece):
                 subtasks.append(piece)
                 continue
-            if (known := self.mind.state.get(address)) is None and self.model:
-                text = render("memory/split", task=piece, situation=self.bench.situation(piece))
+            if key not in self.mind.splits and self.model:
+                text = render("memory/split", task=piece, situation=self.domain.situation(piece))
                 given = await self._ask("split", text, text_schema(50), _MOST_SUBTASKS)
-                known = [*dict.fromkeys(each for each in given if self.bench.aim(each))]
-                self.mind.state.set(address, known)
-            subtasks += known or ()
+                self.mind.splits[key] = [*dict.fromkeys(filter(self.domain.aim, given))]
+            subtasks += self.mind.splits.get(key, ())
         return subtasks
 
-    def _fitting(self, task: str) -> list[str]:
-        aim, words = self.bench.aim(task), content_words(task)
+    def _fitting(self, task: str) -> list[Skill]:
+        aim, words = self.domain.aim(task), content_words(task)
         return [
-            key
-            for key, skill in self.mind.part(SKILLS).items()
-            if (
-                self.bench.aim(skill["task"]) == aim
-                if aim
-                else content_words(skill["task"]) == words
-            )
+            skill
+            for skill in self.mind.skills.values()
+            if (self.domain.aim(skill.task) == aim if aim else content_words(skill.task) == words)
         ]
 
-    async def way(self, task: str, turn: int) -> Way | None:
+    async def plan(self, task: str, turn: int) -> Plan | None:
         """A skill that fits costs no call. Otherwise one is composed, tried and kept."""
-        public = self.bench.public(task)
-        if [] in public and not self.bench.rehearse(task, ()):
-            return Way((), PUBLIC)
-        for key in self._fitting(task):
-            if not self.bench.rehearse(task, steps := self.mind.part(SKILLS)[key]["steps"]):
-                self.mind.state.add(self.mind.at(SKILLS, key, "uses"))
-                return Way(tuple(steps), OWN)
+        public = self.domain.public(task)
+        if [] in public and not self.domain.dry_run(task, ()):
+            return Plan((), PUBLIC)
+        for skill in self._fitting(task):
+            if not self.domain.dry_run(task, skill.steps):
+                skill.uses += 1
+                return Plan(tuple(skill.steps), OWN)
         for steps in public:
-            if not self.bench.rehearse(task, steps):
-                return Way(tuple(steps), PUBLIC)
-        if (way := await self._composed(task)) is None:
+            if not self.domain.dry_run(task, steps):
+                return Plan(tuple(steps), PUBLIC)
+        if (plan := await self._composed(task)) is None:
             self.failed(f"I found no way to {task}.")
             return None
-        skill = {
-            "task": task,
-            "steps": self.bench.anchored(way.steps),
-            "by": way.source,
-            "turn": turn,
-            "uses": 1,
-        }
-        self.mind.state.add(self.mind.at("learned"))
-        self.mind.state.set(self.mind.at(SKILLS, str(self.mind.get("learned"))), skill)
-        return way
+        steps = self.domain.anchored(plan.steps)
+        self.mind.add_skill(Skill(task, steps, plan.source, turn, uses=1))
+        return plan
 
-    async def _composed(self, task: str) -> Way | None:
-        offered, failures = self.bench.steps(task), list[str]()
+    async def _composed(self, task: str) -> Plan | None:
+        offered, failures = self.domain.steps(task), list[str]()
         for _ in range(_TRIES if self.model and offered else 0):
-            situation = self.bench.situation(task)
+            situation = self.domain.situation(task)
             text = render(
                 "memory/compose", task=task, situation=situation, steps=offered, failures=failures
             )
@@ -147,9 +135,11 @@ class Procedures:
                 continue
             # What a model adds after the task is done is no part of the skill.
             for count in range(1, len(steps) + 1):
-                if not (why := self.bench.rehearse(task, steps[:count])):
-                    return Way(tuple(steps[:count]), MODEL)
+                if not (why := self.domain.dry_run(task, steps[:count])):
+                    return Plan(tuple(steps[:count]), MODEL)
             failures.append(f"{'; '.join(steps)}. It failed: {why}")
             self.failed(f"To {task}, I thought to {failures[-1]}")
-        steps = self.bench.search(task)
-        return Way(tuple(steps), SEARCH) if steps and not self.bench.rehearse(task, steps) else None
+        steps = self.domain.search(task)
+        return (
+            Plan(tuple(steps), SEARCH) if steps and not self.domain.dry_run(task, steps) else None
+        )

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from kibitz.agents.memory.atoms import Atom, parse_atom
 from kibitz.agents.memory.mind import Mind
-from kibitz.agents.memory.recollecting import Lore
+from kibitz.agents.memory.retrieval import WorldRules
 from kibitz.games.village.world import World
 
 FORBIDDEN = "forbidden"
@@ -30,9 +30,9 @@ def common_knowledge(world: World) -> Iterator[Atom]:
         yield from (Atom("needs", (key, part)) for part in item.made_of)
 
 
-def lore_of(world: World) -> Lore:
+def rules_of(world: World) -> WorldRules:
     def moment(mind: Mind) -> list[Atom]:
         day, hour = divmod(int(mind.now), 24)
         return [Atom("me", (mind.name,)), Atom("hour", (str(hour),)), Atom("day", (str(day + 1),))]
 
-    return Lore(world.rules, _WORDING | world.wording, world.names, moment)
+    return WorldRules(world.rules, _WORDING | world.wording, world.names, moment)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import NamedTuple
 
 _NAME = r"(?!not\b)[a-z][a-z0-9_]{0,39}"
@@ -27,6 +28,7 @@ class Atom(NamedTuple):
         return f"{text[:1].upper()}{text[1:].rstrip('.')}."
 
 
+@lru_cache(maxsize=4096)  # A villager reasons from all its facts at every turn.
 def parse_atom(text: str) -> Atom:
     if not (found := _ATOM.fullmatch(text)):
         raise ValueError(

@@ -15,7 +15,7 @@ _COUNT = re.compile(
 )
 
 
-class Record(Model, frozen=True):
+class Record(Model, frozen=True):  # type: ignore[misc]
     """The true record of an episode or a fact. Forgetting never changes its text."""
 
     text: str
@@ -50,8 +50,10 @@ class Record(Model, frozen=True):
         return self.pinned or self.strength(now, rate) >= OUT_OF_REACH
 
     def details_lost(self, now: float, rate: float) -> int:
+        if self.pinned:
+            return 0
         strength = self.strength(now, rate)
-        return 0 if self.pinned else max(self.lost, sum(strength < least for _, least in DETAILS))
+        return max(self.lost, sum(strength < least for _, least in DETAILS))
 
 
 def _replaced(text: str, names: Iterable[str], word: str) -> str:

@@ -18,7 +18,7 @@ _ONE_VALUE = ("at",)
 """Of these predicates, a new fact replaces the old one about the same subject."""
 
 
-class Note(Model, frozen=True):
+class Note(Model, frozen=True):  # type: ignore[misc]
     """Something just noticed, in working memory."""
 
     record: Record = field(name="trace")
@@ -143,8 +143,8 @@ class Mind(Model, _NotStored, dict=True):
 
     def beliefs(self) -> list[Atom]:
         """For logic. A fact that has lost a detail is no longer one to reason from."""
-        facts = self.in_reach(FACTS)
-        return [parse_atom(key) for key, fact in facts.items() if not self.details_lost(fact)]
+        now, rate = self.now, self.rate
+        return [parse_atom(key) for key, f in self.facts.items() if not f.details_lost(now, rate)]
 
     def strengthen(self, part: str, key: str) -> None:
         """Count a retrieval."""

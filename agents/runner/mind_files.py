@@ -1,6 +1,7 @@
 """Each character's memory file and playbook, in a folder beside the save."""
 
 from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
 
 from kibitz.agents.memory.amending import amend
@@ -15,7 +16,7 @@ from kibitz.saves.save import MINDS_SUFFIX
 from kibitz.saves.textfile import Signature, being_written, read_text, signature, write_text
 from kibitz.saves.turn import Remark
 
-FILES = {"memory": ".md", "playbook": ".yaml"}
+_SUFFIXES = {"memory": ".md", "playbook": ".yaml"}
 _SEEN = "mind_files_seen"
 
 
@@ -36,17 +37,20 @@ class MindFiles:
         self._folder = play.save.path.with_suffix(MINDS_SUFFIX)
         self._known: dict[Path, tuple[Signature, str]] = {}
         """How each file was when it was last looked at, and the mind's text then."""
+        self._path = cache(self._checked_path)
+
+    def _checked_path(self, name: str, part: str) -> Path:
+        path = self._folder / (name + _SUFFIXES[part])
+        if path.parent != self._folder:
+            raise self._play.save.store.damaged(f"{name!r} is no character's name")
+        return path
 
     def catch_up(self) -> Iterator[KibitzError]:
         for mind in minds_in(self._play.state):
-            for part in mind.files:
-                path = self._folder / (mind.name + FILES[part])
-                if path.parent != self._folder:
-                    raise self._play.save.store.damaged(f"{mind.name!r} is no character's name")
-                if self._known.get(path) == (
-                    found := signature(path),
-                    mind.files[part],
-                ) or being_written(found):
+            for part, text in mind.files.items():
+                path = self._path(mind.name, part)
+                found = signature(path)
+                if self._known.get(path) == (found, text) or being_written(found):
                     continue
                 try:
                     self._keep_in_step(mind, part, path, found)

@@ -1,6 +1,6 @@
 """One character: its mind, playbook and model, and the start of all its prompts."""
 
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from kibitz.agents.kinds import kind_named
 from kibitz.agents.memory import recall
@@ -33,6 +33,7 @@ class Character:
         self.profile = game.world.characters[key]
         self.mind = mind_in(seat.state, key)
         self.state, self.tasks = state_of(self.mind), Tasks(game, self.mind)
+        self._tactics_for = lru_cache(maxsize=1)(self._read_tactics)
 
     @cached_property
     def retriever(self) -> Retriever:
@@ -47,7 +48,10 @@ class Character:
         """The visitor has the run's own playbook and memory.md."""
         if self.key == VISITOR:
             return self.seat.tactics
-        playbook = parse_playbook(self.mind.playbook or "", f"the playbook of {self.key}", KIND)
+        return self._tactics_for(self.mind.playbook or "")
+
+    def _read_tactics(self, text: str) -> Tactics:
+        playbook = parse_playbook(text, f"the playbook of {self.key}", KIND)
         samples = fact_samples(playbook, kind_named(KIND))
         return Tactics(playbook, samples, self.seat.state, home=(MINDS, self.key))
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import astuple, dataclass
+from functools import lru_cache
 from itertools import islice
 
 from kibitz.agents.memory.mind import FACTS, Mind
@@ -37,8 +38,9 @@ class Tasks:
 
     def __init__(self, game: Village, mind: Mind) -> None:
         self._game, self._mind, self._world, self._who = game, mind, game.world, mind.name
+        self._aim = lru_cache(maxsize=64)(self._parse_aim)
 
-    def _aim(self, task: str) -> Aim | None:
+    def _parse_aim(self, task: str) -> Aim | None:
         world, others = self._world, self._world.characters.keys() - {self._who}
         verbs = [
             verb

@@ -6,8 +6,8 @@ from dataclasses import replace
 from kibitz.agents.runner import commands, events
 from kibitz.core.errors import BadInput
 from kibitz.saves.turn import Message
-from kibitz.screens.dialogs.dialog import Dialog, complain, reporting
-from kibitz.screens.dialogs.form import FormDialog, Line, Tick, whole_number
+from kibitz.screens.dialogs.dialog import Dialog, complain, flash, reporting
+from kibitz.screens.dialogs.form import FormDialog, checkbox, text_field, whole_number
 from kibitz.screens.ink import COOL, WARN, ink, who
 from kibitz.screens.link import Link
 from kibitz.screens.services import Launch, Services
@@ -23,6 +23,11 @@ class DebugScreen(WatchScreen):
         self.waiting: events.AtPrompt | events.AtAction | None = None
         self._draft: tuple[Message, ...] = ()
         """The waiting prompt as last edited, in case the runner refuses it."""
+
+    @property
+    def kind(self) -> str:
+        assert self.board.opened
+        return self.board.opened.kind
 
     def follow_debugger(self, event: events.Event) -> None:
         match event:
@@ -109,8 +114,7 @@ class DebugScreen(WatchScreen):
     def action_approval(self) -> None:
         on = self.standing.approval = not self.standing.approval
         self.steer(commands.SetApproval(on))
-        self.app.clear_notifications()
-        self.notify("Each action waits for you." if on else "Approval is off.", timeout=2)
+        flash(self, "Each action waits for you." if on else "Approval is off.")
 
     def action_approve(self) -> None:
         if self.waiting is not None and self.track.cursor is not None:
@@ -135,7 +139,7 @@ class DebugScreen(WatchScreen):
         if isinstance(self.waiting, events.AtPrompt):
             self.app.push_screen(PromptDialog(self.waiting.number, self._draft), send)
         elif self.waiting is not None:
-            fields = [Line("Action", self.waiting.action), Line("Reason")]
+            fields = [text_field("Action", self.waiting.action), text_field("Reason")]
             explanation = "Yours is played in its place. The agent hears of it, and your reason."
             self.app.push_screen(FormDialog("Edit the action", explanation, fields, play))
         else:
@@ -150,7 +154,7 @@ class DebugScreen(WatchScreen):
                 f'"{self.waiting.action}" is not played. The agent hears why, and chooses again.'
             )
             self.app.push_screen(
-                FormDialog("Reject the action", explanation, [Line("Reason")], reject)
+                FormDialog("Reject the action", explanation, [text_field("Reason")], reject)
             )
         else:
             self.notify("No action waits. Step inside a turn, or switch approval on.")
@@ -158,15 +162,9 @@ class DebugScreen(WatchScreen):
     def action_breakpoints(self) -> None:
         from kibitz.screens.dialogs.breakpoints import BreakpointsDialog
 
-        assert self.board.opened
         with reporting(self):
-            dialog = BreakpointsDialog(
-                self._playbook_text(),
-                self.board.opened.kind,
-                self.standing.breakpoints,
-                self.link.send,
-            )
-            self.app.push_screen(dialog)
+            playbook, on = self._playbook_text(), self.standing.breakpoints
+            self.app.push_screen(BreakpointsDialog(playbook, self.kind, on, self.link.send))
 
     def _playbook_text(self) -> str:
         timeline = self.past.timeline
@@ -175,10 +173,9 @@ class DebugScreen(WatchScreen):
     def action_playbook(self) -> None:
         from kibitz.screens.dialogs.editor import playbook_editor
 
-        assert self.board.opened
         with reporting(self):
             self.app.push_screen(
-                playbook_editor(self._playbook_text(), self.board.opened.kind),
+                playbook_editor(self._playbook_text(), self.kind),
                 lambda text: None if text is None else self.steer(commands.EditPlaybook(text)),
             )
 
@@ -191,8 +188,9 @@ class DebugScreen(WatchScreen):
         with reporting(self):
             timeline = self.past.timeline
             note = timeline.marks.bookmark(timeline.turn(self.branch, number))
-            fields: list[Line | Tick] = [Line("Note", note or "", limit=200)]
-            fields += [] if note is None else [Tick("Remove", "the bookmark")]
+            fields = [text_field("Note", note or "", limit=200)]
+            if note is not None:
+                fields.append(checkbox("Remove", "the bookmark"))
             self.app.push_screen(FormDialog(f"Bookmark turn {number}", "", fields, mark))
 
     def action_rewind(self) -> None:
@@ -218,21 +216,20 @@ class DebugScreen(WatchScreen):
             f"Play goes on from there, on a new branch; {self.branch.name} stays as it is. "
             "Your edits of memory.md always come along."
         )
-        fields: list[Line | Tick] = [
-            Line("Name", placeholder="optional"),
-            Line("After turn", str(self.at)),
-            Tick("Keep", "what the agent has learned since"),
-            Tick("And", "the model and playbook of now"),
+        fields = [
+            text_field("Name", placeholder="optional"),
+            text_field("After turn", str(self.at)),
+            checkbox("Keep", "what the agent has learned since"),
+            checkbox("And", "the model and playbook of now"),
         ]
         self.app.push_screen(FormDialog("Rewind", explanation, fields, rewind))
 
     def action_what_if(self) -> None:
         from kibitz.screens.dialogs.what_if import WhatIfDialog
 
-        assert self.board.opened
         with reporting(self):
             if self.at == 0:
                 raise BadInput("Nothing to ask", "Turn 0 is the game's opening: nobody chose it.")
             turn = self.past.timeline.turn(self.branch, self.at)
-            kind = self.board.opened.kind
-            self.app.push_screen(WhatIfDialog(self.services, self.past, kind, turn, self.sender()))
+            dialog = WhatIfDialog(self.services, self.past, self.kind, turn, self.sender())
+            self.app.push_screen(dialog)

@@ -1,7 +1,7 @@
 """A scrolling column of text that follows its end, and lays out only what may be looked at."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from textual.content import Content
 from textual.geometry import Size
@@ -18,7 +18,7 @@ MOST_BLOCKS = 1500
 @dataclass
 class _Entry:
     block: Block
-    strips: list[Strip] | None = field(default=None)
+    strips: list[Strip] | None = None
 
 
 class Feed(ScrollView, can_focus=True):
@@ -50,22 +50,18 @@ class Feed(ScrollView, can_focus=True):
         self._entries[-1] = _entry(block)
         self._changed()
 
-    def replace(self, blocks: Iterable[Block | Content], *, from_top: bool = False) -> None:
+    def replace(self, blocks: Iterable[Block | Content], *, top: float | None = None) -> None:
+        """Scrolled to the line `top`. Without one, it follows its end."""
         self._entries = [_entry(block) for block in blocks]
-        self._live, self._following, self._first = None, not from_top, 0
+        self._live, self._following, self._first = None, top is None, 0
         self._changed()
-        if from_top:
-            self.scroll_target_y = self.scroll_y = 0
+        if top is not None:
+            self.scroll_target_y = self.scroll_y = top
 
     def set_live(self, block: Block | Content | None) -> None:
         """A last block that is still being written."""
         self._live = None if block is None else _entry(block)
         self._changed()
-
-    @property
-    def text(self) -> str:
-        entries = [*self._entries, *filter(None, [self._live])]
-        return "\n".join(entry.block(self._width or 80).plain for entry in entries)
 
     def _changed(self) -> None:
         if not self._due:

@@ -4,11 +4,11 @@ import shlex
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, Any
 
 from textual import on, work
 from textual.app import ComposeResult, SuspendNotSupported
-from textual.binding import Binding, BindingType
+from textual.binding import Binding
 from textual.containers import Horizontal, Vertical
 from textual.content import Content
 from textual.screen import Screen
@@ -17,7 +17,8 @@ from textual.widgets.option_list import Option
 
 from kibitz.core.errors import BadInput
 from kibitz.screens.background import in_background
-from kibitz.screens.dialogs.dialog import AskDialog, ProblemDialog, reporting
+from kibitz.screens.dialogs import home_forms
+from kibitz.screens.dialogs.dialog import AskDialog, reporting, run_screen
 from kibitz.screens.dialogs.download import attempt
 from kibitz.screens.dialogs.help import HelpDialog
 from kibitz.screens.ink import BAD, LIT, MUTED, ink, lines
@@ -29,6 +30,7 @@ from kibitz.screens.services import OUTSIDE, WORKSHOP, GameChoice, Launch, Servi
 if TYPE_CHECKING:
     from kibitz.saves.listing import Listed
 
+_Flags = dict[str, Any]
 _LOGO = (
     ("╻┏ ╻┏┓ ╻╺┳╸╺━┓", ""),
     ("┣┻┓┃┣┻┓┃ ┃ ┏━┛", "Watch a local model play."),
@@ -44,7 +46,7 @@ _NOTES = (
 class HomeScreen(Screen[None]):
     CSS_PATH = "home.tcss"
     VERTICAL_BREAKPOINTS = [(0, "-short"), (32, "-tall")]
-    BINDINGS: ClassVar[list[BindingType]] = [
+    BINDINGS = [
         Binding("tab", "app.focus_next", "next list", tooltip="Next list"),
         Binding("o", "open_file", "open a file", id="open_file", tooltip="Open a story file"),
         Binding("r", "replay", "replay", id="replay", tooltip="Replay the marked save"),
@@ -102,49 +104,45 @@ class HomeScreen(Screen[None]):
     @on(OptionList.OptionSelected, "#games")
     def _start_game(self, event: OptionList.OptionSelected) -> None:
         game = self._games[event.option_index]
+        services = self._services
         if game.name == WORKSHOP:
-            self._design()
-            return
-        if game.name == OUTSIDE:
-            self._outside()
-            return
-        if game.maps is None:
+            with reporting(self):
+                from kibitz.screens.levels.forms import choose_design
+
+                choose_design(self.app, self._starter(services.check_design, services.new_design))
+        elif game.name == OUTSIDE:
+            start = self._starter(services.check_outside, services.new_outside)
+            self.app.push_screen(home_forms.outside_dialog(start))
+        elif game.maps is not None:
+            start = self._starter(services.check_match, services.new_match)
+            self.app.push_screen(home_forms.match_dialog(game, start))
+        else:
             self._new_game(game.name)
-            return
-        from kibitz.screens.dialogs.match import match_dialog
 
-        def start(asked: dict[str, Any]) -> None:
-            self._services.check_match(asked)
-            self.call_later(
-                self._play, partial(self._services.new_match, asked, self.models.chosen)
-            )
+    def _starter(
+        self, check: Callable[[_Flags], None], new: Callable[[_Flags, str, Agree], Launch]
+    ) -> Callable[[_Flags], None]:
+        """For a form: `check` refuses while the form is still open."""
 
-        self.app.push_screen(match_dialog(game, start))
+        def start(asked: _Flags) -> None:
+            check(asked)
+            self.call_later(self._play, partial(new, asked, self.models.chosen))
 
-    def _outside(self) -> None:
-        from kibitz.screens.dialogs.outside import outside_dialog
+        return start
 
-        def start(asked: dict[str, Any]) -> None:
-            self._services.check_outside(asked)
-            self.call_later(
-                self._play, partial(self._services.new_outside, asked, self.models.chosen)
-            )
-
-        self.app.push_screen(outside_dialog(start))
-
-    def action_train(self) -> None:
-        from kibitz.screens.dialogs.training import training_dialog
-
+    def _marked_save(self, purpose: str) -> "Listed | None":
         at = self.query_one("#saves", OptionList).highlighted
         if at is None:
-            self.notify("There is no save to learn from yet.")
-            return
-        self.app.push_screen(training_dialog(self._saves[at].save, self._run_aside))
+            self.notify(f"There is no save to {purpose} yet.")
+            return None
+        return self._saves[at]
+
+    def action_train(self) -> None:
+        if save := self._marked_save("learn from"):
+            self.app.push_screen(home_forms.training_dialog(save.save, self._run_aside))
 
     def action_tune(self) -> None:
-        from kibitz.screens.dialogs.training import tuning_dialog
-
-        self.app.push_screen(tuning_dialog(self.models.chosen, self._run_aside))
+        self.app.push_screen(home_forms.tuning_dialog(self.models.chosen, self._run_aside))
 
     def _run_aside(self, words: list[str]) -> None:
         try:
@@ -154,34 +152,20 @@ class HomeScreen(Screen[None]):
             raise BadInput("That needs a terminal", f"Run: kibitz {shlex.join(words)}") from None
         self.models.reload()
 
-    def _design(self) -> None:
-        with reporting(self):
-            from kibitz.screens.levels.forms import choose_design
-
-            def start(asked: dict[str, Any]) -> None:
-                self._services.check_design(asked)
-                self.call_later(
-                    self._play, partial(self._services.new_design, asked, self.models.chosen)
-                )
-
-            choose_design(self.app, start)
-
     def _new_game(self, game: str | None) -> None:
         if game:
-            self._play(lambda agree: self._services.new_game(game, self.models.chosen, agree))
+            self._play(partial(self._services.new_game, game, self.models.chosen))
 
     @on(OptionList.OptionSelected, "#saves")
     def _resume(self, event: OptionList.OptionSelected) -> None:
         path = self._saves[event.option_index].path
-        self._play(lambda agree: self._services.old_game(path, self.models.chosen, agree))
+        self._play(partial(self._services.old_game, path, self.models.chosen))
 
     @on(OptionList.OptionSelected, "#models")
     @work
     async def _pick_model(self) -> None:
         name = await self.models.highlighted_name()
-        if name and (
-            ready := await attempt(self.app, lambda a: self._services.ready_model(name, a))
-        ):
+        if name and (ready := await attempt(self.app, partial(self._services.ready_model, name))):
             self._services.remember("model", ready)
             self.models.choose(ready)
             self.models.reload()
@@ -197,8 +181,7 @@ class HomeScreen(Screen[None]):
             if launch := await attempt(self.app, prepare):
                 from kibitz.screens.play import PlayScreen
 
-                if problem := await self.app.push_screen_wait(PlayScreen(self._services, launch)):
-                    self.app.push_screen(ProblemDialog(problem))
+                await run_screen(self.app, PlayScreen(self._services, launch))
         finally:
             self._busy = False
         self.models.chosen = self.models.chosen if self.models.chosen_is_installed else ""
@@ -209,13 +192,8 @@ class HomeScreen(Screen[None]):
     async def action_replay(self) -> None:
         from kibitz.screens.replay import ReplayScreen, Showing
 
-        at = self.query_one("#saves", OptionList).highlighted
-        if at is None:
-            self.notify("There is no save to replay yet.")
-            return
-        replay = ReplayScreen(self._services, Showing(Path(self._saves[at].path)))
-        if problem := await self.app.push_screen_wait(replay):
-            self.app.push_screen(ProblemDialog(problem))
+        if save := self._marked_save("replay"):
+            await run_screen(self.app, ReplayScreen(self._services, Showing(Path(save.path))))
 
     @work
     async def action_benches(self) -> None:

@@ -3,10 +3,12 @@
 from collections.abc import Iterable, Sequence
 
 from textual.content import Content
+from textual.style import Style
 
 from kibitz.core.plaintext import plain
 
 MUTED = "$foreground 62%"
+FAINT = "$foreground 40%"
 GOOD = "$text-success"
 BAD = "$text-error"
 WARN = "$text-warning"
@@ -49,6 +51,18 @@ def fitted(parts: Sequence[tuple[int, Content | None]], width: int) -> Content:
         if line.cell_length <= width:
             break
     return line
+
+
+def clickable(content: Content, action: str) -> Content:
+    return content.stylize(Style.from_meta({"@click": action}))
+
+
+def key_hint(key: str, meaning: str) -> Content:
+    return ink(key, f"bold {LIT}") + ink(f" {meaning}")
+
+
+def plural(count: int, noun: str) -> str:
+    return f"{count} {noun}{'s' * (count != 1)}"
 
 
 def who(by: str) -> Content:

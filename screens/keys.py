@@ -22,8 +22,8 @@ def _jumps(back: str, on: str, mark: str, words: str) -> list[Binding]:
 _PACE = [
     _key("space", "pause", "pause", "Pause or resume; at once, even mid-reply"),
     _key("n", "step", "step", "Step: play one turn, then pause"),
-    _key("plus,equals_sign", "faster", "faster", "Speed: faster"),
-    _key("minus", "slower", "slower", "Speed: slower"),
+    _key("plus,equals_sign", "faster", "faster", "Speed: faster", "speed(1)"),
+    _key("minus", "slower", "slower", "Speed: slower", "speed(-1)"),
 ]
 _STEERING = [
     _key("t", "take_over", "take over", "Take over: type commands; esc hands back"),

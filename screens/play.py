@@ -1,10 +1,8 @@
 """The play screen: it turns keys into the runner's commands, and passes its events to the panes."""
 
 from dataclasses import replace
-from typing import ClassVar
 
 from textual import work
-from textual.binding import BindingType
 from textual.widgets import Input
 
 from kibitz.agents.runner import commands, events
@@ -14,7 +12,7 @@ from kibitz.saves.report import resume_command
 from kibitz.screens.background import in_background
 from kibitz.screens.debug import DebugScreen
 from kibitz.screens.dialogs.aids import aids_dialog
-from kibitz.screens.dialogs.dialog import AskDialog, ChooseDialog, ProblemDialog, complain
+from kibitz.screens.dialogs.dialog import AskDialog, ChooseDialog, ProblemDialog, complain, flash
 from kibitz.screens.dialogs.options import OptionsDialog
 from kibitz.screens.dialogs.versions import VersionsDialog
 from kibitz.screens.ink import MUTED, ink
@@ -28,7 +26,7 @@ SPEEDS = {"slowest": 8.0, "slow": 3.0, "normal": 1.0, "fast": 0.25, "fastest": 0
 
 
 class PlayScreen(DebugScreen):
-    BINDINGS: ClassVar[list[BindingType]] = [*PLAY_KEYS]
+    BINDINGS = [*PLAY_KEYS]
 
     def __init__(self, services: Services, launch: Launch) -> None:
         super().__init__(services, launch)
@@ -159,18 +157,11 @@ class PlayScreen(DebugScreen):
         self.standing.speed = name
         self.link.send(commands.Pace(SPEEDS[name]))
 
-    def _change_speed(self, step: int) -> None:
+    def action_speed(self, step: int) -> None:
         names = list(SPEEDS)
         self._set_speed(names[min(max(names.index(self.standing.speed) + step, 0), len(names) - 1)])
-        self.app.clear_notifications()
-        self.notify(f"Speed: {self.standing.speed}", timeout=1)
+        flash(self, f"Speed: {self.standing.speed}", seconds=1)
         self.board.status.refresh()
-
-    def action_faster(self) -> None:
-        self._change_speed(1)
-
-    def action_slower(self) -> None:
-        self._change_speed(-1)
 
     def action_hint(self) -> None:
         explanation = "The agent hears it before its next move. For good, pin it in the memory."

@@ -3,9 +3,6 @@
 import time
 from dataclasses import dataclass
 from pathlib import Path
-from typing import ClassVar
-
-from textual.binding import BindingType
 
 from kibitz.core.errors import KibitzError
 from kibitz.screens.keys import REPLAY_KEYS
@@ -25,7 +22,7 @@ class Showing:
 
 
 class ReplayScreen(WatchScreen):
-    BINDINGS: ClassVar[list[BindingType]] = [*REPLAY_KEYS]
+    BINDINGS = [*REPLAY_KEYS]
 
     def __init__(self, services: Services, showing: Showing) -> None:
         super().__init__(services, None)
@@ -84,12 +81,8 @@ class ReplayScreen(WatchScreen):
         self._roll(False)
         super().action_move(turns)
 
-    def action_faster(self) -> None:
-        self.speed = min(self.speed * 2, 1e6)
-        self._roll(self.rolling)
-
-    def action_slower(self) -> None:
-        self.speed = max(self.speed / 2, 0.01)
+    def action_speed(self, step: int) -> None:
+        self.speed = min(max(self.speed * 2.0**step, 0.01), 1e6)
         self._roll(self.rolling)
 
     def action_leave(self) -> None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from importlib import import_module
+from pkgutil import resolve_name
 from typing import Protocol, runtime_checkable
 
 from textual.message import Message
@@ -77,15 +77,10 @@ class StatePane(Protocol):
 
 
 def make_view(kind: str, game: GameInfo) -> Widget:
-    return _make(VIEWS[played_as(kind)], game)
+    view: Widget = resolve_name(VIEWS[played_as(kind)])(game)
+    return view
 
 
 def make_state_panes(kind: str) -> dict[str, Widget]:
     paths = STATE_PANES.get(kind, {}) | {MIND: "kibitz.screens.mind.pane:MindPane"}
-    return {title: _make(path) for title, path in paths.items()}
-
-
-def _make(path: str, *arguments: object) -> Widget:
-    module, name = path.split(":")
-    widget: Widget = getattr(import_module(module), name)(*arguments)
-    return widget
+    return {title: resolve_name(path)() for title, path in paths.items()}

@@ -8,10 +8,11 @@ from textual import work
 
 from kibitz.agents.runner import events
 from kibitz.agents.runner.commands import Command
+from kibitz.saves.branches import Branch
 from kibitz.saves.marks import Mark
 from kibitz.saves.state import State
-from kibitz.screens.dialogs.dialog import reporting
-from kibitz.screens.dialogs.form import FormDialog, Line, whole_number
+from kibitz.screens.dialogs.dialog import flash, reporting
+from kibitz.screens.dialogs.form import FormDialog, text_field, whole_number
 from kibitz.screens.dialogs.help import HelpDialog
 from kibitz.screens.frame import FrameScreen
 from kibitz.screens.keys import keys_of
@@ -19,7 +20,6 @@ from kibitz.screens.panes.timeline import SIGNS, TimelineBar
 from kibitz.screens.services import Services
 
 if TYPE_CHECKING:
-    from kibitz.saves.branches import Branch
     from kibitz.screens.levels.view import LevelView
     from kibitz.screens.past import Past
 
@@ -64,12 +64,12 @@ class WatchScreen(FrameScreen):
             self._show_branch(self.live)
         await self.board.open(opened, show=self.track.cursor is None)
 
-    def is_live(self, branch: "Branch", number: int) -> bool:
+    def is_live(self, branch: Branch, number: int) -> bool:
         """Is that turn one of the branch being played?"""
         shared = self.past.timeline.branches.last_shared
         return branch.id == self.live.id or number <= shared(branch, self.live)
 
-    def _show_branch(self, branch: "Branch") -> None:
+    def _show_branch(self, branch: Branch) -> None:
         self.branch = branch
         self.track.show(self.past.timeline.marks, branch, afresh=True)
 
@@ -89,9 +89,8 @@ class WatchScreen(FrameScreen):
             self._show_branch(self.live)
         head = self.branch.head
         number = head if number is None else min(max(number, 0), head)
-        cursor = (
-            None if number == head and self._send and self.branch.id == self.live.id else number
-        )
+        is_present = number == head and self._send and self.branch.id == self.live.id
+        cursor = None if is_present else number
         if cursor != self.track.cursor:
             self.board.memory.action_save()
             self.track.cursor = cursor
@@ -127,8 +126,7 @@ class WatchScreen(FrameScreen):
         with reporting(self):
             found = self.past.timeline.marks.next(self.branch, self.at, mark, step)
             if found is None:
-                self.app.clear_notifications()
-                self.notify(f"No {'later' if step > 0 else 'earlier'} {SIGNS[mark][2]}.", timeout=2)
+                flash(self, f"No {'later' if step > 0 else 'earlier'} {SIGNS[mark][2]}.")
             else:
                 self.go_to(found)
 
@@ -137,9 +135,9 @@ class WatchScreen(FrameScreen):
             self.go_to(self.past.timeline.turn(self.branch, whole_number(given["Turn"])).number)
 
         explanation = f"From 0 to {self.branch.head}."
-        self.app.push_screen(FormDialog("Go to a turn", explanation, [Line("Turn")], go))
+        self.app.push_screen(FormDialog("Go to a turn", explanation, [text_field("Turn")], go))
 
-    def _go_if_given(self, branch: "Branch", number: int | None) -> None:
+    def _go_if_given(self, branch: Branch, number: int | None) -> None:
         """The agent may have left the branch while a dialog was open."""
         if number is not None:
             if not self.is_live(branch, number):
@@ -196,7 +194,7 @@ class WatchScreen(FrameScreen):
     def action_export(self) -> None:
         from kibitz.screens.dialogs.export import export_dialog
 
-        self.app.push_screen(export_dialog(self.app, self.past.save, self.branch, self.services))
+        self.app.push_screen(export_dialog(self.past.save, self.branch, self.services.exports()))
 
     def level_view(self) -> "LevelView | None":
         if self.has_class("-levels"):

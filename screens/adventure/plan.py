@@ -1,8 +1,6 @@
 """The Plan pane: the agent's goal and its steps, the puzzles that it sees, and its skills."""
 
-from typing import ClassVar
-
-from textual.binding import Binding, BindingType
+from textual.binding import Binding
 from textual.content import Content
 
 from kibitz.agents.adventure.chart import Chart, chart_of
@@ -12,9 +10,7 @@ from kibitz.screens.ink import GOOD, LIT, MUTED, ink
 
 
 class PlanPane(Feed):
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("escape", "screen.leave_pane", "leave", id="leave_pane", show=False)
-    ]
+    BINDINGS = [Binding("escape", "screen.leave_pane", "leave", id="leave_pane", show=False)]
 
     def __init__(self) -> None:
         super().__init__(id="plan", classes="pane")
@@ -22,9 +18,8 @@ class PlanPane(Feed):
 
     def show_state(self, state: State) -> None:
         if (said := _in_words(chart_of(state))) != self._said:
-            self._said, top = said, self.scroll_y
-            self.replace(said, from_top=True)
-            self.scroll_target_y = self.scroll_y = top
+            self._said = said
+            self.replace(said, top=self.scroll_y)
 
 
 def _in_words(chart: Chart) -> list[Content]:

@@ -1,46 +1,41 @@
 """The story so far: each command with who typed it, the answer, points won and deaths."""
 
-from collections.abc import Sequence
-from itertools import pairwise
-
 from textual.content import Content
 
 from kibitz.agents.protocol import REOPENED
 from kibitz.games.protocol import GameInfo
-from kibitz.saves.turn import Remark, Turn
-from kibitz.screens.feed import Block, Feed
-from kibitz.screens.ink import BAD, ERRANDS, GOOD, LIT, MUTED, WARN, ink, joined, lines, spread, who
+from kibitz.saves.turn import Turn
+from kibitz.screens.feed import Block
+from kibitz.screens.ink import (
+    BAD,
+    COOL,
+    ERRANDS,
+    GOOD,
+    LIT,
+    MUTED,
+    WARN,
+    ink,
+    joined,
+    lines,
+    spread,
+    who,
+)
+from kibitz.screens.panes.turn_log import BRANCH_STARTS, TurnLog, has_remark
 
 _OUTCOMES = {"death": ("✝ died", BAD), "victory": ("★ won", GOOD)}
 
 
-class Transcript(Feed):
+class Transcript(TurnLog):
+    HINT_PREFIX = "\nyou whisper: "
+
     def __init__(self, game: GameInfo) -> None:
-        super().__init__(id="view")
-        self._last: Turn | None = None
-        self._hints: list[Content] = []
+        super().__init__()
 
-    def show_turns(self, turns: Sequence[Turn]) -> None:
-        self._last, self._hints = turns[-1], []
-        self.replace([_block(None, turns[0]), *(_block(*pair) for pair in pairwise(turns))])
-
-    def add_turn(self, turn: Turn) -> None:
-        self._hints = []
-        self.set_live(None)
-        self.add(_block(self._last, turn))
-        self._last = turn
-
-    def add_remark(self, remark: Remark) -> None:
-        if remark.kind == "hint":
-            self._hints.append(_hint(remark))
-            self.set_live(lines(self._hints))
+    def blocks(self, turn: Turn, before: Turn | None) -> list[Block]:
+        return [_block(before, turn, self.hints(turn.remarks))]
 
 
-def _hint(remark: Remark) -> Content:
-    return ink(f"\nyou whisper: {remark.text}", f"italic {LIT}")
-
-
-def _block(before: Turn | None, turn: Turn) -> Block:
+def _block(before: Turn | None, turn: Turn, hints: list[Content]) -> Block:
     fresh_start = before is None or turn.observation["restarted"]
     points = 0 if before is None or fresh_start else turn.score - before.score
     # Steps of an errand recede, so that the eye finds the turns on which something happened.
@@ -63,28 +58,28 @@ def _block(before: Turn | None, turn: Turn) -> Block:
             heading = spread(command, right, width)
         else:
             heading = lines([command, right.right(width)])
-        hints = [_hint(remark) for remark in turn.remarks if remark.kind == "hint"]
-        if any(remark.kind == "rewind" for remark in turn.remarks):
-            hints.insert(0, ink("\n" + "↶ a branch starts here ".ljust(width, "┄"), WARN))
-        if turn.seen and any(remark.kind == REOPENED for remark in turn.remarks):
-            hints.insert(0, ink(turn.seen["text"]))
-            hints.insert(0, ink("\n" + "↻ the game was opened again ".ljust(width, "┄"), WARN))
-        return lines([*hints, Content(""), heading, _answer(turn, MUTED if routine else "")])
+        above = []
+        if turn.seen and has_remark(turn, REOPENED):
+            above += [_rule("↻ the game was opened again", width), ink(turn.seen["text"])]
+        if has_remark(turn, "rewind"):
+            above.append(_rule(BRANCH_STARTS, width))
+        answer = _answer(turn, MUTED if routine else "")
+        return lines([*above, *hints, Content(""), heading, answer])
 
     return block
+
+
+def _rule(words: str, width: int) -> Content:
+    return ink("\n" + f"{words} ".ljust(width, "┄"), WARN)
 
 
 def _answer(turn: Turn, style: str = "") -> Content:
     if turn.observation["refused"]:
         return ink(turn.text, f"italic {WARN}")
-    place = turn.observation["place"]
-    return lines(
-        ink(
-            line, "bold $text-primary" if line == place else BAD if _is_death(turn, line) else style
-        )
-        for line in ink(turn.text).plain.split("\n")
-    )
 
+    def style_of(line: str) -> str:
+        if line == turn.observation["place"]:
+            return f"bold {COOL}"
+        return BAD if turn.outcome == "death" and line.strip().startswith("**") else style
 
-def _is_death(turn: Turn, line: str) -> bool:
-    return turn.outcome == "death" and line.strip().startswith("**")
+    return lines(ink(line, style_of(line)) for line in ink(turn.text).plain.split("\n"))

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from kibitz.agents.options import AIDS, Options
 from kibitz.agents.runner.commands import Configure
-from kibitz.screens.dialogs.form import FormDialog, Line, Tick, whole_number
+from kibitz.screens.dialogs.form import FormDialog, checkbox, text_field, whole_number
 
 _GIVES = {
     "state": "Room numbers, inventory, and what changed",
@@ -28,6 +28,6 @@ def aids_dialog(options: Options, send: Callable[[Configure], None]) -> FormDial
         "for a turn is named with the score for good. The scout's steps are for the whole run."
     )
     budget = f"{options.scout_steps:,}" if options.scout_steps else ""
-    fields: list[Line | Tick] = [Tick(aid, _GIVES[aid], aid in options.aids) for aid in AIDS]
-    fields.append(Line(_BUDGET, budget, "0: no limit", limit=20))
+    fields = [checkbox(aid, _GIVES[aid], aid in options.aids) for aid in AIDS]
+    fields.append(text_field(_BUDGET, budget, "0: no limit", limit=20))
     return FormDialog("Aids", explanation, fields, switch)

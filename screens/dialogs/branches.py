@@ -2,10 +2,9 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import ClassVar
 
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
+from textual.binding import Binding
 from textual.widgets import OptionList
 
 from kibitz.agents.runner.commands import Rename
@@ -13,7 +12,7 @@ from kibitz.saves.branches import LONGEST_NAME, Branch
 from kibitz.saves.listing import list_branches
 from kibitz.saves.save import Save
 from kibitz.screens.dialogs.dialog import Dialog
-from kibitz.screens.dialogs.form import FormDialog, Line
+from kibitz.screens.dialogs.form import FormDialog, text_field
 from kibitz.screens.ink import GOOD, LIT, MUTED, ink
 
 _DEEPEST = 12
@@ -24,7 +23,7 @@ _MANY = 14
 class BranchesDialog(Dialog[tuple[str, str]]):
     """Closes with `switch` or `compare`, and a branch's name. `verb` is what Enter means."""
 
-    BINDINGS: ClassVar[list[BindingType]] = [
+    BINDINGS = [
         Binding("c", "choose('compare')"),
         Binding("r", "rename"),
         Binding("b", "best"),
@@ -99,5 +98,5 @@ class BranchesDialog(Dialog[tuple[str, str]]):
                 self._listed[at] = replace(self._listed[at], branch=given["Name"])
                 self._fill(at)
 
-        fields = [Line("Name", old, limit=LONGEST_NAME)]
+        fields = [text_field("Name", old, limit=LONGEST_NAME)]
         self.app.push_screen(FormDialog("Rename the branch", "", fields, rename))

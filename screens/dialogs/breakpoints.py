@@ -9,7 +9,6 @@ from kibitz.agents.kinds import kind_named
 from kibitz.agents.playbook.reading import parse_playbook
 from kibitz.agents.runner.breakpoints import parse_breakpoint
 from kibitz.agents.runner.commands import SetBreakpoints
-from kibitz.core.errors import BadInput
 from kibitz.screens.dialogs.dialog import Complaint, Dialog
 from kibitz.screens.ink import MUTED, ink
 
@@ -46,7 +45,7 @@ class BreakpointsDialog(Dialog[None]):
         yield self._list
         yield Input(placeholder="Add another", compact=True, classes="gap")
         tactic = list(self._playbook.states)[-1]
-        forms = f'tactic:{tactic}   turn:50   text:locked|dark   score > 20 and by == "model"'
+        forms = f'tactic:{tactic}   turn:50   text:locked|dark\nscore > 20 and by == "model"'
         yield Static(ink(forms, MUTED))
         yield self._complaint
 
@@ -57,15 +56,11 @@ class BreakpointsDialog(Dialog[None]):
         if not event.value.strip():
             self.dismiss(None)
             return
-        try:
+        with self._complaint.catching():
             text = parse_breakpoint(event.value, self._playbook, self._kind).text
-        except BadInput as problem:
-            self._complaint.say(problem)
-            return
-        self._complaint.say(None)
-        event.input.clear()
-        if text not in self._listed:
-            self._listed[text] = None
-            self._list.add_option((ink(text), text))
-        self._list.select(text)
-        self._list.highlighted = list(self._listed).index(text)
+            event.input.clear()
+            if text not in self._listed:
+                self._listed[text] = None
+                self._list.add_option((ink(text), text))
+            self._list.select(text)
+            self._list.highlighted = list(self._listed).index(text)

@@ -46,7 +46,7 @@ class CompareDialog(Dialog[None]):
         yield self._feed
 
     def on_mount(self) -> None:
-        self._feed.replace(self._blocks, from_top=True)
+        self._feed.replace(self._blocks, top=0)
 
     def _curves(self, width: int) -> Content:
         """On one scale, with the shared turns dimmed."""
@@ -83,9 +83,8 @@ class CompareDialog(Dialog[None]):
             for line in changes[:200]:
                 if line[:1] in "-+":
                     at = "-+".index(line[0])
-                    yield ink(f"  {self._sides[at].branch.name}: ", _COLOURS[at]) + ink(
-                        line[1:].strip()
-                    )
+                    branch = ink(f"  {self._sides[at].branch.name}: ", _COLOURS[at])
+                    yield branch + ink(line[1:].strip())
                 else:
                     yield ink(f"  {line.removeprefix('## ')}", MUTED)
 

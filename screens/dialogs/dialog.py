@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import ClassVar, TypeVar
+from typing import Any, TypeVar
 
-from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
+from textual.app import App, ComposeResult
+from textual.binding import Binding
 from textual.containers import Horizontal, VerticalScroll
 from textual.content import Content
 from textual.dom import DOMNode
-from textual.screen import ModalScreen
+from textual.screen import ModalScreen, Screen
 from textual.widgets import Button, Input, OptionList, Static
 
 from kibitz.agents.runner.events import Event
@@ -23,7 +23,7 @@ class Dialog(ModalScreen[T | None]):
     """Escape closes any dialog with None."""
 
     CSS_PATH = __file__.replace(".py", ".tcss")
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "cancel", "close")]
+    BINDINGS = [Binding("escape", "cancel", "close")]
     large = False
     keys = "esc closes"
 
@@ -52,6 +52,12 @@ def complain(node: DOMNode, problem: KibitzError) -> None:
     node.app.notify(message, title=problem.title, severity="error", markup=False)
 
 
+def flash(node: DOMNode, text: str, seconds: float = 2) -> None:
+    """In place of earlier notifications, so that a repeated key does not pile them up."""
+    node.app.clear_notifications()
+    node.app.notify(text, timeout=seconds)
+
+
 @contextmanager
 def reporting(node: DOMNode) -> Iterator[None]:
     """Around reading a save, so that one damaged record does not close the screen."""
@@ -64,22 +70,23 @@ def reporting(node: DOMNode) -> Iterator[None]:
 class Complaint(Static):
     """Why what was typed cannot be taken. It takes no room until there is something to say."""
 
-    def on_mount(self) -> None:
-        self.display = False
-
     def say(self, problem: KibitzError | None) -> None:
         self.display = problem is not None
         self.update(ink(problem and problem.message, BAD))
 
+    @contextmanager
+    def catching(self) -> Iterator[None]:
+        self.say(None)
+        try:
+            yield
+        except KibitzError as problem:
+            self.say(problem)
+
 
 def buttons(*labels: str) -> Horizontal:
     """The first is the one that Enter presses. Each one's id is its label, in lower case."""
-    made = [
-        Button(
-            label, "default" if at else "primary", id=label.lower().replace(" ", "-"), compact=True
-        )
-        for at, label in enumerate(labels)
-    ]
+    made = [Button(label, id=label.lower().replace(" ", "-"), compact=True) for label in labels]
+    made[0].variant = "primary"
     return Horizontal(*made, classes="buttons")
 
 
@@ -99,16 +106,22 @@ class ProblemDialog(Dialog[bool]):
         self.dismiss(event.button.id == "retry")
 
 
+async def run_screen(app: App[Any], screen: Screen[KibitzError | None]) -> None:
+    """Until it closes. Then show the problem that closed it, if one did."""
+    if problem := await app.push_screen_wait(screen):
+        app.push_screen(ProblemDialog(problem))
+
+
 class AskDialog(Dialog[str]):
     keys = "enter confirms · esc closes"
 
-    def __init__(self, title: str, explanation: str, value: str = "", limit: int = 500) -> None:
+    def __init__(self, title: str, explanation: str) -> None:
         super().__init__(title)
-        self._explanation, self._value, self._limit = explanation, value, limit
+        self._explanation = explanation
 
     def contents(self) -> ComposeResult:
         yield Static(ink(self._explanation, MUTED))
-        yield Input(self._value, max_length=self._limit, compact=True, classes="gap")
+        yield Input(max_length=500, compact=True, classes="gap")
 
     def on_input_submitted(self, event: Input.Submitted) -> None:
         self.dismiss(event.value.strip())

@@ -1,53 +1,66 @@
 """Editing a playbook or a memory in the whole window."""
 
 from collections.abc import Callable
-from typing import ClassVar
+from typing import TypeVar
 
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
+from textual.binding import Binding
 from textual.widgets import TextArea
 
 from kibitz.agents.playbook.reading import parse_playbook
-from kibitz.core.errors import BadInput, KibitzError
+from kibitz.core.errors import BadInput
 from kibitz.saves.memory.text import check_size
 from kibitz.screens.dialogs.dialog import Complaint, Dialog
 
+T = TypeVar("T")
+_UNSAVED = BadInput("Not applied", "Not applied yet. ctrl+s applies it; esc again drops it.")
 
-class EditorDialog(Dialog[str]):
-    """Closes with the text, once `check` has nothing against it."""
+
+class DraftDialog(Dialog[T]):
+    """Closes with the draft on ctrl+s. Dropping a changed one takes a second escape."""
 
     large = True
-    keys = "ctrl+s applies · esc closes"
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+s", "apply", priority=True)]
+    BINDINGS = [Binding("ctrl+s", "apply", priority=True)]
 
-    def __init__(self, title: str, text: str, check: Callable[[str], object]) -> None:
+    def __init__(self, title: str, original: T) -> None:
         super().__init__(title)
-        self.editor = TextArea(text, compact=True, show_line_numbers=True)
-        self._check = check
+        self._may_drop = original
         self._complaint = Complaint()
-        self._may_drop = text
 
-    def contents(self) -> ComposeResult:
-        yield self.editor
-        yield self._complaint
+    def draft(self) -> T:
+        raise NotImplementedError
 
     def action_apply(self) -> None:
-        try:
-            self._check(self.editor.text)
-        except KibitzError as problem:
-            self._complaint.say(problem)
-        else:
-            self.dismiss(self.editor.text)
+        self.dismiss(self.draft())
 
     def action_cancel(self) -> None:
-        if self.editor.text == self._may_drop:
+        if self.draft() == self._may_drop:
             self.dismiss(None)
         else:
-            self._may_drop = self.editor.text
-            self._complaint.say(UNSAVED)
+            self._may_drop = self.draft()
+            self._complaint.say(_UNSAVED)
 
 
-UNSAVED = BadInput("Not applied", "Not applied yet. ctrl+s applies it; esc again drops it.")
+class EditorDialog(DraftDialog[str]):
+    """Closes with the text, once `check` has nothing against it."""
+
+    keys = "ctrl+s applies · esc closes"
+
+    def __init__(self, title: str, text: str, check: Callable[[str], object]) -> None:
+        super().__init__(title, text)
+        self.editor = TextArea(text, compact=True, show_line_numbers=True)
+        self._check = check
+
+    def contents(self) -> ComposeResult:
+        yield from (self.editor, self._complaint)
+
+    def draft(self) -> str:
+        return self.editor.text
+
+    def action_apply(self) -> None:
+        with self._complaint.catching():
+            self._check(self.editor.text)
+            super().action_apply()
 
 
 def playbook_editor(text: str, kind: str) -> EditorDialog:

@@ -1,35 +1,36 @@
 """A few fields and a function that takes them. If it refuses, nothing that was typed is lost."""
 
 from collections.abc import Awaitable, Callable, Sequence
-from dataclasses import dataclass
-from typing import ClassVar
+from typing import NamedTuple
 
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
+from textual.binding import Binding
 from textual.containers import Horizontal
+from textual.widget import Widget
 from textual.widgets import Button, Checkbox, Input, Label, Static
 
-from kibitz.core.errors import BadInput, KibitzError
+from kibitz.core.errors import BadInput
 from kibitz.core.plaintext import one_line
 from kibitz.screens.dialogs.dialog import Complaint, Dialog, buttons
 from kibitz.screens.ink import MUTED, ink
 
 
-@dataclass(frozen=True)
-class Line:
+class Field(NamedTuple):
     label: str
-    value: str = ""
-    placeholder: str = ""
-    limit: int = 500
+    widget: Input | Checkbox
 
 
-@dataclass(frozen=True)
-class Tick:
+def text_field(label: str, value: str = "", placeholder: str = "", limit: int = 500) -> Field:
+    return Field(label, Input(value, placeholder, max_length=limit, compact=True))
+
+
+def checkbox(label: str, words: str, on: bool = False) -> Field:
     """Its value is `yes`, or empty."""
+    return Field(label, Checkbox(words, on, compact=True))
 
-    label: str
-    words: str
-    on: bool = False
+
+def row(label: str, widget: Widget) -> Horizontal:
+    return Horizontal(Label(label), widget, classes="row")
 
 
 def whole_number(text: str) -> int:
@@ -41,30 +42,25 @@ def whole_number(text: str) -> int:
 
 class FormDialog(Dialog[None]):
     keys = "tab moves · enter confirms · esc closes"
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("enter", "confirm", priority=True)]
+    BINDINGS = [Binding("enter", "confirm", priority=True)]
 
     def __init__(
         self,
         title: str,
         explanation: str,
-        fields: Sequence[Line | Tick],
+        fields: Sequence[Field],
         take: Callable[[dict[str, str]], Awaitable[None] | None],
     ) -> None:
         super().__init__(title)
         self._explanation, self._take = explanation, take
-        self._fields = {
-            each.label: Checkbox(each.words, each.on, compact=True)
-            if isinstance(each, Tick)
-            else Input(each.value, each.placeholder, max_length=each.limit, compact=True)
-            for each in fields
-        }
+        self._fields = dict(fields)
         self._complaint = Complaint(classes="gap")
 
     def contents(self) -> ComposeResult:
         if self._explanation:
             yield Static(ink(self._explanation, MUTED))
         for label, field in self._fields.items():
-            yield Horizontal(Label(label), field, classes="row")
+            yield row(label, field)
         yield self._complaint
         yield buttons("OK", "Cancel")
 
@@ -87,10 +83,7 @@ class FormDialog(Dialog[None]):
             label: field.value.strip() if isinstance(field, Input) else "yes" * field.value
             for label, field in self._fields.items()
         }
-        try:
+        with self._complaint.catching():
             if (self.focused and self.focused.id) != "cancel" and (work := self._take(given)):
                 await work
-        except KibitzError as problem:
-            self._complaint.say(problem)
-        else:
             self.dismiss(None)

@@ -1,19 +1,18 @@
 """Help, made from the keys as they are bound now."""
 
 from collections.abc import Iterable, Sequence
-from typing import ClassVar
 
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
+from textual.binding import Binding
 from textual.widgets import Static
 
 from kibitz.screens.dialogs.dialog import Dialog
-from kibitz.screens.ink import LIT, MUTED, ink, lines
+from kibitz.screens.ink import MUTED, ink, key_hint, lines
 
 
 class HelpDialog(Dialog[None]):
     keys = "↑↓ scroll · esc closes"
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("question_mark,q", "cancel", show=False)]
+    BINDINGS = [Binding("question_mark,q", "cancel", show=False)]
 
     def __init__(self, bindings: Iterable[Binding], notes: Sequence[str]) -> None:
         super().__init__("Help")
@@ -23,12 +22,7 @@ class HelpDialog(Dialog[None]):
     def contents(self) -> ComposeResult:
         rows = {each.tooltip: self.app.get_key_display(each) for each in self._described}
         width = max(map(len, rows.values()))
-        yield Static(
-            lines(
-                ink(f"{key:>{width}}  ", f"bold {LIT}") + ink(meaning)
-                for meaning, key in rows.items()
-            )
-        )
+        yield Static(lines(key_hint(f"{key:>{width}} ", meaning) for meaning, key in rows.items()))
         for note in self._notes:
             yield Static(ink(note, MUTED), classes="gap")
 

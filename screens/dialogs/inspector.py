@@ -1,10 +1,10 @@
 """Why a turn went as it did: a list of pages, and the one that is marked."""
 
 from collections.abc import Callable
-from typing import ClassVar
 
+from textual import on
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
+from textual.binding import Binding
 from textual.containers import Horizontal
 from textual.content import Content
 from textual.widgets import OptionList
@@ -25,7 +25,7 @@ class InspectorDialog(Dialog[int]):
 
     large = True
     keys = "↑↓ page · ←→ turn · pgup pgdn end scroll · esc closes"
-    BINDINGS: ClassVar[list[BindingType]] = [
+    BINDINGS = [
         Binding("left", "move(-1)", priority=True),
         Binding("right", "move(1)", priority=True),
         Binding("pageup", "scroll('page_up')", priority=True),
@@ -69,13 +69,11 @@ class InspectorDialog(Dialog[int]):
             title = f"Turn {self._number} of {self._branch.name}"
             self.query_one(".box").border_title = ink(title)
 
-    def on_option_list_option_highlighted(self) -> None:
-        self._show()
-
+    @on(OptionList.OptionHighlighted)
     def _show(self) -> None:
         self._page = list(self._pages)[self._list.highlighted or 0]
         with reporting(self):
-            self.feed.replace(self._pages[self._page](), from_top=True)
+            self.feed.replace(self._pages[self._page](), top=0)
 
     def _odds_page(self) -> list[Content]:
         if self._number in self._odds:

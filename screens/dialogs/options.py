@@ -5,13 +5,13 @@ from typing import Any
 
 from textual import on, work
 from textual.app import ComposeResult
-from textual.containers import Horizontal
-from textual.widgets import Button, Checkbox, Input, Label, OptionList
+from textual.widgets import Button, Checkbox, Input, OptionList
 
 from kibitz.agents.options import Options
 from kibitz.core.errors import BadInput
 from kibitz.screens.dialogs.dialog import Dialog, buttons
 from kibitz.screens.dialogs.download import attempt
+from kibitz.screens.dialogs.form import row
 from kibitz.screens.model_list import ModelList
 from kibitz.screens.services import Services
 
@@ -43,19 +43,15 @@ class OptionsDialog(Dialog[dict[str, Any]]):
         self._services = services
         self._options = options
         self._models = ModelList(services, options.model)
+        self._temperature = Input(f"{options.temperature:g}", type="number", compact=True)
+        self._context_size = Input(str(options.context), type="integer", compact=True)
+        self._think = Checkbox(_thinking(options.think), options.think, compact=True)
 
     def contents(self) -> ComposeResult:
-        options = self._options
         yield self._models
-        with Horizontal(classes="row"):
-            yield Label("Temperature")
-            yield Input(f"{options.temperature:g}", id="temperature", type="number", compact=True)
-        with Horizontal(classes="row"):
-            yield Label("Context")
-            yield Input(str(options.context), id="context", type="integer", compact=True)
-        with Horizontal(classes="row"):
-            yield Label("Thinking")
-            yield Checkbox(_thinking(options.think), options.think, id="think", compact=True)
+        yield row("Temperature", self._temperature)
+        yield row("Context", self._context_size)
+        yield row("Thinking", self._think)
         yield buttons("Apply", "Cancel")
 
     def on_button_pressed(self, event: Button.Pressed) -> None:
@@ -70,9 +66,9 @@ class OptionsDialog(Dialog[dict[str, Any]]):
     def _changes(self) -> dict[str, Any]:
         try:
             changes: dict[str, Any] = {
-                "temperature": float(self.query_one("#temperature", Input).value),
-                "context": int(self.query_one("#context", Input).value),
-                "think": self.query_one(Checkbox).value,
+                "temperature": float(self._temperature.value),
+                "context": int(self._context_size.value),
+                "think": self._think.value,
             }
         except ValueError:
             raise BadInput("Not a number", "Temperature and context are numbers.") from None

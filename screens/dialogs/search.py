@@ -1,9 +1,7 @@
 """Finding turns by their text."""
 
-from typing import ClassVar
-
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
+from textual.binding import Binding
 from textual.content import Content
 from textual.timer import Timer
 from textual.widgets import Input, OptionList, Static
@@ -13,7 +11,7 @@ from kibitz.saves.branches import Branch
 from kibitz.saves.timeline import Timeline
 from kibitz.saves.turn import Turn
 from kibitz.screens.dialogs.dialog import Dialog, reporting
-from kibitz.screens.ink import LIT, MUTED, ink
+from kibitz.screens.ink import LIT, MUTED, ink, plural
 
 _MOST = 300
 
@@ -23,12 +21,11 @@ class SearchDialog(Dialog[int]):
 
     large = True
     keys = "↑↓ choose · enter goes there · esc closes"
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding(key, f"move('{action}')", priority=True)
-        for key, action in (
-            *(("up", "cursor_up"), ("down", "cursor_down")),
-            *(("pageup", "page_up"), ("pagedown", "page_down")),
-        )
+    BINDINGS = [
+        Binding("up", "move('cursor_up')", priority=True),
+        Binding("down", "move('cursor_down')", priority=True),
+        Binding("pageup", "move('page_up')", priority=True),
+        Binding("pagedown", "move('page_down')", priority=True),
     ]
 
     def __init__(self, timeline: Timeline, branch: Branch) -> None:
@@ -59,9 +56,7 @@ class SearchDialog(Dialog[int]):
         with reporting(self):
             self._found = self._timeline.search(self._branch, text, _MOST) if text else []
         count = len(self._found)
-        words = (
-            f"The first {count} turns" if count == _MOST else f"{count} turn{'s' * (count != 1)}"
-        )
+        words = f"The first {count} turns" if count == _MOST else plural(count, "turn")
         self._count.update(ink(words if text else "", MUTED))
         self._list.set_options(_hit(turn, text) for turn in self._found)
         self._list.highlighted = 0 if count else None

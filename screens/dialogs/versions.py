@@ -1,17 +1,13 @@
 """Every version of the memory, each as a diff, and a way back to any of them."""
 
-from typing import TYPE_CHECKING
-
 from textual.app import ComposeResult
 from textual.containers import Horizontal, VerticalScroll
 from textual.widgets import OptionList, Static
 
 from kibitz.saves.memory.text import Memory, diff
+from kibitz.saves.memory.versions import USER, Version, Versions
 from kibitz.screens.dialogs.dialog import Dialog
-from kibitz.screens.ink import COOL, LIT, MUTED, diff_lines, ink, lines
-
-if TYPE_CHECKING:
-    from kibitz.saves.memory.versions import Version, Versions
+from kibitz.screens.ink import COOL, MUTED, diff_lines, ink, lines, who
 
 _PAGE = 100
 
@@ -22,7 +18,7 @@ class VersionsDialog(Dialog[Memory]):
     large = True
     keys = "enter restores this version · esc closes"
 
-    def __init__(self, versions: "Versions") -> None:
+    def __init__(self, versions: Versions) -> None:
         super().__init__("Memory versions")
         self._versions = versions
         self._listed: list[Version] = []
@@ -43,10 +39,7 @@ class VersionsDialog(Dialog[Memory]):
         self._listed += more
         self._list.add_options(
             ink(f"{each.id} ", "bold")
-            + ink(
-                "you" if each.author == "user" else each.author,
-                LIT if each.author == "user" else COOL,
-            )
+            + (who("human") if each.author == USER else ink(each.author, COOL))
             + ink(f" turn {each.turn}", MUTED)
             for each in more
         )

@@ -2,17 +2,17 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Any, ClassVar
+from typing import Any
 
 from textual import work
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
+from textual.binding import Binding
 from textual.containers import Horizontal
 from textual.content import Content
 from textual.widgets import Button, Input, Label, OptionList, Static
 
 from kibitz.agents.runner import commands, events
-from kibitz.core.errors import BadInput, KibitzError
+from kibitz.core.errors import BadInput
 from kibitz.games.protocol import Restores
 from kibitz.saves.branches import LONGEST_NAME
 from kibitz.saves.turn import Turn
@@ -20,9 +20,9 @@ from kibitz.screens.curve import bar
 from kibitz.screens.dialogs.dialog import Complaint, Dialog
 from kibitz.screens.dialogs.download import attempt
 from kibitz.screens.dialogs.editor import memory_editor, playbook_editor
-from kibitz.screens.dialogs.form import FormDialog, Line, whole_number
+from kibitz.screens.dialogs.form import FormDialog, text_field, whole_number
 from kibitz.screens.dialogs.options import ModelDialog
-from kibitz.screens.ink import COOL, LIT, MUTED, ink, joined, lines, who
+from kibitz.screens.ink import COOL, LIT, MUTED, ink, joined, lines, plural, who
 from kibitz.screens.past import Past
 from kibitz.screens.services import Services
 
@@ -31,7 +31,7 @@ class WhatIfDialog(Dialog[None]):
     large = True
     keys = "tab moves · enter asks, or on an action branches from it · esc closes"
     AUTO_FOCUS = "#ask"
-    BINDINGS: ClassVar[list[BindingType]] = [
+    BINDINGS = [
         Binding("m", "change('memory')"),
         Binding("p", "change('playbook')"),
         Binding("o", "change('model')"),
@@ -120,15 +120,11 @@ class WhatIfDialog(Dialog[None]):
     def on_input_submitted(self) -> None:
         if self._asking:
             return
-        try:
+        with self._complaint.catching():
             question = self._question()
-        except KibitzError as problem:
-            self._complaint.say(problem)
-            return
-        self._complaint.say(None)
-        self._groups, self._wanted, self._asking = [], question.tries, True
-        self._send(question)
-        self._show()
+            self._groups, self._wanted, self._asking = [], question.tries, True
+            self._send(question)
+            self._show()
 
     def hear(self, event: events.Event) -> None:
         if isinstance(event, events.Tried) and self._asking:
@@ -147,8 +143,12 @@ class WhatIfDialog(Dialog[None]):
     def _show(self) -> None:
         """In the order of their coming, so that nothing moves under the cursor."""
         done, at = sum(map(len, self._groups)), self._list.highlighted
-        words = f"Asking, {done} of {self._wanted} so far…" if self._asking else f"{done} answers"
-        self._progress.update(ink(f"{words}  The game has not moved.", MUTED))
+        words = (
+            f"Asking, {done} of {self._wanted} so far…"
+            if self._asking
+            else f"{plural(done, 'answer')}."
+        )
+        self._progress.update(ink(f"{words} The game has not moved.", MUTED))
         self._list.set_options(
             ink(f"{len(group):>2}× ")
             + ink(bar(len(group) / self._wanted, 12), COOL)
@@ -186,7 +186,7 @@ class WhatIfDialog(Dialog[None]):
         explanation = (
             f'A new branch plays "{one.action}" as turn {self._turn.number}, with your changes.'
         )
-        fields = [Line("Name", placeholder="optional", limit=LONGEST_NAME)]
+        fields = [text_field("Name", placeholder="optional", limit=LONGEST_NAME)]
         self.app.push_screen(FormDialog("Branch from it", explanation, fields, adopt), close)
 
     def action_cancel(self) -> None:

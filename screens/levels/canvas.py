@@ -1,12 +1,13 @@
 """A level in colour, as large as there is room for. What does not fit is scrolled to."""
 
+import math
 from functools import lru_cache
-from typing import ClassVar, NamedTuple
+from typing import NamedTuple
 
 from rich.segment import Segment
 from rich.style import Style
-from textual import events
-from textual.binding import Binding, BindingType
+from textual import events, on
+from textual.binding import Binding
 from textual.geometry import Size
 from textual.strip import Strip
 from textual.widget import Widget
@@ -39,7 +40,7 @@ class Scale(NamedTuple):
     down: float
 
     def size_of(self, grid: Grid) -> Size:
-        return RULER + Size(grid.width * self.across, -int(-grid.height * self.down // 1))
+        return RULER + Size(grid.width * self.across, math.ceil(grid.height * self.down))
 
 
 SCALES = Scale(4, 2), Scale(2, 1), Scale(1, 1), Scale(1, 0.5)
@@ -52,14 +53,13 @@ def scale_for(grid: Grid, room: Size, *, with_glyphs: bool) -> Scale:
     whole = [each for each in tall_enough if each.size_of(grid).width <= room.width]
     wide_enough = [each for each in scales[1:] if each.size_of(grid).width <= room.width]
     last_resort = wide_enough[:1] if with_glyphs else []
-    return (
-        whole or [each for each in tall_enough if each.across <= 2] or last_resort or scales[-1:]
-    )[0]
+    scrolling = [each for each in tall_enough if each.across <= 2]
+    return [*whole, *scrolling, *last_resort, scales[-1]][0]
 
 
 @lru_cache(maxsize=2048)
-def _style(ink: str, paper: str) -> Style:
-    return Style(color=ink, bgcolor=paper)
+def _style(colour: str, background: str) -> Style:
+    return Style(color=colour, bgcolor=background)
 
 
 def _sized(glyph: str, across: int, is_lower: bool) -> str:
@@ -70,9 +70,9 @@ def _sized(glyph: str, across: int, is_lower: bool) -> str:
 
 class Canvas(Widget, can_focus=True):
     ALLOW_SELECT = False
-    COMPONENT_CLASSES: ClassVar[set[str]] = {"canvas--ruler"}
+    COMPONENT_CLASSES = {"canvas--ruler"}
     DEFAULT_CSS = "Canvas > .canvas--ruler { color: $foreground 50%; }"
-    BINDINGS: ClassVar[list[BindingType]] = [
+    BINDINGS = [
         Binding("pageup", "pan(-12)", show=False),
         Binding("pagedown", "pan(12)", show=False),
     ]
@@ -91,9 +91,6 @@ class Canvas(Widget, can_focus=True):
             self._bring_into_view()
         self.refresh()
 
-    def on_resize(self) -> None:
-        self._bring_into_view()
-
     @property
     def _seen(self) -> tuple[int, int]:
         """How many columns and rows there is room for."""
@@ -107,6 +104,7 @@ class Canvas(Widget, can_focus=True):
             self._top = max(min(top, grid.height - down), 0)
             self.refresh()
 
+    @on(events.Resize)
     def _bring_into_view(self) -> None:
         if self.scene and self.size.area:
             y, x = divmod(self._followed or 0, self.scene.grid.width)
@@ -131,11 +129,9 @@ class Canvas(Widget, can_focus=True):
         x = self._left + (event.x - RULER.width) // self.scale.across
         y = self._top + int((event.y - RULER.height) // self.scale.down)
         (across, down), grid = self._seen, self.scene and self.scene.grid
-        if grid and self._left <= x < min(grid.width, self._left + across):
-            return (
-                y * grid.width + x if self._top <= y < min(grid.height, self._top + down) else None
-            )
-        return None
+        if not grid or not self._left <= x < min(grid.width, self._left + across):
+            return None
+        return y * grid.width + x if self._top <= y < min(grid.height, self._top + down) else None
 
     def _ruler(self, columns: range, more: bool) -> str:
         every, text = {4: 1, 2: 2, 1: 5}[self.scale.across] * (2 if columns.stop > 100 else 1), ""
@@ -150,10 +146,7 @@ class Canvas(Widget, can_focus=True):
         plain = self.rich_style
         if (scene := self.scene) is None:
             return Strip.blank(self.size.width, plain)
-        grid, muted = (
-            scene.grid,
-            self.get_component_rich_style("canvas--ruler"),
-        )
+        grid, muted = scene.grid, self.get_component_rich_style("canvas--ruler")
         columns = range(self._left, min(grid.width, self._left + self._seen[0]))
         row, part = divmod(y - RULER.height, self.scale.down)
         row = self._top + int(row)
@@ -162,17 +155,16 @@ class Canvas(Widget, can_focus=True):
             segments = [Segment(self._ruler(columns, columns.stop < grid.width), muted)]
         elif row < grid.height:
             more = "▴" if y == RULER.height and row else " "
-            more = (
-                "▾"
-                if y == self.size.height - 1 and self._top + self._seen[1] < grid.height
-                else more
-            )
+            if y == self.size.height - 1 and self._top + self._seen[1] < grid.height:
+                more = "▾"
             segments = [Segment(("  " if part else f"{row:>2}") + more, muted)]
             for cell in (row * grid.width + x for x in columns):
-                glyph, ink, paper, alone = scene.look(cell)
+                glyph, colour, background, alone = scene.look(cell)
                 if self.scale.down >= 1:
                     segments.append(
-                        Segment(_sized(glyph, self.scale.across, bool(part)), _style(ink, paper))
+                        Segment(
+                            _sized(glyph, self.scale.across, bool(part)), _style(colour, background)
+                        )
                     )
                 elif row + 1 < grid.height:
                     segments.append(Segment("▀", _style(alone, scene.look(cell + grid.width)[3])))

@@ -2,10 +2,9 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import ClassVar
 
 from textual import events
-from textual.binding import Binding, BindingType
+from textual.binding import Binding
 
 from kibitz.games.levels.calls import Call
 from kibitz.games.levels.domains.domain import Domain
@@ -20,7 +19,7 @@ _LEFT_BUTTON = 1
 
 
 class Easel(Canvas):
-    BINDINGS: ClassVar[list[BindingType]] = [
+    BINDINGS = [
         Binding("space", "paint", "paint", id="paint"),
         Binding("1", "brush(0)", "brush", key_display="1-9"),
         Binding("v", "corner", "area", id="paint_corner"),

@@ -7,7 +7,6 @@ from typing import Any
 from msgspec.structs import replace
 from textual.app import App
 
-from kibitz.core.errors import BadInput
 from kibitz.games.levels.commission import (
     ANNEALING,
     GREEDY,
@@ -24,7 +23,8 @@ from kibitz.games.levels.grid import Grid
 from kibitz.games.levels.sheet import Sheet
 from kibitz.saves.textfile import check_target, write_out
 from kibitz.screens.dialogs.dialog import ChooseDialog
-from kibitz.screens.dialogs.form import FormDialog, Line, Tick
+from kibitz.screens.dialogs.export import file_dialog
+from kibitz.screens.dialogs.form import FormDialog, checkbox, text_field
 from kibitz.screens.ink import MUTED, ink
 
 _ANNEAL = "Sometimes keep an edit that makes it worse"
@@ -54,12 +54,12 @@ def _design_dialog(domain: Domain, start: Callable[[dict[str, Any]], None]) -> F
         accept = ANNEALING if given["Anneal"] else GREEDY
         start({"domain": domain.name, "targets": [given["Targets"]], "accept": accept, **asked})
 
-    fields: list[Line | Tick] = [
-        Line("Targets", targets_in_words(domain.usual_targets(*domain.size))),
-        Line("Brief", placeholder="optional: what it should be like, in your words"),
-        Line("Size", placeholder="{}x{}".format(*domain.size)),
-        Line("From", placeholder="optional: a level file to start from"),
-        Tick("Anneal", _ANNEAL),
+    fields = [
+        text_field("Targets", targets_in_words(domain.usual_targets(*domain.size))),
+        text_field("Brief", placeholder="optional: what it should be like, in your words"),
+        text_field("Size", placeholder="{}x{}".format(*domain.size)),
+        text_field("From", placeholder="optional: a level file to start from"),
+        checkbox("Anneal", _ANNEAL),
     ]
     return FormDialog(f"A {domain.name} level", _meanings(domain), fields, take)
 
@@ -89,38 +89,23 @@ def terms_dialog(sheet: Sheet, send: Callable[[str], None]) -> FormDialog:
         ]:
             send("; ".join(changed))
 
-    fields: list[Line | Tick] = [
-        Line(
-            "Targets",
-            targets_in_words(old.targets),
-            "such as " + "=9 ".join([*old.rules.targets, ""]),
-        ),
-        Line("Brief", old.brief, "what it should be like, in your words"),
-        Line("Tolerance", f"{old.tolerance:g}%"),
-        Line(
-            "Changes", "" if old.changes is None else str(old.changes), "the most tiles to change"
-        ),
-        Tick("Anneal", _ANNEAL, old.acceptance == ANNEALING),
+    example = "".join(f"{name}=9 " for name in old.rules.targets)
+    changes = "" if old.changes is None else str(old.changes)
+    fields = [
+        text_field("Targets", targets_in_words(old.targets), f"such as {example}"),
+        text_field("Brief", old.brief, "what it should be like, in your words"),
+        text_field("Tolerance", f"{old.tolerance:g}%"),
+        text_field("Changes", changes, "the most tiles to change"),
+        checkbox("Anneal", _ANNEAL, old.acceptance == ANNEALING),
     ]
     return FormDialog("Targets and brief", _meanings(old.rules), fields, take)
 
 
-def file_dialog(app: App[Any], domain: Domain, grid: Grid, folder: Path, name: str) -> FormDialog:
-    def take(given: dict[str, str]) -> None:
-        try:
-            path = folder / Path(given["File"]).expanduser()
-            check_target(path, "" if given["Replace"] else "Tick Replace")
-            write_out(path, written([Level(grid)], domain, format_for(domain, None, path.suffix)))
-        except (OSError, ValueError, RuntimeError) as error:
-            raise BadInput("Cannot export there", f"{given['File']}: {error}.") from None
-        app.notify(f"Written to {path}", markup=False, timeout=10)
+def write_dialog(domain: Domain, grid: Grid, folder: Path, name: str) -> FormDialog:
+    def write(path: Path, to_replace: str) -> str:
+        check_target(path, to_replace)
+        write_out(path, written([Level(grid)], domain, format_for(domain, None, path.suffix)))
+        return f"Written to {path}"
 
     endings = [".xsb", ".sok", ".slc", ".rle", ".boxoban"] if domain.name == "sokoban" else [".txt"]
-    explanation = (
-        f"The ending picks the format: {', '.join(endings)} or .png. A bare name goes in {folder}"
-    )
-    fields: list[Line | Tick] = [
-        Line("File", name + endings[0]),
-        Tick("Replace", "the file, if it exists"),
-    ]
-    return FormDialog("Write the level", explanation, fields, take)
+    return file_dialog("Write the level", folder, name, [*endings, ".png"], write)

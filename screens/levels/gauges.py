@@ -1,14 +1,13 @@
 """The figures beside the canvas: metrics and their targets, the brushes, and the progress."""
 
 from textual.content import Content
-from textual.style import Style
 
 from kibitz.games.levels.domains.domain import Domain, Verdict
 from kibitz.games.levels.looks import floor_colour, looks_of
 from kibitz.games.levels.sheet import Sheet
 from kibitz.games.levels.wording import value_in_words
 from kibitz.screens.curve import bar, curve
-from kibitz.screens.ink import BAD, COOL, GOOD, LIT, MUTED, WARN, ink, lines, spread
+from kibitz.screens.ink import BAD, COOL, GOOD, LIT, MUTED, WARN, clickable, ink, lines, spread
 from kibitz.screens.results.plot import draw
 from kibitz.screens.results.traces import Trace
 
@@ -19,11 +18,8 @@ _ROOMY = 20
 def metrics(sheet: Sheet, verdict: Verdict, width: int, *, with_bars: bool) -> list[Content]:
     commission = sheet.commission
     words, style = _VALIDITY[verdict.valid]
-    shown = [
-        ink(
-            "★ met" if commission.targets and commission.is_met(verdict) else words, f"bold {style}"
-        )
-    ]
+    is_met = commission.targets and commission.is_met(verdict)
+    shown = [ink("★ met" if is_met else words, f"bold {style}")]
     errors = commission.errors(verdict.metrics)
     for name in commission.rules.targets:
         value = ink(value_in_words(verdict.metrics[name]), "bold")
@@ -64,7 +60,7 @@ def brushes(domain: Domain, chosen: int, room: int) -> list[Content]:
         style = f"bold {LIT}" if at == chosen else MUTED
         key = "▸" if at == chosen else str(at + 1) if at < 9 else " "
         line = ink(f"{key} ", style) + swatch + ink(f" {name}", style)
-        shown.append(line.stylize(Style.from_meta({"@click": f"brush({at})"})))
+        shown.append(clickable(line, f"brush({at})"))
     first = max(min(chosen - room // 2, len(shown) - room), 0)
     return shown[first : first + max(room, 1)]
 

@@ -36,18 +36,18 @@ class Scene:
     cursor: Collection[int] = frozenset()
 
     def look(self, cell: int) -> tuple[str, str, str, str]:
-        """Its glyph, ink and paper, and one colour for where there is no room for those."""
+        """Its glyph, colour and background, and one colour for where there is no room for those."""
         look = looks_of(self.domain)[self.grid.tiles[cell]]
         floor = floor_colour(self.domain)
-        paper = look.paper or floor
-        is_open = paper == floor  # A strong tint would make it look solid.
+        background = look.paper or floor
+        is_open = background == floor  # A strong tint would make it look solid.
         if cell == self.player:
             look = PLAYER._replace(glyph="@)") if look.glyph == "()" else PLAYER
         elif cell == self.goal and look.glyph == _BLANK:
             look = Look("⚑ ", KEPT)
         elif cell in self.trail and look.glyph == _BLANK:
             look = Look("· ", TRAIL)
-        glyph, ink, alone = look.glyph, look.ink, look.paper or look.ink
+        glyph, colour, alone = look.glyph, look.ink, look.paper or look.ink
         for cells, tint, share, mark in (
             (self.trail, TRAIL, 0.16, _BLANK),
             (self.spared, SPARED, 0.2, "˙˙"),
@@ -57,7 +57,7 @@ class Scene:
             (self.cursor, _CURSOR, 0.5, "[]"),
         ):
             if cell in cells:
-                paper, alone = _tinted(paper, tint, share), _tinted(alone, tint, share)
+                background, alone = _tinted(background, tint, share), _tinted(alone, tint, share)
                 if mark != _BLANK and look.glyph == _BLANK:
-                    glyph, ink = mark, tint
-        return glyph, ink, paper, alone
+                    glyph, colour = mark, tint
+        return glyph, colour, background, alone

@@ -1,9 +1,7 @@
 """A person plays a level, by the rules that every solution is replayed through."""
 
-from typing import ClassVar
-
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
+from textual.binding import Binding
 from textual.containers import Container
 from textual.screen import ModalScreen
 from textual.widgets import Static
@@ -13,7 +11,7 @@ from kibitz.games.levels.domains.domain import LOST, PLAYING, WON, Domain
 from kibitz.games.levels.domains.mazes import Walk
 from kibitz.games.levels.domains.physics import Jumping
 from kibitz.games.levels.grid import Grid
-from kibitz.screens.ink import BAD, GOOD, LIT, MUTED, ink, joined
+from kibitz.screens.ink import BAD, GOOD, MUTED, ink, joined, key_hint
 from kibitz.screens.levels.canvas import Canvas, scale_for
 from kibitz.screens.levels.scene import Scene
 
@@ -33,7 +31,7 @@ class TrialScreen(ModalScreen[None]):
     TrialScreen #trial-keys { background: $panel; }
     TrialScreen Container { align: center middle; }
     """
-    BINDINGS: ClassVar[list[BindingType]] = [
+    BINDINGS = [
         *(Binding(key, f"press('{key[0]}')") for key in ("left", "right", "up", "down")),
         Binding("z", "press('<')"),
         Binding("x", "press('>')"),
@@ -55,10 +53,7 @@ class TrialScreen(ModalScreen[None]):
 
     def compose(self) -> ComposeResult:
         keys = (*_KEYS.get(self._domain.name, ("arrows move", "u undo")), "r again", "esc leave")
-        parts = (
-            ink(key, f"bold {LIT}") + ink(f" {what}")
-            for key, _, what in (k.partition(" ") for k in keys)
-        )
+        parts = (key_hint(*each.split()) for each in keys)
         yield from (self._heading, Container(self._canvas))
         yield Static(joined(parts, "  "), id="trial-keys")
 
@@ -103,13 +98,10 @@ class TrialScreen(ModalScreen[None]):
             jumps = self._leap > 0 and (play.rising or (play.grounded and not play.held))
             self._step(self._way.upper() if jumps else self._way)
             # A key that comes just before a landing still counts.
-            self._leap = (
-                self._leap - 1
-                if jumps and play.rising
-                else 0
-                if jumps or not play.grounded
-                else self._leap
-            )
+            if jumps and play.rising:
+                self._leap -= 1
+            elif jumps or not play.grounded:
+                self._leap = 0
 
     def _replay(self, moves: str) -> None:
         play = self._domain.play(self._grid)

@@ -1,21 +1,21 @@
 """A design on the screen: the canvas, its figures, the progress and the edits."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from textual.app import ComposeResult
-from textual.containers import Horizontal, Vertical
+from textual.containers import Horizontal
 from textual.content import Content
 from textual.geometry import Size
-from textual.widget import Widget
 
 from kibitz.games.levels.domains.catalog import domain_named
 from kibitz.games.levels.domains.domain import Effort, Verdict
 from kibitz.games.levels.grid import Grid
 from kibitz.games.levels.sheet import KEPT, Sheet, sheet_of
 from kibitz.games.protocol import GameInfo
-from kibitz.saves.turn import Remark, Turn
+from kibitz.saves.turn import Turn
 from kibitz.screens.dialogs.dialog import reporting
 from kibitz.screens.ink import MUTED, ink, lines
 from kibitz.screens.levels import forms, gauges, scene
@@ -24,6 +24,8 @@ from kibitz.screens.levels.easel import Easel
 from kibitz.screens.levels.log import Log
 from kibitz.screens.levels.scene import Scene
 from kibitz.screens.levels.trial import FRAME_SECONDS, TrialScreen
+from kibitz.screens.panes.gauge import Gauge
+from kibitz.screens.panes.turn_log import LoggedView
 from kibitz.screens.views import Typed
 
 _LEAST_FIGURES, _MOST_FIGURES, _LEAST_LOG = 13, 28, 1
@@ -32,32 +34,12 @@ _MOST_FRAMES = 80
 """A longer solution is shown faster. Mario's is always in real time."""
 
 
-class _Figures(Widget):
-    ALLOW_SELECT = False
-
-    def __init__(self, view: "LevelView", id: str) -> None:
-        super().__init__(id=id)
-        self.auto_links, self._view = False, view
-
-    def render(self) -> Content:
-        if (sheet := self._view.sheet) is None or not self.size.area:
-            return Content("")
-        if self.id == "progress":
-            return gauges.progress(sheet, *self.size)
-        (width, height), easel = self.size, self._view.easel
-        verdict = self._view.preview or sheet.draft.verdict
-        shown = gauges.metrics(sheet, verdict, width, with_bars=height >= 16 and not easel.painting)
-        if not easel.painting:
-            return lines([*shown, ink(""), *gauges.terms(sheet, width)])
-        shown.append(ink(f"at {sheet.draft.grid.naming([easel.cursor])}", MUTED))
-        palette = gauges.brushes(sheet.commission.rules, easel.brush, height - len(shown))
-        return lines(each.truncate(width) for each in (*shown, *palette))
-
+class _Figures(Gauge):
     def action_brush(self, number: int) -> None:
-        self._view.easel.action_brush(number)
+        self.query_ancestor(LevelView).easel.action_brush(number)
 
 
-class LevelView(Vertical):
+class LevelView(LoggedView):
     DEFAULT_CSS = """
     LevelView { height: 1fr; }
     LevelView #figures { width: 1fr; max-width: 29; height: 100%; padding-left: 1; }
@@ -70,14 +52,15 @@ class LevelView(Vertical):
         self.sheet: Sheet | None = None
         self.preview: Verdict | None = None
         """Of the level under a stroke that is not finished."""
-        self.easel, self.edits = Easel(self.domain, self._painted), Log()
-        self._figures, self._progress = _Figures(self, "figures"), _Figures(self, "progress")
+        self.easel, self.transcript = Easel(self.domain, self._painted), Log("log")
+        self._figures, self._progress = _Figures(id="figures"), Gauge(id="progress")
+        self._figures.auto_links = False
         self._scene: Scene
         self._run: Iterator[Scene] = iter(())
 
     def compose(self) -> ComposeResult:
         yield Horizontal(self.easel, self._figures, id="table")
-        yield from (self._progress, self.edits)
+        yield from (self._progress, self.transcript)
 
     def on_mount(self) -> None:
         self._timer = self.set_interval(FRAME_SECONDS, self._next_frame, pause=True)
@@ -87,20 +70,18 @@ class LevelView(Vertical):
             return
         grid, (width, height) = self.sheet.draft.grid, self.size
         figures = _MOST_FIGURES if width >= 100 else _LEAST_FIGURES
-        room = Size(
-            max(width - figures - 1, 4), max(height - max(_LEAST_LOG, height // 4 - 3, 0), 2)
-        )
+        log = max(_LEAST_LOG, height // 4 - 3)
+        room = Size(max(width - figures - 1, 4), max(height - log, 2))
         self.easel.scale = scale_for(grid, room, with_glyphs=self.easel.painting)
         needed = self.easel.scale.size_of(grid)
         rows = min(max(needed.height, len(self.domain.tiles) + 6), room.height)
         self.easel.styles.width, self.easel.styles.height = min(needed.width, room.width), rows
         self.query_one("#table").styles.height = rows
-        self._progress.styles.height = (
-            min((height - rows) * 3 // 5, 12) if height - rows >= 11 else 0
-        )
+        spare = height - rows
+        self._progress.styles.height = min(spare * 3 // 5, 12) if spare >= 11 else 0
         self.easel.refresh()
 
-    def _show(self, turn: Turn) -> None:
+    def show_state_after(self, turn: Turn) -> None:
         is_first, sheet = self.sheet is None, sheet_of(turn.observation["state"])
         self.sheet, self.preview, draft = sheet, None, sheet.draft
         trail = self.domain.trail(draft.grid, draft.solution)
@@ -120,24 +101,25 @@ class LevelView(Vertical):
         self._timer.pause()
         focus = [*sheet.edited[len(sheet.edited) // 2 :][:1], *troubled[:1], None][0]
         self.easel.hold(self._scene, None if self.easel.painting else focus)
-        self._figures.refresh()
-        self._progress.refresh()
+        self._figures.show(partial(self._draw_figures, sheet))
+        self._progress.show(partial(gauges.progress, sheet))
         if is_first:
             self.on_resize()
 
-    def show_turns(self, turns: Sequence[Turn]) -> None:
-        self.edits.show_turns(turns)
-        self._show(turns[-1])
+    def _draw_figures(self, sheet: Sheet, width: int, height: int) -> Content:
+        easel, verdict = self.easel, self.preview or sheet.draft.verdict
+        shown = gauges.metrics(sheet, verdict, width, with_bars=height >= 16 and not easel.painting)
+        if not easel.painting:
+            return lines([*shown, ink(""), *gauges.terms(sheet, width)])
+        shown.append(ink(f"at {sheet.draft.grid.naming([easel.cursor])}", MUTED))
+        palette = gauges.brushes(sheet.commission.rules, easel.brush, height - len(shown))
+        return lines(each.truncate(width) for each in (*shown, *palette))
 
     def add_turn(self, turn: Turn) -> None:
-        self.edits.add_turn(turn)
-        self._show(turn)
+        super().add_turn(turn)
         sheet = self.sheet
         if sheet and sheet.fate == KEPT and sheet.draft.solution and not self.easel.painting:
             self.show_run(after=round(1 / FRAME_SECONDS))
-
-    def add_remark(self, remark: Remark) -> None:
-        self.edits.add_remark(remark)
 
     def hand_over(self, on: bool) -> None:
         if on != self.easel.painting:
@@ -190,6 +172,4 @@ class LevelView(Vertical):
         self.app.push_screen(forms.terms_dialog(self.sheet, send))
 
     def ask_for_file(self, folder: Path, name: str) -> None:
-        self.app.push_screen(
-            forms.file_dialog(self.app, self.domain, self._scene.grid, folder, name)
-        )
+        self.app.push_screen(forms.write_dialog(self.domain, self._scene.grid, folder, name))

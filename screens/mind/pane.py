@@ -1,12 +1,13 @@
 """A look into any mind, at any turn. At the present one, what it holds can be changed."""
 
 from itertools import islice
-from typing import ClassVar
 
+from textual import on
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
+from textual.binding import Binding
 from textual.containers import Vertical
-from textual.style import Style
+from textual.content import Content
+from textual.events import Resize
 from textual.widgets import Input, OptionList, Static
 
 from kibitz.agents.memory import amending
@@ -14,8 +15,8 @@ from kibitz.agents.memory.amendment import Amendment
 from kibitz.agents.memory.mind import EPISODES, FACTS, SKILLS, Mind, minds_in
 from kibitz.saves.state import State
 from kibitz.screens.dialogs.editor import memory_editor, playbook_editor
-from kibitz.screens.dialogs.form import FormDialog, Line
-from kibitz.screens.ink import LIT, MUTED, ink, joined
+from kibitz.screens.dialogs.form import FormDialog, text_field
+from kibitz.screens.ink import LIT, MUTED, clickable, ink, joined
 from kibitz.screens.mind.entries import NOW, PARTS, Entry, details, entries
 from kibitz.screens.views import Amended
 
@@ -28,9 +29,7 @@ _FORMS = {
 
 
 class _Search(Input):
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("escape,down", "screen.focus('#entries')", show=False)
-    ]
+    BINDINGS = [Binding("escape,down", "screen.focus('#entries')", show=False)]
 
 
 class MindPane(Vertical):
@@ -40,10 +39,10 @@ class MindPane(Vertical):
     MindPane #entries { height: 1fr; min-height: 1; border: none; padding: 0;
         background: transparent; text-wrap: nowrap; text-overflow: ellipsis;
         scrollbar-size-vertical: 1; }
-    MindPane #entry { height: auto; max-height: 55%; background: $boost; }
+    MindPane #entry { height: auto; max-height: 55%; background: $surface; }
     MindPane #mind-search { display: none; }
     """
-    BINDINGS: ClassVar[list[BindingType]] = [
+    BINDINGS = [
         Binding("right", "turn(1)", "part", key_display="←→"),
         Binding("left", "turn(-1)", show=False),
         Binding("c", "next_mind(1)", "whose", id="mind_next"),
@@ -62,10 +61,8 @@ class MindPane(Vertical):
         self.entries: list[Entry] = []
         self._minds: dict[str, Mind] = {}
         self._heading, self._entry = Static(id="mind-heading"), Static(id="entry", markup=False)
-        self._list, self._search = (
-            OptionList(id="entries"),
-            _Search(placeholder="Search", compact=True, id="mind-search"),
-        )
+        self._list = OptionList(id="entries")
+        self._search = _Search(placeholder="Search", compact=True, id="mind-search")
         self._heading.auto_links = False
 
     def compose(self) -> ComposeResult:
@@ -92,43 +89,30 @@ class MindPane(Vertical):
             return
         self.whose = self.whose if self.whose in self._minds else next(iter(self._minds))
         mind, was = self._minds[self.whose], self._chosen
-        tabs = [
-            ink(part.title(), f"bold {LIT}" if part == self.part else MUTED).stylize(
-                Style.from_meta({"@click": f"screen.mind_part({part!r})"})
-            )
-            for part in PARTS
-        ]
-        self._heading.update(joined(tabs, " "))
+        self._heading.update(joined(map(self._tab, PARTS), " "))
         self.entries = list(islice(entries(mind, self.part, self._search.value), _MOST_LISTED))
         more = "+" * (len(self.entries) == _MOST_LISTED)
         self.border_subtitle = ink(f"{mind.title} · {len(self.entries)}{more}")
         at = self._list.highlighted or 0
         self._list.set_options(each.sign + ink(f" {each.words[:200]}") for each in self.entries)
         keys = [each.key for each in self.entries]
-        self._list.highlighted = (
-            keys.index(was.key)
-            if was and was.key in keys
-            else min(at, len(keys) - 1)
-            if keys
-            else None
-        )
+        if was and was.key in keys:
+            at = keys.index(was.key)
+        self._list.highlighted = min(at, len(keys) - 1) if keys else None
         self._describe()
 
+    def _tab(self, part: str) -> Content:
+        title = ink(part.title(), f"bold {LIT}" if part == self.part else MUTED)
+        return clickable(title, f"screen.mind_part({part!r})")
+
+    @on(Resize)
+    @on(OptionList.OptionHighlighted)
     def _describe(self) -> None:
         entry, (width, height) = self._chosen, self.size
         self._entry.display = entry is not None and height >= 5
         if entry:
-            self._entry.update(
-                details(
-                    self._minds[self.whose], self.part, entry, max(width, 8), roomy=height >= 16
-                )
-            )
-
-    def on_resize(self) -> None:
-        self._describe()
-
-    def on_option_list_option_highlighted(self) -> None:
-        self._describe()
+            mind = self._minds[self.whose]
+            self._entry.update(details(mind, self.part, entry, max(width, 8), roomy=height >= 16))
 
     def on_input_changed(self, event: Input.Changed) -> None:
         event.stop()
@@ -183,8 +167,5 @@ class MindPane(Vertical):
                 self._send(verb, key, amending.checked(part, given["Text"]))
 
             title = f"{verb.title()}: {part} of {self._minds[self.whose].title}"
-            self.app.push_screen(
-                FormDialog(
-                    title, _FORMS[part], [Line("Text", source, limit=amending.LONGEST)], take
-                )
-            )
+            fields = [text_field("Text", source, limit=amending.LONGEST)]
+            self.app.push_screen(FormDialog(title, _FORMS[part], fields, take))

@@ -1,9 +1,8 @@
 """Where a person types while they have the controls, with history and completion."""
 
 from collections.abc import Iterable, Sequence
-from typing import ClassVar
 
-from textual.binding import Binding, BindingType
+from textual.binding import Binding
 from textual.suggester import Suggester
 from textual.widgets import Input
 
@@ -12,7 +11,7 @@ _HISTORY_KEPT = 200
 
 
 class CommandLine(Input):
-    BINDINGS: ClassVar[list[BindingType]] = [
+    BINDINGS = [
         Binding("escape", "screen.hand_back", "hand back", id="hand_back"),
         Binding("tab", "complete", "complete", id="complete"),
         Binding("up", "recall(-1)", "history", id="history_back", key_display="↑↓"),

@@ -4,10 +4,9 @@ from collections.abc import Sequence
 
 from textual.binding import Binding
 from textual.content import Content
-from textual.style import Style
 from textual.widget import Widget
 
-from kibitz.screens.ink import LIT, ink, joined
+from kibitz.screens.ink import clickable, joined, key_hint
 
 
 class KeyBar(Widget):
@@ -29,9 +28,7 @@ class KeyBar(Widget):
 
     def render(self) -> Content:
         parts = [
-            (
-                ink(self.app.get_key_display(key), f"bold {LIT}") + ink(f" {key.description}")
-            ).stylize(Style.from_meta({"@click": f"press({at})"}))
+            clickable(key_hint(self.app.get_key_display(key), key.description), f"press({at})")
             for at, key in enumerate(self._keys)
         ]
         while len(parts) > 1 and sum(part.cell_length + 2 for part in parts) - 2 > self.size.width:

@@ -5,14 +5,13 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from textual.content import Content
-from textual.style import Style
 
-from kibitz.screens.ink import LIT, MUTED, ink, joined
+from kibitz.screens.ink import FAINT, LIT, MUTED, clickable, ink, joined
 
 if TYPE_CHECKING:
     from kibitz.agents.playbook.format import Playbook
 
-_FAINT = "$foreground 40%"
+_BRIGHTNESS = [FAINT, "", LIT]
 _ARROWS = {(True, True): "⇄", (True, False): "→", (False, True): "←", (False, False): " "}
 _NEAR, _FAR, _LEFT, _RIGHT = 1, 2, 4, 8
 """The sides of a cell. The near one faces the row of states."""
@@ -35,22 +34,16 @@ def machine(
     }
     now = names.index(tactic)
     taken = (names.index(came_from) if came_from in names else -1, now)
-    styles = {edge: LIT if edge == taken else "" if edge[0] == now else _FAINT for edge in edges}
-    chips = [
-        ink(
-            name, f"bold reverse {LIT}" if at == now else "" if (now, at) in edges else _FAINT
-        ).stylize(_forcing(at))
-        for at, name in enumerate(names)
-    ]
+    styles = {edge: LIT if edge == taken else "" if edge[0] == now else FAINT for edge in edges}
+    looks = {to: "" for source, to in edges if source == now} | {now: f"bold reverse {LIT}"}
+    chips = [_forcing(at, ink(name, looks.get(at, FAINT))) for at, name in enumerate(names)]
     gap = next((n for n in (3, 1) if sum(map(len, names)) + n * (len(names) - 1) <= width), 0)
     if not gap:
-        return [joined(chips, " ")]
+        return [joined(chips, " · ")]
     row, spans = chips[0], [(0, len(names[0]))]
     for at, chip in enumerate(chips[1:]):
         pair = (at, at + 1), (at + 1, at)
-        style = max(
-            (styles[e] for e in pair if e in edges), key=[_FAINT, "", LIT].index, default=""
-        )
+        style = max((styles[e] for e in pair if e in edges), key=_BRIGHTNESS.index, default="")
         row += ink(_ARROWS[pair[0] in edges, pair[1] in edges].center(gap), style) + chip
         spans.append((row.cell_length - chip.cell_length, row.cell_length))
     far = [edge for edge in sorted(edges) if abs(edge[0] - edge[1]) > 1]
@@ -66,16 +59,15 @@ def machine(
 def duties(playbook: "Playbook", tactic: str, width: int) -> list[Content]:
     """A line for each state, with what it is for."""
     widest = max(map(len, playbook.states))
-    return [
-        (ink(f"{name:<{widest}} ", LIT if name == tactic else "") + ink(each.do, MUTED))
-        .truncate(width, ellipsis=True)
-        .stylize(_forcing(at))
-        for at, (name, each) in enumerate(playbook.states.items())
-    ]
+    rows = (
+        ink(f"{name:<{widest}} ", LIT if name == tactic else "") + ink(each.do, MUTED)
+        for name, each in playbook.states.items()
+    )
+    return [_forcing(at, row.truncate(width, ellipsis=True)) for at, row in enumerate(rows)]
 
 
-def _forcing(at: int) -> Style:
-    return Style.from_meta({"@click": f"screen.force_tactic({at})"})
+def _forcing(at: int, content: Content) -> Content:
+    return clickable(content, f"screen.force_tactic({at})")
 
 
 def _arcs(
@@ -92,7 +84,7 @@ def _arcs(
         {to for _, to in edges}, key=lambda to: (max(abs(a - b) for a, b in edges if b == to), to)
     )
     heads = set()
-    for source, to in sorted(edges, key=lambda edge: [_FAINT, "", LIT].index(styles[edge])):
+    for source, to in sorted(edges, key=lambda edge: _BRIGHTNESS.index(styles[edge])):
         lane, forwards = targets.index(to) + 1, source < to
         start = spans[source][1] - 2 if forwards else spans[source][0] + 1
         end = spans[to][0] + 1 if forwards else spans[to][1] - 2

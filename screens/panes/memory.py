@@ -1,11 +1,11 @@
 """memory.md in an editor. The agent may write while the user does; the runner joins the two."""
 
 from collections.abc import Callable
-from typing import ClassVar
 
 from rich.text import Text
+from textual import on
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
+from textual.binding import Binding
 from textual.containers import Vertical
 from textual.widgets import Static, TextArea
 
@@ -26,7 +26,7 @@ class _Editor(TextArea):
 
 class MemoryPane(Vertical):
     ALLOW_MAXIMIZE = True
-    BINDINGS: ClassVar[list[BindingType]] = [
+    BINDINGS = [
         Binding("escape", "leave", "save and leave", id="leave_memory", priority=True),
         Binding("ctrl+s", "save", "save", id="save_memory"),
     ]
@@ -89,12 +89,10 @@ class MemoryPane(Vertical):
             changes = [line for line in diff(change.before, version.memory) if line[0] != "#"]
             self._change.update(lines([heading, diff_lines(changes[:12])]))
 
+    @on(TextArea.Changed)
     def _label(self) -> None:
         version = f"version {self._newest.id}" if self._newest else ""
         self.border_subtitle = ink("unsaved: esc saves" if self.dirty else version)
-
-    def on_text_area_changed(self) -> None:
-        self._label()
 
     def begin_editing(self) -> None:
         """With the cursor on a fresh line under Pinned, which is where advice goes."""

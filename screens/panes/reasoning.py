@@ -28,12 +28,12 @@ from kibitz.screens.ink import (
 _THOUGHTS_SHOWN = 3000
 _STEPS_SHOWN = 6
 _CHOOSING = {"decide": "reading", "retry": "trying again"}
-_ASIDE = {"revise": "revising the guide", "plan": "planning", "compare": "comparing its tries"}
-_ASIDE |= {
+_DOING = _CHOOSING | {
+    **dict.fromkeys(("plan", "split", "compose"), "planning"),
+    "revise": "revising the guide",
+    "compare": "comparing its tries",
     "recall": "asking itself",
     "reflect": "reflecting",
-    "split": "planning",
-    "compose": "planning",
 }
 _SIGNS = {
     **dict.fromkeys(("fallback", "memory", "menu", "diverged"), ("•", WARN)),
@@ -66,19 +66,11 @@ class ReasoningPane(Feed):
 
     def show_turns(self, turns: Sequence[Turn], thoughts: str) -> None:
         """`thoughts` are the last turn's."""
-        blocks: list[Block | Content] = []
-        errand: list[Turn] = []
+        self._asking, self._remarked, self._errand = None, [], []
+        self.replace([])
         for turn in turns:
-            remarks = [_remark(remark) for remark in turn.remarks if remark.kind != "hint"]
-            if not remarks and _goes_on(errand, turn):
-                errand.append(turn)
-                blocks[-1] = _errand(errand)
-                continue
-            errand = [turn] if turn.by in ERRANDS else []
-            blocks += remarks
-            blocks += [_decision(turn, thoughts * (turn is turns[-1]))] if turn.number else []
-        self._asking, self._thoughts, self._remarked, self._errand = None, "", [], errand
-        self.replace(blocks)
+            self._thoughts = thoughts if turn is turns[-1] else ""
+            self.add_turn(turn)
 
     def add_turn(self, turn: Turn) -> None:
         self.set_live(None)
@@ -88,7 +80,7 @@ class ReasoningPane(Feed):
         if _goes_on(self._errand, turn):
             self._errand.append(turn)
             self.amend(_errand(self._errand))
-        else:
+        elif turn.number:
             self.add(_decision(turn, self._thoughts if turn.by == "model" else ""))
             self._errand = [turn] if turn.by in ERRANDS else []
         self._thoughts, self._remarked = "", []
@@ -112,7 +104,7 @@ class ReasoningPane(Feed):
         content, thinking = self._written.values()
         purpose = self._asking.purpose
         said = reasoning_so_far(content) if purpose in _CHOOSING else ""
-        doing = (_CHOOSING | _ASIDE).get(purpose, "working")
+        doing = _DOING.get(purpose, "working")
         waiting = "" if purpose in _CHOOSING and (said or thinking) else f"{doing}…"
         parts = [
             ink(self._asking.number, MUTED),
@@ -136,11 +128,8 @@ class ReasoningPane(Feed):
 
     def proposed(self, waiting: events.AtAction | None) -> None:
         if waiting is not None:
-            said = joined(
-                [ink(waiting.reasoning), ink(f"→ {waiting.action}?", f"bold {WARN}")], " "
-            )
-            thoughts = _thoughts(self._thoughts) or None
-            self.set_live(ink(f"{waiting.number} ", MUTED) + lines([thoughts, said]))
+            action = ink(f"→ {waiting.action}?", f"bold {WARN}")
+            self.set_live(_entry(waiting.number, self._thoughts, ink(waiting.reasoning), action))
         elif self._asking is None:
             self.set_live(None)
 
@@ -176,12 +165,16 @@ def _errand(turns: Sequence[Turn]) -> Content:
     return joined([ink(numbers, MUTED), who(first.by), why, ink(steps, COOL)], " ")
 
 
+def _entry(number: int, thoughts: str, why: Content, action: Content) -> Content:
+    said = joined([why, action], " ")
+    return ink(f"{number} ", MUTED) + lines([_thoughts(thoughts) or None, said])
+
+
 def _decision(turn: Turn, thoughts: str) -> Block:
     def block(width: int) -> Content:
         if turn.by in ERRANDS:
             return _errand([turn])
         why = ink("You typed it.", MUTED) if turn.by == "human" else ink(turn.reasoning)
-        said = joined([why, ink(f"→ {turn.action}", f"bold {COOL}")], " ")
-        return ink(f"{turn.number} ", MUTED) + lines([_thoughts(thoughts) or None, said])
+        return _entry(turn.number, thoughts, why, ink(f"→ {turn.action}", f"bold {COOL}"))
 
     return block

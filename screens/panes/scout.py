@@ -3,11 +3,10 @@
 from typing import TYPE_CHECKING
 
 from textual.content import Content
-from textual.style import Style
 from textual.widget import Widget
 
 from kibitz.agents.options import Options
-from kibitz.screens.ink import COOL, LIT, MUTED, fitted, ink
+from kibitz.screens.ink import COOL, MUTED, clickable, fitted, ink, key_hint, plural
 
 if TYPE_CHECKING:
     from kibitz.agents.protocol import Search
@@ -39,15 +38,15 @@ class ScoutBar(Widget):
             return label
         style = "" if on else MUTED
         steps = _round(search.steps) + (f"/{_round(self._budget)}" if self._budget else "")
-        stop = ink(self.stop_key, f"bold {LIT}") + ink(" stop")
+        stop = clickable(key_hint(self.stop_key, "stop"), "screen.stop_scout")
         parts = [
             (8, label + self._bar(search.steps)),
             (7, ink(f"{steps} steps", style)),
             (3, ink(f"{_round(search.steps_a_second)}/s", MUTED) if on else None),
             (2, ink(f"{_round(search.states)} states", MUTED)),
-            (4, ink(f"{search.rooms} room{'s' * (search.rooms != 1)}", style)),
+            (4, ink(plural(search.rooms, "room"), style)),
             (5, ink(f"best {search.best_score}", style)),
-            (9, stop.stylize(Style.from_meta({"@click": "screen.stop_scout"})) if on else None),
+            (9, stop if on else None),
         ]
         return fitted(parts, self.size.width)
 
@@ -62,9 +61,5 @@ class ScoutBar(Widget):
 def _round(count: float) -> str:
     for size, letter in ((1e9, "G"), (1e6, "M"), (1e3, "k")):
         if count >= size * 0.9995:
-            return (
-                f"{count / size:.3g}{letter}"
-                if count < size * 999
-                else f"{count / size:.0f}{letter}"
-            )
+            return format(count / size, ".3g" if count < size * 999 else ".0f") + letter
     return f"{count:.0f}"

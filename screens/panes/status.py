@@ -10,7 +10,7 @@ from kibitz.agents.runner import events
 from kibitz.agents.runner.events import Mode
 from kibitz.saves.report import score_out_of
 from kibitz.saves.turn import Turn
-from kibitz.screens.ink import COOL, GOOD, LIT, MUTED, WARN, fitted, ink
+from kibitz.screens.ink import COOL, GOOD, LIT, MUTED, WARN, fitted, ink, plural
 
 _MODES = {
     Mode.PLAYING: ("▶ playing", GOOD),
@@ -93,7 +93,7 @@ class StatusBar(Widget):
             turn = f"turn {past.turn} " + (f"on {self.left}" if self.left else f"of {present.turn}")
         marked = past is not None and self.bookmark is not None
         breaks = len(now.breakpoints)
-        model = now.options.model
+        model, temperature = now.options.model, now.options.temperature
         # In the order shown, each with its claim to stay when the line is short.
         parts: list[tuple[int, Content | None]] = [
             (12, ink(label, f"bold {colour}")),
@@ -104,18 +104,13 @@ class StatusBar(Widget):
             (13, _aids(now) if now.has_aids or now.aids else None),
             (5, None if now.options.variables else ink("no variables", MUTED)),
             (5, ink("approval", WARN) if now.approval else None),
-            (3, ink(f"{breaks} break{'s' * (breaks > 1)}", MUTED) if breaks else None),
+            (3, ink(plural(breaks, "break"), MUTED) if breaks else None),
             (4, ink("no model" if model == NO_MODEL else model, MUTED)),
             (3, ink("thinking on", MUTED) if now.options.think else None),
             (7, ink(f"{now.tokens_a_second:.0f} tok/s") if now.tokens_a_second else None),
             (6, self._context_used()),
             (2, ink(f"{now.cached:.0%} cached", MUTED) if now.cached is not None else None),
-            (
-                1,
-                ink(f"temperature {now.options.temperature:g}", MUTED)
-                if model != NO_MODEL
-                else None,
-            ),
+            (1, ink(f"temperature {temperature:g}", MUTED) if model != NO_MODEL else None),
             (1, ink(f"speed {now.speed}", MUTED) if now.speed else None),
         ]
         return fitted(parts, self.size.width)

@@ -6,12 +6,13 @@ from typing import cast
 
 from textual.app import ComposeResult
 from textual.containers import Vertical
+from textual.content import Content
 from textual.style import Style
 from textual.widget import Widget
 
 from kibitz.saves.state import State
 from kibitz.screens.dialogs.dialog import reporting
-from kibitz.screens.ink import MUTED, ink, joined
+from kibitz.screens.ink import MUTED, clickable, ink, joined
 from kibitz.screens.views import StatePane
 
 MEMORY = "Memory"
@@ -60,16 +61,7 @@ class Tabs(Vertical):
         shared = [name for name in self.panes if name != self._apart]
         for name, pane in self.panes.items():
             pane.display = name in (self.front, self._apart)
-            pane.border_title = joined(
-                (
-                    ink(each, "" if each == name else f"not bold {MUTED}").stylize(
-                        Style(underline=each == name and len(shared) > 1 and name in shared)
-                        + Style.from_meta({"@click": f"screen.pane({each!r}, False)"})
-                    )
-                    for each in (shared if name in shared else [name])
-                ),
-                " · ",
-            )
+            pane.border_title = _tab_row(shared if name in shared else [name], name)
             pane.auto_links = False
         self.screen.set_class(self._apart is not None, "-with-map")
         self.set_class(self.front != MEMORY, "-turned")
@@ -99,3 +91,12 @@ class Tabs(Vertical):
                     cast(StatePane, self.panes[name]).show_state(state)
             now = time.monotonic()
             self._rest_until = now + max(_LEAST_REST, _REST_FACTOR * (now - began))
+
+
+def _tab_row(titles: list[str], front: str) -> Content:
+    def tab(title: str) -> Content:
+        text = ink(title, "" if title == front else f"not bold {MUTED}")
+        text = text.stylize(Style(underline=title == front and len(titles) > 1))
+        return clickable(text, f"screen.pane({title!r}, False)")
+
+    return joined(map(tab, titles), " · ")

@@ -3,9 +3,11 @@
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
+from textual import on
 from textual.app import ComposeResult
 from textual.containers import Vertical
 from textual.content import Content
+from textual.events import Resize
 from textual.widgets import Static
 
 from kibitz.agents.runner import events
@@ -40,9 +42,7 @@ class TacticPane(Vertical):
         self.log_feed = Feed(id="transitions")
 
     def compose(self) -> ComposeResult:
-        yield self._machine
-        yield self.tree_feed
-        yield self.log_feed
+        yield from (self._machine, self.tree_feed, self.log_feed)
 
     def configure(self, configured: events.Configured) -> None:
         self.playbook, self._agent = configured.playbook, configured.options.agent
@@ -76,9 +76,7 @@ class TacticPane(Vertical):
         self.tactic, self._variables = tactic, variables
         self.call_later(self._draw)
 
-    def on_resize(self) -> None:
-        self._draw()
-
+    @on(Resize)
     def _draw(self) -> None:
         now = (self.tactic, self._variables, self._path, self.size)
         if now == self._drawn or not self._agent:
@@ -89,7 +87,9 @@ class TacticPane(Vertical):
             self._machine.update(ink(f"The {self._agent} agent follows no playbook.", MUTED))
             return
         tactic = self.tactic if self.tactic in playbook.states else playbook.start
-        tree = tree_lines(playbook, tactic, self._path, roomy=height >= _ROOM_FOR_A_TREE)
+        roomy = height >= _ROOM_FOR_A_TREE
+        tree = tree_lines(playbook, tactic, self._path, roomy=roomy)
+        self.tree_feed.set_class(roomy, "-whole")
         shown = machine(playbook, tactic, self._came_from, width, height // 4 * (height >= 9))
         if height - len(shown) - len(playbook.states) >= _ROOM_BESIDE_DUTIES + 10 * bool(tree):
             shown += duties(playbook, tactic, width)
@@ -98,10 +98,7 @@ class TacticPane(Vertical):
         ]
         self._machine.update(lines(shown))
         self.tree_feed.display = bool(tree)
-        if tree:
-            top = self.tree_feed.scroll_y
-            self.tree_feed.replace(tree, from_top=True)
-            self.tree_feed.scroll_target_y = self.tree_feed.scroll_y = top
+        self.tree_feed.replace(tree, top=self.tree_feed.scroll_y)
 
 
 def _transition(number: int, transition: Transition) -> Block:

@@ -1,7 +1,6 @@
 """The whole branch on one line, with its marks and, given the height, its score above it."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from textual import events
 from textual.content import Content
@@ -9,13 +8,10 @@ from textual.message import Message
 from textual.widget import Widget
 
 from kibitz.core.errors import KibitzError
-from kibitz.saves.marks import Mark
+from kibitz.saves.branches import Branch
+from kibitz.saves.marks import Mark, Marks
 from kibitz.screens.curve import curve
-from kibitz.screens.ink import BAD, COOL, GOOD, LIT, MUTED, WARN, ink, joined, lines
-
-if TYPE_CHECKING:
-    from kibitz.saves.branches import Branch
-    from kibitz.saves.marks import Marks
+from kibitz.screens.ink import BAD, COOL, FAINT, GOOD, LIT, MUTED, WARN, ink, joined, lines
 
 SIGNS = {
     Mark.BOOKMARK: ("⚑", WARN, "bookmark"),
@@ -49,13 +45,13 @@ class TimelineBar(Widget):
         """The columns, and the turn that lies in the last."""
         self._read_to = -1
 
-    def show(self, marks: "Marks", branch: "Branch", *, afresh: bool = False) -> None:
+    def show(self, marks: Marks, branch: Branch, *, afresh: bool = False) -> None:
         if afresh:
             self._marks, self._read_to, self._scale = {}, -1, (0, 0)
         self._source = marks, branch
         self.refresh()
 
-    def _name_plate(self, branch: "Branch") -> Content:
+    def _name_plate(self, branch: Branch) -> Content:
         return ink(branch.name, MUTED).truncate(_LONGEST_NAME, ellipsis=True) + Content(" ")
 
     def _column(self, number: int) -> int:
@@ -67,7 +63,7 @@ class TimelineBar(Widget):
         columns, last = self._scale
         return min(last, ((column + 1) * last - 1) // (columns - 1))
 
-    def _catch_up(self, marks: "Marks", branch: "Branch") -> None:
+    def _catch_up(self, marks: Marks, branch: Branch) -> None:
         new = marks.between(branch, self._read_to + 1, branch.head)
         self._marks |= new
         self._read_to = branch.head
@@ -96,7 +92,7 @@ class TimelineBar(Widget):
         here = self._column(branch.head if self.cursor is None else self.cursor)
         shared, cells = self._column(branch.fork), []
         for column in range(self._column(branch.head) + 1):
-            sign, style = "┄" if column <= shared else "─", "$foreground 40%"
+            sign, style = "┄" if column <= shared else "─", FAINT
             if column in self._cells:
                 sign, style = _SIGN_BY_RANK[self._cells[column][0]]
             if column == here:

@@ -6,19 +6,18 @@ from typing import TYPE_CHECKING
 from textual.content import Content
 
 from kibitz.screens.feed import Block
-from kibitz.screens.ink import GOOD, LIT, MUTED, WARN, ink, joined
+from kibitz.screens.ink import FAINT, GOOD, LIT, MUTED, WARN, ink, joined
 
 if TYPE_CHECKING:
     from kibitz.agents.playbook.format import Playbook
     from kibitz.agents.playbook.tree import Placed
 
-_FAINT = "$foreground 40%"
 _MARKS = {
     "yes": ("✓", GOOD),
     "saving": ("…", WARN),
     "unable": ("∅", MUTED),
-    "no": ("✗", _FAINT),
-    "": ("·", _FAINT),
+    "no": ("✗", FAINT),
+    "": ("·", FAINT),
 }
 _LIT = ("yes", "saving")
 _COMPOSITES = {"selector": "?", "sequence": "→", "each": "⇉"}
@@ -73,11 +72,11 @@ def _lines(placed: "Placed", path: Mapping[str, str], lead: str, indent: str) ->
     parts = [
         ink(sign, style),
         ink(kind, MUTED),
-        ink(title * (title != deed), "bold" if lit else _FAINT),
-        ink(deed, f"bold {LIT}" if lit else _FAINT),
-        ink(f"if {test}" if test else "", MUTED if lit else _FAINT),
+        ink(title * (title != deed), "bold" if lit else FAINT),
+        ink(deed, f"bold {LIT}" if lit else FAINT),
+        ink(f"if {test}" if test else "", MUTED if lit else FAINT),
     ]
-    yield ink(lead, LIT if lit else _FAINT) + joined(parts, " ")
+    yield ink(lead, LIT if lit else FAINT) + joined(parts, " ")
     children = placed.children
     if placed.steps and path and not any(path.get(each.id) in _LIT for each in placed.below()):
         return

@@ -1,11 +1,10 @@
 """One bench: its table, a plot of the marked row or run, and a way into each run."""
 
 from functools import partial
-from typing import ClassVar
 
 from textual import on, work
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
+from textual.binding import Binding
 from textual.containers import Horizontal
 from textual.screen import Screen
 from textual.widgets import Footer, OptionList, Static
@@ -13,7 +12,7 @@ from textual.widgets import Footer, OptionList, Static
 from kibitz.core.errors import KibitzError
 from kibitz.core.plaintext import one_line
 from kibitz.screens.background import in_background
-from kibitz.screens.dialogs.dialog import ProblemDialog
+from kibitz.screens.dialogs.dialog import run_screen
 from kibitz.screens.dialogs.download import attempt
 from kibitz.screens.dialogs.help import HelpDialog
 from kibitz.screens.ink import BAD, MUTED, WARN, ink
@@ -53,7 +52,7 @@ _NOTES = (
 class BenchScreen(Screen[None]):
     CSS_PATH = "results.tcss"
     HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (120, "-wide")]
-    BINDINGS: ClassVar[list[BindingType]] = [
+    BINDINGS = [
         Binding(
             "tab", "app.focus_next", "next list", tooltip="From the table to the runs, or back"
         ),
@@ -122,7 +121,7 @@ class BenchScreen(Screen[None]):
         row, bench = self.row, self._bench
         results = [bench.results.get(run.name, Result()) for run in row.runs]
         statuses = [bench.status(run) for run in row.runs]
-        pairs = list(zip(results, statuses, strict=True))
+        pairs = zip(results, statuses, strict=True)
         columns = {
             "GAME": [run.story.name for run in row.runs],
             "SEED": [str(run.seed) for run in row.runs],
@@ -189,19 +188,17 @@ class BenchScreen(Screen[None]):
         if not save.exists():
             self.notify("This run has no save.")
             return
-        self._busy, problem = True, None
+        self._busy = True
         try:
             if not copy:
                 showing = Showing(save, branch, result.best_turn)
-                problem = await self.app.push_screen_wait(ReplayScreen(self._services, showing))
+                await run_screen(self.app, ReplayScreen(self._services, showing))
             elif made := await attempt(self.app, lambda _: self._services.copy_run(save, branch)):
                 name, launch = made
                 self.notify(f"This is a copy, saved as {name}.", markup=False)
-                problem = await self.app.push_screen_wait(PlayScreen(self._services, launch))
+                await run_screen(self.app, PlayScreen(self._services, launch))
         finally:
             self._busy = False
-        if problem:
-            self.app.push_screen(ProblemDialog(problem))
 
     def action_help(self) -> None:
         self.app.push_screen(HelpDialog(keys_of(self), _NOTES))

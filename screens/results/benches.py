@@ -1,12 +1,10 @@
 """The list of benches."""
 
-from typing import ClassVar
-
-from textual import work
+from textual import on, work
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
+from textual.binding import Binding
 from textual.screen import Screen
-from textual.widgets import Footer, Static
+from textual.widgets import Footer, OptionList, Static
 
 from kibitz.agents.options import NO_MODEL
 from kibitz.core.errors import BadInput
@@ -23,7 +21,7 @@ _NONE_YET = "No benches yet. Start one in a terminal: kibitz bench --games tidew
 
 class BenchesScreen(Screen[None]):
     CSS_PATH = "results.tcss"
-    BINDINGS: ClassVar[list[BindingType]] = [
+    BINDINGS = [
         Binding("enter", "open", "open", priority=True, tooltip="Open the marked bench"),
         Binding("q", "dismiss", "back", id="leave", tooltip="Back"),
         Binding("escape", "dismiss", show=False),
@@ -49,9 +47,7 @@ class BenchesScreen(Screen[None]):
         self._listing.show(columns, [BAD if b.error else "" for b in benches], self._listing.at)
         self.query_one("#about", Static).update(ink("" if benches else _NONE_YET))
 
-    def on_option_list_option_selected(self) -> None:
-        self.action_open()
-
+    @on(OptionList.OptionSelected)
     def action_open(self) -> None:
         if not self._benches:
             return

@@ -177,9 +177,8 @@ class Bench:
     @property
     def standing(self) -> str:
         failed = self.count("failed")
-        return f"{self.count('finished')} of {len(self.runs)} runs" + f", {failed} failed" * (
-            failed > 0
-        )
+        finished = f"{self.count('finished')} of {len(self.runs)} runs"
+        return f"{finished}, {failed} failed" if failed else finished
 
     @property
     def warning(self) -> str:

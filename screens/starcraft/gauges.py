@@ -1,9 +1,8 @@
 """The figures of a match, each drawn for the room that it has."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from textual.content import Content
-from textual.widget import Widget
 
 from kibitz.games.starcraft.names import counted
 from kibitz.games.starcraft.report import MINUTE, SAMPLE_LOOPS, Report, clock
@@ -14,32 +13,10 @@ from kibitz.screens.results.plot import draw
 from kibitz.screens.results.traces import Trace
 
 
-class Gauge(Widget):
-    ALLOW_SELECT = False
-
-    def __init__(self, id: str, paint: Callable[[Report, int, int], Content]) -> None:
-        super().__init__(id=id)
-        self._paint = paint
-        self._report: Report | None = None
-
-    def show(self, report: Report) -> None:
-        self._report = report
-        self.refresh()
-
-    def render(self) -> Content:
-        return (
-            self._paint(self._report, *self.size)
-            if self._report and self.size.area
-            else Content("")
-        )
-
-
 def resources(report: Report, width: int, height: int) -> Content:
     def amount(sign: str, word: str, style: str, have: int, rate: int) -> Content:
-        label = f"{word} " if width >= 72 else f"{sign} "
-        return (
-            ink(label, style) + ink(have, "bold") + ink(f" +{rate}{'/min' * (width >= 72)}", MUTED)
-        )
+        label, unit = (word, "/min") if width >= 72 else (sign, "")
+        return ink(f"{label} ", style) + ink(have, "bold") + ink(f" +{rate}{unit}", MUTED)
 
     blocked = report.supply_used >= report.supply_cap
     supply = ink(f"{report.supply_used}/{report.supply_cap}", f"bold {WARN}" if blocked else "bold")
@@ -54,13 +31,9 @@ def resources(report: Report, width: int, height: int) -> Content:
 
 def forces(report: Report, width: int, height: int) -> Content:
     enemy = report.enemy
-    seen = (
-        "not seen"
-        if enemy.seen_at is None
-        else "in sight"
-        if enemy.seen_at == report.loop
-        else clock(enemy.seen_at)
-    )
+    seen = "not seen"
+    if enemy.seen_at is not None:
+        seen = "in sight" if enemy.seen_at == report.loop else clock(enemy.seen_at)
     alert = ink(" raid!", f"bold {BAD}") if enemy.at_our_bases else ink(f" {seen}", MUTED)
     saving = f"saving for {report.priority}" * report.saving
     sections = [
@@ -124,7 +97,7 @@ def _minutes(last: int, most: int) -> dict[int, str]:
 
 
 def _trace(label: str, values: Sequence[int], style: str) -> Trace:
-    return Trace(label=label, points=tuple(enumerate(values)), style=style)
+    return Trace(label, style, tuple(enumerate(values)))
 
 
 def _spark(label: str, values: Sequence[int], style: str, width: int) -> Content:

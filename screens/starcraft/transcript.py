@@ -1,53 +1,32 @@
 """The match so far: each decision's orders, and what happened after them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Any
 
 from textual.content import Content
 
-from kibitz.saves.turn import Remark, Turn
-from kibitz.screens.feed import Block, Feed
+from kibitz.saves.turn import Turn
+from kibitz.screens.feed import Block
 from kibitz.screens.ink import BAD, GOOD, LIT, MUTED, WARN, ink, joined, lines, who
+from kibitz.screens.panes.turn_log import BRANCH_STARTS, TurnLog, has_remark
 
 _OUTCOMES = {"victory": ("★ Victory", GOOD), "defeat": ("✝ Defeat", BAD), "tie": ("= A tie", WARN)}
 _WHERE = {True: "in the practice arena", False: "against StarCraft II's AI"}
 
 
-class Transcript(Feed):
-    def __init__(self) -> None:
-        super().__init__(id="view")
-        self._time = ""
-        self._hints: list[Content] = []
-
-    def show_turns(self, turns: Sequence[Turn]) -> None:
-        self._hints, self._time = [], ""
-        self.replace([block for turn in turns for block in self._blocks(turn)])
-
-    def add_turn(self, turn: Turn) -> None:
-        self._hints = []
-        self.set_live(None)
-        for block in self._blocks(turn):
-            self.add(block)
-
-    def add_remark(self, remark: Remark) -> None:
-        if remark.kind == "hint":
-            self._hints.append(_hint(remark))
-            self.set_live(lines(self._hints))
-
+class Transcript(TurnLog):
     def show_live(self, state: Mapping[str, Any]) -> None:
-        said = [*_events(state), *self._hints]
+        said = [*_events(state), *self.pending_hints]
         self.set_live(lines(said) if said else None)
 
-    def _blocks(self, turn: Turn) -> list[Block | Content]:
+    def blocks(self, turn: Turn, before: Turn | None) -> list[Block | Content]:
         state, place = turn.observation["state"], turn.observation["place"]
-        when, self._time = (turn.seen or {}).get("place") or self._time or place, place
+        when = (turn.seen or {}).get("place") or (before or turn).observation["place"]
         if turn.number == 0:
             return [ink(f"A match at level {state['level']}, {_WHERE[state['arena']]}.", MUTED)]
-        blocks: list[Block | Content] = [
-            _hint(each) for each in turn.remarks if each.kind == "hint"
-        ]
-        if any(remark.kind == "rewind" for remark in turn.remarks):
-            blocks.append(lambda width: ink("↶ a branch starts here ".ljust(width, "┄"), WARN))
+        blocks: list[Block | Content] = [*self.hints(turn.remarks)]
+        if has_remark(turn, "rewind"):
+            blocks.append(lambda width: ink(f"{BRANCH_STARTS} ".ljust(width, "┄"), WARN))
         orders = joined((_order(action, turn.by) for action in turn.actions), "; ")
         named = who(turn.by) if turn.by in ("human", "fallback") else None
         blocks.append(joined([ink(when, MUTED), named, orders], " "))
@@ -75,7 +54,3 @@ def _order(action: Mapping[str, Any], by: str) -> Content:
 def _events(state: Mapping[str, Any]) -> list[Content]:
     told = [event for event in state["events"] if not event.startswith("The match ends")]
     return [ink(f"  {each}", BAD if each in state["alarms"] else MUTED) for each in told]
-
-
-def _hint(remark: Remark) -> Content:
-    return ink(f"you whisper: {remark.text}", f"italic {LIT}")

@@ -1,35 +1,40 @@
 """A match on the screen: resources, minimap, forces, plots and the transcript."""
 
-from collections.abc import Mapping, Sequence
-from pathlib import Path
+from collections.abc import Mapping
+from functools import partial
 from typing import Any
 
 import msgspec
 from textual.app import ComposeResult
-from textual.containers import Horizontal, Vertical
+from textual.containers import Horizontal
 
 from kibitz.games.protocol import GameInfo, Observation
 from kibitz.games.starcraft.report import Report
-from kibitz.saves.turn import Remark, Turn
-from kibitz.screens.starcraft.gauges import Gauge, forces, plots, resources
+from kibitz.saves.turn import Turn
+from kibitz.screens.panes.gauge import Gauge
+from kibitz.screens.panes.turn_log import LoggedView
+from kibitz.screens.starcraft.gauges import forces, plots, resources
 from kibitz.screens.starcraft.minimap import Minimap
 from kibitz.screens.starcraft.transcript import Transcript
 
 _ROOM_FOR_PLOTS = 30
 
 
-class MatchView(Vertical):
-    DEFAULT_CSS = Path(__file__).with_suffix(".tcss").read_text(encoding="utf-8")
-    SCOPED_CSS = False
+class MatchView(LoggedView):
+    DEFAULT_CSS = """
+    MatchView { height: 1fr; }
+    MatchView Gauge { text-wrap: nowrap; text-overflow: clip; }
+    MatchView #resources { height: 1; }
+    MatchView #minimap, MatchView #forces { width: 1fr; height: 100%; }
+    """
+    transcript: Transcript
 
     def __init__(self, game: GameInfo) -> None:
-        super().__init__(id="match")
+        super().__init__()
         self.transcript = Transcript()
         self._minimap = Minimap(game.scenery.get("terrain", []))
-        self._resources = Gauge("resources", resources)
-        self._map = Gauge("minimap", self._minimap.draw)
-        self._forces = Gauge("forces", forces)
-        self._plots = Gauge("plots", plots)
+        self._resources, self._map = Gauge(id="resources"), Gauge(id="minimap")
+        self._forces, self._plots = Gauge(id="forces"), Gauge(id="plots")
 
     def compose(self) -> ComposeResult:
         yield self._resources
@@ -47,19 +52,13 @@ class MatchView(Vertical):
 
     def _show(self, state: Mapping[str, Any]) -> None:
         report = msgspec.convert(state, Report)
-        for gauge in self.query(Gauge):
-            gauge.show(report)
+        self._resources.show(partial(resources, report))
+        self._map.show(partial(self._minimap.draw, report))
+        self._forces.show(partial(forces, report))
+        self._plots.show(partial(plots, report))
 
-    def show_turns(self, turns: Sequence[Turn]) -> None:
-        self.transcript.show_turns(turns)
-        self._show(turns[-1].observation["state"])
-
-    def add_turn(self, turn: Turn) -> None:
-        self.transcript.add_turn(turn)
+    def show_state_after(self, turn: Turn) -> None:
         self._show(turn.observation["state"])
-
-    def add_remark(self, remark: Remark) -> None:
-        self.transcript.add_remark(remark)
 
     def show_live(self, observation: Observation) -> None:
         self._show(observation.state)

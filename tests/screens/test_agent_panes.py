@@ -46,6 +46,11 @@ async def played(window, turns):
         await window.reach(turn, events.Mode.PAUSED)
 
 
+def text_of(feed):
+    """All of it, and not only the lines in view."""
+    return "\n".join(entry.block(80).plain for entry in feed._entries)
+
+
 def tell(window, event):
     window.play.link._events.append(event)
 
@@ -139,11 +144,11 @@ async def test_a_walk_is_one_entry_and_planning_shows_and_then_the_plan(script, 
     script += [move("east", "walk", "To the beach, step 2."), move("look", why="Arrived.")]
     async with playing("none", (80, 24)) as window:
         await played(window, 3)
-        live = window.play.board.reasoning.text
+        live = text_of(window.play.board.reasoning)
         assert "! Going in circles.\n1–2 ↝ walk To the beach, step 2. → north, east\n3 Arr" in live
-        assert "↝ walk 2" in window.play.board.view.text
+        assert "↝ walk 2" in text_of(window.play.board.view)
         await window.press("left", "escape")
-        assert window.play.board.reasoning.text == live
+        assert text_of(window.play.board.reasoning) == live
         tell(window, events.Asking(4, "plan", 8192))
         tell(window, events.Wrote("content", '{"reasoning": "No move"'))
         await window.see("4 planning…")

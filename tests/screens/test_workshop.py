@@ -77,6 +77,7 @@ async def test_the_canvas_marks_the_edit_the_solution_and_the_run(home):
         await window.press("W")
         await window.see("Write the level")
         await window.press("enter")
+        await window.see("Written to")
         assert (home / "exports/s.txt").read_text().split() == view.sheet.draft.rows
 
 

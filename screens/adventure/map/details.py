@@ -1,11 +1,11 @@
 """All that the agent knows of one room, in words."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from textual.content import Content
 
 from kibitz.agents.adventure.chart import Place
-from kibitz.screens.ink import BAD, COOL, GOOD, LIT, MUTED, ink, joined, lines
+from kibitz.screens.ink import BAD, COOL, GOOD, LIT, MUTED, ink, joined, lines, plural
 
 _RESULTS = {
     "killed": ("Killed", BAD),
@@ -35,14 +35,14 @@ def legend(width: int) -> Content:
 
 
 def details(place: Place, places: Mapping[str, Place]) -> list[Content]:
-    visits = f"{place.visits} visit{'s' * (place.visits != 1)}"
+    visits = plural(place.visits, "visit")
     said = [ink(place.name, "bold") + ink(f" · {visits}{' · dark' * place.dark}", MUTED)]
-    said += _listed("Things", GOOD, list(place.things))
+    said += _listed("Things", GOOD, place.things)
     for way, to in place.exits.items():
         there = places[to].name if to in places else "somewhere"
         one_way = ink(" (one way)" * (way in place.one_way), MUTED)
         said.append(ink(way, COOL) + ink(" → ", MUTED) + ink(there) + one_way)
-    said += _listed("Not tried", LIT, list(place.untried))
+    said += _listed("Not tried", LIT, place.untried)
     tried: dict[str, list[str]] = {result: [] for result in _RESULTS}
     for command, result in place.tries.items():
         if command not in place.exits or result != "worked":
@@ -52,5 +52,5 @@ def details(place: Place, places: Mapping[str, Place]) -> list[Content]:
     return said
 
 
-def _listed(heading: str, style: str, items: list[str]) -> list[Content]:
+def _listed(heading: str, style: str, items: Sequence[str]) -> list[Content]:
     return [ink(f"{heading}: ", style) + ink(", ".join(items))] if items else []

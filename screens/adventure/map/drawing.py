@@ -65,9 +65,8 @@ class _Drawing:
             cells = cell_len(character)
             self._inked[x, y] = character
             if cells and top <= y < top + height and left <= x <= left + width - cells:
-                self.rows[y - top][x - left : x - left + cells] = [(character, tone), ("", tone)][
-                    :cells
-                ]
+                filled = [(character, tone), ("", tone)][:cells]
+                self.rows[y - top][x - left : x - left + cells] = filled
             x += cells
 
     def passages(self) -> None:
@@ -78,9 +77,8 @@ class _Drawing:
             xs, ys = zip(*map(self._scale.point, route), strict=True)
             if near.overlaps(Region.from_corners(min(xs), min(ys), max(xs) + 1, max(ys) + 1)):
                 tone = "line" if passage.level else "stairs"
-                shown.append(
-                    (passage, route, "lit" if lit in (passage.start, passage.end) else tone)
-                )
+                is_lit = lit in (passage.start, passage.end)
+                shown.append((passage, route, "lit" if is_lit else tone))
         for paint in (self._lines, self._slants, self._ends):
             for passage, route, tone in shown:
                 paint(passage, route, tone)

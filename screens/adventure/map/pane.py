@@ -1,10 +1,10 @@
 """The Map pane: the sheet, the details of a room, and their keys."""
 
 from pathlib import Path
-from typing import ClassVar
 
+from textual import on
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
+from textual.binding import Binding
 from textual.containers import Container
 from textual.content import Content
 from textual.geometry import Offset
@@ -15,7 +15,7 @@ from kibitz.screens.adventure.map.compass import STEPS
 from kibitz.screens.adventure.map.details import details, legend
 from kibitz.screens.adventure.map.sheet import Sheet
 from kibitz.screens.feed import Feed
-from kibitz.screens.ink import MUTED, ink
+from kibitz.screens.ink import MUTED, ink, plural
 
 _ARROWS = {"up": "north", "down": "south", "left": "west", "right": "east"}
 
@@ -24,7 +24,7 @@ class MapPane(Container):
     DEFAULT_CSS = Path(__file__).with_suffix(".tcss").read_text(encoding="utf-8")
     SCOPED_CSS = False
     ALLOW_MAXIMIZE = True
-    BINDINGS: ClassVar[list[BindingType]] = [
+    BINDINGS = [
         *(
             Binding(key, f"pick('{way}')", "room", show=key == "up", key_display="↑↓←→")
             for key, way in _ARROWS.items()
@@ -58,19 +58,15 @@ class MapPane(Container):
         self.set_class(self.size.width >= 76, "-broad")
         self.set_class(self.size.height >= 20, "-high")
 
-    def on_sheet_chose(self) -> None:
-        self._describe()
-
+    @on(Sheet.Chose)
     def _describe(self) -> None:
         survey, room = self.sheet.survey, self.sheet.room
         said = details(survey.places[room], survey.places) if room else []
         if (room, said) != self._described:
             top = self.details.scroll_y if room == self._described[0] else 0
             self._described = room, said
-            self.details.replace([*said, Content(""), legend], from_top=True)
-            self.details.scroll_target_y = self.details.scroll_y = top
-        count = len(survey.places)
-        words = f"{count} room{'s' * (count != 1)}" if count else "no rooms yet"
+            self.details.replace([*said, Content(""), legend], top=top)
+        words = plural(len(survey.places), "room") if survey.places else "no rooms yet"
         if goal := survey.places.get(survey.heading_for):
             words = f"⚑ {goal.name} · {words}"
         if self.border_subtitle != (subtitle := ink(words, MUTED)).markup:

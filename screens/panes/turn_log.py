@@ -1,0 +1,70 @@
+"""The running account of a game, which each kind of game words in its own way."""
+
+from collections.abc import Sequence
+
+from textual.containers import Vertical
+from textual.content import Content
+
+from kibitz.saves.turn import Remark, Turn
+from kibitz.screens.feed import Block, Feed
+from kibitz.screens.ink import LIT, ink, lines
+
+BRANCH_STARTS = "↶ a branch starts here"
+
+
+class TurnLog(Feed):
+    HINT_PREFIX = "you whisper: "
+
+    def __init__(self, id: str = "view") -> None:
+        super().__init__(id=id)
+        self.pending_hints: list[Content] = []
+        """Given since the last turn. The next turn brings them again."""
+        self._last: Turn | None = None
+
+    def blocks(self, turn: Turn, before: Turn | None) -> Sequence[Block | Content]:
+        raise NotImplementedError
+
+    def show_turns(self, turns: Sequence[Turn]) -> None:
+        self._last = None
+        self.replace([])
+        for turn in turns:
+            self.add_turn(turn)
+
+    def add_turn(self, turn: Turn) -> None:
+        self.set_live(None)
+        for block in self.blocks(turn, self._last):
+            self.add(block)
+        self._last, self.pending_hints = turn, []
+
+    def add_remark(self, remark: Remark) -> None:
+        if hints := self.hints([remark]):
+            self.pending_hints += hints
+            self.set_live(lines(self.pending_hints))
+
+    def hints(self, remarks: Sequence[Remark]) -> list[Content]:
+        texts = (each.text for each in remarks if each.kind == "hint")
+        return [ink(self.HINT_PREFIX + text, f"italic {LIT}") for text in texts]
+
+
+class LoggedView(Vertical):
+    """A game's view that has a log of the turns, and a picture of the state after the last."""
+
+    transcript: TurnLog
+
+    def show_state_after(self, turn: Turn) -> None:
+        raise NotImplementedError
+
+    def show_turns(self, turns: Sequence[Turn]) -> None:
+        self.transcript.show_turns(turns)
+        self.show_state_after(turns[-1])
+
+    def add_turn(self, turn: Turn) -> None:
+        self.transcript.add_turn(turn)
+        self.show_state_after(turn)
+
+    def add_remark(self, remark: Remark) -> None:
+        self.transcript.add_remark(remark)
+
+
+def has_remark(turn: Turn, kind: str) -> bool:
+    return any(remark.kind == kind for remark in turn.remarks)

@@ -6,19 +6,19 @@ from dataclasses import replace
 from kibitz.agents.runner import commands, events
 from kibitz.core.errors import BadInput
 from kibitz.saves.turn import Message
-from kibitz.screens.dialogs.dialog import Dialog, complain, flash, reporting
+from kibitz.screens.dialogs.dialog import Dialog, flash, notify_error, notifying_errors
 from kibitz.screens.dialogs.form import FormDialog, checkbox, text_field, whole_number
+from kibitz.screens.game import GameScreen
 from kibitz.screens.ink import COOL, WARN, ink, who
-from kibitz.screens.link import Link
+from kibitz.screens.runner_thread import RunnerThread
 from kibitz.screens.services import Launch, Services
-from kibitz.screens.watch import WatchScreen
 
 _ABOUT_A_TURN = commands.Bookmark | commands.Rewind | commands.WhatIf | commands.Weigh
 
 
-class DebugScreen(WatchScreen):
+class DebugScreen(GameScreen):
     def __init__(self, services: Services, launch: Launch) -> None:
-        self.link = Link(launch)
+        self.link = RunnerThread(launch)
         super().__init__(services, self.link.send)
         self.waiting: events.AtPrompt | events.AtAction | None = None
         self._draft: tuple[Message, ...] = ()
@@ -26,8 +26,8 @@ class DebugScreen(WatchScreen):
 
     @property
     def kind(self) -> str:
-        assert self.board.opened
-        return self.board.opened.kind
+        assert self.panes.opened
+        return self.panes.opened.kind
 
     def follow_debugger(self, event: events.Event) -> None:
         match event:
@@ -46,20 +46,20 @@ class DebugScreen(WatchScreen):
             case events.Tried() | events.Weighed() | events.SideEnded():
                 for screen in self.app.screen_stack:
                     if isinstance(screen, Dialog):
-                        screen.hear(event)
-        self.standing.waiting = self.waiting_bar.display = self.waiting is not None
+                        screen.receive(event)
+        self.status.waiting = self.waiting_bar.display = self.waiting is not None
 
     def _relabel(self) -> None:
-        with reporting(self):
+        with notifying_errors(self):
             timeline = self.past.timeline
             self.branch = replace(self.branch, name=timeline.branches.get(self.branch.id).name)
             self.live = replace(self.live, name=timeline.branches.get(self.live.id).name)
-            self.track.show(timeline.marks, self.branch, afresh=True)
-            if self.track.cursor is not None:
+            self.timeline_bar.show(timeline.marks, self.branch, afresh=True)
+            if self.timeline_bar.cursor is not None:
                 self.show_moment()
 
     def keys_now(self) -> str:
-        if self.track.cursor is not None:
+        if self.timeline_bar.cursor is not None:
             return (
                 "back forward present inspect rewind what_if map play_level search bookmark "
                 "next_score help"
@@ -73,13 +73,13 @@ class DebugScreen(WatchScreen):
             "options aids plan breakpoints step_inside rewind what_if branches playbook help"
         )
 
-    def steer(self, command: commands.Command) -> None:
+    def send_live(self, command: commands.Command) -> None:
         """Send what changes the present, and show the present."""
         self.go_to(None)
         self.link.send(command)
 
     async def switch_to(self, name: str) -> None:
-        self.steer(commands.Switch(name))
+        self.send_live(commands.Switch(name))
 
     def sender(self) -> Callable[[commands.Command], None]:
         """For a dialog about a turn. The runner counts turns on the branch that it plays, and the
@@ -104,23 +104,23 @@ class DebugScreen(WatchScreen):
             "That turn is on another branch", f"The agent has left {branch}. Switch to it first."
         )
         if isinstance(command, commands.Bookmark):
-            complain(self, problem)
+            notify_error(self, problem)
         else:
             self.follow_debugger(events.SideEnded(problem))
 
     def action_step_inside(self) -> None:
-        self.steer(commands.StepInside())
+        self.send_live(commands.StepInside())
 
     def action_approval(self) -> None:
-        on = self.standing.approval = not self.standing.approval
-        self.steer(commands.SetApproval(on))
+        on = self.status.approval = not self.status.approval
+        self.send_live(commands.SetApproval(on))
         flash(self, "Each action waits for you." if on else "Approval is off.")
 
     def action_approve(self) -> None:
-        if self.waiting is not None and self.track.cursor is not None:
+        if self.waiting is not None and self.timeline_bar.cursor is not None:
             self.go_to(None)  # Nobody approves what they are not looking at.
         elif self.waiting is not None:
-            self.steer(commands.Approve())
+            self.send_live(commands.Approve())
 
     def action_edit(self) -> None:
         from kibitz.screens.dialogs.prompt import PromptDialog
@@ -128,13 +128,13 @@ class DebugScreen(WatchScreen):
         def send(sections: tuple[Message, ...] | None) -> None:
             if sections is not None:
                 self._draft = sections
-                self.steer(commands.SendPrompt(tuple(s for s in sections if s.content.strip())))
+                self.send_live(commands.SendPrompt(tuple(s for s in sections if s.content.strip())))
 
         def play(given: dict[str, str]) -> None:
             if isinstance(self.waiting, events.AtAction) and given["Action"] == self.waiting.action:
-                self.steer(commands.Approve())
+                self.send_live(commands.Approve())
             else:
-                self.steer(commands.Reject(given["Reason"], given["Action"]))
+                self.send_live(commands.Reject(given["Reason"], given["Action"]))
 
         if isinstance(self.waiting, events.AtPrompt):
             self.app.push_screen(PromptDialog(self.waiting.number, self._draft), send)
@@ -147,7 +147,7 @@ class DebugScreen(WatchScreen):
 
     def action_reject(self) -> None:
         def reject(given: dict[str, str]) -> None:
-            self.steer(commands.Reject(given["Reason"]))
+            self.send_live(commands.Reject(given["Reason"]))
 
         if isinstance(self.waiting, events.AtAction):
             explanation = (
@@ -162,8 +162,8 @@ class DebugScreen(WatchScreen):
     def action_breakpoints(self) -> None:
         from kibitz.screens.dialogs.breakpoints import BreakpointsDialog
 
-        with reporting(self):
-            playbook, on = self._playbook_text(), self.standing.breakpoints
+        with notifying_errors(self):
+            playbook, on = self._playbook_text(), self.status.breakpoints
             self.app.push_screen(BreakpointsDialog(playbook, self.kind, on, self.link.send))
 
     def _playbook_text(self) -> str:
@@ -173,10 +173,10 @@ class DebugScreen(WatchScreen):
     def action_playbook(self) -> None:
         from kibitz.screens.dialogs.editor import playbook_editor
 
-        with reporting(self):
+        with notifying_errors(self):
             self.app.push_screen(
                 playbook_editor(self._playbook_text(), self.kind),
-                lambda text: None if text is None else self.steer(commands.EditPlaybook(text)),
+                lambda text: None if text is None else self.send_live(commands.EditPlaybook(text)),
             )
 
     def action_bookmark(self) -> None:
@@ -185,7 +185,7 @@ class DebugScreen(WatchScreen):
         def mark(given: dict[str, str]) -> None:
             send(commands.Bookmark(number, None if given.get("Remove") else given["Note"]))
 
-        with reporting(self):
+        with notifying_errors(self):
             timeline = self.past.timeline
             note = timeline.marks.bookmark(timeline.turn(self.branch, number))
             fields = [text_field("Note", note or "", limit=200)]
@@ -196,7 +196,7 @@ class DebugScreen(WatchScreen):
     def action_rewind(self) -> None:
         from kibitz.agents.runner.seating import check_restorable
 
-        with reporting(self):
+        with notifying_errors(self):
             game = self.past.save.about("game")
             check_restorable(game["title"], game["restores"])
             self._ask_how_to_rewind()
@@ -227,7 +227,7 @@ class DebugScreen(WatchScreen):
     def action_what_if(self) -> None:
         from kibitz.screens.dialogs.what_if import WhatIfDialog
 
-        with reporting(self):
+        with notifying_errors(self):
             if self.at == 0:
                 raise BadInput("Nothing to ask", "Turn 0 is the game's opening: nobody chose it.")
             turn = self.past.timeline.turn(self.branch, self.at)

@@ -18,7 +18,7 @@ from textual.widgets.option_list import Option
 from kibitz.core.errors import BadInput
 from kibitz.screens.background import in_background
 from kibitz.screens.dialogs import home_forms
-from kibitz.screens.dialogs.dialog import AskDialog, reporting, run_screen
+from kibitz.screens.dialogs.dialog import AskDialog, notifying_errors, run_screen
 from kibitz.screens.dialogs.download import attempt
 from kibitz.screens.dialogs.help import HelpDialog
 from kibitz.screens.ink import BAD, LIT, MUTED, ink, lines
@@ -106,7 +106,7 @@ class HomeScreen(Screen[None]):
         game = self._games[event.option_index]
         services = self._services
         if game.name == WORKSHOP:
-            with reporting(self):
+            with notifying_errors(self):
                 from kibitz.screens.levels.forms import choose_design
 
                 choose_design(self.app, self._starter(services.check_design, services.new_design))

@@ -16,10 +16,10 @@ LIT = "$text-accent"
 COOL = "$text-primary"
 
 _MOST_CHARACTERS = 12_000
-ERRANDS = {"walk": "↝", "skill": "↻", "scout": "◎"}
-"""Those who play many turns on one decision, each with its sign."""
+ROUTINES = {"walk": "↝", "skill": "↻", "scout": "◎"}
+"""What plays many turns on one decision, each with its sign."""
 _ACTORS = {"human": ("you", LIT), "model": ("model", COOL), "fallback": ("fallback", WARN)}
-_ACTORS |= {by: (f"{sign} {by}", MUTED) for by, sign in ERRANDS.items()}
+_ACTORS |= {by: (f"{sign} {by}", MUTED) for by, sign in ROUTINES.items()}
 
 
 def ink(text: object, style: str = "") -> Content:
@@ -44,10 +44,10 @@ def spread(left: Content, right: Content, width: int) -> Content:
 
 
 def fitted(parts: Sequence[tuple[int, Content | None]], width: int) -> Content:
-    """One line. Each part comes with its claim to stay; the weakest go until the rest fit."""
+    """One line. Each part comes with its priority; the lowest go until the rest fit."""
     line = Content("")
-    for least in sorted({claim for claim, _ in parts}):
-        line = joined((part for claim, part in parts if claim >= least), " · ")
+    for least in sorted({priority for priority, _ in parts}):
+        line = joined((part for priority, part in parts if priority >= least), " · ")
         if line.cell_length <= width:
             break
     return line

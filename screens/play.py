@@ -12,14 +12,20 @@ from kibitz.saves.report import resume_command
 from kibitz.screens.background import in_background
 from kibitz.screens.debug import DebugScreen
 from kibitz.screens.dialogs.aids import aids_dialog
-from kibitz.screens.dialogs.dialog import AskDialog, ChooseDialog, ProblemDialog, complain, flash
+from kibitz.screens.dialogs.dialog import (
+    AskDialog,
+    ChooseDialog,
+    ProblemDialog,
+    flash,
+    notify_error,
+)
 from kibitz.screens.dialogs.options import OptionsDialog
 from kibitz.screens.dialogs.versions import VersionsDialog
 from kibitz.screens.ink import MUTED, ink
 from kibitz.screens.keys import PLAY_KEYS
 from kibitz.screens.panes.tabs import MEMORY
 from kibitz.screens.services import Launch, Services
-from kibitz.screens.views import Amended, HandsOnView, Typed
+from kibitz.screens.views import Amended, EditableView, Typed
 
 SPEEDS = {"slowest": 8.0, "slow": 3.0, "normal": 1.0, "fast": 0.25, "fastest": 0.0}
 """The least seconds a turn."""
@@ -40,7 +46,7 @@ class PlayScreen(DebugScreen):
         self.set_interval(1 / 25, self._catch_up)
 
     def on_unmount(self) -> None:
-        self.board.memory.action_save()
+        self.panes.memory.action_save()
         self.link.stop()
 
     async def _catch_up(self) -> None:
@@ -49,7 +55,7 @@ class PlayScreen(DebugScreen):
             heard = True
             await self._follow(event)
         if heard:
-            self.label()
+            self.update_labels()
         if error is not None and not self._leaving and self.is_active:
             if not isinstance(error, KibitzError):
                 raise error
@@ -63,19 +69,19 @@ class PlayScreen(DebugScreen):
             case events.ModeChanged(mode):
                 self._show_mode(mode)
             case events.Failed(problem):
-                self.board.memory.write_failed()
+                self.panes.memory.write_failed()
                 if not isinstance(self.app.screen, ProblemDialog):
                     self._offer_retry(problem)
             case events.Refused(problem):
-                complain(self, problem)
+                notify_error(self, problem)
             case events.Finished(why):
                 self.notify(f"Paused: {why}.", markup=False)
             case events.Played(turn):
                 self.live = replace(self.live, head=turn.number)
                 if self.branch.id == self.live.id:
                     self.branch = self.live
-                    self.track.show(self.past.timeline.marks, self.branch)
-                self.board.follow(event)
+                    self.timeline_bar.show(self.past.timeline.marks, self.branch)
+                self.panes.follow(event)
             case events.FallingBack(words):
                 self.warning_bar.update(ink(words))
                 self.warning_bar.display = bool(words)
@@ -83,30 +89,30 @@ class PlayScreen(DebugScreen):
                 self.scout_bar.show(search)
             case events.Configured(options):
                 self.scout_bar.configure(options)
-                self.board.follow(event)
+                self.panes.follow(event)
             case events.Wrote():
-                self.board.follow(event)
+                self.panes.follow(event)
             case _:
-                self.board.follow(event)
+                self.panes.follow(event)
                 self.follow_debugger(event)
 
     def _show_mode(self, mode: Mode) -> None:
-        was, self.standing.mode = self.standing.mode, mode
+        was, self.status.mode = self.status.mode, mode
         self.set_class(mode is Mode.HUMAN, "-human")
-        if self.board.opened and isinstance(self.board.view, HandsOnView):
-            self.board.view.hand_over(mode is Mode.HUMAN)
+        if self.panes.opened and isinstance(self.panes.view, EditableView):
+            self.panes.view.set_editing(mode is Mode.HUMAN)
         if mode is Mode.HUMAN:
-            if was is not Mode.HUMAN or self.focused is not self.board.command:
-                self.set_focus(self.hands)
+            if was is not Mode.HUMAN or self.focused is not self.panes.command:
+                self.set_focus(self.input_widget)
         elif was is Mode.HUMAN:
             self.set_focus(self.query_one("#view"))
-        self.label()
+        self.update_labels()
 
     @work
     async def _offer_retry(self, problem: KibitzError) -> None:
-        retry = self.standing.mode is not Mode.HUMAN
+        retry = self.status.mode is not Mode.HUMAN
         if await self.app.push_screen_wait(ProblemDialog(problem, retry=retry)):
-            self.board.memory.action_save()
+            self.panes.memory.action_save()
             self.link.send(commands.Resume())
 
     def _switch(self, mode: Mode, command: commands.Command) -> None:
@@ -117,18 +123,18 @@ class PlayScreen(DebugScreen):
         self._show_mode(mode)
 
     def action_pause(self) -> None:
-        if self.standing.mode is Mode.PLAYING:
+        if self.status.mode is Mode.PLAYING:
             self._switch(Mode.PAUSED, commands.Pause())
         else:
             self._switch(Mode.PLAYING, commands.Resume())
 
     def action_step(self) -> None:
-        self.steer(commands.Step())
+        self.send_live(commands.Step())
 
     def action_take_over(self) -> None:
-        if self.standing.mode is not Mode.HUMAN:
-            self._mode_before_takeover = self.standing.mode or Mode.PAUSED
-        if self.maximized is not self.board.game:
+        if self.status.mode is not Mode.HUMAN:
+            self._mode_before_takeover = self.status.mode or Mode.PAUSED
+        if self.maximized is not self.panes.game:
             self.minimize()
         self._switch(Mode.HUMAN, commands.TakeOver())
 
@@ -137,13 +143,13 @@ class PlayScreen(DebugScreen):
         self._switch(self._mode_before_takeover, commands.Resume() if playing else commands.Pause())
 
     def on_input_submitted(self, event: Input.Submitted) -> None:
-        self.steer(commands.Play(event.value))
+        self.send_live(commands.Play(event.value))
 
     def on_typed(self, typed: Typed) -> None:
-        self.steer(commands.Play(typed.text, typed.in_passing))
+        self.send_live(commands.Play(typed.text, typed.in_passing))
 
     def on_amended(self, amended: Amended) -> None:
-        if self.track.cursor is None:
+        if self.timeline_bar.cursor is None:
             self.link.send(commands.Amend(amended.change))
         else:
             self.notify("The past cannot be changed. Rewind to it, or go back to the present.")
@@ -154,27 +160,27 @@ class PlayScreen(DebugScreen):
             view.ask_for_terms()
 
     def _set_speed(self, name: str) -> None:
-        self.standing.speed = name
+        self.status.speed = name
         self.link.send(commands.Pace(SPEEDS[name]))
 
     def action_speed(self, step: int) -> None:
         names = list(SPEEDS)
-        self._set_speed(names[min(max(names.index(self.standing.speed) + step, 0), len(names) - 1)])
-        flash(self, f"Speed: {self.standing.speed}", seconds=1)
-        self.board.status.refresh()
+        self._set_speed(names[min(max(names.index(self.status.speed) + step, 0), len(names) - 1)])
+        flash(self, f"Speed: {self.status.speed}", seconds=1)
+        self.panes.status_bar.refresh()
 
     def action_hint(self) -> None:
         explanation = "The agent hears it before its next move. For good, pin it in the memory."
         self.app.push_screen(
             AskDialog("Whisper a hint", explanation),
-            lambda text: self.steer(commands.Hint(text)) if text else None,
+            lambda text: self.send_live(commands.Hint(text)) if text else None,
         )
 
     def action_force_tactic(self, at: int | None = None) -> None:
-        if at is not None and self.track.cursor is not None:
+        if at is not None and self.timeline_bar.cursor is not None:
             return  # A click on a tactic of the past.
         self.go_to(None)
-        playbook = self.board.tactic.playbook
+        playbook = self.panes.tactic.playbook
         if playbook is None:
             self.notify("This agent follows no playbook.")
             return
@@ -182,7 +188,7 @@ class PlayScreen(DebugScreen):
 
         def force(chosen: int | None) -> None:
             if chosen is not None:
-                self.steer(commands.Force(names[chosen]))
+                self.send_live(commands.Force(names[chosen]))
 
         if at is not None:
             force(at)
@@ -190,19 +196,19 @@ class PlayScreen(DebugScreen):
         choices = [
             ink(n, "bold") + ink(f"  {each.do}", MUTED) for n, each in playbook.states.items()
         ]
-        now = self.board.tactic.tactic
+        now = self.panes.tactic.tactic
         first = names.index(now) if now in names else 0
         self.app.push_screen(ChooseDialog("Force a tactic", choices, first), force)
 
     def action_options(self) -> None:
         self.app.push_screen(
-            OptionsDialog(self.services, self.standing.options),
-            lambda changes: self.steer(commands.Configure(changes)) if changes else None,
+            OptionsDialog(self.services, self.status.options),
+            lambda changes: self.send_live(commands.Configure(changes)) if changes else None,
         )
 
     def action_aids(self) -> None:
-        if self.standing.has_aids:
-            self.app.push_screen(aids_dialog(self.standing.options, self.steer))
+        if self.status.has_aids:
+            self.app.push_screen(aids_dialog(self.status.options, self.send_live))
         else:
             self.notify("This game has no aids: the agent sees what a player would.")
 
@@ -214,20 +220,20 @@ class PlayScreen(DebugScreen):
 
     def action_memory(self) -> None:
         self.minimize()
-        self.board.tabs.bring_forward(MEMORY)
+        self.panes.tabs.bring_forward(MEMORY)
         self.go_to(None)
-        self.board.memory.begin_editing()
+        self.panes.memory.begin_editing()
 
     @work
     async def action_versions(self) -> None:
         chosen = await self.app.push_screen_wait(VersionsDialog(self.past.save.versions))
         if chosen is not None:
-            self.steer(commands.EditMemory(chosen.markdown(), None))
+            self.send_live(commands.EditMemory(chosen.markdown(), None))
 
     def help_notes(self) -> list[str]:
         notes = super().help_notes()
         notes.append("While you have the controls: ↑↓ recall a command, and tab completes one.")
-        if opened := self.board.opened:
+        if opened := self.panes.opened:
             notes.append(
                 "The memory has three parts. Pinned is yours. Guide is what the agent has learned. "
                 "This run is emptied on death. You can also edit it in any editor:\n"
@@ -240,6 +246,6 @@ class PlayScreen(DebugScreen):
     async def action_leave(self) -> None:
         if not self._leaving:
             self._leaving = True
-            self.board.memory.action_save()
+            self.panes.memory.action_save()
             await in_background(self.link.stop)
             self.dismiss(None)

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from kibitz.core.errors import KibitzError
+from kibitz.screens.game import GameScreen
 from kibitz.screens.keys import REPLAY_KEYS
 from kibitz.screens.past import Past
 from kibitz.screens.services import Services
-from kibitz.screens.watch import WatchScreen
 
 
 @dataclass(frozen=True)
@@ -21,13 +21,13 @@ class Showing:
     """Turns a second."""
 
 
-class ReplayScreen(WatchScreen):
+class ReplayScreen(GameScreen):
     BINDINGS = [*REPLAY_KEYS]
 
     def __init__(self, services: Services, showing: Showing) -> None:
         super().__init__(services, None)
         self.speed = showing.speed or 1.0
-        self.rolling = False
+        self.running = False
         self._showing = showing
         self._moved_at = 0.0
 
@@ -41,22 +41,22 @@ class ReplayScreen(WatchScreen):
             self.call_later(self.dismiss, problem)
             return
         self.go_to(self._showing.at or 0)
-        self._roll(self._showing.at is None)
+        self._set_running(self._showing.at is None)
         self.set_interval(1 / 30, self._advance)
 
-    def _roll(self, on: bool) -> None:
-        self.rolling, self._moved_at = on, time.monotonic()
-        self.board.status.replay = f"{'▶' if on else '‖'} replay, {self.speed:g} a second"
-        self.label()
+    def _set_running(self, on: bool) -> None:
+        self.running, self._moved_at = on, time.monotonic()
+        self.panes.status_bar.replay = f"{'▶' if on else '‖'} replay, {self.speed:g} a second"
+        self.update_labels()
 
     def _advance(self) -> None:
-        if not self.rolling or not self.is_active:
+        if not self.running or not self.is_active:
             self._moved_at = time.monotonic()
         elif due := int((time.monotonic() - self._moved_at) * self.speed):
             self._moved_at += due / self.speed
             self.go_to(self.at + due)
             if self.at == self.branch.head:
-                self._roll(False)
+                self._set_running(False)
 
     def keys_now(self) -> str:
         return (
@@ -70,20 +70,20 @@ class ReplayScreen(WatchScreen):
         self.go_to(at)
 
     def action_pause(self) -> None:
-        if not self.rolling and self.at == self.branch.head:
+        if not self.running and self.at == self.branch.head:
             self.go_to(0)
-        self._roll(not self.rolling)
+        self._set_running(not self.running)
 
     def action_step(self) -> None:
         self.action_move(1)
 
     def action_move(self, turns: int) -> None:
-        self._roll(False)
+        self._set_running(False)
         super().action_move(turns)
 
     def action_speed(self, step: int) -> None:
         self.speed = min(max(self.speed * 2.0**step, 0.01), 1e6)
-        self._roll(self.rolling)
+        self._set_running(self.running)
 
     def action_leave(self) -> None:
         self.dismiss(None)

@@ -51,10 +51,10 @@ class LiveView(Protocol):
 
 
 @runtime_checkable
-class HandsOnView(Protocol):
+class EditableView(Protocol):
     """A view that a person works in directly. Its `#view` gets the focus in a takeover."""
 
-    def hand_over(self, on: bool) -> None: ...
+    def set_editing(self, on: bool) -> None: ...
 
 
 @dataclass

@@ -9,10 +9,10 @@ from kibitz.screens.feed import Block
 from kibitz.screens.ink import (
     BAD,
     COOL,
-    ERRANDS,
     GOOD,
     LIT,
     MUTED,
+    ROUTINES,
     WARN,
     ink,
     joined,
@@ -38,8 +38,8 @@ class Transcript(TurnLog):
 def _block(before: Turn | None, turn: Turn, hints: list[Content]) -> Block:
     fresh_start = before is None or turn.observation["restarted"]
     points = 0 if before is None or fresh_start else turn.score - before.score
-    # Steps of an errand recede, so that the eye finds the turns on which something happened.
-    routine = turn.by in ERRANDS and not points and not turn.outcome
+    # Steps of a routine recede, so that the eye finds the turns on which something happened.
+    dimmed = turn.by in ROUTINES and not points and not turn.outcome
 
     def block(width: int) -> Content:
         if turn.number == 0:
@@ -51,7 +51,7 @@ def _block(before: Turn | None, turn: Turn, hints: list[Content]) -> Block:
             ink(turn.number, MUTED),
         ]
         command = ink(f"> {turn.action}", f"bold {LIT}" if turn.by == "human" else "bold")
-        if routine:
+        if dimmed:
             command = ink(command.plain, MUTED)
         right = joined(tags, " ")
         if command.cell_length + right.cell_length < width:
@@ -63,7 +63,7 @@ def _block(before: Turn | None, turn: Turn, hints: list[Content]) -> Block:
             above += [_rule("↻ the game was opened again", width), ink(turn.seen["text"])]
         if has_remark(turn, "rewind"):
             above.append(_rule(BRANCH_STARTS, width))
-        answer = _answer(turn, MUTED if routine else "")
+        answer = _answer(turn, MUTED if dimmed else "")
         return lines([*above, *hints, Content(""), heading, answer])
 
     return block

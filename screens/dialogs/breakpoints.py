@@ -9,7 +9,7 @@ from kibitz.agents.kinds import kind_named
 from kibitz.agents.playbook.reading import parse_playbook
 from kibitz.agents.runner.breakpoints import parse_breakpoint
 from kibitz.agents.runner.commands import SetBreakpoints
-from kibitz.screens.dialogs.dialog import Complaint, Dialog
+from kibitz.screens.dialogs.dialog import Dialog, ErrorLine
 from kibitz.screens.ink import MUTED, ink
 
 _USUAL = {
@@ -39,7 +39,7 @@ class BreakpointsDialog(Dialog[None]):
             ),
             compact=True,
         )
-        self._complaint = Complaint()
+        self._error = ErrorLine()
 
     def contents(self) -> ComposeResult:
         yield self._list
@@ -47,7 +47,7 @@ class BreakpointsDialog(Dialog[None]):
         tactic = list(self._playbook.states)[-1]
         forms = f'tactic:{tactic}   turn:50   text:locked|dark\nscore > 20 and by == "model"'
         yield Static(ink(forms, MUTED))
-        yield self._complaint
+        yield self._error
 
     def on_selection_list_selected_changed(self) -> None:
         self._send(SetBreakpoints(tuple(self._list.selected)))
@@ -56,7 +56,7 @@ class BreakpointsDialog(Dialog[None]):
         if not event.value.strip():
             self.dismiss(None)
             return
-        with self._complaint.catching():
+        with self._error.catching():
             text = parse_breakpoint(event.value, self._playbook, self._kind).text
             event.input.clear()
             if text not in self._listed:

@@ -43,11 +43,11 @@ class Dialog(ModalScreen[T | None]):
     def action_cancel(self) -> None:
         self.dismiss(None)
 
-    def hear(self, event: Event) -> None:
+    def receive(self, event: Event) -> None:
         """The runner's answer to a what-if or a weighing."""
 
 
-def complain(node: DOMNode, problem: KibitzError) -> None:
+def notify_error(node: DOMNode, problem: KibitzError) -> None:
     message = ink(problem.message).plain
     node.app.notify(message, title=problem.title, severity="error", markup=False)
 
@@ -59,15 +59,15 @@ def flash(node: DOMNode, text: str, seconds: float = 2) -> None:
 
 
 @contextmanager
-def reporting(node: DOMNode) -> Iterator[None]:
+def notifying_errors(node: DOMNode) -> Iterator[None]:
     """Around reading a save, so that one damaged record does not close the screen."""
     try:
         yield
     except KibitzError as problem:
-        complain(node, problem)
+        notify_error(node, problem)
 
 
-class Complaint(Static):
+class ErrorLine(Static):
     """Why what was typed cannot be taken. It takes no room until there is something to say."""
 
     def say(self, problem: KibitzError | None) -> None:

@@ -10,7 +10,7 @@ from textual.widgets import TextArea
 from kibitz.agents.playbook.reading import parse_playbook
 from kibitz.core.errors import BadInput
 from kibitz.saves.memory.text import check_size
-from kibitz.screens.dialogs.dialog import Complaint, Dialog
+from kibitz.screens.dialogs.dialog import Dialog, ErrorLine
 
 T = TypeVar("T")
 _UNSAVED = BadInput("Not applied", "Not applied yet. ctrl+s applies it; esc again drops it.")
@@ -25,7 +25,7 @@ class DraftDialog(Dialog[T]):
     def __init__(self, title: str, original: T) -> None:
         super().__init__(title)
         self._may_drop = original
-        self._complaint = Complaint()
+        self._error = ErrorLine()
 
     def draft(self) -> T:
         raise NotImplementedError
@@ -38,7 +38,7 @@ class DraftDialog(Dialog[T]):
             self.dismiss(None)
         else:
             self._may_drop = self.draft()
-            self._complaint.say(_UNSAVED)
+            self._error.say(_UNSAVED)
 
 
 class EditorDialog(DraftDialog[str]):
@@ -52,13 +52,13 @@ class EditorDialog(DraftDialog[str]):
         self._check = check
 
     def contents(self) -> ComposeResult:
-        yield from (self.editor, self._complaint)
+        yield from (self.editor, self._error)
 
     def draft(self) -> str:
         return self.editor.text
 
     def action_apply(self) -> None:
-        with self._complaint.catching():
+        with self._error.catching():
             self._check(self.editor.text)
             super().action_apply()
 

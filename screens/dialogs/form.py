@@ -11,7 +11,7 @@ from textual.widgets import Button, Checkbox, Input, Label, Static
 
 from kibitz.core.errors import BadInput
 from kibitz.core.plaintext import one_line
-from kibitz.screens.dialogs.dialog import Complaint, Dialog, buttons
+from kibitz.screens.dialogs.dialog import Dialog, ErrorLine, buttons
 from kibitz.screens.ink import MUTED, ink
 
 
@@ -54,14 +54,14 @@ class FormDialog(Dialog[None]):
         super().__init__(title)
         self._explanation, self._take = explanation, take
         self._fields = dict(fields)
-        self._complaint = Complaint(classes="gap")
+        self._error = ErrorLine(classes="gap")
 
     def contents(self) -> ComposeResult:
         if self._explanation:
             yield Static(ink(self._explanation, MUTED))
         for label, field in self._fields.items():
             yield row(label, field)
-        yield self._complaint
+        yield self._error
         yield buttons("OK", "Cancel")
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
@@ -83,7 +83,7 @@ class FormDialog(Dialog[None]):
             label: field.value.strip() if isinstance(field, Input) else "yes" * field.value
             for label, field in self._fields.items()
         }
-        with self._complaint.catching():
+        with self._error.catching():
             if (self.focused and self.focused.id) != "cancel" and (work := self._take(given)):
                 await work
             self.dismiss(None)

@@ -12,8 +12,8 @@ from textual.widgets import OptionList
 from kibitz.agents.runner import commands, events
 from kibitz.saves.branches import Branch
 from kibitz.saves.timeline import Timeline
-from kibitz.screens import inspection
-from kibitz.screens.dialogs.dialog import Dialog, reporting
+from kibitz.screens.dialogs import inspector_pages
+from kibitz.screens.dialogs.dialog import Dialog, notifying_errors
 from kibitz.screens.feed import Feed
 from kibitz.screens.ink import BAD, MUTED, ink
 
@@ -45,9 +45,9 @@ class InspectorDialog(Dialog[int]):
         super().__init__("Inspector")
         self._timeline, self._branch, self._send = timeline, branch, send
         self._number = self._first_number = number
-        self._pages: dict[str, inspection.Page] = {}
+        self._pages: dict[str, inspector_pages.Page] = {}
         self._odds: dict[int, list[Content]] = {}
-        self._weighing: int | None = None
+        self._asking_about: int | None = None
         self._page = ""
         self._list = OptionList(classes="slim")
         self.feed = Feed(classes="detail")
@@ -59,8 +59,8 @@ class InspectorDialog(Dialog[int]):
         self._load()
 
     def _load(self) -> None:
-        with reporting(self):
-            self._pages = inspection.pages(self._timeline, self._branch, self._number)
+        with notifying_errors(self):
+            self._pages = inspector_pages.pages(self._timeline, self._branch, self._number)
             if len(self._pages) > 1:
                 self._pages[_ODDS] = self._odds_page
             names = list(self._pages)
@@ -72,13 +72,13 @@ class InspectorDialog(Dialog[int]):
     @on(OptionList.OptionHighlighted)
     def _show(self) -> None:
         self._page = list(self._pages)[self._list.highlighted or 0]
-        with reporting(self):
+        with notifying_errors(self):
             self.feed.replace(self._pages[self._page](), top=0)
 
     def _odds_page(self) -> list[Content]:
         if self._number in self._odds:
             return self._odds[self._number]
-        if self._weighing == self._number:
+        if self._asking_about == self._number:
             return [ink("Asking the model…", MUTED)]
         if self._send is None:
             return [ink("The odds come from the model. Resume the save to ask for them.", MUTED)]
@@ -89,20 +89,20 @@ class InspectorDialog(Dialog[int]):
         return [ink(words)]
 
     def on_option_list_option_selected(self) -> None:
-        if self._page == _ODDS and self._send and self._weighing != self._number:
-            self._weighing = self._number
+        if self._page == _ODDS and self._send and self._asking_about != self._number:
+            self._asking_about = self._number
             self._odds.pop(self._number, None)
             self._send(commands.Weigh(self._number))
             self._show()
 
-    def hear(self, event: events.Event) -> None:
+    def receive(self, event: events.Event) -> None:
         if isinstance(event, events.Weighed):
             turn = self._timeline.turn(self._branch, event.number)
-            self._odds[event.number] = inspection.odds(turn, event.odds)
-        elif isinstance(event, events.SideEnded) and self._weighing is not None:
+            self._odds[event.number] = inspector_pages.odds(turn, event.odds)
+        elif isinstance(event, events.SideEnded) and self._asking_about is not None:
             if event.problem:
-                self._odds[self._weighing] = [ink(event.problem.message, BAD)]
-            self._weighing = None
+                self._odds[self._asking_about] = [ink(event.problem.message, BAD)]
+            self._asking_about = None
         if self._page == _ODDS:
             self._show()
 
@@ -115,6 +115,6 @@ class InspectorDialog(Dialog[int]):
         await self.feed.run_action(action)
 
     def action_cancel(self) -> None:
-        if self._weighing is not None and self._send:
+        if self._asking_about is not None and self._send:
             self._send(commands.Pause())
         self.dismiss(None if self._number == self._first_number else self._number)

@@ -26,7 +26,7 @@ class PromptDialog(DraftDialog[tuple[Message, ...]]):
         listing = OptionList(*names, classes="slim")
         listing.highlighted = self._at
         yield Horizontal(listing, self.editor, classes="sides")
-        yield self._complaint
+        yield self._error
 
     def on_mount(self) -> None:
         self.editor.move_cursor(self.editor.document.end)

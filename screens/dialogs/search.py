@@ -10,7 +10,7 @@ from kibitz.core.plaintext import one_line, straighten
 from kibitz.saves.branches import Branch
 from kibitz.saves.timeline import Timeline
 from kibitz.saves.turn import Turn
-from kibitz.screens.dialogs.dialog import Dialog, reporting
+from kibitz.screens.dialogs.dialog import Dialog, notifying_errors
 from kibitz.screens.ink import LIT, MUTED, ink, plural
 
 _MOST = 300
@@ -53,7 +53,7 @@ class SearchDialog(Dialog[int]):
         if text == self._sought:
             return
         self._sought, self._found = text, []
-        with reporting(self):
+        with notifying_errors(self):
             self._found = self._timeline.search(self._branch, text, _MOST) if text else []
         count = len(self._found)
         words = f"The first {count} turns" if count == _MOST else plural(count, "turn")

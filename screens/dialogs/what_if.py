@@ -17,7 +17,7 @@ from kibitz.games.protocol import Restores
 from kibitz.saves.branches import LONGEST_NAME
 from kibitz.saves.turn import Turn
 from kibitz.screens.curve import bar
-from kibitz.screens.dialogs.dialog import Complaint, Dialog
+from kibitz.screens.dialogs.dialog import Dialog, ErrorLine
 from kibitz.screens.dialogs.download import attempt
 from kibitz.screens.dialogs.editor import memory_editor, playbook_editor
 from kibitz.screens.dialogs.form import FormDialog, text_field, whole_number
@@ -61,7 +61,7 @@ class WhatIfDialog(Dialog[None]):
         self._wanted, self._asking = 0, False
         self._list = OptionList(classes="fill")
         self._progress, self._why = Static(classes="gap"), Static(id="why")
-        self._complaint = Complaint()
+        self._error = ErrorLine()
 
     def contents(self) -> ComposeResult:
         turn = self._turn
@@ -74,7 +74,7 @@ class WhatIfDialog(Dialog[None]):
             yield Input(f"{self._options.temperature:g}", id="temperature", compact=True)
         with Horizontal(classes="row settings"):
             yield from (Button(self._label(what), id=what, compact=True) for what in self._given)
-        yield from (self._progress, self._complaint, self._list, self._why)
+        yield from (self._progress, self._error, self._list, self._why)
 
     def _label(self, what: str) -> Content:
         if what == "model":
@@ -120,13 +120,13 @@ class WhatIfDialog(Dialog[None]):
     def on_input_submitted(self) -> None:
         if self._asking:
             return
-        with self._complaint.catching():
+        with self._error.catching():
             question = self._question()
             self._groups, self._wanted, self._asking = [], question.tries, True
             self._send(question)
             self._show()
 
-    def hear(self, event: events.Event) -> None:
+    def receive(self, event: events.Event) -> None:
         if isinstance(event, events.Tried) and self._asking:
             if not self._groups:
                 self._list.focus()
@@ -137,7 +137,7 @@ class WhatIfDialog(Dialog[None]):
                 self._groups.append([event])
         elif isinstance(event, events.SideEnded):
             self._asking = False
-            self._complaint.say(event.problem)
+            self._error.say(event.problem)
         self._show()
 
     def _show(self) -> None:

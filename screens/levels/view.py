@@ -16,11 +16,11 @@ from kibitz.games.levels.grid import Grid
 from kibitz.games.levels.sheet import KEPT, Sheet, sheet_of
 from kibitz.games.protocol import GameInfo
 from kibitz.saves.turn import Turn
-from kibitz.screens.dialogs.dialog import reporting
+from kibitz.screens.dialogs.dialog import notifying_errors
 from kibitz.screens.ink import MUTED, ink, lines
 from kibitz.screens.levels import forms, gauges, scene
 from kibitz.screens.levels.canvas import scale_for
-from kibitz.screens.levels.easel import Easel
+from kibitz.screens.levels.editor import LevelEditor
 from kibitz.screens.levels.log import Log
 from kibitz.screens.levels.scene import Scene
 from kibitz.screens.levels.trial import FRAME_SECONDS, TrialScreen
@@ -36,7 +36,7 @@ _MOST_FRAMES = 80
 
 class _Figures(Gauge):
     def action_brush(self, number: int) -> None:
-        self.query_ancestor(LevelView).easel.action_brush(number)
+        self.query_ancestor(LevelView).editor.action_brush(number)
 
 
 class LevelView(LoggedView):
@@ -52,14 +52,14 @@ class LevelView(LoggedView):
         self.sheet: Sheet | None = None
         self.preview: Verdict | None = None
         """Of the level under a stroke that is not finished."""
-        self.easel, self.transcript = Easel(self.domain, self._painted), Log("log")
+        self.editor, self.transcript = LevelEditor(self.domain, self._painted), Log("log")
         self._figures, self._progress = _Figures(id="figures"), Gauge(id="progress")
         self._figures.auto_links = False
         self._scene: Scene
         self._run: Iterator[Scene] = iter(())
 
     def compose(self) -> ComposeResult:
-        yield Horizontal(self.easel, self._figures, id="table")
+        yield Horizontal(self.editor, self._figures, id="table")
         yield from (self._progress, self.transcript)
 
     def on_mount(self) -> None:
@@ -72,14 +72,14 @@ class LevelView(LoggedView):
         figures = _MOST_FIGURES if width >= 100 else _LEAST_FIGURES
         log = max(_LEAST_LOG, height // 4 - 3)
         room = Size(max(width - figures - 1, 4), max(height - log, 2))
-        self.easel.scale = scale_for(grid, room, with_glyphs=self.easel.painting)
-        needed = self.easel.scale.size_of(grid)
+        self.editor.scale = scale_for(grid, room, with_glyphs=self.editor.painting)
+        needed = self.editor.scale.size_of(grid)
         rows = min(max(needed.height, len(self.domain.tiles) + 6), room.height)
-        self.easel.styles.width, self.easel.styles.height = min(needed.width, room.width), rows
+        self.editor.styles.width, self.editor.styles.height = min(needed.width, room.width), rows
         self.query_one("#table").styles.height = rows
         spare = height - rows
         self._progress.styles.height = min(spare * 3 // 5, 12) if spare >= 11 else 0
-        self.easel.refresh()
+        self.editor.refresh()
 
     def show_state_after(self, turn: Turn) -> None:
         is_first, sheet = self.sheet is None, sheet_of(turn.observation["state"])
@@ -100,33 +100,35 @@ class LevelView(LoggedView):
         )
         self._timer.pause()
         focus = [*sheet.edited[len(sheet.edited) // 2 :][:1], *troubled[:1], None][0]
-        self.easel.hold(self._scene, None if self.easel.painting else focus)
+        self.editor.show_level(self._scene, None if self.editor.painting else focus)
         self._figures.show(partial(self._draw_figures, sheet))
         self._progress.show(partial(gauges.progress, sheet))
         if is_first:
             self.on_resize()
 
     def _draw_figures(self, sheet: Sheet, width: int, height: int) -> Content:
-        easel, verdict = self.easel, self.preview or sheet.draft.verdict
-        shown = gauges.metrics(sheet, verdict, width, with_bars=height >= 16 and not easel.painting)
-        if not easel.painting:
+        editor, verdict = self.editor, self.preview or sheet.draft.verdict
+        shown = gauges.metrics(
+            sheet, verdict, width, with_bars=height >= 16 and not editor.painting
+        )
+        if not editor.painting:
             return lines([*shown, ink(""), *gauges.terms(sheet, width)])
-        shown.append(ink(f"at {sheet.draft.grid.naming([easel.cursor])}", MUTED))
-        palette = gauges.brushes(sheet.commission.rules, easel.brush, height - len(shown))
+        shown.append(ink(f"at {sheet.draft.grid.naming([editor.cursor])}", MUTED))
+        palette = gauges.brushes(sheet.commission.rules, editor.brush, height - len(shown))
         return lines(each.truncate(width) for each in (*shown, *palette))
 
     def add_turn(self, turn: Turn) -> None:
         super().add_turn(turn)
         sheet = self.sheet
-        if sheet and sheet.fate == KEPT and sheet.draft.solution and not self.easel.painting:
+        if sheet and sheet.fate == KEPT and sheet.draft.solution and not self.editor.painting:
             self.show_run(after=round(1 / FRAME_SECONDS))
 
-    def hand_over(self, on: bool) -> None:
-        if on != self.easel.painting:
-            self.easel.painting = on
+    def set_editing(self, on: bool) -> None:
+        if on != self.editor.painting:
+            self.editor.painting = on
             self._timer.pause()
             self.on_resize()
-            self.easel.hold(self._scene, self.easel.cursor if on else None)
+            self.editor.show_level(self._scene, self.editor.cursor if on else None)
             self._figures.refresh()
 
     def _painted(self, grid: Grid | None) -> None:
@@ -155,13 +157,13 @@ class LevelView(LoggedView):
     def _next_frame(self) -> None:
         if frame := next(self._run, None):
             if frame.player is not None:
-                self.easel.show(frame, frame.player)
+                self.editor.show(frame, frame.player)
         else:
             self._timer.pause()
-            self.easel.hold(self._scene)
+            self.editor.show_level(self._scene)
 
     def play(self) -> None:
-        with reporting(self):
+        with notifying_errors(self):
             self.app.push_screen(TrialScreen(self.domain, self._scene.grid))
 
     def ask_for_terms(self) -> None:

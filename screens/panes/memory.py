@@ -51,7 +51,7 @@ class MemoryPane(Vertical):
     def dirty(self) -> bool:
         return self.editor.text != self._loaded
 
-    def stand_at(self, memory: Version | events.MemoryChanged, *, read_only: bool) -> None:
+    def move_to(self, memory: Version | events.MemoryChanged, *, read_only: bool) -> None:
         """At another moment than the one shown so far."""
         if self.editor.read_only != read_only:
             self.editor.read_only = read_only

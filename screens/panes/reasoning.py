@@ -13,10 +13,10 @@ from kibitz.saves.turn import Remark, Turn
 from kibitz.screens.feed import Block, Feed
 from kibitz.screens.ink import (
     COOL,
-    ERRANDS,
     GOOD,
     LIT,
     MUTED,
+    ROUTINES,
     WARN,
     diff_lines,
     ink,
@@ -40,8 +40,8 @@ _SIGNS = {
     **dict.fromkeys(("refused", "invalid"), ("✗", WARN)),
     "stuck": ("!", WARN),
     "plan": ("⚑", LIT),
-    "skill": (ERRANDS["skill"], GOOD),
-    "scout": (ERRANDS["scout"], COOL),
+    "skill": (ROUTINES["skill"], GOOD),
+    "scout": (ROUTINES["scout"], COOL),
     "rewind": ("↶", WARN),
 }
 
@@ -57,16 +57,16 @@ class ReasoningPane(Feed):
         """Those of the reply that is about to be played."""
         self._remarked: list[Remark] = []
         """Those shown since the last turn, which brings them again."""
-        self._errand: list[Turn] = []
-        """The turns of the last block, if it is an errand's."""
+        self._routine: list[Turn] = []
+        """The turns of the last block, if it is a routine's."""
 
     def add(self, block: Block | Content) -> None:
-        self._errand = []
+        self._routine = []
         super().add(block)
 
     def show_turns(self, turns: Sequence[Turn], thoughts: str) -> None:
         """`thoughts` are the last turn's."""
-        self._asking, self._remarked, self._errand = None, [], []
+        self._asking, self._remarked, self._routine = None, [], []
         self.replace([])
         for turn in turns:
             self._thoughts = thoughts if turn is turns[-1] else ""
@@ -77,12 +77,12 @@ class ReasoningPane(Feed):
         for remark in turn.remarks:
             if remark.kind != "hint" and remark not in self._remarked:
                 self.add(_remark(remark))
-        if _goes_on(self._errand, turn):
-            self._errand.append(turn)
-            self.amend(_errand(self._errand))
+        if _continues(self._routine, turn):
+            self._routine.append(turn)
+            self.amend(_routine_entry(self._routine))
         elif turn.number:
             self.add(_decision(turn, self._thoughts if turn.by == "model" else ""))
-            self._errand = [turn] if turn.by in ERRANDS else []
+            self._routine = [turn] if turn.by in ROUTINES else []
         self._thoughts, self._remarked = "", []
 
     def add_remark(self, remark: Remark) -> None:
@@ -148,15 +148,15 @@ def _remark(remark: Remark) -> Content:
     return ink(f"{sign} {remark.words}", style)
 
 
-def _goes_on(errand: Sequence[Turn], turn: Turn) -> bool:
+def _continues(routine: Sequence[Turn], turn: Turn) -> bool:
     """A reason that only counts its steps is the same reason."""
-    if not errand or errand[0].by != turn.by:
+    if not routine or routine[0].by != turn.by:
         return False
-    first, now = (re.sub(r"\d+", "", each.reasoning) for each in (errand[0], turn))
+    first, now = (re.sub(r"\d+", "", each.reasoning) for each in (routine[0], turn))
     return now in ("", first)
 
 
-def _errand(turns: Sequence[Turn]) -> Content:
+def _routine_entry(turns: Sequence[Turn]) -> Content:
     first, last = turns[0], turns[-1]
     numbers = f"{first.number}–{last.number}" if last is not first else first.number
     steps = ", ".join(turn.action for turn in turns[-_STEPS_SHOWN:])
@@ -172,8 +172,8 @@ def _entry(number: int, thoughts: str, why: Content, action: Content) -> Content
 
 def _decision(turn: Turn, thoughts: str) -> Block:
     def block(width: int) -> Content:
-        if turn.by in ERRANDS:
-            return _errand([turn])
+        if turn.by in ROUTINES:
+            return _routine_entry([turn])
         why = ink("You typed it.", MUTED) if turn.by == "human" else ink(turn.reasoning)
         return _entry(turn.number, thoughts, why, ink(f"→ {turn.action}", f"bold {COOL}"))
 

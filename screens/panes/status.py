@@ -20,7 +20,7 @@ _MODES = {
 
 
 @dataclass
-class Standing:
+class Status:
     mode: Mode | None = None
     turn: int = 0
     score: int = 0
@@ -39,13 +39,13 @@ class Standing:
     has_aids: bool = True
     replaying: str = ""
 
-    def stand_at(self, turn: Turn) -> None:
+    def move_to(self, turn: Turn) -> None:
         self.turn, self.score, self.place = turn.number, turn.score, turn.observation["place"]
 
     def follow(self, event: events.Event) -> None:
         match event:
             case events.Played(turn):
-                self.stand_at(turn)
+                self.move_to(turn)
             case events.Moved(seen):
                 self.score, self.place = seen.score, seen.place
             case events.Replaying(number, last):
@@ -70,8 +70,8 @@ class Standing:
 class StatusBar(Widget):
     def __init__(self) -> None:
         super().__init__(id="status")
-        self.standing = Standing()
-        self.past: Standing | None = None
+        self.present = Status()
+        self.past: Status | None = None
         """What the panes show in place of the present."""
         self.bookmark: str | None = None
         self.replay = ""
@@ -79,7 +79,7 @@ class StatusBar(Widget):
         """The branch that is shown, if the agent has left it."""
 
     def render(self) -> Content:
-        present, past = self.standing, self.past
+        present, past = self.present, self.past
         now, turn = past or present, f"turn {present.turn}"
         if present.replaying:
             return ink(present.replaying, COOL)
@@ -94,7 +94,7 @@ class StatusBar(Widget):
         marked = past is not None and self.bookmark is not None
         breaks = len(now.breakpoints)
         model, temperature = now.options.model, now.options.temperature
-        # In the order shown, each with its claim to stay when the line is short.
+        # In the order shown, each with its priority when the line is short.
         parts: list[tuple[int, Content | None]] = [
             (12, ink(label, f"bold {colour}")),
             (10, ink(" past ", f"bold reverse {COOL}") if past and not self.replay else None),
@@ -116,7 +116,7 @@ class StatusBar(Widget):
         return fitted(parts, self.size.width)
 
     def _context_used(self) -> Content | None:
-        now = self.standing
+        now = self.present
         if not now.tokens or not now.context:
             return None
         if self.size.width < 120:
@@ -124,9 +124,9 @@ class StatusBar(Widget):
         return ink(f"context {now.tokens:,}/{now.context:,}")
 
 
-def _aids(standing: Standing) -> Content:
+def _aids(status: Status) -> Content:
     """Those that are on, and those that are off but have helped the score."""
-    on = [aid for aid in AIDS if aid in standing.options.aids]
-    earlier = ",".join(aid for aid in standing.aids if aid not in on)
+    on = [aid for aid in AIDS if aid in status.options.aids]
+    earlier = ",".join(aid for aid in status.aids if aid not in on)
     said = ink("aids ", MUTED) + ink(",".join(on) or "none", COOL if on else "")
     return said + ink(f" (earlier {earlier})" if earlier else "", MUTED)

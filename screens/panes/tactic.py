@@ -14,13 +14,13 @@ from kibitz.agents.runner import events
 from kibitz.saves.turn import Transition, Turn
 from kibitz.screens.feed import Block, Feed
 from kibitz.screens.ink import MUTED, ink, lines, spread, who
-from kibitz.screens.panes.machine import duties, machine
-from kibitz.screens.panes.tree import tree_lines
+from kibitz.screens.panes.behaviour_tree import tree_lines
+from kibitz.screens.panes.state_machine import state_diagram, state_rows
 
 if TYPE_CHECKING:
     from kibitz.agents.playbook.format import Playbook
 
-_ROOM_BESIDE_DUTIES, _ROOM_FOR_A_TREE = 8, 14
+_ROOM_BESIDE_STATE_ROWS, _ROOM_FOR_A_TREE = 8, 14
 
 
 class TacticPane(Vertical):
@@ -48,7 +48,7 @@ class TacticPane(Vertical):
         self.playbook, self._agent = configured.playbook, configured.options.agent
         self.border_subtitle = ink(self.playbook.name if self.playbook else "")
         self._drawn = None
-        self._stand(configured.tactic, configured.variables)
+        self._set_tactic(configured.tactic, configured.variables)
 
     def show_turns(self, turns: Sequence[Turn]) -> None:
         self._came_from = next(
@@ -58,7 +58,7 @@ class TacticPane(Vertical):
             _transition(turn.number, each) for turn in turns for each in turn.transitions
         )
         self._path = turns[-1].path
-        self._stand(turns[-1].tactic, turns[-1].variables)
+        self._set_tactic(turns[-1].tactic, turns[-1].variables)
 
     def add_turn(self, turn: Turn) -> None:
         self.log_feed.set_live(None)
@@ -66,13 +66,13 @@ class TacticPane(Vertical):
             self._came_from = transition.source
             self.log_feed.add(_transition(turn.number, transition))
         self._path = turn.path
-        self._stand(turn.tactic, turn.variables)
+        self._set_tactic(turn.tactic, turn.variables)
 
     def forced(self, number: int, transition: Transition) -> None:
         self.log_feed.set_live(_transition(number, transition))
-        self._stand(transition.target, self._variables)
+        self._set_tactic(transition.target, self._variables)
 
-    def _stand(self, tactic: str, variables: Mapping[str, object]) -> None:
+    def _set_tactic(self, tactic: str, variables: Mapping[str, object]) -> None:
         self.tactic, self._variables = tactic, variables
         self.call_later(self._draw)
 
@@ -90,9 +90,9 @@ class TacticPane(Vertical):
         roomy = height >= _ROOM_FOR_A_TREE
         tree = tree_lines(playbook, tactic, self._path, roomy=roomy)
         self.tree_feed.set_class(roomy, "-whole")
-        shown = machine(playbook, tactic, self._came_from, width, height // 4 * (height >= 9))
-        if height - len(shown) - len(playbook.states) >= _ROOM_BESIDE_DUTIES + 10 * bool(tree):
-            shown += duties(playbook, tactic, width)
+        shown = state_diagram(playbook, tactic, self._came_from, width, height // 4 * (height >= 9))
+        if height - len(shown) - len(playbook.states) >= _ROOM_BESIDE_STATE_ROWS + 10 * bool(tree):
+            shown += state_rows(playbook, tactic, width)
         shown += [
             ink(f"{name} ", MUTED) + ink(value or "–") for name, value in self._variables.items()
         ]

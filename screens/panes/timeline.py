@@ -51,7 +51,7 @@ class TimelineBar(Widget):
         self._source = marks, branch
         self.refresh()
 
-    def _name_plate(self, branch: Branch) -> Content:
+    def _name_label(self, branch: Branch) -> Content:
         return ink(branch.name, MUTED).truncate(_LONGEST_NAME, ellipsis=True) + Content(" ")
 
     def _column(self, number: int) -> int:
@@ -67,7 +67,7 @@ class TimelineBar(Widget):
         new = marks.between(branch, self._read_to + 1, branch.head)
         self._marks |= new
         self._read_to = branch.head
-        columns = max(3, self.size.width - self._name_plate(branch).cell_length)
+        columns = max(3, self.size.width - self._name_label(branch).cell_length)
         last = (columns - 1) // 2
         while last < branch.head:  # By steps, so that the marks do not shuffle on every turn.
             last = columns - 1 if last < columns - 1 else last + last // 4 + 1
@@ -99,7 +99,7 @@ class TimelineBar(Widget):
                 marked = column in self._cells
                 sign, style = (sign, f"reverse {style}") if marked else ("┃", "bold")
             cells.append((sign, style))
-        plate = self._name_plate(branch)
+        plate = self._name_label(branch)
         above = []
         if self.size.height > 1:
             low, high = min(0, *self._scores), max(1, *self._scores)
@@ -111,7 +111,7 @@ class TimelineBar(Widget):
         if self._source is None or not self._scale[0]:
             return
         branch = self._source[1]
-        x = event.screen_x - self.content_region.x - self._name_plate(branch).cell_length
+        x = event.screen_x - self.content_region.x - self._name_label(branch).cell_length
         column = min(max(x, 0), self._scale[0] - 1)
         number = self._cells[column][1] if column in self._cells else self._number(column)
         self.post_message(self.Picked(min(number, branch.head) if x >= 0 else 0))

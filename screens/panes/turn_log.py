@@ -1,4 +1,4 @@
-"""The running account of a game, which each kind of game words in its own way."""
+"""The log of a game's turns, which each kind of game words in its own way."""
 
 from collections.abc import Sequence
 

@@ -18,14 +18,14 @@ from kibitz.screens.dialogs.help import HelpDialog
 from kibitz.screens.ink import BAD, MUTED, WARN, ink
 from kibitz.screens.keys import keys_of
 from kibitz.screens.results import traces
-from kibitz.screens.results.listing import Listing
+from kibitz.screens.results.column_list import ColumnList
 from kibitz.screens.results.plot import Plot
 from kibitz.screens.results.runs import Bench, Result, Run
 from kibitz.screens.results.scores import Row, rows_of
 from kibitz.screens.results.table import NOTHING, in_a_sentence, table
 from kibitz.screens.services import Services
 
-LOOK_EVERY = 3.0
+POLL_SECONDS = 3.0
 _FIGURES = (
     "SEEDS",
     "BEST",
@@ -71,8 +71,8 @@ class BenchScreen(Screen[None]):
         self._best, self._on_runs, self._busy = True, False, False
         self._runs_of: Row | None = None
         spare = ("RANGE", "MAX", "SEEDS", "BY MODEL", "SD")
-        self.table = Listing("table", numbers=_FIGURES, spare=spare)
-        self.runs = Listing("runs", numbers=("SEED", "BEST", "TURNS"), spare=("ENDED", "TURNS"))
+        self.table = ColumnList("table", numbers=_FIGURES, spare=spare)
+        self.runs = ColumnList("runs", numbers=("SEED", "BEST", "TURNS"), spare=("ENDED", "TURNS"))
         self.plot = Plot()
 
     def compose(self) -> ComposeResult:
@@ -84,7 +84,7 @@ class BenchScreen(Screen[None]):
     def on_mount(self) -> None:
         self.runs.border_title = "Runs"
         self._show_table()
-        self.set_interval(LOOK_EVERY, self._look_again)
+        self.set_interval(POLL_SECONDS, self._poll)
 
     @property
     def row(self) -> Row:
@@ -94,13 +94,13 @@ class BenchScreen(Screen[None]):
     def run(self) -> Run:
         return self.row.runs[min(self.runs.at, len(self.row.runs) - 1)]
 
-    def _look_again(self) -> None:
+    def _poll(self) -> None:
         """The bench may be running in another terminal."""
         if self.is_active and self._bench.count("finished") < len(self._bench.runs):
-            self._take_news()
+            self._reload()
 
     @work(group="news", exclusive=True)
-    async def _take_news(self) -> None:
+    async def _reload(self) -> None:
         try:
             bench = await in_background(partial(self._services.bench, self._bench.folder))
         except KibitzError:

@@ -12,7 +12,7 @@ from kibitz.screens.background import in_background
 from kibitz.screens.dialogs.dialog import ProblemDialog
 from kibitz.screens.ink import BAD, ink
 from kibitz.screens.results.bench import BenchScreen
-from kibitz.screens.results.listing import Listing
+from kibitz.screens.results.column_list import ColumnList
 from kibitz.screens.results.runs import Bench
 from kibitz.screens.services import Services
 
@@ -31,7 +31,7 @@ class BenchesScreen(Screen[None]):
         super().__init__()
         self._services = services
         self._benches: list[Bench] = []
-        self._listing = Listing("benches", numbers=(), spare=("AIDS", "MODELS"))
+        self._listing = ColumnList("benches", numbers=(), spare=("AIDS", "MODELS"))
 
     def compose(self) -> ComposeResult:
         yield from (self._listing, Static(id="about"), Footer())

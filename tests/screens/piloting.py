@@ -35,19 +35,19 @@ class Window:
         return self.app.playing
 
     async def reach(self, turn, mode):
-        await until(lambda: (self.play.standing.turn, self.play.standing.mode) == (turn, mode))
+        await until(lambda: (self.play.status.turn, self.play.status.mode) == (turn, mode))
 
     async def step(self, count=1):
         for _ in range(count):
-            turn = self.play.standing.turn + 1
+            turn = self.play.status.turn + 1
             await self.press("n")
             await self.reach(turn, Mode.PAUSED)
 
     async def take_turns(self, *texts):
         await self.press("t")
         for text in texts:
-            turn = self.play.standing.turn + 1
-            self.play.board.command.value = text
+            turn = self.play.status.turn + 1
+            self.play.panes.command.value = text
             await self.press("enter")
             await self.reach(turn, Mode.HUMAN)
         await self.press("escape")

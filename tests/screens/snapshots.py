@@ -4,6 +4,7 @@ import asyncio
 import re
 import time
 from collections import defaultdict
+from difflib import unified_diff
 from pathlib import Path
 
 from syrupy.extensions.single_file import SingleFileSnapshotExtension, WriteMode
@@ -66,4 +67,5 @@ class Snapshots:
             if shown == stored:
                 break
             await asyncio.sleep(0.02)
-        assert shown == self._snapshot(name=name)
+        changes = unified_diff((stored or "").split("\n"), shown.split("\n"), lineterm="")
+        assert shown == self._snapshot(name=name), "\n".join([f"{path.name} differs", *changes])

@@ -72,16 +72,16 @@ async def test_the_map_follows_play_and_the_past_and_is_read_only_while_seen(scr
         await window.see("2 rooms")
         await window.step()
         await window.see("3 rooms")
-        sheet = window.play.query_one("#sheet")
-        first, second, third = sheet.survey.places
+        canvas = window.play.query_one("#map-canvas")
+        first, second, third = canvas.model.places
         await window.press("left")
         await window.see("east → ")
-        assert sheet.room == second
+        assert canvas.room == second
         await window.press("home")
-        assert sheet.room == third
+        assert canvas.room == third
         await window.press("escape", "left", "left")
         await window.see("1 room ")
-        assert sheet.room == first
+        assert canvas.room == first
         await window.press("m")
         await window.see("## Pinned")
 
@@ -93,18 +93,18 @@ async def test_a_wide_replay_shows_map_and_memory_and_the_mouse_picks_and_pans(h
     async with opened((160, 40), lambda _: Showing(home / "saves/s.db", at=2)) as window:
         await window.see("3 rooms")
         assert "## Pinned" in window.text
-        sheet = window.app.screen.query_one("#sheet")
+        canvas = window.app.screen.query_one("#map-canvas")
         await window.press("M")
-        first = next(iter(sheet.survey.places))
-        spot = sheet.scale.room(sheet.survey.cells[first]).offset - sheet._corner
-        await window.click("#sheet", offset=spot)
+        first = next(iter(canvas.model.places))
+        spot = canvas.scale.room(canvas.model.cells[first]).offset - canvas._corner
+        await window.click("#map-canvas", offset=spot)
         await window.see("north → ")
-        assert sheet.room == first
-        corner = sheet._corner
-        await window.pilot.mouse_down("#sheet", offset=(9, 1))
-        await window.pilot.hover("#sheet", offset=(4, 1))
-        await window.pilot.mouse_up("#sheet", offset=(4, 1))
-        assert sheet._corner == corner + (5, 0)  # noqa: RUF005
+        assert canvas.room == first
+        corner = canvas._corner
+        await window.pilot.mouse_down("#map-canvas", offset=(9, 1))
+        await window.pilot.hover("#map-canvas", offset=(4, 1))
+        await window.pilot.mouse_up("#map-canvas", offset=(4, 1))
+        assert canvas._corner == corner + (5, 0)  # noqa: RUF005
         await window.click("#memory", offset=(len("╭─ Memory · P"), 0))
         await window.see("No plan yet")
 
@@ -121,7 +121,7 @@ async def test_aids_switch_and_always_show_and_the_scout_can_be_stopped(script, 
         tell(window, events.Scouting(Search(1000, 21_500.0, 40, 3, 10)))
         await window.see("scouting ━━━━───── · 1k/2k steps · 21.5k/s")
         assert "3 rooms · best 10 · S stop" in window.text
-        assert not [e for e in window.play.board._since_turn if isinstance(e, events.Scouting)]
+        assert not [e for e in window.play.panes._since_turn if isinstance(e, events.Scouting)]
         sent, send = [], window.play.link.send
         monkeypatch.setattr(window.play.link, "send", lambda one: send(sent.append(one) or one))
         await window.press("S")
@@ -144,11 +144,11 @@ async def test_a_walk_is_one_entry_and_planning_shows_and_then_the_plan(script, 
     script += [move("east", "walk", "To the beach, step 2."), move("look", why="Arrived.")]
     async with playing("none", (80, 24)) as window:
         await played(window, 3)
-        live = text_of(window.play.board.reasoning)
+        live = text_of(window.play.panes.reasoning)
         assert "! Going in circles.\n1–2 ↝ walk To the beach, step 2. → north, east\n3 Arr" in live
-        assert "↝ walk 2" in text_of(window.play.board.view)
+        assert "↝ walk 2" in text_of(window.play.panes.view)
         await window.press("left", "escape")
-        assert text_of(window.play.board.reasoning) == live
+        assert text_of(window.play.panes.reasoning) == live
         tell(window, events.Asking(4, "plan", 8192))
         tell(window, events.Wrote("content", '{"reasoning": "No move"'))
         await window.see("4 planning…")
@@ -169,7 +169,7 @@ async def test_the_agents_rewind_disturbs_neither_typing_nor_a_look_at_the_past(
         await window.press("m", "½")
         play.link.send(commands.Step())
         await window.see("a branch starts here")
-        assert play.board.memory.editor.has_focus and "½" in play.board.memory.editor.text
+        assert play.panes.memory.editor.has_focus and "½" in play.panes.memory.editor.text
         await window.press("escape", "left")
         play.link.send(commands.Step())
         await until(lambda: (play.live.name, play.live.head) == ("try-2", 1))

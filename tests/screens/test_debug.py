@@ -122,7 +122,7 @@ async def test_what_if_shows_the_spread_and_branches_from_a_pick(ollama):
         assert ["3×" in rows[1], "take lantern" in rows[1], "north as it was" in rows[0]] == [
             True
         ] * 3
-        assert window.play.standing.score == 0
+        assert window.play.status.score == 0
         await window.press("down", "enter", *"lamp", "enter")
         await window.see("+3 model 1")
         assert "lamp " in window.text and "Lamp!" in window.text

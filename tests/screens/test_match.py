@@ -1,7 +1,7 @@
 from kibitz.agents.kinds import shipped_playbooks
 from kibitz.agents.playbook.reading import parse_playbook
 from kibitz.agents.runner.events import Mode
-from kibitz.screens.panes.machine import machine
+from kibitz.screens.panes.state_machine import state_diagram
 from kibitz.screens.play import PlayScreen
 from tests.driving import until
 from tests.screens.piloting import opened
@@ -9,7 +9,7 @@ from tests.screens.piloting import opened
 
 def drawn(name, tactic, width, arcs):
     playbook = parse_playbook(shipped_playbooks()[name].read_text(), name)
-    return [line.plain.rstrip() for line in machine(playbook, tactic, "", width, arcs)]
+    return [line.plain.rstrip() for line in state_diagram(playbook, tactic, "", width, arcs)]
 
 
 def test_the_machine_is_drawn_with_as_many_of_its_ways_as_fit():
@@ -35,9 +35,9 @@ async def test_a_match_is_started_watched_taken_over_and_looked_back_on(ollama):
         await window.press("backspace", "1", "enter")
         await until(lambda: isinstance(window.app.screen, PlayScreen))
         window.app.playing = play = window.app.screen
-        await until(lambda: play.standing.turn >= 1)
+        await until(lambda: play.status.turn >= 1)
         await window.press("t")
-        await until(lambda: play.standing.mode is Mode.HUMAN)
+        await until(lambda: play.status.mode is Mode.HUMAN)
         for text in (
             "Practice arena",
             "level 1, scripted opponent",
@@ -48,13 +48,13 @@ async def test_a_match_is_started_watched_taken_over_and_looked_back_on(ollama):
         ):
             await window.see(text)
         await window.press(*"wait; train car", "tab")
-        assert play.board.command.value == "wait; train carrier"
+        assert play.panes.command.value == "wait; train carrier"
         await window.press("enter")
         await window.see("Cannot train carrier: it needs a finished fleet beacon.")
         await window.type("[/x] [b]")
         await window.see('"[/x] [b]" is not an order')
         await window.press("escape", "space")
-        await until(lambda: play.standing.mode is Mode.PAUSED)
+        await until(lambda: play.status.mode is Mode.PAUSED)
         play.go_to(0)
         await window.see("minerals 50 +0/min")
         for size in ((80, 24), (20, 8)):

@@ -51,13 +51,13 @@ async def test_a_bar_says_that_rules_are_playing_until_the_model_does(ollama):
 async def test_takeover_has_completion_and_history_and_hands_back(ollama):
     async with playing() as window:
         await window.press("t", *"take st")
-        await until(lambda: window.play.board.command.suggester.actions)
+        await until(lambda: window.play.panes.command.suggester.actions)
         await window.press("tab", "enter")
         await window.see("+3 you 1")
         await window.type("north")
         await window.see("you 2")
         await window.press("up", "up")
-        assert window.play.board.command.value == "take storm lantern"
+        assert window.play.panes.command.value == "take storm lantern"
         await window.press("escape")
         await window.step()
     assert "took over and typed: north" in prompt_of(ollama.requests[0])
@@ -93,7 +93,7 @@ async def test_typing_survives_the_agents_change_and_the_other_way_round(ollama)
         await window.press("n", "m", *"Hi")
         await window.see("made a note")
         await window.press("!", "escape")
-        editor = window.play.board.memory.editor
+        editor = window.play.panes.memory.editor
         await until(lambda: Memory.parse(editor.text) == Memory("Hi!", "", f"- {note}"))
 
 
@@ -114,7 +114,7 @@ async def test_a_death_and_the_revision_show_and_an_old_version_can_be_restored(
         await window.see("Revised the guide after a death")
         await window.press("down", "enter")
         await window.see("version 3")
-        assert LESSON not in window.play.board.memory.editor.text
+        assert LESSON not in window.play.panes.memory.editor.text
 
 
 async def test_a_hint_and_a_forced_tactic_reach_the_agent(ollama):
@@ -134,7 +134,7 @@ async def test_the_mouse_forces_a_tactic_and_focuses_the_memory(ollama):
         await window.click("#machine", offset=(24, 0))
         await window.see("explore → escape")
         await window.click("#memory TextArea")
-        assert window.app.focused is window.play.board.memory.editor
+        assert window.app.focused is window.play.panes.memory.editor
 
 
 async def test_model_temperature_and_thinking_switch_mid_game(ollama):
@@ -153,9 +153,9 @@ async def test_speed_keys_change_the_pace():
     async with playing("none") as window:
         await window.press("minus", "minus", "space")
         await window.see("speed slowest")
-        assert window.play.standing.turn <= 1
+        assert window.play.status.turn <= 1
         await window.press(*["plus"] * 4)
-        await until(lambda: window.play.standing.turn > 100)
+        await until(lambda: window.play.status.turn > 100)
         await window.press("space")
         await window.see("paused")
 
@@ -165,7 +165,7 @@ async def test_a_dying_ollama_pauses_and_offers_a_retry(ollama):
     async with playing() as window:
         await window.press("space")
         await window.see("Retry")
-        assert window.play.standing.mode is Mode.PAUSED
+        assert window.play.status.mode is Mode.PAUSED
         await window.press("enter")
         await window.see("> north")
 

@@ -34,7 +34,7 @@ def check(snapshot, request, ollama, monkeypatch, tmp_path):
     monkeypatch.delenv("KIBITZ_STORIES", raising=False)
     monkeypatch.setenv("HOME", str(tmp_path))
     monkeypatch.setattr(Launcher, "exports", lambda self: Path("exports"))
-    monkeypatch.setattr("kibitz.screens.inspection._seconds", lambda seconds: "1 s")
+    monkeypatch.setattr("kibitz.screens.dialogs.inspector_pages._seconds", lambda seconds: "1 s")
     ollama.count_tokens = lambda messages: 1000
     return Snapshots(snapshot, request.config.option.update_snapshots).check
 

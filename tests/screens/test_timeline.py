@@ -29,8 +29,8 @@ async def test_the_timeline_marks_turns_and_every_pane_shows_the_moment(ollama, 
             await window.see(text)
         await window.see("version 1")
         assert not [t for t in ("Later advice", "Once more", "collect → solve") if t in window.text]
-        assert window.play.board.tactic.tactic == "collect"
-        assert window.play.board.memory.editor.read_only
+        assert window.play.panes.tactic.tactic == "collect"
+        assert window.play.panes.memory.editor.read_only
         await window.press("escape")
         await window.see("Later advice.")
         assert "paused · turn 7" in window.text and "died" in window.text
@@ -71,7 +71,7 @@ async def test_play_goes_on_behind_the_past_and_shows_on_return(ollama):
         assert "Meanwhile" not in window.text
         await window.press("escape")
         await window.see("Half a th▌")
-        assert "Meanwhile" in window.text and window.play.standing.mode is Mode.PLAYING
+        assert "Meanwhile" in window.text and window.play.status.mode is Mode.PLAYING
 
 
 async def test_a_save_replays_with_no_model_and_no_story(cli, home, tmp_path):

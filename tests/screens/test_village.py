@@ -18,7 +18,7 @@ async def test_talking_and_looking_into_a_mind():
     async with opened((120, 40), direct) as window:
         await window.see("paused")
         await window.press("t")
-        window.play.board.command.value = "Odo, who sells [b]flour?"
+        window.play.panes.command.value = "Odo, who sells [b]flour?"
         await window.press("enter")
         await window.see("Odo to the visitor: Odo sells flour")
         await window.see("who sells [b]flour?")
@@ -36,4 +36,4 @@ async def test_talking_and_looking_into_a_mind():
         await window.press("a")
         await window.type("x")
         await window.see("is not a fact like")
-        await until(lambda: window.play.standing.mode is Mode.PAUSED)
+        await until(lambda: window.play.status.mode is Mode.PAUSED)

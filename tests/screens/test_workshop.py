@@ -33,7 +33,7 @@ async def designing(size=(80, 24), **asked):
 
     async with opened(size, direct) as window:
         await window.see("paused")
-        window.view = window.play.board.view
+        window.view = window.play.panes.view
         yield window
 
 
@@ -43,7 +43,7 @@ async def test_painting_by_key_and_mouse_with_live_metrics():
         await window.press("t", "2", "v", "right", "right", "right", "space")
         await window.reach(1, Mode.HUMAN)
         await window.see("3/64")
-        assert (view.easel.scale.across, view.easel.size.height) == (2, 17)
+        assert (view.editor.scale.across, view.editor.size.height) == (2, 17)
         await window.press("l", "1", "space")
         await window.see("Locked, and so left")
         await window.press("2")
@@ -68,12 +68,12 @@ async def test_the_canvas_marks_the_edit_the_solution_and_the_run(home):
         view = window.view
         await window.step(2)
         await window.press("left", "right")
-        scene = view.easel.scene
+        scene = view.editor.scene
         assert (len(scene.trail), set(view.sheet.edited)) == (65, scene.edited)
         assert scene.edited
         await window.see("the level's score")
         await window.press("R")
-        await until(lambda: 1 < len(view.easel.scene.trail) < 65)
+        await until(lambda: 1 < len(view.editor.scene.trail) < 65)
         await window.press("W")
         await window.see("Write the level")
         await window.press("enter")

@@ -30,12 +30,12 @@ def reverse(step: Cell) -> Cell:
     return -step[0], -step[1]
 
 
-def reach(step: Cell) -> int:
+def distance(step: Cell) -> int:
     """In moves of a chess king."""
     return max(abs(step[0]), abs(step[1]))
 
 
-def astray(wanted: Cell, actual: Cell) -> float:
+def deviation(wanted: Cell, actual: Cell) -> float:
     """0 if two steps point the same way, 1 at a right angle, 2 if they are opposed."""
     lengths = math.hypot(*wanted) * math.hypot(*actual)
     return 1 - (wanted[0] * actual[0] + wanted[1] * actual[1]) / lengths if lengths else 1.0
@@ -43,4 +43,4 @@ def astray(wanted: Cell, actual: Cell) -> float:
 
 def ring(radius: int) -> list[Cell]:
     span = range(-radius, radius + 1)
-    return [(x, y) for y in span for x in span if reach((x, y)) == radius]
+    return [(x, y) for y in span for x in span if distance((x, y)) == radius]

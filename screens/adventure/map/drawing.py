@@ -9,9 +9,9 @@ from textual.geometry import Offset, Region
 from kibitz.agents.adventure.chart import Place
 from kibitz.core.plaintext import one_line
 from kibitz.screens.adventure.map.compass import STEPS, Cell, between, reverse
+from kibitz.screens.adventure.map.model import MapModel
 from kibitz.screens.adventure.map.passages import Passage, Route
 from kibitz.screens.adventure.map.scales import Scale
-from kibitz.screens.adventure.map.survey import Survey
 
 Row = list[tuple[str, str]]
 
@@ -26,15 +26,15 @@ _BORDERS = {"here": "┏━┓┃┗┛", "goal": "╔═╗║╚╝", "dark": 
 _SMALL_WORDS = ("the", "of", "a")
 
 
-def draw(survey: Survey, scale: Scale, window: Region, chosen: str = "") -> list[Row]:
-    drawing = _Drawing(survey, scale, window, chosen)
+def draw(model: MapModel, scale: Scale, window: Region, chosen: str = "") -> list[Row]:
+    drawing = _Drawing(model, scale, window, chosen)
     drawing.passages()
     near = window.grow((2, 2, 2, 2))
-    shown = [room for room, cell in survey.cells.items() if near.overlaps(scale.room(cell))]
+    shown = [room for room, cell in model.cells.items() if near.overlaps(scale.room(cell))]
     for room in shown:
-        drawing.room(survey.places[room])
+        drawing.room(model.places[room])
     for room in shown:
-        drawing.signs(survey.places[room])
+        drawing.signs(model.places[room])
     return drawing.rows
 
 
@@ -50,30 +50,30 @@ def shortened(name: str, width: int) -> str:
 
 
 class _Drawing:
-    def __init__(self, survey: Survey, scale: Scale, window: Region, chosen: str) -> None:
-        self._survey, self._scale, self._window, self._chosen = survey, scale, window, chosen
+    def __init__(self, model: MapModel, scale: Scale, window: Region, chosen: str) -> None:
+        self._model, self._scale, self._window, self._chosen = model, scale, window, chosen
         self.rows: list[Row] = [[BLANK] * window.width for _ in range(window.height)]
         self._sides: dict[tuple[int, int], int] = defaultdict(int)
-        self._inked: dict[tuple[int, int], str] = {}
+        self._drawn: dict[tuple[int, int], str] = {}
         """Outside the window too, so that signs fall alike however the map is panned."""
-        self._lined = {(each.start, each.way) for each in survey.routes}
-        self._lined |= {(each.end, each.back) for each in survey.routes}
+        self._lined = {(each.start, each.way) for each in model.routes}
+        self._lined |= {(each.end, each.back) for each in model.routes}
 
     def _put(self, x: int, y: int, text: str, tone: str) -> None:
         left, top, width, height = self._window
         for character in text:
             cells = cell_len(character)
-            self._inked[x, y] = character
+            self._drawn[x, y] = character
             if cells and top <= y < top + height and left <= x <= left + width - cells:
                 filled = [(character, tone), ("", tone)][:cells]
                 self.rows[y - top][x - left : x - left + cells] = filled
             x += cells
 
     def passages(self) -> None:
-        lit = self._chosen or self._survey.here
+        lit = self._chosen or self._model.here
         near = self._window.grow((4, 4, 4, 4))
         shown = []
-        for passage, route in self._survey.routes.items():
+        for passage, route in self._model.routes.items():
             xs, ys = zip(*map(self._scale.point, route), strict=True)
             if near.overlaps(Region.from_corners(min(xs), min(ys), max(xs) + 1, max(ys) + 1)):
                 tone = "line" if passage.level else "stairs"
@@ -104,28 +104,28 @@ class _Drawing:
                 x, y = self._scale.point(lane)
                 for along in range(self._scale.gap_down // 2 + 1):
                     at = x + along * step[0], y + along * step[1]
-                    crossed = self._inked.get(at, slant) in "╲╱╳".replace(slant, "")
+                    crossed = self._drawn.get(at, slant) in "╲╱╳".replace(slant, "")
                     self._put(*at, "╳" if crossed else slant if passage.level else "·", tone)
 
     def _ends(self, passage: Passage, route: Route, tone: str) -> None:
-        cells, scale = self._survey.cells, self._scale
+        cells, scale = self._model.cells, self._scale
         leaving, coming = between(route[0], route[1]), between(route[-1], route[-2])
         ends = (passage.start, passage.way, leaving), (passage.end, passage.back, coming)
         for room, way, step in ends:
             if way and way not in STEPS and scale.boxed:
-                self._put(*scale.doorstep(cells[room], step), _LETTERS.get(way, "*"), tone)
+                self._put(*scale.exit_point(cells[room], step), _LETTERS.get(way, "*"), tone)
         if passage.one_way:
-            self._put(*scale.doorstep(cells[passage.end], coming), _ARROWS[reverse(coming)], tone)
+            self._put(*scale.exit_point(cells[passage.end], coming), _ARROWS[reverse(coming)], tone)
 
     def room(self, place: Place) -> None:
-        survey = self._survey
-        x, y, width, _ = self._scale.room(survey.cells[place.id])
-        kinds = {"here": survey.here, "chosen": self._chosen, "goal": survey.heading_for}
+        model = self._model
+        x, y, width, _ = self._scale.room(model.cells[place.id])
+        kinds = {"here": model.here, "chosen": self._chosen, "goal": model.heading_for}
         kind = next((kind for kind, room in kinds.items() if room == place.id), "")
         tone = kind or ("dark" if place.dark else "room")
         things = "•" * bool(place.things)
         if not self._scale.boxed:
-            lead = "⚑" if place.id == survey.heading_for else "░" * place.dark
+            lead = "⚑" if place.id == model.heading_for else "░" * place.dark
             name = lead + shortened(place.name, width - len(things + lead))
             self._put(x, y, _centred(name + things, width), tone)
             return
@@ -137,7 +137,7 @@ class _Drawing:
         lead = "░ " * place.dark
         name = _centred(lead + shortened(place.name, width - 2 - len(lead)), width - 2)
         self._put(x + 1, y + 1, name, "name" if tone == "room" else tone)
-        if place.id == survey.heading_for:
+        if place.id == model.heading_for:
             self._put(x + 1, y, "⚑", "goal-edge")
         if things:
             more = f" +{len(place.things) - 1}" * (len(place.things) > 1)
@@ -146,27 +146,27 @@ class _Drawing:
 
     def signs(self, place: Place) -> None:
         """For the exits that no line shows."""
-        cell, scale = self._survey.cells[place.id], self._scale
+        cell, scale = self._model.cells[place.id], self._scale
         signs = dict.fromkeys(place.untried, ("?", "untried"))
         signs |= dict.fromkeys(place.blocked, ("×", "blocked"))
         signs |= {way: ("↺" if to == place.id else "○", "line") for way, to in place.exits.items()}
         for way, (sign, tone) in signs.items():
             if way in STEPS and (place.id, way) not in self._lined:
-                self._sign(scale.doorstep(cell, STEPS[way]), STEPS[way], sign, tone)
+                self._sign(scale.exit_point(cell, STEPS[way]), STEPS[way], sign, tone)
         room, inset = scale.room(cell), int(scale.boxed)
         stairs = {
             "up": (room.right - 2 - inset, room.y - 1 + inset, "↑"),
             "down": (room.x + 1, room.bottom - inset, "↓"),
         }
         for way, (x, y, arrow) in stairs.items():
-            if way in signs and (scale.boxed or (x, y) not in self._inked):
+            if way in signs and (scale.boxed or (x, y) not in self._drawn):
                 self._put(x, y, arrow, "stairs" if way in place.exits else signs[way][1])
 
     def _sign(self, at: Offset, step: Cell, sign: str, tone: str) -> None:
-        """If a line has the doorstep, the sign stands beside it."""
+        """If a line has that cell, the sign stands beside it."""
         aside = Offset(-step[0] or 1, 0) if step[1] else Offset(0, self._scale.boxed)
         for spot in (at, at + aside):
-            if spot not in self._inked:
+            if spot not in self._drawn:
                 self._put(*spot, sign, tone)
                 return
 

@@ -16,8 +16,8 @@ from kibitz.screens.adventure.map.compass import (
     STAIRS,
     STEPS,
     Cell,
-    astray,
     between,
+    deviation,
     moved,
     reverse,
     ring,
@@ -48,14 +48,14 @@ def lay_out(places: Mapping[str, Place], before: Layout | None = None) -> Layout
     before = before or Layout()
     if places.keys() <= before.cells.keys():
         return before
-    sheet = _Sheet(places, before)
+    placer = _Placer(places, before)
     for room in places:
-        if room not in sheet.cells:
-            sheet.add(room)
-    return Layout(sheet.cells, sheet.areas)
+        if room not in placer.cells:
+            placer.add(room)
+    return Layout(placer.cells, placer.areas)
 
 
-class _Sheet:
+class _Placer:
     def __init__(self, places: Mapping[str, Place], before: Layout) -> None:
         self.places = places
         self.cells = {room: cell for room, cell in before.cells.items() if room in places}
@@ -102,7 +102,8 @@ class _Sheet:
                     each.other
                     for each in self.links[room]
                     if each.compass and each.other in members and each.step != step
-                    if astray(each.step, between(self.cells[each.other], self.cells[room])) < 0.01
+                    if deviation(each.step, between(self.cells[each.other], self.cells[room]))
+                    < 0.01
                     if each.step != reverse(step)
                 ]
                 pushed += [each for each in dict.fromkeys(tied) if each not in pushed]
@@ -163,9 +164,9 @@ class _Sheet:
         }
 
         def cost(shift: Cell) -> float:
-            strain = sum(_strain(link, moved(apart, shift)) for apart, link in ties)
+            links_cost = sum(_link_cost(link, moved(apart, shift)) for apart, link in ties)
             in_the_way = sum(moved(cell, shift) in promised for cell in cells)
-            return strain / max(1, len(ties)) + 1.5 * in_the_way + 0.01 * math.hypot(*shift)
+            return links_cost / max(1, len(ties)) + 1.5 * in_the_way + 0.01 * math.hypot(*shift)
 
         # A few rooms look for a place around the room that they hang on, however far that has gone.
         middle = reverse(ties[0][0]) if ties and len(rooms) < _LARGE else (0, 0)
@@ -180,5 +181,5 @@ class _Sheet:
         self.cells |= {room: moved(self.cells[room], best) for room in rooms}
 
 
-def _strain(link: _Link, apart: Cell) -> float:
-    return math.hypot(*apart) + (3 if link.compass else 1.2) * astray(link.step, apart)
+def _link_cost(link: _Link, apart: Cell) -> float:
+    return math.hypot(*apart) + (3 if link.compass else 1.2) * deviation(link.step, apart)

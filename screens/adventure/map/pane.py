@@ -1,4 +1,4 @@
-"""The Map pane: the sheet, the details of a room, and their keys."""
+"""The Map pane: the canvas, the details of a room, and their keys."""
 
 from pathlib import Path
 
@@ -11,9 +11,9 @@ from textual.geometry import Offset
 
 from kibitz.agents.adventure.chart import chart_of
 from kibitz.saves.state import State
+from kibitz.screens.adventure.map.canvas import MapCanvas
 from kibitz.screens.adventure.map.compass import STEPS
 from kibitz.screens.adventure.map.details import details, legend
-from kibitz.screens.adventure.map.sheet import Sheet
 from kibitz.screens.feed import Feed
 from kibitz.screens.ink import MUTED, ink, plural
 
@@ -42,48 +42,48 @@ class MapPane(Container):
 
     def __init__(self) -> None:
         super().__init__(id="map", classes="pane")
-        self.sheet = Sheet()
+        self.canvas = MapCanvas()
         self.details = Feed(id="room")
         self.details.can_focus = False
         self._described: tuple[str, list[Content]] = ("", [])
 
     def compose(self) -> ComposeResult:
-        yield from (self.sheet, self.details)
+        yield from (self.canvas, self.details)
 
     def show_state(self, state: State) -> None:
-        self.sheet.show(self.sheet.survey.following(chart_of(state)))
+        self.canvas.show(self.canvas.model.following(chart_of(state)))
         self._describe()
 
     def on_resize(self) -> None:
         self.set_class(self.size.width >= 76, "-broad")
         self.set_class(self.size.height >= 20, "-high")
 
-    @on(Sheet.Chose)
+    @on(MapCanvas.RoomChosen)
     def _describe(self) -> None:
-        survey, room = self.sheet.survey, self.sheet.room
-        said = details(survey.places[room], survey.places) if room else []
+        model, room = self.canvas.model, self.canvas.room
+        said = details(model.places[room], model.places) if room else []
         if (room, said) != self._described:
             top = self.details.scroll_y if room == self._described[0] else 0
             self._described = room, said
             self.details.replace([*said, Content(""), legend], top=top)
-        words = plural(len(survey.places), "room") if survey.places else "no rooms yet"
-        if goal := survey.places.get(survey.heading_for):
+        words = plural(len(model.places), "room") if model.places else "no rooms yet"
+        if goal := model.places.get(model.heading_for):
             words = f"⚑ {goal.name} · {words}"
         if self.border_subtitle != (subtitle := ink(words, MUTED)).markup:
             self.border_subtitle = subtitle
 
     def action_pick(self, way: str) -> None:
-        self.sheet.choose_towards(STEPS[way])
+        self.canvas.choose_towards(STEPS[way])
 
     def action_pan(self, way: str) -> None:
-        (across, down), (width, height) = STEPS[way], self.sheet.size
-        self.sheet.pan(Offset(across * (width // 3 + 1), down * (height // 3 + 1)))
+        (across, down), (width, height) = STEPS[way], self.canvas.size
+        self.canvas.pan(Offset(across * (width // 3 + 1), down * (height // 3 + 1)))
 
     def action_follow(self) -> None:
-        self.sheet.choose("")
+        self.canvas.choose("")
 
     def action_scale(self) -> None:
-        self.sheet.switch_scale()
+        self.canvas.switch_scale()
 
     def action_read(self, pages: int) -> None:
         self.details.scroll_relative(y=pages * self.details.size.height, animate=False)

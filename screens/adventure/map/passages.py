@@ -14,10 +14,10 @@ from kibitz.screens.adventure.map.compass import (
     STAIRS,
     STEPS,
     Cell,
-    astray,
     between,
+    deviation,
+    distance,
     moved,
-    reach,
     reverse,
 )
 
@@ -58,7 +58,7 @@ def passages_of(places: Mapping[str, Place], cells: Mapping[str, Cell]) -> list[
         ways = [way for way, to in places[start].exits.items() if to == end]
         return min(
             ways,
-            key=lambda way: astray(STEPS[way], apart) if way in STEPS else 4 - (way in STAIRS),
+            key=lambda way: deviation(STEPS[way], apart) if way in STEPS else 4 - (way in STAIRS),
             default="",
         )
 
@@ -74,13 +74,13 @@ def passages_of(places: Mapping[str, Place], cells: Mapping[str, Cell]) -> list[
 def routes_of(passages: Sequence[Passage], cells: Mapping[str, Cell]) -> dict[Passage, Route]:
     """A passage that is too long or too hemmed in gets no route."""
 
-    def claim(passage: Passage) -> tuple[bool, bool, int]:
+    def priority(passage: Passage) -> tuple[bool, bool, int]:
         apart = between(cells[passage.start], cells[passage.end])
-        bent = astray(STEPS.get(passage.way, (0, 0)), apart) > 0.01
-        return not passage.level, bent, reach(apart)
+        bent = deviation(STEPS.get(passage.way, (0, 0)), apart) > 0.01
+        return not passage.level, bent, distance(apart)
 
     lanes = _Lanes(passages, cells)
-    return {each: route for each in sorted(passages, key=claim) if (route := lanes.lay(each))}
+    return {each: route for each in sorted(passages, key=priority) if (route := lanes.lay(each))}
 
 
 class _Lanes:
@@ -89,14 +89,14 @@ class _Lanes:
         self._rooms = set(self._points.values())
         self._used: dict[Cell, set[Cell]] = defaultdict(set)
         """The directions in which lines go through each point."""
-        self._doorsteps = Counter(point for each in passages for point in self._steps_of(each))
+        self._exit_points = Counter(point for each in passages for point in self._steps_of(each))
 
     def _steps_of(self, passage: Passage) -> list[Cell]:
         ends = (passage.start, passage.way), (passage.end, passage.back)
         return [moved(self._points[room], STEPS[way]) for room, way in ends if way in STEPS]
 
     def lay(self, passage: Passage) -> Route:
-        self._doorsteps.subtract(self._steps_of(passage))
+        self._exit_points.subtract(self._steps_of(passage))
         route = self._search(passage)
         for before, point, after in zip(route, route[1:], route[2:], strict=False):
             step = between(before, point)
@@ -134,10 +134,10 @@ class _Lanes:
             if (point, came) in seen or _CORNER in used or came in used:
                 continue
             seen.add((point, came))
-            cost += 1 + bool(used) + 2 * (self._doorsteps.get(point, 0) > 0)
+            cost += 1 + bool(used) + 2 * (self._exit_points.get(point, 0) > 0)
             home = between(point, end)
             # Characters draw no long slant, so only the first and last steps may be diagonal.
-            for step in {*_SQUARE, home} if reach(home) == 1 else _SQUARE:
+            for step in {*_SQUARE, home} if distance(home) == 1 else _SQUARE:
                 ahead = moved(point, step)
                 arrives = ahead == end and last in (None, step)
                 if (ahead in self._rooms and not arrives) or ahead in route:

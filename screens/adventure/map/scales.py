@@ -31,7 +31,7 @@ class Scale:
             room.bottom + self.gap_down // 2 if below else room.y + self.height // 2,
         )
 
-    def doorstep(self, cell: Cell, step: Cell) -> Offset:
+    def exit_point(self, cell: Cell, step: Cell) -> Offset:
         """Just outside a room, on that side."""
         room = self.room(cell)
         return Offset(

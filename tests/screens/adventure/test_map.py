@@ -10,13 +10,13 @@ from textual.geometry import Region
 
 from kibitz.agents.adventure.chart import Chart, Place
 from kibitz.agents.adventure.reading import OPPOSITE
-from kibitz.screens.adventure.map.compass import STEPS, between, reach, reverse
+from kibitz.screens.adventure.map.compass import STEPS, between, distance, reverse
 from kibitz.screens.adventure.map.details import details
 from kibitz.screens.adventure.map.drawing import draw, shortened
 from kibitz.screens.adventure.map.layout import lay_out
+from kibitz.screens.adventure.map.model import MapModel
 from kibitz.screens.adventure.map.passages import point_of
 from kibitz.screens.adventure.map.scales import LARGE, SMALL
-from kibitz.screens.adventure.map.survey import Survey
 
 
 def place(name, exits=(), one_way=(), untried=(), blocked=(), things=(), tries=(), dark=False):
@@ -31,9 +31,9 @@ def chart(*places, heading_for=""):
 
 
 def picture(shown, scale=SMALL):
-    survey = Survey().following(shown)
-    window = Region.from_union([scale.room(cell) for cell in survey.cells.values()])
-    rows = draw(survey, scale, window.grow((2, 2, 2, 2)))
+    model = MapModel().following(shown)
+    window = Region.from_union([scale.room(cell) for cell in model.cells.values()])
+    rows = draw(model, scale, window.grow((2, 2, 2, 2)))
     return "\n".join("".join(text for text, _ in row) for row in rows)
 
 
@@ -66,11 +66,11 @@ def test_no_two_rooms_overlap_and_a_new_room_leaves_its_area_in_shape(seed):
 
 def test_lines_join_their_rooms_and_meet_only_to_cross():
     *_, places = wanderings(7, 110)
-    survey = Survey().following(chart(*places.values()))
-    rooms, passing = set(map(point_of, survey.cells.values())), defaultdict(list)
-    assert len(survey.routes) > 0.6 * len(survey.passages)
-    for passage, route in survey.routes.items():
-        ends = [point_of(survey.cells[room]) for room in (passage.start, passage.end)]
+    model = MapModel().following(chart(*places.values()))
+    rooms, passing = set(map(point_of, model.cells.values())), defaultdict(list)
+    assert len(model.routes) > 0.6 * len(model.passages)
+    for passage, route in model.routes.items():
+        ends = [point_of(model.cells[room]) for room in (passage.start, passage.end)]
         steps = [between(*pair) for pair in pairwise(route)]
         assert [route[0], route[-1]] == ends and not rooms & set(route[1:-1])
         assert steps[0] == STEPS.get(passage.way, steps[0])
@@ -112,7 +112,7 @@ def test_a_loft_stays_by_its_hall_when_the_halls_area_gives_way():
     for at, way in enumerate(["south"] * 8 + ["west"] * 3 + ["north"] * 12):
         go(f"Cave {at}", way, f"Cave {at + 1}")
     assert layout.cells["Hall"] != first
-    assert reach(between(layout.cells["Hall"], layout.cells["Loft"])) == 1
+    assert distance(between(layout.cells["Hall"], layout.cells["Loft"])) == 1
 
 
 def test_going_through_the_past_moves_nothing():

@@ -44,7 +44,7 @@ async def test_a_run_opens_from_home_and_debugging_it_changes_only_a_copy(ollama
 async def test_the_screen_follows_a_running_bench_and_shows_outside_text_as_it_is(
     home, monkeypatch
 ):
-    monkeypatch.setattr(bench_screen, "LOOK_EVERY", 0.05)
+    monkeypatch.setattr(bench_screen, "POLL_SECONDS", 0.05)
     control, model = run_of("[/x]"), run_of("[/x]", "[b]ig")
     bench = bench_of({control: None, model: None}, home / "benches/b")
     write_plan(bench, {}, fresh=False)

@@ -1,4 +1,4 @@
-"""The canvas in a person's hands. Each stroke is played as a typed turn."""
+"""The canvas, with painting. Each stroke is played as a typed turn."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -18,7 +18,7 @@ _ARROWS = {"left": "l", "right": "r", "up": "u", "down": "d"}
 _LEFT_BUTTON = 1
 
 
-class Easel(Canvas):
+class LevelEditor(Canvas):
     BINDINGS = [
         Binding("space", "paint", "paint", id="paint"),
         Binding("1", "brush(0)", "brush", key_display="1-9"),
@@ -48,7 +48,7 @@ class Easel(Canvas):
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         return self.painting or action == "pan"
 
-    def hold(self, scene: Scene, follow: int | None = None) -> None:
+    def show_level(self, scene: Scene, follow: int | None = None) -> None:
         """The level as it stands, which a stroke is drawn over."""
         self._level = scene
         if not self.painting:
@@ -62,7 +62,7 @@ class Easel(Canvas):
         self.show(replace(scene, cursor=set(scene.grid.cells_in(self._area))), follow)
 
     def _redraw(self, *, follow: bool = True) -> None:
-        self.hold(self._level, self.cursor if follow else None)
+        self.show_level(self._level, self.cursor if follow else None)
         self._changed(self.scene.grid if self.scene and self._stroke else None)
 
     @property

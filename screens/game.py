@@ -11,11 +11,11 @@ from kibitz.agents.runner.commands import Command
 from kibitz.saves.branches import Branch
 from kibitz.saves.marks import Mark
 from kibitz.saves.state import State
-from kibitz.screens.dialogs.dialog import flash, reporting
+from kibitz.screens.dialogs.dialog import flash, notifying_errors
 from kibitz.screens.dialogs.form import FormDialog, text_field, whole_number
 from kibitz.screens.dialogs.help import HelpDialog
-from kibitz.screens.frame import FrameScreen
 from kibitz.screens.keys import keys_of
+from kibitz.screens.layout import LayoutScreen
 from kibitz.screens.panes.timeline import SIGNS, TimelineBar
 from kibitz.screens.services import Services
 
@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from kibitz.screens.past import Past
 
 
-class WatchScreen(FrameScreen):
+class GameScreen(LayoutScreen):
     """Closes with the problem, if the game could not be opened."""
 
     def __init__(self, services: Services, send: Callable[[Command], None] | None) -> None:
@@ -50,7 +50,7 @@ class WatchScreen(FrameScreen):
     @property
     def at(self) -> int:
         """The turn that the panes show."""
-        return self.branch.head if self.track.cursor is None else self.track.cursor
+        return self.branch.head if self.timeline_bar.cursor is None else self.timeline_bar.cursor
 
     async def open(self, opened: events.Opened) -> None:
         from kibitz.screens.past import Past
@@ -58,11 +58,11 @@ class WatchScreen(FrameScreen):
         self._past = self._past or Past(opened.save)
         self.live = opened.branch
         if self._send is None:
-            self.track.cursor = None
+            self.timeline_bar.cursor = None
         # The agent may start a branch at any time, and whoever is reading the past reads on.
-        if self.track.cursor is None or self.is_live(self.branch, self.track.cursor):
+        if self.timeline_bar.cursor is None or self.is_live(self.branch, self.timeline_bar.cursor):
             self._show_branch(self.live)
-        await self.board.open(opened, show=self.track.cursor is None)
+        await self.panes.open(opened, show=self.timeline_bar.cursor is None)
 
     def is_live(self, branch: Branch, number: int) -> bool:
         """Is that turn one of the branch being played?"""
@@ -71,17 +71,17 @@ class WatchScreen(FrameScreen):
 
     def _show_branch(self, branch: Branch) -> None:
         self.branch = branch
-        self.track.show(self.past.timeline.marks, branch, afresh=True)
+        self.timeline_bar.show(self.past.timeline.marks, branch, afresh=True)
 
     def _read_state(self) -> State:
         timeline = self.past.timeline
-        if self.track.cursor is None:
+        if self.timeline_bar.cursor is None:
             # Just after a rewind, what the agent has brought along is in no turn yet.
             return timeline.state(timeline.branches.get(self.live.id))
         return timeline.restore_points.state(timeline.turn(self.branch, self.at).id)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
-        return self.board.opened is not None or action in ("leave", "help")
+        return self.panes.opened is not None or action in ("leave", "help")
 
     def go_to(self, number: int | None) -> None:
         """With None, or in a live game the last turn, to the present."""
@@ -91,26 +91,26 @@ class WatchScreen(FrameScreen):
         number = head if number is None else min(max(number, 0), head)
         is_present = number == head and self._send and self.branch.id == self.live.id
         cursor = None if is_present else number
-        if cursor != self.track.cursor:
-            self.board.memory.action_save()
-            self.track.cursor = cursor
+        if cursor != self.timeline_bar.cursor:
+            self.panes.memory.action_save()
+            self.timeline_bar.cursor = cursor
             self.show_moment()
 
     def show_moment(self) -> None:
-        with reporting(self):
-            if self.track.cursor is None:
-                self.board.show_present(self.past.timeline.turns_to(self.branch, self.at))
+        with notifying_errors(self):
+            if self.timeline_bar.cursor is None:
+                self.panes.show_present(self.past.timeline.turns_to(self.branch, self.at))
             else:
                 moment = self.past.moment(self.branch, self.at)
-                self.board.show_moment(moment)
-                self.board.status.bookmark = moment.bookmark
-        self.track.refresh()
-        self.label()
+                self.panes.show_moment(moment)
+                self.panes.status_bar.bookmark = moment.bookmark
+        self.timeline_bar.refresh()
+        self.update_labels()
 
-    def label(self) -> None:
-        if self.board.opened:
-            self.board.status.left = "" if self.branch.id == self.live.id else self.branch.name
-        super().label()
+    def update_labels(self) -> None:
+        if self.panes.opened:
+            self.panes.status_bar.left = "" if self.branch.id == self.live.id else self.branch.name
+        super().update_labels()
 
     def on_timeline_bar_picked(self, picked: TimelineBar.Picked) -> None:
         self.go_to(picked.number)
@@ -123,7 +123,7 @@ class WatchScreen(FrameScreen):
 
     def action_jump(self, name: str, step: int) -> None:
         mark = Mark[name.upper()]
-        with reporting(self):
+        with notifying_errors(self):
             found = self.past.timeline.marks.next(self.branch, self.at, mark, step)
             if found is None:
                 flash(self, f"No {'later' if step > 0 else 'earlier'} {SIGNS[mark][2]}.")
@@ -163,7 +163,7 @@ class WatchScreen(FrameScreen):
     async def action_branches(self, verb: str = "switch") -> None:
         from kibitz.screens.dialogs.branches import BranchesDialog
 
-        with reporting(self):
+        with notifying_errors(self):
             dialog = BranchesDialog(self.past.save, self.branch, verb, self._send)
             match await self.app.push_screen_wait(dialog):
                 case ("switch", name) if name != self.live.name:
@@ -175,7 +175,7 @@ class WatchScreen(FrameScreen):
         raise NotImplementedError
 
     def action_compare(self) -> None:
-        with reporting(self):
+        with notifying_errors(self):
             others = [b for b in self.past.timeline.branches.all() if b.id != self.branch.id]
             if not others:
                 self.notify("There is only one branch, and nothing to compare it with.")
@@ -198,7 +198,7 @@ class WatchScreen(FrameScreen):
 
     def level_view(self) -> "LevelView | None":
         if self.has_class("-levels"):
-            return cast("LevelView", self.board.view)
+            return cast("LevelView", self.panes.view)
         self.notify("That key is for the level workshop.")
         return None
 

@@ -21,7 +21,7 @@ _BELOW = _ABOVE | {5: "╯", 9: "╰", 13: "┴"}
 Edge = tuple[int, int]
 
 
-def machine(
+def state_diagram(
     playbook: "Playbook", tactic: str, came_from: str, width: int, arcs: int
 ) -> list[Content]:
     """`arcs` is the most rows that they may take. The way that was last taken is lit."""
@@ -56,7 +56,7 @@ def machine(
     return [row]
 
 
-def duties(playbook: "Playbook", tactic: str, width: int) -> list[Content]:
+def state_rows(playbook: "Playbook", tactic: str, width: int) -> list[Content]:
     """A line for each state, with what it is for."""
     widest = max(map(len, playbook.states))
     rows = (

@@ -11,8 +11,8 @@ from textual.widget import Widget
 
 from kibitz.screens.adventure.map.compass import Cell
 from kibitz.screens.adventure.map.drawing import Row, draw
+from kibitz.screens.adventure.map.model import MapModel
 from kibitz.screens.adventure.map.scales import LARGE, SMALL, Scale
-from kibitz.screens.adventure.map.survey import Survey
 
 _TONES = (
     *("line", "stairs", "lit", "untried", "blocked", "things", "name", "room", "dark"),
@@ -22,23 +22,23 @@ _ROOMY = (58, 17)
 """Three large rooms by three."""
 
 
-class Sheet(Widget, can_focus=True):
+class MapCanvas(Widget, can_focus=True):
     ALLOW_SELECT = False
     COMPONENT_CLASSES = {f"map--{tone}" for tone in _TONES}
 
-    class Chose(Message):
+    class RoomChosen(Message):
         pass
 
     def __init__(self) -> None:
-        super().__init__(id="sheet")
-        self.survey = Survey()
+        super().__init__(id="map-canvas")
+        self.model = MapModel()
         self._chosen = ""
         self._scale: Scale | None = None
         """The one that the user asked for."""
         self._corner = Offset()
         self._panned = False
         self._pressed = ""
-        self._grip: Offset | None = None
+        self._drag_from: Offset | None = None
         self._rows: list[Row] | None = None
 
     @property
@@ -50,23 +50,23 @@ class Sheet(Widget, can_focus=True):
     def room(self) -> str:
         """The one that is picked, or else the player's; empty if the map has neither."""
         return next(
-            (each for each in (self._chosen, self.survey.here) if each in self.survey.cells), ""
+            (each for each in (self._chosen, self.model.here) if each in self.model.cells), ""
         )
 
-    def show(self, survey: Survey) -> None:
-        if survey != self.survey:
-            self.survey = survey
+    def show(self, model: MapModel) -> None:
+        if model != self.model:
+            self.model = model
             self._redraw()
 
     def choose(self, room: str) -> None:
         """With no room, follow the player again."""
         self._chosen, self._panned = room, False
         self._redraw()
-        self.post_message(self.Chose())
+        self.post_message(self.RoomChosen())
 
     def choose_towards(self, step: Cell) -> None:
-        if start := self.room or next(iter(self.survey.cells), ""):
-            self.choose(self.survey.next_room(start, step))
+        if start := self.room or next(iter(self.model.cells), ""):
+            self.choose(self.model.next_room(start, step))
 
     def switch_scale(self) -> None:
         self._scale, self._panned = SMALL if self.scale is LARGE else LARGE, False
@@ -74,7 +74,7 @@ class Sheet(Widget, can_focus=True):
 
     def pan(self, by: Offset) -> None:
         """Never so far that the map is lost."""
-        if self.survey.cells:
+        if self.model.cells:
             whole, half = self._whole(), Offset(self.size.width // 2, self.size.height // 2)
             x, y = self._corner + by + half
             middle = Offset(min(max(x, whole.x), whole.right), min(max(y, whole.y), whole.bottom))
@@ -82,7 +82,7 @@ class Sheet(Widget, can_focus=True):
             self._redraw()
 
     def _whole(self) -> Region:
-        rooms = [self.scale.room(cell) for cell in self.survey.cells.values()]
+        rooms = [self.scale.room(cell) for cell in self.model.cells.values()]
         return Region.from_union(rooms).grow((1, 1, 1, 1))
 
     def _redraw(self) -> None:
@@ -92,22 +92,22 @@ class Sheet(Widget, can_focus=True):
     def on_resize(self) -> None:
         self._redraw()
 
-    def _aim(self) -> None:
-        if self._panned or not self.survey.cells:
+    def _scroll_to_room(self) -> None:
+        if self._panned or not self.model.cells:
             return
         scale, whole = self.scale, self._whole()
-        room = scale.room(self.survey.cells[self.room or [*self.survey.cells][-1]])
+        room = scale.room(self.model.cells[self.room or [*self.model.cells][-1]])
         around = room.grow((scale.height + scale.gap_down, scale.width + scale.gap_across) * 2)
         self._corner = Offset(
-            _aimed(self._corner.x, self.size.width, around.column_span, whole.column_span),
-            _aimed(self._corner.y, self.size.height, around.line_span, whole.line_span),
+            _window_start(self._corner.x, self.size.width, around.column_span, whole.column_span),
+            _window_start(self._corner.y, self.size.height, around.line_span, whole.line_span),
         )
 
     def render_line(self, y: int) -> Strip:
         if self._rows is None or len(self._rows) != self.size.height:
-            self._aim()
+            self._scroll_to_room()
             self._rows = draw(
-                self.survey, self.scale, Region(*self._corner, *self.size), self._chosen
+                self.model, self.scale, Region(*self._corner, *self.size), self._chosen
             )
         segments = [
             Segment("".join(text for text, _ in run), self.get_component_rich_style(f"map--{tone}"))
@@ -117,21 +117,21 @@ class Sheet(Widget, can_focus=True):
 
     def on_mouse_down(self, event: events.MouseDown) -> None:
         # Found now, for the pane grows on getting the focus, and the map shifts under the mouse.
-        at, cells = self._corner + event.offset, self.survey.cells
+        at, cells = self._corner + event.offset, self.model.cells
         under = (room for room, cell in cells.items() if self.scale.room(cell).contains_point(at))
-        self._grip, self._pressed = event.screen_offset, next(under, "")
+        self._drag_from, self._pressed = event.screen_offset, next(under, "")
         self.capture_mouse()
 
     def on_mouse_move(self, event: events.MouseMove) -> None:
-        if self._grip is not None and event.screen_offset != self._grip:
-            self.pan(self._grip - event.screen_offset)
-            self._grip, self._pressed = event.screen_offset, ""
+        if self._drag_from is not None and event.screen_offset != self._drag_from:
+            self.pan(self._drag_from - event.screen_offset)
+            self._drag_from, self._pressed = event.screen_offset, ""
 
     def on_mouse_up(self) -> None:
         self.release_mouse()
         if self._pressed:
             self.choose(self._pressed)
-        self._grip, self._pressed = None, ""
+        self._drag_from, self._pressed = None, ""
 
     def on_mouse_scroll_up(self, event: events.MouseScrollUp) -> None:
         self.pan(Offset(-6, 0) if event.shift else Offset(0, -2))
@@ -140,7 +140,7 @@ class Sheet(Widget, can_focus=True):
         self.pan(Offset(6, 0) if event.shift else Offset(0, 2))
 
 
-def _aimed(start: int, length: int, wanted: tuple[int, int], whole: tuple[int, int]) -> int:
+def _window_start(start: int, length: int, wanted: tuple[int, int], whole: tuple[int, int]) -> int:
     """Along one axis. The window stays still for as long as it shows what is wanted."""
     if whole[1] - whole[0] <= length:
         return (whole[0] + whole[1] - length) // 2

@@ -14,7 +14,7 @@ _GAP = 2
 _LEAST = 6
 
 
-class Listing(Vertical):
+class ColumnList(Vertical):
     def __init__(self, name: str, *, numbers: Sequence[str], spare: Sequence[str] = ()) -> None:
         """`numbers` are set to the right. `spare` columns are left out, in order, to make room."""
         super().__init__(id=name)

@@ -18,7 +18,7 @@ from kibitz.screens.ink import ink
 from kibitz.screens.panes.command_line import CommandLine
 from kibitz.screens.panes.memory import MemoryPane
 from kibitz.screens.panes.reasoning import ReasoningPane
-from kibitz.screens.panes.status import Standing, StatusBar
+from kibitz.screens.panes.status import Status, StatusBar
 from kibitz.screens.panes.tabs import Tabs
 from kibitz.screens.panes.tactic import TacticPane
 from kibitz.screens.views import MIND, LiveView, View, make_state_panes, make_view
@@ -31,12 +31,15 @@ class _GamePane(Vertical):
     ALLOW_MAXIMIZE = True
 
 
-class Board(Container):
+class Panes(Container):
     def __init__(
-        self, status: StatusBar, send: Callable[[Command], None], read_state: Callable[[], State]
+        self,
+        status_bar: StatusBar,
+        send: Callable[[Command], None],
+        read_state: Callable[[], State],
     ) -> None:
         super().__init__(id="panes")
-        self.status = status
+        self.status_bar = status_bar
         self.game = _GamePane(id="game", classes="pane")
         self.command = CommandLine()
         self.tactic = TacticPane()
@@ -71,38 +74,38 @@ class Board(Container):
             self.command.remember(turn.action for turn in opened.turns if turn.by == "human")
         self.opened, self.configured, self._memory = opened, None, opened.memory
         self._since_turn = [events.Remarked(remark) for remark in opened.remarks]
-        self.status.standing.has_aids = bool(kind_named(opened.kind).aids)
-        self.status.standing.max_score = opened.game.max_score
-        self.status.standing.stand_at(opened.turns[-1])
+        self.status_bar.present.has_aids = bool(kind_named(opened.kind).aids)
+        self.status_bar.present.max_score = opened.game.max_score
+        self.status_bar.present.move_to(opened.turns[-1])
         if show:
             self.show_present(opened.turns)
 
     def show_present(self, turns: Sequence[Turn]) -> None:
-        self.status.past = None
+        self.status_bar.past = None
         if self.configured:
             self.tactic.configure(self.configured)
         self._show_turns(turns, "")
-        self.memory.stand_at(self._memory, read_only=False)
+        self.memory.move_to(self._memory, read_only=False)
         for event in self._since_turn:
             self._show(event)
 
     def show_moment(self, moment: "Moment") -> None:
-        most = self.status.standing.max_score
-        self.status.past = Standing(max_score=most, has_aids=self.status.standing.has_aids)
-        self.status.past.follow(moment.configured)
-        self.status.past.stand_at(moment.turns[-1])
+        most = self.status_bar.present.max_score
+        self.status_bar.past = Status(max_score=most, has_aids=self.status_bar.present.has_aids)
+        self.status_bar.past.follow(moment.configured)
+        self.status_bar.past.move_to(moment.turns[-1])
         self.tactic.configure(moment.configured)
         self._show_turns(moment.turns, moment.thoughts)
-        self.memory.stand_at(moment.memory, read_only=True)
+        self.memory.move_to(moment.memory, read_only=True)
 
     def _show_turns(self, turns: Sequence[Turn], thoughts: str) -> None:
-        self.tabs.outdate()
+        self.tabs.mark_stale()
         self.view.show_turns(turns)
         self.tactic.show_turns(turns)
         self.reasoning.show_turns(turns, thoughts)
 
     def follow(self, event: events.Event) -> None:
-        self.status.standing.follow(event)
+        self.status_bar.present.follow(event)
         match event:
             case events.Played():
                 self._since_turn.clear()
@@ -115,7 +118,7 @@ class Board(Container):
             case _:
                 self.configured = event if isinstance(event, events.Configured) else self.configured
                 self._since_turn.append(event)
-        if self.status.past is None:
+        if self.status_bar.past is None:
             self._show(event)
 
     def _show(self, event: events.Event) -> None:
@@ -123,7 +126,7 @@ class Board(Container):
             case events.Played(turn):
                 for pane in (self.view, self.reasoning, self.tactic):
                     pane.add_turn(turn)
-                self.tabs.outdate()
+                self.tabs.mark_stale()
             case events.Moved(observation) if isinstance(self.view, LiveView):
                 self.view.show_live(observation)
             case events.Diverged(words):
@@ -141,20 +144,20 @@ class Board(Container):
             case events.Remarked(remark):
                 self.view.add_remark(remark)
                 self.reasoning.add_remark(remark)
-                self.tabs.outdate()
+                self.tabs.mark_stale()
             case events.Forced(transition):
-                self.tactic.forced(self.status.standing.turn + 1, transition)
+                self.tactic.forced(self.status_bar.present.turn + 1, transition)
             case events.MemoryChanged():
                 self.memory.changed(event)
                 self.reasoning.memory_changed(event)
 
-    def label(self) -> None:
+    def update_labels(self) -> None:
         """Once after a batch of events."""
-        self.status.refresh()
+        self.status_bar.refresh()
         if self.opened is None:
             return
         self.tabs.catch_up()
-        game, shown = self.opened.game, self.status.past or self.status.standing
+        game, shown = self.opened.game, self.status_bar.past or self.status_bar.present
         title = ink(" · ".join(filter(None, [game.title, shown.place])))
         subtitle = ink(f"{game.release} · {score_out_of(shown.score, game.max_score)}")
         if (title, subtitle) != self._labels:

@@ -15,14 +15,14 @@ from textual.widgets import Static
 from kibitz.agents.runner.commands import Command
 from kibitz.core.errors import KibitzError
 from kibitz.saves.state import State
-from kibitz.screens.board import Board
 from kibitz.screens.keys import as_bound, keys_of
+from kibitz.screens.panes.container import Panes
 from kibitz.screens.panes.key_bar import KeyBar
 from kibitz.screens.panes.scout import ScoutBar
 from kibitz.screens.panes.status import StatusBar
 from kibitz.screens.panes.tabs import MEMORY
 from kibitz.screens.panes.timeline import TimelineBar
-from kibitz.screens.views import MIND, HandsOnView
+from kibitz.screens.views import MIND, EditableView
 
 if TYPE_CHECKING:
     from kibitz.screens.mind.pane import MindPane
@@ -30,8 +30,8 @@ if TYPE_CHECKING:
 _ROOM_FOR_MAP = (150, 32)
 
 
-class FrameScreen(Screen[KibitzError | None]):
-    CSS_PATH = "watch.tcss"
+class LayoutScreen(Screen[KibitzError | None]):
+    CSS_PATH = "layout.tcss"
     AUTO_FOCUS = ""
     HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (100, "-medium"), (150, "-wide")]
     VERTICAL_BREAKPOINTS = [(0, "-short"), (32, "-tall")]
@@ -39,46 +39,46 @@ class FrameScreen(Screen[KibitzError | None]):
 
     def __init__(self, send: Callable[[Command], None], read_state: Callable[[], State]) -> None:
         super().__init__()
-        self.board = Board(StatusBar(), send, read_state)
-        self.standing = self.board.status.standing
-        self.track = TimelineBar()
+        self.panes = Panes(StatusBar(), send, read_state)
+        self.status = self.panes.status_bar.present
+        self.timeline_bar = TimelineBar()
         self.waiting_bar = Static(id="waiting-bar", markup=False)
         self.warning_bar = Static(id="warning", markup=False)
         self.key_bar = KeyBar()
         self.scout_bar = ScoutBar()
 
     def compose(self) -> ComposeResult:
-        yield from (self.board, self.warning_bar, self.waiting_bar, self.scout_bar)
-        yield from (self.track, self.board.status, self.key_bar)
+        yield from (self.panes, self.warning_bar, self.waiting_bar, self.scout_bar)
+        yield from (self.timeline_bar, self.panes.status_bar, self.key_bar)
 
     def on_resize(self, resize: Resize) -> None:
-        self.board.tabs.make_room(all(map(ge, resize.size, _ROOM_FOR_MAP)))
+        self.panes.tabs.make_room(all(map(ge, resize.size, _ROOM_FOR_MAP)))
 
-    def label(self) -> None:
-        self.board.label()
+    def update_labels(self) -> None:
+        self.panes.update_labels()
         focused = self.focused.ancestors_with_self if self.focused else []
-        own = (self.board.tabs.panes.get(title) for title in ("Map", MIND))
+        own = (self.panes.tabs.by_title.get(title) for title in ("Map", MIND))
         pane = next((each for each in own if each in focused), None)
-        if self.board.command in focused:
-            self.key_bar.show(self._own_keys(self.board.command))
-        elif self.board.memory in focused and not self.board.memory.editor.read_only:
-            self.key_bar.show(self._own_keys(self.board.memory))
-        elif self.has_class("-human") and self.focused and self.focused is self.hands:
+        if self.panes.command in focused:
+            self.key_bar.show(self._own_keys(self.panes.command))
+        elif self.panes.memory in focused and not self.panes.memory.editor.read_only:
+            self.key_bar.show(self._own_keys(self.panes.memory))
+        elif self.has_class("-human") and self.focused and self.focused is self.input_widget:
             self.key_bar.show(self._own_keys(self.focused))
         elif pane:
             self.key_bar.show([self._bound["zoom"], *self._own_keys(pane)])
         else:
-            titles = {title.lower() for title in self.board.tabs.panes}
-            absent = {"map", "plan", *["aids"] * (not self.standing.has_aids)} - titles
+            titles = {title.lower() for title in self.panes.tabs.by_title}
+            absent = {"map", "plan", *["aids"] * (not self.status.has_aids)} - titles
             absent |= set() if self.has_class("-levels") else {"terms", "play_level", "show_run"}
             names = [name for name in self.keys_now().split() if name not in absent]
             self.key_bar.show([self._bound[name] for name in names])
 
     @property
-    def hands(self) -> Widget:
+    def input_widget(self) -> Widget:
         """Where a person who has the controls works."""
-        direct = self.board.opened and isinstance(self.board.view, HandsOnView)
-        return self.query_one("#view") if direct else self.board.command
+        direct = self.panes.opened and isinstance(self.panes.view, EditableView)
+        return self.query_one("#view") if direct else self.panes.command
 
     def _own_keys(self, pane: object) -> list[Binding]:
         return as_bound(self.app, (key for key in getattr(pane, "BINDINGS", ()) if key.show))
@@ -92,12 +92,12 @@ class FrameScreen(Screen[KibitzError | None]):
         raise NotImplementedError
 
     def on_descendant_focus(self) -> None:
-        self.label()
+        self.update_labels()
 
     def action_pane(self, title: str, toggle: bool = True) -> None:
         """Its key a second time brings the memory back."""
-        tabs = self.board.tabs
-        if (pane := tabs.panes.get(title)) is None:
+        tabs = self.panes.tabs
+        if (pane := tabs.by_title.get(title)) is None:
             self.notify(f"This game has no {title.lower()}.")
             return
         zoomed = self.maximized is not None
@@ -115,11 +115,11 @@ class FrameScreen(Screen[KibitzError | None]):
         )
         if zoomed:
             self.maximize(pane, container=False)
-        self.label()
+        self.update_labels()
 
     def _mind_pane(self) -> "MindPane":
         self.action_pane(MIND, toggle=False)
-        return cast("MindPane", self.board.tabs.panes[MIND])
+        return cast("MindPane", self.panes.tabs.by_title[MIND])
 
     def action_mind(self, whose: str) -> None:
         self._mind_pane().look_into(whose)
@@ -129,11 +129,11 @@ class FrameScreen(Screen[KibitzError | None]):
 
     def action_leave_pane(self) -> None:
         self.minimize()
-        self.set_focus(self.hands if self.has_class("-human") else self.query_one("#view"))
+        self.set_focus(self.input_widget if self.has_class("-human") else self.query_one("#view"))
 
     def minimize(self) -> None:
         super().minimize()
-        self.board.tabs.catch_up()
+        self.panes.tabs.catch_up()
 
     def action_zoom(self) -> None:
         if self.maximized:

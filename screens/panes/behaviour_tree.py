@@ -65,15 +65,17 @@ def _lines(placed: "Placed", path: Mapping[str, str], lead: str, indent: str) ->
     node, mark = placed.node, path.get(placed.id, "")
     lit = mark in _LIT
     sign, style = _MARKS.get(mark, _MARKS[""])
-    deed = node.action or ", ".join(f"{name} = {value}" for name, value in (node.set or {}).items())
+    effect = node.action or ", ".join(
+        f"{name} = {value}" for name, value in (node.set or {}).items()
+    )
     kind = _COMPOSITES.get(node.deeds[0], "") if node.deeds else ""
     title = node.name or ("" if placed.steps else placed.state or "always")
     test = node.condition or node.guard
     parts = [
         ink(sign, style),
         ink(kind, MUTED),
-        ink(title * (title != deed), "bold" if lit else FAINT),
-        ink(deed, f"bold {LIT}" if lit else FAINT),
+        ink(title * (title != effect), "bold" if lit else FAINT),
+        ink(effect, f"bold {LIT}" if lit else FAINT),
         ink(f"if {test}" if test else "", MUTED if lit else FAINT),
     ]
     yield ink(lead, LIT if lit else FAINT) + joined(parts, " ")

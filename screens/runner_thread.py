@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 _STOP_SECONDS = 15
 
 
-class Link:
+class RunnerThread:
     def __init__(self, launch: Launch) -> None:
         self.error: Exception | None = None
         """What ended the runner, if it did not end by being told to."""

@@ -5,13 +5,13 @@ from dataclasses import dataclass, field
 from math import hypot
 
 from kibitz.agents.adventure.chart import Chart, Place
-from kibitz.screens.adventure.map.compass import Cell, astray, between
+from kibitz.screens.adventure.map.compass import Cell, between, deviation
 from kibitz.screens.adventure.map.layout import Layout, lay_out
 from kibitz.screens.adventure.map.passages import Passage, Route, passages_of, routes_of
 
 
 @dataclass(frozen=True)
-class Survey:
+class MapModel:
     places: Mapping[str, Place] = field(default_factory=dict)
     here: str = ""
     heading_for: str = ""
@@ -21,20 +21,22 @@ class Survey:
     passages: tuple[Passage, ...] = ()
     routes: Mapping[Passage, Route] = field(default_factory=dict)
 
-    def following(self, chart: Chart) -> "Survey":
+    def following(self, chart: Chart) -> "MapModel":
         layout = lay_out(chart.places, self.layout)
         cells = {room: layout.cells[room] for room in chart.places}
         passages = tuple(passages_of(chart.places, cells))
         same = (cells, passages) == (self.cells, self.passages)
         routes = self.routes if same else routes_of(passages, cells)
-        return Survey(chart.places, chart.here, chart.heading_for, layout, cells, passages, routes)
+        return MapModel(
+            chart.places, chart.here, chart.heading_for, layout, cells, passages, routes
+        )
 
     def next_room(self, room: str, step: Cell) -> str:
-        """The nearest that lies that way on the sheet, or else the room itself."""
+        """The nearest that lies that way on the canvas, or else the room itself."""
         apart = {other: between(self.cells[room], cell) for other, cell in self.cells.items()}
         ahead = {
-            other: hypot(*way) * (1 + 2 * astray(step, way))
+            other: hypot(*way) * (1 + 2 * deviation(step, way))
             for other, way in apart.items()
-            if astray(step, way) < 0.99
+            if deviation(step, way) < 0.99
         }
         return min(ahead, key=ahead.__getitem__, default=room)

@@ -69,8 +69,11 @@ class LayoutScreen(Screen[KibitzError | None]):
             self.key_bar.show([self._bound["zoom"], *self._own_keys(pane)])
         else:
             titles = {title.lower() for title in self.panes.tabs.by_title}
-            absent = {"map", "plan", *["aids"] * (not self.status.has_aids)} - titles
-            absent |= set() if self.has_class("-levels") else {"terms", "play_level", "show_run"}
+            absent = {"map", "plan"} - titles
+            if not self.status.has_aids:
+                absent.add("aids")
+            if not self.has_class("-levels"):
+                absent |= {"terms", "play_level", "show_run"}
             names = [name for name in self.keys_now().split() if name not in absent]
             self.key_bar.show([self._bound[name] for name in names])
 

@@ -137,8 +137,10 @@ class Panes(Container):
                 self.reasoning.asking(event)
             case events.Answered():
                 self.reasoning.answered(event)
-            case events.AtAction() | events.Released():
-                self.reasoning.proposed(event if isinstance(event, events.AtAction) else None)
+            case events.AtAction():
+                self.reasoning.proposed(event)
+            case events.Released():
+                self.reasoning.proposed(None)
             case events.Configured():
                 self.tactic.configure(event)
             case events.Remarked(remark):

@@ -21,6 +21,8 @@ _MODES = {
 
 @dataclass
 class Status:
+    """What the status bar says of one moment: the present, or a turn of the past."""
+
     mode: Mode | None = None
     turn: int = 0
     score: int = 0

@@ -114,4 +114,7 @@ async def test_export_writes_a_file_and_does_not_replace_one_unasked(ollama, hom
         await window.see("Exported to")
         await window.press("E", "enter")
         await window.see("Tick Replace")
+        window.app.focused.value = "~nobody-at-all/s.html"
+        await window.press("enter")
+        await window.see("Could not determine home")
     assert "<canvas" in (home / "exports/s-main.html").read_text()

@@ -1,22 +1,11 @@
 from kibitz.agents.runner.events import Mode
-from kibitz.agents.runner.plan import Plan
-from kibitz.app.launching import Wishes
-from kibitz.app.tui import Direct
 from tests.driving import until
-from tests.screens.piloting import opened
-
-WISHES = Wishes({"embedder": "none"}, Plan(paused=True), seed=1, name="s", world="mill")
-
-
-def direct(launcher):
-    return Direct(
-        lambda name, agree: launcher.new_game("village", name, agree, WISHES), "none", False
-    )
+from tests.screens.piloting import playing
 
 
 async def test_talking_and_looking_into_a_mind():
-    async with opened((120, 40), direct) as window:
-        await window.see("paused")
+    asked = {"game": "village", "world": "mill", "changes": {"embedder": "none"}}
+    async with playing("none", (120, 40), **asked) as window:
         await window.press("t")
         window.play.panes.command.value = "Odo, who sells [b]flour?"
         await window.press("enter")

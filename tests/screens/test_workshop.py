@@ -4,14 +4,12 @@ import pytest
 from textual.events import Key
 
 from kibitz.agents.runner.events import Mode
-from kibitz.agents.runner.plan import Plan
-from kibitz.app.launching import Wishes
-from kibitz.app.tui import Direct, Lone
+from kibitz.app.tui import Lone
 from kibitz.games.levels.domains.catalog import DOMAINS
 from kibitz.games.levels.grid import Grid
 from kibitz.screens.levels.trial import TrialScreen
 from tests.driving import until
-from tests.screens.piloting import opened
+from tests.screens.piloting import opened, playing
 
 LEVELS = {
     "binary": ("..# #.. ##.", "right down right down"),
@@ -24,15 +22,7 @@ LEVELS = {
 
 @asynccontextmanager
 async def designing(size=(80, 24), **asked):
-    wishes = Wishes(plan=Plan(paused=True), seed=1, name="s", design={"domain": "binary"} | asked)
-
-    def direct(launcher):
-        return Direct(
-            lambda name, agree: launcher.new_game("levels", name, agree, wishes), "none", False
-        )
-
-    async with opened(size, direct) as window:
-        await window.see("paused")
+    async with playing("none", size, game="levels", design={"domain": "binary"} | asked) as window:
         window.view = window.play.panes.view
         yield window
 

@@ -17,7 +17,7 @@ from kibitz.agents.models.errors import ModelError, NoSuchModel
 from kibitz.agents.models.faults import OllamaFaults
 from kibitz.agents.models.host import is_cloud, is_nearby
 from kibitz.agents.models.keys import OLLAMA_KEY, authorization
-from kibitz.agents.models.stall import Silence, Waits
+from kibitz.agents.models.timeouts import StallTimer, Timeouts
 from kibitz.saves.jsontext import from_json, to_json
 from kibitz.saves.turn import Message
 
@@ -49,13 +49,13 @@ class OllamaChat:
         url: str,
         *,
         patience: float | None = None,
-        waits: Waits | None = None,
+        timeouts: Timeouts | None = None,
         key: str = OLLAMA_KEY,
         named: Container[str] | None = None,
     ) -> None:
         """With `named`, any other model that Ollama would pass on to its cloud is refused."""
         self._named = named
-        self._waits = waits or Waits.of(patience)
+        self._timeouts = timeouts or Timeouts.of(patience)
         self._url, self._key, self._faults = url, key, OllamaFaults(url, key)
         self._release: tuple[int, ...] | None = None
         self._cards: dict[str, ModelCard] = {}
@@ -88,7 +88,13 @@ class OllamaChat:
 
     async def card(self, model: str) -> ModelCard:
         if model not in self._cards:
-            self._cards[model] = await self._show(model)
+            with self._network():
+                asking = self._request("POST", "show", {"model": model}, self._timeouts.ping)
+                async with asking as response:
+                    await self._check(response, model)
+                    shown = await response.read()
+            with self._parsing():
+                self._cards[model] = self._card(model, from_json(shown))
         return self._cards[model]
 
     async def chat(self, request: Request, on_text: OnText) -> Reply:
@@ -99,11 +105,11 @@ class OllamaChat:
         path, body = "chat", _body(request, card)
         if request.raw:
             path, body = "generate", await self._raw(body)
-        silence = self._silence()
+        timer = self._stall_timer()
         with self._network():
-            async with silence.limited(), self._request("POST", path, body) as response:
+            async with timer.running(), self._request("POST", path, body) as response:
                 await self._check(response, request.model)
-                reply = await self._read(response, request.model, silence, on_text)
+                reply = await self._read(response, request.model, timer, on_text)
         # Older servers ignore `truncate` and `shift`, and keep the end of what does not fit.
         if reply.overran(context):
             raise self._faults.cut_silently(request.model, context)
@@ -113,9 +119,7 @@ class OllamaChat:
         """A build from source calls itself 0.0.0, and gets the care that an old one does."""
         if self._release is None:
             with self._network():
-                asking = self._request("GET", "version", None, self._waits.sign_of_life)
-                async with asking as response:
-                    said = await response.read() if response.status == 200 else b""
+                said = await self._version()
             self._release = tuple(map(int, re.findall(rb"\d+", said)[:3]))
         return self._release < _REFUSES_OVERFLOW
 
@@ -123,7 +127,7 @@ class OllamaChat:
         """The same request for /api/generate, which no parser of thoughts or tools stands in."""
         # A server too old to know this flag answers the chat instead, so one token is asked for.
         only = {"stream": False, "options": body["options"] | {"num_predict": 1}}
-        filled = await self._whole("chat", {**body, **only, "_debug_render_only": True})
+        filled = await self._post("chat", {**body, **only, "_debug_render_only": True})
         try:
             prompt = filled["_debug_info"]["rendered_template"] + start
         except (TypeError, LookupError):
@@ -136,47 +140,37 @@ class OllamaChat:
         try:
             raw = await self._raw(_body(request, await self.card(request.model)), start)
             raw |= {"stream": False, "logprobs": True, "top_logprobs": _MOST_ALTERNATIVES}
-            top = (await self._whole("generate", raw))["logprobs"][0]["top_logprobs"]
+            top = (await self._post("generate", raw))["logprobs"][0]["top_logprobs"]
             return [(str(each["token"]), float(each["logprob"])) for each in top]
         except (_CannotRender, TypeError, LookupError, ValueError):
             return []
 
     async def embed(self, model: str, texts: Sequence[str]) -> Any:
         body = {"model": model, "input": texts, "keep_alive": KEEP_ALIVE}
-        return (await self._whole("embed", body))["embeddings"]
+        return (await self._post("embed", body))["embeddings"]
 
-    async def _whole(self, path: str, body: Mapping[str, Any]) -> Any:
+    async def _post(self, path: str, body: Mapping[str, Any]) -> Any:
         with self._network():
-            async with self._silence().limited(), self._request("POST", path, body) as response:
+            async with self._stall_timer().running(), self._request("POST", path, body) as response:
                 await self._check(response, body["model"])
                 data = await response.read()
-        try:
+        with self._parsing():
             return from_json(data)
-        except ValueError:
-            raise self._faults.stranger() from None
 
-    def _silence(self) -> Silence:
-        return Silence(self._waits, self._is_alive, self._faults)
+    def _stall_timer(self) -> StallTimer:
+        return StallTimer(self._timeouts, self._is_alive, self._faults)
 
     async def close(self) -> None:
         if self._session is not None:
             await self._session.close()
 
-    async def _show(self, model: str) -> ModelCard:
-        with self._network():
-            asking = self._request("POST", "show", {"model": model}, self._waits.sign_of_life)
-            async with asking as response:
-                await self._check(response, model)
-                shown = await response.read()
-        try:
-            return self._card(model, from_json(shown))
-        except (ValueError, TypeError, KeyError, AttributeError):
-            raise self._faults.stranger() from None
+    async def _version(self) -> bytes:
+        async with self._request("GET", "version", None, self._timeouts.ping) as response:
+            return await response.read() if response.status == 200 else b""
 
     async def _is_alive(self) -> bool:
         try:
-            async with self._request("GET", "version", None, self._waits.sign_of_life) as response:
-                await response.read()
+            await self._version()
         except (aiohttp.ClientError, TimeoutError):
             return False
         return True
@@ -189,14 +183,14 @@ class OllamaChat:
         raise self._faults.refusal(model, response.status, await response.read())
 
     async def _read(
-        self, response: aiohttp.ClientResponse, model: str, silence: Silence, on_text: OnText
+        self, response: aiohttp.ClientResponse, model: str, timer: StallTimer, on_text: OnText
     ) -> Reply:
         written = Written(on_text)
         last = None
         # Reading on past `done`, to the end of the body, is what lets the connection be reused.
         async with aclosing(self._lines(response)) as lines:
             async for line in lines:
-                silence.broken()
+                timer.reset()
                 chunk, thought, text = self._parse(line, model)
                 written.add("thinking", thought)
                 written.add("content", text)
@@ -239,9 +233,16 @@ class OllamaChat:
         except (aiohttp.ClientConnectorError, aiohttp.ClientHttpProxyError) as error:
             raise self._faults.unreachable(error) from None
         except TimeoutError as error:
-            raise self._faults.silent(self._waits.sign_of_life) from error
+            raise self._faults.silent(self._timeouts.ping) from error
         except aiohttp.ClientError:
             raise self._faults.broke_off() from None  # It may hold the request's headers.
+
+    @contextmanager
+    def _parsing(self) -> Iterator[None]:
+        try:
+            yield
+        except (ValueError, TypeError, KeyError, AttributeError):
+            raise self._faults.stranger() from None
 
     def _card(self, model: str, shown: Mapping[str, Any]) -> ModelCard:
         family = shown["details"].get("family", "")

@@ -94,9 +94,8 @@ class Cached:
         with suppress(sqlite3.Error, OSError), self._open() as db:
             for key in keys:
                 known.update(db.execute("SELECT key, vector FROM vectors WHERE key = ?", [key]))
-        if missing := {
-            key: text for key, text in zip(keys, texts, strict=True) if key not in known
-        }:
+        missing = {key: text for key, text in zip(keys, texts, strict=True) if key not in known}
+        if missing:
             vectors = await self._embedder.embed(list(missing.values()))
             fresh = {
                 k: v.astype(np.float16).tobytes() for k, v in zip(missing, vectors, strict=True)

@@ -8,6 +8,7 @@ reply up to the choice, and the model is asked for one token at each point where
 import math
 import re
 from collections.abc import Awaitable, Callable, Mapping, Sequence
+from functools import partial
 from typing import Any
 
 from kibitz.agents.models.asker import collate
@@ -28,26 +29,23 @@ def _choices(schema: Mapping[str, Any]) -> list[str]:
 
 async def odds_of(call: Call, server: ChatServer) -> dict[str, dict[str, float]]:
     """For each field of the reply that had a list of choices, the probability of each."""
-    found = {}
-    for field, schema in (call.schema or {}).get("properties", {}).items():
-        value = re.search(rf'"{re.escape(field)}"\s*:\s*"([^"\\]*)"', call.answer)
-        if value and len(choices := _choices(schema)) > 1:
-            ask = _asking(call, call.answer[: value.start(1)], server)
-            found[field] = await weigh(list(dict.fromkeys([*choices, value[1]])), ask)
-    if not found:
-        raise BadInput("No odds", "This reply made no choice from a list.")
-    return found
+    messages, found = collate(call.messages), {}
 
-
-def _asking(call: Call, start: str, server: ChatServer) -> NextTokens:
-    async def next_tokens(said: str) -> Sequence[tuple[str, float]]:
-        request = Request(call.model, collate(call.messages), None, call.options["context"], 1, 1.0)
+    async def next_tokens(start: str, said: str) -> Sequence[tuple[str, float]]:
+        request = Request(call.model, messages, None, call.options["context"], 1, 1.0)
         tokens = await server.next_tokens(request, start + said)
         if not tokens and not said:
             raise ModelError("No odds", f"This server gives no logprobs for {call.model}.")
         return tokens
 
-    return next_tokens
+    for field, schema in (call.schema or {}).get("properties", {}).items():
+        value = re.search(rf'"{re.escape(field)}"\s*:\s*"([^"\\]*)"', call.answer)
+        if value and len(choices := _choices(schema)) > 1:
+            ask = partial(next_tokens, call.answer[: value.start(1)])
+            found[field] = await weigh(list(dict.fromkeys([*choices, value[1]])), ask)
+    if not found:
+        raise BadInput("No odds", "This reply made no choice from a list.")
+    return found
 
 
 async def weigh(choices: Sequence[str], next_tokens: NextTokens) -> dict[str, float]:

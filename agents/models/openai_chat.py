@@ -14,7 +14,7 @@ from kibitz.agents.models.errors import ModelError, NoSuchModel
 from kibitz.agents.models.faults import Faults
 from kibitz.agents.models.host import connection_options
 from kibitz.agents.models.keys import SERVER_KEY, authorization
-from kibitz.agents.models.stall import Silence, Waits
+from kibitz.agents.models.timeouts import StallTimer, Timeouts
 
 _LLAMA_CPP, _VLLM, _LM_STUDIO = "llamacpp", "vllm", "organization_owner"
 """What each gives as a model's `owned_by`."""
@@ -30,19 +30,20 @@ class OpenAIChat:
     """A `ChatServer`. Its connections belong to the event loop that first uses it."""
 
     def __init__(
-        self, url: str, *, patience: float | None = None, waits: Waits | None = None
+        self, url: str, *, patience: float | None = None, timeouts: Timeouts | None = None
     ) -> None:
-        self._url, self._waits, self._faults = url, waits or Waits.of(patience), Faults(url)
+        self._url, self._faults = url, Faults(url)
+        self._timeouts = timeouts or Timeouts.of(patience)
         self._known: dict[str, tuple[ModelCard, Listed]] = {}
         self._refused: set[str] = set()
         self._http = httpx2.AsyncClient(
-            timeout=None, event_hooks={"request": [self._sign]}, **connection_options(url)
+            timeout=None, event_hooks={"request": [self._set_headers]}, **connection_options(url)
         )
         self._client = openai.AsyncOpenAI(
             base_url=url, api_key="unused", max_retries=0, timeout=None, http_client=self._http
         )
 
-    async def _sign(self, request: httpx2.Request) -> None:
+    async def _set_headers(self, request: httpx2.Request) -> None:
         """The library adds what OPENAI_* variables hold, and those are meant for another server."""
         login = request.headers.get("authorization", "").startswith("Basic ")
         for name in set(request.headers) - {*_HEADERS, *["authorization"] * login}:
@@ -54,10 +55,10 @@ class OpenAIChat:
 
     async def is_ollama(self) -> bool:
         """Its compatible side cannot set the context, and cuts prompts without a word."""
-        owners = {each.get("owned_by") for each in await self._listed()}
+        owners = {each["owned_by"] for each in await self._listed()}
         with suppress(ModelError, httpx2.HTTPError):
             if owners.isdisjoint((_LLAMA_CPP, _VLLM, _LM_STUDIO)):
-                return (await self._beside("/")).text.strip() == "Ollama is running"
+                return (await self._server_page("/")).text.strip() == "Ollama is running"
         return False
 
     async def models(self) -> list[str]:
@@ -66,12 +67,12 @@ class OpenAIChat:
         return [each["id"] for each in listed if "embed" not in each["id"].lower()]
 
     async def card(self, model: str) -> ModelCard:
-        return (await self._know(model))[0]
+        return (await self._look_up(model))[0]
 
-    async def _know(self, model: str) -> tuple[ModelCard, Listed]:
+    async def _look_up(self, model: str) -> tuple[ModelCard, Listed]:
         if model not in self._known:
             listed = await self._listed()
-            found = _named(model, listed)
+            found = _find_model(model, listed)
             if found is None:
                 raise self._faults.no_such_model(model, [each["id"] for each in listed])
             with self._network(model):
@@ -83,7 +84,7 @@ class OpenAIChat:
     async def _listed(self) -> list[Listed]:
         with self._network(""):
             try:
-                page = await self._client.models.list(timeout=self._waits.sign_of_life)
+                page = await self._client.models.list(timeout=self._timeouts.ping)
             except openai.NotFoundError:
                 raise self._faults.stranger() from None
             listed = [dict(each) for each in page.data or ()]
@@ -92,43 +93,43 @@ class OpenAIChat:
                 for each in listed
             ]
 
-    async def _beside(self, path: str) -> httpx2.Response:
+    async def _server_page(self, path: str) -> httpx2.Response:
         """One of the server's own pages, which lie outside /v1."""
         root = self._url.removesuffix("/v1")
-        response = await self._http.get(root + path, timeout=self._waits.sign_of_life)
+        response = await self._http.get(root + path, timeout=self._timeouts.ping)
         if response.status_code == 401:
-            raise self._faults.refusal("", response.status_code, b"")
+            raise self._faults.refusal("", 401, b"")
         return response
 
     async def _context_of(self, model: Listed) -> int | None:
         """These servers fix the context when they load a model, and each tells it its own way."""
-        name, owner = quote(model["id"], safe=""), model.get("owned_by")
+        name, owner = quote(model["id"], safe=""), model["owned_by"]
         with suppress(ValueError, TypeError, LookupError):
             if owner == _LLAMA_CPP:
-                props = (await self._beside(f"/props?model={name}")).json()
+                props = (await self._server_page(f"/props?model={name}")).json()
                 return int(props["default_generation_settings"]["n_ctx"]) or None
             if owner == _LM_STUDIO:
-                if (await self._beside(f"/api/v0/models/{name}")).json()["state"] != "loaded":
+                page = f"/api/v0/models/{name}"
+                if (await self._server_page(page)).json()["state"] != "loaded":
                     await self._load(model["id"])
-                about = (await self._beside(f"/api/v0/models/{name}")).json()
-                return int(about["loaded_context_length"])
+                return int((await self._server_page(page)).json()["loaded_context_length"])
             return int(model["max_model_len"])
         return None
 
     async def _load(self, model: str) -> None:
-        async with self._silence().limited():
+        async with self._stall_timer().running():
             await self._client.chat.completions.create(
                 model=model, messages=[{"role": "user", "content": "Hi"}], max_tokens=1
             )
 
     async def chat(self, request: Request, on_text: OnText) -> Reply:
-        card, model = await self._know(request.model)
-        silence = self._silence()
+        card, model = await self._look_up(request.model)
+        timer = self._stall_timer()
         with self._network(request.model):
-            async with silence.limited():
+            async with timer.running():
                 started = time.perf_counter()
                 async with await self._open(_body(request, model["id"])) as stream:
-                    reply = await self._read(stream, silence, on_text, started)
+                    reply = await self._read(stream, timer, on_text, started)
         # LM Studio can be set to cut a prompt's middle, or to slide it out while it writes.
         if card.context_limit and reply.overran(card.context_limit):
             raise self._faults.cut_silently(request.model, card.context_limit)
@@ -152,7 +153,7 @@ class OpenAIChat:
                 self._refused |= named
 
     async def _read(
-        self, stream: "openai.AsyncStream[Any]", silence: Silence, on_text: OnText, started: float
+        self, stream: "openai.AsyncStream[Any]", timer: StallTimer, on_text: OnText, started: float
     ) -> Reply:
         if "text/event-stream" not in stream.response.headers.get("content-type", ""):
             raise self._faults.refusal("", 200, await stream.response.aread())
@@ -170,7 +171,7 @@ class OpenAIChat:
                 written.add("thinking", thought)
                 written.add("content", text)
                 if thought or text:  # A chunk with only the role may come before the reading.
-                    silence.broken()
+                    timer.reset()
                     first = first or time.perf_counter()
         if reason in (None, "abort", "error"):
             raise self._faults.broke_off()
@@ -187,15 +188,15 @@ class OpenAIChat:
         )
 
     async def next_tokens(self, request: Request, start: str) -> list[tuple[str, float]]:
-        _, model = await self._know(request.model)
+        _, model = await self._look_up(request.model)
         # Others would close the assistant's message, and give the odds of a new one's first word.
-        if model.get("owned_by") not in (_LLAMA_CPP, _VLLM):
+        if model["owned_by"] not in (_LLAMA_CPP, _VLLM):
             return []
         body = _body(request, model["id"])
         del body["stream_options"]
         going_on = {"continue_final_message": True, "add_generation_prompt": False}
         with self._network(request.model):
-            async with self._silence().limited():
+            async with self._stall_timer().running():
                 answer = await self._client.chat.completions.create(
                     model=body.pop("model"),
                     messages=[*body.pop("messages"), {"role": "assistant", "content": start}],
@@ -209,18 +210,18 @@ class OpenAIChat:
 
     async def embed(self, model: str, texts: Sequence[str]) -> Any:
         with self._network(model):
-            async with self._silence().limited():
+            async with self._stall_timer().running():
                 answer = await self._client.embeddings.create(
                     model=model, input=list(texts), encoding_format="float"
                 )
             return [each.embedding for each in sorted(answer.data, key=lambda each: each.index)]
 
-    def _silence(self) -> Silence:
-        return Silence(self._waits, self._is_alive, self._faults)
+    def _stall_timer(self) -> StallTimer:
+        return StallTimer(self._timeouts, self._is_alive, self._faults)
 
     async def _is_alive(self) -> bool:
         try:
-            await self._http.get(f"{self._url}/models", timeout=self._waits.sign_of_life)
+            await self._http.get(f"{self._url}/models", timeout=self._timeouts.ping)
         except httpx2.HTTPError:
             return False
         return True
@@ -248,11 +249,11 @@ class OpenAIChat:
         if isinstance(error, httpx2.ConnectError | httpx2.ConnectTimeout | httpx2.ProxyError):
             return self._faults.unreachable(error)
         if isinstance(error, httpx2.TimeoutException):
-            return self._faults.silent(self._waits.sign_of_life)
+            return self._faults.silent(self._timeouts.ping)
         return self._faults.broke_off()
 
 
-def _named(name: str, listed: Sequence[Listed]) -> Listed | None:
+def _find_model(name: str, listed: Sequence[Listed]) -> Listed | None:
     """llama.cpp lists a model by its file, and answers to any name at all."""
 
     def plain(text: str) -> str:

@@ -9,7 +9,7 @@ import pytest
 from kibitz.agents.models.chat import Channel, ModelCard, Reply, Request
 from kibitz.agents.models.client import LONGEST_LINE, OllamaChat
 from kibitz.agents.models.errors import ModelError, ModelUnavailable, NoSuchModel, PromptTooLong
-from kibitz.agents.models.stall import Waits
+from kibitz.agents.models.timeouts import Timeouts
 from kibitz.saves.turn import Message
 from tests.fake_ollama import (
     CutShort,
@@ -215,7 +215,7 @@ async def test_silence_beyond_patience_is_a_stall(fake: FakeOllama, said: str, w
 
 async def test_a_long_read_is_waited_for_while_the_server_lives(fake: FakeOllama) -> None:
     fake.script.append(Stall())
-    client = OllamaChat(fake.url, waits=Waits(next_token=0.05))
+    client = OllamaChat(fake.url, timeouts=Timeouts(next_token=0.05))
     call = asyncio.create_task(ask_once(client))
     assert await asyncio.to_thread(wait_until, lambda: fake.paths.count("/api/version") > 8)
     assert call.cancel()
@@ -223,7 +223,7 @@ async def test_a_long_read_is_waited_for_while_the_server_lives(fake: FakeOllama
 
 
 async def test_a_frozen_server_is_noticed_before_the_long_wait_is_over(fake: FakeOllama) -> None:
-    client = OllamaChat(fake.url, waits=Waits(sign_of_life=0.5))
+    client = OllamaChat(fake.url, timeouts=Timeouts(ping=0.5))
     await client.card("fake")
     fake.frozen = True
     with pytest.raises(ModelUnavailable, match="stopped answering"):

@@ -11,21 +11,21 @@ _TICKS = 4
 
 
 @dataclass(frozen=True)
-class Waits:
+class Timeouts:
     """Seconds of silence to put up with."""
 
     first_token: float = 1800.0
     """A CPU may read a long prompt for many minutes."""
     next_token: float = 60.0
-    sign_of_life: float = 20.0
+    ping: float = 20.0
     """For answers that need no model, which a server gives at once even while it reads."""
 
     @classmethod
-    def of(cls, patience: float | None) -> "Waits":
+    def of(cls, patience: float | None) -> "Timeouts":
         return cls(patience, patience, patience) if patience else cls()
 
 
-class Silence:
+class StallTimer:
     """How long one request has gone unanswered.
 
     It counts ticks rather than reading a clock, so that the time which Kibitz itself spent
@@ -33,18 +33,16 @@ class Silence:
     """
 
     def __init__(
-        self, waits: Waits, is_alive: Callable[[], Awaitable[bool]], faults: Faults
+        self, timeouts: Timeouts, is_alive: Callable[[], Awaitable[bool]], faults: Faults
     ) -> None:
-        self._waits, self._faults = waits, faults
-        self._is_alive = is_alive
-        self._begun = False
-        self._heard = False
+        self._timeouts, self._is_alive, self._faults = timeouts, is_alive, faults
+        self._begun = self._heard = False
 
-    def broken(self) -> None:
+    def reset(self) -> None:
         self._begun = self._heard = True
 
     @asynccontextmanager
-    async def limited(self) -> AsyncIterator[None]:
+    async def running(self) -> AsyncIterator[None]:
         """Cancels its body, and raises `ModelUnavailable`, when the silence is too long."""
         try:
             async with asyncio.timeout(None) as deadline:
@@ -64,14 +62,14 @@ class Silence:
         return reason
 
     async def _until_stalled(self) -> str:
-        waits = self._waits
-        tick = min(waits.first_token, waits.next_token, waits.sign_of_life) / _TICKS
+        timeouts = self._timeouts
+        tick = min(timeouts.first_token, timeouts.next_token, timeouts.ping) / _TICKS
         quiet = 0.0
         while True:
             await asyncio.sleep(tick)
             quiet = 0.0 if self._heard else quiet + tick
             self._heard = False
-            limit = waits.next_token if self._begun else waits.first_token
+            limit = timeouts.next_token if self._begun else timeouts.first_token
             if quiet >= limit:
                 when = "in the middle of a reply" if self._begun else "after the prompt"
                 return (

@@ -6,7 +6,7 @@ from kibitz.agents.memory.atoms import Atom, term_for
 from kibitz.agents.memory.forgetting import Record
 from kibitz.agents.memory.mind import AGENT, MINDS, Note, mind_in
 from kibitz.agents.memory.reflection import reflect
-from kibitz.agents.memory.retrieval import Retriever
+from kibitz.agents.memory.retrieval import Retrieved, Retriever
 from kibitz.agents.protocol import Seat
 from kibitz.core.plaintext import one_line
 from kibitz.saves.state import Model
@@ -44,14 +44,8 @@ class Diary:
         """A fact is its predicate and its arguments, in any words."""
         self._tick()
         atoms = [Atom(name, tuple(map(term_for, rest))) for name, *rest in facts]
-        record = Record(
-            one_line(text, _LONGEST),
-            self._mind.now,
-            importance,
-            [turn],
-            scene=scene,
-            when=f"Turn {turn}",
-        )
+        text = one_line(text, _LONGEST)
+        record = Record(text, self._mind.now, importance, [turn], scene=scene, when=f"Turn {turn}")
         stated = {str(atom): atom.in_words() for atom in atoms if all(atom.arguments)}
         self._mind.notes.append(Note(record, stated))
         if self._mind.wants_reflection or importance >= 0.8:
@@ -67,16 +61,12 @@ class Diary:
         )
         told = self._reminders.told
         lately = {key: at for key, at in told.items() if 0 < turn - at <= 2 * _STILL_IN_MIND}
-        fresh = [
-            each
-            for each in found
-            if each.key not in lately
-            and not (
-                each.part
-                and turn - max(self._mind.records(each.part)[each.key].sources, default=0)
-                < _STILL_IN_MIND
-            )
-        ][:3]
+        fresh = [each for each in found if each.key not in lately and self._is_old(each, turn)][:3]
         self._reminders.told = lately | {each.key: turn for each in fresh}
         self._retriever.strengthen(turn, fresh)
         return [(f"You remember: {each.text}", each.why) for each in fresh]
+
+    def _is_old(self, found: Retrieved, turn: int) -> bool:
+        """A diary has no rules, so whatever is found has a record."""
+        sources = self._mind.records(found.part)[found.key].sources
+        return turn - max(sources, default=0) >= _STILL_IN_MIND

@@ -12,16 +12,16 @@ import numpy as np
 import sqlite_vec
 from numpy.typing import NDArray
 
-from kibitz.agents.memory.cues import tells_a_time, without_address
 from kibitz.agents.memory.forgetting import Record
+from kibitz.agents.memory.query import tells_a_time, without_address
 
 Floats = NDArray[np.float32]
 Rows = NDArray[np.intp]
-TRAITS = np.dtype(
+METADATA = np.dtype(
     [
         *((name, np.int32) for name in ("scene", "speaker", "year", "month", "day")),
         *((name, np.float32) for name in ("length", "opening")),
-        *((name, np.bool_) for name in ("is_question", "has_question", "tells_time", "gone")),
+        *((name, np.bool_) for name in ("is_question", "has_question", "tells_time", "faded")),
     ]
 )
 _MOST_MATCHES = 2000
@@ -46,7 +46,7 @@ class Index:
         self.speakers: dict[str, int] = {}
         self.unembedded: list[tuple[int, str]] = []
         self.embedded = 0
-        self._traits = np.zeros(256, TRAITS)
+        self._metadata = np.zeros(256, METADATA)
         self._scene, self._scene_start = "", 0
         self._db = apsw.Connection(":memory:")
         self._db.enable_load_extension(True)
@@ -57,23 +57,23 @@ class Index:
         )
 
     @property
-    def traits(self) -> NDArray[np.void]:
-        return self._traits[: len(self.keys)]
+    def metadata(self) -> NDArray[np.void]:
+        return self._metadata[: len(self.keys)]
 
     def add(self, episodes: Iterable[tuple[str, Record]]) -> None:
         with self._db:
             for key, episode in episodes:
                 row, text = len(self.keys), without_address(episode.text)
-                if row == len(self._traits):
-                    self._traits = np.concatenate([self._traits, np.zeros_like(self._traits)])
+                if row == len(self._metadata):
+                    self._metadata = np.concatenate([self._metadata, np.zeros_like(self._metadata)])
                 if not episode.scene or episode.scene != self._scene:
                     self._scene, self._scene_start = episode.scene, row
-                self._traits[row] = self._traits_of(episode, row)
+                self._metadata[row] = self._metadata_of(episode, row)
                 self._db.execute("INSERT INTO words (rowid, text) VALUES (?, ?)", (row, text))
                 self.keys.append(key)
                 self.unembedded.append((row, text))
 
-    def _traits_of(self, episode: Record, row: int) -> tuple[float, ...]:
+    def _metadata_of(self, episode: Record, row: int) -> tuple[float, ...]:
         text, date = episode.text, datetime.min + timedelta(hours=min(max(episode.time, 0), 8e7))
         speaker = self.speakers.setdefault(episode.who, len(self.speakers)) if episode.who else -1
         return (

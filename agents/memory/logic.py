@@ -1,6 +1,6 @@
 """What follows from facts and rules, by clingo.
 
-Grounding cannot be interrupted and need not end, so it runs in a child process with a deadline.
+Grounding cannot be interrupted and need not end, so it runs in a worker process with a timeout.
 """
 
 import atexit
@@ -36,7 +36,7 @@ class Endless(BadRules):
     pass
 
 
-class _Child:
+class _Worker:
     def __init__(self) -> None:
         self._process: subprocess.Popen[bytes] | None = None
         self._lock = Lock()
@@ -54,7 +54,7 @@ class _Child:
         with self._lock:
             if self._process is None or self._process.poll() is not None:
                 self._end()
-                script = Path(__file__).with_name("logic_child.py")
+                script = Path(__file__).with_name("logic_worker.py")
                 self._process = subprocess.Popen(
                     [sys.executable, "-P", str(script), str(SECONDS)],
                     stdin=subprocess.PIPE,
@@ -79,12 +79,12 @@ class _Child:
             return answer
 
 
-_CHILD = _Child()
+_WORKER = _Worker()
 
 
 @lru_cache(maxsize=64)
 def _solved(program: str) -> bytes:
-    return _CHILD.ask(program)
+    return _WORKER.ask(program)
 
 
 def conclusions(rules: str, facts: Sequence[Atom]) -> list[Atom]:

@@ -1,4 +1,4 @@
-"""Which episodes answer a question: a weighted sum of signs, over the likeliest few hundred.
+"""Which episodes answer a question: a weighted sum of features, over the likeliest few hundred.
 
 `make bench NAME=recall ARGS="--parts fit"` fits the weights, and tests them on unseen talk.
 """
@@ -7,10 +7,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from kibitz.agents.memory.cues import Cues
 from kibitz.agents.memory.index import Floats, Index, Rows
+from kibitz.agents.memory.query import Query
 
-SIGNS = {
+FEATURES = {
     "words": (1.17, 2.17),
     "words around it": (2.06, 2.56),
     "answers a question with the words": (0.32, 1.71),
@@ -30,7 +30,7 @@ SIGNS = {
 }
 """Each with its weight beside an embedder, and with none."""
 _OF_THE_QUESTION = 12
-"""The signs before this one depend on what is asked."""
+"""The features before this one depend on what is asked."""
 _BY_WORD, _BY_MEANING, _SAMPLE = 150, 150, 128
 _AROUND = (1, 2, -1)
 _CLOSE, _WORDS_AROUND = 0.33, 0.6
@@ -48,8 +48,8 @@ class Hit:
 @dataclass(frozen=True)
 class Candidates:
     rows: Rows
-    signs: Floats
-    """A row for each candidate, and a column for each of `SIGNS`."""
+    features: Floats
+    """A row for each candidate, and a column for each of `FEATURES`."""
     cosines: Floats
 
 
@@ -60,10 +60,10 @@ def _best_in_scene(values: Floats, scenes: Rows) -> Floats:
     return found
 
 
-def _by_words(index: Index, cues: Cues, scenes: Rows) -> tuple[Floats, Floats]:
+def _by_words(index: Index, query: Query, scenes: Rows) -> tuple[Floats, Floats]:
     """Its own score, and that of it and its neighbours as one text. The best own score is 1."""
     own, around = np.zeros((2, len(scenes)), np.float32)
-    for word in cues.words:
+    for word in query.words:
         scores = index.by_word(word)
         own += scores
         matched = np.flatnonzero(scores)
@@ -77,15 +77,17 @@ def _by_words(index: Index, cues: Cues, scenes: Rows) -> tuple[Floats, Floats]:
     return own / top, around / top
 
 
-def candidates(index: Index, cues: Cues, vector: Floats | None) -> Candidates:
-    traits = index.traits
-    size, scenes = len(traits), traits["scene"].astype(np.intp)
-    words, around = _by_words(index, cues, scenes)
-    named = [index.speakers[name] for name in cues.speakers]
-    speaks = traits["speaker"] == (named[0] if named else -2)
-    month = np.isin(traits["month"], cues.months) if cues.months else np.zeros(size, bool)
-    month &= np.isin(traits["year"], cues.years) if cues.months and cues.years else True
-    rough = words + around + month + 0.5 * speaks + 0.1 * traits["length"] - 99 * traits["gone"]
+def candidates(index: Index, query: Query, vector: Floats | None) -> Candidates:
+    metadata = index.metadata
+    size, scenes = len(metadata), metadata["scene"].astype(np.intp)
+    words, around = _by_words(index, query, scenes)
+    named = [index.speakers[name] for name in query.speakers]
+    speaks = metadata["speaker"] == (named[0] if named else -2)
+    month = np.isin(metadata["month"], query.months) if query.months else np.zeros(size, bool)
+    month &= np.isin(metadata["year"], query.years) if query.months and query.years else True
+    rough = (
+        words + around + month + 0.5 * speaks + 0.1 * metadata["length"] - 99 * metadata["faded"]
+    )
     rows = np.argpartition(-rough, min(_BY_WORD, size - 1))[:_BY_WORD]
     cosines, meaning = np.zeros((2, size), np.float32)
     if vector is not None and index.embedded:
@@ -99,10 +101,10 @@ def candidates(index: Index, cues: Cues, vector: Floats | None) -> Candidates:
         # Embedders differ in their range, so it counts in deviations from the usual.
         middle, spread = (usual.mean(), usual.std() + 1e-3) if len(usual) > 20 else (0.15, 0.1)
         meaning, cosines = np.nan_to_num((cosines - middle) / spread), np.nan_to_num(cosines)
-    rows = rows[~traits["gone"][rows]]
-    own, asked = traits[rows], np.maximum(rows - 1, 0)
-    answers = traits["has_question"][asked] & (scenes[asked] == scenes[rows]) & (rows > 0)
-    told_in_the_week = [(own["day"] >= day) & (own["day"] <= day + 7) for day in cues.days]
+    rows = rows[~metadata["faded"][rows]]
+    own, asked = metadata[rows], np.maximum(rows - 1, 0)
+    answers = metadata["has_question"][asked] & (scenes[asked] == scenes[rows]) & (rows > 0)
+    told_in_the_week = [(own["day"] >= day) & (own["day"] <= day + 7) for day in query.days]
     columns = (
         *(words[rows], around[rows], words[asked] * answers, _best_in_scene(words, scenes)[rows]),
         *(
@@ -112,26 +114,24 @@ def candidates(index: Index, cues: Cues, vector: Floats | None) -> Candidates:
         ),
         *(speaks[rows] * (len(named) == 1), speaks[rows] * (len(named) > 1)),
         *(month[rows], month[rows] & np.any(told_in_the_week, axis=0)),
-        *(own["tells_time"] * cues.asks_when, own["tells_time"]),
+        *(own["tells_time"] * query.asks_when, own["tells_time"]),
         *(own["opening"], own["length"], own["is_question"]),
     )
     return Candidates(rows, np.stack(columns, axis=1).astype(np.float32), cosines[rows])
 
 
-def ranked(index: Index, cues: Cues, vector: Floats | None, count: int) -> list[Hit]:
+def ranked(index: Index, query: Query, vector: Floats | None, count: int) -> list[Hit]:
     if not index.keys:
         return []
-    found = candidates(index, cues, vector)
-    weights = np.array([pair[vector is None or not index.embedded] for pair in SIGNS.values()])
-    parts = found.signs * weights
-    scores, names, hits = parts.sum(axis=1), list(SIGNS), []
+    found = candidates(index, query, vector)
+    weights = np.array([pair[vector is None or not index.embedded] for pair in FEATURES.values()])
+    parts = found.features * weights
+    scores, names, hits = parts.sum(axis=1), list(FEATURES), []
     for at in np.lexsort((-found.rows, -scores))[:count]:
-        (words, around, *_), strongest = (
-            found.signs[at],
-            np.argsort(-parts[at, :_OF_THE_QUESTION])[:3],
-        )
+        words, around, *_ = found.features[at]
+        strongest = np.argsort(-parts[at, :_OF_THE_QUESTION])[:3]
         why = ", ".join(f"{names[n]} {parts[at, n]:.1f}" for n in strongest if parts[at, n] > 0.05)
-        is_close = found.cosines[at] >= _CLOSE and found.signs[at, names.index("meaning")] > 1
+        is_close = found.cosines[at] >= _CLOSE and found.features[at, names.index("meaning")] > 1
         is_relevant = bool(words > 0 or is_close or around >= _WORDS_AROUND)
         hits.append(Hit(int(found.rows[at]), float(scores[at]), why, is_relevant))
     return hits

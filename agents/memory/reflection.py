@@ -1,6 +1,7 @@
 """Reflection: working memory is sifted into episodes and facts, each with its source turns."""
 
 from collections.abc import Collection, Mapping, Sequence
+from functools import partial
 from typing import Any
 
 from msgspec.structs import replace
@@ -54,21 +55,15 @@ def _fact_in(
     if not isinstance(given, dict):
         return None
     subject, relation, thing = (text_of(given.get(key), 40) for key in _TRIPLE)
-    terms, about = (
-        [term_for(each) for each in (subject, relation, thing)],
-        content_words(f"{subject} {thing}"),
-    )
-    if (
-        not all(terms)
-        or not terms[1][0].isalpha()
-        or terms[1] in reserved
-        or len({*terms}) < 3
-        or len(about) < 2
-    ):
+    name, first, second = terms = [term_for(each) for each in (relation, subject, thing)]
+    about = content_words(f"{subject} {thing}")
+    if not all(terms) or len({*terms}) < 3 or len(about) < 2:
+        return None
+    if not name[0].isalpha() or name in reserved:
         return None
     for at, note in enumerate(notes):
         if about <= content_words(note.record.in_full) and not note.record.text.endswith("?"):
-            return at, Atom(terms[1], (terms[0], terms[2]))
+            return at, Atom(name, (first, second))
     return None
 
 
@@ -81,27 +76,19 @@ def _weighed(
         raise BadReply('"matter" and "facts" must be lists')
     weighed = []
     for number, note in enumerate(notes, 1):
-        was = note.record.importance
-        now = (
-            min(was + _RAISED, 1)
-            if number in matter
-            else was * _LOWERED
-            if was < _SURELY_MATTERS
-            else was
-        )
-        weighed.append(replace(note, record=replace(note.record, importance=round(now, 2))))
+        importance = note.record.importance
+        if number in matter:
+            importance = min(importance + _RAISED, 1.0)
+        elif importance < _SURELY_MATTERS:
+            importance *= _LOWERED
+        weighed.append(replace(note, record=replace(note.record, importance=round(importance, 2))))
     for at, atom in filter(None, (_fact_in(each, notes, reserved) for each in facts[:_MOST_FACTS])):
         weighed[at] = replace(weighed[at], facts=weighed[at].facts | {str(atom): atom.in_words()})
     return weighed
 
 
 async def reflect_with(
-    model: Asker,
-    start: Sequence[Message],
-    mind: Mind,
-    reserved: Collection[str],
-    *,
-    keep: int,
+    model: Asker, start: Sequence[Message], mind: Mind, reserved: Collection[str], *, keep: int
 ) -> str:
     """`reserved` predicates are not the model's to state. After a bad reply, rule decides."""
     notes, budget = mind.fresh_notes, await model.budget()
@@ -116,14 +103,9 @@ async def reflect_with(
         }
     )
     request = Message("user", render("memory/reflect", notes=lines, most=_MOST_FACTS), "reflect")
+    read = partial(_weighed, notes=notes, reserved=reserved)
     try:
-        weighed = await model.ask(
-            "reflect",
-            [*start, request],
-            schema,
-            _REPLY_TOKENS,
-            lambda r: _weighed(r, notes, reserved),
-        )
+        weighed = await model.ask("reflect", [*start, request], schema, _REPLY_TOKENS, read)
     except BadReply:
         weighed = notes
     return reflect(mind, weighed, keep=keep)

@@ -1,10 +1,11 @@
 """Recall: answers to an agent's questions, gathered by logic, by meaning and by word."""
 
 import asyncio
+from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import zip_longest
+from itertools import chain, zip_longest
 from typing import TYPE_CHECKING
 
 from kibitz.agents.memory.atoms import Atom
@@ -92,17 +93,12 @@ class Retriever:
             Retrieved(rules.in_words(atom), f"{atom} follows from the rules", "", str(atom))
             for atom in await self.inferred()
         ]
-        words = [
-            content_words(f"{each.text} {each.key.replace('_', ' ')}") for each in follows + known
-        ]
-        rarity = {
-            word: 1 / sum(word in each for each in words)
-            for word in asked
-            if any(word in w for w in words)
-        }
-        scored = [(sum(rarity[w] for w in sorted(each & asked)), n) for n, each in enumerate(words)]
-        best = sorted(scored, key=lambda pair: -pair[0])[:most]
-        return [(follows + known)[n] for score, n in best if score and score >= best[0][0] / 2]
+        facts = follows + known
+        shared = [asked & content_words(f"{f.text} {f.key.replace('_', ' ')}") for f in facts]
+        counts = Counter(chain.from_iterable(shared))  # A rare word weighs more.
+        scores = [sum(1 / counts[word] for word in sorted(words)) for words in shared]
+        best = sorted(zip(scores, facts, strict=True), key=lambda pair: -pair[0])[:most]
+        return [fact for score, fact in best if score and score >= best[0][0] / 2]
 
     async def _by_search(self, questions: Sequence[str], most: int) -> list[Retrieved]:
         mind = self._mind
@@ -119,9 +115,7 @@ class Retriever:
             for question in questions
         ]
         found: dict[str, Retrieved] = {}
-        for key, question, hit in filter(
-            None, (each for row in zip_longest(*answers) for each in row)
-        ):
+        for key, question, hit in filter(None, chain.from_iterable(zip_longest(*answers))):
             record, why = mind.episodes[key], f'for "{question[:60]}": {hit.why}'
             found.setdefault(
                 key, Retrieved(mind.as_remembered(record), why, EPISODES, key, record.secret)

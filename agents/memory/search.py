@@ -2,16 +2,13 @@
 
 from collections.abc import Callable
 from math import log
-from typing import TYPE_CHECKING
 
-from kibitz.agents.memory.cues import Cues, cues_of
 from kibitz.agents.memory.index import Floats, Index
 from kibitz.agents.memory.mind import Mind
+from kibitz.agents.memory.query import Query, parse_query
 from kibitz.agents.memory.ranking import Hit, ranked
+from kibitz.agents.models.chat import Embedder
 from kibitz.agents.models.errors import ModelError
-
-if TYPE_CHECKING:
-    from kibitz.agents.models.chat import Embedder
 
 _BATCH = 32
 _MOST_FADED_ROUNDS = 4
@@ -27,7 +24,7 @@ class EpisodeSearch:
         self._known = 0
         self._failed = ""
 
-    async def catch_up(self, embedder: "Embedder | None", most: int | None = None) -> None:
+    async def catch_up(self, embedder: Embedder | None, most: int | None = None) -> None:
         """Embeds the newest `most` at most. The rest are found by word until their turn comes."""
         mind = self._mind
         if (built_with := (embedder and embedder.name, mind.amendments)) != self._built_with:
@@ -42,7 +39,7 @@ class EpisodeSearch:
                 break
             self.index.embed(vectors)
 
-    async def _embedded(self, embedder: "Embedder | None", texts: list[str]) -> list[Floats]:
+    async def _embedded(self, embedder: Embedder | None, texts: list[str]) -> list[Floats]:
         if embedder is None or embedder.name == self._failed:
             return []
         try:
@@ -52,18 +49,20 @@ class EpisodeSearch:
             self._warn(f"{problem.title}, so episodes are found by word alone. {problem.message}")
             return []
 
-    async def asked(self, question: str, embedder: "Embedder | None") -> tuple[Cues, Floats | None]:
-        cues = cues_of(question, self.index.speakers)
-        vectors = await self._embedded(embedder, [cues.gist]) if self.index.embedded else []
-        return cues, vectors[0] if vectors else None
+    async def asked(self, question: str, embedder: Embedder | None) -> tuple[Query, Floats | None]:
+        query = parse_query(question, self.index.speakers)
+        vectors = await self._embedded(embedder, [query.to_embed]) if self.index.embedded else []
+        return query, vectors[0] if vectors else None
 
-    def best(self, cues: Cues, vector: Floats | None, count: int) -> dict[str, Hit]:
+    def best(self, query: Query, vector: Floats | None, count: int) -> dict[str, Hit]:
         """By their keys, the best first. One that has faded leaves the index when it is met."""
         mind, index, hits = self._mind, self.index, {}
         for _ in range(_MOST_FADED_ROUNDS):
-            found = {index.keys[hit.row]: hit for hit in ranked(index, cues, vector, 3 * count)}
+            found = {index.keys[hit.row]: hit for hit in ranked(index, query, vector, 3 * count)}
             hits = {key: hit for key, hit in found.items() if mind.remembers(mind.episodes[key])}
-            index.traits["gone"][[hit.row for key, hit in found.items() if key not in hits]] = True
+            index.metadata["faded"][[hit.row for key, hit in found.items() if key not in hits]] = (
+                True
+            )
             if len(hits) >= min(count, len(found)):
                 break
 
@@ -72,7 +71,5 @@ class EpisodeSearch:
 
         return {key: hits[key] for key in sorted(hits, key=weight, reverse=True)[:count]}
 
-    async def search(
-        self, question: str, embedder: "Embedder | None", count: int
-    ) -> dict[str, Hit]:
+    async def search(self, question: str, embedder: Embedder | None, count: int) -> dict[str, Hit]:
         return self.best(*await self.asked(question, embedder), count)

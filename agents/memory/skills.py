@@ -65,11 +65,9 @@ class SkillPlanner:
 
         def read(reply: dict[str, Any]) -> list[str]:
             given = reply.get(field)
-            if not isinstance(given, list) or not (
-                found := [text_of(each, 80) for each in given[:most]]
-            ):
+            if not isinstance(given, list) or not given:
                 raise BadReply(f'"{field}" must be a list')
-            return list(filter(None, found))
+            return [text for each in given[:most] if (text := text_of(each, 80))]
 
         sections = [*self.start, Message("user", text, purpose)]
         try:
@@ -95,12 +93,8 @@ class SkillPlanner:
         return subtasks
 
     def _fitting(self, task: str) -> list[Skill]:
-        aim, words = self.domain.aim(task), content_words(task)
-        return [
-            skill
-            for skill in self.mind.skills.values()
-            if (self.domain.aim(skill.task) == aim if aim else content_words(skill.task) == words)
-        ]
+        gist = self.domain.aim if self.domain.aim(task) else content_words
+        return [skill for skill in self.mind.skills.values() if gist(skill.task) == gist(task)]
 
     async def plan(self, task: str, turn: int) -> Plan | None:
         """A skill that fits costs no call. Otherwise one is composed, tried and kept."""

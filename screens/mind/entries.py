@@ -27,7 +27,7 @@ class Entry:
     record: Record | None = None
 
 
-def _standing(mind: Mind, record: Record) -> tuple[str, str]:
+def _status(mind: Mind, record: Record) -> tuple[str, str]:
     if record.pinned:
         return "pinned", LIT
     if not mind.remembers(record):
@@ -39,15 +39,10 @@ def _standing(mind: Mind, record: Record) -> tuple[str, str]:
 def _records(mind: Mind, part: str, wanted: list[str]) -> Iterator[Entry]:
     for key, record in reversed(mind.records(part).items()):
         if all(word in f"{key} {record.who} {record.text}".lower() for word in wanted):
-            gauge = (
-                "◆  "
-                if record.pinned
-                else bar(record.strength(mind.now, mind.rate) ** 0.5, 3).replace(" ", "·")
-            )
+            strength = bar(record.strength(mind.now, mind.rate) ** 0.5, 3).replace(" ", "·")
+            gauge = ink("◆  " if record.pinned else strength, _status(mind, record)[1])
             source = key if part == FACTS else record.text
-            yield Entry(
-                key, record.in_full, ink(gauge, _standing(mind, record)[1]), source, record=record
-            )
+            yield Entry(key, record.in_full, gauge, source, record=record)
 
 
 def _skill(key: str, skill: Skill) -> Entry:
@@ -57,7 +52,7 @@ def _skill(key: str, skill: Skill) -> Entry:
     return Entry(key, text, ink(f"{skill.uses:>2}×", COOL), text, about)
 
 
-def _of_the_moment(mind: Mind) -> Iterator[Entry]:
+def _working_memory(mind: Mind) -> Iterator[Entry]:
     character = state_of(mind)
     agenda = character.agenda or Agenda("", 0)
     slots = {
@@ -100,7 +95,7 @@ def entries(mind: Mind, part: str, query: str) -> Iterator[Entry]:
             for k, each in routes
         ]
     elif part == NOW:
-        others = list(_of_the_moment(mind))
+        others = list(_working_memory(mind))
     yield from (each for each in others if all(word in each.words.lower() for word in wanted))
     yield from _records(mind, part, wanted) if part in (EPISODES, FACTS) else ()
 
@@ -110,28 +105,23 @@ def _forgetting(mind: Mind, record: Record, width: int, rows: int) -> Iterator[C
     start = record.time if record.retrieved is None else record.retrieved
     span = max(mind.now - start, 0) + 24 * _DAYS_AHEAD
     hours = [start + span * at / max(width - 1, 1) for at in range(width)]
-    values, past = (
-        [record.strength(hour, mind.rate) for hour in hours],
-        sum(h <= mind.now for h in hours),
-    )
+    values = [record.strength(hour, mind.rate) for hour in hours]
+    past = sum(hour <= mind.now for hour in hours)
     for row in curve([value**0.5 for value in values], 0, max(values) ** 0.5, rows):
         yield ink(row[:past], LIT) + ink(row[past:], MUTED)
     gone = next(
         (hour for hour, value in zip(hours, values, strict=True) if value < OUT_OF_REACH), None
     )
-    if gone is None or gone > mind.now:
-        end = (
-            "in reach for a week yet"
-            if gone is None
-            else f"out of reach in {gone - mind.now:.0f} h"
-        )
-        yield ink(f"Left alone, it is {end}.", MUTED)
+    if gone is None:
+        yield ink("Left alone, it is in reach for a week yet.", MUTED)
+    elif gone > mind.now:
+        yield ink(f"Left alone, it is out of reach in {gone - mind.now:.0f} h.", MUTED)
 
 
 def details(mind: Mind, part: str, entry: Entry, width: int, *, roomy: bool) -> Content:
     if (record := entry.record) is None:
         return lines([ink(entry.words), ink(entry.about, MUTED) if entry.about else None])
-    (words, style), believed = _standing(mind, record), mind.blurred(record, entry.words)
+    (words, style), believed = _status(mind, record), mind.blurred(record, entry.words)
     is_blurred = believed != entry.words and mind.remembers(record)
     figures = [
         f"strength {record.strength(mind.now, mind.rate):.2f}",

@@ -13,7 +13,7 @@ from scipy.optimize import minimize
 from scipy.special import logsumexp, softmax
 
 from kibitz.agents.memory.mind import mind_in
-from kibitz.agents.memory.ranking import SIGNS, candidates
+from kibitz.agents.memory.ranking import FEATURES, candidates
 from kibitz.agents.memory.search import EpisodeSearch
 from kibitz.app.locomo import read_locomo
 from kibitz.app.models import Models
@@ -59,17 +59,17 @@ async def speed(conversations, embedder):
 
 
 def _fitted(cases):
-    cases = [(signs, right) for signs, right, _ in cases if right.any()]
+    cases = [(features, right) for features, right, _ in cases if right.any()]
 
     def loss(weights):
         total, slope = weights @ weights, 2 * weights
-        for signs, right in cases:
-            scores = signs @ weights
+        for features, right in cases:
+            scores = features @ weights
             total += logsumexp(scores) - scores[right].mean()
-            slope += softmax(scores) @ signs - signs[right].mean(axis=0)
+            slope += softmax(scores) @ features - features[right].mean(axis=0)
         return total, slope
 
-    return minimize(loss, np.zeros(len(SIGNS)), jac=True, method="L-BFGS-B", tol=1e-6).x
+    return minimize(loss, np.zeros(len(FEATURES)), jac=True, method="L-BFGS-B", tol=1e-6).x
 
 
 async def fit(conversations, embedder):
@@ -83,14 +83,14 @@ async def fit(conversations, embedder):
             for question in talk.questions:
                 found = candidates(episodes.index, *await episodes.asked(question.text, used))
                 right = np.array([episodes.index.keys[r] in question.evidence for r in found.rows])
-                folds[-1].append((found.signs.astype(float), right, len(question.evidence)))
+                folds[-1].append((found.features.astype(float), right, len(question.evidence)))
         shares = []
         for fold in folds:
             weights = _fitted([case for other in folds if other is not fold for case in other])
             shares += [right[np.argsort(-s @ weights)[:10]].sum() / of for s, right, of in fold]
         weights = _fitted([case for fold in folds for case in fold]).round(2).tolist()
         print(f"{used and used.name}: {np.mean(shares):.1%} on unseen conversations")
-        print(dict(zip(SIGNS, weights, strict=True)), flush=True)
+        print(dict(zip(FEATURES, weights, strict=True)), flush=True)
 
 
 async def main():

@@ -193,7 +193,7 @@ class TestLogic:
 
     def test_a_rule_that_never_finishes_is_stopped_and_the_next_is_answered(self, monkeypatch):
         monkeypatch.setattr(logic, "SECONDS", 0.3)
-        monkeypatch.setattr(logic, "_CHILD", logic._Child())
+        monkeypatch.setattr(logic, "_WORKER", logic._Worker())
         with pytest.raises(logic.Endless) as raised:
             logic.check_rules("n(0).\nn(X + 1) :- n(X).\nm(1).", ())
         assert raised.value.line == 2

@@ -34,11 +34,11 @@ def tells_a_time(text: str) -> bool:
 
 
 @dataclass(frozen=True)
-class Cues:
+class Query:
     words: tuple[str, ...]
     speakers: tuple[str, ...]
     """Those that it names, in their order."""
-    gist: str
+    to_embed: str
     """What is embedded: the question less those names, which would outweigh its meaning."""
     months: tuple[int, ...]
     years: tuple[int, ...]
@@ -46,17 +46,17 @@ class Cues:
     asks_when: bool
 
 
-def cues_of(question: str, speakers: Collection[str]) -> Cues:
+def parse_query(question: str, speakers: Collection[str]) -> Query:
     found = {name: re.search(rf"(?i)\b{re.escape(name)}(?:'s)?\b", question) for name in speakers}
     named = sorted((match.start(), name, match[0]) for name, match in found.items() if match)
-    gist = question
+    to_embed = question
     for _, _, spelling in named:
-        gist = gist.replace(spelling, "")
+        to_embed = to_embed.replace(spelling, "")
     words = [word for word in re.findall(r"[^\W_]+", question.lower()) if word not in _COMMON]
-    return Cues(
+    return Query(
         tuple(dict.fromkeys(words))[:_MOST_WORDS],
         tuple(name for _, name, _ in named),
-        gist if any(map(str.isalnum, gist)) else question,
+        to_embed if any(map(str.isalnum, to_embed)) else question,
         tuple(_MONTHS.split().index(month) + 1 for month in _MONTH.findall(question)),
         tuple(map(int, re.findall(r"\b(?:19|20)[0-9]{2}\b", question))),
         tuple(map(int, re.findall(r"\b([0-9]{1,2})(?:st|nd|rd|th)?\b", question))),

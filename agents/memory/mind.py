@@ -159,7 +159,7 @@ class Mind(Model, _NotStored, dict=True):
 
     def blurred(self, record: Record, text: str) -> str:
         names = self.shared.names
-        others = [name for name in names.people if name.lower() != self.title.lower()]
+        others = (name for name in names.people if name.lower() != self.title.lower())
         return blurred(text, self.details_lost(record), others, names.places)
 
     def as_remembered(self, record: Record) -> str:

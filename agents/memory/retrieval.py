@@ -55,6 +55,8 @@ class _LastWarning(Model):
 class Retriever:
     def __init__(self, seat: Seat, mind: Mind, rules: WorldRules | None = None) -> None:
         self._seat, self._mind, self._rules = seat, mind, rules or WorldRules()
+        self._premises: list[Atom] | None = None
+        self._conclusions: list[Atom] = []
 
     @cached_property
     def _episodes(self) -> "EpisodeSearch":
@@ -72,16 +74,17 @@ class Retriever:
         mind, rules = self._mind, self._rules
         if not rules.program or mind.rules_failed_at > mind.now - 24:
             return []
-        try:
-            atoms = await asyncio.to_thread(
-                conclusions, rules.program, [*mind.beliefs(), *rules.given(mind)]
-            )
-        except BadRules as fault:
-            mind.rules_failed_at = mind.now
-            self._warn(f"{mind.title} does without the world's rules for a day: {fault}")
-            return []
-        mind.inferred = {str(atom): rules.in_words(atom) for atom in atoms[:50]}
-        return atoms
+        premises = [*mind.beliefs(), *rules.given(mind)]
+        if premises != self._premises:
+            try:
+                self._conclusions = await asyncio.to_thread(conclusions, rules.program, premises)
+            except BadRules as fault:
+                mind.rules_failed_at = mind.now
+                self._warn(f"{mind.title} does without the world's rules for a day: {fault}")
+                return []
+            self._premises = premises
+        mind.inferred = {str(atom): rules.in_words(atom) for atom in self._conclusions[:50]}
+        return self._conclusions
 
     async def _by_logic(self, questions: Sequence[str], most: int) -> list[Retrieved]:
         mind, rules, asked = self._mind, self._rules, content_words(" ".join(questions))

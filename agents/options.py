@@ -56,6 +56,10 @@ class Options:
                     f"The aids are {', '.join(AIDS)} and none, not {aid!r}.",
                 )
 
+    @property
+    def has_model(self) -> bool:
+        return self.model not in ("", NO_MODEL)
+
     def changes_from(self, old: "Options") -> list[str]:
         """In words, such as `temperature 0.2`."""
         words = {

@@ -2,14 +2,15 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import Any, Protocol, runtime_checkable
+from typing import Any, Protocol
 
 from kibitz.agents.models.asker import Asker
 from kibitz.agents.options import Options
 from kibitz.agents.playbook.tactics import Tactics
 from kibitz.games.protocol import Action, Game, Observation
+from kibitz.saves.credit import Chooser
 from kibitz.saves.memory.text import Memory
-from kibitz.saves.state import State
+from kibitz.saves.state import Address, State
 from kibitz.saves.turn import Remark, Transition, Turn
 
 HUMAN = "human"
@@ -32,7 +33,7 @@ class Back:
 
     branch: int
     number: int
-    then: Mapping[str, Any] = field(default_factory=dict)
+    then: Any = None
     """Whatever the agent wants to be told on arriving."""
 
 
@@ -77,6 +78,12 @@ class Decision:
     """Through the behaviour tree."""
     aside: bool = False
     """It is that of a character who has a playbook of its own."""
+    chooser: Chooser | None = None
+    """Who really chose the command, where that does not follow from `by`."""
+
+    @property
+    def chosen_by(self) -> Chooser:
+        return self.chooser or Chooser.of(self.by)
 
     @property
     def action(self) -> str:
@@ -139,6 +146,8 @@ class Seat:
     remark: Callable[[Remark], None]
     """Tells the user of something on the way to a turn. It is stored with that turn."""
     course: Course
+    home: Address = ()
+    """Where in the state the loop keeps its own, if several agents share one state."""
 
 
 class Agent(Protocol):
@@ -160,6 +169,18 @@ class Agent(Protocol):
         """Take in that the game is back at the turn that a decision asked for."""
         raise AssertionError("this agent never goes back")
 
+    def earner(self, decision: Decision) -> Chooser:
+        """Who has earned the points of the turn that it has just taken in."""
+        return decision.chosen_by
+
+    def wants_review(self) -> bool:
+        """The game has ended for good, or has come to rest, and it has lessons to draw."""
+        return False
+
+    async def review(self) -> None:
+        """It can be cancelled, as `decide` can."""
+        raise AssertionError("this agent has no review")
+
     def stop_search(self) -> None:
         """Make do with what the scout has found so far."""
         return
@@ -170,19 +191,12 @@ class Agent(Protocol):
 
     def facts(self, seen: Observation) -> Mapping[str, Any]:
         """The values of this kind of game's `Kind.facts`."""
+        return {}
 
     def suggestions(self, seen: Observation) -> list[str]:
         """Whole actions to complete a person's typing with, the likeliest first."""
+        return []
 
     def words(self) -> list[str]:
         """Single words to complete a person's typing with."""
-
-
-@runtime_checkable
-class Concluding(Protocol):
-    """An agent that looks back on a game that has ended for good, or has come to rest."""
-
-    def has_a_last_word(self) -> bool: ...
-
-    async def conclude(self) -> None:
-        """It can be cancelled, as `decide` can."""
+        return []

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from kibitz.core.plaintext import plain
+from kibitz.saves.credit import in_words
 from kibitz.saves.turn import Turn
 
 
@@ -12,6 +13,7 @@ def turn_object(turn: Turn) -> dict[str, Any]:
     return {
         "turn": turn.number,
         "by": turn.by,
+        "chosen_by": turn.chosen_by or None,
         "actor": turn.actor,
         "tactic": turn.tactic,
         "reasoning": turn.reasoning,
@@ -31,6 +33,11 @@ def turn_object(turn: Turn) -> dict[str, Any]:
     }
 
 
+def chooser_of(turn: Turn) -> str:
+    """A turn at which the model was asked, though code found the command, says so."""
+    return f"{turn.by}, via {turn.chosen_by}" if turn.by == "model" != turn.chosen_by else turn.by
+
+
 def turn_text(turn: Turn) -> str:
     if turn.number == 0:
         return plain(f"{turn.text}\n")
@@ -38,7 +45,7 @@ def turn_text(turn: Turn) -> str:
     facts = [
         f"turn {turn.number}",
         actor,
-        turn.by,
+        chooser_of(turn),
         turn.tactic,
         f"score {turn.score}",
         turn.outcome,
@@ -56,13 +63,21 @@ def score_out_of(score: int, most: int | None) -> str:
     return f"{score}/{most}" if most else str(score)
 
 
+def _credit_text(summary: Mapping[str, Any]) -> str:
+    if not summary["turns"]:
+        return ""
+    points, best = (in_words(summary[key]) for key in ("points_by", "best_points_by"))
+    at_best = f" (at the best: {best})" * (summary["best_score"] != summary["score"])
+    return f"Points by: {points}{at_best}. Turns chosen by: {in_words(summary['chosen_by'])}. "
+
+
 def _match_text(summary: Mapping[str, Any], resume: str) -> str:
     orders, result, name = summary["orders"], summary["result"], shlex.quote(summary["save"])
     return (
         f"{summary['game']} ({summary['release']}): {result or 'unfinished'} at {summary['time']}, "
         f"turn {summary['turns']} ({summary['human_turns']} yours). "
         f"Orders: {orders['executed']} executed, {orders['refused']} refused, "
-        f"{orders['invalid']} invalid. "
+        f"{orders['invalid']} invalid. {_credit_text(summary)}"
         + (f"The replay is {summary['replay']}. " if summary.get("replay") else "")
         + (f"Watch it with: kibitz replay {name}" if result else f"Go on with: {resume}")
     )
@@ -77,7 +92,7 @@ def _design_text(summary: Mapping[str, Any], resume: str) -> str:
         f"A {summary['release']} {summary['domain']} level: {', '.join([validity, *values])}. "
         f"The targets are {'met' if summary['met'] else 'not met'}. "
         f"Edits: {edits['kept']} kept, {edits['rejected']} rejected, "
-        f"{summary['human_turns']} yours. "
+        f"{summary['human_turns']} yours. {_credit_text(summary)}"
         f"Next: kibitz level play {name}, kibitz level export {name} or {resume}"
     )
 
@@ -94,14 +109,12 @@ def summary_text(summary: Mapping[str, Any], flags: Sequence[str] = ()) -> str:
 
 
 def _game_text(summary: Mapping[str, Any], resume: str) -> str:
-    shares = sorted(summary["share_by"].items(), key=lambda item: -item[1])
-    chosen = ", ".join(f"{name} {share:.0%}" for name, share in shares)
     rewinds, steps = summary["rewinds"], summary["scout_steps"]
     return (
         f"{summary['turns']} turns ({summary['human_turns']} yours), "
         f"score {score_out_of(summary['score'], summary['max_score'])}, "
         f"best {summary['best_score']}, aids: {', '.join(summary['aids']) or 'none'}. "
-        + (f"Chosen by: {chosen}. " if chosen else "")
+        + _credit_text(summary)
         + (f"Rewinds: {rewinds}; the best is on {summary['best_branch']}. " if rewinds else "")
         + (f"The scout took {steps:,} steps on copies. " if steps else "")
         + f"Go on with: {resume}"

@@ -40,7 +40,6 @@ class State:
         self._tree: dict[str, Any] = tree or {}
         self._events: list[str] = []
         self._models: dict[tuple[type[Model], Address], tuple[Model, _Recorded]] = {}
-        self.revision = 0
 
     def model(self, kind: type[M], *address: str) -> M:
         """The one object for what lies there. From now on, only it may change those keys."""
@@ -73,39 +72,23 @@ class State:
         return node
 
     def set(self, address: Address, value: Any) -> None:
-        if value is None or self.get(address) != value:
-            self._record("set", address, value)
-
-    def add(self, address: Address, amount: float = 1) -> None:
-        if amount:
-            self._record("set", address, self.get(address, 0) + amount)
-
-    def append(self, address: Address, value: Any, keep: int = 0) -> None:
-        """Add to a list; with `keep`, only that many of the newest items stay."""
-        self._record("append", address, value, keep)
-
-    def delete(self, address: Address) -> None:
-        if self.get(address) is not None:
-            self._record("delete", address)
-
-    def become(self, address: Address, value: Any) -> None:
-        """As `set`, but only the differences are recorded. None deletes."""
-        if value is None:
-            self.delete(address)
-        else:
+        """For what no model holds. None deletes."""
+        if value is not None:
             self._differ(address, value, self.get(address), _Recorded())
+        elif self.get(address) is not None:
+            self._record("delete", address)
 
     def _record_models(self) -> None:
         for (_, address), (model, recorded) in self._models.items():
             self._differ(address, model, self.get(address, {}), recorded)
 
     def _differ(self, address: Address, new: Any, old: Any, recorded: _Recorded) -> None:
-        if not (isinstance(new, Model | dict) and isinstance(old, dict)):
-            recorded.packed, recorded.parts = None, {}
-            self._replace(address, msgspec.to_builtins(new), old)
-            return
         before, recorded.packed = recorded.packed or _packed(old), _packed(new)
         if before and before == recorded.packed:
+            return
+        if not (isinstance(new, Model | dict) and isinstance(old, dict)):
+            recorded.parts.clear()
+            self._replace(address, msgspec.to_builtins(new), old)
             return
         if isinstance(new, Model):
             parts = dict(_fields_of(new))
@@ -130,9 +113,9 @@ class State:
         if new == old:
             return
         # A list that has only grown at its end, and perhaps lost its start, is not stored again.
-        for count in range(1, _MOST_APPENDED + 1) if type(new) is type(old) is list else ():
-            if len(new) > count and new[:-count] == old[count - len(new) :]:
-                for item in new[-count:]:
+        for added in range(1, _MOST_APPENDED + 1) if type(new) is type(old) is list else ():
+            if len(new) > added and new[:-added] == old[added - len(new) :]:
+                for item in new[-added:]:
                     self._record("append", address, item, len(new))
                 return
         self._record("set", address, new)
@@ -149,7 +132,6 @@ class State:
 
     def apply(self, event: list[Any]) -> None:
         verb, (*parents, key), *arguments = event
-        self.revision += 1
         node = self._tree
         for parent in parents:
             node = node.setdefault(parent, {})
@@ -194,3 +176,12 @@ def push(items: list[Any], item: Any, keep: int) -> None:
     """Append, and keep only the newest."""
     items.append(item)
     del items[:-keep]
+
+
+def add_once(items: list[Any], item: Any, keep: int = 20) -> None:
+    if item not in items:
+        push(items, item, keep)
+
+
+def count(counts: dict[str, int], key: str, amount: int = 1) -> None:
+    counts[key] = counts.get(key, 0) + amount

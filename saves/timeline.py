@@ -3,13 +3,14 @@
 import re
 import sqlite3
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
 from kibitz.core.errors import BadInput
 from kibitz.saves.branches import Branch, Branches
 from kibitz.saves.calls import Calls
+from kibitz.saves.credit import Chooser, points_after
 from kibitz.saves.jsontext import from_json, to_json
 from kibitz.saves.marks import Marks, marks_of
 from kibitz.saves.restore_points import RestorePoints
@@ -82,6 +83,8 @@ class Timeline:
                     "memory_seen": turn.memory_seen,
                     "recalled": self._store.put_text(to_json(turn.recalled)),
                     "edition": turn.edition,
+                    "chosen_by": turn.chosen_by,
+                    "points": turn.points,
                     **({"path": turn.path} if turn.path else {}),
                 }
             ),
@@ -147,6 +150,14 @@ class Timeline:
             )
         return next(self.turns(branch, number, number))
 
+    def points_by(self, turn: Turn) -> Mapping[str, int]:
+        if turn.points is not None:
+            return turn.points
+        points: Mapping[str, int] = {}
+        for each in self.turns(self.branches.get(turn.branch), 0, turn.number):
+            points = points_after(points, each, each.chosen_by)
+        return points
+
     def state(self, branch: Branch) -> State:
         """The agent's state now: after the last turn, and all that has happened since."""
         state = self.restore_points.state(self.turn(branch, branch.head).id)
@@ -195,4 +206,6 @@ def _turn(row: sqlite3.Row, recalled: Callable[[int], tuple[tuple[str, str], ...
         branch=row["branch"],
         path=details.get("path", {}),
         edition=details.get("edition", 1),
+        chosen_by=details.get("chosen_by", Chooser.of(row["by"]).value if row["number"] else ""),
+        points=details.get("points"),
     )

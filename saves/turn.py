@@ -107,6 +107,10 @@ class Turn:
     """The nodes of the behaviour tree that were visited: `yes`, `no`, `unable` or `saving`."""
     edition: int = 1
     """Of the rules that the game answered by."""
+    chosen_by: str = ""
+    """A `Chooser`: who really chose the command."""
+    points: Mapping[str, int] | None = None
+    """The score by who earned it. A turn of format 1 has None: see `Timeline.points_by`."""
 
     @property
     def action(self) -> str:

@@ -5,12 +5,13 @@ from pathlib import Path
 
 from kibitz.agents.options import Options
 from kibitz.agents.playbook.reading import parse_playbook
-from kibitz.agents.runner import events, totals
+from kibitz.agents.runner import events
 from kibitz.games.protocol import GameInfo
 from kibitz.saves.branches import Branch
 from kibitz.saves.memory.versions import Version
 from kibitz.saves.save import Save
 from kibitz.saves.state import State
+from kibitz.saves.totals import Totals
 from kibitz.saves.turn import Turn
 
 
@@ -42,7 +43,7 @@ class Past:
         if number and turns[-2].memory != turn.memory:
             memory = events.MemoryChanged(versions.get(turns[-2].memory).memory, version)
         options = self.options(state)
-        aids = totals.aids_with(state, options.aids)
+        aids = Totals.of(state).aids_with(options.aids)
         return Moment(
             turns,
             events.Configured(options, playbook, turn.tactic, dict(turn.variables), aids),

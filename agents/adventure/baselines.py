@@ -1,84 +1,183 @@
-"""Three simpler agents to compare with.
+"""Three simpler agents to compare with. The `kibitz` agent builds on the last.
 
-They get the same rules, the same kind of menu, the same checks and the same retry. They have no
-playbook, and their menu takes no account of what has been tried.
+They have no playbook, and their menu takes no account of what has been tried.
 """
 
-from dataclasses import replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from random import Random
+from typing import Any, cast
 
-from kibitz.agents.adventure.player import DIED, REPLY_TOKENS, Player, Prompt, Situation
-from kibitz.agents.memory import guide
-from kibitz.agents.memory.recall import Recalled, memory_room, news_room, recall
-from kibitz.agents.models.asker import RETRY_ROOM
+from kibitz.agents.adventure.language import prose
+from kibitz.agents.adventure.menu.candidates import Option
+from kibitz.agents.adventure.menu.ranking import PROMISING, shortlist
+from kibitz.agents.adventure.reasoning.free_commands import FreeCommands
+from kibitz.agents.adventure.strategy.goals import Goal
+from kibitz.agents.adventure.strategy.policy import Policy
+from kibitz.agents.adventure.tracking.outcome import Outcome
+from kibitz.agents.loop.agent import LoopAgent, Reply, Schema
+from kibitz.agents.loop.prompter import PromptStyle
+from kibitz.agents.loop.situation import Situation
+from kibitz.agents.memory.guide import content_words, is_grounded
 from kibitz.agents.models.budget import Budget
-from kibitz.agents.protocol import Decision
-from kibitz.games.protocol import Observation
-from kibitz.saves.turn import Message
+from kibitz.agents.models.replies import (
+    BadReply,
+    sentence_schema,
+    text_of,
+)
+from kibitz.agents.playbook.judgement import Judgement
+from kibitz.agents.prompts import render
+from kibitz.agents.protocol import (
+    MODEL,
+    Decision,
+    Seat,
+)
+from kibitz.games.adventure.game import Adventure
+from kibitz.games.protocol import Action, Observation
+from kibitz.saves.turn import Message, Remark
 
 WINDOW = 50
+NOTE_LENGTH = 90
+_SAME_AGAIN = 4
+"""The same command with the same answer, this often in a row, is no plan."""
 
-_RESERVED = REPLY_TOKENS + RETRY_ROOM
-_SINCE_REVISION = ("memory", "exchanges_since_revision")
+
+@dataclass
+class StorySituation(Situation):
+    options: list[Option] = field(default_factory=list)
+    offers: dict[str, Goal] = field(default_factory=dict)
+    """The entries of the menu that stand for more than one command."""
+    scoring: set[str] = field(default_factory=set)
+    """The commands that the scout has seen score."""
 
 
-class WindowAgent(Player):
-    """The last 50 messages. Old menus are left out of them."""
+class WindowAgent(LoopAgent[StorySituation]):
+    """The last 50 messages."""
 
-    messages_kept = WINDOW
+    style = PromptStyle(playbook=False, memory=False, history=WINDOW)
+    optional_fields = ("note",)
 
-    async def _prompt(self, now: Situation, budget: Budget) -> Prompt:
-        return self._with_window([self.rules], self.history.messages, now, budget)
+    def __init__(self, seat: Seat) -> None:
+        super().__init__(seat)
+        self.game = cast(Adventure, seat.game)
+        self.vocabulary, self.history = self.game.vocabulary, self.prompter.history
+        may_rewind = self.follows_playbook and "rewind" in seat.options.aids
+        self.policy = Policy(seat.state, self.vocabulary, seat.course, may_rewind=may_rewind)
+        self.world, self.free = self.policy.world, FreeCommands(seat, self.vocabulary)
+        rules = render("adventure/rules", playbook=self.follows_playbook, notes=self.style.memory)
+        self._rules = Message("system", rules, "rules")
 
-    def _with_window(
-        self, fixed: list[Message], window: list[Message], now: Situation, budget: Budget
-    ) -> Prompt:
-        news = self.history.news(budget, news_room(budget))
-        question = self._question(now, news, tactic="")
-        while window and budget.spare([*fixed, *window, question], _RESERVED) < 0:
-            window = window[2:]
-        recalled = ((f"The last {len(window)} messages", "a window that slides"),) if window else ()
-        return Prompt([*fixed, *window, question], news, recalled)
+    async def decide(self, number: int, seen: Observation) -> Decision:
+        decision = await super().decide(number, seen)
+        spelled = (Action(prose.spelled(each.text, self.vocabulary)) for each in decision.actions)
+        return replace(decision, actions=tuple(spelled))
+
+    async def carry_on(self, number: int, seen: Observation) -> Decision | None:
+        return None if self.game.legal().open_ended else self.policy.after_the_end(number)
+
+    async def perceive(self, number: int, seen: Observation) -> StorySituation:
+        menu = shortlist(self.policy.menu.plain(), (), prose.ACTIONS)
+        return StorySituation(number, seen, {}, menu)
+
+    def rules(self, budget: Budget) -> list[Message]:
+        return [self._rules]
+
+    def question(
+        self, now: StorySituation, values: Mapping[str, Any], budget: Budget, room: int
+    ) -> str:
+        return render("adventure/turn", standing=self.standing(now.seen), **values)
+
+    def standing(self, seen: Observation) -> str:
+        return ""
+
+    def fields(self, now: StorySituation, shared: Schema) -> Schema:
+        note = {"note": sentence_schema(NOTE_LENGTH)} if self.style.memory else {}
+        return {**shared, "action": self.free.schema(now.menu), **note}
+
+    def ground(self, now: StorySituation, reply: Reply, judgement: Judgement) -> Decision:
+        decision = self.ground_action(now, reply.get("action"), judgement)
+        self.advice.check(prose.normal(decision.action))
+        note = text_of(reply.get("note"), NOTE_LENGTH) if self.style.memory else ""
+        seen = [now.seen.text, self.world.here.description, *self.history.recap, decision.action]
+        return replace(decision, note=note * is_grounded(note, content_words(" ".join(seen))))
+
+    def ground_action(self, now: StorySituation, action: object, judgement: Judgement) -> Decision:
+        command = self.free.check(action, now.menu)
+        is_restart = "restart" in self.game.housekeeping.kinds(command)
+        if is_restart and self.seat.course.stake.in_this_life:
+            raise BadReply("a restart would lose what the person watching has played")
+        return Decision((Action(command),), MODEL, judgement.reasoning)
+
+    def choose(self, now: StorySituation, judgement: Judgement, by: str) -> Decision:
+        allowed = [each for each in now.menu if each not in self.advice.rejected]
+        command = self.dice().choice(allowed or now.menu)
+        return Decision((Action(command),), by, "Picked from the menu at random.")
+
+    def dice(self) -> Random:
+        return Random(f"{self.seat.seed}:{self.world.story.clock}")
+
+    def update(self, number: int, decision: Decision | None, result: Observation) -> None:
+        if decision and decision.note and not (result.outcome == "death" or result.restarted):
+            self.prompter.memory.add_note(self.seat.notebook, decision.note)
+        turn = self.track(number, decision, result)
+        is_own = decision and decision.by == MODEL and not decision.errand
+        if decision and is_own and decision.action not in decision.offered:
+            tried = self.world.tries(turn.room).spent.get(turn.command, 0)
+            futile = self.follows_playbook and min(self.world.scene.same, tried) >= _SAME_AGAIN
+            self.free.judge(decision.action, result, futile=futile)
+        # Of a walk, only the end needs telling in full.
+        self.history.tell_turn(decision, result, briefly=bool(self.world.scene.macro))
+
+    def track(self, number: int, decision: Decision | None, result: Observation) -> Outcome:
+        self.world.scene.macro = None
+        return self.policy.tracker.learn(decision.action if decision else "", result, None)
+
+    def hear(self, number: int, remark: Remark) -> None:
+        super().hear(number, remark)
+        self.advice.rejected[:] = map(prose.normal, self.advice.rejected)
+        self.world.scene.macro = None  # A word from the person deserves a fresh decision.
+
+    def facts(self, seen: Observation) -> Mapping[str, Any]:
+        return self.facts_with(seen, self.policy.menu.options())
+
+    def facts_with(self, seen: Observation, options: Sequence[Option]) -> dict[str, Any]:
+        scene, fresh = self.world.scene, [o.kind for o in options if o.worth >= PROMISING]
+        return {
+            "place": seen.place,
+            "dark": scene.dark,
+            "died": scene.died,
+            "stale_turns": scene.stale,
+            "same_answers": scene.same,
+            "carrying": len(scene.carried),
+            "stuck": scene.loop.kind if scene.loop else "",
+            "rooms": len(self.world.rooms),
+            "new_exits": fresh.count("move"),
+            "new_things": fresh.count("take"),
+            "new_ideas": fresh.count("use") + fresh.count("look"),
+        }
+
+    def suggestions(self, seen: Observation) -> list[str]:
+        if not (legal := self.game.legal()).open_ended:
+            return [action.text for action in legal.actions]
+        return [option.command for option in self.policy.menu.options()]
+
+    def words(self) -> list[str]:
+        # The dictionary cuts its words short, so whole ones from the prose come first.
+        whole = " ".join([*self.world.things, *self.world.scene.carried, *prose.COMPASS]).split()
+        return [*whole, *self.vocabulary.words]
 
 
 class NaiveAgent(WindowAgent):
     """This observation only."""
 
-    messages_kept = 2
+    style = replace(WindowAgent.style, history=0, hint_life=1)
 
-    async def _prompt(self, now: Situation, budget: Budget) -> Prompt:
-        return self._with_window([self.rules], [], now, budget)
-
-    def learn(self, number: int, decision: Decision | None, result: Observation) -> None:
-        self.history.drop_news()
-        super().learn(number, decision, result)
+    def update(self, number: int, decision: Decision | None, result: Observation) -> None:
+        self.history.news = []
+        super().update(number, decision, result)
 
 
 class GuideAgent(WindowAgent):
     """The window and memory.md. It revises the guide on death, and as the window turns over."""
 
-    keeps_memory = True
-
-    async def _prompt(self, now: Situation, budget: Budget) -> Prompt:
-        state = self.seat.state
-        died = bool(state.get(DIED))
-        if died or state.get(_SINCE_REVISION, 0) >= WINDOW // 2:
-            fixed, recalled = self._fixed(budget)
-            start = [*fixed, *self.history.messages]
-            remark = await guide.revise_guide(self.seat, start, self.history, recalled, died=died)
-            state.delete(DIED)
-            state.delete(_SINCE_REVISION)
-            self.seat.remark(remark)
-        fixed, recalled = self._fixed(budget)
-        recalled.report(self.seat)
-        prompt = self._with_window(fixed, self.history.messages, now, budget)
-        return replace(prompt, recalled=recalled.reasons + prompt.recalled)
-
-    def _fixed(self, budget: Budget) -> tuple[list[Message], Recalled]:
-        room = memory_room(budget, [self.rules], _RESERVED)
-        recalled = recall(self.seat.notebook.memory, budget, room)
-        return [self.rules, Message("system", recalled.text, "memory")], recalled
-
-    def learn(self, number: int, decision: Decision | None, result: Observation) -> None:
-        if decision and decision.question:
-            self.seat.state.add(_SINCE_REVISION)
-        super().learn(number, decision, result)
+    style = replace(WindowAgent.style, memory=True)

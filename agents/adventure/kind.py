@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
+from kibitz.agents.adventure.agent import KibitzAgent
 from kibitz.agents.adventure.baselines import GuideAgent, NaiveAgent, WindowAgent
-from kibitz.agents.adventure.kibitz_agent import KibitzAgent
-from kibitz.agents.adventure.reading import ACTIONS
-from kibitz.agents.adventure.treading import check_action
+from kibitz.agents.adventure.language.prose import ACTIONS
+from kibitz.agents.adventure.strategy.tree_actions import check_action
 from kibitz.agents.kinds import Kind
 
 KIND = Kind(

@@ -3,9 +3,10 @@
 from pathlib import Path
 from typing import Any
 
-from kibitz.agents.designer.designer import EDITS, Designer
+from kibitz.agents.designer.agent import Designer
+from kibitz.agents.designer.edit_log import EditCounts
 from kibitz.agents.designer.facts import facts_of
-from kibitz.agents.designer.tooling import calls_reply
+from kibitz.agents.designer.tool_calls import calls_reply
 from kibitz.agents.kinds import Kind
 from kibitz.games.levels.calls import TOOLS, parse_call
 from kibitz.games.levels.commission import Commission
@@ -22,7 +23,7 @@ def _check_action(text: str) -> str:
 
 
 def _summarise(turn: Turn, state: State) -> dict[str, Any]:
-    sheet, edits = sheet_of(turn.observation["state"]), state.get(EDITS, {})
+    sheet, counts = sheet_of(turn.observation["state"]), EditCounts.of(state)
     return {
         "domain": sheet.commission.domain,
         "targets": sheet.commission.targets,
@@ -31,8 +32,8 @@ def _summarise(turn: Turn, state: State) -> dict[str, Any]:
         "valid": sheet.result.valid,
         "met": sheet.met,
         "rows": sheet.result.rows,
-        "edits": {fate: edits.get(fate, 0) for fate in (KEPT, REJECTED, "invalid")},
-        "calls_by": state.get(("totals", "calls"), {}),
+        "edits": {fate: counts.edits.get(fate, 0) for fate in (KEPT, REJECTED, "invalid")},
+        "calls_by": dict(counts.calls),
     }
 
 

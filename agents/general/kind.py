@@ -2,8 +2,7 @@
 
 from pathlib import Path
 
-from kibitz.agents.general.experience import ANSWERS, TRIED, UNKNOWN, WORDS
-from kibitz.agents.general.generalist import Generalist
+from kibitz.agents.general.agent import GeneralAgent
 from kibitz.agents.kinds import Kind
 
 
@@ -15,12 +14,12 @@ def _check_action(text: str) -> str:
 
 
 KIND = Kind(
-    agents={"kibitz": Generalist},
+    agents={"kibitz": GeneralAgent},
     playbook=Path(__file__).with_name("player.yaml"),
     actions=("type",),
     check_action=_check_action,
     facts={"place": "", "text": "", "gained": 0, "stale_turns": 0, "untried": 0, "asked": False},
-    lasting=(TRIED, ANSWERS, WORDS, UNKNOWN, "minds"),
+    lasting=("tried", "answers", "words", "unknown", "minds"),
     aids=(),
     needs_game=False,
 )

@@ -10,6 +10,7 @@ from kibitz.agents.memory.retrieval import Retrieved, Retriever
 from kibitz.agents.protocol import Seat
 from kibitz.core.plaintext import one_line
 from kibitz.saves.state import Model
+from kibitz.saves.totals import Totals
 
 _LONGEST = 240
 _STILL_IN_MIND = 6
@@ -30,8 +31,7 @@ class Diary:
         self._reminders = seat.state.model(_Reminders, MINDS, AGENT)
 
     def _tick(self) -> None:
-        turns = sum(self._seat.state.tree.get("totals", {}).get("by", {}).values())
-        self._mind.shared.clock = round(turns / 60, 3)
+        self._mind.shared.clock = round(Totals.of(self._seat.state).turns / 60, 3)
 
     def notice(
         self,

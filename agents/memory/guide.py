@@ -5,15 +5,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from kibitz.agents.memory.history import History
-from kibitz.agents.memory.recall import Recalled
 from kibitz.agents.models.budget import Budget
 from kibitz.agents.models.replies import BadReply, object_schema, text_of, text_schema
 from kibitz.agents.prompts import render
 from kibitz.agents.protocol import Notes, Seat
 from kibitz.saves.memory.text import lines_of
 from kibitz.saves.memory.versions import AGENT
-from kibitz.saves.turn import Message, Remark
+from kibitz.saves.turn import Message
 
 MOST_ADDED = 4
 MOST_CORRECTED = 2
@@ -21,7 +19,9 @@ LINE_LENGTH = 140
 REPLY_TOKENS = 320
 ROOM = 400 + REPLY_TOKENS
 """Tokens that a prompt must leave free, for a revision to follow it and its reply."""
-_LEAST_NEWS = 80
+REQUEST_TOKENS = 180
+_MOST_GUIDE = 3000
+"""Characters, past which no advice is added until a revision has made room."""
 GUIDE_SHARE = 0.12
 """Of the context: past it the agent must drop a line to add one."""
 
@@ -121,55 +121,40 @@ def keep_lessons(notes: Notes, lessons: Mapping[str, str], why: str) -> None:
     notes.change(replace(notes.memory, guide=guide.strip("\n")), AGENT, why)
 
 
-def make_fit(sections: list[Message], budget: Budget, reply_tokens: int) -> bool:
-    """Drop the oldest exchanges from a side request until it fits. Returns whether it does."""
-    while budget.spare(sections, reply_tokens) < 0:
-        oldest = next(at for at, section in enumerate(sections) if section.role != "system")
-        if oldest == len(sections) - 1:
-            return False
-        del sections[oldest : oldest + 2]
-    return True
+def add_line(notes: Notes, line: str, why: str) -> bool:
+    memory = notes.memory
+    guide = revised(memory.guide, Revision((f"- {line}",), ()), len(memory.guide) > _MOST_GUIDE)
+    if is_new := bool(line) and guide != memory.guide:
+        notes.change(replace(memory, guide=guide), AGENT, why)
+    return is_new
 
 
-async def revise_guide(
-    seat: Seat, prompt: Sequence[Message], history: History, recalled: Recalled, *, died: bool
-) -> Remark:
-    """Ask for a revision at the end of the running prompt, whose start the server has cached."""
-    budget = await seat.model.budget()
-    full = is_full(seat, budget)
-    request = render("memory/revise", died=died, full=full, most=MOST_ADDED)
-    room = budget.spare([*prompt, Message("user", request)], REPLY_TOKENS)
-    news = history.news(budget, min(max(room, _LEAST_NEWS), budget.context // 4))
-    sections = [*prompt, Message("user", f"{news}\n\n{request}".strip(), "revise")]
-    if not make_fit(sections, budget, REPLY_TOKENS):
-        return Remark("guide", "The guide was not revised: the context has no room to ask.")
-    seen = " ".join([news, *(each.content for each in prompt if each.role == "user")])
-    why = "after a death" if died else "as the history was shortened"
-    return await ask_for_revision(seat, sections, recalled, content_words(seen), why)
+def _is_full(notes: Notes, budget: Budget) -> bool:
+    return budget.text_tokens(notes.memory.guide) > GUIDE_SHARE * budget.context
 
 
-def is_full(seat: Seat, budget: Budget) -> bool:
-    return budget.text_tokens(seat.notebook.memory.guide) > GUIDE_SHARE * budget.context
+def request(notes: Notes, budget: Budget) -> str:
+    return render("memory/revise", full=_is_full(notes, budget), most=MOST_ADDED)
 
 
-async def ask_for_revision(
-    seat: Seat, sections: Sequence[Message], recalled: Recalled, seen: set[str], why: str
-) -> Remark:
-    """`seen` has the words that a line must be about."""
-    full = is_full(seat, await seat.model.budget())
+async def revise(
+    seat: Seat, sections: Sequence[Message], shown: Sequence[str], source: str, why: str
+) -> str:
+    """`shown` is the guide as the prompt has it. Returns what came of it, for the user."""
+    full, seen = _is_full(seat.notebook, await seat.model.budget()), content_words(source)
     try:
         revision = await seat.model.ask(
             "revise",
             sections,
-            _schema(len(recalled.guide)),
+            _schema(len(shown)),
             REPLY_TOKENS,
-            lambda reply: read_revision(reply, recalled.guide, seen, full),
+            lambda reply: read_revision(reply, shown, seen, full),
         )
     except BadReply as problem:
-        return Remark("guide", f"The guide was left as it is: {problem}.")
+        return f"The guide was left as it is: {problem}."
     memory = seat.notebook.memory
     guide = revised(memory.guide, revision, full)
     if guide == memory.guide:
-        return Remark("guide", f"The guide was reviewed {why}: nothing to keep.")
+        return f"The guide was reviewed {why}: nothing to keep."
     seat.notebook.change(replace(memory, guide=guide), AGENT, f"revised the guide {why}")
-    return Remark("guide", f"The guide was revised {why}.")
+    return f"The guide was revised {why}."

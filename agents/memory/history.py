@@ -1,17 +1,20 @@
 """What has been said to the model, kept so that each prompt begins with the one before it."""
 
 from functools import lru_cache
+from typing import NamedTuple
+
+import msgspec
 
 from kibitz.agents.models.budget import Budget
-from kibitz.saves.state import State
+from kibitz.agents.prompts import render
+from kibitz.agents.protocol import HUMAN, Decision
+from kibitz.core.plaintext import one_line
+from kibitz.games.protocol import Observation
+from kibitz.saves.state import Model, push
 from kibitz.saves.turn import Message
 
 RECAP_LINES = 8
 MOST_NEWS = 30
-
-_MESSAGES = ("history", "messages")
-_NEWS = ("history", "news")
-_RECAP = ("history", "recap")
 
 
 @lru_cache(maxsize=512)
@@ -20,31 +23,56 @@ def _message(role: str, text: str) -> Message:
     return Message(role, text, "history")
 
 
-class History:
-    """Closed exchanges, and the news that the model has not been told yet.
+class News(NamedTuple):
+    text: str
+    brief: str
+    """One line, which stands in for it when room is short."""
 
-    A server reads only the part of a prompt that it has not cached, and that is most of a
-    turn's time. So exchanges are only ever added, until `forget` drops them all at once.
-    """
 
-    def __init__(self, state: State) -> None:
-        self._state = state
+class History(Model):
+    messages: list[tuple[str, str]] = []
+    news: list[News] = []
+    """What the model has not been told yet."""
+    briefs: list[str] = msgspec.field(default_factory=list, name="recap")
+    score: int | None = None
+    since: tuple[int, str] | None = None
+    """The turn at which older ones were dropped, and why."""
 
     @property
-    def messages(self) -> list[Message]:
-        return [_message(role, text) for role, text in self._state.get(_MESSAGES, ())]
+    def shown(self) -> list[Message]:
+        return [_message(role, text) for role, text in self.messages]
 
-    def tell(self, text: str, brief: str) -> None:
-        """Add news, with one line that stands in for it when room is short."""
-        self._state.append(_NEWS, [text, brief], keep=MOST_NEWS)
-        self._state.append(_RECAP, brief, keep=RECAP_LINES)
+    @property
+    def questions(self) -> list[str]:
+        return [text for role, text in self.messages if role == "user"]
 
-    def news(self, budget: Budget, room: int) -> str:
-        """The news within `room` tokens: the newest in full, the older in brief or not at all."""
-        items: list[list[str]] = self._state.get(_NEWS, [])
+    @property
+    def recap(self) -> list[str]:
+        """The last turns before the news, a line each."""
+        return self.briefs[: max(0, len(self.briefs) - len(self.news))]
+
+    def tell(self, text: str, brief: str = "") -> None:
+        push(self.news, News(text, brief or text), MOST_NEWS)
+        push(self.briefs, brief or text, RECAP_LINES)
+
+    def tell_turn(
+        self, decision: Decision | None, result: Observation, *, briefly: bool = False
+    ) -> None:
+        by, command = (decision.by, decision.action) if decision else ("", "")
+        goes_on = by and not result.restarted and self.score is not None
+        points, self.score = result.score - (self.score or 0) if goes_on else 0, result.score
+        who = " (typed by the person watching)" if by == HUMAN else ""
+        gain = f" ({points:+d} points)" if points else ""
+        brief = f"> {command or '(start)'}{who}: {one_line(result.text, 70)}{gain}"
+        by = "walk" if decision and decision.errand else by
+        text = render("memory/news", by=by, command=command, result=result, points=points)
+        self.tell(brief if briefly else text, brief)
+
+    def news_within(self, budget: Budget, room: int) -> str:
+        """The newest in full, the older in brief or not at all."""
         told: list[str] = []
         whole = True
-        for text, brief in reversed(items):
+        for text, brief in reversed(self.news):
             if not told:
                 text = budget.clip(text, room)
             whole = whole and (not told or budget.text_tokens(text) <= room / 2)
@@ -55,22 +83,12 @@ class History:
             room -= budget.text_tokens(choice)
         return "\n\n".join(reversed(told))
 
-    def close(self, question: str, reply: str, keep: int = 0) -> None:
+    def close(self, question: str, reply: str, keep: int | None) -> None:
         """The model has been told the news. With `keep`, only that many messages stay."""
-        self._state.append(_MESSAGES, ["user", question], keep)
-        self._state.append(_MESSAGES, ["assistant", reply], keep)
-        self._state.delete(_NEWS)
+        messages = [*self.messages, ("user", question), ("assistant", reply)]
+        self.messages, self.news = messages[-keep:] if keep else messages, []
 
-    def recap(self) -> list[str]:
-        """The last turns before the news, a line each."""
-        briefs: list[str] = self._state.get(_RECAP, [])
-        return briefs[: max(0, len(briefs) - len(self._state.get(_NEWS, ())))]
-
-    def forget(self, summary: str) -> None:
+    def forget(self, summary: str, since: tuple[int, str]) -> None:
         """Drop every exchange, and put `summary` ahead of the news."""
-        self._state.delete(_MESSAGES)
-        if summary:
-            self._state.set(_NEWS, [[summary, summary], *self._state.get(_NEWS, ())])
-
-    def drop_news(self) -> None:
-        self._state.delete(_NEWS)
+        self.messages, self.since = [], since
+        self.news[:0] = [News(summary, summary)] * bool(summary)

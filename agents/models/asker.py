@@ -20,10 +20,11 @@ from kibitz.agents.models.chat import (
 from kibitz.agents.models.errors import ModelError, ModelUnavailable, NoSuchModel, PromptTooLong
 from kibitz.agents.models.habits import Habits, sketch
 from kibitz.agents.models.replies import BadReply, json_object
-from kibitz.agents.options import MIN_CONTEXT, NO_MODEL, Options
+from kibitz.agents.options import MIN_CONTEXT, Options
 from kibitz.agents.prompts import render
 from kibitz.core.plaintext import one_line, plain
-from kibitz.saves.state import State
+from kibitz.saves.state import Model, State
+from kibitz.saves.totals import Totals
 from kibitz.saves.turn import Call, Message
 
 T = TypeVar("T")
@@ -104,6 +105,11 @@ def _form(schema: Mapping[str, Any], budget: Budget, room: int) -> list[Message]
     return []
 
 
+class _Calibration(Model):
+    token_ratio: dict[str, float] = {}
+    """`Budget.ratio` for each model."""
+
+
 class Asker:
     def __init__(
         self, line: Line, options: Options, state: State, seed: int, watcher: Watcher
@@ -113,15 +119,14 @@ class Asker:
         self._state = state
         self._seed = seed
         self._watcher = watcher
-        self._ratio = ("token_ratio", options.model)
+        self._ratios = state.model(_Calibration).token_ratio
 
     def using(self, model: str) -> "Asker":
         options = replace(self._options, model=model)
         return Asker(self._line, options, self._state, self._seed, self._watcher)
 
     async def embedder(self) -> Embedder | None:
-        options = self._options
-        return await self._line.embedder(options.embedder, options.model not in ("", NO_MODEL))
+        return await self._line.embedder(self._options.embedder, self._options.has_model)
 
     async def _card(self) -> ModelCard:
         if not self._options.model:
@@ -148,7 +153,7 @@ class Asker:
         thinks = card.always_thinks or habits.thinks_anyway or (card.thinks and self._options.think)
         thinking = min(_THINKING_ROOM, (context - MIN_CONTEXT) // 3 + 128) if thinks else 0
         form = min(_FORM_ROOM, context - MIN_CONTEXT) if habits.described else 0
-        return Budget(context, thinking, self._state.get(self._ratio, 1.0), form)
+        return Budget(context, thinking, self._ratios.get(self._options.model, 1.0), form)
 
     async def ask(
         self,
@@ -189,7 +194,7 @@ class Asker:
         return await self.ask(purpose, sections, schema, max_tokens, read)
 
     def _request_seed(self, length: int, last: Message) -> int:
-        calls = self._state.get(("totals", "model_calls"), 0)
+        calls = Totals.of(self._state).model_calls
         return zlib.crc32(f"{self._seed}:{calls}:{length}:{last.content}".encode()) >> 1
 
     async def _send(self, call: Call, request: Request) -> tuple[Reply, Call]:
@@ -210,7 +215,7 @@ class Asker:
         except ModelError as error:
             self._watcher.ended(replace(as_it_went(), fate="failed", problem=plain(str(error))))
             if isinstance(error, PromptTooLong):
-                self._state.set(self._ratio, round(self._state.get(self._ratio, 1.0) * 1.5, 2))
+                self._ratios[call.model] = round(self._ratios.get(call.model, 1.0) * 1.5, 2)
             elif isinstance(error, ModelUnavailable):
                 await self._line.close()
             raise
@@ -226,7 +231,7 @@ class Asker:
         # Some servers count only what they had not cached, which says nothing of the whole.
         ratio = reply.prompt_tokens / rough_prompt_tokens(sections)
         if _PLAUSIBLE_RATIOS[0] <= ratio <= _PLAUSIBLE_RATIOS[1]:
-            self._state.set(self._ratio, round(ratio + 0.005, 2))
+            self._ratios[self._options.model] = round(ratio + 0.005, 2)
 
     def _read(
         self, request: Request, reply: Reply, call: Call, read: Reader[T], habits: Habits

@@ -41,6 +41,19 @@ def sentence_schema(length: int) -> dict[str, Any]:
     return text_schema(length) | {"pattern": rf'^[A-Z][^"\\\n{{}}]{{8,{length - 1}}}$'}
 
 
+def one_of(choices: Iterable[str]) -> dict[str, Any]:
+    return {"type": "string", "enum": list(choices)}
+
+
+def list_schema(items: Mapping[str, Any], most: int, least: int = 0) -> dict[str, Any]:
+    return {
+        "type": "array",
+        "items": items,
+        **({"minItems": least} if least else {}),
+        "maxItems": most,
+    }
+
+
 def object_schema(properties: Mapping[str, Any], optional: Iterable[str] = ()) -> dict[str, Any]:
     return {
         "type": "object",

@@ -3,21 +3,36 @@
 from collections.abc import Collection, Mapping
 from typing import Any
 
+import msgspec
+
 from kibitz.agents.expression import Expression
 from kibitz.agents.models.replies import BadReply, object_schema, text_schema
 from kibitz.agents.playbook import tree
 from kibitz.agents.playbook.format import Node, Playbook, Tactic, Way
 from kibitz.core.errors import BadInput
 from kibitz.core.plaintext import one_line, suggestion
-from kibitz.saves.state import Address, State
+from kibitz.saves.state import Address, Model, State
 from kibitz.saves.turn import Transition
 
 VARIABLE_LENGTH = 60
 
 _TRUTH = {"type": "boolean"}
-_NOW = ("tactic", "now")
-_SINCE = ("tactic", "since")
-_FORCED = ("tactic", "forced_for")
+
+
+class _Current(Model):
+    now: str = ""
+    since: int = 1
+    forced_for: int = 0
+
+
+class _Variable(Model):
+    value: str
+    turn: int
+
+
+class _Position(Model):
+    tactic: _Current = msgspec.field(default_factory=_Current)
+    variables: dict[str, _Variable] = {}
 
 
 class Tactics:
@@ -34,10 +49,9 @@ class Tactics:
 
         `home` is where in the state it keeps its place, if several share one state.
         """
-        self._home = home
         self.playbook = playbook
         self.remembers = remembers
-        self._state = state
+        self._at = state.model(_Position, *home)
         nodes = (placed.node for placed in tree.nodes(playbook, *playbook.states))
         guards = {part.guard for parts in (playbook.transitions, nodes) for part in parts}
         guards |= {way.only_if for way in playbook.transitions}
@@ -45,7 +59,7 @@ class Tactics:
 
     @property
     def name(self) -> str:
-        name: str = self._state.get(self._home + _NOW)
+        name = self._at.tactic.now
         return name if name in self.playbook.states else self.playbook.start
 
     @property
@@ -54,19 +68,9 @@ class Tactics:
 
     @property
     def variables(self) -> dict[str, str]:
-        stored = (
-            self._state.get(
-                (
-                    *self._home,
-                    "variables",
-                ),
-                {},
-            )
-            if self.remembers
-            else {}
-        )
+        stored = self._at.variables if self.remembers else {}
         return {
-            name: stored[name]["value"] if name in stored else variable.start
+            name: stored[name].value if name in stored else variable.start
             for name, variable in self.playbook.variables.items()
         }
 
@@ -77,11 +81,10 @@ class Tactics:
 
     @property
     def since(self) -> int:
-        return int(self._state.get(self._home + _SINCE, 1))
+        return self._at.tactic.since
 
     def set_at(self, variable: str) -> int | None:
-        turn: int | None = self._state.get((*self._home, "variables", variable, "turn"))
-        return turn
+        return stored.turn if (stored := self._at.variables.get(variable)) else None
 
     def allows(self, tactic: str, kind: str) -> bool:
         may = self.playbook.states[tactic].may
@@ -94,7 +97,7 @@ class Tactics:
         return self.variables | general
 
     def open_ways(self, facts: Mapping[str, Any]) -> list[Way]:
-        if self._state.get(self._home + _FORCED):
+        if self._at.tactic.forced_for:
             return []
         return [
             way
@@ -156,7 +159,7 @@ class Tactics:
         return list(dict.fromkeys([self.name, *(way.to for way in self.open_ways(facts))]))
 
     def schema(self, facts: Mapping[str, Any]) -> dict[str, Any]:
-        """The `tactic`, `variables` and, for a tree, `holds` properties of this turn's reply."""
+        """The playbook's fields of this turn's reply: `holds`, `tactic` and `variables`."""
         variables = {
             name: {"type": "string", "enum": variable.choices}
             if variable.choices
@@ -167,7 +170,7 @@ class Tactics:
         return {
             **({"holds": object_schema(judged)} if judged else {}),
             "tactic": {"type": "string", "enum": self.choices(facts)},
-            "variables": {"type": "object", "properties": variables, "additionalProperties": False},
+            **({"variables": object_schema(variables, variables)} if variables else {}),
         }
 
     def read_transition(
@@ -205,27 +208,22 @@ class Tactics:
         self, number: int, transition: Transition | None, variables: Mapping[str, str]
     ) -> None:
         """Take in one decision of the agent's."""
-        self._state.delete(self._home + _FORCED)
+        self._at.tactic.forced_for = 0
         if transition:
-            self._enter(transition.target, number)
+            self._at.tactic = _Current(transition.target, number)
         self.store(number, variables)
 
     def store(self, number: int, variables: Mapping[str, str]) -> None:
         for name, value in variables.items() if self.remembers else ():
-            self._state.set((*self._home, "variables", name), {"value": value, "turn": number})
+            self._at.variables[name] = _Variable(value, number)
 
     def force(self, name: str, number: int) -> Transition:
         """A person may go to any state. The agent makes at least its next decision in it."""
         if name not in self.playbook.states:
             raise BadInput("No such tactic", suggestion(name, self.playbook.states))
         transition = Transition(self.name, name, "human", "forced by you")
-        self._enter(name, number)
-        self._state.set(self._home + _FORCED, 1)
+        self._at.tactic = _Current(name, number, forced_for=1)
         return transition
-
-    def _enter(self, name: str, number: int) -> None:
-        self._state.set(self._home + _NOW, name)
-        self._state.set(self._home + _SINCE, number)
 
 
 def _plain(text: str) -> str:

@@ -8,7 +8,7 @@ from typing import Any
 from kibitz.agents.models.errors import ModelUnavailable
 from kibitz.agents.models.odds import odds_of
 from kibitz.agents.protocol import Decision
-from kibitz.agents.runner import commands, events, totals
+from kibitz.agents.runner import commands, events
 from kibitz.agents.runner.breakpoints import MOST, Breakpoints, parse_breakpoint
 from kibitz.agents.runner.playthrough import Playthrough
 from kibitz.agents.runner.rewinding import Keep, rewind
@@ -20,6 +20,7 @@ from kibitz.core.plaintext import one_line
 from kibitz.saves.memory.text import Memory
 from kibitz.saves.memory.versions import AGENT
 from kibitz.saves.timeline import Pending
+from kibitz.saves.totals import Totals
 from kibitz.saves.turn import Remark
 
 
@@ -132,7 +133,7 @@ class Debugger:
             )
             play.load()
             with play.between_turns(even_within=True):
-                totals.count_seconds(play.state, seconds)
+                Totals.of(play.state).seconds += seconds
                 play.seated.agent.returned(decision, play.seated.seen())
         self.announce()
         for call in calls:
@@ -166,7 +167,7 @@ class Debugger:
             if question.playbook is not None:
                 state.set(PLAYBOOK, play.save.store.put_text(question.playbook))
                 remarks.append(Remark("playbook", "The playbook was changed."))
-            totals.count_aids(state, ["rewind"])
+            Totals.of(state).count_aids(["rewind"])
             prelude = len(state.events)
             state.redo(one.state.events[one.prelude :])
             forced = [each for each in turn.transitions if each.by == "human"]

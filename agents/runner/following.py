@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from kibitz.agents.protocol import Concluding
 from kibitz.agents.runner import events
 from kibitz.agents.runner.playthrough import Playthrough
 from kibitz.core.errors import KibitzError
@@ -50,14 +49,11 @@ class Following:
         )
 
     @property
-    def has_a_last_word(self) -> bool:
-        agent = self._play.seated.agent
-        return isinstance(agent, Concluding) and agent.has_a_last_word()
+    def wants_review(self) -> bool:
+        return self._play.seated.agent.wants_review()
 
-    async def conclude(self) -> None:
-        agent = self._play.seated.agent
-        assert isinstance(agent, Concluding)
-        await agent.conclude()
+    async def review(self) -> None:
+        await self._play.seated.agent.review()
         self._play.hold()
 
     @property

@@ -14,17 +14,19 @@ from kibitz.agents.models.chat import Channel
 from kibitz.agents.options import Options
 from kibitz.agents.playbook.reading import parse_playbook
 from kibitz.agents.protocol import HUMAN, REOPENED, Decision, Search, Stake
-from kibitz.agents.runner import events, seating, totals
+from kibitz.agents.runner import events, seating
 from kibitz.agents.runner.opening import Table
 from kibitz.agents.runner.seating import OPTIONS, PLAYBOOK
 from kibitz.agents.runner.stake import WouldUndo, stake_after, stake_at
 from kibitz.agents.runner.stops import Stops
 from kibitz.core.errors import BadInput
 from kibitz.games.protocol import Peopled, Restores
+from kibitz.saves.credit import points_after
 from kibitz.saves.memory.notebook import Notebook
 from kibitz.saves.memory.text import Memory
 from kibitz.saves.state import State
 from kibitz.saves.timeline import Pending
+from kibitz.saves.totals import Totals
 from kibitz.saves.turn import Call, Message, Remark, Turn
 
 
@@ -208,15 +210,16 @@ class Playthrough:
                 timings={name: round(seconds, 5) for name, seconds in timings.items()},
                 recalled=decision.recalled,
                 path=decision.path,
+                chosen_by=decision.chosen_by.value,
             )
-            self._record(turn, self.head)
+            self._record(turn, self.head, seated.agent.earner(decision).value)
             self._told.append(events.Played(self.head))
             for remark in afterthoughts:
                 with self.between_turns(even_within=True):
                     self.remark(remark)
         return self.head
 
-    def _record(self, turn: Turn, parent: Turn | None) -> None:
+    def _record(self, turn: Turn, parent: Turn | None, earner: str = "") -> None:
         self._keep_calls_and_memory(turn.number)
         shown = self.seated.configuration(self.state)
         prelude, memory_seen = self.chosen_with
@@ -229,8 +232,11 @@ class Playthrough:
             memory=self.notebook.version.id,
             memory_seen=memory_seen,
             edition=self.table.spec.edition,
+            points=points_after(self._timeline.points_by(parent) if parent else {}, turn, earner),
         )
-        totals.count_turn(self.state, turn, shown.options.aids, self.branch.id)
+        totals = Totals.of(self.state)
+        totals.count_turn(turn, self.branch.id)
+        totals.count_aids(shown.options.aids)
         snapshot = self.table.game.snapshot()
         self.head = self._timeline.append(
             self.branch, turn, snapshot, self.state, parent=parent, prelude=prelude
@@ -345,7 +351,7 @@ class Playthrough:
         self._emit(events.Wrote(channel, text))
 
     def ended(self, call: Call) -> None:
-        totals.count_call(self.state, call)
+        Totals.of(self.state).count_call(call)
         self.take_call(call)
         self._emit(events.Answered(call, self._meter.share(call)))
 

@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 
 from kibitz.agents.kinds import kind_named
-from kibitz.agents.runner import totals
 from kibitz.agents.runner.seating import OPTIONS, PLAYBOOK, check_restorable, spec_of
 from kibitz.saves.branches import Branch
 from kibitz.saves.memory.notebook import Notebook
 from kibitz.saves.memory.text import Memory
 from kibitz.saves.save import Save
 from kibitz.saves.timeline import Pending
+from kibitz.saves.totals import Totals
 from kibitz.saves.turn import Remark
 
 
@@ -55,12 +55,12 @@ def rewind(
         notebook.change(learned, "kibitz", "kept the guide through a rewind")
         for key in kind.lasting:
             if (value := present.get((key,))) is not None:
-                state.become((key,), value)
+                state.set((key,), value)
         kept.append("what the agent has learned")
     if keep.mind:
         for key in [key for key in state.tree | present.tree if key not in kind.momentary]:
-            state.become((key,), present.get((key,)))
-        totals.count_rewind(state)
+            state.set((key,), present.get((key,)))
+        Totals.of(state).rewinds += 1
         remarks += timeline.pending(source).remarks
     # A turn that a person played before any model was chosen has no model to go back to.
     if keep.options or not state.get((*OPTIONS, "model")):
@@ -72,7 +72,7 @@ def rewind(
         for address in carried:
             state.set(address, present.get(address))
     if number < source.head or keep.mind:
-        totals.count_aids(state, ["rewind"])
+        Totals.of(state).count_aids(["rewind"])
     keeping = f", keeping {' and '.join(kept)}" if kept else ""
     words = f"Branch {branch.name} starts after turn {number}"
     remark = Remark("rewind", f"{why} {words}." if why else f"{words}{keeping}.")

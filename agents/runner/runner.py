@@ -12,7 +12,7 @@ from typing import Any
 from kibitz.agents.models.asker import FindEmbedder, Line
 from kibitz.agents.models.chat import ChatServer
 from kibitz.agents.protocol import HUMAN, RULE, SCOUT, SKILL, WALK, Decision
-from kibitz.agents.runner import commands, events, totals
+from kibitz.agents.runner import commands, events
 from kibitz.agents.runner.debugger import Debugger
 from kibitz.agents.runner.events import Mode
 from kibitz.agents.runner.fallbacks import Fallbacks
@@ -25,9 +25,11 @@ from kibitz.agents.runner.plan import NewGame, OldGame, Plan
 from kibitz.agents.runner.playthrough import Playthrough
 from kibitz.agents.runner.stake import WouldUndo
 from kibitz.agents.runner.stops import Stops
+from kibitz.agents.runner.summary import summary_of
 from kibitz.core.errors import BadInput, KibitzError
 from kibitz.core.plaintext import one_line, straighten
 from kibitz.games.protocol import IN_ITS_PLACE, Action
+from kibitz.saves.totals import Totals
 from kibitz.saves.turn import Remark
 
 MAX_HINT = 500
@@ -76,7 +78,7 @@ class Runner:
         self._wake = lambda: loop.call_soon_threadsafe(self._woken.set)
         with ExitStack() as stack:
             play = self._open(stack)
-            started, earlier = time.monotonic(), totals.seconds_played(play.state)
+            started, earlier = time.monotonic(), Totals.of(play.state).seconds
             self._limits = Limits(self._plan)
             play.time_left = lambda: self._limits.seconds_left
             try:
@@ -92,7 +94,7 @@ class Runner:
             with suppress(KibitzError):  # An edit that cannot be taken now stays in its file.
                 self._files.catch_up()
             seconds = earlier + time.monotonic() - started
-            summary = totals.summary(play.save, play.branch, play.head, play.state, seconds)
+            summary = summary_of(play.save, play.branch, play.head, play.state, seconds)
             if recording := self._following.recording:
                 summary["replay"] = str(recording) if recording.exists() else None
             return summary | {"warning": self._fallbacks.warning or None}
@@ -187,8 +189,8 @@ class Runner:
                 self._finish(self._resting)
             return _LOOK_AROUND_EVERY
         if over := self._following.is_over:
-            if self._thinking is None and self._following.has_a_last_word:
-                self._think(self._following.conclude())
+            if self._thinking is None and self._following.wants_review:
+                self._think(self._following.review())
             if self._thinking is not None:
                 return _LOOK_AROUND_EVERY
         spent = bool(play.seated.options.scout_steps) and play.seated.agent.has_spent_its_budget()
@@ -249,8 +251,8 @@ class Runner:
         self._resting = "" if len(self._script) > 1 else self.play.seated.kind.rests(turn)
         if self._resting or (turn.outcome and self._following.is_over):
             self._following.keep_recording()
-            if self._following.has_a_last_word and self._thinking is None:
-                self._think(self._following.conclude())
+            if self._following.wants_review and self._thinking is None:
+                self._think(self._following.review())
         if hit := self._debugger.breakpoints.after(turn):
             self._finish(f"breakpoint {' and '.join(hit)}, at turn {turn.number}", tuple(hit))
         elif self._stepping:

@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing
 from dataclasses import dataclass, replace
 
-from kibitz.agents.guest import Guest
 from kibitz.agents.kinds import Kind, kind_named
+from kibitz.agents.loop.advice import migrate
 from kibitz.agents.models.asker import Asker, Line, Watcher
 from kibitz.agents.models.errors import PromptTooLong
 from kibitz.agents.options import Options
@@ -13,8 +13,9 @@ from kibitz.agents.playbook.checking import fact_samples
 from kibitz.agents.playbook.format import Playbook
 from kibitz.agents.playbook.reading import parse_playbook
 from kibitz.agents.playbook.tactics import Tactics
+from kibitz.agents.plugin_agent import PluginAgent
 from kibitz.agents.protocol import REOPENED, Agent, Course, Decision, Notes, Seat
-from kibitz.agents.runner import events, totals
+from kibitz.agents.runner import events
 from kibitz.core.errors import BadInput
 from kibitz.core.plaintext import suggestion
 from kibitz.games import plugins
@@ -23,6 +24,7 @@ from kibitz.games.registry import open_game
 from kibitz.saves.branches import Branch
 from kibitz.saves.save import Save
 from kibitz.saves.state import State
+from kibitz.saves.totals import Totals
 from kibitz.saves.turn import Remark, Turn
 
 OPTIONS = ("options",)
@@ -83,7 +85,7 @@ class Seated:
         return await self.agent.decide(number, self.seen())
 
     def configuration(self, state: State) -> events.Configured:
-        aids = totals.aids_with(state, self.options.aids)
+        aids = Totals.of(state).aids_with(self.options.aids)
         if not self.agent.follows_playbook:
             return events.Configured(self.options, None, "", {}, aids)
         tactics = self.tactics
@@ -105,12 +107,13 @@ def seat(
 ) -> Seated:
     kind, options = kind_named(spec.kind), Options(**state.get(OPTIONS))
     check_agent(spec.kind, options.agent)
+    migrate(state)
     tactics = Tactics(playbook, fact_samples(playbook, kind), state, remembers=options.variables)
     asker = Asker(line, options, state, spec.seed, watcher)
     place = Seat(game, spec.seed, options, state, notes, tactics, asker, remark, course)
     agent = kind.agents.get(options.agent, kind.agents[Options.agent])(place)
     if options.agent not in kind.agents:
-        agent = Guest(place, agent)
+        agent = PluginAgent(place, agent)
     return Seated(game, kind, options, tactics, agent)
 
 

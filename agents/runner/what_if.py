@@ -10,7 +10,6 @@ from kibitz.agents.models.budget import Budget
 from kibitz.agents.options import Options
 from kibitz.agents.playbook.reading import parse_playbook
 from kibitz.agents.protocol import Decision, Stake
-from kibitz.agents.runner import totals
 from kibitz.agents.runner.commands import WhatIf
 from kibitz.agents.runner.seating import OPTIONS, playbook_of, restore_game, seat, spec_of
 from kibitz.agents.runner.stake import stake_at
@@ -22,6 +21,7 @@ from kibitz.saves.branches import Branch
 from kibitz.saves.memory.text import Memory
 from kibitz.saves.save import Save
 from kibitz.saves.state import State
+from kibitz.saves.totals import Totals
 from kibitz.saves.turn import Call, Message, Remark, Turn
 
 MOST_TRIES = 50
@@ -56,7 +56,7 @@ class Try(Wings):
 
     def ended(self, call: Call) -> None:
         self.calls.append(call)
-        totals.count_call(self.state, call)
+        Totals.of(self.state).count_call(call)
 
 
 async def ask_again(

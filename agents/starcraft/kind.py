@@ -4,10 +4,9 @@ from pathlib import Path
 from typing import Any
 
 from kibitz.agents.kinds import Kind
-from kibitz.agents.starcraft.commander import ORDERS, Commander
-from kibitz.agents.starcraft.docket import INVALID, REFUSED
+from kibitz.agents.starcraft.agent import PRIORITY, StarCraftAgent
 from kibitz.agents.starcraft.facts import facts_of
-from kibitz.agents.starcraft.strategist import PRIORITY, Strategist
+from kibitz.agents.starcraft.naive import NaiveAgent, OrderCounts
 from kibitz.games.starcraft.orders import VERBS, parse_order, split_orders
 from kibitz.games.starcraft.report import Report, clock
 from kibitz.games.starcraft.rules import RACES
@@ -22,8 +21,7 @@ def _check_action(text: str) -> str:
 
 
 def _summarise(turn: Turn, state: State) -> dict[str, Any]:
-    known, orders = turn.observation["state"], state.get(ORDERS, {})
-    by = orders.get("by", {})
+    known, orders = turn.observation["state"], OrderCounts.of(state)
     return {
         "result": known["result"] or None,
         "arena": known["arena"],
@@ -31,12 +29,12 @@ def _summarise(turn: Turn, state: State) -> dict[str, Any]:
         "time": clock(known["loop"]),
         "game_loops": known["loop"],
         "orders": {
-            "executed": sum(by.values()),
-            REFUSED: orders.get(REFUSED, 0),
-            INVALID: orders.get(INVALID, 0),
+            "executed": sum(orders.by.values()),
+            "refused": orders.refused,
+            "invalid": orders.invalid,
             "rejected_by_game": known["rejected"],
         },
-        "orders_by": by,
+        "orders_by": dict(orders.by),
         "units_made": known["made"],
         "advanced_share": known["advanced_share"],
         "variables": state.get(("options", "variables"), True),
@@ -45,7 +43,7 @@ def _summarise(turn: Turn, state: State) -> dict[str, Any]:
 
 KIND = Kind(
     as_reply=lambda texts: {"orders": [each for text in texts for each in split_orders(text)]},
-    agents={"kibitz": Strategist, "naive": Commander},
+    agents={"kibitz": StarCraftAgent, "naive": NaiveAgent},
     playbook=Path(__file__).with_name("playbooks") / "balanced.yaml",
     actions=VERBS,
     facts=facts_of(Report()),

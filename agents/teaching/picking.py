@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 
-from kibitz.agents.adventure import reading
+from kibitz.agents.adventure.language import prose
 from kibitz.agents.models.asker import Line
 from kibitz.agents.models.replies import BadReply
 from kibitz.agents.options import Options
@@ -16,7 +16,7 @@ Question = tuple[Step, Example]
 
 
 def verb_of(command: str) -> str:
-    return "go" if command in reading.OPPOSITE else command.partition(" ")[0]
+    return "go" if command in prose.OPPOSITE else command.partition(" ")[0]
 
 
 def by_frequent_verb(questions: Sequence[Question]) -> float:

@@ -6,9 +6,10 @@ from dataclasses import dataclass, replace
 from random import Random
 from typing import Any, cast
 
-from kibitz.agents.adventure import control, reading
-from kibitz.agents.adventure.kibitz_agent import KibitzAgent
-from kibitz.agents.adventure.menu import Option
+from kibitz.agents.adventure.agent import KibitzAgent
+from kibitz.agents.adventure.language import prose
+from kibitz.agents.adventure.menu.candidates import Option
+from kibitz.agents.adventure.strategy.policy import best_of
 from kibitz.agents.protocol import HUMAN, SCOUT
 from kibitz.agents.runner.seating import OPTIONS, playbook_of
 from kibitz.agents.teaching.examples import ROUTES, Example
@@ -18,6 +19,7 @@ from kibitz.games.registry import open_game
 from kibitz.saves.memory.text import Memory
 from kibitz.saves.save import Save
 from kibitz.saves.state import State
+from kibitz.saves.totals import Totals
 from kibitz.saves.turn import Call, Message, Turn
 
 CHOICES = 6
@@ -41,7 +43,7 @@ class Step:
 def best_route(save: Save) -> list[str]:
     """From the last start to the best score. Empty unless the scout found it, with no person."""
     timeline = save.timeline
-    best = timeline.state(timeline.branches.current()).get(("totals", "best_at"))
+    best = Totals.of(timeline.state(timeline.branches.current())).best_at
     life: list[Turn] = []
     for turn in timeline.turns(timeline.branches.get(best[0]), 1, best[1]) if best else ():
         life = [] if turn.observation["restarted"] else [*life, turn]
@@ -78,7 +80,7 @@ def pruned(game: Game, route: Sequence[str]) -> list[str]:
 
 def _means(option: str, command: str) -> bool:
     """The scout says `take lamp`, and the menu `take brass lamp`, or the other way round."""
-    short, long = sorted((option.split(), reading.normal(command).split()), key=len)
+    short, long = sorted((option.split(), prose.normal(command).split()), key=len)
     if len(short) < 2 or short[0] != long[0]:
         return short == long
     rest = iter(long[1:])
@@ -99,7 +101,7 @@ async def steps_of(save: Save, spec: GameSpec, context: int) -> list[Step]:
         agent, tactics = cast(KibitzAgent, seated.agent), seated.tactics
         agent.learn(0, None, seated.seen())
         for number, command in enumerate(route, 1):
-            seen, options = seated.seen(), agent.wits.options()
+            seen, options = seated.seen(), agent.policy.menu.options()
             right = next((each for each in options if _means(each.command, command)), None)
             way = tactics.advised(tactics.facts(number, seen.score) | dict(agent.facts(seen)))
             tactic = way.to if way else tactics.name
@@ -113,7 +115,7 @@ async def steps_of(save: Save, spec: GameSpec, context: int) -> list[Step]:
             for call in understudy.taught:
                 choices = _choices(right, options, dice)
                 ranked = [each for each in options if each.command in choices]
-                pick = control.choose(ranked, tactics.tactic.prefer, dice).command if ranked else ""
+                pick = best_of(ranked, tactics.tactic.prefer, dice).command if ranked else ""
                 steps.append(Step(call, worded, worded in decision.offered, choices, pick))
             understudy.taught.clear()
             decision = replace(decision, actions=(Action(worded),), worded="", errand=None)

@@ -75,8 +75,7 @@ async def next_step(
 
 async def _plan(me: Character, turn: int, agenda: Agenda) -> None:
     """Split the task, or find the steps for its next subtask."""
-    model = await me.model()
-    start = me.prompt_start(await model.budget())[:2] if model else []
+    model, start = await me.model(), me.introduction
     planner = skills.SkillPlanner(
         me.mind, me.tasks, model, start, lambda text: me.note_thought(turn, text, 0.25)
     )

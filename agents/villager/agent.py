@@ -1,15 +1,15 @@
 """The agent of a village. It plays whoever's move it is, each from that one's own mind."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any, cast
 
 from kibitz.agents.memory.mind import Names, Shared
-from kibitz.agents.prompts import render
 from kibitz.agents.protocol import HUMAN, Agent, Decision, Seat
-from kibitz.agents.villager import activities, agenda, deciding, perception
+from kibitz.agents.villager import activities, agenda, perception
 from kibitz.agents.villager.character import Character
+from kibitz.agents.villager.deciding import CharacterAgent, Choice
 from kibitz.agents.villager.knowledge import rules_of
-from kibitz.agents.villager.state import Hint, Rejected
 from kibitz.games.protocol import Observation
 from kibitz.games.village.game import Village
 from kibitz.games.village.life import OFFERED
@@ -31,7 +31,10 @@ class VillageAgent(Agent):
         }
 
     async def decide(self, number: int, seen: Observation) -> Decision:
-        return await deciding.decide(self._all[seen.actor], number)
+        me = self._all[seen.actor]
+        decision = await CharacterAgent(me, await me.model()).decide(number, seen)
+        # The screen draws a turn's path on the run's own playbook.
+        return replace(decision, path={}) if decision.aside else decision
 
     def _begin(self) -> None:
         world = self.game.world
@@ -54,7 +57,10 @@ class VillageAgent(Agent):
             self._begin()
             return
         if decision.errand and decision.by != HUMAN:
-            self._carry_out(decision.errand, number, result.refused)
+            self._carry_out(decision, number, result.refused)
+        else:
+            for each in self._all.values():
+                CharacterAgent(each).advice.rejected.clear()
         if result.refused:
             return
         minds = {key: each.mind for key, each in self._all.items()}
@@ -67,17 +73,17 @@ class VillageAgent(Agent):
                 last_done[f"with {event.other}"] = life.clock
         self._shared.clock = round(life.clock / 60, 3)
 
-    def _carry_out(self, choice: deciding.Choice, number: int, refused: bool) -> None:
+    def _carry_out(self, decision: Decision, number: int, refused: bool) -> None:
+        choice: Choice = decision.errand
         me = self._all[choice.who]
+        CharacterAgent(me).prompter.close(decision)
         if not choice.intent:
             agenda.step_taken(me)
             return
         me.mind.slots |= choice.slots
         me.state.last_done[choice.intent] = self.game.life.clock
-        if (hint := me.state.hint).text:
-            me.state.hint = Hint(hint.text, hint.age + 1)
         if me.key != VISITOR:
-            me.tactics.advance(number, choice.transition, choice.variables)
+            me.tactics.advance(number, decision.transition, decision.variables)
         if not refused:
             me.retriever.strengthen(number, choice.used)
             if choice.task:
@@ -87,10 +93,9 @@ class VillageAgent(Agent):
         """A hint is for whom the person plays. A rejection is for whoever was about to act."""
         me = self._all[self.game.life.next if remark.action else self.game.played]
         if remark.kind != "tactic":
-            me.state.hint = Hint(render("memory/heard", **vars(remark)))
+            CharacterAgent(me).hear(number, remark)
         if remark.action:
-            earlier = me.state.rejected.actions if me.state.rejected.turn == number else ()
-            me.state.agenda, me.state.rejected = None, Rejected(number, (*earlier, remark.action))
+            me.state.agenda = None
 
     def facts(self, seen: Observation) -> Mapping[str, Any]:
         """Of whoever acted last."""

@@ -1,21 +1,19 @@
-"""One character: its mind, playbook and model, and the start of all its prompts."""
+"""One character: its mind, playbook and model, and who its prompts say that it is."""
 
+from dataclasses import replace
 from functools import cached_property, lru_cache
 
 from kibitz.agents.kinds import kind_named
-from kibitz.agents.memory import recall
 from kibitz.agents.memory.forgetting import Record
 from kibitz.agents.memory.mind import MINDS, Note, mind_in
 from kibitz.agents.memory.reflection import add_note
 from kibitz.agents.memory.retrieval import Retriever, WorldRules
 from kibitz.agents.models.asker import Asker
-from kibitz.agents.models.budget import Budget
 from kibitz.agents.models.errors import NoSuchModel
 from kibitz.agents.options import NO_MODEL
 from kibitz.agents.playbook.checking import fact_samples
 from kibitz.agents.playbook.reading import parse_playbook
 from kibitz.agents.playbook.tactics import Tactics
-from kibitz.agents.playbook.wording import playbook_prompt
 from kibitz.agents.prompts import render
 from kibitz.agents.protocol import Seat
 from kibitz.agents.villager.state import state_of
@@ -61,7 +59,7 @@ class Character:
     async def model(self) -> Asker | None:
         """Its own if it has one, and else the run's."""
         seat, own = self.seat, self.profile.model
-        if seat.options.model in ("", NO_MODEL) or own == NO_MODEL:
+        if not seat.options.has_model or own == NO_MODEL:
             return None
         try:
             await (asker := seat.model.using(own or seat.options.model)).budget()
@@ -77,22 +75,29 @@ class Character:
             return seat.model
         return asker
 
-    def prompt_start(self, budget: Budget) -> list[Message]:
+    @cached_property
+    def introduction(self) -> list[Message]:
         """What all share comes first, so that a server's cache of it serves the next one too."""
-        world, tactics = self.game.world, self.tactics
-        memory = (
-            self.seat.notebook.memory
-            if self.key == VISITOR
-            else Memory.parse(self.mind.memory or "")
-        )
-        sections = [
-            Message("system", render("villager/rules", world=world), "rules"),
+        return [
+            Message("system", render("villager/rules", world=self.game.world), "rules"),
             Message("system", render("villager/persona", me=self.profile), "persona"),
-            Message("system", playbook_prompt(tactics.playbook, remembers=True), "playbook"),
         ]
-        if memory != Memory():
-            room = budget.spare(sections, budget.context // 2)
-            sections.append(
-                Message("system", recall.recall(memory, budget, max(room, 120)).text, "memory")
-            )
-        return sections
+
+    def own_seat(self, model: Asker | None = None) -> Seat:
+        """For its run of the decision loop."""
+        seat = self.seat
+        return replace(
+            seat,
+            options=seat.options if model else replace(seat.options, model=NO_MODEL),
+            model=model or seat.model,
+            tactics=self.tactics,
+            notebook=seat.notebook if self.key == VISITOR else self,
+            home=(MINDS, self.key, "loop"),
+        )
+
+    @property
+    def memory(self) -> Memory:
+        return Memory.parse(self.mind.memory or "")
+
+    def change(self, memory: Memory, author: str, reason: str) -> None:
+        self.mind.memory = memory.markdown()

@@ -1,29 +1,46 @@
 """A character's turn: it answers, goes on with its task, or picks something to do."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from typing import Any
 
+from kibitz.agents.loop.agent import LoopAgent, Reply, Schema
+from kibitz.agents.loop.prompter import PromptStyle
+from kibitz.agents.loop.situation import Line
 from kibitz.agents.memory.mind import EPISODES
 from kibitz.agents.memory.reflection import reflect, reflect_with
 from kibitz.agents.memory.retrieval import Retrieved
-from kibitz.agents.memory.units import REPLY_TOKENS, Fields, think
-from kibitz.agents.models.asker import RETRY_ROOM, Asker
+from kibitz.agents.models.asker import Asker
+from kibitz.agents.models.budget import Budget
+from kibitz.agents.models.replies import (
+    BadReply,
+    object_schema,
+    text_of,
+)
+from kibitz.agents.playbook.judgement import Judgement
 from kibitz.agents.prompts import render
-from kibitz.agents.protocol import CONTROL, FALLBACK, MODEL, Decision
-from kibitz.agents.villager import activities, agenda
+from kibitz.agents.protocol import (
+    CONTROL,
+    MODEL,
+    Decision,
+)
+from kibitz.agents.villager import activities, agenda, units
 from kibitz.agents.villager.activities import IDLE, Activity
 from kibitz.agents.villager.character import Character
 from kibitz.agents.villager.knowledge import FORBIDDEN
 from kibitz.agents.villager.perception import NEWS
 from kibitz.agents.villager.thought import ANSWER, CHAT, Thought
-from kibitz.agents.villager.units import units_named
-from kibitz.games.protocol import Action
+from kibitz.core.plaintext import one_line
+from kibitz.games.protocol import Action, Observation
 from kibitz.games.village import looking
 from kibitz.games.village.world import VISITOR
-from kibitz.saves.turn import Message, Remark, Transition
+from kibitz.saves.credit import Chooser
+from kibitz.saves.memory.text import Memory
+from kibitz.saves.turn import Message, Remark
 
 _RESERVED = (FORBIDDEN, "me", "hour", "day", "at", "lies", "sells", "buys", "made_at", "needs")
-_NOTES_SHOWN, _HINT_LIFE = 8, 6
+_NOTES_SHOWN = 8
 
 
 @dataclass(frozen=True)
@@ -36,160 +53,192 @@ class Choice:
     slots: Mapping[str, str] = field(default_factory=dict)
     task: str = ""
     used: Sequence[Retrieved] = ()
-    transition: Transition | None = None
-    variables: Mapping[str, str] = field(default_factory=dict)
 
 
-async def _forbidden(me: Character) -> set[tuple[str, ...]]:
-    return {atom.arguments for atom in await me.retriever.inferred() if atom.name == FORBIDDEN}
+class CharacterAgent(LoopAgent[Thought]):
+    """It is made anew for each use, since a character's playbook and model can change."""
 
-
-async def _reflect(me: Character, *, keep: int) -> None:
-    """A model is asked only if something may matter."""
-    is_weighty = any(note.record.importance >= NEWS for note in me.mind.fresh_notes)
-    if is_weighty and (model := await me.model()):
-        words = await reflect_with(
-            model, me.prompt_start(await model.budget())[:2], me.mind, _RESERVED, keep=keep
+    def __init__(self, me: Character, model: Asker | None = None) -> None:
+        seat = me.own_seat(model)
+        has_memory = seat.notebook.memory != Memory()
+        self.style = PromptStyle(
+            memory=has_memory, hint_life=6, reply_tokens=240, reasoning_length=160
         )
-        me.seat.remark(Remark("reflection", words))
-    else:
-        reflect(me.mind, keep=keep)
+        super().__init__(seat)
+        self.me, self._forbidden = me, set[tuple[str, ...]]()
+        self._first_units, self._units = units.units_named(me.profile.units)
 
+    async def carry_on(self, number: int, seen: Observation) -> Decision | None:
+        me, inferred = self.me, await self.me.retriever.inferred()
+        self._forbidden = {atom.arguments for atom in inferred if atom.name == FORBIDDEN}
+        if me.game.life.answering == me.key:
+            return None  # Nothing comes before an answer, not even reflection.
+        if me.mind.wants_reflection:
+            await self._sift_notes(keep=4)
+        elif me.mind.notes and me.mind.now - me.mind.notes[-1].record.time > 5:
+            await self._sift_notes(keep=0)  # Nothing stays in mind overnight.
+        agenda.follow_routine(me)
+        if not (step := await agenda.next_step(me, number, self._forbidden)):
+            return None
+        text, by, why = step
+        decision = self._decision([text], by, why, Choice(me.key))
+        return replace(decision, chooser=Chooser.SEARCH) if by == CONTROL else decision
 
-def _decision(me: Character, texts: Sequence[str], by: str, why: str, choice: Choice) -> Decision:
-    actions = tuple(Action(text, text.split()[0].lower()) for text in texts)
-    return Decision(
-        actions,
-        by,
-        f"{me.mind.title}: {why}",
-        errand=choice,
-        aside=me.key != VISITOR,
-    )
+    async def _sift_notes(self, *, keep: int) -> None:
+        """A model is asked only if something may matter."""
+        me, seat = self.me, self.seat
+        is_weighty = any(note.record.importance >= NEWS for note in me.mind.fresh_notes)
+        if is_weighty and seat.options.has_model:
+            words = await reflect_with(seat.model, me.introduction, me.mind, _RESERVED, keep=keep)
+            seat.remark(Remark("reflection", words))
+        else:
+            reflect(me.mind, keep=keep)
 
+    async def perceive(self, number: int, seen: Observation) -> Thought:
+        me, tactics, heard = self.me, self.tactics, self._heard()
+        options = self._answers() if heard else activities.possible(me, self._forbidden)
+        facts = tactics.facts(number, 0) | activities.facts_of(me, options)
+        if not heard:
+            may = tactics.choices(facts)
+            options = {
+                name: each
+                for name, each in options.items()
+                if name == "rest" or any(tactics.allows(tactic, name) for tactic in may)
+            }
+        now = Thought(
+            *(number, seen, facts, list(options)),
+            uses_playbook=not heard,
+            me=me,
+            options=options,
+            forbidden=self._forbidden,
+            judgement=Judgement(tactics, facts),
+            listener=me.person.talks_to if heard else options.get(CHAT, Activity("")).listener,
+            heard=heard,
+        )
+        if self._first_units:
+            await self._recall(now)
+        now.reasons = [Line(each.text, each.why) for each in now.recalled]
+        now.reasons += [Line(now.news, "it was the news on its mind")] * bool(now.news)
+        now.asked_for = list(self.schema(now)["properties"]) if self._asks(now) else []
+        return now
 
-async def decide(me: Character, turn: int) -> Decision:
-    life, forbidden = me.game.life, await _forbidden(me)
-    if life.answering == me.key:
-        return await _answer(me, turn, forbidden)
-    if me.mind.wants_reflection:
-        await _reflect(me, keep=4)
-    elif me.mind.notes and me.mind.now - me.mind.notes[-1].record.time > 5:
-        await _reflect(me, keep=0)  # Nothing stays in mind overnight.
-    agenda.follow_routine(me)
-    if step := await agenda.next_step(me, turn, forbidden):
-        return _decision(me, step[:1], *step[1:], Choice(me.key))
-    open_now, tactics = activities.possible(me, forbidden), me.tactics
-    facts = tactics.facts(turn, 0) | activities.facts_of(me, open_now)
-    allowed = {
-        name: each
-        for name, each in open_now.items()
-        if name == "rest" or any(tactics.allows(tactic, name) for tactic in tactics.choices(facts))
-    }
-    thought = Thought(
-        me, turn, allowed, facts, forbidden, allowed[CHAT].listener if CHAT in allowed else ""
-    )
-    return await _thought_out(thought, await me.model() if allowed.keys() - {*IDLE} else None)
+    def _heard(self) -> str:
+        me = self.me
+        if me.game.life.answering != me.key:
+            return ""
+        name = me.game.world.names[me.person.talks_to]
+        return next(
+            (n.record.text for n in reversed(me.mind.notes) if n.record.who == name), "Hello."
+        )
 
+    def _answers(self) -> dict[str, Activity]:
+        me, listener = self.me, self.me.person.talks_to
+        options = {ANSWER: Activity(f"answer {me.game.world.names[listener]}")}
+        if ("tell", listener) not in self._forbidden and (
+            news := activities.news_for(me, listener)
+        ):
+            options[CHAT] = Activity("pass on your news", listener=listener, news=news)
+        if quest := activities.quest_for(me, listener):
+            options["offer"] = quest
+        return options
 
-async def _answer(me: Character, turn: int, forbidden: set[tuple[str, ...]]) -> Decision:
-    """Nothing comes first, not even reflection."""
-    listener = me.person.talks_to
-    name = me.game.world.names[listener]
-    heard = next(
-        (note.record.text for note in reversed(me.mind.notes) if note.record.who == name), "Hello."
-    )
-    options = {ANSWER: Activity(f"answer {name}")}
-    if ("tell", listener) not in forbidden and (news := activities.news_for(me, listener)):
-        options[CHAT] = Activity("pass on your news", listener=listener, news=news)
-    if quest := activities.quest_for(me, listener):
-        options["offer"] = quest
-    facts = me.tactics.facts(turn, 0) | activities.facts_of(me, options)
-    return await _thought_out(
-        Thought(me, turn, options, facts, forbidden, listener, heard), await me.model()
-    )
+    def _asks(self, now: Thought) -> bool:
+        return self.seat.options.has_model and not now.options.keys() <= {*IDLE}
 
+    async def _recall(self, now: Thought) -> None:
+        fields = {
+            name: each for unit in self._first_units for name, each in unit.fields(now).items()
+        }
 
-async def _prompt(thought: Thought, model: Asker, fields: Fields) -> list[Message]:
-    me, world, life = thought.me, thought.me.game.world, thought.me.game.life
-    start = me.prompt_start(budget := await model.budget())
-    notes = [note.record.in_full for note in me.mind.notes if note.record.text != thought.heard][
-        -_NOTES_SHOWN:
-    ]
-    hint = me.state.hint
-    while True:
+        def read(reply: Reply) -> None:
+            for unit in self._first_units:
+                unit.read(now, reply)
+
+        for unit in self._first_units:
+            unit.by_rule(now)
+        if fields and self._asks(now):
+            now.asked_for = list(fields)
+            sections = (await self.prompter.build(now, self.question)).sections
+            with suppress(BadReply):
+                schema, tokens = object_schema(fields), self.style.reply_tokens
+                await self.seat.model.ask("recall", sections, schema, tokens, read)
+        await units.search_memory(now)
+
+    def without_asking(self, now: Thought) -> Decision | None:
+        return None if self._asks(now) else self.decide_by_rule(now, CONTROL)
+
+    def rules(self, budget: Budget) -> list[Message]:
+        return self.me.introduction
+
+    def question(self, now: Thought, values: Mapping[str, Any], budget: Budget, room: int) -> str:
+        me, world, life = self.me, self.me.game.world, self.me.game.life
+        notes = [n.record.in_full for n in me.mind.notes if n.record.text != now.heard]
+        notes, recalled = notes[-_NOTES_SHOWN:], list(now.recalled)
+        while (notes or recalled) and room < budget.text_tokens(
+            " ".join([*notes, *(each.text for each in recalled)])
+        ):
+            notes, recalled = notes[1:], recalled[: None if notes else -1]
         text = render(
             "villager/turn",
             around=looking.surroundings(world, life, me.key),
             belongings=looking.belongings(world, life, me.key),
             quests=looking.quest_lines(world, life, me.key),
             notes=notes,
-            mood=thought.slots.get("mood") or thought.facts["mood"],
-            tactic=me.tactics.name,
-            variables=me.tactics.recalled,
-            advice=None if thought.heard else me.tactics.advised(thought.facts),
-            hint=hint.text if hint.age < _HINT_LIFE else "",
-            thought=thought,
-            listener=world.names.get(thought.listener, ""),
-            fields={name: words for name, (_, words) in fields.items()},
+            recalled=recalled,
+            mood=now.slots.get("mood") or now.facts["mood"],
+            thought=now,
+            listener=world.names.get(now.listener, ""),
+            fields=now.asked_for,
+            **values,
         )
-        sections = [*start, Message("user", text, "turn")]
-        if budget.spare(sections, REPLY_TOKENS + RETRY_ROOM) >= 0 or not (
-            notes or thought.recalled
-        ):
-            thought.prompt = " ".join(each.content for each in sections)
-            return sections
-        notes, thought.recalled = notes[1:], thought.recalled[: None if notes else -1]
+        known = (each.content for each in self.prompter.fixed(budget))
+        now.prompt = " ".join([*known, self.seat.notebook.memory.markdown(), text])
+        return text
 
+    def fields(self, now: Thought, shared: Schema) -> Schema:
+        return shared | {name: each for u in self._units for name, each in u.fields(now).items()}
 
-async def _thought_out(thought: Thought, model: Asker | None) -> Decision:
-    me, slots = thought.me, thought.slots
+    def ground(self, now: Thought, reply: Reply, judgement: Judgement) -> Decision:
+        now.judgement = judgement
+        now.slots |= {
+            "reasoning": one_line(judgement.reasoning, 600),
+            "intent": units.usual_intent(now),
+        }
+        for unit in self._units:
+            unit.read(now, reply)
+        decision = self._acted_out(now, MODEL)
+        self.advice.check(decision.action)
+        is_own = now.slots.get("say") or text_of(reply.get("intent"), 20).lower() == now.intent
+        return decision if is_own else replace(decision, chooser=Chooser.RULE)
 
-    async def prompt(fields: Fields) -> list[Message]:
-        assert model
-        return await _prompt(thought, model, fields)
+    def choose(self, now: Thought, judgement: Judgement, by: str) -> Decision:
+        now.judgement = judgement
+        now.slots.pop("reasoning", None)
+        now.slots["intent"] = units.usual_intent(now)
+        for unit in self._units:
+            unit.by_rule(now)
+        decision, rejected = self._acted_out(now, by), self.advice.rejected
+        if decision.action not in rejected:
+            return replace(decision, recalled=tuple(now.reasons))
+        if now.intent in (ANSWER, "rest"):
+            return replace(decision, actions=(Action(f"wait {len(rejected) + 1}", "wait"),))
+        del now.options[now.intent]
+        return self.choose(now, judgement, by)
 
-    answered, problem = await think(units_named(me.profile.units), thought, model, prompt)
-    by, activity = (
-        MODEL if answered else FALLBACK if problem else CONTROL,
-        thought.options[thought.intent],
-    )
-    texts = [f"say to {thought.listener}: {slots['say']}"] if slots.get("say") else []
-    texts += [f"give {slots['give']} to {thought.listener}"] if slots.get("give") else []
-    texts += [activity.command] if activity.command else []
-    at, rejected = me.state.rejected
-    if at == thought.turn and "; ".join(texts or ["wait 1"]) in rejected:
-        if thought.intent not in (ANSWER, "rest"):
-            rest = {name: each for name, each in thought.options.items() if name != thought.intent}
-            listener = thought.listener if thought.heard or CHAT in rest else ""
-            again = replace(thought, options=rest, listener=listener, slots={}, recalled=[])
-            return await _thought_out(again, model)
-        texts = [f"wait {len(rejected) + 1}"]
-    used = list(thought.recalled) if texts and texts[0].startswith("say") else []
-    if thought.intent == CHAT and activity.news and activity.news[0]:
-        used.append(
-            Retrieved(thought.news, "it was the news on its mind", EPISODES, activity.news[0])
-        )
-    why = slots.get("reasoning") or f"{activity.about[:1].upper()}{activity.about[1:]}."
-    choice = Choice(
-        me.key,
-        slots=slots,
-        task=slots.get("plan") or activity.task,
-        intent=thought.intent,
-        used=used,
-        transition=thought.transition,
-        variables=thought.variables,
-    )
-    decision = _decision(me, texts or ["wait 1"], by, why, choice)
-    if not decision.aside:
-        decision = replace(
-            decision, transition=thought.transition, variables=thought.variables, path=thought.path
-        )
-    return replace(
-        decision,
-        remarks=(Remark("fallback", f"Two bad replies ({problem}), so code decided."),)
-        * bool(problem),
-        recalled=tuple(
-            (each.text, each.why) for each in (*thought.recalled, *used[len(thought.recalled) :])
-        ),
-        offered=tuple(thought.options),
-    )
+    def _acted_out(self, now: Thought, by: str) -> Decision:
+        slots, activity = now.slots, now.options[now.intent]
+        texts = [f"say to {now.listener}: {slots['say']}"] if slots.get("say") else []
+        used = list(now.recalled) if texts else []
+        texts += [f"give {slots['give']} to {now.listener}"] if slots.get("give") else []
+        texts += [activity.command] if activity.command else []
+        if now.intent == CHAT and activity.news and activity.news[0]:
+            why = "it was the news on its mind"
+            used.append(Retrieved(now.news, why, EPISODES, activity.news[0]))
+        why = slots.get("reasoning") or f"{activity.about[:1].upper()}{activity.about[1:]}."
+        choice = Choice(self.me.key, now.intent, slots, slots.get("plan") or activity.task, used)
+        return self._decision(texts or ["wait 1"], by, why, choice)
+
+    def _decision(self, texts: Sequence[str], by: str, why: str, choice: Choice) -> Decision:
+        actions = tuple(Action(text, text.split()[0].lower()) for text in texts)
+        aside = self.me.key != VISITOR
+        return Decision(actions, by, f"{self.me.mind.title}: {why}", errand=choice, aside=aside)

@@ -1,7 +1,5 @@
 """What a character keeps in the state beside its mind, under the same address."""
 
-from typing import NamedTuple
-
 from msgspec import field
 
 from kibitz.agents.memory.mind import MINDS, Mind
@@ -23,17 +21,6 @@ class Agenda(Model):
     retried: bool = False
 
 
-class Hint(NamedTuple):
-    text: str = ""
-    age: int = 0
-    """In decisions."""
-
-
-class Rejected(NamedTuple):
-    turn: int = 0
-    actions: tuple[str, ...] = ()
-
-
 class CharacterState(Model):
     persona: str = ""
     agenda: Agenda | None = None
@@ -41,8 +28,6 @@ class CharacterState(Model):
     """The time of the latest entry of its routine that it took on."""
     last_done: dict[str, int] = field(default_factory=dict, name="last")
     """The time of each intent and task, and of being "at PLACE" or "with PERSON"."""
-    hint: Hint = Hint()
-    rejected: Rejected = Rejected()
     lacks_model: bool = False
 
 

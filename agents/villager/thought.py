@@ -1,39 +1,33 @@
 """One decision of a character's, as its units see it and write it."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 from dataclasses import dataclass, field
-from typing import Any
 
+from kibitz.agents.loop.situation import Situation
 from kibitz.agents.memory.retrieval import Retrieved
+from kibitz.agents.playbook.judgement import Judgement
 from kibitz.agents.villager.activities import Activity
 from kibitz.agents.villager.character import Character
-from kibitz.saves.turn import Transition
 
 ANSWER, CHAT = "answer", "chat"
 
 
-@dataclass
-class Thought:
+@dataclass(kw_only=True)
+class Thought(Situation):
     me: Character
-    turn: int
-    options: Mapping[str, Activity]
-    facts: Mapping[str, Any]
+    options: dict[str, Activity]
     forbidden: Collection[tuple[str, ...]]
+    judgement: Judgement
     listener: str = ""
     heard: str = ""
     """The line that it has to answer, if there is one."""
     slots: dict[str, str] = field(default_factory=dict)
     """Working memory as the units leave it. It is stored only if the decision is played."""
     recalled: list[Retrieved] = field(default_factory=list)
-    transition: Transition | None = None
-    variables: dict[str, str] = field(default_factory=dict)
-    path: Mapping[str, str] = field(default_factory=dict)
+    asked_for: list[str] = field(default_factory=list)
+    """The fields of the request that is being made."""
     prompt: str = ""
     """All that it was last shown."""
-
-    @property
-    def tactic(self) -> str:
-        return self.transition.target if self.transition else self.me.tactics.name
 
     @property
     def intent(self) -> str:

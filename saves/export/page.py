@@ -14,6 +14,7 @@ from kibitz.saves.branches import Branch
 from kibitz.saves.memory.text import diff
 from kibitz.saves.report import turn_object
 from kibitz.saves.save import Save
+from kibitz.saves.totals import Totals
 from kibitz.saves.turn import Turn
 
 _HERE = Path(__file__).parent
@@ -57,7 +58,7 @@ def _data(save: Save, branch: Branch) -> dict[str, Any]:
         "release": game["release"],
         "max_score": game["max_score"],
         "branch": branch.name,
-        "aids": timeline.state(branch).tree["totals"]["aids"],
+        "aids": Totals.of(timeline.state(branch)).aids,
         "turns": turns,
         "memories": memories,
     }

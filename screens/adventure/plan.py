@@ -3,7 +3,7 @@
 from textual.binding import Binding
 from textual.content import Content
 
-from kibitz.agents.adventure.chart import Chart, chart_of
+from kibitz.agents.adventure.world.chart import Chart, chart_of
 from kibitz.saves.state import State
 from kibitz.screens.feed import Feed
 from kibitz.screens.ink import GOOD, LIT, MUTED, ink

@@ -10,7 +10,7 @@ from contextlib import closing
 from pathlib import Path
 from statistics import median
 
-from kibitz.agents.adventure.repertoire import REPERTOIRE
+from kibitz.agents.adventure.strategy.repertoire import REPERTOIRE
 from kibitz.games.adventure.game import Adventure
 from kibitz.games.adventure.scout.phrasebook import Grammar
 from kibitz.games.adventure.story import read_story

@@ -23,9 +23,9 @@ def fill(save, count):
         for number in range(count):
             snapshot[dice.randrange(5000)] ^= 0xFF
             data = bytes(snapshot) + dice.randbytes(dice.randrange(40))
-            state.append(("log",), number, keep=7)
+            state.set(("log",), [*state.get(("log",), ()), number][-7:])
             state.set(("deep", str(number % 5)), {"n": number})
-            state.delete(("deep", str((number + 2) % 5)))
+            state.set(("deep", str((number + 2) % 5)), None)
             turn = Turn(
                 number,
                 "model",

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from textual.content import Content
 
-from kibitz.agents.adventure.chart import Place
+from kibitz.agents.adventure.world.chart import Place
 from kibitz.screens.ink import BAD, COOL, GOOD, LIT, MUTED, ink, joined, lines, plural
 
 _RESULTS = {

@@ -6,7 +6,7 @@ from itertools import pairwise
 from rich.cells import cell_len, set_cell_size
 from textual.geometry import Offset, Region
 
-from kibitz.agents.adventure.chart import Place
+from kibitz.agents.adventure.world.chart import Place
 from kibitz.core.plaintext import one_line
 from kibitz.screens.adventure.map.compass import STEPS, Cell, between, reverse
 from kibitz.screens.adventure.map.model import MapModel

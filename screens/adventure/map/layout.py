@@ -11,7 +11,7 @@ from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
 from itertools import count
 
-from kibitz.agents.adventure.chart import Place
+from kibitz.agents.adventure.world.chart import Place
 from kibitz.screens.adventure.map.compass import (
     STAIRS,
     STEPS,

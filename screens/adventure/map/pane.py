@@ -9,7 +9,7 @@ from textual.containers import Container
 from textual.content import Content
 from textual.geometry import Offset
 
-from kibitz.agents.adventure.chart import chart_of
+from kibitz.agents.adventure.world.chart import chart_of
 from kibitz.saves.state import State
 from kibitz.screens.adventure.map.canvas import MapCanvas
 from kibitz.screens.adventure.map.compass import STEPS

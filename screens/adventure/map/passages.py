@@ -9,7 +9,7 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from kibitz.agents.adventure.chart import Place
+from kibitz.agents.adventure.world.chart import Place
 from kibitz.screens.adventure.map.compass import (
     STAIRS,
     STEPS,

@@ -4,6 +4,7 @@ import asyncio
 
 import pytest
 
+from kibitz.agents.adventure.strategy import skills
 from kibitz.agents.runner import commands, events
 from kibitz.saves.save import Save
 from tests.driving import TO_DEATH, TO_LOSS, new_game, objects, old_game, reply, running
@@ -44,12 +45,12 @@ async def test_what_scored_is_replayed_after_a_restart(home):
 
 def test_a_skill_that_fails_twice_is_dropped(me):
     me.imagine("pull post", "A coin falls out.", score=5)
-    (key,) = me.wits.skills.all
+    (key,) = me.world.skills
     me.type("restart")
     for news in ("", "Dropped the skill pull post at Causeway (+5): it no longer scores."):
-        assert key in me.wits.skills.ready()
-        assert me.wits.skills.ended(key, arrived=True) == news
-    assert not me.wits.skills.all
+        assert key in skills.ready(me.world, me.policy.router)
+        assert skills.ended(me.world, key, arrived=True) == news
+    assert not me.world.skills
 
 
 async def test_with_rewind_a_death_is_undone_on_an_ordinary_branch_and_not_repeated(home):

@@ -71,10 +71,10 @@ def test_a_look_alike_is_split_off_when_an_exit_belies_the_map(me):
 def test_a_passage_is_one_way_once_the_way_back_has_failed(me):
     start = me.scene.room
     me.imagine("down", "Pit\nYou are in a pit.", "Pit")
-    assert start in me.wits.walker.graph().ways_from(me.scene.room)
+    assert start in me.policy.router.ways
     assert not me.chart.places[start].one_way
     me.imagine("up", "You can't go that way.")
-    assert start not in me.wits.walker.graph().ways_from(me.scene.room)
+    assert start not in me.policy.router.ways
     assert me.chart.places[start].one_way == {"down"}
 
 
@@ -84,6 +84,6 @@ def test_a_walk_opens_again_what_it_had_to_open_the_first_time(me):
     me.imagine("west", "Garden\nYou are in a garden.", "Garden")
     garden = me.scene.room
     me.type("restart")
-    assert me.wits.walker.step_to(garden) == "open gate"
+    assert me.policy.router.step_to(garden) == "open gate"
     me.imagine("open gate", "You open the gate.")
-    assert me.wits.walker.step_to(garden) == "west"
+    assert me.policy.router.step_to(garden) == "west"

@@ -2,7 +2,7 @@
 
 import pytest
 
-from kibitz.agents.adventure.menu import PROMISING
+from kibitz.agents.adventure.menu.ranking import PROMISING
 from tests.driving import TO_DEATH
 
 HALL = "Hall\nYou are in a hall. There is a chest here, and an iron door to the north."
@@ -46,9 +46,9 @@ def test_which_do_you_mean_is_answered_and_counts_as_the_whole_command(me):
     me.imagine("west", "Hall\nYou are in a hall.\nThere is a key here.", "Hall")
     me.imagine("take key", "Which do you mean, the iron key or the brass key?")
     assert me.best == "iron key"
-    lesson = me.imagine("iron key", "Taken.")
-    assert (lesson.command, me.scene.carried) == ("take iron key", ["iron key"])
-    assert "key" not in me.scene.things
+    outcome = me.imagine("iron key", "Taken.")
+    assert (outcome.command, me.scene.carried) == ("take iron key", ["iron key"])
+    assert "key" not in me.world.things
 
 
 def test_a_verb_that_worked_is_tried_on_new_things(me):
@@ -63,7 +63,7 @@ def test_what_is_held_is_followed_through_take_all_drop_and_inventory(me):
     assert me.scene.carried == ["storm lantern"]
     me.type("inventory", "north", "drop storm lantern")
     assert me.scene.carried == ["letter"]
-    assert me.scene.things["storm lantern"] is True
+    assert me.world.things["storm lantern"] is True
 
 
 def test_in_the_dark_it_makes_a_light_or_goes_back(me):
@@ -87,9 +87,9 @@ def test_in_the_dark_it_makes_a_light_or_goes_back(me):
 )
 def test_a_rut_is_noticed_and_named(me, commands, kind, words):
     me.type(*commands[:-1])
-    assert me.scene.facts()["stuck"] == ""
+    assert me.scene.loop is None
     me.type(commands[-1])
-    assert me.scene.facts()["stuck"] == kind
+    assert me.scene.loop.kind == kind
     assert [words in r.text for r in me.remarks if r.kind == "stuck"] == [True]
 
 

@@ -1,10 +1,9 @@
-"""An adventurer's wits on a real story, with no runner: type commands, then ask what it knows."""
+"""The rule-based player on a real story, with no runner: type commands, then ask what it knows."""
 
 from dataclasses import replace
-from types import SimpleNamespace
 
-from kibitz.agents.adventure.chart import chart_of
-from kibitz.agents.adventure.wits import Wits
+from kibitz.agents.adventure.strategy.policy import Policy
+from kibitz.agents.adventure.world.chart import chart_of
 from kibitz.agents.protocol import Decision
 from kibitz.agents.runner.wings import Wings
 from kibitz.games.protocol import Action, Observation
@@ -15,10 +14,8 @@ from kibitz.saves.state import State
 class Wanderer:
     def __init__(self, game):
         self.game, self.state = game, State()
-        self.wits = Wits(
-            SimpleNamespace(game=game, state=self.state, course=Wings(Memory())), may_rewind=False
-        )
-        self.scene = self.wits.scene
+        self.policy = Policy(self.state, game.vocabulary, Wings(Memory()), may_rewind=False)
+        self.world = self.policy.world
         self.remarks = []
         self.trail = []
         """For each turn, the room by the agent's reckoning and by the interpreter's."""
@@ -26,27 +23,33 @@ class Wanderer:
 
     def _learn(self, command, answer):
         decision = command and Decision((Action(command),), "human")
-        self.lesson, remarks = self.wits.learn(len(self.trail), decision, replace(answer, state={}))
+        self.outcome, remarks = self.policy.learn(
+            len(self.trail), decision, replace(answer, state={})
+        )
         self.remarks += remarks
         self.trail.append((self.scene.room, answer.state.get("room")))
 
     def type(self, *commands):
         for command in commands:
             self._learn(command, self.game.act([Action(command)]))
-        return self.lesson
+        return self.outcome
 
     def imagine(self, command, text, place=None, **more):
         """A turn that the story never played."""
-        place = place or self.scene.atlas.room(self.scene.room)["name"]
+        place = place or self.world.here.name
         self._learn(command, Observation(text, **{"score": self.scene.score} | more, place=place))
-        return self.lesson
+        return self.outcome
 
     def worth(self, command):
-        return next((o.worth for o in self.wits.options() if o.command == command), 0)
+        return next((o.worth for o in self.policy.menu.options() if o.command == command), 0)
+
+    @property
+    def scene(self):
+        return self.world.scene
 
     @property
     def best(self):
-        return self.wits.options()[0].command
+        return self.policy.menu.options()[0].command
 
     @property
     def chart(self):

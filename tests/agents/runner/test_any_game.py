@@ -7,10 +7,11 @@ from random import Random
 import pytest
 
 from kibitz.agents import kinds
-from kibitz.agents.protocol import CONTROL, Decision
+from kibitz.agents.protocol import CONTROL, Agent, Decision
 from kibitz.agents.runner import commands, events
 from kibitz.games import registry
 from kibitz.games.protocol import Action, GameInfo, GameSpec, Legal, Observation, Restores
+from kibitz.saves.state import Model
 from tests.driving import new_game, old_game, running
 
 PLAYBOOK = "name: Dice\ngame: dice\nstart: roll\nstates:\n  roll:\n    do: Roll.\n"
@@ -43,20 +44,24 @@ class Dice:
         pass
 
 
-class Roller:
+class Rolls(Model):
+    rolls: int = 0
+
+
+class Roller(Agent):
     follows_playbook = False
 
     def __init__(self, seat):
-        self._state = seat.state
+        self._state = seat.state.model(Rolls)
 
     async def decide(self, number, seen):
-        return Decision((Action(f"roll {self._state.get(('rolls',))}"), Action("again")), CONTROL)
+        return Decision((Action(f"roll {self._state.rolls}"), Action("again")), CONTROL)
 
     def learn(self, number, decision, result):
-        self._state.add(("rolls",))
+        self._state.rolls += 1
 
     def facts(self, seen):
-        return {"rolls": self._state.get(("rolls",))}
+        return {"rolls": self._state.rolls}
 
 
 KIND = kinds.Kind({"kibitz": Roller}, Path(__file__), ("roll",), {"rolls": 0})

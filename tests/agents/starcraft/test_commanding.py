@@ -83,7 +83,7 @@ async def test_the_model_judges_and_code_enforces_counts_and_remembers(match, fa
         for line in (
             "[Tactic]:<bold> since step 2",
             "[PriorityUnit]:<Void Ray> since step 3",
-            "earlier: Go for air.",
+            "whispers: Go for air.",
         ):
             assert line in last_question(fake)
         assert fake.requests[0]["messages"][0] == fake.requests[-1]["messages"][0]

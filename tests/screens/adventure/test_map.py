@@ -8,8 +8,8 @@ import pytest
 from rich.cells import cell_len
 from textual.geometry import Region
 
-from kibitz.agents.adventure.chart import Chart, Place
-from kibitz.agents.adventure.reading import OPPOSITE
+from kibitz.agents.adventure.language.prose import OPPOSITE
+from kibitz.agents.adventure.world.chart import Chart, Place
 from kibitz.screens.adventure.map.compass import STEPS, between, distance, reverse
 from kibitz.screens.adventure.map.details import details
 from kibitz.screens.adventure.map.drawing import draw, shortened

@@ -9,7 +9,7 @@ import msgspec
 import pytest
 from msgspec import msgpack
 
-from kibitz.agents.adventure.repertoire import REPERTOIRE
+from kibitz.agents.adventure.strategy.repertoire import REPERTOIRE
 from kibitz.games.adventure.scout.crew import usable_cores
 from kibitz.games.adventure.scout.jobs import Report
 from kibitz.games.adventure.scout.scout import Scout

@@ -5,7 +5,7 @@ from contextlib import closing
 
 import pytest
 
-from kibitz.agents.adventure.repertoire import REPERTOIRE
+from kibitz.agents.adventure.strategy.repertoire import REPERTOIRE
 from kibitz.games.adventure.bundled import BUNDLED
 from kibitz.games.adventure.game import Adventure
 from kibitz.games.adventure.scout import archive, crew

@@ -2,7 +2,7 @@
 
 import pytest
 
-from kibitz.agents.adventure.repertoire import REPERTOIRE
+from kibitz.agents.adventure.strategy.repertoire import REPERTOIRE
 from tests.games.adventure.scout.replaying import assert_replays
 from tests.stories import SUITE, mit_story, suite_story
 

@@ -1,0 +1,259 @@
+"""The `kibitz` agent. With a model, the model decides, and map, skills, plan and scout advise."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from kibitz.agents.adventure.baselines import GuideAgent, StorySituation
+from kibitz.agents.adventure.language import prose
+from kibitz.agents.adventure.language.answers import Verdict
+from kibitz.agents.adventure.menu.ranking import shortlist
+from kibitz.agents.adventure.reasoning import advice
+from kibitz.agents.adventure.reasoning.comparing import compare
+from kibitz.agents.adventure.reasoning.free_commands import as_typed
+from kibitz.agents.adventure.reasoning.planning import Planner, map_lines
+from kibitz.agents.adventure.strategy.goals import Goal
+from kibitz.agents.adventure.strategy.policy import STALL
+from kibitz.agents.adventure.strategy.scouting import Scouting
+from kibitz.agents.adventure.strategy.tree_actions import TreeAction, tree_action
+from kibitz.agents.adventure.tracking.outcome import Outcome
+from kibitz.agents.loop.prompter import PromptStyle
+from kibitz.agents.loop.situation import Line
+from kibitz.agents.memory import guide
+from kibitz.agents.models.budget import Budget
+from kibitz.agents.models.replies import BadReply
+from kibitz.agents.options import MIN_CONTEXT, NO_MODEL
+from kibitz.agents.playbook.judgement import Judgement
+from kibitz.agents.prompts import render
+from kibitz.agents.protocol import (
+    CONTROL,
+    MODEL,
+    RULE,
+    SCOUT,
+    Decision,
+    Seat,
+)
+from kibitz.core.plaintext import one_line
+from kibitz.games.protocol import Action, Observation
+from kibitz.saves.credit import Chooser
+from kibitz.saves.state import Model, push
+
+_WORTH_SHOWING = 1 / 4
+"""Of the best entry's worth. Small models choose near chance, so a weak entry costs them dear."""
+_IDLE = 2
+"""Fruitless turns after which a model that is kept to the menu gets no weak entry to fill it."""
+_PROBED = 40
+_STALLED_EFFORT = 5
+
+
+class _Reflection(Model):
+    to_plan: bool = False
+    """From a death until a plan has been made."""
+    lessons: list[str] = []
+    """They join the guide when it is next revised, for a change to it spoils the cache."""
+
+
+class KibitzAgent(GuideAgent):
+    style = PromptStyle(history=None, hint_life=40)
+
+    def __init__(self, seat: Seat) -> None:
+        super().__init__(seat)
+        self._planner = Planner(seat, self.world, self.prompter, self.vocabulary)
+        self._reflection = seat.state.model(_Reflection, "memory")
+        self._scouting = Scouting(seat, self.world) if "scout" in seat.options.aids else None
+        self._is_alone = seat.options.model == NO_MODEL
+
+    async def carry_on(self, number: int, seen: Observation) -> Decision | None:
+        ended = await super().carry_on(number, seen)
+        decision = ended or self.policy.go_on()
+        if not decision and self._is_alone:
+            await self._compare_tries()
+            lead = self._scouting and await self._scouting.lead()
+            decision = self.policy.take(lead, CONTROL) if lead else None
+        if decision and (ended or self._is_alone):
+            facts = self.tactics.facts(number, seen.score) | self.facts_with(seen, ())
+            return replace(decision, transition=self.tactics.by_guards(facts))
+        return decision
+
+    async def reflect(self, number: int, seen: Observation) -> None:
+        reflection = self._reflection
+        reflection.to_plan |= self.prompter.memory.died
+        if await self.prompter.revise_if_due(number, lambda budget: self._recap(seen, budget)):
+            while reflection.lessons:
+                guide.add_line(self.seat.notebook, reflection.lessons.pop(0), "kept a lesson")
+        if occasion := "death" if reflection.to_plan else self._planner.occasion():
+            if lesson := await self._planner.ask(occasion):
+                push(reflection.lessons, lesson, guide.MOST_ADDED)
+            reflection.to_plan = False
+        await self._compare_tries()
+
+    async def _compare_tries(self) -> None:
+        if (archive := self.policy.archive) and archive.kept.to_compare:
+            await compare(self.seat, self.prompter, archive.kept.to_compare)
+            archive.kept.to_compare = None
+
+    def _recap(self, seen: Observation, budget: Budget) -> str:
+        description = self.world.here.description
+        return render(
+            "adventure/recap",
+            lines=self.history.recap,
+            places=map_lines(self.world, (budget.context - MIN_CONTEXT) // 500),
+            plan=render("adventure/planned", plan=self.world.plan, lesson=""),
+            description="" if description[:60] in one_line(seen.text) else description,
+        )
+
+    async def perceive(self, number: int, seen: Observation) -> StorySituation:
+        world, scouting, rejected = self.world, self._scouting, self.advice.rejected
+        ideas = []
+        if scouting and not self._is_alone:
+            ideas = [step for step in world.plan.remaining if not world.destination(step)]
+            ideas += scouting.schedule.ideas
+        options = self.policy.menu.options()
+        options = [each for each in options if each.command not in rejected] or options
+        commands = list(dict.fromkeys([*ideas, *(each.command for each in options[:_PROBED])]))
+        if probe := await scouting.probe(commands) if scouting else None:
+            scouted = advice.scouted(world, options, probe)
+            options = [each for each in scouted if each.command not in rejected] or options
+        facts = self.tactics.facts(number, seen.score) | self.facts_with(seen, options)
+        now = StorySituation(number, seen, facts, [], options=options)
+        now.scoring = {each.command for each in (probe.effects if probe else ()) if each.points > 0}
+        if not self._is_alone:
+            await self._fill_menu(now, ideas)
+            now.lines = advice.lines(world, probe)
+            things = [*world.things, *world.scene.carried][:12]
+            now.cues = [seen.text, f"{seen.place}: {', '.join(things)}"]
+        return now
+
+    async def _fill_menu(self, now: StorySituation, ideas: Sequence[str]) -> None:
+        scene, tactics = self.world.scene, self.tactics
+        states = (tactics.playbook.states[name] for name in tactics.choices(now.facts))
+        may = {kind for state in states for kind in state.may or prose.ACTIONS}
+        offers: list[Goal] = []
+        if "move" in may and not scene.asked:
+            offers = self.policy.offers(now.number, min(now.options[0].worth, 1))
+            if self._scouting:
+                effort = _STALLED_EFFORT if scene.stale % STALL == STALL - 1 else 1
+                offers += await self._scouting.advise(ideas, effort)
+        now.offers = {each.label: each for each in offers}
+        now.reasons = [Line(f"The offer to {each.label}", each.why) for each in offers]
+        worths = {each.command: each.worth for each in now.options}
+        worths |= {each.label: each.worth for each in offers}
+        least = min(max(worths.values()), 1) * _WORTH_SHOWING
+        menu = shortlist(now.options, tactics.tactic.prefer, may, least)
+        menu = sorted({*menu, *now.offers}, key=lambda each: (-worths[each], each))
+        if not self.free.allowed and scene.stale >= _IDLE:
+            menu = [each for each in menu if worths[each] >= least] or menu
+        first = [self._tree_action(now, Judgement(tactics, now.facts)).command, self._next_step()]
+        now.menu = list(dict.fromkeys([*filter(None, first), *menu]))
+
+    def _next_step(self) -> str:
+        world = self.world
+        for step in world.plan.remaining[:1]:
+            if walk := self.policy.walk(step):
+                return walk.label
+            is_barred = step in world.tries_for(step).spent or step in self.advice.rejected
+            return "" if is_barred or world.destination(step) else step
+        return ""
+
+    def _tree_action(self, now: StorySituation, judgement: Judgement) -> TreeAction:
+        return tree_action(judgement, self.world, now.options, self.advice.rejected)
+
+    def without_asking(self, now: StorySituation) -> Decision | None:
+        """A model that has one entry to pick is not asked, and gets no credit for the turn."""
+        if self.free.allowed or len(now.menu) > 1 or self.advice.rejected:
+            return None
+        (entry,) = now.menu
+        goal = now.offers.get(entry) or self.policy.walk(entry)
+        if not self.tactics.allows(self.tactics.name, "move" if goal else prose.kind_of(entry)):
+            return None
+        why = "Nothing else here seems worth a turn."
+        decision = self.policy.take(goal or Goal(entry, 0, why), RULE, why)
+        return decision and _credited(decision, now)
+
+    def standing(self, seen: Observation) -> str:
+        """Place, score and what is held, unless the history's last word on them still holds."""
+        carried = self.world.scene.carried[:12]
+        line = render("adventure/standing", place=seen.place, score=seen.score, carried=carried)
+        told = (each for each in reversed(self.history.questions) if f"\n{line[:4]}" in each)
+        return "" if line in next(told, "") else line
+
+    def ground_action(self, now: StorySituation, action: object, judgement: Judgement) -> Decision:
+        worded = as_typed(action).lower() if isinstance(action, str) else ""
+        goal, rooms = (
+            now.offers.get(worded) or self.policy.walk(worded),
+            self.world.destination(worded),
+        )
+        if goal and (taken := self.policy.take(goal, MODEL, judgement.reasoning)):
+            decision, chosen, kind = replace(taken, worded=goal.label), goal.label, "move"
+        elif self.world.scene.room in rooms:
+            raise BadReply("you are there already")
+        elif rooms and self.vocabulary.unknown_words(worded):  # Some have a "go to" of their own.
+            raise BadReply("your map has no open way there")
+        else:
+            decision = super().ground_action(now, action, judgement)
+            chosen, kind = decision.action, prose.kind_of(decision.action)
+        if not judgement.allows(kind):
+            may = ", ".join(self.tactics.playbook.states[judgement.tactic].may)
+            raise BadReply(f'the tactic {judgement.tactic} allows only {may}, not "{chosen}"')
+        led = self._tree_action(now, judgement)
+        if led.command not in ("", prose.normal(chosen)) and kind != led.kind:
+            raise BadReply(f'by your own answers the tree leads to "{led.command}", not "{chosen}"')
+        if led.command and not led.kind:  # The model has only repeated the tree's command.
+            return replace(decision, chooser=Chooser.RULE)
+        return _credited(decision, now)
+
+    def choose(self, now: StorySituation, judgement: Judgement, by: str) -> Decision:
+        if command := self._tree_action(now, judgement).command:
+            return Decision((Action(command),), by, "The playbook's tree leads here.")
+        tactic, rejected = self.tactics.playbook.states[judgement.tactic], self.advice.rejected
+        decision = self.policy.choose(now.number, now.options, tactic, self.dice(), by, rejected)
+        return _credited(decision, now)
+
+    def track(self, number: int, decision: Decision | None, result: Observation) -> Outcome:
+        turn, remarks = self.policy.learn(number, decision, result)
+        self._remember(number, turn, result.text)
+        for remark in remarks:
+            self.seat.remark(remark)
+        if decision and decision.by == MODEL:
+            self._planner.follow(decision.worded or decision.action)
+            if self._scouting and not decision.worded and decision.action not in decision.offered:
+                push(self._scouting.schedule.ideas, turn.command, 8)
+        return turn
+
+    def _remember(self, number: int, turn: Outcome, text: str) -> None:
+        """For the long-term memory: only what is new, scores, kills or stands in the way."""
+        died, scored = turn.verdict is Verdict.KILLED, turn.points > 0
+        blocked = turn.verdict is Verdict.BLOCKED
+        importance = max(0.9 * (died or scored), 0.6 * blocked, 0.4 * turn.new)
+        if not importance or not turn.command or not turn.room:
+            return
+        place = self.world.label(turn.room)
+        outcome = " I died." * died + f" ({turn.points:+d} points)" * bool(turn.points)
+        facts = [("was_found_at", thing, place) for thing in turn.taken]
+        facts += [("is_deadly_at", turn.command, place)] * died
+        facts += [("scores_at", turn.command, place)] * scored
+        episode = f'At {place}, "{turn.command}":{outcome} {text}'
+        self.prompter.diary.notice(number, episode, importance, place, facts)
+
+    def returned(self, decision: Decision, seen: Observation) -> None:
+        assert decision.back is not None
+        self.prompter.close(decision)
+        self.prompter.memory.withdraw_notes(self.seat.notebook)
+        self.policy.returned(decision.back)
+        why, number = "" if decision.by == MODEL else decision.reasoning, decision.back.number
+        news = render("adventure/returned", why=why, number=number, seen=seen)
+        self.history.score = seen.score
+        self.history.tell(f"{news}\n{self.world.here.description}", news)
+
+    def stop_search(self) -> None:
+        if self._scouting:
+            self._scouting.stop()
+
+    def has_spent_its_budget(self) -> bool:
+        macro, spent = self.world.scene.macro, self._scouting and self._scouting.is_spent
+        return bool(spent) and self._is_alone and not (macro and macro.by == SCOUT)
+
+
+def _credited(decision: Decision, now: StorySituation) -> Decision:
+    """Whoever picks a command that the scout has seen score, the search has found it."""
+    is_scouts = prose.normal(decision.action) in now.scoring
+    return replace(decision, chooser=Chooser.SEARCH) if is_scouts else decision

@@ -1,0 +1,1 @@
+"""The commands that are worth trying in a room."""

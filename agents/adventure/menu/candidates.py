@@ -1,0 +1,180 @@
+"""Every command that could be tried in a room, with its odds before anything has been tried."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property, lru_cache
+from typing import NamedTuple
+
+from kibitz.agents.adventure.language import patterns, prose
+from kibitz.agents.adventure.language.affordances import is_handy, is_lifeless, suits
+from kibitz.agents.adventure.language.patterns import Pattern
+from kibitz.agents.adventure.world.story import HELD
+from kibitz.games.adventure.vocabulary import Vocabulary
+
+_SCENERY = 0.15
+_REAL = 2.0
+"""How much likelier a thing is to matter once the parser has been seen to know it."""
+_OBSTACLE = {"open": 0.5, "unlock": 0.6, "attack": 0.45, "move": 0.06, "push": 0.06, "pull": 0.04}
+_OBSTACLE |= {"examine": 0.1, "give": 0.06, "break": 0.04}
+_TREASURE = 0.3
+
+
+class Candidate(NamedTuple):
+    command: str
+    kind: str
+    pattern: str
+    odds: float
+    thing: str = ""
+
+
+class Option(NamedTuple):
+    command: str
+    kind: str
+    worth: float
+    """Roughly, the odds that it finds something new, after all that was tried."""
+    why: str = ""
+
+
+class Thing(NamedTuple):
+    name: str
+    loose: bool = False
+    real: bool = False
+    fixed: bool = False
+    obstacle: bool = False
+
+
+def _by_odds(found: Iterator[Candidate]) -> list[Candidate]:
+    return sorted((each for each in found if each.odds), key=lambda each: -each.odds)
+
+
+class Candidates:
+    """Each list comes with the best odds first, and is cached."""
+
+    def __init__(self, vocabulary: Vocabulary) -> None:
+        self._vocabulary = vocabulary
+        self._on_things = self._known(patterns.ON_THINGS)
+        self._on_held = self._known(patterns.ON_HELD)
+        self._with_held = self._known(patterns.WITH_HELD)
+        self.alone = [
+            Candidate(command, prose.kind_of(command), command, odds)
+            for command, odds in patterns.ALONE.items()
+            if vocabulary.knows(command)
+        ]
+        self.exits = lru_cache(maxsize=512)(self._exits)
+        self.on_thing = lru_cache(maxsize=4096)(self._on_thing)
+        self.on_held = lru_cache(maxsize=512)(self._on_held_thing)
+        self.with_held = lru_cache(maxsize=1024)(self._with_held_things)
+        self._pairings = lru_cache(maxsize=4096)(self._pairings_for)
+
+    @cached_property
+    def verbs(self) -> list[str]:
+        """The story's own, that no pattern has."""
+        known = self._vocabulary
+        usual = (each.text.partition(" ")[0] for each in self._on_things)
+        barred = {known.stem(word) for word in (*prose.ABOUT_THE_GAME, *usual)}
+        return [
+            word
+            for word in known.words
+            if len(word) > 2 and word.isalpha() and word not in barred and known.is_verb(word)
+            if not known.is_meta(word) and not known.is_direction(word)
+            if prose.kind_of(word) == "use"
+        ]
+
+    def _known(self, listed: Sequence[Pattern]) -> list[Pattern]:
+        knows = self._vocabulary.knows
+        return [p for p in listed if all(knows(w) for w in p.text.split() if "{" not in w)]
+
+    def _exits(self, description: str, hints: tuple[str, ...]) -> list[Candidate]:
+        named, implied = prose.exits_in(description), prose.exits_implied(description)
+
+        def candidate(way: str, odds: float) -> Candidate:
+            if way in hints or way in named:
+                return Candidate(way, "move", "named exit", patterns.NAMED_EXIT)
+            if way in implied:
+                return Candidate(way, "move", "implied exit", patterns.IMPLIED_EXIT)
+            # Where the text names no exit, there must be one that it does not name.
+            group = "straight" if odds >= 0.1 else "diagonal" if len(way) > 5 else "other"
+            return Candidate(way, "move", f"{group} exit", odds * (1 if named else 2))
+
+        known = self._vocabulary
+        return _by_odds(
+            candidate(way, odds)
+            for way, odds in patterns.OTHER_EXITS.items()
+            if known.knows(prose.spelled(way, known))
+        )
+
+    def _odds(self, pattern: Pattern, thing: Thing) -> float:
+        verb, dull = pattern.text.partition(" ")[0], suits(thing.name, "scenery")
+        if verb == "take" and thing.fixed:
+            return 0
+        loose = (thing.loose or is_handy(thing.name)) and not dull
+        fits = loose if pattern.suits == "loose" else suits(thing.name, pattern.suits)
+        odds = pattern.other * (_SCENERY if dull else _REAL if thing.real or loose else 1)
+        odds = pattern.fit if fits else odds
+        lifeless = is_lifeless(thing.name)
+        if thing.obstacle and not (lifeless and verb in ("attack", "give")):
+            alive = suits(thing.name, "foe") or suits(thing.name, "person")
+            unlikely = alive if verb in ("open", "unlock") else verb == "attack" and not alive
+            unarmed = verb == "attack" and not pattern.tool
+            return max(odds, _OBSTACLE.get(verb, 0) / (10 if unlikely else 1) / (1 + 2 * unarmed))
+        return odds
+
+    def _on_thing(self, thing: Thing, learned: tuple[str, ...]) -> list[Candidate]:
+        more = [Pattern(text, "", 0, patterns.LEARNED) for text in learned if HELD not in text]
+        return _by_odds(
+            Candidate(
+                each.text.format(thing=thing.name),
+                prose.kind_of(each.text),
+                each.text,
+                self._odds(each, thing),
+                thing.name,
+            )
+            for each in (*self._on_things, *more)
+        )
+
+    def _on_held_thing(self, held: str, learned: tuple[str, ...]) -> list[Candidate]:
+        more = [Pattern(text, "", patterns.LEARNED, 0) for text in learned if HELD not in text]
+        return _by_odds(
+            Candidate(
+                each.text.format(thing=held),
+                prose.kind_of(each.text),
+                each.text.replace("thing", "held"),
+                each.fit if not each.suits or suits(held, each.suits) else each.other,
+                held,
+            )
+            for each in (*self._on_held, *more)
+        )
+
+    def _pairings_for(self, thing: Thing, learned: tuple[str, ...]) -> list[tuple[Pattern, float]]:
+        more = [Pattern(text, "", 0, patterns.LEARNED / 4) for text in learned if HELD in text]
+        # Only the right sort of tool is worth more for the thing's being in the way.
+        plain = thing._replace(obstacle=False)
+        rated = ((p, self._odds(p, thing if p.tool else plain)) for p in (*self._with_held, *more))
+        return [(pattern, odds) for pattern, odds in rated if odds]
+
+    def _with_held_things(
+        self,
+        thing: Thing,
+        carried: tuple[str, ...],
+        treasures: tuple[str, ...],
+        learned: tuple[str, ...],
+    ) -> list[Candidate]:
+        def found() -> Iterator[Candidate]:
+            for each, odds in self._pairings(thing, learned):
+                for held in carried:
+                    if not each.tool or suits(held, each.tool):
+                        stows = (
+                            each.suits == "vessel"
+                            and held in treasures
+                            and suits(thing.name, "vessel")
+                        )
+                        command = each.text.format(thing=thing.name, held=held)
+                        odds_now = _TREASURE if stows else odds
+                        yield Candidate(command, "use", each.text, odds_now, thing.name)
+
+        return _by_odds(found())
+
+
+@lru_cache(maxsize=2)
+def candidates_for(vocabulary: Vocabulary) -> Candidates:
+    """One for a story, since an agent is built anew at each rewind."""
+    return Candidates(vocabulary)

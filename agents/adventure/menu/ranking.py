@@ -1,0 +1,247 @@
+"""The commands on offer in a room, each with what it seems worth after all that was tried."""
+
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+
+from kibitz.agents.adventure.language import patterns, prose
+from kibitz.agents.adventure.language.affordances import is_handy, suits, uses_of
+from kibitz.agents.adventure.language.answers import ATTACKS, Verdict
+from kibitz.agents.adventure.menu.candidates import Candidate, Option, Thing, candidates_for
+from kibitz.agents.adventure.menu.urgent import URGENT, urgent
+from kibitz.agents.adventure.world.routes import Router
+from kibitz.agents.adventure.world.scene import Loop
+from kibitz.agents.adventure.world.story import HELD, THING
+from kibitz.agents.adventure.world.tries import HANDS, Tries
+from kibitz.agents.adventure.world.world import World
+from kibitz.games.adventure.vocabulary import Vocabulary
+
+SIZE = 10
+PROMISING = 0.2
+"""What is worth this much is worth a try now."""
+_QUOTAS = {"move": 3, "take": 2, "look": 1, "use": 2}
+_FLOOR = 0.0005
+_EARLIER = "It worked in an earlier life."
+_OWN_VERB = "The story knows this verb, and it has not been tried."
+_FROM_AFAR = 0.01
+"""Odds below this are no reason to walk anywhere."""
+
+
+class Menu:
+    def __init__(self, world: World, router: Router, vocabulary: Vocabulary) -> None:
+        self._world, self._router = world, router
+        self._candidates = candidates_for(vocabulary)
+        self._takes_all = vocabulary.knows("all")
+
+    def plain(self) -> list[Option]:
+        """With no account of what has been tried, for the baselines."""
+        scene = self._world.scene
+        found = [*self._in_room(scene.room, 0.0, plain=True), *self._in_hand(())]
+        options = [Option(each, "use", 1) for each in scene.choices]
+        return ranked(options + [Option(each.command, each.kind, each.odds) for each in found])
+
+    def guess(self, command: str) -> tuple[str, float] | None:
+        """The pattern that a command comes from, and its odds, if the menu could hold it."""
+        found = (*self._in_room(self._world.scene.room, 0.0), *self._in_hand(self._learned))
+        return next(((c.pattern, c.odds) for c in found if c.command == command), None)
+
+    def options(self) -> list[Option]:
+        """All that could be typed here, the best first."""
+        scene = self._world.scene
+        options = [*urgent(self._world, self._router), *self._here()]
+        options = [each for each in options if each.command != scene.avoid]
+        if scene.loop:
+            options = [_out_of(scene.loop, each) for each in options]
+        return ranked(options)
+
+    def _here(self) -> list[Option]:
+        scene, story = self._world.scene, self._world.story
+        weights, unknown = story.weights(), set(story.unknown_words)
+        options = list(self._weighed(scene.room, self._in_room(scene.room, 0.0), weights))
+        if not scene.dark:
+            options += self._weighed(HANDS, self._in_hand(self._learned), weights)
+            if all(each.worth < patterns.BARE_VERB for each in options):
+                options += self._last_resorts(weights)
+        return [each for each in options if not unknown or unknown.isdisjoint(each.command.split())]
+
+    def _last_resorts(self, weights: Mapping[str, float]) -> list[Option]:
+        """The story's own verbs: each by itself once, then on things that the parser knows."""
+        world, verbs = self._world, self._candidates.verbs
+        said, tried, odds = world.story.said, world.here.tries, patterns.BARE_VERB
+        found = [Option(verb, "use", odds, _OWN_VERB) for verb in verbs if verb not in said]
+        things = [t.name for t in self._things(world.scene.room, False) if t.real or t.loose]
+        # A verb that asked what to do it to is one that takes a thing.
+        for verb in () if found else (verb for verb in verbs if said.get(verb) == "thing"):
+            worth = patterns.VERB_ON_THING * weights.get(f"{verb} {THING}", 1)
+            commands = (f"{verb} {thing}" for thing in things)
+            found += [Option(c, "use", worth, _OWN_VERB) for c in commands if c not in tried][:1]
+        shift = world.story.clock % max(len(found), 1)
+        return (found[shift:] + found[:shift])[:4]
+
+    def elsewhere(self, room: str, weights: Mapping[str, float]) -> list[Option]:
+        """What would be worth doing in another room, the best first."""
+        options = self._weighed(room, self._in_room(room, _FROM_AFAR), weights)
+        return sorted((each for each in options if each.worth > _FLOOR), key=lambda o: -o.worth)
+
+    @property
+    def _learned(self) -> tuple[str, ...]:
+        return tuple(self._world.story.learned)
+
+    def _is_unlit(self, key: str) -> bool:
+        world = self._world
+        if key == world.scene.room:
+            return world.scene.dark
+        return world.room(key).dark and not world.lights
+
+    def _in_hand(self, learned: tuple[str, ...]) -> list[Candidate]:
+        held = self._world.scene.carried[:16]
+        found = [each for thing in held for each in self._candidates.on_held(thing, learned)]
+        return found + [Candidate(f"drop {thing}", "drop", "", _FLOOR / 2, thing) for thing in held]
+
+    def _in_room(self, key: str, least: float, *, plain: bool = False) -> Iterator[Candidate]:
+        world, scene, made = self._world, self._world.scene, self._candidates
+        room = world.room(key)
+        yield from made.exits(room.description, () if plain else tuple(room.hints))
+        if key == scene.room:
+            yield from made.alone
+        if self._is_unlit(key):
+            return
+        learned, carried = () if plain else self._learned, tuple(scene.carried[:12])
+        treasures = tuple(each for each in carried if prose.noun(each) in world.story.treasures)
+        things = self._things(key, plain)
+        for thing in things:
+            for listed in (
+                made.on_thing(thing, learned),
+                made.with_held(thing, carried, treasures, learned),
+            ):
+                for each in listed:
+                    if each.odds < least:
+                        break
+                    yield each
+        if plain:
+            return
+        loose = sum(t.loose and not t.fixed and not suits(t.name, "scenery") for t in things)
+        if self._takes_all and loose != 1 and key not in scene.left.values():
+            odds = 0.95 if loose else 0.0 if "take all" in room.tries else 0.06
+            yield Candidate("take all", "take", "take all" if loose else "take all blind", odds)
+        for idea in room.ideas:
+            yield Candidate(idea, prose.kind_of(idea), "quoted", 0.4)
+        for spot in room.takes:
+            for held in carried:
+                odds = 0.9 if held in treasures else 0.05
+                yield Candidate(spot.replace(HELD, held), "use", "scored", odds, held)
+
+    def _things(self, key: str, plain: bool) -> list[Thing]:
+        room, done = self._world.room(key), self._world.tries(key).done
+        return [
+            Thing(name, loose)
+            if plain
+            else Thing(name, loose, noun in room.real, noun in room.fixed, name in room.obstacles)
+            for name, loose in self._world.things_in(key).items()
+            for noun in [prose.noun(name)]
+            if name not in room.absent
+            or (done & ~room.absent[name] and (loose or noun in room.real))
+        ]
+
+    def _weighed(
+        self, key: str, found: Iterable[Candidate], weights: Mapping[str, float]
+    ) -> Iterator[Option]:
+        world, scene, tries = self._world, self._world.scene, self._world.tries(key)
+        room, spent = tries.room, tries.spent
+        wary = 1 / (1 + room.deaths / 3) if key != scene.room else 1
+        if self._is_unlit(key):
+            if key != scene.room:
+                return
+            wary *= 0.02 if world.story.deaths_in_the_dark else 0.3
+        maze = 1 / max(1, room.alike - 1)
+        for command, kind, pattern, odds, thing in found:
+            worth, why = odds * weights.get(pattern, 1), "It is untried here."
+            if command in room.exits:
+                there = world.room(room.exits[command])
+                worth, why = _FLOOR / (1 + there.visits / 20), "That way is the least worn."
+                worth /= 1 + 10 * spent.get(command, 0) + 100 * (there.dark and not world.lights)
+            elif command in room.tries:
+                worth, why = self._again(tries, command, kind, worth, pattern == "quoted")
+            elif command in room.back:
+                worth = patterns.WAY_BACK
+            if kind != "take" and (kind != "move" or not key.startswith("#")):
+                worth *= maze
+            if kind == "take" and (thing in scene.shed or scene.full):
+                worth *= 0.001 if thing in scene.shed else 0.3
+            if command in room.fatal and (command not in room.exits or kind != "move"):
+                worth *= 0.3 if tries.has_worked(command) else 0.001
+            yield Option(command, kind, worth * wary, why)
+
+    def _worth_redoing(self, tries: Tries, command: str, kind: str) -> float:
+        if command.startswith(("turn on", "light")) and self._world.lights:
+            return 0.0  # A light is lit when it is needed, for it may run out.
+        if kind == "take":
+            heavy = self._world.story.hands_fill_up
+            lacking = not any(uses_of(command) & uses_of(t) for t in self._world.scene.carried)
+            return 0.5 if is_handy(command) and lacking else 0.004 if heavy else 0.15
+        hides = command in tries.room.revealed_by.values() or command.startswith(ATTACKS)
+        return 0.4 if hides else 0.05
+
+    def _again(
+        self, tries: Tries, command: str, kind: str, worth: float, quoted: bool
+    ) -> tuple[float, str]:
+        verdict, times, deeds, discoveries = tries.all[command]
+        done, spent = tries.done, tries.spent.get(command, 0)
+        worn = (_FLOOR * worth / (times + spent) / 10, "Nothing is left untried here.")
+        if verdict == Verdict.WORKED or tries.has_worked(command):
+            undoing = command.startswith(("put", "close", "give", "drop"))
+            if spent or undoing or command in tries.named(done):
+                return worn
+            if kind == "look" and not tries.has_worked(command):
+                return worn
+            failures = 0 if verdict == Verdict.WORKED else times
+            return self._worth_redoing(tries, command, kind) / (1 + failures) ** 2, _EARLIER
+        if verdict in (Verdict.UNPARSED, Verdict.KILLED):
+            return worn
+        if kind == "take" and verdict == Verdict.BLOCKED and not self._world.scene.full:
+            return (worth / (1 + times / 4) if spent < 6 else worn[0]), "There is a hand free now."
+        if changed := tries.named(done & ~deeds):
+            related = set(command.split()[1:]) & {prose.noun(deed) for deed in changed}
+            share = 0.6 if related or quoted or kind == "move" else 0.1
+            again = 0.8 if verdict == Verdict.BLOCKED else worth * share
+            return again / times, f"It failed before, but that was before `{changed[-1]}`."
+        since = self._world.story.discoveries - discoveries
+        if verdict == Verdict.BLOCKED and since:
+            return 0.003 * min(since, 20) / times**2, "Much has happened since it was blocked."
+        return worn
+
+
+def _out_of(loop: Loop, option: Option) -> Option:
+    """Whatever would keep the loop going is worth much less."""
+    if loop.kind == "deaf":
+        goes_on = option.kind != "move"
+    else:
+        dwells = loop.kind == "fixation" and loop.avoid[0] in option.command.split()
+        goes_on = dwells or option.command in loop.avoid
+    share = 0.1 if option.worth < URGENT else 0.001
+    return option._replace(worth=option.worth * share) if goes_on else option
+
+
+def ranked(options: Sequence[Option]) -> list[Option]:
+    """The best first, and each command once."""
+    best: dict[str, Option] = {}
+    for option in sorted(options, key=lambda each: -each.worth):
+        best.setdefault(option.command, option)
+    return list(best.values()) or [Option("look", "look", 0)]
+
+
+def shortlist(
+    options: Sequence[Option], prefer: Sequence[str], may: Collection[str], least: float = 0.0
+) -> list[str]:
+    """The best few of each kind, since the model may change tactic in the same reply."""
+    allowed = [option for option in options if option.kind in may] or list(options)
+    allowed = [each for at, each in enumerate(allowed) if each.worth >= least or at < 2]
+    quotas = _QUOTAS | {kind: _QUOTAS.get(kind, 0) + 1 for kind in prefer[:1]}
+    chosen: dict[str, Option] = {}
+    for option in allowed:
+        if quotas.get(option.kind, 0) > 0 and (option.worth > 0.03 or option.kind == "move"):
+            quotas[option.kind] -= 1
+            chosen.setdefault(option.command, option)
+    for option in allowed:
+        if len(chosen) >= SIZE:
+            break
+        chosen.setdefault(option.command, option)
+    return sorted(chosen, key=lambda command: -chosen[command].worth)

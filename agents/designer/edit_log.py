@@ -1,0 +1,64 @@
+"""What the designer remembers of its edits, and the lessons that can be read off them."""
+
+import msgspec
+
+from kibitz.agents.memory.guide import keep_lessons
+from kibitz.agents.protocol import HUMAN, Decision, Notes
+from kibitz.core.plaintext import one_line
+from kibitz.games.levels.commission import targets_in_words
+from kibitz.games.levels.sheet import KEPT, Sheet
+from kibitz.saves.state import Model, State, push
+
+_MOST_LINES = 12
+
+
+class ToolRecord(Model):
+    tried: int = 0
+    kept: int = 0
+
+
+class EditCounts(Model):
+    edits: dict[str, int] = {}
+    """By their fate."""
+    calls: dict[str, int] = {}
+    """By who made them."""
+
+    @classmethod
+    def of(cls, state: State) -> "EditCounts":
+        return state.model(cls, "totals")
+
+
+class EditLog(Model):
+    lines: list[str] = msgspec.field(default_factory=list, name="logbook")
+    tools: dict[str, ToolRecord] = {}
+    plan: str = ""
+    to_review: bool = msgspec.field(default=False, name="unconcluded")
+
+    def take_in(self, decision: Decision, sheet: Sheet) -> None:
+        action = one_line(decision.action, 120)
+        if decision.by == HUMAN:
+            # A person's brush strokes must not push the designer's own edits out.
+            start = "The person watching did: "
+            if self.lines and all(line.startswith(start) for line in self.lines[-2:]):
+                self.lines.pop()
+            line = f"{start}{action}. {sheet.says}"
+        else:
+            faults = " ".join(remark.text for remark in decision.remarks)
+            line = f"Step {sheet.step}: {action}. {faults} {sheet.says}"
+            for tool in sorted({action.kind for action in decision.actions} - {"pass", "finish"}):
+                record = self.tools.setdefault(tool, ToolRecord())
+                record.tried += 1
+                record.kept += sheet.fate == KEPT
+        push(self.lines, one_line(line, 600), _MOST_LINES)
+
+    def keep_lessons(self, sheet: Sheet, notes: Notes) -> None:
+        grid, targets = sheet.draft.grid, targets_in_words(sheet.commission.targets)
+        ended = f"{'met' if sheet.met else 'missed'} after {sheet.step} steps"
+        lessons = {
+            "The last design": f"{grid.width}x{grid.height}, {targets or 'no targets'}, {ended}"
+        }
+        # Under a change budget, what is rejected says nothing of the next design.
+        if self.tools and sheet.commission.changes is None:
+            counts = (f"{tool} {each.kept} of {each.tried}" for tool, each in self.tools.items())
+            lessons["Edits that were kept, by tool"] = ", ".join(counts)
+        keep_lessons(notes, lessons, "kept the lessons of a design")

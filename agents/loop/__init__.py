@@ -1,0 +1,1 @@
+"""The decision loop that every agent runs, and the prompts that it builds."""

@@ -1,0 +1,147 @@
+"""The decision loop. A kind of game subclasses `LoopAgent`, and supplies only what is its own."""
+
+from abc import abstractmethod
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any, Generic, TypeVar
+
+from kibitz.agents.loop.prompter import Prompter, PromptStyle
+from kibitz.agents.loop.situation import Situation
+from kibitz.agents.models.budget import Budget
+from kibitz.agents.models.replies import BadReply, object_schema, sentence_schema, text_of
+from kibitz.agents.options import NO_MODEL
+from kibitz.agents.playbook.judgement import Judgement
+from kibitz.agents.protocol import CONTROL, FALLBACK, Agent, Decision, Seat
+from kibitz.games.protocol import Observation
+from kibitz.saves.turn import Message, Remark
+
+S = TypeVar("S", bound=Situation)
+Reply = dict[str, Any]
+Schema = dict[str, Any]
+
+
+class LoopAgent(Agent, Generic[S]):
+    style = PromptStyle()
+    optional_fields: tuple[str, ...] = ()
+
+    def __init__(self, seat: Seat) -> None:
+        self.seat, self.tactics = seat, seat.tactics
+        self.follows_playbook = self.style.playbook
+        self.prompter = Prompter(seat, self.style, self.rules)
+        self.advice = self.prompter.advice
+
+    async def decide(self, number: int, seen: Observation) -> Decision:
+        if decision := await self.carry_on(number, seen):
+            return decision
+        if self.seat.options.model == NO_MODEL:
+            return self.decide_by_rule(await self.perceive(number, seen), CONTROL)
+        await self.reflect(number, seen)
+        now = await self.perceive(number, seen)
+        if decision := self.without_asking(now):
+            return decision
+        prompt = await self.prompter.build(now, self.question)
+        try:
+            decision = await self.seat.model.ask_with_retry(
+                prompt.sections,
+                lambda: self.schema(now),
+                self.style.reply_tokens,
+                lambda reply: self._read(now, reply),
+            )
+        except BadReply as problem:
+            why = f"Two bad replies ({problem}), so code decided."
+            decision = self.decide_by_rule(now, FALLBACK, why)
+        return replace(
+            decision, question=prompt.for_history, offered=tuple(now.menu), recalled=prompt.reasons
+        )
+
+    def schema(self, now: S) -> Schema:
+        shared = {"reasoning": sentence_schema(self.style.reasoning_length)}
+        if self.follows_playbook and now.uses_playbook:
+            shared |= self.tactics.schema(now.facts)
+        return object_schema(self.fields(now, shared), self.optional_fields)
+
+    def _read(self, now: S, reply: Reply) -> Decision:
+        judgement = Judgement(self.tactics, now.facts, text_of(reply.get("reasoning"), 2000))
+        try:
+            if self.follows_playbook and now.uses_playbook:
+                judgement.read(reply)
+            return _with(judgement, self.ground(now, reply, judgement))
+        except BadReply:
+            self.count_bad_reply()
+            raise
+
+    def decide_by_rule(self, now: S, by: str, fallback: str = "") -> Decision:
+        """`fallback` says why the model's turn has come to this."""
+        judgement = Judgement(self.tactics, now.facts)
+        if self.follows_playbook and now.uses_playbook:
+            judgement.follow_guards()
+        decision = _with(judgement, self.choose(now, judgement, by))
+        remarks = (Remark("fallback", fallback),) if fallback else decision.remarks
+        return replace(decision, remarks=remarks)
+
+    def learn(self, number: int, decision: Decision | None, result: Observation) -> None:
+        self.prompter.close(decision)
+        if result.outcome in ("death", "defeat"):
+            self.prompter.note_death()
+        self.update(number, decision, result)
+
+    def hear(self, number: int, remark: Remark) -> None:
+        self.prompter.hear(number, remark)
+
+    def situation(self, number: int, seen: Observation, menu: list[str]) -> Situation:
+        facts = {**self.tactics.facts(number, seen.score), **self.facts(seen)}
+        return Situation(number, seen, facts, menu, cues=[seen.text])
+
+    # What a kind of game must supply.
+
+    @abstractmethod
+    async def perceive(self, number: int, seen: Observation) -> S:
+        """The facts of the moment, and the menu of what is worth doing."""
+
+    @abstractmethod
+    def rules(self, budget: Budget) -> list[Message]:
+        """The start of every prompt. It must not change from turn to turn."""
+
+    @abstractmethod
+    def question(self, now: S, values: Mapping[str, Any], budget: Budget, room: int) -> str:
+        """The end of the prompt, from a template that is given `values`.
+
+        What can be shortened keeps within `room` tokens, which shrinks until the prompt fits.
+        """
+
+    @abstractmethod
+    def fields(self, now: S, shared: Schema) -> Schema:
+        """The reply's fields: those that all kinds share, and its own."""
+
+    @abstractmethod
+    def ground(self, now: S, reply: Reply, judgement: Judgement) -> Decision:
+        """The game's actions for a reply. `BadReply` sends its reason back to the model."""
+
+    @abstractmethod
+    def choose(self, now: S, judgement: Judgement, by: str) -> Decision:
+        """With no model: the control, and the fallback."""
+
+    # What it may supply, besides `Agent`'s `facts`, `suggestions`, `words` and `review`.
+
+    def update(self, number: int, decision: Decision | None, result: Observation) -> None:
+        """Take in a turn, whoever chose it."""
+
+    async def carry_on(self, number: int, seen: Observation) -> Decision | None:
+        """A turn that needs no choice, such as the next step of a walk."""
+        return None
+
+    async def reflect(self, number: int, seen: Observation) -> None:
+        """Side requests to the model, ahead of a choice."""
+        await self.prompter.revise_if_due(number, lambda _: "\n".join(self.prompter.history.recap))
+
+    def without_asking(self, now: S) -> Decision | None:
+        """A choice that is not worth a request."""
+        return None
+
+    def count_bad_reply(self) -> None:
+        """For its summary."""
+
+
+def _with(judgement: Judgement, decision: Decision) -> Decision:
+    transition, variables = judgement.transition, judgement.changed_variables
+    return replace(decision, transition=transition, variables=variables, path=judgement.path)

@@ -1,0 +1,147 @@
+"""A package's agent, as the runner needs it. The game's own agent keeps the books behind it."""
+
+import json
+from collections.abc import Mapping, Sequence
+from copy import deepcopy
+from dataclasses import replace
+from random import Random
+from typing import Any
+
+import msgspec
+
+from kibitz.agents import api
+from kibitz.agents.loop.agent import LoopAgent, Reply, Schema
+from kibitz.agents.loop.prompter import PromptStyle
+from kibitz.agents.loop.situation import Situation
+from kibitz.agents.models.budget import Budget
+from kibitz.agents.models.replies import (
+    BadReply,
+    one_of,
+    text_of,
+    text_schema,
+)
+from kibitz.agents.playbook.judgement import Judgement
+from kibitz.agents.prompts import render
+from kibitz.agents.protocol import (
+    CONTROL,
+    HUMAN,
+    MODEL,
+    RULE,
+    Agent,
+    Decision,
+    Seat,
+)
+from kibitz.core.errors import KibitzError
+from kibitz.core.plaintext import one_line
+from kibitz.games import plugins
+from kibitz.games.protocol import Action, Observation, Peopled
+from kibitz.saves.credit import Chooser
+from kibitz.saves.state import Model, push
+from kibitz.saves.turn import Message, Remark
+
+
+class _Kept(Model):
+    notes: dict[str, Any] = msgspec.field(default_factory=dict, name="guest_notes")
+    hints: list[str] = msgspec.field(default_factory=list, name="guest_hints")
+
+
+class _Question(LoopAgent[Situation]):
+    """One run of the loop, for `api.Situation.ask`."""
+
+    style = PromptStyle(playbook=False, memory=False, hint_life=0, reply_tokens=160)
+
+    def __init__(self, seat: Seat, prompt: str, commands: Sequence[str], fallback: str) -> None:
+        super().__init__(seat)
+        self._prompt, self._commands, self._fallback = prompt, list(commands), fallback
+
+    async def perceive(self, number: int, seen: Observation) -> Situation:
+        return Situation(number, seen, {}, self._commands)
+
+    def rules(self, budget: Budget) -> list[Message]:
+        return []
+
+    def question(self, now: Situation, values: Mapping[str, Any], budget: Budget, room: int) -> str:
+        return budget.clip(render("general/plugin", prompt=self._prompt, commands=now.menu), room)
+
+    def fields(self, now: Situation, shared: Schema) -> Schema:
+        return shared | {"action": one_of(now.menu) if now.menu else text_schema(200)}
+
+    def ground(self, now: Situation, reply: Reply, judgement: Judgement) -> Decision:
+        command = text_of(reply.get("action"), 400)
+        if command not in now.menu if now.menu else not command:
+            raise BadReply('"action" must be one of the commands')
+        return Decision((Action(command),), MODEL, judgement.reasoning)
+
+    def choose(self, now: Situation, judgement: Judgement, by: str) -> Decision:
+        return Decision((Action(self._fallback),), by)
+
+
+class PluginAgent(Agent):
+    follows_playbook = False
+
+    def __init__(self, seat: Seat, host: Agent) -> None:
+        self._seat, self._host, self._name = seat, host, seat.options.agent
+        self._agent: api.Agent = plugins.load(plugins.AGENTS, self._name)()
+        self._kept = seat.state.model(_Kept)
+
+    async def decide(self, number: int, seen: Observation) -> Decision:
+        seat, game = self._seat, self._seat.game
+        if isinstance(game, Peopled) and seen.actor != game.played:
+            return await self._host.decide(number, seen)
+        if seen.done and (ways := game.legal().actions):
+            return Decision(ways[:1], RULE, "The game is over, so it starts again.")
+        menu, answers = self.suggestions(seen), [Decision((), CONTROL)]
+
+        async def ask(prompt: str, commands: Sequence[str] = ()) -> api.Choice:
+            if not seat.options.has_model:
+                raise KibitzError(
+                    f"The agent {self._name} needs a model", "Give it one with --model."
+                )
+            question = _Question(seat, prompt, commands, [*commands, *menu][0])
+            answers.append(answer := await question.decide(number, seen))
+            return api.Choice(answer.action, answer.reasoning)
+
+        now = api.Situation(
+            number,
+            seen,
+            menu,
+            seat.notebook.memory.markdown(),
+            list(self._kept.hints),
+            deepcopy(self._kept.notes),
+            Random(f"{seat.seed}:{number}"),
+            seat.options.has_model,
+            ask,
+        )
+        choice = await self._agent.choose(now)
+        choice = api.Choice(choice) if isinstance(choice, str) else choice
+        try:
+            if not isinstance(choice, api.Choice):
+                raise TypeError(f"it chose {choice!r}, and not a command")
+            self._kept.notes, self._kept.hints = json.loads(json.dumps(now.notes)), []
+        except (TypeError, ValueError) as error:
+            raise KibitzError(f"The agent {self._name} is broken", f"{error}.") from None
+        action = Action(one_line(choice.command))
+        is_models = any(each.by == MODEL and each.action == action.text for each in answers)
+        chooser, last = Chooser.MODEL if is_models else Chooser.RULE, answers[-1]
+        return Decision((action,), last.by, choice.reasoning, remarks=last.remarks, chooser=chooser)
+
+    def learn(self, number: int, decision: Decision | None, result: Observation) -> None:
+        if decision and not decision.errand:  # The host did not choose it, as with a person's.
+            decision = replace(decision, by=HUMAN, remarks=())
+        self._host.learn(number, decision, result)
+
+    def earner(self, decision: Decision) -> Chooser:
+        return self._host.earner(decision)
+
+    def hear(self, number: int, remark: Remark) -> None:
+        self._host.hear(number, remark)
+        push(self._kept.hints, remark.words, 10)
+
+    def facts(self, seen: Observation) -> Mapping[str, Any]:
+        return self._host.facts(seen)
+
+    def suggestions(self, seen: Observation) -> list[str]:
+        return self._host.suggestions(seen)
+
+    def words(self) -> list[str]:
+        return self._host.words()

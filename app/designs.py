@@ -8,19 +8,19 @@ from msgspec.structs import replace
 
 from kibitz.core.errors import BadInput
 from kibitz.core.plaintext import one_line
-from kibitz.games.levels.commission import (
-    Commission,
+from kibitz.games.levels.domains.catalog import domain_named
+from kibitz.games.levels.domains.domain import Domain
+from kibitz.games.levels.files.formats import read_levels
+from kibitz.games.levels.files.level import Level
+from kibitz.games.levels.game import workshop_spec
+from kibitz.games.levels.grid import Grid
+from kibitz.games.levels.requirements import (
+    Requirements,
     parse_changes,
     parse_size,
     parse_targets,
     parse_tolerance,
 )
-from kibitz.games.levels.domains.catalog import domain_named
-from kibitz.games.levels.domains.domain import Domain
-from kibitz.games.levels.files.formats import read_levels
-from kibitz.games.levels.files.lines import Level
-from kibitz.games.levels.game import workshop_spec
-from kibitz.games.levels.grid import Grid
 from kibitz.games.protocol import GameSpec
 from kibitz.saves.textfile import read_text
 
@@ -58,7 +58,7 @@ def design_spec(asked: Mapping[str, Any], seed: int) -> GameSpec:
     """`asked` has some of `FLAGS`, as they were typed."""
     domain = domain_named(asked.get("domain", "binary"))
     grid = _first_level(asked, domain)
-    commission = Commission(
+    requirements = Requirements(
         domain.name,
         parse_targets(asked.get("targets", ())),
         one_line(asked.get("brief", "")),
@@ -68,6 +68,6 @@ def design_spec(asked: Mapping[str, Any], seed: int) -> GameSpec:
         asked.get("steps", 40),
         asked.get("search", True),
     )
-    if not (commission.targets or commission.brief or "start" in asked):
-        commission = replace(commission, targets=domain.usual_targets(grid.width, grid.height))
-    return workshop_spec(commission, grid, seed)
+    if not (requirements.targets or requirements.brief or "start" in asked):
+        requirements = replace(requirements, targets=domain.usual_targets(grid.width, grid.height))
+    return workshop_spec(requirements, grid, seed)

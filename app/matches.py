@@ -11,7 +11,7 @@ from kibitz.games.errors import BadGame
 from kibitz.games.protocol import GameSpec
 from kibitz.games.starcraft.install import Install, find_install, install_at
 from kibitz.games.starcraft.maps import choose_map
-from kibitz.games.starcraft.names import squashed
+from kibitz.games.starcraft.names import name_key
 from kibitz.games.starcraft.rules import ARENA, KIND, MatchRules, address_of
 
 FLAGS = ("level", "map", "opponent_race", "realtime", "interval", "arena", "sc2_url")
@@ -47,7 +47,7 @@ def match_spec(game: str, asked: Mapping[str, Any], sc2path: Path | None, seed: 
     if install:
         rules = replace(rules, map=choose_map(rules.map, install.maps(), str(install.maps_folder)))
     elif source == ARENA:
-        if squashed(rules.map).removesuffix("sc2map") not in "practicearena":
+        if name_key(rules.map).removesuffix("sc2map") not in "practicearena":
             raise BadGame(
                 "No such map", f"The practice arena has one map, so no {rules.map!r}.{why}"
             )

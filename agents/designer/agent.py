@@ -32,8 +32,8 @@ from kibitz.agents.protocol import (
 from kibitz.core.plaintext import one_line
 from kibitz.games.levels.calls import MOST_CALLS, BadCall, tools_of
 from kibitz.games.levels.game import FOR_BRIEF, Workshop
-from kibitz.games.levels.person import VERBS
-from kibitz.games.levels.wording import standing
+from kibitz.games.levels.human_commands import VERBS
+from kibitz.games.levels.wording import status_in_words
 from kibitz.games.protocol import Action, Observation
 from kibitz.saves.credit import Chooser
 from kibitz.saves.state import count
@@ -55,26 +55,26 @@ class Designer(LoopAgent[Situation]):
         self._log, self._counts = seat.state.model(EditLog), EditCounts.of(seat.state)
 
     async def perceive(self, number: int, seen: Observation) -> Situation:
-        sheet, now = self.game.sheet, self.situation(number, seen, [])
+        design, now = self.game.design, self.situation(number, seen, [])
         useless = ["finish"] * (not now.facts["met"]) + ["connect"] * now.facts["valid"]
         tactics = self.tactics.choices(now.facts)  # The model may change it in the same reply.
         now.menu = [
             tool
-            for tool in tools_of(sheet.commission.rules, search=sheet.commission.search)
+            for tool in tools_of(design.requirements.rules, search=design.requirements.search)
             if tool not in useless and any(self.tactics.allows(each, tool) for each in tactics)
         ] + [PLAYBOOK]
-        now.cues, now.lines = [sheet.says], list(self._lines(now))
+        now.cues, now.lines = [design.says], list(self._lines(now))
         now.reasons = [Line(line, "a recent turn") for line in self._log.lines[-_RECENT:]]
         return now
 
     def _lines(self, now: Situation) -> Iterator[Line]:
-        sheet, grid = self.game.sheet, self.game.sheet.draft.grid
-        if sheet.locked:
-            yield Line(f"Locked tiles, in: {areas(grid, sheet.locked)}.", "you locked them")
-        if spared := sheet.draft.spared:
+        design, grid = self.game.design, self.game.design.draft.grid
+        if design.locked:
+            yield Line(f"Locked tiles, in: {areas(grid, design.locked)}.", "you locked them")
+        if spared := design.draft.spared:
             yield Line(f"Made for the brief, in: {areas(grid, spared)}.", "its own edits")
-        if (most := sheet.commission.changes) is not None:
-            changed = f"Tiles changed so far: {sheet.changes}, of {most} at most."
+        if (most := design.requirements.changes) is not None:
+            changed = f"Tiles changed so far: {design.changes}, of {most} at most."
             yield Line(changed, "the change budget")
         if self._log.plan:
             yield Line(f"Your plan was: {self._log.plan}", "its last reply")
@@ -91,42 +91,42 @@ class Designer(LoopAgent[Situation]):
         return None if decision.actions == _PASS else replace(decision, by=FALLBACK)
 
     def rules(self, budget: Budget) -> list[Message]:
-        commission, grid = self.game.sheet.commission, self.game.sheet.draft.grid
+        requirements, grid = self.game.design.requirements, self.game.design.draft.grid
         text = render(
             "designer/rules",
-            domain=commission.rules,
+            domain=requirements.rules,
             width=grid.width,
             height=grid.height,
-            search=commission.search,
+            search=requirements.search,
             most=MOST_OWN_CALLS,
         )
         return [Message("system", text, "rules")]
 
     def question(self, now: Situation, values: Mapping[str, Any], budget: Budget, room: int) -> str:
-        sheet, draft, edits = self.game.sheet, self.game.sheet.draft, self._log.lines[-_RECENT:]
+        design, draft, edits = self.game.design, self.game.design.draft, self._log.lines[-_RECENT:]
         while len(edits) > 1 and budget.text_tokens(" ".join(edits)) > room // 6:
             del edits[0]
         troubled = [cell for trouble in draft.troubles for cell in trouble.cells]
-        focus = [*troubled[:1], *sheet.edited[len(sheet.edited) // 2 :], 0][0]
+        focus = [*troubled[:1], *design.edited[len(design.edited) // 2 :], 0][0]
         return render(
             "designer/turn",
             edits=[budget.clip(line, max(room // 6, 60)) for line in edits],
             level=level_text(draft.grid, focus, budget, room),
-            standing=standing(sheet.commission, draft),
-            met=bool(sheet.commission.targets) and now.facts["met"],
+            standing=status_in_words(design.requirements, draft),
+            met=bool(design.requirements.targets) and now.facts["met"],
             troubles=draft.troubles[: 2 if room < 800 else None],
-            brief=sheet.commission.brief,
+            brief=design.requirements.brief,
             **values,
         )
 
     def fields(self, now: Situation, shared: Schema) -> Schema:
-        sheet = self.game.sheet
+        design = self.game.design
         return {
             "reasoning": shared["reasoning"],
             "plan": sentence_schema(_SENTENCE),
             **shared,
-            **({FOR_BRIEF: {"type": "boolean"}} if sheet.commission.brief else {}),
-            "calls": calls_schema(now.menu, sheet.commission.rules, sheet.draft.grid),
+            **({FOR_BRIEF: {"type": "boolean"}} if design.requirements.brief else {}),
+            "calls": calls_schema(now.menu, design.requirements.rules, design.draft.grid),
         }
 
     def ground(self, now: Situation, reply: Reply, judgement: Judgement) -> Decision:
@@ -180,29 +180,29 @@ class Designer(LoopAgent[Situation]):
     def update(self, number: int, decision: Decision | None, result: Observation) -> None:
         if decision is None or result.refused:
             return
-        sheet = self.game.sheet
-        self._log.take_in(decision, sheet)
+        design = self.game.design
+        self._log.take_in(decision, design)
         if decision.by != HUMAN and decision.actions != _PASS:
-            count(self._counts.edits, sheet.fate)
-            self.prompter.diary.notice(number, f"{decision.action}. {sheet.says}", 0.8)
+            count(self._counts.edits, design.fate)
+            self.prompter.diary.notice(number, f"{decision.action}. {design.says}", 0.8)
             for action in decision.actions:
                 count(self._counts.calls, action.args["by"])
         if decision.by == MODEL:
             self._log.plan, self._log.to_review = decision.note, True
-        if sheet.finished and decision.by == CONTROL and sheet.commission.brief:
+        if design.finished and decision.by == CONTROL and design.requirements.brief:
             self.seat.remark(Remark("menu", "With no model, nobody has read the brief."))
-        if sheet.finished and decision.by != HUMAN:
-            self._log.keep_lessons(sheet, self.seat.notebook)
+        if design.finished and decision.by != HUMAN:
+            self._log.keep_lessons(design, self.seat.notebook)
 
     def wants_review(self) -> bool:
         return self.seat.options.has_model and self._log.to_review
 
     async def review(self) -> None:
-        budget, sheet = await self.seat.model.budget(), self.game.sheet
-        story, domain = "\n".join(self._log.lines), sheet.commission.rules
+        budget, design = await self.seat.model.budget(), self.game.design
+        story, domain = "\n".join(self._log.lines), design.requirements.rules
         shown, ended = (
             budget.clip(story, budget.context // 8),
-            standing(sheet.commission, sheet.result),
+            status_in_words(design.requirements, design.result),
         )
         lead = render("designer/lessons", story=shown, standing=ended)
         sources = [story, *domain.tiles, *domain.targets]
@@ -211,10 +211,10 @@ class Designer(LoopAgent[Situation]):
 
     def facts(self, seen: Observation) -> Mapping[str, Any]:
         dice = Random(f"{self.seat.seed}:{seen.moves}").randrange(100)
-        return facts_of(self.game.sheet, from_scratch=self.game.is_from_scratch, dice=dice)
+        return facts_of(self.game.design, from_scratch=self.game.is_from_scratch, dice=dice)
 
     def suggestions(self, seen: Observation) -> list[str]:
-        domain = self.game.sheet.commission.rules
+        domain = self.game.design.requirements.rules
         terms = [
             *(f"target {name}=" for name in domain.targets),
             "accept annealing",
@@ -223,7 +223,7 @@ class Designer(LoopAgent[Situation]):
         return [*tools_of(domain, search=True), *terms, *VERBS]
 
     def words(self) -> list[str]:
-        domain = self.game.sheet.commission.rules
+        domain = self.game.design.requirements.rules
         return [*domain.tiles, *domain.targets, *tools_of(domain, search=True)]
 
 

@@ -5,8 +5,8 @@ import msgspec
 from kibitz.agents.memory.guide import keep_lessons
 from kibitz.agents.protocol import HUMAN, Decision, Notes
 from kibitz.core.plaintext import one_line
-from kibitz.games.levels.commission import targets_in_words
-from kibitz.games.levels.sheet import KEPT, Sheet
+from kibitz.games.levels.requirements import targets_in_words
+from kibitz.games.levels.state import KEPT, DesignState
 from kibitz.saves.state import Model, State, push
 
 _MOST_LINES = 12
@@ -34,31 +34,31 @@ class EditLog(Model):
     plan: str = ""
     to_review: bool = msgspec.field(default=False, name="unconcluded")
 
-    def take_in(self, decision: Decision, sheet: Sheet) -> None:
+    def take_in(self, decision: Decision, design: DesignState) -> None:
         action = one_line(decision.action, 120)
         if decision.by == HUMAN:
             # A person's brush strokes must not push the designer's own edits out.
             start = "The person watching did: "
             if self.lines and all(line.startswith(start) for line in self.lines[-2:]):
                 self.lines.pop()
-            line = f"{start}{action}. {sheet.says}"
+            line = f"{start}{action}. {design.says}"
         else:
             faults = " ".join(remark.text for remark in decision.remarks)
-            line = f"Step {sheet.step}: {action}. {faults} {sheet.says}"
+            line = f"Step {design.step}: {action}. {faults} {design.says}"
             for tool in sorted({action.kind for action in decision.actions} - {"pass", "finish"}):
                 record = self.tools.setdefault(tool, ToolRecord())
                 record.tried += 1
-                record.kept += sheet.fate == KEPT
+                record.kept += design.fate == KEPT
         push(self.lines, one_line(line, 600), _MOST_LINES)
 
-    def keep_lessons(self, sheet: Sheet, notes: Notes) -> None:
-        grid, targets = sheet.draft.grid, targets_in_words(sheet.commission.targets)
-        ended = f"{'met' if sheet.met else 'missed'} after {sheet.step} steps"
+    def keep_lessons(self, design: DesignState, notes: Notes) -> None:
+        grid, targets = design.draft.grid, targets_in_words(design.requirements.targets)
+        ended = f"{'met' if design.met else 'missed'} after {design.step} steps"
         lessons = {
             "The last design": f"{grid.width}x{grid.height}, {targets or 'no targets'}, {ended}"
         }
         # Under a change budget, what is rejected says nothing of the next design.
-        if self.tools and sheet.commission.changes is None:
+        if self.tools and design.requirements.changes is None:
             counts = (f"{tool} {each.kept} of {each.tried}" for tool, each in self.tools.items())
             lessons["Edits that were kept, by tool"] = ", ".join(counts)
         keep_lessons(notes, lessons, "kept the lessons of a design")

@@ -9,13 +9,13 @@ from kibitz.agents.designer.facts import facts_of
 from kibitz.agents.designer.tool_calls import calls_reply
 from kibitz.agents.kinds import Kind
 from kibitz.games.levels.calls import TOOLS, parse_call
-from kibitz.games.levels.commission import Commission
 from kibitz.games.levels.domains.catalog import DOMAINS
-from kibitz.games.levels.sheet import KEPT, REJECTED, SET, Draft, Sheet, sheet_of
+from kibitz.games.levels.requirements import Requirements
+from kibitz.games.levels.state import KEPT, REJECTED, SET, DesignState, Draft, design_state_of
 from kibitz.saves.state import State
 from kibitz.saves.turn import Turn
 
-_SAMPLE = Sheet(Commission(), Draft(["#"], False, {}, "", 0, [], []), "")
+_SAMPLE = DesignState(Requirements(), Draft(["#"], False, {}, "", 0, [], []), "")
 
 
 def _check_action(text: str) -> str:
@@ -23,15 +23,15 @@ def _check_action(text: str) -> str:
 
 
 def _summarise(turn: Turn, state: State) -> dict[str, Any]:
-    sheet, counts = sheet_of(turn.observation["state"]), EditCounts.of(state)
+    design, counts = design_state_of(turn.observation["state"]), EditCounts.of(state)
     return {
-        "domain": sheet.commission.domain,
-        "targets": sheet.commission.targets,
-        "brief": sheet.commission.brief,
-        "metrics": {"valid": sheet.result.valid, **sheet.result.metrics},
-        "valid": sheet.result.valid,
-        "met": sheet.met,
-        "rows": sheet.result.rows,
+        "domain": design.requirements.domain,
+        "targets": design.requirements.targets,
+        "brief": design.requirements.brief,
+        "metrics": {"valid": design.result.valid, **design.result.metrics},
+        "valid": design.result.valid,
+        "met": design.met,
+        "rows": design.result.rows,
         "edits": {fate: counts.edits.get(fate, 0) for fate in (KEPT, REJECTED, "invalid")},
         "calls_by": dict(counts.calls),
     }
@@ -40,7 +40,7 @@ def _summarise(turn: Turn, state: State) -> dict[str, Any]:
 def _rests(turn: Turn) -> str:
     if not turn.done or turn.observation["refused"]:
         return ""
-    met = sheet_of(turn.observation["state"]).met
+    met = design_state_of(turn.observation["state"]).met
     return f"the design is finished, and its targets are {'met' if met else 'not met'}"
 
 

@@ -15,7 +15,7 @@ from kibitz.agents.starcraft.match_log import MatchLog
 from kibitz.agents.starcraft.naive import NaiveAgent
 from kibitz.agents.starcraft.order_list import OrderList
 from kibitz.games.protocol import Observation
-from kibitz.games.starcraft.names import squashed
+from kibitz.games.starcraft.names import name_key
 from kibitz.games.starcraft.orders import NOTHING, Order, parse_order
 from kibitz.games.starcraft.rules import KIND
 from kibitz.games.starcraft.summary import STANCES
@@ -84,7 +84,7 @@ class StarCraftAgent(NaiveAgent):
 
     def update(self, number: int, decision: Decision | None, result: Observation) -> None:
         super().update(number, decision, result)
-        report, taken = self.game.report, self.game.said.taken
+        report, taken = self.game.report, self.game.order_results.taken
         if decision is None or (result.refused and not result.outcome):
             return
         self._match.log.take_in(report)
@@ -115,7 +115,7 @@ class StarCraftAgent(NaiveAgent):
     def _adopt_priority(self, number: int, unit: str) -> None:
         """Or the variable would undo a typed order at the next decision."""
         now = self.tactics.variables
-        if PRIORITY in now and squashed(now[PRIORITY]) != squashed(unit):
+        if PRIORITY in now and name_key(now[PRIORITY]) != name_key(unit):
             self.tactics.store(number, {PRIORITY: unit.title()})
 
     def wants_review(self) -> bool:

@@ -1,9 +1,9 @@
 """The orders that a model is offered: those that are possible now, less those that are waste."""
 
 from kibitz.agents.starcraft.facts import PRODUCERS
-from kibitz.games.starcraft.ledger import Ledger
 from kibitz.games.starcraft.orders import Order
 from kibitz.games.starcraft.report import Report
+from kibitz.games.starcraft.validation import OrderValidator
 
 _WANTED_OFTEN = (*PRODUCERS, "assimilator", "photon cannon", "shield battery")
 _NEED_ABILITIES = (
@@ -15,7 +15,7 @@ _SPARE_SUPPLY, _SPARE_WORKERS = 8, 4
 
 
 def worth_offering(report: Report) -> list[Order]:
-    return [order for order in Ledger(report).possible() if not _is_waste(order, report)]
+    return [order for order in OrderValidator(report).possible() if not _is_waste(order, report)]
 
 
 def _is_waste(order: Order, report: Report) -> bool:

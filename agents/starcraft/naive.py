@@ -119,7 +119,7 @@ class NaiveAgent(LoopAgent[Situation]):
     def update(self, number: int, decision: Decision | None, result: Observation) -> None:
         if decision is None:
             return
-        counts, said, tell = self._counts, self.game.said, self.prompter.history.tell
+        counts, said, tell = self._counts, self.game.order_results, self.prompter.history.tell
         if decision.by == HUMAN and said.taken:
             tell(f"The person watching ordered: {'; '.join(said.taken)}.")
         if self.game.rules.realtime and said.taken and self.game.report.events:

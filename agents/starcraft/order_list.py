@@ -8,10 +8,10 @@ from kibitz.agents.protocol import Decision
 from kibitz.agents.starcraft.facts import facts_of
 from kibitz.core.plaintext import one_line
 from kibitz.games.protocol import Action
-from kibitz.games.starcraft.ledger import Impossible, Ledger
 from kibitz.games.starcraft.orders import MOST_AT_ONCE, NOTHING, BadOrder, Order, parse_order
 from kibitz.games.starcraft.report import Report
 from kibitz.games.starcraft.summary import STANCES
+from kibitz.games.starcraft.validation import ImpossibleOrder, OrderValidator
 from kibitz.saves.credit import Chooser
 from kibitz.saves.turn import Remark
 
@@ -25,7 +25,7 @@ class OrderList:
     ) -> None:
         """`facts` is kept up to date. `objection` says why an order is forbidden, if it is."""
         self._report, self._facts, self._objection = report, facts, objection
-        self._ledger, self._by = Ledger(report), by
+        self._validator, self._by = OrderValidator(report), by
         self._taken: list[tuple[Order, str]] = []
         self._remarks: list[Remark] = []
 
@@ -43,17 +43,17 @@ class OrderList:
     def _take(self, order: Order, by: str) -> str:
         """Returns why not all of it was taken, if it was not."""
         if why := self._objection(order):
-            raise Impossible(why)
+            raise ImpossibleOrder(why)
         if len(self._taken) >= MOST_AT_ONCE:
-            raise Impossible("there are too many orders")
+            raise ImpossibleOrder("there are too many orders")
         if order.verb in STANCES and any(each.verb in STANCES for each, _ in self._taken):
-            raise Impossible("the army has its order already")
+            raise ImpossibleOrder("the army has its order already")
         if order.verb == "prioritize" and any(each.verb == order.verb for each, _ in self._taken):
-            raise Impossible("the priority unit is chosen already")
-        order, why = self._ledger.take(order, unqueued=by == TREE)
+            raise ImpossibleOrder("the priority unit is chosen already")
+        order, why = self._validator.take(order, unqueued=by == TREE)
         self._taken.append((order, by))
-        money = {"minerals": self._ledger.minerals, "gas": self._ledger.gas}
-        self._facts.update(facts_of(self._report, self._ledger.ordered) | money)
+        money = {"minerals": self._validator.minerals, "gas": self._validator.gas}
+        self._facts.update(facts_of(self._report, self._validator.ordered) | money)
         return why
 
     def give(self, text: object) -> None:
@@ -67,7 +67,7 @@ class OrderList:
                 self._remarks.append(Remark("partial", f"Only {taken} of {shown}: {why}."))
         except BadOrder as fault:
             self._remarks.append(Remark(INVALID, f'"{shown}" is not an order: {fault}'))
-        except Impossible as fault:
+        except ImpossibleOrder as fault:
             self._remarks.append(Remark(REFUSED, f'Refused "{shown}": {fault}.'))
 
     def attempt(self, text: str, save: bool) -> str:
@@ -80,9 +80,9 @@ class OrderList:
             return UNABLE if self._objection(order) else YES
         try:
             self._take(order, TREE)
-        except Impossible as fault:
+        except ImpossibleOrder as fault:
             if save and fault.for_money:
-                self._ledger.set_aside(order)
+                self._validator.set_aside(order)
                 return SAVING
             return UNABLE
         return YES

@@ -8,7 +8,7 @@ from typing import Any
 from kibitz.agents.memory.forgetting import Record
 from kibitz.agents.villager.character import Character
 from kibitz.agents.villager.perception import NEWS, news_of
-from kibitz.games.village.life import OFFERED, TAKEN
+from kibitz.games.village.state import OFFERED, TAKEN
 from kibitz.games.village.world import COINS, VISITOR
 
 ACTIVITIES = ("chat", "offer", "accept", "errand", "goal", "wander", "rest")
@@ -40,15 +40,15 @@ def news_for(me: Character, listener: str) -> tuple[str, Record] | None:
 
 
 def _is_due(me: Character, what: str, minutes: int) -> bool:
-    return me.game.life.clock - me.state.last_done.get(what, -minutes) >= minutes
+    return me.game.state.clock - me.state.last_done.get(what, -minutes) >= minutes
 
 
 def quest_for(me: Character, listener: str) -> Activity | None:
-    life = me.game.life
-    if listener not in (VISITOR, life.played) and life.clock < _KEPT_FOR_THE_VISITOR:
+    village = me.game.state
+    if listener not in (VISITOR, village.played) and village.clock < _KEPT_FOR_THE_VISITOR:
         return None
     for key, quest in me.profile.quests.items():
-        standing = life.quests.get(key)
+        standing = village.quests.get(key)
         if standing is None or (standing.status == OFFERED and standing.who != listener):
             return Activity(
                 f"ask for {me.game.world.listed(quest.wants)}", f"offer {key} to {listener}"
@@ -57,7 +57,7 @@ def quest_for(me: Character, listener: str) -> Activity | None:
 
 
 def _chat(me: Character, forbidden: Collection[tuple[str, ...]]) -> Activity | None:
-    company = [each for each in me.game.life.company(me.key) if ("tell", each) not in forbidden]
+    company = [each for each in me.game.state.company(me.key) if ("tell", each) not in forbidden]
     for listener in company if _is_due(me, "chat", _BETWEEN_CHATS) else ():
         if news := news_for(me, listener):
             return Activity(
@@ -70,13 +70,13 @@ def _chat(me: Character, forbidden: Collection[tuple[str, ...]]) -> Activity | N
 
 
 def possible(me: Character, forbidden: Collection[tuple[str, ...]]) -> dict[str, Activity]:
-    world, life = me.game.world, me.game.life
+    world, village = me.game.world, me.game.state
     found = {"chat": _chat(me, forbidden)}
-    offers = (quest_for(me, each) for each in life.company(me.key))
+    offers = (quest_for(me, each) for each in village.company(me.key))
     found["offer"] = (
         next(filter(None, offers), None) if _is_due(me, "offer", _BETWEEN_TRIES) else None
     )
-    for key, standing in life.quests.items():
+    for key, standing in village.quests.items():
         giver, quest = world.quests[key]
         if (standing.who, standing.status) == (me.key, OFFERED):
             found["accept"] = Activity(f"agree to help {world.names[giver]}", f"accept {key}")
@@ -96,21 +96,23 @@ def possible(me: Character, forbidden: Collection[tuple[str, ...]]) -> dict[str,
             else {}
         )
     ways = [each for each in world.neighbours(me.person.place) if ("go", each) not in forbidden]
-    Random(f"{me.seat.seed}:{life.turn}").shuffle(ways)
+    Random(f"{me.seat.seed}:{village.turn}").shuffle(ways)
     for place in sorted(ways, key=lambda each: me.state.last_done.get(f"at {each}", -1))[:1]:
         found["wander"] = Activity(f"walk to {world.names[place]}", f"go {place}")
-    found["rest"] = Activity("stay where you are", "wait 45" if life.company(me.key) else "work 60")
+    found["rest"] = Activity(
+        "stay where you are", "wait 45" if village.company(me.key) else "work 60"
+    )
     return {name: activity for name, activity in found.items() if activity}
 
 
 def facts_of(me: Character, open_now: dict[str, Activity]) -> dict[str, Any]:
-    life = me.game.life
+    village = me.game.state
     return {
         "who": me.key,
         "place": me.person.place,
-        "hour": life.clock // 60 % 24,
-        "day": life.clock // 1440 + 1,
-        "company": len(life.company(me.key)),
+        "hour": village.clock // 60 % 24,
+        "day": village.clock // 1440 + 1,
+        "company": len(village.company(me.key)),
         "coins": me.person.has.get(COINS, 0),
         "mood": me.mind.slots.get("mood", "calm"),
         "has_news": "chat" in open_now and open_now["chat"].news is not None,

@@ -6,8 +6,8 @@ from kibitz.agents.memory import skills
 from kibitz.agents.protocol import CONTROL, MODEL, RULE, SKILL
 from kibitz.agents.villager.character import Character
 from kibitz.agents.villager.state import Agenda
-from kibitz.games.village.deeds import WAKES_AT
-from kibitz.games.village.parsing import Deed, parse_deed
+from kibitz.games.village.actions import WAKES_AT
+from kibitz.games.village.parsing import Command, parse_command
 from kibitz.games.village.world import minutes_of
 from kibitz.saves.turn import Remark
 
@@ -15,38 +15,38 @@ _BY = {skills.MODEL: MODEL, skills.SEARCH: CONTROL, skills.OWN: SKILL, skills.PU
 
 
 def take_on(me: Character, task: str, due: int | None = None) -> None:
-    me.state.agenda = Agenda(task, me.game.life.clock if due is None else due)
-    me.state.last_done[task] = me.game.life.clock
+    me.state.agenda = Agenda(task, me.game.state.clock if due is None else due)
+    me.state.last_done[task] = me.game.state.clock
 
 
 def follow_routine(me: Character) -> None:
     """Its latest entry puts aside whatever is in hand."""
-    clock, routine = me.game.life.clock, me.profile.routine
+    clock, routine = me.game.state.clock, me.profile.routine
     times = {clock - (clock - minutes_of(time)) % 1440: task for time, task in routine.items()}
     if times and (latest := max(times)) > me.state.routine_due:
         me.state.routine_due = latest
         take_on(me, times[latest], latest)
 
 
-def _destination(me: Character, deed: Deed) -> str:
-    if deed.verb == "find":
-        return me.game.life.people[deed.person].place
-    return deed.thing if deed.verb == "go" else ""
+def _destination(me: Character, command: Command) -> str:
+    if command.verb == "find":
+        return me.game.state.people[command.person].place
+    return command.thing if command.verb == "go" else ""
 
 
 def _is_needless(me: Character, step: str, due: int) -> bool:
-    deed = parse_deed(me.game.world, step)
-    if deed.verb == "sleep":  # Once the night is over, it would last through the next bedtime.
-        return (me.game.life.clock - WAKES_AT) // 1440 > (due - WAKES_AT) // 1440
-    return _destination(me, deed) == me.person.place
+    command = parse_command(me.game.world, step)
+    if command.verb == "sleep":  # Once the night is over, it would last through the next bedtime.
+        return (me.game.state.clock - WAKES_AT) // 1440 > (due - WAKES_AT) // 1440
+    return _destination(me, command) == me.person.place
 
 
 def _objection(me: Character, step: str, forbidden: Collection[tuple[str, ...]]) -> str:
     if why := me.tasks.dry_run("", [step]):
         return why
-    deed = parse_deed(me.game.world, step)
-    deeds = {(deed.verb, deed.person or deed.thing)}
-    if (place := _destination(me, deed)) != me.person.place:
+    command = parse_command(me.game.world, step)
+    deeds = {(command.verb, command.person or command.thing)}
+    if (place := _destination(me, command)) != me.person.place:
         deeds.add(("go", place))
     return "I know better than to." * any(each in forbidden for each in deeds)
 

@@ -12,8 +12,8 @@ from kibitz.agents.villager.deciding import CharacterAgent, Choice
 from kibitz.agents.villager.knowledge import rules_of
 from kibitz.games.protocol import Observation
 from kibitz.games.village.game import Village
-from kibitz.games.village.life import OFFERED
 from kibitz.games.village.parsing import USAGE
+from kibitz.games.village.state import OFFERED
 from kibitz.games.village.world import VISITOR
 from kibitz.saves.memory.text import Memory
 from kibitz.saves.turn import Remark
@@ -51,9 +51,9 @@ class VillageAgent(Agent):
                 each.mind.memory = Memory.parse(each.profile.memory).markdown()
 
     def learn(self, number: int, decision: Decision | None, result: Observation) -> None:
-        life = self.game.life
+        village = self.game.state
         if decision is None:
-            self._shared.clock = round(life.clock / 60, 3)
+            self._shared.clock = round(village.clock / 60, 3)
             self._begin()
             return
         if decision.errand and decision.by != HUMAN:
@@ -64,14 +64,14 @@ class VillageAgent(Agent):
         if result.refused:
             return
         minds = {key: each.mind for key, each in self._all.items()}
-        perception.take_in(minds, self.game.world, self._rules, life, number)
-        for event in life.events:
+        perception.take_in(minds, self.game.world, self._rules, village, number)
+        for event in village.events:
             last_done = self._all[event.actor].state.last_done
             if event.verb == "go":
-                last_done[f"at {event.place}"] = life.clock
+                last_done[f"at {event.place}"] = village.clock
             elif event.verb in ("say", "whisper"):
-                last_done[f"with {event.other}"] = life.clock
-        self._shared.clock = round(life.clock / 60, 3)
+                last_done[f"with {event.other}"] = village.clock
+        self._shared.clock = round(village.clock / 60, 3)
 
     def _carry_out(self, decision: Decision, number: int, refused: bool) -> None:
         choice: Choice = decision.errand
@@ -81,7 +81,7 @@ class VillageAgent(Agent):
             agenda.step_taken(me)
             return
         me.mind.slots |= choice.slots
-        me.state.last_done[choice.intent] = self.game.life.clock
+        me.state.last_done[choice.intent] = self.game.state.clock
         if me.key != VISITOR:
             me.tactics.advance(number, decision.transition, decision.variables)
         if not refused:
@@ -91,7 +91,7 @@ class VillageAgent(Agent):
 
     def hear(self, number: int, remark: Remark) -> None:
         """A hint is for whom the person plays. A rejection is for whoever was about to act."""
-        me = self._all[self.game.life.next if remark.action else self.game.played]
+        me = self._all[self.game.state.next if remark.action else self.game.played]
         if remark.kind != "tactic":
             CharacterAgent(me).hear(number, remark)
         if remark.action:
@@ -99,31 +99,31 @@ class VillageAgent(Agent):
 
     def facts(self, seen: Observation) -> Mapping[str, Any]:
         """Of whoever acted last."""
-        events = self.game.life.events
+        events = self.game.state.events
         me = self._all[events[0].actor if events else VISITOR]
         return activities.facts_of(me, activities.possible(me, ()))
 
     def suggestions(self, seen: Observation) -> list[str]:
-        world, life = self.game.world, self.game.life
-        me, company = life.people[life.played], life.company(life.played)
+        world, village = self.game.world, self.game.state
+        me, company = village.people[village.played], village.company(village.played)
         held = [item for item, count in me.has.items() if count]
         return [
             *(f"say to {who}: " for who in company),
             *(
                 f"accept {key}"
-                for key, each in life.quests.items()
-                if (each.status, each.who) == (OFFERED, life.played)
+                for key, each in village.quests.items()
+                if (each.status, each.who) == (OFFERED, village.played)
             ),
             *(f"go {place}" for place in world.places if place != me.place),
             *(f"buy {item} from {who}" for who in company for item in world.characters[who].sells),
             *(f"give {item} to {who}" for who in company for item in held),
-            *(f"take {item}" for item, count in life.lying[me.place].items() if count),
+            *(f"take {item}" for item, count in village.lying[me.place].items() if count),
             *(f"make {key}" for key, item in world.items.items() if item.made_at == me.place),
             *(
                 f"{verb} {who}"
                 for verb in ("find", "become")
                 for who in world.characters
-                if who != life.played
+                if who != village.played
             ),
             *USAGE,
         ]

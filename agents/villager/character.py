@@ -19,7 +19,7 @@ from kibitz.agents.protocol import Seat
 from kibitz.agents.villager.state import state_of
 from kibitz.agents.villager.tasks import Tasks
 from kibitz.games.village.game import Village
-from kibitz.games.village.life import Person
+from kibitz.games.village.state import Person
 from kibitz.games.village.world import KIND, VISITOR
 from kibitz.saves.memory.text import Memory
 from kibitz.saves.turn import Message, Remark
@@ -39,7 +39,7 @@ class Character:
 
     @property
     def person(self) -> Person:
-        return self.game.life.people[self.key]
+        return self.game.state.people[self.key]
 
     @property
     def tactics(self) -> Tactics:

@@ -33,7 +33,7 @@ from kibitz.agents.villager.perception import NEWS
 from kibitz.agents.villager.thought import ANSWER, CHAT, Thought
 from kibitz.core.plaintext import one_line
 from kibitz.games.protocol import Action, Observation
-from kibitz.games.village import looking
+from kibitz.games.village import descriptions
 from kibitz.games.village.world import VISITOR
 from kibitz.saves.credit import Chooser
 from kibitz.saves.memory.text import Memory
@@ -71,7 +71,7 @@ class CharacterAgent(LoopAgent[Thought]):
     async def carry_on(self, number: int, seen: Observation) -> Decision | None:
         me, inferred = self.me, await self.me.retriever.inferred()
         self._forbidden = {atom.arguments for atom in inferred if atom.name == FORBIDDEN}
-        if me.game.life.answering == me.key:
+        if me.game.state.answering == me.key:
             return None  # Nothing comes before an answer, not even reflection.
         if me.mind.wants_reflection:
             await self._sift_notes(keep=4)
@@ -124,7 +124,7 @@ class CharacterAgent(LoopAgent[Thought]):
 
     def _heard(self) -> str:
         me = self.me
-        if me.game.life.answering != me.key:
+        if me.game.state.answering != me.key:
             return ""
         name = me.game.world.names[me.person.talks_to]
         return next(
@@ -171,7 +171,7 @@ class CharacterAgent(LoopAgent[Thought]):
         return self.me.introduction
 
     def question(self, now: Thought, values: Mapping[str, Any], budget: Budget, room: int) -> str:
-        me, world, life = self.me, self.me.game.world, self.me.game.life
+        me, world, village = self.me, self.me.game.world, self.me.game.state
         notes = [n.record.in_full for n in me.mind.notes if n.record.text != now.heard]
         notes, recalled = notes[-_NOTES_SHOWN:], list(now.recalled)
         while (notes or recalled) and room < budget.text_tokens(
@@ -180,9 +180,9 @@ class CharacterAgent(LoopAgent[Thought]):
             notes, recalled = notes[1:], recalled[: None if notes else -1]
         text = render(
             "villager/turn",
-            around=looking.surroundings(world, life, me.key),
-            belongings=looking.belongings(world, life, me.key),
-            quests=looking.quest_lines(world, life, me.key),
+            around=descriptions.surroundings(world, village, me.key),
+            belongings=descriptions.belongings(world, village, me.key),
+            quests=descriptions.quest_lines(world, village, me.key),
             notes=notes,
             recalled=recalled,
             mood=now.slots.get("mood") or now.facts["mood"],

@@ -12,8 +12,8 @@ from kibitz.agents.memory.mind import FACTS, Mind, Note
 from kibitz.agents.memory.reflection import add_note
 from kibitz.agents.memory.retrieval import WorldRules
 from kibitz.agents.villager.knowledge import common_knowledge
-from kibitz.games.village.deeds import capital
-from kibitz.games.village.life import Event, Life
+from kibitz.games.village.actions import capitalized
+from kibitz.games.village.state import Event, VillageState
 from kibitz.games.village.world import World, time_in_words
 
 NEWS = 0.45
@@ -49,7 +49,7 @@ def news_of(mind: Mind) -> Iterator[tuple[str, Record]]:
 
 def seed(mind: Mind, world: World, rules: WorldRules) -> None:
     character, now = world.characters[mind.name], mind.now
-    mind.title, mind.rate = capital(character.name), character.forgetting
+    mind.title, mind.rate = capitalized(character.name), character.forgetting
     for atom in common_knowledge(world):
         mind.believe(atom, Record(rules.in_words(atom), now, pinned=True, sources=[0]))
     for at, known in enumerate(character.knows):
@@ -94,11 +94,11 @@ def _said(
     return importance, f"turn.{turn}" * (importance >= NEWS), facts
 
 
-def _seen_facts(event: Event, life: Life, mind: Mind) -> Iterator[Atom]:
+def _seen_facts(event: Event, village: VillageState, mind: Mind) -> Iterator[Atom]:
     """It also drops its belief in things that it sees are gone."""
-    has_come, lying = event.verb == "go" and event.actor == mind.name, life.lying[event.place]
+    has_come, lying = event.verb == "go" and event.actor == mind.name, village.lying[event.place]
     if has_come:
-        yield from (Atom("at", (other, event.place)) for other in life.company(mind.name))
+        yield from (Atom("at", (other, event.place)) for other in village.company(mind.name))
     elif event.verb in ("go", "leave"):
         yield Atom("at", (event.actor, event.thing))
     for item, count in lying.items() if has_come or event.verb in ("take", "drop") else ():
@@ -108,14 +108,17 @@ def _seen_facts(event: Event, life: Life, mind: Mind) -> Iterator[Atom]:
             mind.facts.pop(f"lies({item},{event.place})", None)
 
 
-def _record_of(event: Event, actor: Mind, world: World, life: Life, turn: int) -> Note:
+def _record_of(event: Event, actor: Mind, world: World, village: VillageState, turn: int) -> Note:
     """As a bystander has it."""
-    when, scene = time_in_words(life.began).partition(",")[0], f"{event.place} {life.began // 120}"
+    when, scene = (
+        time_in_words(village.began).partition(",")[0],
+        f"{event.place} {village.began // 120}",
+    )
     record = Record(
         event.text, actor.now, _SEEN.get(event.verb, 0.2), [turn], scene=scene, when=when
     )
     if event.verb in ("say", "whisper"):
-        importance, topic, facts = _said(event, actor, turn, event.actor == life.played)
+        importance, topic, facts = _said(event, actor, turn, event.actor == village.played)
         secret, who = bool(_SECRET.search(event.words)), world.names[event.actor]
         said = replace(
             record, text=event.words, importance=importance, who=who, secret=secret, topic=topic
@@ -129,13 +132,15 @@ def _record_of(event: Event, actor: Mind, world: World, life: Life, turn: int) -
     return Note(replace(record, topic=f"turn.{turn}" * (event.verb == "reward")))
 
 
-def take_in(minds: dict[str, Mind], world: World, rules: WorldRules, life: Life, turn: int) -> None:
-    for event in life.events:
+def take_in(
+    minds: dict[str, Mind], world: World, rules: WorldRules, village: VillageState, turn: int
+) -> None:
+    for event in village.events:
         if event.verb in ("wait", "work", "sleep", "stay") or not event.witnesses:
             continue
-        noted = _record_of(event, minds[event.actor], world, life, turn)
+        noted = _record_of(event, minds[event.actor], world, village, turn)
         for mind in (minds[who] for who in event.witnesses):
-            record, seen = noted.record, _seen_facts(event, life, mind)
+            record, seen = noted.record, _seen_facts(event, village, mind)
             if mind.name in (event.actor, event.other) and event.verb in _PERSONAL:
                 record = replace(record, importance=record.importance + _TO_ONESELF)
             facts = noted.facts | {str(atom): rules.in_words(atom) for atom in seen}

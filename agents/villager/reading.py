@@ -12,7 +12,7 @@ from kibitz.agents.villager.knowledge import common_knowledge
 from kibitz.agents.yamlfile import Fault, Place, YamlFile
 from kibitz.core.plaintext import suggestion
 from kibitz.games import village
-from kibitz.games.village.parsing import Impossible, parse_deed
+from kibitz.games.village.parsing import Impossible, parse_command
 from kibitz.games.village.world import COINS, KIND, UNITS, VISITOR, Character, World
 from kibitz.saves.textfile import read_text
 
@@ -138,7 +138,7 @@ def _faults(world: World) -> Iterator[Fault]:
     for task, steps in world.skills.items():
         for at, step in enumerate(steps):
             try:
-                if parse_deed(world, step).verb == "say" and not step.lower().startswith("say"):
+                if parse_command(world, step).verb == "say" and not step.lower().startswith("say"):
                     raise Impossible("It is no command.")
             except Impossible as fault:
                 yield ("skills", task, at), f"bad step `{step}`. {fault}"

@@ -62,7 +62,7 @@ def objection(thought: Thought) -> str:
         ):
             if not me.person.has.get(item):
                 return f"you have no {world.names.get(item, item)} to hand over"
-    bystanders = {*me.game.life.company(me.key)}
+    bystanders = {*me.game.state.company(me.key)}
     for _, record in news_of(me.mind):
         is_out = bystanders <= {*me.mind.heard_by.get(record.topic, ())}
         if record.secret and not is_out and conveys(line, record.text, 0.5):

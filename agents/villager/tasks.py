@@ -8,8 +8,8 @@ from itertools import islice
 
 from kibitz.agents.memory.mind import FACTS, Mind
 from kibitz.games.village.game import Village
-from kibitz.games.village.life import Life
-from kibitz.games.village.parsing import Impossible, count_in, mentioned, parse_deed
+from kibitz.games.village.parsing import Impossible, count_in, mentioned, parse_command
+from kibitz.games.village.state import VillageState
 from kibitz.games.village.world import COINS
 
 _THEN = re.compile(r"(?i)\s*(?:;|,? (?:and )?then )\s*")
@@ -79,7 +79,7 @@ class Tasks:
             return [*found, [], [f"{aim.verb} {aim.thing or aim.person}"]]
         found += [[]] * bool(aim and aim.verb == "get")
         try:
-            return found + [[task]] * (parse_deed(self._world, task).verb not in _NO_STEPS)
+            return found + [[task]] * (parse_command(self._world, task).verb not in _NO_STEPS)
         except Impossible:
             return found
 
@@ -105,7 +105,7 @@ class Tasks:
             yield from self._ingredients(part, needed * count, depth + 1)
 
     def situation(self, task: str) -> str:
-        world, me, aim = self._world, self._game.life.people[self._who], self._aim(task)
+        world, me, aim = self._world, self._game.state.people[self._who], self._aim(task)
         lines = [f"You are at {world.names[me.place]}, and have {world.listed(me.has)}."]
         if aim is None:
             parts = ("Places", world.places), ("People", world.characters), ("Things", world.items)
@@ -152,7 +152,7 @@ class Tasks:
 
     def _getting(self, item: str, count: int, depth: int = 0) -> Iterator[list[str]]:
         """The whole count is tried first, since that works again whatever is in hand by then."""
-        if (lacking := count - self._game.life.people[self._who].has.get(item, 0)) <= 0:
+        if (lacking := count - self._game.state.people[self._who].has.get(item, 0)) <= 0:
             yield []
             return
         for amount in dict.fromkeys((count, lacking)) if depth < _DEEPEST else ():
@@ -175,20 +175,20 @@ class Tasks:
         return next((plan for plan in plans if not self.dry_run(task, plan)), [])
 
     def anchored(self, steps: Sequence[str]) -> list[str]:
-        here = self._game.life.people[self._who].place
+        here = self._game.state.people[self._who].place
         return [*steps] if steps[0].startswith(("go ", "find ")) else [f"go {here}", *steps]
 
     def dry_run(self, task: str, steps: Sequence[str]) -> str:
         try:
-            if any(parse_deed(self._world, step).verb in ("become", "help") for step in steps):
+            if any(parse_command(self._world, step).verb in ("become", "help") for step in steps):
                 return "Only a person can do that."
-            after = self._game.rehearse(self._who, steps)
+            after = self._game.simulate(self._who, steps)
         except Impossible as fault:
             return str(fault)
         aim = self._aim(task)
         return "" if aim is None or self._is_reached(aim, after) else "The task is still not done."
 
-    def _is_reached(self, aim: Aim, after: Life) -> bool:
+    def _is_reached(self, aim: Aim, after: VillageState) -> bool:
         me = after.people[self._who]
         if aim.verb in ("go", "find"):
             return me.place == (aim.thing or after.people[aim.person].place)

@@ -21,7 +21,7 @@ from kibitz.agents.models.replies import (
 )
 from kibitz.agents.villager import speech
 from kibitz.agents.villager.thought import ANSWER, CHAT, Thought
-from kibitz.games.village.deeds import capital
+from kibitz.games.village.actions import capitalized
 from kibitz.games.village.parsing import mentioned
 from kibitz.games.village.world import COINS
 
@@ -139,7 +139,7 @@ class Answer(Unit):
 
     def _line(self, thought: Thought) -> str:
         if thought.intent == CHAT and thought.news:
-            return f"Have you heard? {capital(thought.news)}"
+            return f"Have you heard? {capitalized(thought.news)}"
         me, asked = thought.me, content_words(thought.heard)
         told = [
             (
@@ -159,7 +159,7 @@ class Answer(Unit):
         ]
         best = max(told, key=lambda text: len(asked & content_words(text)), default="")
         if thought.heard.endswith("?") and thought.intent == ANSWER and asked & content_words(best):
-            return capital(best)[:380]
+            return capitalized(best)[:380]
         sayings = me.profile.sayings or ["Is that so?" if thought.heard else "Good day to you."]
         return Random(f"{me.seat.seed}:{thought.number}").choice(sayings)[:380]
 

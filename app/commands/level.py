@@ -14,11 +14,11 @@ from kibitz.core import extras
 from kibitz.core.errors import BadInput
 from kibitz.core.plaintext import one_line
 from kibitz.games.levels.domains.catalog import domain_named
-from kibitz.games.levels.domains.domain import Domain, Effort
-from kibitz.games.levels.files.formats import format_for, written
-from kibitz.games.levels.files.lines import Level
+from kibitz.games.levels.domains.domain import Domain, SolverBudget
+from kibitz.games.levels.files.formats import format_for, write_levels
+from kibitz.games.levels.files.level import Level
 from kibitz.games.levels.grid import Grid
-from kibitz.games.levels.sheet import KIND, sheet_of
+from kibitz.games.levels.state import KIND, design_state_of
 from kibitz.games.levels.wording import VALIDITY, troubles_in_words, value_in_words
 from kibitz.saves.textfile import check_target, write_out
 
@@ -32,7 +32,7 @@ def run(arguments: Namespace, settings: Settings) -> None:
 
 
 def _check(arguments: Namespace, settings: Settings) -> None:
-    domain, effort = domain_named(arguments.domain), Effort(_MOST_STATES, arguments.seconds)
+    domain, effort = domain_named(arguments.domain), SolverBudget(_MOST_STATES, arguments.seconds)
     levels = levels_in(arguments.file, domain, arguments.index)
     for number, level in enumerate(levels, arguments.index or 1):
         grid, verdict = level.grid, domain.evaluate(level.grid, effort)
@@ -71,7 +71,7 @@ def _form(arguments: Namespace, domain: Domain) -> str:
 
 
 def _write(arguments: Namespace, levels: Sequence[Level], domain: Domain, form: str) -> None:
-    data = written(levels, domain, form)
+    data = write_levels(levels, domain, form)
     if arguments.output is not None:
         write_out(Path(arguments.output), data)
         say(f"Written to {arguments.output}")
@@ -99,15 +99,15 @@ def _chosen(
         if save.about("spec")["kind"] != KIND:
             raise BadInput("That is another kind of game", f"{save.name} is no level design.")
         branch = save.timeline.branches.current()
-        sheet = sheet_of(save.timeline.turn(branch, branch.head).observation["state"])
-    domain = sheet.commission.rules
+        design = design_state_of(save.timeline.turn(branch, branch.head).observation["state"])
+    domain = design.requirements.rules
     if index not in (None, 1) or (
         arguments.domain and domain_named(arguments.domain).name != domain.name
     ):
         raise BadInput(
             "That is a save", f"It holds one {domain.name} level. Leave out --domain and --index."
         )
-    return domain, [Level(sheet.result.grid)]
+    return domain, [Level(design.result.grid)]
 
 
 def _export(arguments: Namespace, settings: Settings) -> None:

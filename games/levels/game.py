@@ -8,11 +8,11 @@ import msgspec
 
 from kibitz.games.errors import BadGame
 from kibitz.games.levels.calls import MOST_CALLS, TOOLS, BadCall, Call, check_call, parse_call
-from kibitz.games.levels.commission import Commission
 from kibitz.games.levels.grid import Grid
-from kibitz.games.levels.person import run_commands
+from kibitz.games.levels.human_commands import run_commands
+from kibitz.games.levels.requirements import Requirements
 from kibitz.games.levels.session import Session
-from kibitz.games.levels.sheet import KEPT, KIND, Sheet
+from kibitz.games.levels.state import KEPT, KIND, DesignState
 from kibitz.games.protocol import Action, GameInfo, GameSpec, Legal, Observation, Restores
 from kibitz.games.sealing import sealed, unsealed
 
@@ -22,13 +22,13 @@ FOR_BRIEF = "for_brief"
 
 
 class _Options(msgspec.Struct):
-    commission: Commission
+    requirements: Requirements = msgspec.field(name="commission")
     rows: list[str]
 
 
-def workshop_spec(commission: Commission, grid: Grid, seed: int) -> GameSpec:
-    options = _Options(commission.checked(grid.width, grid.height), grid.rows)
-    return GameSpec(KIND, commission.domain, seed, options=msgspec.to_builtins(options))
+def workshop_spec(requirements: Requirements, grid: Grid, seed: int) -> GameSpec:
+    options = _Options(requirements.checked(grid.width, grid.height), grid.rows)
+    return GameSpec(KIND, requirements.domain, seed, options=msgspec.to_builtins(options))
 
 
 class Workshop:
@@ -37,7 +37,7 @@ class Workshop:
             options = msgspec.convert(spec.options, _Options)
         except msgspec.ValidationError as error:
             raise BadGame("Bad terms for the design", f"{error}.") from None
-        domain, rows = options.commission.rules, options.rows
+        domain, rows = options.requirements.rules, options.rows
         if (
             len({*map(len, rows)}) != 1
             or not rows[0]
@@ -58,12 +58,12 @@ class Workshop:
         if spec.fingerprint not in ("", self.info.fingerprint):
             raise BadGame("That is another level", f"The save is not of a {size} {name}.")
         self._seed, self._edition = spec.seed, spec.edition
-        commission = msgspec.structs.replace(options.commission, edition=spec.edition)
-        self._session = Session.start(commission.checked(grid.width, grid.height), grid)
+        requirements = msgspec.structs.replace(options.requirements, edition=spec.edition)
+        self._session = Session.start(requirements.checked(grid.width, grid.height), grid)
 
     @property
-    def sheet(self) -> Sheet:
-        return self._session.sheet
+    def design(self) -> DesignState:
+        return self._session.design
 
     @property
     def is_from_scratch(self) -> bool:
@@ -71,15 +71,15 @@ class Workshop:
         return len({*self._session.origin}) == 1
 
     def observe(self) -> Observation:
-        sheet = self.sheet
-        is_new = not self._session.turn or (sheet.fate == KEPT and sheet.edited)
+        design = self.design
+        is_new = not self._session.turn or (design.fate == KEPT and design.edited)
         return Observation(
-            "\n".join([sheet.says, *(sheet.draft.rows if is_new else [])]),
-            sheet.score_of(sheet.draft.verdict),
+            "\n".join([design.says, *(design.draft.rows if is_new else [])]),
+            design.score_of(design.draft.verdict),
             self._session.turn,
-            "finished" if sheet.finished else f"step {sheet.step} of {sheet.commission.steps}",
-            done=sheet.finished,
-            state=msgspec.json.decode(msgspec.json.encode(sheet)),
+            "finished" if design.finished else f"step {design.step} of {design.requirements.steps}",
+            done=design.finished,
+            state=msgspec.json.decode(msgspec.json.encode(design)),
         )
 
     def legal(self) -> Legal:
@@ -87,10 +87,10 @@ class Workshop:
 
     def check(self, text: str) -> Call:
         """One of the designer's calls, if it can be made."""
-        call, commission = parse_call(text), self.sheet.commission
+        call, requirements = parse_call(text), self.design.requirements
         if call.tool not in (*TOOLS, "pass"):
             raise BadCall(f"only a person may {call.tool}.")
-        check_call(call, commission.rules, self.sheet.draft.grid, search=commission.search)
+        check_call(call, requirements.rules, self.design.draft.grid, search=requirements.search)
         return call
 
     def act(self, actions: Sequence[Action]) -> Observation:
@@ -114,8 +114,8 @@ class Workshop:
 
     def restore(self, snapshot: bytes) -> None:
         self._session = unsealed(snapshot, Session)
-        self.sheet.commission = msgspec.structs.replace(
-            self.sheet.commission, edition=self._edition
+        self.design.requirements = msgspec.structs.replace(
+            self.design.requirements, edition=self._edition
         )
 
     def close(self) -> None:

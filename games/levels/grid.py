@@ -101,7 +101,7 @@ class Grid:
         pairs = enumerate(zip(self.tiles, other.tiles, strict=True))
         return [cell for cell, (mine, theirs) in pairs if mine != theirs]
 
-    def naming(self, cells: Iterable[int]) -> str:
+    def describe(self, cells: Iterable[int]) -> str:
         """As `3,4 and 5,6`, with no more than four of them."""
         names = [f"{cell % self.width},{cell // self.width}" for cell in cells]
         names[4:] = [f"{len(names) - 4} more"] * (len(names) > 4)

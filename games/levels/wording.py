@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from kibitz.games.levels.commission import Commission
 from kibitz.games.levels.domains.domain import MISSING, Trouble
-from kibitz.games.levels.sheet import Draft
+from kibitz.games.levels.requirements import Requirements
+from kibitz.games.levels.state import Draft
 
 VALIDITY = {True: "valid", False: "not valid", None: "unknown"}
 
@@ -13,12 +13,12 @@ def value_in_words(value: int | None) -> str:
     return "none" if value is None or value == MISSING else str(value)
 
 
-def standing(commission: Commission, draft: Draft, before: Draft | None = None) -> str:
+def status_in_words(requirements: Requirements, draft: Draft, before: Draft | None = None) -> str:
     """As `valid; path 30 → 41 (target 64)`."""
     parts = []
-    for name in commission.rules.targets:
+    for name in requirements.rules.targets:
         now, was = (value_in_words(each.metrics[name]) for each in (draft, before or draft))
-        target = f" (target {commission.targets[name]})" if name in commission.targets else ""
+        target = f" (target {requirements.targets[name]})" if name in requirements.targets else ""
         parts.append(f"{name} {f'{was} → ' * (was != now)}{now}{target}")
     return f"{VALIDITY[draft.valid]}; {', '.join(parts)}"
 

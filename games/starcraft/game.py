@@ -9,11 +9,11 @@ import msgspec
 
 from kibitz.games.errors import BadGame, GameError
 from kibitz.games.protocol import Action, GameSpec, Legal, Observation
-from kibitz.games.starcraft.ledger import Ledger
 from kibitz.games.starcraft.process import MatchProcess
 from kibitz.games.starcraft.report import OrderResults, Report, clock
 from kibitz.games.starcraft.rules import ARENA, MatchRules
 from kibitz.games.starcraft.summary import summary
+from kibitz.games.starcraft.validation import OrderValidator
 
 _UNSTORED = ("offers", "makers")
 
@@ -54,7 +54,7 @@ class StarCraft:
 
     def _take(self, answer: dict[str, Any]) -> Observation:
         report = self.report = msgspec.convert(answer["report"], Report)
-        said = self.said = msgspec.convert(answer.get("said", {}), OrderResults)
+        said = self.order_results = msgspec.convert(answer.get("said", {}), OrderResults)
         state = {key: value for key, value in answer["report"].items() if key not in _UNSTORED}
         state.update(notes=said.notes, arena=self._spec.source == ARENA, level=self.rules.level)
         refused = "said" in answer and not said.taken
@@ -75,7 +75,7 @@ class StarCraft:
         return self._take(self._ask("look")) if self._running else self._now
 
     def legal(self) -> Legal:
-        orders = Ledger(self.report).possible()
+        orders = OrderValidator(self.report).possible()
         actions = tuple(Action(str(order), order.verb) for order in orders)
         return Legal(actions, open_ended=not self.report.result)
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from difflib import get_close_matches
 
 from kibitz.games.errors import BadGame
-from kibitz.games.starcraft.names import squashed
+from kibitz.games.starcraft.names import name_key
 
 SUFFIX = ".SC2Map"
 USUAL = "Simple64"
@@ -29,8 +29,8 @@ def choose_map(wanted: str, paths: Sequence[str], folder: str) -> str:
         raise BadGame("StarCraft II has no maps", where_to_get_maps(folder))
     if wanted in paths:
         return wanted
-    keys = {path: squashed(map_name(path)) for path in sorted(paths)}
-    key = squashed(map_name(wanted or USUAL))
+    keys = {path: name_key(map_name(path)) for path in sorted(paths)}
+    key = name_key(map_name(wanted or USUAL))
     for found in (
         [path for path, name in keys.items() if name == key],
         [path for path, name in keys.items() if _EDITION.sub("", name) == _EDITION.sub("", key)],

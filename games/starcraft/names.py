@@ -8,7 +8,7 @@ def spaced(name: str) -> str:
     return re.sub(r"(?<=[a-z])(?=[A-Z0-9])", " ", name).lower()
 
 
-def squashed(name: str) -> str:
+def name_key(name: str) -> str:
     return "".join(filter(str.isalnum, name.lower()))
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from kibitz.core.errors import Failure
 from kibitz.core.plaintext import suggestion
-from kibitz.games.starcraft.names import BUILDINGS, SHORT, UNITS, UPGRADES, plural, squashed
+from kibitz.games.starcraft.names import BUILDINGS, SHORT, UNITS, UPGRADES, name_key, plural
 
 MOST = 20
 MOST_WORKERS = 80
@@ -92,9 +92,9 @@ def _object(verb: str, name: str) -> str:
 
 def _find(name: str, known: Collection[str]) -> str:
     spellings = {each: each for each in known} | {a: b for a, b in SHORT.items() if b in known}
-    wanted = squashed(name)
+    wanted = name_key(name)
     forms = ((form, full) for each, full in spellings.items() for form in (each, plural(each)))
-    return next((full for form, full in forms if squashed(form) == wanted), "")
+    return next((full for form, full in forms if name_key(form) == wanted), "")
 
 
 def _count(verb: str, numbers: list[str]) -> int:

@@ -19,10 +19,10 @@ from kibitz.games.protocol import (
     Restores,
 )
 from kibitz.games.sealing import sealed, unsealed
-from kibitz.games.village import looking
-from kibitz.games.village.deeds import Actor
-from kibitz.games.village.life import DONE, Life
-from kibitz.games.village.parsing import Impossible, parse_deed
+from kibitz.games.village import descriptions
+from kibitz.games.village.actions import Actor
+from kibitz.games.village.parsing import Impossible, parse_command
+from kibitz.games.village.state import DONE, VillageState
 from kibitz.games.village.world import VISITOR, World, time_in_words
 
 _TYPED = Action("").kind
@@ -57,15 +57,17 @@ class Village:
             fingerprint,
             scenery,
         )
-        self.life = Life.initial(world)
-        self.life.text = f"{world.about}\n\n{looking.surroundings(world, self.life, VISITOR)}"
+        self.state = VillageState.initial(world)
+        self.state.text = (
+            f"{world.about}\n\n{descriptions.surroundings(world, self.state, VISITOR)}"
+        )
 
     @property
     def played(self) -> str:
-        return self.life.played
+        return self.state.played
 
     def observe(self) -> Observation:
-        state = self.life
+        state = self.state
         return Observation(
             state.text,
             sum(each.status == DONE and each.who == VISITOR for each in state.quests.values()),
@@ -78,24 +80,24 @@ class Village:
     def legal(self) -> Legal:
         return Legal(open_ended=True)
 
-    def rehearse(self, who: str, texts: Sequence[str], *, is_answer: bool = False) -> Life:
+    def simulate(self, who: str, texts: Sequence[str], *, is_answer: bool = False) -> VillageState:
         """On a copy, which it returns. It raises `Impossible`."""
-        state = self.life.copy()
+        state = self.state.copy()
         state.events, state.began = [], state.clock
         for text in texts:
-            Actor(self.world, state, who, is_answer).do(parse_deed(self.world, text))
+            Actor(self.world, state, who, is_answer).do(parse_command(self.world, text))
         return state
 
     def act(self, actions: Sequence[Action]) -> Observation:
         """A person's command is for whom they play, and need not wait for that one's move."""
-        old = self.life
+        old = self.state
         is_persons = all(
             each.kind == _TYPED and not each.args.get(IN_ITS_PLACE) for each in actions
         )
         who = old.played if is_persons else old.next
         texts = [each.text for each in actions] or [""]
         try:
-            state = self.rehearse(who, texts, is_answer=who == old.answering)
+            state = self.simulate(who, texts, is_answer=who == old.answering)
         except Impossible as fault:
             return replace(self.observe(), text=str(fault), refused=True)
         asked = state.answering
@@ -108,14 +110,14 @@ class Village:
             state.clock = max(state.clock, min(each.free_at for each in state.people.values()))
         for person in state.people.values():
             person.asleep &= person.free_at > state.clock
-        self.life = state
+        self.state = state
         return self.observe()
 
     def snapshot(self) -> bytes:
-        return sealed(self.life)
+        return sealed(self.state)
 
     def restore(self, snapshot: bytes) -> None:
-        self.life = unsealed(snapshot, Life)
+        self.state = unsealed(snapshot, VillageState)
 
     def close(self) -> None:
         """It holds nothing open."""

@@ -40,7 +40,7 @@ class Impossible(Failure):
 
 
 @dataclass(frozen=True)
-class Deed:
+class Command:
     verb: str
     person: str = ""
     thing: str = ""
@@ -83,7 +83,7 @@ def count_in(text: str) -> tuple[int | None, str]:
     return None, text
 
 
-def _parse_speech(world: World, verb: str, text: str) -> Deed:
+def _parse_speech(world: World, verb: str, text: str) -> Command:
     rest, person = re.sub(r"(?i)^(to|with)\s+(the\s+)?", "", text), ""
     for key, match in mentioned(world, world.characters, rest)[:1]:
         if match.start() == 0 and rest[match.end() : match.end() + 1] != "'":
@@ -96,10 +96,10 @@ def _parse_speech(world: World, verb: str, text: str) -> Deed:
         raise Impossible(
             f"That is too much to say at once: the limit is {LONGEST_LINE} characters."
         )
-    return Deed(verb, person, words=words)
+    return Command(verb, person, words=words)
 
 
-def _parse_arguments(world: World, verb: str, text: str) -> tuple[Deed, str]:
+def _parse_arguments(world: World, verb: str, text: str) -> tuple[Command, str]:
     """And the words that it has no use for."""
     kinds = {"THING": [COINS, *world.items], "PLACE": [*world.places], "QUEST": [*world.quests]}
     usage, thing, person, count = USAGE[verb], "", "", None
@@ -110,29 +110,29 @@ def _parse_arguments(world: World, verb: str, text: str) -> tuple[Deed, str]:
         person, text = found[0][0], _without(found[0][1])
     if "[N]" in usage or "MINUTES" in usage:
         count, text = count_in(text)
-    return Deed(verb, person, thing, count), _FILLER.sub("", text.lower()).strip()
+    return Command(verb, person, thing, count), _FILLER.sub("", text.lower()).strip()
 
 
-def parse_deed(world: World, line: str) -> Deed:
+def parse_command(world: World, line: str) -> Command:
     first, _, rest = line.strip().partition(" ")
     verb = _SYNONYMS.get(first.lower(), first.lower())
     if verb in ("say", "whisper"):
         return _parse_speech(world, verb, rest)
     if verb in USAGE:
-        deed, left = _parse_arguments(world, verb, rest)
+        command, left = _parse_arguments(world, verb, rest)
         # "I am a stranger" and "look out for wolves" begin like commands.
         is_talk = len(left.split()) > 1 or (left and (first == "I" or line.rstrip().endswith("?")))
         if not is_talk:
             needs = re.sub(r"\[.*?\]", "", USAGE[verb])
-            lacks = ("PERSON" in needs and not deed.person) or (
-                re.search("THING|PLACE|QUEST", needs) and not deed.thing
+            lacks = ("PERSON" in needs and not command.person) or (
+                re.search("THING|PLACE|QUEST", needs) and not command.thing
             )
             if left or lacks:
                 unknown = f"There is no {left!r} to {verb}. " * bool(left)
                 raise Impossible(f"{unknown}The form is: {USAGE[verb]}")
-            if deed.count == 0:
+            if command.count == 0:
                 raise Impossible("The number must be 1 or more.")
-            return deed
+            return command
     match = re.match(r"([^,:]{1,40})[,:]\s*(.+)", line.strip())
     named = mentioned(world, world.characters, match[1]) if match else []
     if match and named and named[0][1][0] == match[1].strip():

@@ -9,7 +9,7 @@ from textual.binding import Binding
 from kibitz.games.levels.calls import Call
 from kibitz.games.levels.domains.domain import Domain
 from kibitz.games.levels.grid import Box, Grid, line_between
-from kibitz.games.levels.tools.hands import drawn
+from kibitz.games.levels.tools.manual import apply_call
 from kibitz.screens.levels.canvas import Canvas
 from kibitz.screens.levels.scene import Scene
 from kibitz.screens.views import Typed
@@ -57,7 +57,7 @@ class LevelEditor(Canvas):
             return
         if self._stroke and not self._locking:
             scene = replace(
-                scene, grid=drawn(self._painted(), scene.domain, scene.grid, scene.locked)
+                scene, grid=apply_call(self._painted(), scene.domain, scene.grid, scene.locked)
             )
         self.show(replace(scene, cursor=set(scene.grid.cells_in(self._area))), follow)
 

@@ -7,7 +7,12 @@ from typing import Any
 from msgspec.structs import replace
 from textual.app import App
 
-from kibitz.games.levels.commission import (
+from kibitz.games.levels.domains.catalog import DOMAINS
+from kibitz.games.levels.domains.domain import Domain
+from kibitz.games.levels.files.formats import format_for, write_levels
+from kibitz.games.levels.files.level import Level
+from kibitz.games.levels.grid import Grid
+from kibitz.games.levels.requirements import (
     ANNEALING,
     GREEDY,
     parse_changes,
@@ -15,12 +20,7 @@ from kibitz.games.levels.commission import (
     parse_tolerance,
     targets_in_words,
 )
-from kibitz.games.levels.domains.catalog import DOMAINS
-from kibitz.games.levels.domains.domain import Domain
-from kibitz.games.levels.files.formats import format_for, written
-from kibitz.games.levels.files.lines import Level
-from kibitz.games.levels.grid import Grid
-from kibitz.games.levels.sheet import Sheet
+from kibitz.games.levels.state import DesignState
 from kibitz.saves.textfile import check_target, write_out
 from kibitz.screens.dialogs.dialog import ChooseDialog
 from kibitz.screens.dialogs.export import file_dialog
@@ -64,8 +64,8 @@ def _design_dialog(domain: Domain, start: Callable[[dict[str, Any]], None]) -> F
     return FormDialog(f"A {domain.name} level", _meanings(domain), fields, take)
 
 
-def terms_dialog(sheet: Sheet, send: Callable[[str], None]) -> FormDialog:
-    old, grid = sheet.commission, sheet.draft.grid
+def terms_dialog(design: DesignState, send: Callable[[str], None]) -> FormDialog:
+    old, grid = design.requirements, design.draft.grid
 
     def take(given: dict[str, str]) -> None:
         new = replace(
@@ -104,7 +104,7 @@ def terms_dialog(sheet: Sheet, send: Callable[[str], None]) -> FormDialog:
 def write_dialog(domain: Domain, grid: Grid, folder: Path, name: str) -> FormDialog:
     def write(path: Path, to_replace: str) -> str:
         check_target(path, to_replace)
-        write_out(path, written([Level(grid)], domain, format_for(domain, None, path.suffix)))
+        write_out(path, write_levels([Level(grid)], domain, format_for(domain, None, path.suffix)))
         return f"Written to {path}"
 
     endings = [".xsb", ".sok", ".slc", ".rle", ".boxoban"] if domain.name == "sokoban" else [".txt"]

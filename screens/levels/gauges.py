@@ -3,8 +3,8 @@
 from textual.content import Content
 
 from kibitz.games.levels.domains.domain import Domain, Verdict
-from kibitz.games.levels.looks import floor_colour, looks_of
-from kibitz.games.levels.sheet import Sheet
+from kibitz.games.levels.state import DesignState
+from kibitz.games.levels.tile_styles import floor_colour, tile_styles
 from kibitz.games.levels.wording import value_in_words
 from kibitz.screens.curve import bar, curve
 from kibitz.screens.ink import BAD, COOL, GOOD, LIT, MUTED, WARN, clickable, ink, lines, spread
@@ -15,17 +15,17 @@ _VALIDITY = {True: ("✓ valid", GOOD), False: ("✗ not valid", BAD), None: ("?
 _ROOMY = 20
 
 
-def metrics(sheet: Sheet, verdict: Verdict, width: int, *, with_bars: bool) -> list[Content]:
-    commission = sheet.commission
+def metrics(design: DesignState, verdict: Verdict, width: int, *, with_bars: bool) -> list[Content]:
+    requirements = design.requirements
     words, style = _VALIDITY[verdict.valid]
-    is_met = commission.targets and commission.is_met(verdict)
+    is_met = requirements.targets and requirements.is_met(verdict)
     shown = [ink("★ met" if is_met else words, f"bold {style}")]
-    errors = commission.errors(verdict.metrics)
-    for name in commission.rules.targets:
+    errors = requirements.errors(verdict.metrics)
+    for name in requirements.rules.targets:
         value = ink(value_in_words(verdict.metrics[name]), "bold")
         if name in errors:
-            style = GOOD if commission.tolerates(errors[name]) else WARN
-            value = value.stylize(style) + ink(f"/{commission.targets[name]}", MUTED)
+            style = GOOD if requirements.tolerates(errors[name]) else WARN
+            value = value.stylize(style) + ink(f"/{requirements.targets[name]}", MUTED)
         if len(name) + value.cell_length < width:
             shown.append(spread(ink(name), value, width))
         else:
@@ -37,13 +37,15 @@ def metrics(sheet: Sheet, verdict: Verdict, width: int, *, with_bars: bool) -> l
     return shown
 
 
-def terms(sheet: Sheet, width: int) -> list[Content]:
-    commission, scores = sheet.commission, [score for score, _ in sheet.scores][-width:]
-    rows = [commission.acceptance + f", ±{commission.tolerance:g}%" * (width >= _ROOMY)]
-    rows += [f"changed {sheet.changes}/{commission.changes}"] * (commission.changes is not None)
-    rows += [f"best {sheet.score_of(sheet.best.verdict)}"] if sheet.best else []
-    rows += [f"{len(sheet.locked)} locked"] * bool(sheet.locked)
-    brief = [ink(f"“{commission.brief}”", "italic")] * bool(commission.brief)
+def terms(design: DesignState, width: int) -> list[Content]:
+    requirements, scores = design.requirements, [score for score, _ in design.scores][-width:]
+    rows = [requirements.acceptance + f", ±{requirements.tolerance:g}%" * (width >= _ROOMY)]
+    rows += [f"changed {design.changes}/{requirements.changes}"] * (
+        requirements.changes is not None
+    )
+    rows += [f"best {design.score_of(design.best.verdict)}"] if design.best else []
+    rows += [f"{len(design.locked)} locked"] * bool(design.locked)
+    brief = [ink(f"“{requirements.brief}”", "italic")] * bool(requirements.brief)
     return [
         *(ink(row, MUTED) for row in rows),
         *(ink(r, COOL) for r in curve(scores, 0, 100, 2)),
@@ -55,8 +57,8 @@ def brushes(domain: Domain, chosen: int, room: int) -> list[Content]:
     """As many as there are rows for, around the chosen one."""
     shown = []
     for at, (name, tile) in enumerate(domain.tiles.items()):
-        look = looks_of(domain)[tile]
-        swatch = ink(look.glyph, f"{look.ink} on {look.paper or floor_colour(domain)}")
+        look = tile_styles(domain)[tile]
+        swatch = ink(look.glyph, f"{look.foreground} on {look.background or floor_colour(domain)}")
         style = f"bold {LIT}" if at == chosen else MUTED
         key = "▸" if at == chosen else str(at + 1) if at < 9 else " "
         line = ink(f"{key} ", style) + swatch + ink(f" {name}", style)
@@ -65,10 +67,10 @@ def brushes(domain: Domain, chosen: int, room: int) -> list[Content]:
     return shown[first : first + max(room, 1)]
 
 
-def progress(sheet: Sheet, width: int, height: int) -> Content:
+def progress(design: DesignState, width: int, height: int) -> Content:
     if height < 5 or width < _ROOMY:
         return lines([])
-    level, tried = zip(*sheet.scores, strict=True)
+    level, tried = zip(*design.scores, strict=True)
     traces = [
         Trace("the level's score", GOOD, tuple(enumerate(level))),
         Trace("what was tried", WARN, tuple(enumerate(tried)), dotted=True),

@@ -4,7 +4,7 @@ from textual.content import Content
 
 from kibitz.core.plaintext import one_line
 from kibitz.games.levels.game import FOR_BRIEF
-from kibitz.games.levels.sheet import KEPT, REJECTED
+from kibitz.games.levels.state import KEPT, REJECTED
 from kibitz.saves.turn import Turn
 from kibitz.screens.ink import BAD, COOL, GOOD, LIT, MUTED, WARN, ink, joined, lines, who
 from kibitz.screens.panes.turn_log import BRANCH_STARTS, TurnLog, has_remark

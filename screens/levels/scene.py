@@ -8,7 +8,7 @@ from textual.color import Color
 
 from kibitz.games.levels.domains.domain import Domain
 from kibitz.games.levels.grid import Grid
-from kibitz.games.levels.looks import PLAYER, TRAIL, Look, floor_colour, looks_of
+from kibitz.games.levels.tile_styles import PLAYER, TRAIL, TileStyle, floor_colour, tile_styles
 
 KEPT, REJECTED, TROUBLE, LOCKED, SPARED = "#ffc857", "#ff5c5c", "#ff4fa3", "#3d9bff", "#b48cff"
 _CURSOR = "#ffffff"
@@ -37,17 +37,17 @@ class Scene:
 
     def look(self, cell: int) -> tuple[str, str, str, str]:
         """Its glyph, colour and background, and one colour for where there is no room for those."""
-        look = looks_of(self.domain)[self.grid.tiles[cell]]
+        look = tile_styles(self.domain)[self.grid.tiles[cell]]
         floor = floor_colour(self.domain)
-        background = look.paper or floor
+        background = look.background or floor
         is_open = background == floor  # A strong tint would make it look solid.
         if cell == self.player:
             look = PLAYER._replace(glyph="@)") if look.glyph == "()" else PLAYER
         elif cell == self.goal and look.glyph == _BLANK:
-            look = Look("⚑ ", KEPT)
+            look = TileStyle("⚑ ", KEPT)
         elif cell in self.trail and look.glyph == _BLANK:
-            look = Look("· ", TRAIL)
-        glyph, colour, alone = look.glyph, look.ink, look.paper or look.ink
+            look = TileStyle("· ", TRAIL)
+        glyph, colour, alone = look.glyph, look.foreground, look.background or look.foreground
         for cells, tint, share, mark in (
             (self.trail, TRAIL, 0.16, _BLANK),
             (self.spared, SPARED, 0.2, "˙˙"),

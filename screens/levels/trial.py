@@ -8,8 +8,8 @@ from textual.widgets import Static
 
 from kibitz.core.errors import BadInput
 from kibitz.games.levels.domains.domain import LOST, PLAYING, WON, Domain
-from kibitz.games.levels.domains.mazes import Walk
-from kibitz.games.levels.domains.physics import Jumping
+from kibitz.games.levels.domains.mazes import MazePlay
+from kibitz.games.levels.domains.physics import MarioPlay
 from kibitz.games.levels.grid import Grid
 from kibitz.screens.ink import BAD, GOOD, MUTED, ink, joined, key_hint
 from kibitz.screens.levels.canvas import Canvas, scale_for
@@ -59,7 +59,7 @@ class TrialScreen(ModalScreen[None]):
 
     def on_mount(self) -> None:
         self._show()
-        if isinstance(self.play, Jumping):
+        if isinstance(self.play, MarioPlay):
             self.set_interval(FRAME_SECONDS, self.tick)
 
     def on_resize(self) -> None:
@@ -70,7 +70,7 @@ class TrialScreen(ModalScreen[None]):
 
     def _show(self) -> None:
         play = self.play
-        goal = play.goal if isinstance(play, Walk) else None
+        goal = play.goal if isinstance(play, MazePlay) else None
         self._canvas.show(Scene(self._domain, play.picture(), player=play.at, goal=goal), play.at)
         ending = ink(*_ENDINGS[play.status]) if play.status != PLAYING else None
         counts = (ink(f"{name} ", MUTED) + ink(count) for name, count in play.counts.items())
@@ -82,7 +82,7 @@ class TrialScreen(ModalScreen[None]):
             self._show()
 
     def action_press(self, key: str) -> None:
-        if not isinstance(self.play, Jumping):
+        if not isinstance(self.play, MarioPlay):
             self._step(key)
         elif key in "lrd":
             self._way = "n" if key == "d" else key
@@ -93,7 +93,7 @@ class TrialScreen(ModalScreen[None]):
     def tick(self) -> None:
         """Mario's clock starts with the first key."""
         play = self.play
-        assert isinstance(play, Jumping)
+        assert isinstance(play, MarioPlay)
         if self._way:
             jumps = self._leap > 0 and (play.rising or (play.grounded and not play.held))
             self._step(self._way.upper() if jumps else self._way)
@@ -112,7 +112,7 @@ class TrialScreen(ModalScreen[None]):
 
     def action_undo(self) -> None:
         """Of Mario, a second."""
-        self._replay(self.moves[: -10 if isinstance(self.play, Jumping) else -1])
+        self._replay(self.moves[: -10 if isinstance(self.play, MarioPlay) else -1])
 
     def action_restart(self) -> None:
         self._replay("")

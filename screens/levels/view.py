@@ -11,9 +11,9 @@ from textual.content import Content
 from textual.geometry import Size
 
 from kibitz.games.levels.domains.catalog import domain_named
-from kibitz.games.levels.domains.domain import Effort, Verdict
+from kibitz.games.levels.domains.domain import SolverBudget, Verdict
 from kibitz.games.levels.grid import Grid
-from kibitz.games.levels.sheet import KEPT, Sheet, sheet_of
+from kibitz.games.levels.state import KEPT, DesignState, design_state_of
 from kibitz.games.protocol import GameInfo
 from kibitz.saves.turn import Turn
 from kibitz.screens.dialogs.dialog import notifying_errors
@@ -29,7 +29,7 @@ from kibitz.screens.panes.turn_log import LoggedView
 from kibitz.screens.views import Typed
 
 _LEAST_FIGURES, _MOST_FIGURES, _LEAST_LOG = 13, 28, 1
-_WHILE_PAINTING = Effort(30_000)
+_WHILE_PAINTING = SolverBudget(30_000)
 _MOST_FRAMES = 80
 """A longer solution is shown faster. Mario's is always in real time."""
 
@@ -49,7 +49,7 @@ class LevelView(LoggedView):
     def __init__(self, game: GameInfo) -> None:
         super().__init__()
         self.domain = domain_named(game.key.removeprefix("level-"))
-        self.sheet: Sheet | None = None
+        self.design: DesignState | None = None
         self.preview: Verdict | None = None
         """Of the level under a stroke that is not finished."""
         self.editor, self.transcript = LevelEditor(self.domain, self._painted), Log("log")
@@ -66,9 +66,9 @@ class LevelView(LoggedView):
         self._timer = self.set_interval(FRAME_SECONDS, self._next_frame, pause=True)
 
     def on_resize(self) -> None:
-        if self.sheet is None:
+        if self.design is None:
             return
-        grid, (width, height) = self.sheet.draft.grid, self.size
+        grid, (width, height) = self.design.draft.grid, self.size
         figures = _MOST_FIGURES if width >= 100 else _LEAST_FIGURES
         log = max(_LEAST_LOG, height // 4 - 3)
         room = Size(max(width - figures - 1, 4), max(height - log, 2))
@@ -82,45 +82,45 @@ class LevelView(LoggedView):
         self.editor.refresh()
 
     def show_state_after(self, turn: Turn) -> None:
-        is_first, sheet = self.sheet is None, sheet_of(turn.observation["state"])
-        self.sheet, self.preview, draft = sheet, None, sheet.draft
+        is_first, design = self.design is None, design_state_of(turn.observation["state"])
+        self.design, self.preview, draft = design, None, design.draft
         trail = self.domain.trail(draft.grid, draft.solution)
         troubled = [cell for trouble in draft.troubles for cell in trouble.cells]
         self._scene = Scene(
             self.domain,
             draft.grid,
             set(trail),
-            set(sheet.edited),
-            scene.KEPT if sheet.fate == KEPT else scene.REJECTED,
+            set(design.edited),
+            scene.KEPT if design.fate == KEPT else scene.REJECTED,
             set(troubled),
-            set(sheet.locked),
+            set(design.locked),
             set(draft.spared),
             player=trail[0] if trail and self.domain.name in ("binary", "mario") else None,
             goal=trail[-1] if trail and self.domain.name == "binary" else None,
         )
         self._timer.pause()
-        focus = [*sheet.edited[len(sheet.edited) // 2 :][:1], *troubled[:1], None][0]
+        focus = [*design.edited[len(design.edited) // 2 :][:1], *troubled[:1], None][0]
         self.editor.show_level(self._scene, None if self.editor.painting else focus)
-        self._figures.show(partial(self._draw_figures, sheet))
-        self._progress.show(partial(gauges.progress, sheet))
+        self._figures.show(partial(self._draw_figures, design))
+        self._progress.show(partial(gauges.progress, design))
         if is_first:
             self.on_resize()
 
-    def _draw_figures(self, sheet: Sheet, width: int, height: int) -> Content:
-        editor, verdict = self.editor, self.preview or sheet.draft.verdict
+    def _draw_figures(self, design: DesignState, width: int, height: int) -> Content:
+        editor, verdict = self.editor, self.preview or design.draft.verdict
         shown = gauges.metrics(
-            sheet, verdict, width, with_bars=height >= 16 and not editor.painting
+            design, verdict, width, with_bars=height >= 16 and not editor.painting
         )
         if not editor.painting:
-            return lines([*shown, ink(""), *gauges.terms(sheet, width)])
-        shown.append(ink(f"at {sheet.draft.grid.naming([editor.cursor])}", MUTED))
-        palette = gauges.brushes(sheet.commission.rules, editor.brush, height - len(shown))
+            return lines([*shown, ink(""), *gauges.terms(design, width)])
+        shown.append(ink(f"at {design.draft.grid.describe([editor.cursor])}", MUTED))
+        palette = gauges.brushes(design.requirements.rules, editor.brush, height - len(shown))
         return lines(each.truncate(width) for each in (*shown, *palette))
 
     def add_turn(self, turn: Turn) -> None:
         super().add_turn(turn)
-        sheet = self.sheet
-        if sheet and sheet.fate == KEPT and sheet.draft.solution and not self.editor.painting:
+        design = self.design
+        if design and design.fate == KEPT and design.draft.solution and not self.editor.painting:
             self.show_run(after=round(1 / FRAME_SECONDS))
 
     def set_editing(self, on: bool) -> None:
@@ -148,8 +148,8 @@ class LevelView(LoggedView):
 
     def show_run(self, after: int = 0) -> None:
         """`after` so many frames, in which the edit can be seen."""
-        if self.sheet and self.sheet.draft.solution:
-            self._run = self._frames(self.sheet.draft.solution, after)
+        if self.design and self.design.draft.solution:
+            self._run = self._frames(self.design.draft.solution, after)
             self._timer.resume()
         else:
             self.notify("There is no solution to show.", timeout=2)
@@ -170,8 +170,8 @@ class LevelView(LoggedView):
         def send(text: str) -> None:
             self.post_message(Typed(text, in_passing=True))
 
-        assert self.sheet
-        self.app.push_screen(forms.terms_dialog(self.sheet, send))
+        assert self.design
+        self.app.push_screen(forms.terms_dialog(self.design, send))
 
     def ask_for_file(self, folder: Path, name: str) -> None:
         self.app.push_screen(forms.write_dialog(self.domain, self._scene.grid, folder, name))

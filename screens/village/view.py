@@ -18,7 +18,7 @@ _FAINT = "$foreground 42%"
 _UNTOLD = ("wait", "work", "stay", "leave")
 _QUEST_SIGNS = {"done": ("✓", GOOD), "taken": ("▶", LIT)}
 _ROOM_FOR_QUESTS = 30
-Life = Mapping[str, Any]
+VillageState = Mapping[str, Any]
 
 
 class _Names:
@@ -28,7 +28,7 @@ class _Names:
             who: _VOICES[at % len(_VOICES)] for at, who in enumerate(scenery["roles"], -1)
         }
 
-    def person(self, who: str, life: Life) -> Content:
+    def person(self, who: str, life: VillageState) -> Content:
         """A click opens that one's mind."""
         style = f"bold {LIT}" if who == life["played"] else f"bold {self._styles[who]}"
         return clickable(ink(self.short(who), style), f"screen.mind({who!r})")
@@ -45,12 +45,12 @@ class _Roster(Static):
         self.auto_links, self._scenery, self._names = False, scenery, names
         self._shown = Content("")
 
-    def show(self, life: Life, *, roomy: bool) -> None:
+    def show(self, life: VillageState, *, roomy: bool) -> None:
         if not (shown := lines(self._rows(life, roomy))).is_same(self._shown):
             self._shown = shown
             self.update(shown)
 
-    def _rows(self, life: Life, roomy: bool) -> Iterator[Content]:
+    def _rows(self, life: VillageState, roomy: bool) -> Iterator[Content]:
         names, people, places = self._names, life["people"], []
         widest = max(len(names.short(place)) for place in self._scenery["ways"]) * roomy
         for place, ways in self._scenery["ways"].items():
@@ -104,7 +104,7 @@ class _Transcript(TurnLog):
             told.insert(0, ink(f"── {time_in_words(life['began'])}", _FAINT))
         return told
 
-    def _event(self, event: Mapping[str, Any], life: Life) -> Content:
+    def _event(self, event: Mapping[str, Any], life: VillageState) -> Content:
         names = self._names
         if not event["witnesses"]:
             return ink(event["text"], MUTED)
@@ -128,7 +128,7 @@ class VillageView(LoggedView):
         super().__init__()
         names = _Names(game.scenery)
         self._roster, self.transcript = _Roster(game.scenery, names), _Transcript(names)
-        self._life: Life | None = None
+        self._life: VillageState | None = None
 
     def compose(self) -> ComposeResult:
         yield from (self._roster, self.transcript)

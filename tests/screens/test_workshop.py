@@ -40,17 +40,17 @@ async def test_painting_by_key_and_mouse_with_live_metrics():
         await window.pilot.mouse_down("#view", (3, 2))
         await window.pilot.hover("#view", (3, 4))
         await window.see("6/64")
-        assert view.sheet.draft.metrics["path"] == 3
+        assert view.design.draft.metrics["path"] == 3
         await window.pilot.mouse_up("#view", (3, 4))
         await window.reach(4, Mode.HUMAN)
-        assert [row[:5] for row in view.sheet.draft.rows[:5]] == ["....#", *[".####"] * 3, "#####"]
+        assert [row[:5] for row in view.design.draft.rows[:5]] == ["....#", *[".####"] * 3, "#####"]
         await window.press("u")
         await window.see("3/64")
         await window.press("colon")
         await window.type("maze")
         await window.reach(6, Mode.HUMAN)
         await window.press("escape", "left")
-        await until(lambda: view.sheet.draft.metrics["path"] == 3)
+        await until(lambda: view.design.draft.metrics["path"] == 3)
 
 
 async def test_the_canvas_marks_the_edit_the_solution_and_the_run(home):
@@ -59,7 +59,7 @@ async def test_the_canvas_marks_the_edit_the_solution_and_the_run(home):
         await window.step(2)
         await window.press("left", "right")
         scene = view.editor.scene
-        assert (len(scene.trail), set(view.sheet.edited)) == (65, scene.edited)
+        assert (len(scene.trail), set(view.design.edited)) == (65, scene.edited)
         assert scene.edited
         await window.see("the level's score")
         await window.press("R")
@@ -68,7 +68,7 @@ async def test_the_canvas_marks_the_edit_the_solution_and_the_run(home):
         await window.see("Write the level")
         await window.press("enter")
         await window.see("Written to")
-        assert (home / "exports/s.txt").read_text().split() == view.sheet.draft.rows
+        assert (home / "exports/s.txt").read_text().split() == view.design.draft.rows
 
 
 async def test_targets_and_brief_change_with_no_takeover():
@@ -80,7 +80,7 @@ async def test_targets_and_brief_change_with_no_takeover():
         await window.type("[b]a;b")
         await window.reach(1, Mode.PAUSED)
         await window.see("[b]a;b")
-        assert window.view.sheet.commission.targets == {"path": 99}
+        assert window.view.design.requirements.targets == {"path": 99}
 
 
 async def test_the_home_screen_starts_a_design(ollama):
@@ -127,4 +127,4 @@ async def test_enter_waits_for_the_keys_typed_before_it():
         for key, character in [*((each, each) for each in "path=50"), ("enter", "\r")]:
             window.app.post_message(Key(key, character))
         await window.reach(1, Mode.PAUSED)
-        assert window.view.sheet.commission.targets == {"path": 50}
+        assert window.view.design.requirements.targets == {"path": 50}

@@ -12,14 +12,14 @@ from kibitz.games.levels.grid import Grid
 PLAYING, WON, LOST = "playing", "won", "lost"
 MISSING = -1
 """The length of a path that is not there."""
-NOTHING_YET = 1000
+BLANK_FLAW = 1000
 """The flaw of a blank level, so that any start is a gain."""
 
 Metrics = dict[str, int | bool | None]
 
 
 @dataclass(frozen=True)
-class Effort:
+class SolverBudget:
     """What a solver may spend. In states alone, the answer is the same on every machine."""
 
     states: int = 600_000
@@ -93,7 +93,7 @@ class Domain:
     single: ClassVar[str] = ""
     """Tiles of which a level has one. To place one is to move it."""
 
-    def measure(self, grid: Grid, effort: Effort) -> Verdict:
+    def measure(self, grid: Grid, effort: SolverBudget) -> Verdict:
         """As quickly as can be: with no troubles, and perhaps no replay."""
         raise NotImplementedError
 
@@ -112,8 +112,8 @@ class Domain:
         """No level of this size has a value outside them. Not all inside can be had."""
         raise NotImplementedError
 
-    def evaluate(self, grid: Grid, effort: Effort | None = None) -> Verdict:
-        verdict = self.measure(grid, effort or Effort())
+    def evaluate(self, grid: Grid, effort: SolverBudget | None = None) -> Verdict:
+        verdict = self.measure(grid, effort or SolverBudget())
         if not verdict.valid:
             return replace(verdict, troubles=tuple(self.troubles(grid, verdict)))
         play = self.play(grid)
@@ -143,7 +143,7 @@ class Domain:
 def check_count(grid: Grid, tiles: str, name: str, wanted: int = 1) -> Iterator[Trouble]:
     cells = grid.find(tiles)
     if len(cells) != wanted:
-        have = f"{len(cells)}, at {grid.naming(cells)}" if cells else "none"
+        have = f"{len(cells)}, at {grid.describe(cells)}" if cells else "none"
         yield Trouble(f"It needs {wanted} {name} and has {have}.", cells)
 
 

@@ -5,13 +5,13 @@ from dataclasses import dataclass, field
 
 from kibitz.games.levels import native
 from kibitz.games.levels.domains.domain import (
+    BLANK_FLAW,
     LOST,
-    NOTHING_YET,
     WON,
     Domain,
-    Effort,
     Metrics,
     Play,
+    SolverBudget,
     Trouble,
     Verdict,
     check_count,
@@ -87,7 +87,7 @@ class LodeRunnerPlay(Play):
         return True
 
 
-def missed_gold(grid: Grid, effort: Effort) -> list[int]:
+def missed_gold(grid: Grid, effort: SolverBudget) -> list[int]:
     start = grid.tiles.find("M")
     missed = native.runner(grid.tiles.encode(), grid.width, start, effort.states, effort.seconds)[3]
     return [cell for cell, why in enumerate(missed) if why]
@@ -125,11 +125,11 @@ class LodeRunner(Domain):
         "ropes": "how many rope tiles there are",
     }
 
-    def measure(self, grid: Grid, effort: Effort) -> Verdict:
+    def measure(self, grid: Grid, effort: SolverBudget) -> Verdict:
         counts = {name: grid.tiles.count(tile) for name, tile in _COUNTED.items()}
         metrics: Metrics = {"solvable": False, "reachable_gold": 0, **counts}
         if lacks := (counts["players"] != 1) + (not counts["gold"]):
-            flaw = 300 * lacks if grid.tiles.strip(".") else NOTHING_YET
+            flaw = 300 * lacks if grid.tiles.strip(".") else BLANK_FLAW
             return _LodeRunnerVerdict(False, metrics, flaw=flaw)
         solved, moves, states, missed = native.runner(
             grid.tiles.encode(), grid.width, grid.tiles.find("M"), effort.states, effort.seconds
@@ -148,13 +148,13 @@ class LodeRunner(Domain):
         lost, pair = ([c for c, why in enumerate(verdict.missed) if why == n] for n in (1, 2))
         if lost:
             how = "has not been reached" if verdict.valid is None else "cannot be reached"
-            yield Trouble(f"The gold at {grid.naming(lost)} {how}.", lost)
+            yield Trouble(f"The gold at {grid.describe(lost)} {how}.", lost)
         elif pair:
-            words = f"Of the gold at {grid.naming(pair)}, neither can be reached from the other."
+            words = f"Of the gold at {grid.describe(pair)}, neither can be reached from the other."
             yield Trouble(words, pair)
         elif verdict.missed:
             gold = grid.find("G")
-            each = f"Each piece of gold can be reached ({grid.naming(gold)})"
+            each = f"Each piece of gold can be reached ({grid.describe(gold)})"
             but = "no run was found that takes them all: a drop has no way back"
             yield Trouble(f"{each}, but {but}.", gold)
         if verdict.valid is None:

@@ -4,16 +4,16 @@ from collections.abc import Iterator
 
 from kibitz.games.levels import native
 from kibitz.games.levels.domains.domain import (
-    NOTHING_YET,
+    BLANK_FLAW,
     Domain,
-    Effort,
     Metrics,
     Play,
+    SolverBudget,
     Trouble,
     Verdict,
     gave_up,
 )
-from kibitz.games.levels.domains.physics import OPEN, Jumping
+from kibitz.games.levels.domains.physics import OPEN, MarioPlay
 from kibitz.games.levels.grid import Grid
 from kibitz.games.levels.regions import regions
 from kibitz.games.protocol import EDITION
@@ -90,15 +90,15 @@ class Mario(Domain):
         start = next(_footholds(grid, START_COLUMNS), None)
         return start if start is None or self._edition == 1 else _past_the_castle(grid, start)
 
-    def measure(self, grid: Grid, effort: Effort) -> Verdict:
+    def measure(self, grid: Grid, effort: SolverBudget) -> Verdict:
         if (start := self.start_of(grid)) is None:
             nothing: Metrics = {"solvable": False, "jumps": 0, "kills": 0, "coins": 0, "columns": 0}
-            return Verdict(False, nothing, flaw=100 if grid.tiles.strip("-") else NOTHING_YET)
+            return Verdict(False, nothing, flaw=100 if grid.tiles.strip("-") else BLANK_FLAW)
         tiles = grid.tiles.encode().translate(_FOR_THE_SOLVER)
         solved, moves, states = native.mario(
             tiles, grid.width, start, effort.states, effort.seconds
         )
-        play = Jumping(grid, start)
+        play = MarioPlay(grid, start)
         play.follow(moves)
         columns = play.at % grid.width + 1
         flaw = 0 if solved else 1 + 10 * (1 - columns / grid.width)
@@ -111,12 +111,12 @@ class Mario(Domain):
             return
         last = [start, *self.trail(grid, verdict.moves)][-1]
         words = "what follows is too high, too wide or too deadly"
-        yield Trouble(f"The player gets no farther than {grid.naming([last])}: {words}.", [last])
+        yield Trouble(f"The player gets no farther than {grid.describe([last])}: {words}.", [last])
         if verdict.valid is None:
             yield gave_up(verdict)
 
     def play(self, grid: Grid) -> Play | None:
-        return None if (start := self.start_of(grid)) is None else Jumping(grid, start)
+        return None if (start := self.start_of(grid)) is None else MarioPlay(grid, start)
 
     def usual_targets(self, width: int, height: int) -> dict[str, int]:
         return {"jumps": width // 8, "kills": width // 32, "coins": width // 6}

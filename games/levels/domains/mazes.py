@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 from kibitz.games.levels import native
 from kibitz.games.levels.domains.domain import (
+    BLANK_FLAW,
     MISSING,
-    NOTHING_YET,
     WON,
     Domain,
-    Effort,
     Metrics,
     Play,
+    SolverBudget,
     Trouble,
     Verdict,
     check_count,
@@ -23,7 +23,7 @@ _MOST_NAMED = 3
 
 
 @dataclass
-class Walk(Play):
+class MazePlay(Play):
     """To the goal. A key must be taken first, and an enemy falls to whoever walks into it."""
 
     goal: int = -1
@@ -70,7 +70,7 @@ def _cut_off(grid: Grid) -> Iterator[Trouble]:
         yield Trouble(f"A region of {size} is cut off, at {grid.box_of(cells)}.", cells)
     if rest := others[_MOST_NAMED:]:
         cells = [cell for region in rest for cell in region]
-        where = grid.naming(region[0] for region in rest)
+        where = grid.describe(region[0] for region in rest)
         yield Trouble(f"Also cut off: {where}.", cells)
 
 
@@ -91,10 +91,10 @@ class Binary(_Maze):
     tiles = {"wall": "#", "floor": "."}
     targets = {"path": "the moves between the two floor tiles that are farthest apart"}
 
-    def measure(self, grid: Grid, effort: Effort) -> Verdict:
+    def measure(self, grid: Grid, effort: SolverBudget) -> Verdict:
         count = count_regions(grid)
         _, moves = native.longest(grid.all_but("#"), grid.width)
-        flaw = count - 1 if count else NOTHING_YET
+        flaw = count - 1 if count else BLANK_FLAW
         return Verdict(count == 1, {"regions": count, "path": len(moves)}, moves, flaw)
 
     def troubles(self, grid: Grid, verdict: Verdict) -> Iterator[Trouble]:
@@ -103,7 +103,7 @@ class Binary(_Maze):
     def play(self, grid: Grid) -> Play | None:
         start, moves = native.longest(grid.all_but("#"), grid.width)
         across, down = moves.count("r") - moves.count("l"), moves.count("d") - moves.count("u")
-        return None if start < 0 else Walk(grid, start, goal=start + down * grid.width + across)
+        return None if start < 0 else MazePlay(grid, start, goal=start + down * grid.width + across)
 
 
 class Door(_Maze):
@@ -115,23 +115,23 @@ class Door(_Maze):
     tiles = {"wall": "#", "floor": ".", "door": "D"}
     targets = {"path": "the fewest moves from door to door"}
 
-    def measure(self, grid: Grid, effort: Effort) -> Verdict:
+    def measure(self, grid: Grid, effort: SolverBudget) -> Verdict:
         count, doors = count_regions(grid), grid.find("D")
         moves = _route(grid, doors[0], doors[1]) if len(doors) > 1 else None
         inside = sum(not grid.is_on_border(door) for door in doors)
-        flaw = count - 1 + abs(len(doors) - 2) + inside if count else NOTHING_YET
+        flaw = count - 1 + abs(len(doors) - 2) + inside if count else BLANK_FLAW
         metrics: Metrics = {"regions": count, "doors": len(doors), "path": _length(moves)}
         return Verdict(not flaw, metrics, moves or "", flaw)
 
     def troubles(self, grid: Grid, verdict: Verdict) -> Iterator[Trouble]:
         yield from check_count(grid, "D", "doors", 2)
         if inside := [door for door in grid.find("D") if not grid.is_on_border(door)]:
-            yield Trouble(f"A door is not on the border, at {grid.naming(inside)}.", inside)
+            yield Trouble(f"A door is not on the border, at {grid.describe(inside)}.", inside)
         yield from _cut_off(grid)
 
     def play(self, grid: Grid) -> Play | None:
         doors = [*grid.find("D"), -1]
-        return Walk(grid, doors[0], goal=doors[1]) if doors[0] >= 0 else None
+        return MazePlay(grid, doors[0], goal=doors[1]) if doors[0] >= 0 else None
 
 
 class Zelda(_Maze):
@@ -155,7 +155,7 @@ class Zelda(_Maze):
         "key_door": "the fewest moves from the key to the door",
     }
 
-    def measure(self, grid: Grid, effort: Effort) -> Verdict:
+    def measure(self, grid: Grid, effort: SolverBudget) -> Verdict:
         player, key, door = map(grid.tiles.find, "PKD")
         legs = _route(grid, player, key, "#D"), _route(grid, key, door)
         counts = [grid.tiles.count(tile) for tile in "PKDE"]
@@ -167,7 +167,7 @@ class Zelda(_Maze):
         }
         flaw = sum(abs(count - 1) for count in counts[:3]) + legs.count(None)
         moves = "" if legs[0] is None else legs[0] + (legs[1] or "")
-        return Verdict(not flaw, metrics, moves, flaw if metrics["regions"] else NOTHING_YET)
+        return Verdict(not flaw, metrics, moves, flaw if metrics["regions"] else BLANK_FLAW)
 
     def troubles(self, grid: Grid, verdict: Verdict) -> Iterator[Trouble]:
         for name in ("player", "key", "door"):
@@ -178,15 +178,15 @@ class Zelda(_Maze):
             if verdict.metrics[metric] == MISSING and min(start, end) >= 0:
                 why = ": the door is in the way" if _route(grid, start, end) else ""
                 to, origin = (
-                    f"{target} at {grid.naming([end])}",
-                    f"{source} at {grid.naming([start])}",
+                    f"{target} at {grid.describe([end])}",
+                    f"{source} at {grid.describe([start])}",
                 )
                 yield Trouble(f"The {to} cannot be reached from the {origin}{why}.", [end])
 
     def play(self, grid: Grid) -> Play | None:
         if (start := grid.tiles.find("P")) < 0:
             return None
-        return Walk(grid, start, changes={start: "."}, goal=grid.tiles.find("D"), locked=True)
+        return MazePlay(grid, start, changes={start: "."}, goal=grid.tiles.find("D"), locked=True)
 
     def usual_targets(self, width: int, height: int) -> dict[str, int]:
         leg = min(width + height, width * height // 5)

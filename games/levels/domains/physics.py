@@ -30,7 +30,7 @@ class Body:
 
 
 @dataclass
-class Jumping(Play):
+class MarioPlay(Play):
     enemies: list[Body] = field(default_factory=list)
     grounded: bool = True
     rising: bool = False

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 from kibitz.games.levels import native
 from kibitz.games.levels.domains.domain import (
-    NOTHING_YET,
+    BLANK_FLAW,
     PLAYING,
     WON,
     Domain,
-    Effort,
     Metrics,
     Play,
+    SolverBudget,
     Trouble,
     Verdict,
     check_count,
@@ -94,7 +94,7 @@ class Sokoban(Domain):
         "min_pushes": "the fewest pushes that solve it",
     }
 
-    def measure(self, grid: Grid, effort: Effort) -> Verdict:
+    def measure(self, grid: Grid, effort: SolverBudget) -> Verdict:
         players, crates, goals = (len(grid.find(each)) for each in (PLAYERS, CRATES, GOALS))
         flaw = abs(players - 1) + abs(crates - goals) + (not crates)
         solved: bool | None = False
@@ -111,7 +111,7 @@ class Sokoban(Domain):
             "goals": goals,
             "players": players,
         }
-        flaw = flaw + (not solved) if grid.tiles.strip("#") else NOTHING_YET
+        flaw = flaw + (not solved) if grid.tiles.strip("#") else BLANK_FLAW
         return Verdict(solved, metrics, moves if solved else "", flaw, states)
 
     def troubles(self, grid: Grid, verdict: Verdict) -> Iterator[Trouble]:
@@ -121,7 +121,7 @@ class Sokoban(Domain):
             yield gave_up(verdict)
         elif not faults:
             crates = grid.find("$")
-            why = f"the crates at {grid.naming(crates)} block each other or the player"
+            why = f"the crates at {grid.describe(crates)} block each other or the player"
             yield Trouble(f"No order of pushes solves it: {why}.", crates)
 
     def _faults(self, grid: Grid) -> Iterator[Trouble]:
@@ -131,12 +131,12 @@ class Sokoban(Domain):
         else:
             yield Trouble("It has no crate.")
         if grid.find(GOALS) and (stuck := stuck_crates(grid)):
-            words = f"No pushing can bring the crate at {grid.naming(stuck)} to a goal."
+            words = f"No pushing can bring the crate at {grid.describe(stuck)} to a goal."
             yield Trouble(words, stuck)
         for player in grid.find(PLAYERS)[:1]:
             room = next(set(cells) for cells in regions(grid) if player in cells)
             if apart := [cell for cell in grid.find("$.") if cell not in room]:
-                yield Trouble(f"Walls keep the player from {grid.naming(apart)}.", apart)
+                yield Trouble(f"Walls keep the player from {grid.describe(apart)}.", apart)
 
     def play(self, grid: Grid) -> Play | None:
         return next((SokobanPlay(grid, cell) for cell in grid.find(PLAYERS)), None)

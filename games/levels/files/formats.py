@@ -6,7 +6,7 @@ from kibitz.core import extras
 from kibitz.games.errors import BadGame
 from kibitz.games.levels.domains.domain import Domain
 from kibitz.games.levels.files import slc, xsb
-from kibitz.games.levels.files.lines import BadLine, Level, share_of, unknown_tile
+from kibitz.games.levels.files.level import BadLine, Level, share_of, unknown_tile
 from kibitz.games.levels.files.plain import read_plain
 
 FORMATS = {
@@ -67,7 +67,7 @@ def _rows(level: Level, number: int, form: str) -> list[str]:
     return heading + ([xsb.run_length(rows)] if form == "rle" else xsb.spaced(rows))
 
 
-def written(levels: Sequence[Level], domain: Domain, form: str) -> bytes:
+def write_levels(levels: Sequence[Level], domain: Domain, form: str) -> bytes:
     if form == "png":
         extras.need("png", "A picture of a level")
         from kibitz.games.levels.files.picture import picture

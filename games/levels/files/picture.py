@@ -6,7 +6,7 @@ from PIL import Image, ImageDraw
 
 from kibitz.games.levels.domains.domain import Domain
 from kibitz.games.levels.grid import Grid
-from kibitz.games.levels.looks import floor_colour, looks_of
+from kibitz.games.levels.tile_styles import floor_colour, tile_styles
 
 _SIDE, _OVERSAMPLING = 24, 4
 _PLAYER = ("ellipse 8 2 16 10", "polygon 12 8 19 22 5 22")
@@ -53,9 +53,9 @@ def _sprite(name: str, ink: str, paper: str) -> Image.Image:
 
 
 def picture(grid: Grid, domain: Domain) -> bytes:
-    looks = looks_of(domain)
+    looks = tile_styles(domain)
     sprites = {
-        tile: _sprite(name, looks[tile].ink, looks[tile].paper or floor_colour(domain))
+        tile: _sprite(name, looks[tile].foreground, looks[tile].background or floor_colour(domain))
         for name, tile in domain.tiles.items()
     }
     image = Image.new("RGB", (grid.width * _SIDE, grid.height * _SIDE))

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby, takewhile
 
 from kibitz.games.levels.domains.domain import Domain
-from kibitz.games.levels.files.lines import (
+from kibitz.games.levels.files.level import (
     BadLine,
     Level,
     check_size,

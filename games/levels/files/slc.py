@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 
 from kibitz.games.levels.domains.domain import Domain
 from kibitz.games.levels.files import xsb
-from kibitz.games.levels.files.lines import BadLine, Level
+from kibitz.games.levels.files.level import BadLine, Level
 
 _COMMENT_OR_LEVEL = re.compile(r"<!--.*?(?:-->|\Z)|(<Level)\b", re.DOTALL)
 

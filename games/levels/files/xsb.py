@@ -7,7 +7,7 @@ from itertools import groupby
 
 from kibitz.games.levels.domains.domain import Domain
 from kibitz.games.levels.domains.sokoban import PLAYERS
-from kibitz.games.levels.files.lines import (
+from kibitz.games.levels.files.level import (
     BadLine,
     Level,
     check_size,

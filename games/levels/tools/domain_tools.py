@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import ClassVar
 
-from kibitz.games.levels.domains.domain import Effort
+from kibitz.games.levels.domains.domain import SolverBudget
 from kibitz.games.levels.grid import Grid
 from kibitz.games.levels.tools.canvas import Canvas
 from kibitz.games.levels.tools.generators import Space
@@ -27,7 +27,7 @@ class DomainTools:
     """Tiles that a generator builds around."""
     tries: ClassVar[int] = 6000
     """The most levels that one search measures."""
-    effort: ClassVar[Effort] = Effort()
+    effort: ClassVar[SolverBudget] = SolverBudget()
     """For each of them."""
 
     def protected_cells(self, grid: Grid) -> set[int]:

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from random import Random
 
 from kibitz.games.levels.calls import AUTOMATIC, Call
-from kibitz.games.levels.commission import Commission
 from kibitz.games.levels.grid import Grid
-from kibitz.games.levels.tools import hands
+from kibitz.games.levels.requirements import Requirements
+from kibitz.games.levels.tools import manual
 from kibitz.games.levels.tools.canvas import Canvas
 from kibitz.games.levels.tools.domain_tools import DomainTools
 from kibitz.games.levels.tools.generators import CARVERS
@@ -29,7 +29,7 @@ DOMAIN_TOOLS: dict[str, DomainTools] = {
 
 @dataclass
 class Edit:
-    commission: Commission
+    requirements: Requirements
     grid: Grid
     locked: Set[int]
     spared: Set[int]
@@ -49,15 +49,15 @@ class Edit:
                 self._run_manual(call)
 
     def _run_manual(self, call: Call) -> None:
-        domain = self.commission.rules
-        asked = hands.requested_tiles(call, domain, self.grid)
+        domain = self.requirements.rules
+        asked = manual.requested_tiles(call, domain, self.grid)
         if held := [c for c in asked if c in self.locked and self.grid.tiles[c] != asked[c]]:
-            self.notes.append(f"Locked, and so left alone: {self.grid.naming(held)}.")
+            self.notes.append(f"Locked, and so left alone: {self.grid.describe(held)}.")
         self.targeted |= asked.keys() - self.locked
-        self.grid = hands.drawn(call, domain, self.grid, self.locked)
+        self.grid = manual.apply_call(call, domain, self.grid, self.locked)
 
     def _run_automatic(self, call: Call) -> None:
-        domain, box = self.commission.rules, call.box(self.grid)
+        domain, box = self.requirements.rules, call.box(self.grid)
         tunes = call.tool in ("connect", "search")
         protected = (
             self.locked | self.spared | (self.targeted if tunes and self.for_brief else set())
@@ -68,7 +68,7 @@ class Edit:
         if not canvas.cells:
             self.notes.append(f"Every tile in {box} is locked, or was made for the brief.")
         elif call.tool == "search":
-            search(canvas, tools, self.commission, self.is_affordable)
+            search(canvas, tools, self.requirements, self.is_affordable)
             if canvas.grid == self.grid:
                 self.notes.append(f"The search found nothing better in {box}.")
         elif call.tool == "connect":

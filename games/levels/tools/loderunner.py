@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from itertools import pairwise
 
-from kibitz.games.levels.domains.domain import Effort
+from kibitz.games.levels.domains.domain import SolverBudget
 from kibitz.games.levels.domains.loderunner import missed_gold
 from kibitz.games.levels.grid import Grid
 from kibitz.games.levels.regions import tunnels
@@ -76,7 +76,7 @@ def _remove_run(canvas: Canvas, tile: str, most: int) -> Changes:
 
 
 class LodeRunnerTools(DomainTools):
-    pieces, tries, effort = "MGE", 3000, Effort(12_000)
+    pieces, tries, effort = "MGE", 3000, SolverBudget(12_000)
 
     def carve(self, canvas: Canvas, space: Space) -> None:
         """Shafts get ladders."""

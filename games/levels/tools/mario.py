@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from kibitz.games.levels.domains.domain import Effort
+from kibitz.games.levels.domains.domain import SolverBudget
 from kibitz.games.levels.domains.mario import START_COLUMNS, Mario
 from kibitz.games.levels.domains.physics import OPEN
 from kibitz.games.levels.grid import Grid
@@ -113,7 +113,7 @@ _FEATURES: tuple[Feature, ...] = (_pit, _pit, _pipe, _pipe, _step, _blocks, _blo
 
 
 class MarioTools(DomainTools):
-    pieces, tries, effort = "Eo", 1500, Effort(4000)
+    pieces, tries, effort = "Eo", 1500, SolverBudget(4000)
 
     def carve(self, canvas: Canvas, space: Space) -> None:
         """The upper half stays sky."""
@@ -141,7 +141,7 @@ class MarioTools(DomainTools):
         reach, stuck_at = 0, -1
         while (start := domain.start_of(canvas.grid)) is not None and reach < 12:
             grid = canvas.grid
-            verdict = domain.measure(grid, Effort(self.effort.states + 100 * grid.width))
+            verdict = domain.measure(grid, SolverBudget(self.effort.states + 100 * grid.width))
             if verdict.valid:
                 return
             y, x = divmod([start, *domain.trail(grid, verdict.moves)][-1], grid.width)

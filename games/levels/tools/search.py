@@ -3,9 +3,9 @@
 import math
 from collections.abc import Callable
 
-from kibitz.games.levels.commission import Commission
-from kibitz.games.levels.domains.domain import Effort, Verdict
+from kibitz.games.levels.domains.domain import SolverBudget, Verdict
 from kibitz.games.levels.grid import Grid
+from kibitz.games.levels.requirements import Requirements
 from kibitz.games.levels.tools.canvas import Canvas
 from kibitz.games.levels.tools.domain_tools import DomainTools, Hints
 
@@ -18,19 +18,19 @@ _DRIFT = 0.3
 """The chance that a change that gains nothing and loses nothing is taken."""
 
 
-def _hints(canvas: Canvas, commission: Commission, verdict: Verdict) -> Hints:
+def _hints(canvas: Canvas, requirements: Requirements, verdict: Verdict) -> Hints:
     lacking = {
         name: target - max(verdict.metrics[name] or 0, 0)
-        for name, target in commission.targets.items()
+        for name, target in requirements.targets.items()
         if verdict.metrics[name] != target
     }
     trail = canvas.domain.trail(canvas.grid, verdict.moves) or canvas.find(canvas.domain.floor)
-    return Hints(trail, lacking, commission.targets)
+    return Hints(trail, lacking, requirements.targets)
 
 
-def _effort_for(tools: DomainTools, verdict: Verdict) -> Effort:
+def _effort_for(tools: DomainTools, verdict: Verdict) -> SolverBudget:
     """For a level that is much like the one measured. No more than an edit's evaluation gets."""
-    return Effort(min(tools.effort.states + 2 * verdict.states, Effort.states))
+    return SolverBudget(min(tools.effort.states + 2 * verdict.states, SolverBudget.states))
 
 
 def _adds_a_region(new: Verdict, old: Verdict) -> bool:
@@ -39,40 +39,40 @@ def _adds_a_region(new: Verdict, old: Verdict) -> bool:
 
 
 def _revert_needless(
-    canvas: Canvas, tools: DomainTools, commission: Commission, first: Grid, best: Grid
+    canvas: Canvas, tools: DomainTools, requirements: Requirements, first: Grid, best: Grid
 ) -> Grid:
     """Takes back the changes that turned out not to matter, so that the level keeps its look."""
-    verdict = canvas.domain.measure(best, Effort())
-    least, work = commission.loss(verdict), 0
+    verdict = canvas.domain.measure(best, SolverBudget())
+    least, work = requirements.loss(verdict), 0
     cells = first.differences(best)
     for cell in canvas.rng.sample(cells, len(cells)) * 2:
         if best.tiles[cell] != first.tiles[cell] and work < _WORK // 3:
             grid = best.changed({cell: first.tiles[cell]})
             found = canvas.domain.measure(grid, _effort_for(tools, verdict))
             work += found.states + len(grid.tiles) // 8
-            if commission.loss(found) <= least and not _adds_a_region(found, verdict):
-                best, least = grid, commission.loss(found)
+            if requirements.loss(found) <= least and not _adds_a_region(found, verdict):
+                best, least = grid, requirements.loss(found)
     return best
 
 
 def search(
     canvas: Canvas,
     tools: DomainTools,
-    commission: Commission,
+    requirements: Requirements,
     is_affordable: Callable[[Grid], bool],
 ) -> None:
     """Leaves the best level that it has seen on the canvas."""
-    domain, rng, targets = canvas.domain, canvas.rng, commission.targets
-    verdict = domain.measure(best := canvas.grid, Effort())
-    first, least = best, commission.loss(verdict)
+    domain, rng, targets = canvas.domain, canvas.rng, requirements.targets
+    verdict = domain.measure(best := canvas.grid, SolverBudget())
+    first, least = best, requirements.loss(verdict)
     loss = least
     if not verdict.valid:
         tools.connect(canvas)
         canvas.grid = canvas.grid if is_affordable(canvas.grid) else best
         verdict = domain.measure(canvas.grid, tools.effort)
-        if (loss := commission.loss(verdict)) < least:
+        if (loss := requirements.loss(verdict)) < least:
             best, least = canvas.grid, loss
-    hints, work = _hints(canvas, commission, verdict), 0
+    hints, work = _hints(canvas, requirements, verdict), 0
     unit = 1 / max([1, *targets.values()]) / (len(targets) or 1)
     for attempt in range(tools.tries if canvas.cells else 0):
         if not least or (done := max(attempt / tools.tries, work / _WORK)) >= 1:
@@ -87,13 +87,13 @@ def search(
         work += found.states + len(level) // 8
         if _adds_a_region(found, verdict):
             continue
-        rise = commission.loss(found) - loss
+        rise = requirements.loss(found) - loss
         allowed = -_TEMPERATURE * unit * (1 - done) * math.log(1 - rng.random())
         if rise < 0 or (rise <= allowed and (rise or rng.random() < _DRIFT)):
-            canvas.grid, verdict, loss = grid, found, commission.loss(found)
-            hints = _hints(canvas, commission, verdict)
+            canvas.grid, verdict, loss = grid, found, requirements.loss(found)
+            hints = _hints(canvas, requirements, verdict)
             if loss < least:
                 best, least = grid, loss
     canvas.grid = (
-        best if domain.side_view else _revert_needless(canvas, tools, commission, first, best)
+        best if domain.side_view else _revert_needless(canvas, tools, requirements, first, best)
     )

@@ -1,6 +1,6 @@
 """Repairing and mutating Sokoban levels. The border is left standing."""
 
-from kibitz.games.levels.domains.domain import Effort
+from kibitz.games.levels.domains.domain import SolverBudget
 from kibitz.games.levels.domains.sokoban import (
     BARE,
     CRATES,
@@ -53,7 +53,7 @@ def _remove_pair(canvas: Canvas) -> Changes:
 
 
 class SokobanTools(DomainTools):
-    pieces, tries, effort = "@+$*.", 5000, Effort(20_000)
+    pieces, tries, effort = "@+$*.", 5000, SolverBudget(20_000)
 
     def protected_cells(self, grid: Grid) -> set[int]:
         """The floor outside a ragged level, and the walls that keep it out."""

@@ -14,12 +14,12 @@ from kibitz.games.starcraft.bot.ai import Bot
 from kibitz.games.starcraft.bot.connection import Connection, Rejected
 from kibitz.games.starcraft.bot.executor import Executor
 from kibitz.games.starcraft.bot.production import STEP
-from kibitz.games.starcraft.ledger import Impossible, Ledger
 from kibitz.games.starcraft.maps import SUFFIX, USUAL, choose_map, map_name, where_to_get_maps
 from kibitz.games.starcraft.names import spaced
 from kibitz.games.starcraft.orders import MOST_AT_ONCE, BadOrder, parse_order, split_orders
 from kibitz.games.starcraft.report import LOOPS_A_SECOND, MINUTE, OrderResults, Report
 from kibitz.games.starcraft.rules import MatchRules
+from kibitz.games.starcraft.validation import ImpossibleOrder, OrderValidator
 
 LONGEST_MATCH = 60 * MINUTE
 _SOONEST = 3 * STEP
@@ -174,14 +174,14 @@ class Match:
         if len(texts) > MOST_AT_ONCE:
             note = f"Give at most {MOST_AT_ONCE} orders at once."
             return OrderResults(invalid=texts[:1], notes=[note])
-        said, ledger = OrderResults(), Ledger(report)
+        said, validator = OrderResults(), OrderValidator(report)
         for text in texts or ["wait"]:
             try:
-                order, why = ledger.take(parse_order(text))
+                order, why = validator.take(parse_order(text))
             except BadOrder as fault:
                 said.invalid.append(text[:60])
                 said.notes.append(f'"{text[:60]}" is not an order: {fault}')
-            except Impossible as fault:
+            except ImpossibleOrder as fault:
                 said.refused.append(text[:60])
                 said.notes.append(f"Cannot {text[:60]}: {fault}.")
             else:

@@ -12,7 +12,7 @@ from scipy.sparse.csgraph import shortest_path
 from kibitz.games.errors import GameError
 from kibitz.games.levels import native
 from kibitz.games.levels.domains.catalog import DOMAINS
-from kibitz.games.levels.domains.domain import LOST, PLAYING, WON, Effort
+from kibitz.games.levels.domains.domain import LOST, PLAYING, WON, SolverBudget
 from kibitz.games.levels.files.formats import read_levels
 from kibitz.games.levels.grid import Grid
 from tests.reference_data import reference
@@ -23,7 +23,7 @@ def grid_of(text):
 
 
 def judged(domain, text, **effort):
-    return DOMAINS[domain].evaluate(grid_of(text), Effort(**effort))
+    return DOMAINS[domain].evaluate(grid_of(text), SolverBudget(**effort))
 
 
 def said(verdict):
@@ -230,7 +230,7 @@ class TestMario:
         for _ in range(80):
             sky = scattered(rng, 24, 7, "", "-XE?o", (30, 3, 1.5, 1, 1))
             ground = "XXX" + "".join(rng.choices("X-", (3, 1), k=21))
-            verdicts.append(mario.evaluate(Grid.of([*sky.rows, ground]), Effort(20_000)))
+            verdicts.append(mario.evaluate(Grid.of([*sky.rows, ground]), SolverBudget(20_000)))
         assert sum(each.valid is True for each in verdicts) > 50
         assert sum(each.metrics["kills"] for each in verdicts if each.valid) > 20
 

@@ -6,8 +6,8 @@ from PIL import Image
 
 from kibitz.games.errors import BadGame
 from kibitz.games.levels.domains.catalog import DOMAINS, domain_named
-from kibitz.games.levels.files.formats import read_levels, written
-from kibitz.games.levels.files.lines import Level
+from kibitz.games.levels.files.formats import read_levels, write_levels
+from kibitz.games.levels.files.level import Level
 from kibitz.games.levels.grid import Grid
 
 DUNGEON = ["P.#.", "..#K", "D..E"]
@@ -107,22 +107,22 @@ def test_a_sok_title_belongs_to_the_level_above_it():
 @pytest.mark.parametrize("form", ["plain", "xsb", "sok", "rle", "boxoban"])
 def test_a_written_sokoban_file_reads_back(form):
     levels = [Level(Grid.of(ROOM), "First"), Level(Grid.of(ROOM[::-1]))]
-    back = read(written(levels, DOMAINS["sokoban"], form).decode(), "sokoban")
+    back = read(write_levels(levels, DOMAINS["sokoban"], form).decode(), "sokoban")
     assert [each.grid for each in back] == [each.grid for each in levels]
     assert back[0].title == ("0" if form == "boxoban" else "First")
 
 
 def test_an_open_level_gets_a_wall_in_xsb_and_none_as_a_plain_grid():
     level, sokoban = Level(Grid.of(["---", "@$.", "---"])), DOMAINS["sokoban"]
-    assert written([level], sokoban, "xsb") == b"#####\n#   #\n#@$.#\n#   #\n#####\n"
-    assert rows(written([level], sokoban, "plain").decode(), "sokoban") == [level.grid.rows]
+    assert write_levels([level], sokoban, "xsb") == b"#####\n#   #\n#@$.#\n#   #\n#####\n"
+    assert rows(write_levels([level], sokoban, "plain").decode(), "sokoban") == [level.grid.rows]
 
 
 @pytest.mark.parametrize("domain", DOMAINS.values(), ids=DOMAINS)
 def test_every_tile_reads_back_and_has_a_picture_of_its_own(domain):
     grid = Grid.of(["".join(domain.tiles.values())] * 2)
-    assert rows(written([Level(grid)], domain, "plain").decode(), domain.name) == [grid.rows]
-    image = Image.open(BytesIO(written([Level(grid)], domain, "png")))
+    assert rows(write_levels([Level(grid)], domain, "plain").decode(), domain.name) == [grid.rows]
+    image = Image.open(BytesIO(write_levels([Level(grid)], domain, "png")))
     assert (image.format, image.size) == ("PNG", (24 * grid.width, 48))
     tiles = {image.crop((24 * x, 0, 24 * x + 24, 24)).tobytes() for x in range(grid.width)}
     assert len(tiles) == grid.width
@@ -130,7 +130,7 @@ def test_every_tile_reads_back_and_has_a_picture_of_its_own(domain):
 
 def test_an_open_level_of_the_largest_size_reads_back():
     level = Level(Grid("@$." + "-" * 4093, 64))
-    assert rows(written([level], DOMAINS["sokoban"], "xsb").decode(), "sokoban") == [
+    assert rows(write_levels([level], DOMAINS["sokoban"], "xsb").decode(), "sokoban") == [
         level.grid.rows
     ]
 
@@ -162,7 +162,7 @@ def test_each_sokoban_level_has_its_own_title(text):
 
 def test_a_collection_in_xml_is_written_and_read_again():
     level = Level(Grid.of(ROOM), 'Tom & "<Jérôme>"')
-    (again,) = read(written([level], DOMAINS["sokoban"], "slc").decode(), "sokoban")
+    (again,) = read(write_levels([level], DOMAINS["sokoban"], "slc").decode(), "sokoban")
     assert (again.title, again.grid, again.line) == (level.title, level.grid, 4)
 
 

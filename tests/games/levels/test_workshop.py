@@ -5,11 +5,11 @@ import pytest
 from kibitz.games.conformance import Conformance
 from kibitz.games.errors import BadGame
 from kibitz.games.levels.calls import AUTOMATIC, tools_of
-from kibitz.games.levels.commission import Commission
 from kibitz.games.levels.domains.catalog import DOMAINS
 from kibitz.games.levels.files.xsb import enclosed
 from kibitz.games.levels.game import Workshop, workshop_spec
 from kibitz.games.levels.grid import Box, Grid
+from kibitz.games.levels.requirements import Requirements
 from kibitz.games.levels.tools.edit import DOMAIN_TOOLS
 from kibitz.games.protocol import Action
 
@@ -17,10 +17,10 @@ OPEN = " ".join(["." * 8] * 8)
 
 
 def workshop(level=OPEN, seed=1, **terms):
-    commission = Commission(**{"targets": {"path": 24}} | terms)
-    domain = commission.rules
+    requirements = Requirements(**{"targets": {"path": 24}} | terms)
+    domain = requirements.rules
     grid = Grid.of(level.split()) if level else domain.blank(*domain.size)
-    return Workshop(workshop_spec(commission, grid, seed))
+    return Workshop(workshop_spec(requirements, grid, seed))
 
 
 def calls(text, **arguments):
@@ -36,7 +36,7 @@ def type_(game, text):
 
 
 def rows(game):
-    return game.sheet.draft.rows
+    return game.design.draft.rows
 
 
 @pytest.fixture
@@ -48,8 +48,8 @@ def quick(monkeypatch):
 class TestProtocol(Conformance):
     @pytest.fixture
     def spec(self):
-        commission = Commission("zelda", {"player_key": 14}, acceptance="annealing")
-        return workshop_spec(commission, DOMAINS["zelda"].blank(8, 8), 3)
+        requirements = Requirements("zelda", {"player_key": 14}, acceptance="annealing")
+        return workshop_spec(requirements, DOMAINS["zelda"].blank(8, 8), 3)
 
     @pytest.fixture
     def turns(self):
@@ -122,12 +122,12 @@ class TestAcceptance:
         assert "Rejected: it breaks the level" in said
         assert "cut off, at 0,0 to 0,7" in said
         assert "path 21 → 14 (target 24)" in design(game, "line 1 0 1 6 floor")
-        assert (rows(game), game.sheet.stalled) == (kept, 2)
+        assert (rows(game), game.design.stalled) == (kept, 2)
 
     def test_a_persons_edit_is_kept_whatever_it_does(self):
         game = workshop()
         type_(game, "line 3 0 3 7 wall")
-        assert (game.sheet.draft.valid, game.sheet.step) == (False, 0)
+        assert (game.design.draft.valid, game.design.step) == (False, 0)
 
     def test_annealing_takes_chances_and_ends_with_the_best(self):
         taken = 0
@@ -136,20 +136,20 @@ class TestAcceptance:
             design(game, "line 1 0 1 6 wall")
             best = rows(game)
             taken += "annealing takes a chance" in design(game, "line 1 0 1 6 floor")
-            assert game.sheet.result.rows == best
+            assert game.design.result.rows == best
             assert game.act(calls("pass")).done
-            assert (rows(game), game.sheet.met) == (best, False)
+            assert (rows(game), game.design.met) == (best, False)
         assert 3 < taken < 27
 
     def test_the_best_level_outlives_a_lock_unless_it_would_break_it(self):
         game = workshop(acceptance="annealing")
         design(game, "line 1 0 1 6 wall")
-        while not game.sheet.best:
+        while not game.design.best:
             design(game, "place 1 6 floor")
         type_(game, "lock 7 7; accept greedy")
-        assert game.sheet.result.metrics["path"] == 21
+        assert game.design.result.metrics["path"] == 21
         type_(game, "lock 1 6")
-        assert game.sheet.best is None
+        assert game.design.best is None
 
     def test_the_search_digs_on_from_a_drawn_corridor(self):
         game = workshop("", targets={"path": 64})
@@ -163,15 +163,15 @@ class TestAcceptance:
             targets={"min_pushes": 30},
         )
         design(game, "search")
-        assert enclosed(game.sheet.draft.grid) == rows(game)
+        assert enclosed(game.design.draft.grid) == rows(game)
 
     def test_the_change_budget_binds_every_tool_and_no_person(self):
         game = workshop(changes=5)
         assert "7 tiles would be changed, and the budget is 5" in design(game, "line 1 0 1 6 wall")
         type_(game, "line 6 1 6 3 wall")
-        before = game.sheet.draft.grid
+        before = game.design.draft.grid
         assert "Kept" in design(game, "search")
-        assert 0 < len(before.differences(game.sheet.draft.grid)) == game.sheet.changes <= 5
+        assert 0 < len(before.differences(game.design.draft.grid)) == game.design.changes <= 5
 
     def test_finish_needs_the_targets_met(self):
         game = workshop(targets={"path": 22})
@@ -181,9 +181,9 @@ class TestAcceptance:
     def test_new_targets_open_a_finished_design_again(self):
         game = workshop(targets={"path": 21})
         assert game.act(calls("line 1 0 1 6 wall")).score == 100
-        assert game.sheet.finished
+        assert game.design.finished
         assert not type_(game, "target path=30; brief a cave; damp").done
-        assert (game.sheet.met, game.sheet.commission.brief) == (False, "a cave; damp")
+        assert (game.design.met, game.design.requirements.brief) == (False, "a cave; damp")
 
     def test_an_impossible_target_is_refused_up_front(self):
         with pytest.raises(BadGame, match=r"No 8x8 binary level has path=500\. It must be from 1"):
@@ -195,7 +195,7 @@ class TestBrief:
         game = workshop(targets={"path": 14}, brief="a pier", tolerance=25)
         assert "further from the targets" in design(game, "line 1 0 1 4 wall")
         assert "Kept: it is for the brief" in design(game, "line 1 0 1 4 wall", for_brief=True)
-        assert game.sheet.draft.metrics["path"] == 17
+        assert game.design.draft.metrics["path"] == 17
         assert "more than 25% from its target" in design(game, "line 1 0 1 6 wall", for_brief=True)
         assert "must leave the level valid" in design(game, "line 5 0 5 7 wall", for_brief=True)
 
@@ -204,18 +204,18 @@ class TestBrief:
         design(game, "paste 2 2 #..#/..../#..#", for_brief=True)
         design(game, "search")
         design(game, "maze; connect; search")
-        assert game.sheet.draft.metrics["path"] > 20
+        assert game.design.draft.metrics["path"] > 20
         assert [row[2:6] for row in rows(game)[2:5]] == ["#..#", "....", "#..#"]
         type_(game, "brief a cave")
-        assert game.sheet.draft.spared == []
+        assert game.design.draft.spared == []
 
 
 @pytest.mark.parametrize("domain", DOMAINS.values(), ids=DOMAINS)
 class TestEveryDomain:
     def start(self, domain, seed=1, size=None):
         size = size or domain.size
-        commission = Commission(domain.name, domain.usual_targets(*size))
-        return Workshop(workshop_spec(commission, domain.blank(*size), seed))
+        requirements = Requirements(domain.name, domain.usual_targets(*size))
+        return Workshop(workshop_spec(requirements, domain.blank(*size), seed))
 
     def test_any_generator_and_connect_make_a_valid_level(self, domain):
         generators = set(tools_of(domain, search=False)) & set(AUTOMATIC) - {"connect"}
@@ -223,13 +223,13 @@ class TestEveryDomain:
             game = self.start(domain, seed)
             assert "Kept" in design(game, generator)
             design(game, "connect")
-            assert game.sheet.draft.valid, (generator, rows(game))
+            assert game.design.draft.valid, (generator, rows(game))
 
     def test_the_search_reaches_the_usual_targets_from_nothing(self, domain):
         game = self.start(domain)
         design(game, "platforms" if domain.side_view else "bsp")
         design(game, "search; search")
-        assert game.sheet.met
+        assert game.design.met
 
     @pytest.mark.usefixtures("quick")
     def test_no_tool_changes_a_locked_tile_or_works_outside_its_rectangle(self, domain):
@@ -243,13 +243,13 @@ class TestEveryDomain:
             game = self.start(domain, size=size)
             type_(game, f"{tools[0]}; connect")
             for tool in [*tools, "fill"] * 2:
-                before = game.sheet.draft.grid
+                before = game.design.draft.grid
                 lock, area = box(before), box(before)
                 type_(game, "unlock; lock {} {} {} {}".format(*lock))
                 call = "{} {} {} {} {}".format(tool, *area) + f" {domain.wall}" * (tool == "fill")
                 assert not type_(game, call).refused
                 allowed = set(before.cells_in(area)) - set(before.cells_in(lock))
-                assert set(before.differences(game.sheet.draft.grid)) <= allowed, call
+                assert set(before.differences(game.design.draft.grid)) <= allowed, call
 
     def test_a_level_that_is_all_locked_says_so(self, domain):
         game = self.start(domain)

@@ -1,7 +1,7 @@
 from kibitz.games.starcraft.arena.catalog import KINDS
 from kibitz.games.starcraft.arena.terrain import distance
-from kibitz.games.starcraft.ledger import Ledger
 from kibitz.games.starcraft.report import MINUTE
+from kibitz.games.starcraft.validation import OrderValidator
 from tests.games.starcraft.matches import in_the_arena
 
 
@@ -37,7 +37,7 @@ async def test_the_whole_tech_tree_can_be_had_and_the_game_refuses_no_command():
                 "wait",
                 *(
                     str(o)
-                    for o in Ledger(report).possible()
+                    for o in OrderValidator(report).possible()
                     if o.product in wanted and o.count == 1
                 ),
             )

@@ -2,9 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kibitz.games.starcraft.ledger import Impossible, Ledger
 from kibitz.games.starcraft.orders import BadOrder, parse_order
 from kibitz.games.starcraft.report import Maker, Offer, Report
+from kibitz.games.starcraft.validation import ImpossibleOrder, OrderValidator
 
 
 @pytest.mark.parametrize(
@@ -74,22 +74,22 @@ def report(**changes):
 
 
 def test_each_order_leaves_less_for_the_next():
-    ledger = Ledger(report())
-    order, why = ledger.take(parse_order("train zealot 4"))
+    validator = OrderValidator(report())
+    order, why = validator.take(parse_order("train zealot 4"))
     assert (order.count, why) == (3, "it costs 100 minerals, and you have 350")
-    with pytest.raises(Impossible, match="costs 100 minerals, and you have 50"):
-        ledger.take(parse_order("build pylon"))
+    with pytest.raises(ImpossibleOrder, match="costs 100 minerals, and you have 50"):
+        validator.take(parse_order("build pylon"))
 
 
 def test_only_what_is_possible_now_is_offered():
-    offered = [str(order) for order in Ledger(report()).possible()]
+    offered = [str(order) for order in OrderValidator(report()).possible()]
     assert offered == ["train zealot", "train zealot 2", "build pylon", "scout", "defend", "wait"]
-    assert "train zealot" not in map(str, Ledger(report(supply_used=19)).possible())
-    assert Ledger(report(result="defeat")).possible() == []
+    assert "train zealot" not in map(str, OrderValidator(report(supply_used=19)).possible())
+    assert OrderValidator(report(result="defeat")).possible() == []
 
 
 def test_the_priority_units_price_is_kept_from_other_units_but_not_from_buildings():
-    ledger = Ledger(report(priority="immortal", saving=True))
-    with pytest.raises(Impossible, match="saved for the priority unit, immortal"):
-        ledger.take(parse_order("train zealot"))
-    assert ledger.take(parse_order("build pylon 3"))[0].count == 3
+    validator = OrderValidator(report(priority="immortal", saving=True))
+    with pytest.raises(ImpossibleOrder, match="saved for the priority unit, immortal"):
+        validator.take(parse_order("train zealot"))
+    assert validator.take(parse_order("build pylon 3"))[0].count == 3

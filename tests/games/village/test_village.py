@@ -4,7 +4,7 @@ from kibitz.app.villages import village_spec
 from kibitz.games.conformance import Conformance
 from kibitz.games.protocol import Action
 from kibitz.games.village.game import Village
-from kibitz.games.village.parsing import Deed, Impossible, parse_deed
+from kibitz.games.village.parsing import Command, Impossible, parse_command
 
 
 @pytest.fixture(scope="module")
@@ -42,23 +42,23 @@ class TestProtocol(Conformance):
 
 
 @pytest.mark.parametrize(
-    ("line", "deed"),
+    ("line", "command"),
     [
-        ("Walk to the Bakery.", Deed("go", thing="bakery")),
-        ("buy two loaves from the baker", Deed("buy", "petra", "loaf", 2)),
-        ("give Odo 3 coins", Deed("give", "odo", "coins", 3)),
-        ("pick up flour", Deed("take", thing="flour")),
-        ("Petra, who leaves them?", Deed("say", "petra", words="who leaves them?")),
-        ("talk to odo", Deed("say", "odo", words="Hello.")),
-        ('whisper to Odo: "[b]hush"', Deed("whisper", "odo", words="[b]hush")),
-        ("say Odo's wheel is loud", Deed("say", words="Odo's wheel is loud")),
-        ("I am new here", Deed("say", words="I am new here")),
-        ("look out for the wheel, friend", Deed("say", words="look out for the wheel, friend")),
-        ("Odo is shy", Deed("say", words="Odo is shy")),
+        ("Walk to the Bakery.", Command("go", thing="bakery")),
+        ("buy two loaves from the baker", Command("buy", "petra", "loaf", 2)),
+        ("give Odo 3 coins", Command("give", "odo", "coins", 3)),
+        ("pick up flour", Command("take", thing="flour")),
+        ("Petra, who leaves them?", Command("say", "petra", words="who leaves them?")),
+        ("talk to odo", Command("say", "odo", words="Hello.")),
+        ('whisper to Odo: "[b]hush"', Command("whisper", "odo", words="[b]hush")),
+        ("say Odo's wheel is loud", Command("say", words="Odo's wheel is loud")),
+        ("I am new here", Command("say", words="I am new here")),
+        ("look out for the wheel, friend", Command("say", words="look out for the wheel, friend")),
+        ("Odo is shy", Command("say", words="Odo is shy")),
     ],
 )
-def test_a_line_is_a_command_or_is_said(village, line, deed):
-    assert parse_deed(village.world, line) == deed
+def test_a_line_is_a_command_or_is_said(village, line, command):
+    assert parse_command(village.world, line) == command
 
 
 @pytest.mark.parametrize(
@@ -72,7 +72,7 @@ def test_a_line_is_a_command_or_is_said(village, line, deed):
 )
 def test_a_bad_command_says_why(village, line, why):
     with pytest.raises(Impossible, match=why):
-        parse_deed(village.world, line)
+        parse_command(village.world, line)
 
 
 @pytest.mark.parametrize(

@@ -5,17 +5,22 @@ from random import Random
 from msgspec.structs import replace
 
 from kibitz.games.levels.calls import BadCall, Call, check_call, parse_call
-from kibitz.games.levels.commission import (
+from kibitz.games.levels.grid import Grid
+from kibitz.games.levels.requirements import (
     parse_changes,
     parse_targets,
     parse_tolerance,
     targets_in_words,
 )
-from kibitz.games.levels.grid import Grid
 from kibitz.games.levels.session import Session
-from kibitz.games.levels.sheet import SET, Sheet
+from kibitz.games.levels.state import SET, DesignState
 from kibitz.games.levels.tools.edit import Edit
-from kibitz.games.levels.wording import sentences, standing, tiles_in_words, troubles_in_words
+from kibitz.games.levels.wording import (
+    sentences,
+    status_in_words,
+    tiles_in_words,
+    troubles_in_words,
+)
 
 _TERMS = ("target", "brief", "tolerance", "accept", "changes")
 VERBS = ("paint", "lock", "unlock", "undo", *_TERMS)
@@ -36,62 +41,62 @@ def _split_commands(line: str) -> list[str]:
 
 
 def run_commands(session: Session, line: str, rng: Random) -> None:
-    sheet, said, edited, fate = session.sheet, [], set[int](), SET
+    design, said, edited, fate = session.design, [], set[int](), SET
     if not (commands := _split_commands(line)):
         raise BadCall("there is no command. Try: place 3 4 wall")
     for command in commands:
-        sheet.fate, sheet.edited = SET, []
+        design.fate, design.edited = SET, []
         said.append(_run(session, command, rng))
-        edited.update(sheet.edited)
-        fate = sheet.fate if sheet.edited else fate
-    sheet.says, sheet.edited, sheet.fate = sentences(*said), sorted(edited), fate
+        edited.update(design.edited)
+        fate = design.fate if design.edited else fate
+    design.says, design.edited, design.fate = sentences(*said), sorted(edited), fate
 
 
 def _run(session: Session, command: str, rng: Random) -> str:
     """Returns the answer, as the functions below do."""
-    verb, sheet, grid = _verb(command), session.sheet, session.sheet.draft.grid
+    verb, design, grid = _verb(command), session.design, session.design.draft.grid
     if verb in _TERMS:
         return _set_term(session, verb, command[len(verb) :].strip())
     if command.lower() == "undo":
         return _undo(session)
     call = parse_call(command)
-    check_call(call, sheet.commission.rules, grid, search=True)
+    check_call(call, design.requirements.rules, grid, search=True)
     if verb == "finish":
-        sheet.says = ""
+        design.says = ""
         session.finish()
-        return sheet.says
+        return design.says
     if call.tool in ("finish", "pass"):
         return "Passed."
     if call.tool in ("lock", "unlock"):
-        return _lock(sheet, call)
-    edit = Edit(sheet.commission, grid, {*sheet.locked}, {*sheet.draft.spared}, rng)
+        return _lock(design, call)
+    edit = Edit(design.requirements, grid, {*design.locked}, {*design.draft.spared}, rng)
     edit.make([call])
     return sentences(_change(session, edit.grid), *edit.notes)
 
 
-def _reopen(sheet: Sheet) -> None:
+def _reopen(design: DesignState) -> None:
     """A finished design is open again. A better level from before stands only if it still fits."""
-    sheet.step = 0 if sheet.finished else sheet.step
-    sheet.stalled, sheet.finished = 0, False
-    if best := sheet.best:
-        draft, loss = sheet.draft, sheet.commission.loss
+    design.step = 0 if design.finished else design.step
+    design.stalled, design.finished = 0, False
+    if best := design.best:
+        draft, loss = design.draft, design.requirements.loss
         is_better = loss(best.verdict) < loss(draft.verdict)
-        keeps_locks = {*sheet.locked}.isdisjoint(best.grid.differences(draft.grid))
+        keeps_locks = {*design.locked}.isdisjoint(best.grid.differences(draft.grid))
         spared = [cell for cell in best.spared if cell in draft.spared]
-        sheet.best = replace(best, spared=spared) if is_better and keeps_locks else None
+        design.best = replace(best, spared=spared) if is_better and keeps_locks else None
 
 
 def _change(session: Session, grid: Grid) -> str:
-    sheet, old = session.sheet, session.sheet.draft
+    design, old = session.design, session.design.draft
     if not (cells := old.grid.differences(grid)):
         return "Nothing changed."
     new = session.evaluate(grid, {*old.spared} - {*cells})
     origin = Grid(session.origin, grid.width).changed({cell: grid.tiles[cell] for cell in cells})
-    session.origin, sheet.best = origin.tiles, None
+    session.origin, design.best = origin.tiles, None
     session.keep(new)
     session.record_score(new)
-    _reopen(sheet)
-    now = standing(sheet.commission, new, old)
+    _reopen(design)
+    now = status_in_words(design.requirements, new, old)
     words = f"{tiles_in_words(len(cells))} changed. Now {now}."
     return sentences(words, troubles_in_words(new.troubles))
 
@@ -100,24 +105,24 @@ def _undo(session: Session) -> str:
     if not session.undos:
         raise BadCall("there is no edit to undo.")
     *earlier, undo = session.undos
-    locked = {*session.sheet.locked}
+    locked = {*session.design.locked}
     tiles = {c: tile for c, tile in zip(undo.cells, undo.tiles, strict=True) if c not in locked}
-    answer = _change(session, session.sheet.draft.grid.changed(tiles))
+    answer = _change(session, session.design.draft.grid.changed(tiles))
     session.undos = earlier
     return answer
 
 
-def _lock(sheet: Sheet, call: Call) -> str:
+def _lock(design: DesignState, call: Call) -> str:
     """To unlock also frees what was made for the brief."""
-    draft, box = sheet.draft, call.box(sheet.draft.grid)
+    draft, box = design.draft, call.box(design.draft.grid)
     cells = {*draft.grid.cells_in(box)}
     if call.tool == "lock":
-        sheet.locked = sorted({*sheet.locked} | cells)
+        design.locked = sorted({*design.locked} | cells)
     else:
-        sheet.locked = sorted({*sheet.locked} - cells)
-        sheet.draft = replace(draft, spared=sorted({*draft.spared} - cells))
-    _reopen(sheet)
-    return f"{call.tool.title()}ed {box}. Locked in all: {tiles_in_words(len(sheet.locked))}."
+        design.locked = sorted({*design.locked} - cells)
+        design.draft = replace(draft, spared=sorted({*draft.spared} - cells))
+    _reopen(design)
+    return f"{call.tool.title()}ed {box}. Locked in all: {tiles_in_words(len(design.locked))}."
 
 
 def _targets(old: dict[str, int], text: str) -> dict[str, int]:
@@ -129,7 +134,7 @@ def _targets(old: dict[str, int], text: str) -> dict[str, int]:
 
 
 def _set_term(session: Session, verb: str, text: str) -> str:
-    sheet, old, grid = session.sheet, session.sheet.commission, session.sheet.draft.grid
+    design, old, grid = session.design, session.design.requirements, session.design.draft.grid
     if verb == "target":
         new = replace(old, targets=_targets(old.targets, text))
         answer = f"Targets: {targets_in_words(new.targets) or 'none'}."
@@ -147,9 +152,9 @@ def _set_term(session: Session, verb: str, text: str) -> str:
         answer = f"Change budget: {'none' if new.changes is None else new.changes}."
     if new.checked(grid.width, grid.height) == old:
         return "Nothing changed."
-    sheet.commission = new
+    design.requirements = new
     if verb == "brief":
-        sheet.draft = replace(sheet.draft, spared=[])
-    _reopen(sheet)
-    session.record_score(sheet.draft)
+        design.draft = replace(design.draft, spared=[])
+    _reopen(design)
+    session.record_score(design.draft)
     return answer

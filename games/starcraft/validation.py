@@ -10,13 +10,13 @@ from kibitz.games.starcraft.orders import MOST, NOTHING, Order
 from kibitz.games.starcraft.report import Offer, Report
 
 
-class Impossible(Failure):
+class ImpossibleOrder(Failure):
     def __init__(self, why: str, *, for_money: bool = False) -> None:
         super().__init__(why)
         self.for_money = for_money
 
 
-class Ledger:
+class OrderValidator:
     """Each order that it takes leaves less for the next."""
 
     def __init__(self, report: Report) -> None:
@@ -35,18 +35,18 @@ class Ledger:
         With `unqueued`, a building takes no more than it can begin before the next decision.
         """
         if self._report.result:
-            raise Impossible("the match is over")
+            raise ImpossibleOrder("the match is over")
         if not order.product:
             if why := self._obstacle(order):
-                raise Impossible(why)
+                raise ImpossibleOrder(why)
             return order, ""
         offer = self._report.offers.get(order.product)
         if offer is None or offer.lacks:
-            raise Impossible(offer.lacks if offer else "this game does not have it")
+            raise ImpossibleOrder(offer.lacks if offer else "this game does not have it")
         limits = self._limits(order.product, offer, unqueued)
         count, why, for_money = min(limits, key=lambda limit: max(limit[0], 0))
         if count < 1:
-            raise Impossible(why, for_money=for_money)
+            raise ImpossibleOrder(why, for_money=for_money)
         return (order, "") if count >= order.count else (replace(order, count=count), why)
 
     def take(self, order: Order, *, unqueued: bool = False) -> tuple[Order, str]:
@@ -116,6 +116,6 @@ class Ledger:
         candidates += map(Order, ("chrono", "scout", "attack", "defend", "retreat", "wait"))
         found = []
         for order in candidates:
-            with suppress(Impossible):
+            with suppress(ImpossibleOrder):
                 found.append(self.check(order, unqueued=True)[0])
         return list(dict.fromkeys(found))

@@ -34,7 +34,7 @@ class Event(msgspec.Struct, omit_defaults=True):
     words: str = ""
 
 
-class Life(msgspec.Struct):
+class VillageState(msgspec.Struct):
     clock: int
     """In minutes, from the first midnight."""
     people: dict[str, Person]
@@ -51,7 +51,7 @@ class Life(msgspec.Struct):
     text: str = ""
 
     @classmethod
-    def initial(cls, world: World) -> "Life":
+    def initial(cls, world: World) -> "VillageState":
         clock = minutes_of(world.starts)
         people = {
             key: Person(each.at, {COINS: each.coins, **each.has}, clock)
@@ -59,8 +59,8 @@ class Life(msgspec.Struct):
         }
         return cls(clock, people, {key: dict(each.has) for key, each in world.places.items()})
 
-    def copy(self) -> "Life":
-        return msgspec.json.decode(msgspec.json.encode(self), type=Life)
+    def copy(self) -> "VillageState":
+        return msgspec.json.decode(msgspec.json.encode(self), type=VillageState)
 
     @property
     def next(self) -> str:

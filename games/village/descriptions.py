@@ -1,24 +1,24 @@
 """What a villager can see and knows of itself, in words."""
 
-from kibitz.games.village.life import OFFERED, Life
 from kibitz.games.village.parsing import USAGE
+from kibitz.games.village.state import OFFERED, VillageState
 from kibitz.games.village.world import World, time_in_words
 
 HELP = "Anything that is no command is said aloud. The commands: " + "; ".join(USAGE.values()) + "."
 
 
-def _for_sale(world: World, state: Life, who: str) -> str:
+def _for_sale(world: World, state: VillageState, who: str) -> str:
     stock = [item for item in world.characters[who].sells if state.people[who].has.get(item)]
     return ", ".join(f"{world.names[item]} for {world.items[item].price}" for item in stock)
 
 
-def _describe_person(world: World, state: Life, who: str) -> str:
+def _describe_person(world: World, state: VillageState, who: str) -> str:
     on_offer = _for_sale(world, state, who)
     more = "; asleep" if state.people[who].asleep else f"; sells {on_offer}" * bool(on_offer)
     return f"{world.names[who]} ({world.characters[who].role}{more})"
 
 
-def surroundings(world: World, state: Life, who: str) -> str:
+def surroundings(world: World, state: VillageState, who: str) -> str:
     here = state.people[who].place
     place, ways = world.places[here], [world.names[each] for each in world.neighbours(here)]
     others = [
@@ -35,11 +35,11 @@ def surroundings(world: World, state: Life, who: str) -> str:
     return "\n".join(filter(None, lines))
 
 
-def belongings(world: World, state: Life, who: str) -> str:
+def belongings(world: World, state: VillageState, who: str) -> str:
     return f"You have: {world.listed(state.people[who].has)}."
 
 
-def quest_lines(world: World, state: Life, who: str) -> list[str]:
+def quest_lines(world: World, state: VillageState, who: str) -> list[str]:
     """Those that it has given or been offered."""
     lines = []
     for key, progress in state.quests.items():

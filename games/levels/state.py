@@ -6,9 +6,9 @@ from typing import Any
 import msgspec
 
 from kibitz.games.errors import BadGame
-from kibitz.games.levels.commission import Commission
 from kibitz.games.levels.domains.domain import Metrics, Trouble, Verdict
 from kibitz.games.levels.grid import Grid
+from kibitz.games.levels.requirements import Requirements
 
 KIND = "levels"
 KEPT, REJECTED, SET = "kept", "rejected", "set"
@@ -40,8 +40,8 @@ class Draft(msgspec.Struct, frozen=True):
         return Verdict(self.valid, self.metrics, self.solution, self.flaw)
 
 
-class Sheet(msgspec.Struct):
-    commission: Commission
+class DesignState(msgspec.Struct):
+    requirements: Requirements = msgspec.field(name="commission")
     draft: Draft
     says: str
     """What became of the last turn."""
@@ -66,18 +66,18 @@ class Sheet(msgspec.Struct):
 
     @property
     def met(self) -> bool:
-        return self.commission.is_met(self.result.verdict)
+        return self.requirements.is_met(self.result.verdict)
 
     def score_of(self, verdict: Verdict) -> int:
         """100 on target, more than 50 if valid."""
-        loss = self.commission.loss(verdict)
+        loss = self.requirements.loss(verdict)
         if loss < 1:
             return min(max(round(100 - 50 * loss), 51), 100 - bool(loss))
         return int(99.99 - 50 * loss)
 
 
-def sheet_of(state: Mapping[str, Any]) -> Sheet:
+def design_state_of(state: Mapping[str, Any]) -> DesignState:
     try:
-        return msgspec.convert(state, Sheet)
+        return msgspec.convert(state, DesignState)
     except msgspec.ValidationError as error:
         raise BadGame("The level's record is damaged", f"{error}.") from None

@@ -16,7 +16,7 @@ LONGEST_BRIEF, MOST_STEPS, SMALLEST = 500, 10**9, 3
 _TARGET = re.compile(r"([\w-]+)\s*[=:]\s*([^\s,;]*)|([^\s,;]+)")
 
 
-class Commission(msgspec.Struct, frozen=True):
+class Requirements(msgspec.Struct, frozen=True):
     domain: str = "binary"
     targets: dict[str, int] = {}
     brief: str = ""
@@ -58,7 +58,7 @@ class Commission(msgspec.Struct, frozen=True):
             return 0.95 * far + 0.05 * (not all(map(self.tolerates, errors)))
         return 1 + (verdict.flaw + far / 2) / (verdict.flaw + far / 2 + 5)
 
-    def checked(self, width: int, height: int) -> "Commission":
+    def checked(self, width: int, height: int) -> "Requirements":
         domain = self.rules
         for name, target in self.targets.items():
             if name not in domain.targets:

@@ -25,7 +25,7 @@ def requested_tiles(call: Call, domain: Domain, grid: Grid) -> dict[int, str]:
     return dict.fromkeys(cells, tile_named(call.tile, domain))
 
 
-def drawn(call: Call, domain: Domain, grid: Grid, locked: Collection[int]) -> Grid:
+def apply_call(call: Call, domain: Domain, grid: Grid, locked: Collection[int]) -> Grid:
     """To place the player, or anything else that a level has one of, is to move it."""
     changes = {
         c: tile for c, tile in requested_tiles(call, domain, grid).items() if c not in locked

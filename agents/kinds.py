@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from kibitz.agents.options import AIDS
 
 if TYPE_CHECKING:
-    from kibitz.agents.protocol import Agent, Seat
+    from kibitz.agents.protocol import Agent, Runtime
     from kibitz.saves.state import State
     from kibitz.saves.turn import Turn
 
@@ -26,7 +26,7 @@ _PLAYED_AS = dict.fromkeys(("exec", "window", "plugin"), "any")
 
 @dataclass(frozen=True)
 class Kind:
-    agents: Mapping[str, Callable[["Seat"], "Agent"]]
+    agents: Mapping[str, Callable[["Runtime"], "Agent"]]
     playbook: Path
     actions: tuple[str, ...]
     """The kinds of action that a playbook's `may` and `prefer` can name."""

@@ -29,12 +29,12 @@ from kibitz.agents.protocol import (
     RULE,
     Agent,
     Decision,
-    Seat,
+    Runtime,
 )
 from kibitz.core.errors import KibitzError
 from kibitz.core.plaintext import one_line
 from kibitz.games import plugins
-from kibitz.games.protocol import Action, Observation, Peopled
+from kibitz.games.protocol import Action, MultiActor, Observation
 from kibitz.saves.credit import Chooser
 from kibitz.saves.state import Model, push
 from kibitz.saves.turn import Message, Remark
@@ -50,8 +50,10 @@ class _Question(LoopAgent[Situation]):
 
     style = PromptStyle(playbook=False, memory=False, hint_life=0, reply_tokens=160)
 
-    def __init__(self, seat: Seat, prompt: str, commands: Sequence[str], fallback: str) -> None:
-        super().__init__(seat)
+    def __init__(
+        self, runtime: Runtime, prompt: str, commands: Sequence[str], fallback: str
+    ) -> None:
+        super().__init__(runtime)
         self._prompt, self._commands, self._fallback = prompt, list(commands), fallback
 
     async def perceive(self, number: int, seen: Observation) -> Situation:
@@ -79,25 +81,25 @@ class _Question(LoopAgent[Situation]):
 class PluginAgent(Agent):
     follows_playbook = False
 
-    def __init__(self, seat: Seat, host: Agent) -> None:
-        self._seat, self._host, self._name = seat, host, seat.options.agent
+    def __init__(self, runtime: Runtime, host: Agent) -> None:
+        self._runtime, self._host, self._name = runtime, host, runtime.options.agent
         self._agent: api.Agent = plugins.load(plugins.AGENTS, self._name)()
-        self._kept = seat.state.model(_Kept)
+        self._kept = runtime.state.model(_Kept)
 
     async def decide(self, number: int, seen: Observation) -> Decision:
-        seat, game = self._seat, self._seat.game
-        if isinstance(game, Peopled) and seen.actor != game.played:
+        runtime, game = self._runtime, self._runtime.game
+        if isinstance(game, MultiActor) and seen.actor != game.played:
             return await self._host.decide(number, seen)
         if seen.done and (ways := game.legal().actions):
             return Decision(ways[:1], RULE, "The game is over, so it starts again.")
         menu, answers = self.suggestions(seen), [Decision((), CONTROL)]
 
         async def ask(prompt: str, commands: Sequence[str] = ()) -> api.Choice:
-            if not seat.options.has_model:
+            if not runtime.options.has_model:
                 raise KibitzError(
                     f"The agent {self._name} needs a model", "Give it one with --model."
                 )
-            question = _Question(seat, prompt, commands, [*commands, *menu][0])
+            question = _Question(runtime, prompt, commands, [*commands, *menu][0])
             answers.append(answer := await question.decide(number, seen))
             return api.Choice(answer.action, answer.reasoning)
 
@@ -105,11 +107,11 @@ class PluginAgent(Agent):
             number,
             seen,
             menu,
-            seat.notebook.memory.markdown(),
+            runtime.notebook.memory.markdown(),
             list(self._kept.hints),
             deepcopy(self._kept.notes),
-            Random(f"{seat.seed}:{number}"),
-            seat.options.has_model,
+            Random(f"{runtime.seed}:{number}"),
+            runtime.options.has_model,
             ask,
         )
         choice = await self._agent.choose(now)
@@ -126,7 +128,7 @@ class PluginAgent(Agent):
         return Decision((action,), last.by, choice.reasoning, remarks=last.remarks, chooser=chooser)
 
     def learn(self, number: int, decision: Decision | None, result: Observation) -> None:
-        if decision and not decision.errand:  # The host did not choose it, as with a person's.
+        if decision and not decision.follow_up:  # The host did not choose it, as with a person's.
             decision = replace(decision, by=HUMAN, remarks=())
         self._host.learn(number, decision, result)
 

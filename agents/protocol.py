@@ -38,12 +38,12 @@ class Back:
 
 
 @dataclass(frozen=True)
-class Stake:
+class UndoLimit:
     """The last turn that a person played. The agent undoes nothing up to it."""
 
     branch: int = 0
     number: int = 0
-    in_this_life: bool = False
+    blocks_restart: bool = False
     """So a restart would lose it."""
 
     def allows(self, branch: int, number: int) -> bool:
@@ -72,7 +72,7 @@ class Decision:
     """In place of actions. Going back is no turn, for the game is sent nothing."""
     worded: str = ""
     """The model's own words for it, if it is more than one command: "go to kitchen"."""
-    errand: Any = None
+    follow_up: Any = None
     """What the agent goes on to do, with no further decision, if this action is played."""
     path: Mapping[str, str] = field(default_factory=dict)
     """Through the behaviour tree."""
@@ -92,7 +92,7 @@ class Decision:
         return "; ".join(action.text for action in self.actions)
 
 
-class Notes(Protocol):
+class MemoryAccess(Protocol):
     """memory.md, as an agent has it."""
 
     @property
@@ -113,7 +113,7 @@ class Search:
     best_score: int
 
 
-class Course(Protocol):
+class RunInfo(Protocol):
     """The branch that the agent is on."""
 
     @property
@@ -124,7 +124,7 @@ class Course(Protocol):
         """Of the run's time limit; infinite if it has none."""
 
     @property
-    def stake(self) -> Stake: ...
+    def undo_limit(self) -> UndoLimit: ...
 
     def turns_from(self, number: int) -> Iterator[Turn]: ...
 
@@ -133,19 +133,19 @@ class Course(Protocol):
 
 
 @dataclass(frozen=True)
-class Seat:
+class Runtime:
     """An agent keeps nothing of its own outside `state` and `notebook`, so those restore it."""
 
     game: Game
     seed: int
     options: Options
     state: State
-    notebook: Notes
+    notebook: MemoryAccess
     tactics: Tactics
     model: Asker
     remark: Callable[[Remark], None]
     """Tells the user of something on the way to a turn. It is stored with that turn."""
-    course: Course
+    run: RunInfo
     home: Address = ()
     """Where in the state the loop keeps its own, if several agents share one state."""
 

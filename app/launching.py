@@ -22,11 +22,11 @@ from kibitz.core import extras
 from kibitz.core.errors import BadInput
 from kibitz.games import plugins
 from kibitz.games.errors import BadGame, GameError
-from kibitz.games.outside import terms
+from kibitz.games.outside import settings
 from kibitz.games.protocol import GameSpec
 from kibitz.games.starcraft.rules import ARENA, KIND, address_of, is_address
 from kibitz.screens.offer import Agree
-from kibitz.screens.services import OUTSIDE, WORKSHOP, GameChoice, Launch, Shelf
+from kibitz.screens.services import OUTSIDE, WORKSHOP, GameChoice, Launch, ModelChoices
 
 if TYPE_CHECKING:
     from kibitz.agents.runner.runner import Runner
@@ -35,7 +35,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True)
-class Wishes:
+class PlayFlags:
     """The flags of `play` and `resume`."""
 
     changes: Mapping[str, Any] = field(default_factory=dict)
@@ -107,8 +107,8 @@ class Launcher:
 
         return list_saves(self.settings.saves)
 
-    def shelf(self) -> Shelf:
-        return self.models.shelf()
+    def model_choices(self) -> ModelChoices:
+        return self.models.model_choices()
 
     def ready_model(self, name: str, agree: Agree) -> str:
         return self.models.ready(name or self.settings.options.model, agree)
@@ -124,7 +124,7 @@ class Launcher:
         return read_bench(folder)
 
     def copy_run(self, save: Path, branch: str | None) -> tuple[str, Launch]:
-        from kibitz.agents.runner.seating import spec_of
+        from kibitz.agents.runner.loading import spec_of
         from kibitz.app.bench.saved_run import copy_save
         from kibitz.saves.save import Save
 
@@ -133,12 +133,12 @@ class Launcher:
             source = self.source_today(spec_of(opened))
         copy = copy_save(save, self.settings.saves)
         request = OldGame(copy, self.settings.memories, branch=branch, source=source)
-        return copy.stem, self._launch(request, Wishes(plan=Plan(paused=True)))
+        return copy.stem, self._launch(request, PlayFlags(plan=Plan(paused=True)))
 
     def exports(self) -> Path:
         return self.settings.home / "exports"
 
-    def run_aside(self, words: list[str]) -> None:
+    def run_in_terminal(self, words: list[str]) -> None:
         import signal
         import subprocess
 
@@ -190,9 +190,9 @@ class Launcher:
             matches.check_stored_map(self.settings.home, spec)
         if named:
             return named
-        if spec.kind == terms.WINDOW:
+        if spec.kind == settings.WINDOW:
             extras.need("window", "Playing a window")
-        if spec.kind in terms.KINDS or (spec.kind == KIND and is_address(spec.source)):
+        if spec.kind in settings.KINDS or (spec.kind == KIND and is_address(spec.source)):
             return trusted_source(self.settings.home, spec)
         if spec.kind == KIND and spec.source != ARENA:
             return matches.install_for(spec, self.settings.sc2path)
@@ -203,22 +203,24 @@ class Launcher:
         folders = self.settings.stories, self.settings.downloads
         return find_again(spec.source, spec.fingerprint, *folders)
 
-    def new_game(self, game: str, model: str, agree: Agree, wishes: Wishes | None = None) -> Launch:
+    def new_game(
+        self, game: str, model: str, agree: Agree, wanted: PlayFlags | None = None
+    ) -> Launch:
         from kibitz.agents.runner.opening import check_new
 
-        wishes = wishes or Wishes()
-        seed = random.randrange(1, 10**6) if wishes.seed is None else wishes.seed
-        if wishes.outside:
-            spec = programs.outside_spec(wishes.outside, seed)
+        wanted = wanted or PlayFlags()
+        seed = random.randrange(1, 10**6) if wanted.seed is None else wanted.seed
+        if wanted.outside:
+            spec = programs.outside_spec(wanted.outside, seed)
             trust(self.settings.home, spec)
         elif matches.is_match(game):
-            spec = matches.match_spec(game, wishes.match, self.settings.sc2path, seed)
-        elif game == WORKSHOP and wishes.design:
+            spec = matches.match_spec(game, wanted.match, self.settings.sc2path, seed)
+        elif game == WORKSHOP and wanted.design:
             from kibitz.app.designs import design_spec
 
-            spec = design_spec(wishes.design, seed)
+            spec = design_spec(wanted.design, seed)
         elif villages.is_village(game):
-            spec = villages.village_spec(wishes.world or game, seed)
+            spec = villages.village_spec(wanted.world or game, seed)
         elif plugins.has_game(game):
             spec = GameSpec(plugins.KIND, game.lower(), seed)
         else:
@@ -231,25 +233,25 @@ class Launcher:
             spec,
             self.settings.saves,
             self.settings.memories,
-            replace(usual, **wishes.changes),
-            wishes.name,
-            wishes.playbook,
+            replace(usual, **wanted.changes),
+            wanted.name,
+            wanted.playbook,
         )
         self.models.name(request.options.embedder)
-        check_new(request, wishes.plan)  # Before any download, and before a server is started.
-        model = self._model(model or request.options.model, agree, wishes)
+        check_new(request, wanted.plan)  # Before any download, and before a server is started.
+        model = self._model(model or request.options.model, agree, wanted)
         if spec.kind == villages.NAME or request.options.recall:
-            has_server = wishes.needs_model and model != NO_MODEL
-            asked = agree if wishes.may_ask else None
+            has_server = wanted.needs_model and model != NO_MODEL
+            asked = agree if wanted.may_ask else None
             if why := self.models.ready_embedder(
                 request.options.embedder, asked, has_server=has_server
             ):
                 self.notify(why)
-        return self._launch(replace(request, options=replace(request.options, model=model)), wishes)
+        return self._launch(replace(request, options=replace(request.options, model=model)), wanted)
 
     def new_match(self, asked: Mapping[str, Any], model: str, agree: Agree) -> Launch:
         playbook = find_playbook(asked["playbook"])
-        return self.new_game(KIND, model, agree, Wishes(playbook=playbook, match=asked))
+        return self.new_game(KIND, model, agree, PlayFlags(playbook=playbook, match=asked))
 
     def check_match(self, asked: Mapping[str, Any]) -> None:
         matches.match_spec(KIND, asked, self.settings.sc2path, 0)
@@ -262,10 +264,10 @@ class Launcher:
         programs.outside_spec(asked, 0)
 
     def new_outside(self, asked: Mapping[str, Any], model: str, agree: Agree) -> Launch:
-        return self.new_game("", model, agree, Wishes(outside=asked))
+        return self.new_game("", model, agree, PlayFlags(outside=asked))
 
     def new_design(self, asked: Mapping[str, Any], model: str, agree: Agree) -> Launch:
-        return self.new_game(WORKSHOP, model, agree, Wishes(design=asked))
+        return self.new_game(WORKSHOP, model, agree, PlayFlags(design=asked))
 
     def check_design(self, asked: Mapping[str, Any]) -> None:
         from kibitz.app.designs import design_spec
@@ -277,42 +279,42 @@ class Launcher:
         save: str,
         model: str,
         agree: Agree,
-        wishes: Wishes | None = None,
+        wanted: PlayFlags | None = None,
         *,
         switch: bool = False,
     ) -> Launch:
         """The save goes on with its own model, unless it has none or `switch` is set."""
-        from kibitz.agents.runner.seating import spec_of
+        from kibitz.agents.runner.loading import spec_of
         from kibitz.saves.listing import describe
         from kibitz.saves.save import Save, find_save
 
-        wishes = wishes or Wishes()
+        wanted = wanted or PlayFlags()
         path = find_save(self.settings.saves, save)
         with Save.read(path) as opened:
-            stored = describe(opened, wishes.branch).model
+            stored = describe(opened, wanted.branch).model
             spec = spec_of(opened)
-            if wishes.outside:
-                spec = programs.named_again(self.settings.home, spec, wishes.outside)
-            source = self.source_today(spec, wishes.source)
-        self.models.name(wishes.changes.get("embedder", ""))
+            if wanted.outside:
+                spec = programs.named_again(self.settings.home, spec, wanted.outside)
+            source = self.source_today(spec, wanted.source)
+        self.models.name(wanted.changes.get("embedder", ""))
         if switch or not stored:
-            model = self._model(model, agree, wishes)
+            model = self._model(model, agree, wanted)
         else:
-            model = self.models.ready_stored(stored, agree) if wishes.needs_model else stored
-        changes = {**wishes.changes, "model": model}
+            model = self.models.ready_stored(stored, agree) if wanted.needs_model else stored
+        changes = {**wanted.changes, "model": model}
         memories = self.settings.memories
         return self._launch(
-            OldGame(path, memories, changes, wishes.playbook, wishes.branch, source, spec.options),
-            wishes,
+            OldGame(path, memories, changes, wanted.playbook, wanted.branch, source, spec.options),
+            wanted,
         )
 
-    def _model(self, name: str, agree: Agree, wishes: Wishes) -> str:
-        return self.ready_model(name, agree) if wishes.needs_model else name
+    def _model(self, name: str, agree: Agree, wanted: PlayFlags) -> str:
+        return self.ready_model(name, agree) if wanted.needs_model else name
 
-    def _launch(self, request: NewGame | OldGame, wishes: Wishes) -> Launch:
+    def _launch(self, request: NewGame | OldGame, wanted: PlayFlags) -> Launch:
         def launch(emit: Callable[[Event], None]) -> "Runner":
             from kibitz.agents.runner.runner import Runner
 
-            return Runner(request, wishes.plan, self.models.connect, emit, self.models.embedder)
+            return Runner(request, wanted.plan, self.models.connect, emit, self.models.embedder)
 
         return launch

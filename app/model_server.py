@@ -5,11 +5,11 @@ from collections.abc import AsyncIterator, Container
 from contextlib import asynccontextmanager
 from typing import TypeVar
 
-from kibitz.agents.models.client import OllamaChat
 from kibitz.agents.models.errors import NoSuchModel
 from kibitz.agents.models.host import parse_server, without_password
-from kibitz.agents.models.keys import SERVER_KEY
+from kibitz.agents.models.ollama_chat import OllamaChat
 from kibitz.agents.models.openai_chat import OpenAIChat
+from kibitz.core.api_keys import SERVER_KEY
 
 Server = TypeVar("Server", bound=OpenAIChat | OllamaChat)
 

@@ -14,11 +14,11 @@ from kibitz.app.terminal import in_words
 from kibitz.core import extras
 from kibitz.core.errors import KibitzError
 from kibitz.screens.offer import Agree, Declined, size_in_words
-from kibitz.screens.services import ModelChoice, Shelf
+from kibitz.screens.services import ModelChoice, ModelChoices
 
 if TYPE_CHECKING:
     from kibitz.agents.models.chat import Embedder
-    from kibitz.agents.models.client import OllamaChat
+    from kibitz.agents.models.ollama_chat import OllamaChat
     from kibitz.agents.models.openai_chat import OpenAIChat
     from kibitz.app.model_server import ModelServer
     from kibitz.app.setup.ollama import Ollama
@@ -67,7 +67,7 @@ class Models:
     async def connect(self) -> "OllamaChat | OpenAIChat":
         import asyncio
 
-        from kibitz.agents.models.client import OllamaChat
+        from kibitz.agents.models.ollama_chat import OllamaChat
 
         if self.served:
             return await self.served.connect()
@@ -207,7 +207,7 @@ class Models:
         liked = (self._settings.recalled("model"), RECOMMENDED, *installed)
         return self._settings.options.model or next((n for n in liked if n in installed), "")
 
-    def shelf(self) -> Shelf:
+    def model_choices(self) -> ModelChoices:
         if not self._settings.server:
             return self._ollama_shelf()
         try:
@@ -217,9 +217,11 @@ class Models:
             names, status = [], in_words(problem)
         liked = (self._settings.options.model, self._settings.recalled("model"), *names)
         chosen = next((name for name in liked if name in names), "")
-        return Shelf((*(ModelChoice(n, "") for n in names), _CONTROL), chosen, status, pulls=False)
+        return ModelChoices(
+            (*(ModelChoice(n, "") for n in names), _CONTROL), chosen, status, pulls=False
+        )
 
-    def _ollama_shelf(self) -> Shelf:
+    def _ollama_shelf(self) -> ModelChoices:
         try:
             found = self.ollama.models()
             status = f"Ollama {self.ollama.version()}, {self.ollama.origin}"
@@ -239,4 +241,4 @@ class Models:
         for name, detail in ({chosen: "from your settings"} | on_offer).items():
             if name != NO_MODEL:
                 choices.setdefault(name, ModelChoice(name, detail, installed=False))
-        return Shelf((*choices.values(), _CONTROL), chosen, status)
+        return ModelChoices((*choices.values(), _CONTROL), chosen, status)

@@ -14,7 +14,7 @@ from kibitz.agents.options import Options, parse_aids
 from kibitz.agents.runner.plan import Plan
 from kibitz.app import programs
 from kibitz.app.flags import flags_given
-from kibitz.app.launching import Launcher, Wishes
+from kibitz.app.launching import Launcher, PlayFlags
 from kibitz.app.terminal import agreeing
 from kibitz.core.errors import BadInput
 from kibitz.core.plaintext import one_line, straighten
@@ -36,7 +36,7 @@ def is_headless(arguments: Namespace) -> bool:
     return bool(arguments.headless or arguments.json)
 
 
-def wishes_of(arguments: Namespace) -> Wishes:
+def play_flags(arguments: Namespace) -> PlayFlags:
     changes = flags_given(arguments, vars(Options()).keys() - {"model", "aids"})
     if arguments.aids is not None:
         changes["aids"] = parse_aids(arguments.aids)
@@ -55,7 +55,7 @@ def wishes_of(arguments: Namespace) -> Wishes:
         plan = replace(plan, paused=arguments.paused, approve=arguments.approve)
     elif arguments.commands is not None and plan.turns is None and plan.seconds is None:
         plan = replace(plan, turns=len(commands), only_commands=True)
-    return Wishes(
+    return PlayFlags(
         changes,
         plan,
         None if arguments.playbook is None else find_playbook(arguments.playbook),
@@ -94,9 +94,9 @@ def play(
         Headless(launch, json=arguments.json, flags=launcher.server_flag()).run(then)
         return
     need_terminal()
-    from kibitz.app.tui import Direct, run_app
+    from kibitz.app.tui import DirectGame, run_app
 
-    direct = Direct(prepare, arguments.model or "", pick)
+    direct = DirectGame(prepare, arguments.model or "", pick)
     run_app(launcher, direct, yes=yes, then=then)
 
 
@@ -104,10 +104,10 @@ def play_new(
     arguments: Namespace,
     launcher: Launcher,
     game: str,
-    wishes: Wishes,
+    wanted: PlayFlags,
     then: Callable[[Mapping[str, Any]], None] = lambda summary: None,
 ) -> None:
     settings = launcher.settings
-    wishes = replace(wishes, seed=arguments.seed, name=arguments.save)
+    wanted = replace(wanted, seed=arguments.seed, name=arguments.save)
     pick = not (arguments.model or settings.options.model or settings.recalled("model"))
-    play(arguments, launcher, partial(launcher.new_game, game, wishes=wishes), pick, then)
+    play(arguments, launcher, partial(launcher.new_game, game, wanted=wanted), pick, then)

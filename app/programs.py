@@ -8,10 +8,10 @@ from typing import Any
 from kibitz.app.trust import is_trusted, trust
 from kibitz.core import extras
 from kibitz.core.errors import BadInput
-from kibitz.games.outside.terms import EXEC, KINDS, WINDOW, Terms
+from kibitz.games.outside.settings import EXEC, KINDS, WINDOW, ProgramSettings
 from kibitz.games.protocol import GameSpec
 
-FLAGS = (*KINDS, *(each.name for each in fields(Terms) if each.name != "folder"))
+FLAGS = (*KINDS, *(each.name for each in fields(ProgramSettings) if each.name != "folder"))
 
 
 def outside_spec(asked: Mapping[str, Any], seed: int) -> GameSpec:
@@ -29,7 +29,9 @@ def outside_spec(asked: Mapping[str, Any], seed: int) -> GameSpec:
             raise BadInput("That flag is for --exec", f"A window has no --{min(unfit)}.")
         extras.need("window", "Playing a window")
     folder = str(Path.cwd()) * (kind == EXEC)
-    return GameSpec(kind, asked[kind], seed, options=asdict(Terms(**terms, folder=folder)))
+    return GameSpec(
+        kind, asked[kind], seed, options=asdict(ProgramSettings(**terms, folder=folder))
+    )
 
 
 def named_again(home: Path, spec: GameSpec, asked: Mapping[str, Any]) -> GameSpec:

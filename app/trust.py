@@ -5,7 +5,7 @@ import json
 from pathlib import Path
 
 from kibitz.core.errors import BadInput
-from kibitz.games.outside.terms import EXEC, KINDS, Terms
+from kibitz.games.outside.settings import EXEC, KINDS, ProgramSettings
 from kibitz.games.protocol import GameSpec
 from kibitz.saves.textfile import write_text
 
@@ -29,7 +29,7 @@ def trusted_source(home: Path, spec: GameSpec) -> str:
         return spec.source
     flag, action = "sc2-url", f"connect to {spec.source!r}"
     if spec.kind in KINDS:
-        flag, terms = spec.kind, Terms.of(spec)
+        flag, terms = spec.kind, ProgramSettings.of(spec)
         action = f"run {spec.source!r} in {terms.folder}"
         action = action if spec.kind == EXEC else f"type into the window {spec.source!r}"
         action += f", with the line {terms.score_command!r}" * bool(terms.score_command)

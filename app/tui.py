@@ -25,7 +25,7 @@ from kibitz.screens.services import Launch
 
 if TYPE_CHECKING:
     from kibitz.screens.play import PlayScreen
-    from kibitz.screens.replay import Showing
+    from kibitz.screens.replay import ReplayRequest
     from kibitz.screens.results.runs import Bench
 
 DARK = Theme(
@@ -58,7 +58,7 @@ LIGHT = Theme(
 
 
 @dataclass(frozen=True)
-class Direct:
+class DirectGame:
     """A game named on the command line: the app opens on it, and ends when it is left."""
 
     prepare: Callable[[str, Agree], Launch]
@@ -74,13 +74,13 @@ class Results:
 
 
 @dataclass(frozen=True)
-class Lone:
+class SingleScreen:
     """The app is this one screen."""
 
     screen: Screen[Any]
 
 
-Opening: TypeAlias = "Direct | Results | Lone | Showing | None"
+Opening: TypeAlias = "DirectGame | Results | SingleScreen | ReplayRequest | None"
 
 
 class KibitzApp(App[None]):
@@ -123,9 +123,9 @@ class KibitzApp(App[None]):
             self.push_screen(HomeScreen(self._launcher))
         elif isinstance(self._direct, Results):
             self._show_results(self._direct.bench)
-        elif isinstance(self._direct, Lone):
+        elif isinstance(self._direct, SingleScreen):
             self.push_screen(self._direct.screen, lambda _: self.exit())
-        elif not isinstance(self._direct, Direct):
+        elif not isinstance(self._direct, DirectGame):
             self._replay(self._direct)
         else:
             self.screen.mount(Static("Kibitz is getting ready…", id="waiting"))
@@ -136,7 +136,7 @@ class KibitzApp(App[None]):
             self._launcher.remember("theme", theme.name)
 
     @work
-    async def _play_directly(self, direct: Direct) -> None:
+    async def _play_directly(self, direct: DirectGame) -> None:
         from kibitz.screens.dialogs.download import with_downloads
         from kibitz.screens.dialogs.options import ModelDialog
         from kibitz.screens.play import PlayScreen
@@ -157,7 +157,7 @@ class KibitzApp(App[None]):
         self.exit()
 
     @work
-    async def _replay(self, showing: "Showing") -> None:
+    async def _replay(self, showing: "ReplayRequest") -> None:
         from kibitz.screens.replay import ReplayScreen
 
         self.failure = await self.push_screen_wait(ReplayScreen(self._launcher, showing))
@@ -217,6 +217,6 @@ def run_app(
         app.run()
     if app.failure is not None:
         raise app.failure
-    if app.playing and app.playing.link.summary:
-        say(summary_text(app.playing.link.summary, launcher.server_flag()))
-        then(app.playing.link.summary)
+    if app.playing and app.playing.runner.summary:
+        say(summary_text(app.playing.runner.summary, launcher.server_flag()))
+        then(app.playing.runner.summary)

@@ -11,7 +11,7 @@ def is_village(game: str) -> bool:
 
 
 def village_spec(world: str, seed: int) -> GameSpec:
-    from kibitz.agents.villager.reading import USUAL, find_world, read_world
+    from kibitz.agents.villager.world_file import USUAL, find_world, read_world
 
     path = find_world(USUAL if world.lower() in ("", NAME) else world)
     return GameSpec(NAME, path.stem, seed, options={"world": read_world(path).model_dump()})

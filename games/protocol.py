@@ -9,7 +9,7 @@ from typing import Any, Protocol, runtime_checkable
 EDITION = 2
 """Of the games' rules. It goes up with any change that makes a game answer the same actions
 differently, and the game keeps its old answers for the editions before."""
-IN_ITS_PLACE = "in_its_place"
+REPLACES_AGENT = "in_its_place"
 """An argument of a person's action that replaces one of the agent's."""
 
 
@@ -116,7 +116,7 @@ class Game(Protocol):
 
 
 @runtime_checkable
-class Clocked(Protocol):
+class RealTime(Protocol):
     """A game that may move on its own. Its clock stands after opening and after `restore`."""
 
     def let_run(self) -> bool:
@@ -140,7 +140,7 @@ class Recorded(Protocol):
 
 
 @runtime_checkable
-class Peopled(Protocol):
+class MultiActor(Protocol):
     """A game with several actors. In a takeover the agent goes on playing the others."""
 
     @property

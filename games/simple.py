@@ -12,7 +12,7 @@ import msgspec
 from kibitz.core.errors import Failure
 from kibitz.games.errors import BadGame
 from kibitz.games.protocol import Action, GameInfo, GameSpec, Legal, Observation, Restores, key_for
-from kibitz.games.sealing import sealed, unsealed
+from kibitz.games.snapshots import pack_snapshot, unpack_snapshot
 
 
 class Refusal(Failure):
@@ -56,7 +56,7 @@ class SimpleGame(ABC):
 
     def _keep(self, turn: int, seen: Observation) -> None:
         try:
-            self.restore(sealed(_Moment(turn, self.state, replace(seen, moves=turn))))
+            self.restore(pack_snapshot(_Moment(turn, self.state, replace(seen, moves=turn))))
         except TypeError as error:
             raise BadGame(f"{self.title} is broken", f"Its state is not JSON: {error}.") from None
 
@@ -91,7 +91,7 @@ class SimpleGame(ABC):
         return self._snapshot
 
     def restore(self, snapshot: bytes) -> None:
-        self._moment = unsealed(snapshot, _Moment)
+        self._moment = unpack_snapshot(snapshot, _Moment)
         self._snapshot, self.state = snapshot, self._moment.state
 
     def close(self) -> None:  # noqa: B027

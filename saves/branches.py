@@ -34,7 +34,7 @@ class Branches:
     def __init__(self, store: Store) -> None:
         self._store = store
 
-    def plant(self, memory: int) -> Branch:
+    def create_first(self, memory: int) -> Branch:
         """Make the first branch, which has no turns yet."""
         return self._add({"name": FIRST, "fork": -1, "head": -1, "memory": memory})
 

@@ -62,6 +62,10 @@ class State:
         self._record_models()
         return self._events
 
+    def stored(self) -> None:
+        """Its events have just gone into a turn."""
+        self._events = []
+
     def get(self, address: Address, default: Any = None) -> Any:
         """For what no model holds. It is not to be changed in place."""
         node: Any = self._tree

@@ -9,17 +9,17 @@ from kibitz.saves.turn import Message
 from kibitz.screens.dialogs.dialog import Dialog, flash, notify_error, notifying_errors
 from kibitz.screens.dialogs.form import FormDialog, checkbox, text_field, whole_number
 from kibitz.screens.game import GameScreen
-from kibitz.screens.ink import COOL, WARN, ink, who
 from kibitz.screens.runner_thread import RunnerThread
 from kibitz.screens.services import Launch, Services
+from kibitz.screens.text import COOL, WARN, styled, who
 
 _ABOUT_A_TURN = commands.Bookmark | commands.Rewind | commands.WhatIf | commands.Weigh
 
 
 class DebugScreen(GameScreen):
     def __init__(self, services: Services, launch: Launch) -> None:
-        self.link = RunnerThread(launch)
-        super().__init__(services, self.link.send)
+        self.runner = RunnerThread(launch)
+        super().__init__(services, self.runner.send)
         self.waiting: events.AtPrompt | events.AtAction | None = None
         self._draft: tuple[Message, ...] = ()
         """The waiting prompt as last edited, in case the runner refuses it."""
@@ -33,12 +33,12 @@ class DebugScreen(GameScreen):
         match event:
             case events.AtPrompt(number, sections, tokens):
                 self.waiting, self._draft = event, sections
-                words = ink(f"the prompt is built, about {tokens:,} tokens, and not sent")
-                self.waiting_bar.update(ink(f"Turn {number}: ", f"bold {WARN}") + words)
+                words = styled(f"the prompt is built, about {tokens:,} tokens, and not sent")
+                self.waiting_bar.update(styled(f"Turn {number}: ", f"bold {WARN}") + words)
             case events.AtAction(number, action, by):
                 self.waiting = event
-                words = who(by) + ink(" chose ") + ink(action, f"bold {COOL}")
-                self.waiting_bar.update(ink(f"Turn {number} waits: ", f"bold {WARN}") + words)
+                words = who(by) + styled(" chose ") + styled(action, f"bold {COOL}")
+                self.waiting_bar.update(styled(f"Turn {number} waits: ", f"bold {WARN}") + words)
             case events.Released():
                 self.waiting = None
             case events.Relabelled():
@@ -76,7 +76,7 @@ class DebugScreen(GameScreen):
     def send_live(self, command: commands.Command) -> None:
         """Send what changes the present, and show the present."""
         self.go_to(None)
-        self.link.send(command)
+        self.runner.send(command)
 
     async def switch_to(self, name: str) -> None:
         self.send_live(commands.Switch(name))
@@ -89,13 +89,13 @@ class DebugScreen(GameScreen):
         def send(command: commands.Command) -> None:
             if isinstance(command, _ABOUT_A_TURN) and not self.is_live(branch, command.number):
                 if isinstance(command, commands.Rewind):
-                    self.link.send(commands.Switch(branch.name))
+                    self.runner.send(commands.Switch(branch.name))
                 else:
                     self._refuse(command, branch.name)
                     return
             if isinstance(command, commands.Rewind | commands.Adopt):
                 self.go_to(None)
-            self.link.send(command)
+            self.runner.send(command)
 
         return send
 
@@ -164,7 +164,7 @@ class DebugScreen(GameScreen):
 
         with notifying_errors(self):
             playbook, on = self._playbook_text(), self.status.breakpoints
-            self.app.push_screen(BreakpointsDialog(playbook, self.kind, on, self.link.send))
+            self.app.push_screen(BreakpointsDialog(playbook, self.kind, on, self.runner.send))
 
     def _playbook_text(self) -> str:
         timeline = self.past.timeline
@@ -194,7 +194,7 @@ class DebugScreen(GameScreen):
             self.app.push_screen(FormDialog(f"Bookmark turn {number}", "", fields, mark))
 
     def action_rewind(self) -> None:
-        from kibitz.agents.runner.seating import check_restorable
+        from kibitz.agents.runner.loading import check_restorable
 
         with notifying_errors(self):
             game = self.past.save.about("game")

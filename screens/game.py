@@ -21,7 +21,7 @@ from kibitz.screens.services import Services
 
 if TYPE_CHECKING:
     from kibitz.screens.levels.view import LevelView
-    from kibitz.screens.past import Past
+    from kibitz.screens.save_reader import SaveReader
 
 
 class GameScreen(LayoutScreen):
@@ -36,14 +36,14 @@ class GameScreen(LayoutScreen):
         self.live: Branch
         """The one that is played. They differ if the agent rewinds while the past is shown."""
         self._send = send
-        self._past: Past | None = None
+        self._past: SaveReader | None = None
 
     def on_unmount(self) -> None:
         if self._past is not None:
             self._past.save.close()
 
     @property
-    def past(self) -> "Past":
+    def past(self) -> "SaveReader":
         assert self._past is not None
         return self._past
 
@@ -53,9 +53,9 @@ class GameScreen(LayoutScreen):
         return self.branch.head if self.timeline_bar.cursor is None else self.timeline_bar.cursor
 
     async def open(self, opened: events.Opened) -> None:
-        from kibitz.screens.past import Past
+        from kibitz.screens.save_reader import SaveReader
 
-        self._past = self._past or Past(opened.save)
+        self._past = self._past or SaveReader(opened.save)
         self.live = opened.branch
         if self._send is None:
             self.timeline_bar.cursor = None

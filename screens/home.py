@@ -21,11 +21,11 @@ from kibitz.screens.dialogs import home_forms
 from kibitz.screens.dialogs.dialog import AskDialog, notifying_errors, run_screen
 from kibitz.screens.dialogs.download import attempt
 from kibitz.screens.dialogs.help import HelpDialog
-from kibitz.screens.ink import BAD, LIT, MUTED, ink, lines
 from kibitz.screens.keys import keys_of
 from kibitz.screens.model_list import ModelList
 from kibitz.screens.offer import Agree
 from kibitz.screens.services import OUTSIDE, WORKSHOP, GameChoice, Launch, Services
+from kibitz.screens.text import BAD, LIT, MUTED, lines, styled
 
 if TYPE_CHECKING:
     from kibitz.saves.listing import Listed
@@ -66,7 +66,9 @@ class HomeScreen(Screen[None]):
         self.models = ModelList(services)
 
     def compose(self) -> ComposeResult:
-        banner = lines(ink(art, f"bold {LIT}") + ink(f"   {words}", MUTED) for art, words in _LOGO)
+        banner = lines(
+            styled(art, f"bold {LIT}") + styled(f"   {words}", MUTED) for art, words in _LOGO
+        )
         with Vertical(id="home"):
             yield Static(banner, id="banner")
             yield Horizontal(OptionList(id="games"), self.models, id="choices")
@@ -80,7 +82,7 @@ class HomeScreen(Screen[None]):
         self.call_after_refresh(self._reload)
 
     def _advise(self, text: str) -> None:
-        self.query_one("#advice", Static).update(ink(text))
+        self.query_one("#advice", Static).update(styled(text))
 
     def on_model_list_loaded(self, loaded: ModelList.Loaded) -> None:
         if not self._busy:
@@ -92,7 +94,9 @@ class HomeScreen(Screen[None]):
         self._fill("#games", [Option(_game_line(game)) for game in self._games])
         self._saves = await in_background(self._services.saves)
         width = min(24, max((len(save.save) for save in self._saves), default=0))
-        none = [Option(ink("None yet. Press enter on a game to start one.", MUTED), disabled=True)]
+        none = [
+            Option(styled("None yet. Press enter on a game to start one.", MUTED), disabled=True)
+        ]
         self._fill("#saves", [Option(_save_line(save, width)) for save in self._saves] or none)
 
     def _fill(self, selector: str, options: list[Option]) -> None:
@@ -147,7 +151,7 @@ class HomeScreen(Screen[None]):
     def _run_aside(self, words: list[str]) -> None:
         try:
             with self.app.suspend():
-                self._services.run_aside(words)
+                self._services.run_in_terminal(words)
         except SuspendNotSupported:
             raise BadInput("That needs a terminal", f"Run: kibitz {shlex.join(words)}") from None
         self.models.reload()
@@ -190,10 +194,10 @@ class HomeScreen(Screen[None]):
 
     @work
     async def action_replay(self) -> None:
-        from kibitz.screens.replay import ReplayScreen, Showing
+        from kibitz.screens.replay import ReplayRequest, ReplayScreen
 
         if save := self._marked_save("replay"):
-            await run_screen(self.app, ReplayScreen(self._services, Showing(Path(save.path))))
+            await run_screen(self.app, ReplayScreen(self._services, ReplayRequest(Path(save.path))))
 
     @work
     async def action_benches(self) -> None:
@@ -211,16 +215,16 @@ class HomeScreen(Screen[None]):
 
 
 def _game_line(game: GameChoice) -> Content:
-    return ink(game.title) + ink(f"  {'↓ ' * game.downloadable}{game.detail}", MUTED)
+    return styled(game.title) + styled(f"  {'↓ ' * game.downloadable}{game.detail}", MUTED)
 
 
 def _save_line(save: "Listed", width: int) -> Content:
-    name = ink(f"{save.save:<{width}}  ")
+    name = styled(f"{save.save:<{width}}  ")
     if save.error:
-        return name + ink(save.error, BAD)
+        return name + styled(save.error, BAD)
     when = save.played[5:16].replace("T", " ")
     return (
         name
-        + ink(f"turn {save.turns:<5} {save.score_in_words}  ")
-        + ink(f"{when}  {save.model}", MUTED)
+        + styled(f"turn {save.turns:<5} {save.score_in_words}  ")
+        + styled(f"{when}  {save.model}", MUTED)
     )

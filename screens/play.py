@@ -21,10 +21,10 @@ from kibitz.screens.dialogs.dialog import (
 )
 from kibitz.screens.dialogs.options import OptionsDialog
 from kibitz.screens.dialogs.versions import VersionsDialog
-from kibitz.screens.ink import MUTED, ink
 from kibitz.screens.keys import PLAY_KEYS
 from kibitz.screens.panes.tabs import MEMORY
 from kibitz.screens.services import Launch, Services
+from kibitz.screens.text import MUTED, styled
 from kibitz.screens.views import Amended, EditableView, Typed
 
 SPEEDS = {"slowest": 8.0, "slow": 3.0, "normal": 1.0, "fast": 0.25, "fastest": 0.0}
@@ -42,16 +42,16 @@ class PlayScreen(DebugScreen):
 
     def on_mount(self) -> None:
         self.scout_bar.stop_key = self.app.get_key_display(self._bound["stop_scout"])
-        self.call_after_refresh(self.link.start)
+        self.call_after_refresh(self.runner.start)
         self.set_interval(1 / 25, self._catch_up)
 
     def on_unmount(self) -> None:
         self.panes.memory.action_save()
-        self.link.stop()
+        self.runner.stop()
 
     async def _catch_up(self) -> None:
-        error, heard = self.link.error, False
-        for event in self.link.drain():
+        error, heard = self.runner.error, False
+        for event in self.runner.drain():
             heard = True
             await self._follow(event)
         if heard:
@@ -83,7 +83,7 @@ class PlayScreen(DebugScreen):
                     self.timeline_bar.show(self.past.timeline.marks, self.branch)
                 self.panes.follow(event)
             case events.FallingBack(words):
-                self.warning_bar.update(ink(words))
+                self.warning_bar.update(styled(words))
                 self.warning_bar.display = bool(words)
             case events.Scouting(search):
                 self.scout_bar.show(search)
@@ -113,13 +113,13 @@ class PlayScreen(DebugScreen):
         retry = self.status.mode is not Mode.HUMAN
         if await self.app.push_screen_wait(ProblemDialog(problem, retry=retry)):
             self.panes.memory.action_save()
-            self.link.send(commands.Resume())
+            self.runner.send(commands.Resume())
 
     def _switch(self, mode: Mode, command: commands.Command) -> None:
         """Shown at once, so that keys typed straight after go to the right place."""
         if mode is not Mode.PAUSED:
             self.go_to(None)
-        self.link.send(command)
+        self.runner.send(command)
         self._show_mode(mode)
 
     def action_pause(self) -> None:
@@ -150,7 +150,7 @@ class PlayScreen(DebugScreen):
 
     def on_amended(self, amended: Amended) -> None:
         if self.timeline_bar.cursor is None:
-            self.link.send(commands.Amend(amended.change))
+            self.runner.send(commands.Amend(amended.change))
         else:
             self.notify("The past cannot be changed. Rewind to it, or go back to the present.")
 
@@ -161,7 +161,7 @@ class PlayScreen(DebugScreen):
 
     def _set_speed(self, name: str) -> None:
         self.status.speed = name
-        self.link.send(commands.Pace(SPEEDS[name]))
+        self.runner.send(commands.Pace(SPEEDS[name]))
 
     def action_speed(self, step: int) -> None:
         names = list(SPEEDS)
@@ -194,7 +194,7 @@ class PlayScreen(DebugScreen):
             force(at)
             return
         choices = [
-            ink(n, "bold") + ink(f"  {each.do}", MUTED) for n, each in playbook.states.items()
+            styled(n, "bold") + styled(f"  {each.do}", MUTED) for n, each in playbook.states.items()
         ]
         now = self.panes.tactic.tactic
         first = names.index(now) if now in names else 0
@@ -214,7 +214,7 @@ class PlayScreen(DebugScreen):
 
     def action_stop_scout(self) -> None:
         if self.scout_bar.searching:
-            self.link.send(commands.StopScout())
+            self.runner.send(commands.StopScout())
         else:
             self.notify("The scout is not searching.", timeout=2)
 
@@ -247,5 +247,5 @@ class PlayScreen(DebugScreen):
         if not self._leaving:
             self._leaving = True
             self.panes.memory.action_save()
-            await in_background(self.link.stop)
+            await in_background(self.runner.stop)
             self.dismiss(None)

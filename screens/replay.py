@@ -7,12 +7,12 @@ from pathlib import Path
 from kibitz.core.errors import KibitzError
 from kibitz.screens.game import GameScreen
 from kibitz.screens.keys import REPLAY_KEYS
-from kibitz.screens.past import Past
+from kibitz.screens.save_reader import SaveReader
 from kibitz.screens.services import Services
 
 
 @dataclass(frozen=True)
-class Showing:
+class ReplayRequest:
     save: Path
     branch: str | None = None
     at: int | None = None
@@ -24,7 +24,7 @@ class Showing:
 class ReplayScreen(GameScreen):
     BINDINGS = [*REPLAY_KEYS]
 
-    def __init__(self, services: Services, showing: Showing) -> None:
+    def __init__(self, services: Services, showing: ReplayRequest) -> None:
         super().__init__(services, None)
         self.speed = showing.speed or 1.0
         self.running = False
@@ -33,7 +33,7 @@ class ReplayScreen(GameScreen):
 
     async def on_mount(self) -> None:
         try:
-            self._past = Past(self._showing.save)
+            self._past = SaveReader(self._showing.save)
             await self.open(
                 self.past.opened(self.past.timeline.branches.named(self._showing.branch))
             )

@@ -37,7 +37,7 @@ class ModelChoice:
 
 
 @dataclass(frozen=True)
-class Shelf:
+class ModelChoices:
     models: tuple[ModelChoice, ...]
     """Installed ones, then those on offer."""
     chosen: str
@@ -55,7 +55,7 @@ class Services(Protocol):
 
     def saves(self) -> "list[Listed]": ...
 
-    def shelf(self) -> Shelf:
+    def model_choices(self) -> ModelChoices:
         """Never fails: what is wrong with the server is in the status."""
 
     def ready_model(self, name: str, agree: Agree) -> str:
@@ -91,7 +91,7 @@ class Services(Protocol):
     def exports(self) -> Path:
         """The folder that the screen offers to export into."""
 
-    def run_aside(self, words: list[str]) -> None:
+    def run_in_terminal(self, words: list[str]) -> None:
         """Runs a command of Kibitz's in the terminal, and waits for Enter."""
 
     def remember(self, key: str, value: str) -> None: ...

@@ -3,8 +3,8 @@ from typing import NamedTuple
 import pytest
 from hypothesis import settings
 
-from kibitz.agents.models.keys import KEYS
 from kibitz.app.cli import main
+from kibitz.core.api_keys import KEYS
 from tests.driving import objects
 from tests.fake_ollama import FakeOllama
 from tests.fake_openai import FakeOpenAI

@@ -9,7 +9,7 @@ from contextlib import asynccontextmanager
 from dataclasses import replace
 from pathlib import Path
 
-from kibitz.agents.models.client import OllamaChat
+from kibitz.agents.models.ollama_chat import OllamaChat
 from kibitz.agents.options import Options
 from kibitz.agents.runner import commands, events
 from kibitz.agents.runner.plan import NewGame, OldGame, Plan

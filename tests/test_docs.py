@@ -4,7 +4,7 @@ from pathlib import Path
 from kibitz.agents.options import Options
 from kibitz.agents.playbook.reading import parse_playbook
 from kibitz.app.arguments import parser
-from kibitz.app.bench.asking import asked_by
+from kibitz.app.bench.request import read_request
 from tests import reference
 
 ROOT = Path(__file__).parents[1]
@@ -32,5 +32,7 @@ def test_the_example_playbooks_are_sound():
 def test_the_example_bench_file_is_sound(tmp_path):
     example = re.search(r"```toml\n(.*?)```", (ROOT / "docs/bench.md").read_text(), re.S)[1]
     (tmp_path / "b.toml").write_text(example)
-    asked = asked_by(parser().parse_args(["bench", "--file", str(tmp_path / "b.toml")]), Options())
+    asked = read_request(
+        parser().parse_args(["bench", "--file", str(tmp_path / "b.toml")]), Options()
+    )
     assert [group.seconds for group in asked.groups] == [0, 600, 120]

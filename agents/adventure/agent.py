@@ -30,7 +30,7 @@ from kibitz.agents.protocol import (
     RULE,
     SCOUT,
     Decision,
-    Seat,
+    Runtime,
 )
 from kibitz.core.plaintext import one_line
 from kibitz.games.protocol import Action, Observation
@@ -55,12 +55,12 @@ class _Reflection(Model):
 class KibitzAgent(GuideAgent):
     style = PromptStyle(history=None, hint_life=40)
 
-    def __init__(self, seat: Seat) -> None:
-        super().__init__(seat)
-        self._planner = Planner(seat, self.world, self.prompter, self.vocabulary)
-        self._reflection = seat.state.model(_Reflection, "memory")
-        self._scouting = Scouting(seat, self.world) if "scout" in seat.options.aids else None
-        self._is_alone = seat.options.model == NO_MODEL
+    def __init__(self, runtime: Runtime) -> None:
+        super().__init__(runtime)
+        self._planner = Planner(runtime, self.world, self.prompter, self.vocabulary)
+        self._reflection = runtime.state.model(_Reflection, "memory")
+        self._scouting = Scouting(runtime, self.world) if "scout" in runtime.options.aids else None
+        self._is_alone = runtime.options.model == NO_MODEL
 
     async def carry_on(self, number: int, seen: Observation) -> Decision | None:
         ended = await super().carry_on(number, seen)
@@ -79,7 +79,7 @@ class KibitzAgent(GuideAgent):
         reflection.to_plan |= self.prompter.memory.died
         if await self.prompter.revise_if_due(number, lambda budget: self._recap(seen, budget)):
             while reflection.lessons:
-                guide.add_line(self.seat.notebook, reflection.lessons.pop(0), "kept a lesson")
+                guide.add_line(self.runtime.notebook, reflection.lessons.pop(0), "kept a lesson")
         if occasion := "death" if reflection.to_plan else self._planner.occasion():
             if lesson := await self._planner.ask(occasion):
                 push(reflection.lessons, lesson, guide.MOST_ADDED)
@@ -88,7 +88,7 @@ class KibitzAgent(GuideAgent):
 
     async def _compare_tries(self) -> None:
         if (archive := self.policy.archive) and archive.kept.to_compare:
-            await compare(self.seat, self.prompter, archive.kept.to_compare)
+            await compare(self.runtime, self.prompter, archive.kept.to_compare)
             archive.kept.to_compare = None
 
     def _recap(self, seen: Observation, budget: Budget) -> str:
@@ -212,7 +212,7 @@ class KibitzAgent(GuideAgent):
         turn, remarks = self.policy.learn(number, decision, result)
         self._remember(number, turn, result.text)
         for remark in remarks:
-            self.seat.remark(remark)
+            self.runtime.remark(remark)
         if decision and decision.by == MODEL:
             self._planner.follow(decision.worded or decision.action)
             if self._scouting and not decision.worded and decision.action not in decision.offered:
@@ -232,12 +232,12 @@ class KibitzAgent(GuideAgent):
         facts += [("is_deadly_at", turn.command, place)] * died
         facts += [("scores_at", turn.command, place)] * scored
         episode = f'At {place}, "{turn.command}":{outcome} {text}'
-        self.prompter.diary.notice(number, episode, importance, place, facts)
+        self.prompter.long_term.notice(number, episode, importance, place, facts)
 
     def returned(self, decision: Decision, seen: Observation) -> None:
         assert decision.back is not None
         self.prompter.close(decision)
-        self.prompter.memory.withdraw_notes(self.seat.notebook)
+        self.prompter.memory.withdraw_notes(self.runtime.notebook)
         self.policy.returned(decision.back)
         why, number = "" if decision.by == MODEL else decision.reasoning, decision.back.number
         news = render("adventure/returned", why=why, number=number, seen=seen)

@@ -30,7 +30,7 @@ from kibitz.agents.prompts import render
 from kibitz.agents.protocol import (
     MODEL,
     Decision,
-    Seat,
+    Runtime,
 )
 from kibitz.games.adventure.game import Adventure
 from kibitz.games.protocol import Action, Observation
@@ -57,13 +57,13 @@ class WindowAgent(LoopAgent[StorySituation]):
     style = PromptStyle(playbook=False, memory=False, history=WINDOW)
     optional_fields = ("note",)
 
-    def __init__(self, seat: Seat) -> None:
-        super().__init__(seat)
-        self.game = cast(Adventure, seat.game)
+    def __init__(self, runtime: Runtime) -> None:
+        super().__init__(runtime)
+        self.game = cast(Adventure, runtime.game)
         self.vocabulary, self.history = self.game.vocabulary, self.prompter.history
-        may_rewind = self.follows_playbook and "rewind" in seat.options.aids
-        self.policy = Policy(seat.state, self.vocabulary, seat.course, may_rewind=may_rewind)
-        self.world, self.free = self.policy.world, FreeCommands(seat, self.vocabulary)
+        may_rewind = self.follows_playbook and "rewind" in runtime.options.aids
+        self.policy = Policy(runtime.state, self.vocabulary, runtime.run, may_rewind=may_rewind)
+        self.world, self.free = self.policy.world, FreeCommands(runtime, self.vocabulary)
         rules = render("adventure/rules", playbook=self.follows_playbook, notes=self.style.memory)
         self._rules = Message("system", rules, "rules")
 
@@ -103,8 +103,8 @@ class WindowAgent(LoopAgent[StorySituation]):
 
     def ground_action(self, now: StorySituation, action: object, judgement: Judgement) -> Decision:
         command = self.free.check(action, now.menu)
-        is_restart = "restart" in self.game.housekeeping.kinds(command)
-        if is_restart and self.seat.course.stake.in_this_life:
+        is_restart = "restart" in self.game.meta_commands.kinds(command)
+        if is_restart and self.runtime.run.undo_limit.blocks_restart:
             raise BadReply("a restart would lose what the person watching has played")
         return Decision((Action(command),), MODEL, judgement.reasoning)
 
@@ -114,13 +114,13 @@ class WindowAgent(LoopAgent[StorySituation]):
         return Decision((Action(command),), by, "Picked from the menu at random.")
 
     def dice(self) -> Random:
-        return Random(f"{self.seat.seed}:{self.world.story.clock}")
+        return Random(f"{self.runtime.seed}:{self.world.story.clock}")
 
     def update(self, number: int, decision: Decision | None, result: Observation) -> None:
         if decision and decision.note and not (result.outcome == "death" or result.restarted):
-            self.prompter.memory.add_note(self.seat.notebook, decision.note)
+            self.prompter.memory.add_note(self.runtime.notebook, decision.note)
         turn = self.track(number, decision, result)
-        is_own = decision and decision.by == MODEL and not decision.errand
+        is_own = decision and decision.by == MODEL and not decision.follow_up
         if decision and is_own and decision.action not in decision.offered:
             tried = self.world.tries(turn.room).spent.get(turn.command, 0)
             futile = self.follows_playbook and min(self.world.scene.same, tried) >= _SAME_AGAIN

@@ -27,7 +27,7 @@ from kibitz.agents.protocol import (
     HUMAN,
     MODEL,
     Decision,
-    Seat,
+    Runtime,
 )
 from kibitz.core.plaintext import one_line
 from kibitz.games.levels.calls import MOST_CALLS, BadCall, tools_of
@@ -49,10 +49,10 @@ class Designer(LoopAgent[Situation]):
 
     style = PromptStyle(reply_tokens=400, reasoning_length=_SENTENCE)
 
-    def __init__(self, seat: Seat) -> None:
-        super().__init__(seat)
-        self.game = cast(Workshop, seat.game)
-        self._log, self._counts = seat.state.model(EditLog), EditCounts.of(seat.state)
+    def __init__(self, runtime: Runtime) -> None:
+        super().__init__(runtime)
+        self.game = cast(Workshop, runtime.game)
+        self._log, self._counts = runtime.state.model(EditLog), EditCounts.of(runtime.state)
 
     async def perceive(self, number: int, seen: Observation) -> Situation:
         design, now = self.game.design, self.situation(number, seen, [])
@@ -184,21 +184,21 @@ class Designer(LoopAgent[Situation]):
         self._log.take_in(decision, design)
         if decision.by != HUMAN and decision.actions != _PASS:
             count(self._counts.edits, design.fate)
-            self.prompter.diary.notice(number, f"{decision.action}. {design.says}", 0.8)
+            self.prompter.long_term.notice(number, f"{decision.action}. {design.says}", 0.8)
             for action in decision.actions:
                 count(self._counts.calls, action.args["by"])
         if decision.by == MODEL:
             self._log.plan, self._log.to_review = decision.note, True
         if design.finished and decision.by == CONTROL and design.requirements.brief:
-            self.seat.remark(Remark("menu", "With no model, nobody has read the brief."))
+            self.runtime.remark(Remark("menu", "With no model, nobody has read the brief."))
         if design.finished and decision.by != HUMAN:
-            self._log.keep_lessons(design, self.seat.notebook)
+            self._log.keep_lessons(design, self.runtime.notebook)
 
     def wants_review(self) -> bool:
-        return self.seat.options.has_model and self._log.to_review
+        return self.runtime.options.has_model and self._log.to_review
 
     async def review(self) -> None:
-        budget, design = await self.seat.model.budget(), self.game.design
+        budget, design = await self.runtime.model.budget(), self.game.design
         story, domain = "\n".join(self._log.lines), design.requirements.rules
         shown, ended = (
             budget.clip(story, budget.context // 8),
@@ -210,7 +210,7 @@ class Designer(LoopAgent[Situation]):
         self._log.to_review = False
 
     def facts(self, seen: Observation) -> Mapping[str, Any]:
-        dice = Random(f"{self.seat.seed}:{seen.moves}").randrange(100)
+        dice = Random(f"{self.runtime.seed}:{seen.moves}").randrange(100)
         return facts_of(self.game.design, from_scratch=self.game.is_from_scratch, dice=dice)
 
     def suggestions(self, seen: Observation) -> list[str]:

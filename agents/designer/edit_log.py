@@ -3,7 +3,7 @@
 import msgspec
 
 from kibitz.agents.memory.guide import keep_lessons
-from kibitz.agents.protocol import HUMAN, Decision, Notes
+from kibitz.agents.protocol import HUMAN, Decision, MemoryAccess
 from kibitz.core.plaintext import one_line
 from kibitz.games.levels.requirements import targets_in_words
 from kibitz.games.levels.state import KEPT, DesignState
@@ -51,7 +51,7 @@ class EditLog(Model):
                 record.kept += design.fate == KEPT
         push(self.lines, one_line(line, 600), _MOST_LINES)
 
-    def keep_lessons(self, design: DesignState, notes: Notes) -> None:
+    def keep_lessons(self, design: DesignState, notes: MemoryAccess) -> None:
         grid, targets = design.draft.grid, targets_in_words(design.requirements.targets)
         ended = f"{'met' if design.met else 'missed'} after {design.step} steps"
         lessons = {

@@ -24,7 +24,7 @@ from kibitz.agents.protocol import (
     REOPENED,
     RULE,
     Decision,
-    Seat,
+    Runtime,
 )
 from kibitz.core.plaintext import one_line, straighten
 from kibitz.games.protocol import Action, Observation
@@ -38,10 +38,10 @@ _IDEAS, _LISTED, _NOISE = 8, 30, 0.3
 class GeneralAgent(LoopAgent[Situation]):
     style = PromptStyle(history=None, hint_life=40, reply_tokens=200)
 
-    def __init__(self, seat: Seat) -> None:
-        super().__init__(seat)
-        self._language = language_of(seat.game.info.scenery.get("language", "eng"))
-        self._known = seat.state.model(Experience)
+    def __init__(self, runtime: Runtime) -> None:
+        super().__init__(runtime)
+        self._language = language_of(runtime.game.info.scenery.get("language", "eng"))
+        self._known = runtime.state.model(Experience)
 
     async def carry_on(self, number: int, seen: Observation) -> Decision | None:
         if len((scene := self._known.scene).listed) != 1 or scene.is_open:
@@ -61,10 +61,10 @@ class GeneralAgent(LoopAgent[Situation]):
 
     def _would_undo(self, command: str) -> bool:
         """A program gives no sign that it has gone back, so the words are all there is to go by."""
-        return self.seat.course.stake.in_this_life and starts_afresh(command)
+        return self.runtime.run.undo_limit.blocks_restart and starts_afresh(command)
 
     def rules(self, budget: Budget) -> list[Message]:
-        text = render("general/rules", title=self.seat.game.info.title, language=self._language)
+        text = render("general/rules", title=self.runtime.game.info.title, language=self._language)
         return [Message("system", text, "rules")]
 
     def question(self, now: Situation, values: Mapping[str, Any], budget: Budget, room: int) -> str:
@@ -90,7 +90,7 @@ class GeneralAgent(LoopAgent[Situation]):
         return self._or_the_trees(Decision((Action(text),), MODEL, judgement.reasoning), judgement)
 
     def choose(self, now: Situation, judgement: Judgement, by: str) -> Decision:
-        dice, options = Random(f"{self.seat.seed}:{now.number}"), self._options()
+        dice, options = Random(f"{self.runtime.seed}:{now.number}"), self._options()
         best = max(options, key=lambda text: options[text] * (1 + _NOISE * dice.random()))
         why = "It seems the most promising, after all that was tried."
         return self._or_the_trees(Decision((Action(best),), by, why), judgement)
@@ -109,16 +109,16 @@ class GeneralAgent(LoopAgent[Situation]):
 
     def update(self, number: int, decision: Decision | None, result: Observation) -> None:
         command = decision.action if decision else ""
-        self._known.learn(command, result, self.seat.game.legal())
+        self._known.learn(command, result, self.runtime.game.legal())
         self.prompter.history.tell_turn(decision, result)
         scene, died = self._known.scene, result.outcome in ("death", "defeat")
         if command and (died or not scene.stale):
             importance = 0.9 if died or scene.gained else 0.4
-            self.prompter.diary.notice(number, f'"{command}": {result.text}', importance)
+            self.prompter.long_term.notice(number, f'"{command}": {result.text}', importance)
 
     def hear(self, number: int, remark: Remark) -> None:
         if remark.kind == REOPENED:
-            self.learn(number, None, replace(self.seat.game.observe(), restarted=True))
+            self.learn(number, None, replace(self.runtime.game.observe(), restarted=True))
         else:
             super().hear(number, remark)
 

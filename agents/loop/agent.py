@@ -11,7 +11,7 @@ from kibitz.agents.models.budget import Budget
 from kibitz.agents.models.replies import BadReply, object_schema, sentence_schema, text_of
 from kibitz.agents.options import NO_MODEL
 from kibitz.agents.playbook.judgement import Judgement
-from kibitz.agents.protocol import CONTROL, FALLBACK, Agent, Decision, Seat
+from kibitz.agents.protocol import CONTROL, FALLBACK, Agent, Decision, Runtime
 from kibitz.games.protocol import Observation
 from kibitz.saves.turn import Message, Remark
 
@@ -24,16 +24,16 @@ class LoopAgent(Agent, Generic[S]):
     style = PromptStyle()
     optional_fields: tuple[str, ...] = ()
 
-    def __init__(self, seat: Seat) -> None:
-        self.seat, self.tactics = seat, seat.tactics
+    def __init__(self, runtime: Runtime) -> None:
+        self.runtime, self.tactics = runtime, runtime.tactics
         self.follows_playbook = self.style.playbook
-        self.prompter = Prompter(seat, self.style, self.rules)
+        self.prompter = Prompter(runtime, self.style, self.rules)
         self.advice = self.prompter.advice
 
     async def decide(self, number: int, seen: Observation) -> Decision:
         if decision := await self.carry_on(number, seen):
             return decision
-        if self.seat.options.model == NO_MODEL:
+        if self.runtime.options.model == NO_MODEL:
             return self.decide_by_rule(await self.perceive(number, seen), CONTROL)
         await self.reflect(number, seen)
         now = await self.perceive(number, seen)
@@ -41,7 +41,7 @@ class LoopAgent(Agent, Generic[S]):
             return decision
         prompt = await self.prompter.build(now, self.question)
         try:
-            decision = await self.seat.model.ask_with_retry(
+            decision = await self.runtime.model.ask_with_retry(
                 prompt.sections,
                 lambda: self.schema(now),
                 self.style.reply_tokens,

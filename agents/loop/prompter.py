@@ -12,8 +12,8 @@ from typing import Any, TypeVar
 from kibitz.agents.loop.advice import Advice
 from kibitz.agents.loop.situation import Line, Situation
 from kibitz.agents.memory import guide
-from kibitz.agents.memory.diary import Diary
 from kibitz.agents.memory.history import History
+from kibitz.agents.memory.long_term import LongTermMemory
 from kibitz.agents.memory.memory_text import MemoryText, Shown, fit_memory
 from kibitz.agents.models.asker import RETRY_ROOM, Reader
 from kibitz.agents.models.budget import Budget
@@ -21,7 +21,7 @@ from kibitz.agents.models.replies import BadReply, as_json
 from kibitz.agents.options import MIN_CONTEXT
 from kibitz.agents.playbook.wording import playbook_prompt
 from kibitz.agents.prompts import render
-from kibitz.agents.protocol import HUMAN, Decision, Seat
+from kibitz.agents.protocol import HUMAN, Decision, Runtime
 from kibitz.core.plaintext import one_line
 from kibitz.saves.turn import Message, Remark
 
@@ -58,28 +58,34 @@ def news_room(budget: Budget) -> int:
 
 class Prompter:
     def __init__(
-        self, seat: Seat, style: PromptStyle, rules: Callable[[Budget], list[Message]]
+        self, runtime: Runtime, style: PromptStyle, rules: Callable[[Budget], list[Message]]
     ) -> None:
-        self._seat, self._style, self._rules = seat, style, rules
-        self.advice = seat.state.model(Advice, *seat.home)
-        self.history = seat.state.model(History, *seat.home, "history")
-        self.memory = seat.state.model(Shown, *seat.home, "memory")
+        self._runtime, self._style, self._rules = runtime, style, rules
+        self.advice = runtime.state.model(Advice, *runtime.home)
+        self.history = runtime.state.model(History, *runtime.home, "history")
+        self.memory = runtime.state.model(Shown, *runtime.home, "memory")
 
     @cached_property
-    def diary(self) -> Diary:
-        return Diary(self._seat)
+    def long_term(self) -> LongTermMemory:
+        return LongTermMemory(self._runtime)
 
     @cached_property
     def _playbook(self) -> list[Message]:
-        tactics = self._seat.tactics
+        tactics = self._runtime.tactics
         text = playbook_prompt(tactics.playbook, remembers=tactics.remembers)
         return [Message("system", text, "playbook")] * self._style.playbook
 
     async def build(self, now: S, question: Question[S]) -> Prompt:
-        style, tactics, budget = self._style, self._seat.tactics, await self._seat.model.budget()
+        style, tactics, budget = (
+            self._style,
+            self._runtime.tactics,
+            await self._runtime.model.budget(),
+        )
         reserved = style.reply_tokens + RETRY_ROOM
         found = (
-            await self.diary.recall(now.number, *now.cues) if now.cues and style.playbook else []
+            await self.long_term.recall(now.number, *now.cues)
+            if now.cues and style.playbook
+            else []
         )
         lines = [*(Line(budget.clip(text, 70), why) for text, why in found), *now.lines]
         hints, judges = list(self._hints()), style.playbook and now.uses_playbook
@@ -99,7 +105,7 @@ class Prompter:
                 break
             room = max(_LEAST_ROOM, min(room, size) - max(size - most, room // 16, 10))
         sections, memory = self._around(last, budget, reserved)
-        self.memory.report(memory.left_out, self._seat.remark)
+        self.memory.report(memory.left_out, self._runtime.remark)
         shown = sum(each.section == "history" for each in sections)
         reasons = (*memory.reasons, *self._reasons(shown, values), *lines, *now.reasons, *hints)
         # A window leaves old menus out. A whole history keeps them, for the sake of the cache.
@@ -113,7 +119,7 @@ class Prompter:
                 yield Line(line, f"whispered at turn {turn}")
 
     def _reasons(self, messages: int, values: Mapping[str, Any]) -> Iterator[Line]:
-        since, tactics = self.history.since, self._seat.tactics
+        since, tactics = self.history.since, self._runtime.tactics
         if self._style.history is None and since:
             yield Line(f"Turns from {since[0]} on, and a recap of the few before", since[1])
         elif self._style.history is None:
@@ -133,7 +139,7 @@ class Prompter:
     def _question_room(self, budget: Budget, reserved: int) -> int:
         if self._style.history != 0:
             return budget.spare(self._start(budget)[0], reserved)
-        room, memory = budget.spare(self.fixed(budget), reserved), self._seat.notebook.memory
+        room, memory = budget.spare(self.fixed(budget), reserved), self._runtime.notebook.memory
         if self._style.memory:
             room -= _LEAST_MEMORY + budget.text_tokens(memory.pinned + memory.run)
             room -= min(budget.text_tokens(memory.guide), max(room // 4, 0))
@@ -144,7 +150,7 @@ class Prompter:
 
     def _start(self, budget: Budget, taken: int = 0) -> tuple[list[Message], MemoryText]:
         """Up to the memory. With no history, that gets all the room that is not `taken`."""
-        style, fixed, memory = self._style, self.fixed(budget), self._seat.notebook.memory
+        style, fixed, memory = self._style, self.fixed(budget), self._runtime.notebook.memory
         if not style.memory:
             return fixed, MemoryText()
         if style.history == 0:
@@ -171,13 +177,13 @@ class Prompter:
         self, purpose: str, request: str, schema: Mapping[str, Any], tokens: int, read: Reader[T]
     ) -> T | None:
         """A side request at the end of the running prompt, whose start the server has cached."""
-        budget = await self._seat.model.budget()
+        budget = await self._runtime.model.budget()
         text = f"{self.history.news_within(budget, 200)}\n\n{request}".strip()
         sections, _ = self._around(Message("user", text, purpose), budget, tokens)
         if budget.spare(sections, tokens) < 0:
             return None
         try:
-            return await self._seat.model.ask(purpose, sections, schema, tokens, read)
+            return await self._runtime.model.ask(purpose, sections, schema, tokens, read)
         except BadReply:
             return None
 
@@ -186,7 +192,7 @@ class Prompter:
         style, history, shown = self._style, self.history, self.memory
         if style.history == 0 or not style.memory:
             return False
-        budget = await self._seat.model.budget()
+        budget = await self._runtime.model.budget()
         start = [*self._start(budget)[0], *history.shown]
         news = history.news_within(budget, news_room(budget))
         if style.history:
@@ -205,20 +211,20 @@ class Prompter:
             # A new guide spoils the cache anyway, so this is the cheap moment to drop the history.
             when = "after a death" if shown.died else "when the context was full"
             history.forget(recap(budget), (number, f"older turns were dropped {when}"))
-            shown.renew(self._seat.notebook.memory)
+            shown.renew(self._runtime.notebook.memory)
         shown.died, shown.exchanges_since_revision = False, 0
         return True
 
     async def revise_guide(self, lead: str, sources: Sequence[str], why: str) -> None:
         """A new line must be about something in `sources`."""
-        seat, budget = self._seat, await self._seat.model.budget()
-        request = Message("user", f"{lead}\n{guide.request(seat.notebook, budget)}", "revise")
+        runtime, budget = self._runtime, await self._runtime.model.budget()
+        request = Message("user", f"{lead}\n{guide.request(runtime.notebook, budget)}", "revise")
         sections, memory = self._around(request, budget, guide.REPLY_TOKENS)
         if budget.spare(sections, guide.REPLY_TOKENS) < 0:
             news = "The guide was not revised: the context has no room to ask."
         else:
-            news = await guide.revise(seat, sections, memory.guide, " ".join(sources), why)
-        seat.remark(Remark("guide", news))
+            news = await guide.revise(runtime, sections, memory.guide, " ".join(sources), why)
+        runtime.remark(Remark("guide", news))
 
     def note_death(self) -> None:
         self.memory.died = self._style.memory and self._style.history != 0
@@ -244,7 +250,7 @@ class Prompter:
 
     def _as_reply(self, decision: Decision) -> str:
         """The reply as it should have been: tidy, so that the model copies no padding or junk."""
-        tactics = self._seat.tactics
+        tactics = self._runtime.tactics
         reply: dict[str, Any] = {"reasoning": one_line(decision.reasoning, 160)}
         if self._style.playbook:
             reply["tactic"] = tactics.name

@@ -8,7 +8,7 @@ from typing import Any
 from kibitz.agents.models.budget import Budget
 from kibitz.agents.models.replies import BadReply, object_schema, text_of, text_schema
 from kibitz.agents.prompts import render
-from kibitz.agents.protocol import Notes, Seat
+from kibitz.agents.protocol import MemoryAccess, Runtime
 from kibitz.saves.memory.text import lines_of
 from kibitz.saves.memory.versions import AGENT
 from kibitz.saves.turn import Message
@@ -113,7 +113,7 @@ def revised(guide: str, revision: Revision, full: bool) -> str:
     return "\n".join(lines + (fresh[:dropped] if full else fresh)).strip("\n")
 
 
-def keep_lessons(notes: Notes, lessons: Mapping[str, str], why: str) -> None:
+def keep_lessons(notes: MemoryAccess, lessons: Mapping[str, str], why: str) -> None:
     """Lessons that code has drawn, by subject. Each takes the place of the last on its subject."""
     starts = tuple(f"- {subject}: " for subject in lessons)
     kept = [line for line in lines_of(notes.memory.guide) if not line.startswith(starts)]
@@ -121,7 +121,7 @@ def keep_lessons(notes: Notes, lessons: Mapping[str, str], why: str) -> None:
     notes.change(replace(notes.memory, guide=guide.strip("\n")), AGENT, why)
 
 
-def add_line(notes: Notes, line: str, why: str) -> bool:
+def add_line(notes: MemoryAccess, line: str, why: str) -> bool:
     memory = notes.memory
     guide = revised(memory.guide, Revision((f"- {line}",), ()), len(memory.guide) > _MOST_GUIDE)
     if is_new := bool(line) and guide != memory.guide:
@@ -129,21 +129,21 @@ def add_line(notes: Notes, line: str, why: str) -> bool:
     return is_new
 
 
-def _is_full(notes: Notes, budget: Budget) -> bool:
+def _is_full(notes: MemoryAccess, budget: Budget) -> bool:
     return budget.text_tokens(notes.memory.guide) > GUIDE_SHARE * budget.context
 
 
-def request(notes: Notes, budget: Budget) -> str:
+def request(notes: MemoryAccess, budget: Budget) -> str:
     return render("memory/revise", full=_is_full(notes, budget), most=MOST_ADDED)
 
 
 async def revise(
-    seat: Seat, sections: Sequence[Message], shown: Sequence[str], source: str, why: str
+    runtime: Runtime, sections: Sequence[Message], shown: Sequence[str], source: str, why: str
 ) -> str:
     """`shown` is the guide as the prompt has it. Returns what came of it, for the user."""
-    full, seen = _is_full(seat.notebook, await seat.model.budget()), content_words(source)
+    full, seen = _is_full(runtime.notebook, await runtime.model.budget()), content_words(source)
     try:
-        revision = await seat.model.ask(
+        revision = await runtime.model.ask(
             "revise",
             sections,
             _schema(len(shown)),
@@ -152,9 +152,9 @@ async def revise(
         )
     except BadReply as problem:
         return f"The guide was left as it is: {problem}."
-    memory = seat.notebook.memory
+    memory = runtime.notebook.memory
     guide = revised(memory.guide, revision, full)
     if guide == memory.guide:
         return f"The guide was reviewed {why}: nothing to keep."
-    seat.notebook.change(replace(memory, guide=guide), AGENT, f"revised the guide {why}")
+    runtime.notebook.change(replace(memory, guide=guide), AGENT, f"revised the guide {why}")
     return f"The guide was revised {why}."

@@ -64,7 +64,7 @@ class History(Model):
         who = " (typed by the person watching)" if by == HUMAN else ""
         gain = f" ({points:+d} points)" if points else ""
         brief = f"> {command or '(start)'}{who}: {one_line(result.text, 70)}{gain}"
-        by = "walk" if decision and decision.errand else by
+        by = "walk" if decision and decision.follow_up else by
         text = render("memory/news", by=by, command=command, result=result, points=points)
         self.tell(brief if briefly else text, brief)
 

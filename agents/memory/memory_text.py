@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from kibitz.agents.models.budget import Budget
 from kibitz.agents.prompts import render
-from kibitz.agents.protocol import Notes
+from kibitz.agents.protocol import MemoryAccess
 from kibitz.core.errors import BadInput
 from kibitz.saves.memory.text import Memory, lines_of
 from kibitz.saves.memory.versions import AGENT
@@ -94,7 +94,7 @@ class Shown(Model):
     def renew(self, memory: Memory) -> None:
         self.run_shown = self.run_known = memory.run
 
-    def add_note(self, notebook: Notes, note: str) -> None:
+    def add_note(self, notebook: MemoryAccess, note: str) -> None:
         memory, line = notebook.memory, f"- {note}"
         if line in (lines := lines_of(memory.run)):
             return
@@ -106,7 +106,7 @@ class Shown(Model):
             self.run_known = run
         notebook.change(replace(memory, run=run), AGENT, "made a note")
 
-    def withdraw_notes(self, notebook: Notes) -> None:
+    def withdraw_notes(self, notebook: MemoryAccess) -> None:
         """The agent's own notes are of a future that has been taken back. A person's stay."""
         memory = notebook.memory
         run = "\n".join(line for line in lines_of(memory.run) if line not in self.notes)

@@ -12,7 +12,7 @@ from kibitz.agents.memory.atoms import Atom
 from kibitz.agents.memory.guide import content_words
 from kibitz.agents.memory.logic import BadRules, conclusions
 from kibitz.agents.memory.mind import EPISODES, FACTS, Mind
-from kibitz.agents.protocol import Seat
+from kibitz.agents.protocol import Runtime
 from kibitz.saves.state import Model
 from kibitz.saves.turn import Remark
 
@@ -53,8 +53,8 @@ class _LastWarning(Model):
 
 
 class Retriever:
-    def __init__(self, seat: Seat, mind: Mind, rules: WorldRules | None = None) -> None:
-        self._seat, self._mind, self._rules = seat, mind, rules or WorldRules()
+    def __init__(self, runtime: Runtime, mind: Mind, rules: WorldRules | None = None) -> None:
+        self._runtime, self._mind, self._rules = runtime, mind, rules or WorldRules()
         self._premises: list[Atom] | None = None
         self._conclusions: list[Atom] = []
 
@@ -65,10 +65,10 @@ class Retriever:
         return EpisodeSearch(self._mind, self._warn)
 
     def _warn(self, text: str) -> None:
-        last = self._seat.state.model(_LastWarning, "memory")
+        last = self._runtime.state.model(_LastWarning, "memory")
         if text != last.warned:
             last.warned = text
-            self._seat.remark(Remark("memory", text))
+            self._runtime.remark(Remark("memory", text))
 
     async def inferred(self) -> list[Atom]:
         mind, rules = self._mind, self._rules
@@ -107,7 +107,7 @@ class Retriever:
         mind = self._mind
         if not mind.episodes:
             return []
-        embedder = await self._seat.model.embedder()
+        embedder = await self._runtime.model.embedder()
         await self._episodes.catch_up(embedder, _EMBEDDED_A_TURN)
         answers = [
             [

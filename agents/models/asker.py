@@ -18,7 +18,7 @@ from kibitz.agents.models.chat import (
     Written,
 )
 from kibitz.agents.models.errors import ModelError, ModelUnavailable, NoSuchModel, PromptTooLong
-from kibitz.agents.models.habits import Habits, sketch
+from kibitz.agents.models.quirks import Quirks, sketch
 from kibitz.agents.models.replies import BadReply, json_object
 from kibitz.agents.options import MIN_CONTEXT, Options
 from kibitz.agents.prompts import render
@@ -53,7 +53,7 @@ class Watcher(Protocol):
     def ended(self, call: Call) -> None: ...
 
 
-class Line:
+class Connection:
     """The connection to a server, made when it is first needed and again after it breaks."""
 
     def __init__(
@@ -62,10 +62,10 @@ class Line:
         self._connect, self._find = connect, find
         self._embedders: dict[tuple[str, bool], Embedder | None] = {}
         self._server: ChatServer | None = None
-        self._habits: dict[str, Habits] = {}
+        self._quirks: dict[str, Quirks] = {}
 
-    def habits(self, card: ModelCard) -> Habits:
-        return self._habits.setdefault(card.name, Habits.of(card))
+    def quirks(self, card: ModelCard) -> Quirks:
+        return self._quirks.setdefault(card.name, Quirks.of(card))
 
     async def server(self) -> ChatServer:
         if self._server is None:
@@ -112,9 +112,9 @@ class _Calibration(Model):
 
 class Asker:
     def __init__(
-        self, line: Line, options: Options, state: State, seed: int, watcher: Watcher
+        self, connection: Connection, options: Options, state: State, seed: int, watcher: Watcher
     ) -> None:
-        self._line = line
+        self._connection = connection
         self._options = options
         self._state = state
         self._seed = seed
@@ -123,26 +123,26 @@ class Asker:
 
     def using(self, model: str) -> "Asker":
         options = replace(self._options, model=model)
-        return Asker(self._line, options, self._state, self._seed, self._watcher)
+        return Asker(self._connection, options, self._state, self._seed, self._watcher)
 
     async def embedder(self) -> Embedder | None:
-        return await self._line.embedder(self._options.embedder, self._options.has_model)
+        return await self._connection.embedder(self._options.embedder, self._options.has_model)
 
     async def _card(self) -> ModelCard:
         if not self._options.model:
             raise NoSuchModel("No model is chosen", "Choose one, or `none` to play without.")
         try:
-            return await (await self._line.server()).card(self._options.model)
+            return await (await self._connection.server()).card(self._options.model)
         except ModelUnavailable:
-            await self._line.close()
+            await self._connection.close()
             raise
 
-    async def habits(self) -> Habits:
-        return self._line.habits(await self._card())
+    async def quirks(self) -> Quirks:
+        return self._connection.quirks(await self._card())
 
     async def budget(self) -> Budget:
         card = await self._card()
-        habits = self._line.habits(card)
+        quirks = self._connection.quirks(card)
         context = min(self._options.context, card.context_limit or self._options.context)
         if context < MIN_CONTEXT:
             raise NoSuchModel(
@@ -150,9 +150,9 @@ class Asker:
                 f"{card.name} holds {context} tokens, and Kibitz needs {MIN_CONTEXT}. "
                 "Load it with more, or choose another.",
             )
-        thinks = card.always_thinks or habits.thinks_anyway or (card.thinks and self._options.think)
+        thinks = card.always_thinks or quirks.thinks_anyway or (card.thinks and self._options.think)
         thinking = min(_THINKING_ROOM, (context - MIN_CONTEXT) // 3 + 128) if thinks else 0
-        form = min(_FORM_ROOM, context - MIN_CONTEXT) if habits.described else 0
+        form = min(_FORM_ROOM, context - MIN_CONTEXT) if quirks.described else 0
         return Budget(context, thinking, self._ratios.get(self._options.model, 1.0), form)
 
     async def ask(
@@ -164,9 +164,9 @@ class Asker:
         read: Reader[T],
     ) -> T:
         """One request. `read` turns the reply's JSON into a value, or raises `BadReply`."""
-        budget, habits = await self.budget(), await self.habits()
+        budget, quirks = await self.budget(), await self.quirks()
         sent = list(sections)
-        if habits.described:
+        if quirks.described:
             sent += _form(schema, budget, budget.spare(sent, max_tokens) + budget.form)
         messages = collate(sent)
         # A model that used up its reply on thinking is asked again without.
@@ -179,17 +179,17 @@ class Asker:
             "temperature": self._options.temperature,
             "think": think,
             "seed": self._request_seed(len(messages), messages[-1]),
-        } | ({"raw": True} if habits.raw and not think else {})
+        } | ({"raw": True} if quirks.raw and not think else {})
         call = Call(purpose, self._options.model, tuple(sent), schema, options)
         request = Request(call.model, messages, schema, **options)
         try:
             reply, call = await self._send(call, request)
             self._calibrate(reply, sent)
-            return self._read(request, reply, call, read, habits)
+            return self._read(request, reply, call, read, quirks)
         except (BadReply, ModelError) as problem:
             if request.raw and not isinstance(problem, BadReply | ModelUnavailable | PromptTooLong):
-                habits.give_up_raw()
-            if not request.raw or habits.raw:
+                quirks.give_up_raw()
+            if not request.raw or quirks.raw:
                 raise
         return await self.ask(purpose, sections, schema, max_tokens, read)
 
@@ -204,7 +204,7 @@ class Asker:
             seconds = clock() - started
             return replace(call, reply=written.content, thinking=written.thinking, seconds=seconds)
 
-        server, clock = await self._line.server(), time.perf_counter
+        server, clock = await self._connection.server(), time.perf_counter
         self._watcher.began(call.purpose, request.context)
         started = clock()
         try:
@@ -217,7 +217,7 @@ class Asker:
             if isinstance(error, PromptTooLong):
                 self._ratios[call.model] = round(self._ratios.get(call.model, 1.0) * 1.5, 2)
             elif isinstance(error, ModelUnavailable):
-                await self._line.close()
+                await self._connection.close()
             raise
         return reply, replace(
             as_it_went(),
@@ -234,16 +234,16 @@ class Asker:
             self._ratios[self._options.model] = round(ratio + 0.005, 2)
 
     def _read(
-        self, request: Request, reply: Reply, call: Call, read: Reader[T], habits: Habits
+        self, request: Request, reply: Reply, call: Call, read: Reader[T], quirks: Quirks
     ) -> T:
         try:
             value = read(json_object(reply))
         except BadReply as problem:
             self._watcher.ended(replace(call, fate="invalid", problem=plain(str(problem))))
             problem.reply = reply.content
-            habits.learn(request, reply, usable=False)
+            quirks.learn(request, reply, usable=False)
             raise
-        habits.learn(request, reply, usable=True)
+        quirks.learn(request, reply, usable=True)
         self._watcher.ended(call)
         return value
 

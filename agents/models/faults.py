@@ -5,7 +5,8 @@ from collections.abc import Mapping, Sequence
 
 from kibitz.agents.models.errors import ModelError, ModelUnavailable, NoSuchModel, PromptTooLong
 from kibitz.agents.models.host import without_password
-from kibitz.agents.models.keys import OLLAMA_KEY, SERVER_KEY, hidden, refused_key
+from kibitz.agents.models.keys import hidden, refused_key
+from kibitz.core.api_keys import OLLAMA_KEY, SERVER_KEY
 from kibitz.core.plaintext import one_line
 
 _OVERFLOW = (
@@ -46,7 +47,7 @@ class Faults:
             return ModelUnavailable(
                 f"{self.name} is unavailable", f"{self.where} answered with status {status}."
             )
-        return self.stranger()
+        return self.wrong_server()
 
     def reported(self, model: str, status: int, error: object) -> ModelError:
         """The error for the server's own `{"error": ...}`, which may also come under status 200."""
@@ -92,7 +93,7 @@ class Faults:
             "not used. Raise --context, or shorten the memory.",
         )
 
-    def stranger(self) -> ModelError:
+    def wrong_server(self) -> ModelError:
         return ModelError(
             "That is not a model server",
             f"{self.where} answers, but not as an OpenAI-compatible server does. "
@@ -138,7 +139,7 @@ class OllamaFaults(Faults):
             f"`kibitz models pull {model}` downloads it.",
         )
 
-    def stranger(self) -> ModelError:
+    def wrong_server(self) -> ModelError:
         return ModelError(
             "That is not Ollama",
             f"{self.where} answers, but not as Ollama does. Check OLLAMA_HOST. "

@@ -3,9 +3,8 @@
 import os
 from urllib.parse import urlsplit
 
+from kibitz.core.api_keys import KEYS
 from kibitz.core.errors import BadInput
-
-SERVER_KEY, OLLAMA_KEY = KEYS = "KIBITZ_API_KEY", "OLLAMA_API_KEY"
 
 
 def _key(variable: str) -> str:

@@ -13,8 +13,9 @@ from kibitz.agents.models.chat import ModelCard, OnText, Reply, Request, Written
 from kibitz.agents.models.errors import ModelError, NoSuchModel
 from kibitz.agents.models.faults import Faults
 from kibitz.agents.models.host import connection_options
-from kibitz.agents.models.keys import SERVER_KEY, authorization
+from kibitz.agents.models.keys import authorization
 from kibitz.agents.models.timeouts import StallTimer, Timeouts
+from kibitz.core.api_keys import SERVER_KEY
 
 _LLAMA_CPP, _VLLM, _LM_STUDIO = "llamacpp", "vllm", "organization_owner"
 """What each gives as a model's `owned_by`."""
@@ -86,7 +87,7 @@ class OpenAIChat:
             try:
                 page = await self._client.models.list(timeout=self._timeouts.ping)
             except openai.NotFoundError:
-                raise self._faults.stranger() from None
+                raise self._faults.wrong_server() from None
             listed = [dict(each) for each in page.data or ()]
             return [
                 each | {"id": str(each["id"]), "owned_by": str(each.get("owned_by"))}
@@ -237,7 +238,7 @@ class OpenAIChat:
                 self._known.pop(model, None)
             raise fault from None
         except (ValueError, TypeError, LookupError, AttributeError) as error:
-            raise self._faults.stranger() from error
+            raise self._faults.wrong_server() from error
 
     def _fault(self, model: str, error: Exception) -> ModelError:
         if isinstance(error, openai.APIStatusError):

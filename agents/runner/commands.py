@@ -1,42 +1,49 @@
 """What a person, or a program standing in for one, can tell the runner."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 from typing import Any
+
+import msgspec
 
 from kibitz.agents.memory.amendment import Amendment
 from kibitz.saves.memory.text import Memory
 from kibitz.saves.turn import Message
 
 
-@dataclass(frozen=True)
-class Pause:
+class Command(msgspec.Struct):
+    pass
+
+
+class Interrupting(Command):
+    """It drops the decision being made."""
+
+
+class Travel(Interrupting):
+    """It pauses the game too."""
+
+
+class Pause(Interrupting):
     """At once: a reply that is being written is dropped, and the game gets nothing of it."""
 
 
-@dataclass(frozen=True)
-class Resume:
+class Resume(Command):
     """Let the agent play. It also ends a takeover."""
 
 
-@dataclass(frozen=True)
-class Step:
+class Step(Command):
     """Let the agent play one turn, then pause."""
 
 
-@dataclass(frozen=True)
-class Pace:
+class Pace(Command):
     seconds: float
     """The least time from one of the agent's turns to the next."""
 
 
-@dataclass(frozen=True)
-class TakeOver:
+class TakeOver(Interrupting):
     pass
 
 
-@dataclass(frozen=True)
-class Play:
+class Play(Interrupting):
     """A person's turn."""
 
     text: str
@@ -44,24 +51,20 @@ class Play:
     """It does not take the controls: an agent that was playing plays on."""
 
 
-@dataclass(frozen=True)
-class Hint:
+class Hint(Interrupting):
     text: str
 
 
-@dataclass(frozen=True)
-class Force:
+class Force(Interrupting):
     tactic: str
 
 
-@dataclass(frozen=True)
-class Configure:
+class Configure(Interrupting):
     changes: Mapping[str, Any]
     """Fields of `Options`."""
 
 
-@dataclass(frozen=True)
-class EditMemory:
+class EditMemory(Command):
     text: str
     original: Memory | None
     """What the editor held before the edit, so that what the agent has written since is kept.
@@ -70,59 +73,49 @@ class EditMemory:
     """
 
 
-@dataclass(frozen=True)
-class Amend:
+class Amend(Interrupting):
     change: Amendment
 
 
-@dataclass(frozen=True)
-class EditPlaybook:
+class EditPlaybook(Interrupting):
     text: str
 
 
-@dataclass(frozen=True)
-class StepInside:
+class StepInside(Command):
     """Go on to the next of: the built prompt, the chosen action, the end of the turn."""
 
 
-@dataclass(frozen=True)
-class SetApproval:
+class SetApproval(Command):
     on: bool
 
 
-@dataclass(frozen=True)
-class Approve:
+class Approve(Command):
     """Let the prompt or the action that waits go ahead."""
 
 
-@dataclass(frozen=True)
-class SendPrompt:
+class SendPrompt(Command):
     sections: tuple[Message, ...] | None
     """In place of the prompt that waits, for this turn only."""
 
 
-@dataclass(frozen=True)
-class Reject:
+class Reject(Command):
     """Stop the action that waits. The agent hears why, and chooses again unless `instead` says."""
 
     reason: str
     instead: str | None = None
 
 
-@dataclass(frozen=True)
-class SetBreakpoints:
+class SetBreakpoints(Command):
     texts: tuple[str, ...]
 
 
-@dataclass(frozen=True)
-class Bookmark:
+class Bookmark(Command):
     number: int
     note: str | None
     """None removes the bookmark."""
 
 
-@dataclass(frozen=True)
-class Rewind:
+class Rewind(Travel):
     """Start a branch after this turn. The old future stays as it is."""
 
     number: int
@@ -131,70 +124,39 @@ class Rewind:
     keep_options: bool = False
 
 
-@dataclass(frozen=True)
-class Switch:
+class Switch(Travel):
     branch: str
 
 
-@dataclass(frozen=True)
-class Rename:
+class Rename(Command):
     old: str
     new: str
 
 
-@dataclass(frozen=True)
-class WhatIf:
+class WhatIf(Travel):
     number: int
     tries: int
-    changes: Mapping[str, Any] = field(default_factory=dict)
+    changes: Mapping[str, Any] = {}
     playbook: str | None = None
     memory: str | None = None
 
 
-@dataclass(frozen=True)
-class Adopt:
+class Adopt(Travel):
     """Start a branch on which one of the last what-if's tries is played."""
 
     at: int
     name: str = ""
 
 
-@dataclass(frozen=True)
-class Weigh:
+class Weigh(Travel):
     """Ask for the model's odds at a stored turn."""
 
     number: int
 
 
-@dataclass(frozen=True)
-class StopScout:
+class StopScout(Command):
     """End the search that is under way. What it has found is used, and the scout rests a while."""
 
 
-@dataclass(frozen=True)
-class Stop:
+class Stop(Interrupting):
     pass
-
-
-Travel = Rewind | Switch | WhatIf | Adopt | Weigh
-"""These pause the game."""
-Interrupting = (
-    Travel | Pause | TakeOver | Play | Hint | Force | Configure | EditPlaybook | Amend | Stop
-)
-"""These drop the decision being made."""
-Command = (
-    Interrupting
-    | Resume
-    | Step
-    | StepInside
-    | Pace
-    | StopScout
-    | EditMemory
-    | SetApproval
-    | Approve
-    | SendPrompt
-    | Reject
-    | SetBreakpoints
-    | Bookmark
-    | Rename
-)

@@ -10,10 +10,10 @@ from kibitz.agents.models.odds import odds_of
 from kibitz.agents.protocol import Decision
 from kibitz.agents.runner import commands, events
 from kibitz.agents.runner.breakpoints import MOST, Breakpoints, parse_breakpoint
+from kibitz.agents.runner.loading import PLAYBOOK, check_restorable
 from kibitz.agents.runner.playthrough import Playthrough
 from kibitz.agents.runner.rewinding import Keep, rewind
-from kibitz.agents.runner.seating import PLAYBOOK, check_restorable
-from kibitz.agents.runner.stake import WouldUndo
+from kibitz.agents.runner.undo_limit import WouldUndo
 from kibitz.agents.runner.what_if import Try, ask_again
 from kibitz.core.errors import BadInput, KibitzError
 from kibitz.core.plaintext import one_line
@@ -41,8 +41,8 @@ class Debugger:
         self._emit(
             events.Opened(
                 play.save.path,
-                play.table.spec.kind,
-                play.table.game.info,
+                play.opened.spec.kind,
+                play.opened.game.info,
                 play.save.memory_path,
                 play.notebook.version,
                 play.branch,
@@ -50,7 +50,7 @@ class Debugger:
                 tuple(play.pending.remarks),
             )
         )
-        self._emit(play.seated.configuration(play.state))
+        self._emit(play.loaded.configuration(play.state))
 
     def notice(self, event: events.Event) -> None:
         if isinstance(event, events.Answered):
@@ -59,11 +59,11 @@ class Debugger:
             self.breakpoints.rewrote |= event.before.guide != event.version.memory.guide
 
     def load_breakpoints(self) -> None:
-        seated = self._play.seated
+        loaded = self._play.loaded
         for text in self._play.save.store.meta("breakpoints", []):
             try:
                 self.breakpoints.set[text] = parse_breakpoint(
-                    text, seated.tactics.playbook, seated.kind
+                    text, loaded.tactics.playbook, loaded.kind
                 )
             except BadInput as problem:
                 self._emit(
@@ -71,9 +71,9 @@ class Debugger:
                 )
 
     def set_breakpoints(self, texts: Iterable[str]) -> None:
-        seated, known = self._play.seated, self.breakpoints.set
+        loaded, known = self._play.loaded, self.breakpoints.set
         parsed = (
-            known.get(text) or parse_breakpoint(text, seated.tactics.playbook, seated.kind)
+            known.get(text) or parse_breakpoint(text, loaded.tactics.playbook, loaded.kind)
             for text in texts
         )
         wanted = {each.text: each for each in parsed}
@@ -110,7 +110,7 @@ class Debugger:
     def rewind(self, command: commands.Rewind) -> None:
         play, keep = self._play, Keep(command.keep_learned, command.keep_options)
         # Refused inside `stored`, it would leave the game to be restored, which it cannot be.
-        check_restorable(play.table.game.info.title, play.table.game.info.restores)
+        check_restorable(play.opened.game.info.title, play.opened.game.info.restores)
         with play.stored():
             rewind(play.save, play.notebook, play.branch, command.number, command.name, keep)
             play.load()
@@ -120,7 +120,7 @@ class Debugger:
         """The agent's own rewind. The calls that chose it go with the next turn."""
         play, back, branches = self._play, decision.back, self._timeline.branches
         assert back is not None
-        if not play.stake.allows(back.branch, back.number):
+        if not play.undo_limit.allows(back.branch, back.number):
             raise WouldUndo
         calls, play.calls = play.calls, []
         with play.stored():
@@ -134,7 +134,7 @@ class Debugger:
             play.load()
             with play.between_turns(even_within=True):
                 Totals.of(play.state).seconds += seconds
-                play.seated.agent.returned(decision, play.seated.seen())
+                play.loaded.agent.returned(decision, play.loaded.seen())
         self.announce()
         for call in calls:
             play.take_call(call)
@@ -143,7 +143,7 @@ class Debugger:
         """Start a branch on which a try is about to be the turn that it asked again."""
         if not 0 <= command.at < len(self._tries):
             raise BadInput("No such try", "Ask the turn again first.")
-        check_restorable(self._play.table.game.info.title, self._play.table.game.info.restores)
+        check_restorable(self._play.opened.game.info.title, self._play.opened.game.info.restores)
         play, notebook, one = self._play, self._play.notebook, self._tries[command.at]
         turn, question, source = one.turn, one.question, self._timeline.branches.get(one.branch.id)
         with play.stored():
@@ -182,7 +182,9 @@ class Debugger:
     def what_if(self, question: commands.WhatIf) -> None:
         async def ask() -> None:
             play, self._tries = self._play, []
-            async with aclosing(ask_again(play.save, play.branch, question, play.line)) as tries:
+            async with aclosing(
+                ask_again(play.save, play.branch, question, play.connection)
+            ) as tries:
                 async for one in tries:
                     self._tries.append(one)
                     made = one.decision
@@ -200,7 +202,9 @@ class Debugger:
             if not chose:
                 raise BadInput("No odds", "No model chose this turn.")
             self._emit(
-                events.Weighed(number, await odds_of(chose[-1], await self._play.line.server()))
+                events.Weighed(
+                    number, await odds_of(chose[-1], await self._play.connection.server())
+                )
             )
 
         self._start(ask())
@@ -211,7 +215,7 @@ class Debugger:
                 await job
             except KibitzError as problem:
                 if isinstance(problem, ModelUnavailable):
-                    await self._play.line.close()
+                    await self._play.connection.close()
                 self._emit(events.SideEnded(problem))
             else:
                 self._emit(events.SideEnded(None))

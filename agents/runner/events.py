@@ -1,9 +1,10 @@
 """What the runner tells whoever is watching. A turn is stored before its event is sent."""
 
-from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING
+
+import msgspec
 
 from kibitz.agents.options import Options
 from kibitz.core.errors import KibitzError
@@ -25,8 +26,11 @@ class Mode(StrEnum):
     """A person has the controls."""
 
 
-@dataclass(frozen=True)
-class Opened:
+class Event(msgspec.Struct):
+    pass
+
+
+class Opened(Event):
     """Where the save stands: the first event, and again after each move to another branch."""
 
     save: Path
@@ -41,8 +45,7 @@ class Opened:
     """Those made since the last turn."""
 
 
-@dataclass(frozen=True)
-class Configured:
+class Configured(Event):
     options: Options
     playbook: "Playbook | None"
     """None for an agent that follows none."""
@@ -52,120 +55,102 @@ class Configured:
     """Those that are on, and all that have helped the branch's score."""
 
 
-@dataclass(frozen=True)
-class ModeChanged:
+class ModeChanged(Event):
     mode: Mode
     why: str = ""
     """Empty when the user asked for it."""
 
 
-@dataclass(frozen=True)
-class Asking:
+class Asking(Event):
     number: int
     purpose: str
     context: int
 
 
-@dataclass(frozen=True)
-class Wrote:
+class Wrote(Event):
     channel: str
     text: str
 
 
-@dataclass(frozen=True)
-class Answered:
+class Answered(Event):
     call: Call
     cached: float
     """The share of its prompt that repeats the start of the request before it."""
 
 
-@dataclass(frozen=True)
-class Scouting:
+class Scouting(Event):
     search: "Search | None"
     """None when the scout has stopped."""
 
 
-@dataclass(frozen=True)
-class Played:
+class Played(Event):
     turn: Turn
 
 
-@dataclass(frozen=True)
-class Moved:
+class Moved(Event):
     """The game has moved on its own. This is in no turn."""
 
     observation: Observation
 
 
-@dataclass(frozen=True)
-class Replaying:
+class Replaying(Event):
     """A game that has no snapshots is being played up to a turn. It is there when the two agree."""
 
     number: int
     last: int
 
 
-@dataclass(frozen=True)
-class Diverged:
+class Diverged(Event):
     words: str
 
 
-@dataclass(frozen=True)
-class FallingBack:
+class FallingBack(Event):
     """Rules are playing most of the model's turns."""
 
     words: str
     """The cause and what to do. Empty when it is no longer so."""
 
 
-@dataclass(frozen=True)
-class Remarked:
+class Remarked(Event):
     remark: Remark
 
 
-@dataclass(frozen=True)
-class Forced:
+class Forced(Event):
     transition: Transition
 
 
-@dataclass(frozen=True)
-class MemoryChanged:
+class MemoryChanged(Event):
     before: "Memory"
     version: "Version"
 
 
-@dataclass(frozen=True)
-class Completions:
+class Completions(Event):
     """For a person at the controls."""
 
     actions: tuple[str, ...]
     words: tuple[str, ...]
 
 
-@dataclass(frozen=True)
-class Failed:
+class Failed(Event):
     """The agent could not go on, and the runner has paused. Resuming tries again."""
 
     problem: KibitzError
 
 
-@dataclass(frozen=True)
-class Refused:
+class Refused(Event):
     """A command or an outside edit could not be taken. Play goes on."""
 
     problem: KibitzError
 
 
-@dataclass(frozen=True)
-class Finished:
+class Finished(Event):
     """The run has reached its end, its limit or a breakpoint, and the agent has stopped."""
 
     why: str
     breakpoints: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True)
-class AtPrompt:
+class AtPrompt(Event):
     """The prompt is built, and waits to be sent."""
 
     number: int
@@ -173,8 +158,7 @@ class AtPrompt:
     tokens: int
 
 
-@dataclass(frozen=True)
-class AtAction:
+class AtAction(Event):
     """The agent has chosen, and the game has not been told."""
 
     number: int
@@ -183,28 +167,23 @@ class AtAction:
     reasoning: str
 
 
-@dataclass(frozen=True)
-class Released:
+class Released(Event):
     """Nothing waits any longer."""
 
 
-@dataclass(frozen=True)
-class ApprovalSet:
+class ApprovalSet(Event):
     on: bool
 
 
-@dataclass(frozen=True)
-class BreakpointsSet:
+class BreakpointsSet(Event):
     texts: tuple[str, ...]
 
 
-@dataclass(frozen=True)
-class Relabelled:
+class Relabelled(Event):
     """A bookmark or a branch's name has changed."""
 
 
-@dataclass(frozen=True)
-class Tried:
+class Tried(Event):
     """One answer to a what-if."""
 
     at: int
@@ -214,46 +193,12 @@ class Tried:
     new_tactic: str
 
 
-@dataclass(frozen=True)
-class Weighed:
+class Weighed(Event):
     number: int
     odds: dict[str, dict[str, float]]
 
 
-@dataclass(frozen=True)
-class SideEnded:
+class SideEnded(Event):
     """A what-if or a weighing is over."""
 
     problem: KibitzError | None
-
-
-Event = (
-    Opened
-    | Configured
-    | ModeChanged
-    | Asking
-    | Wrote
-    | Answered
-    | Scouting
-    | Played
-    | Moved
-    | Replaying
-    | Diverged
-    | FallingBack
-    | Remarked
-    | Forced
-    | MemoryChanged
-    | Completions
-    | Failed
-    | Refused
-    | Finished
-    | AtPrompt
-    | AtAction
-    | Released
-    | ApprovalSet
-    | BreakpointsSet
-    | Relabelled
-    | Tried
-    | Weighed
-    | SideEnded
-)

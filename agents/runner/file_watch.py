@@ -5,10 +5,10 @@ from pathlib import Path, PureWindowsPath
 
 from kibitz.agents.playbook.reading import read_playbook
 from kibitz.agents.runner import events
+from kibitz.agents.runner.loading import PLAYBOOK
 from kibitz.agents.runner.mind_files import MindFiles
 from kibitz.agents.runner.opening import SEEN, SOURCE, digest
 from kibitz.agents.runner.playthrough import Playthrough
-from kibitz.agents.runner.seating import PLAYBOOK
 from kibitz.core.errors import BadInput, KibitzError
 from kibitz.saves.textfile import Signature, being_written, signature, write_text
 

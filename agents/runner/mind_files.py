@@ -23,7 +23,7 @@ _SEEN = "mind_files_seen"
 def rewrite(play: Playthrough, mind: Mind, part: str, text: str, origin: str) -> None:
     """A broken text raises, and changes nothing."""
     if part == "playbook":
-        parse_playbook(text, origin, play.table.spec.kind)
+        parse_playbook(text, origin, play.opened.spec.kind)
     check_size(text)
     if text != mind.files[part]:
         with play.between_turns():

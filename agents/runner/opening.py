@@ -14,8 +14,8 @@ from kibitz.agents.options import Options
 from kibitz.agents.playbook.format import Playbook
 from kibitz.agents.playbook.reading import parse_playbook, read_playbook
 from kibitz.agents.runner.breakpoints import parse_breakpoint
+from kibitz.agents.runner.loading import OPTIONS, fitted, playbook_of, spec_of
 from kibitz.agents.runner.plan import NewGame, OldGame, Plan
-from kibitz.agents.runner.seating import OPTIONS, fitted, playbook_of, spec_of
 from kibitz.games.protocol import Game, GameSpec
 from kibitz.games.registry import open_game
 from kibitz.saves.memory.shared import GameMemory
@@ -28,7 +28,7 @@ SEEN = "playbook_seen"
 
 
 @dataclass(frozen=True)
-class Table:
+class OpenSave:
     """All that is open while a save is played."""
 
     save: Save
@@ -43,18 +43,18 @@ def digest(text: str) -> str:
     return hashlib.sha256(text.encode("utf-8", "replace")).hexdigest()[:16]
 
 
-def open_table(request: NewGame | OldGame, plan: Plan, stack: ExitStack) -> Table:
+def open_save(request: NewGame | OldGame, plan: Plan, stack: ExitStack) -> OpenSave:
     if isinstance(request, NewGame):
-        table = _new_table(request, plan, stack)
+        opened = _create(request, plan, stack)
     else:
-        table = _old_table(request, plan, stack)
+        opened = _reopen(request, plan, stack)
     # A shipped playbook is not followed as a file, or an upgrade would change a saved game's.
-    shipped = kind_named(table.spec.kind).playbooks.values()
-    if request.playbook and request.playbook not in shipped and table.playbook:
-        with table.save.store.transaction():
-            table.save.store.set_meta(SOURCE, str(request.playbook.absolute()))
-            table.save.store.set_meta(f"{SEEN}_source", digest(table.playbook))
-    return table
+    shipped = kind_named(opened.spec.kind).playbooks.values()
+    if request.playbook and request.playbook not in shipped and opened.playbook:
+        with opened.save.store.transaction():
+            opened.save.store.set_meta(SOURCE, str(request.playbook.absolute()))
+            opened.save.store.set_meta(f"{SEEN}_source", digest(opened.playbook))
+    return opened
 
 
 def check_new(request: NewGame, plan: Plan) -> str:
@@ -82,7 +82,7 @@ def _game_memory(folder: Path | None, game: Game, stack: ExitStack) -> GameMemor
     return shared
 
 
-def _old_table(request: OldGame, plan: Plan, stack: ExitStack) -> Table:
+def _reopen(request: OldGame, plan: Plan, stack: ExitStack) -> OpenSave:
     save = stack.enter_context(Save.write(request.save))
     stored = spec_of(save)
     spec = replace(
@@ -106,10 +106,10 @@ def _old_table(request: OldGame, plan: Plan, stack: ExitStack) -> Table:
         save.store.set_meta("spec", asdict(spec))
     if branch != branches.current():
         branches.switch(branch)
-    return Table(save, spec, game, _game_memory(request.memories, game, stack), text)
+    return OpenSave(save, spec, game, _game_memory(request.memories, game, stack), text)
 
 
-def _new_table(request: NewGame, plan: Plan, stack: ExitStack) -> Table:
+def _create(request: NewGame, plan: Plan, stack: ExitStack) -> OpenSave:
     game = open_game(request.spec)
     stack.callback(game.close)
     spec = replace(request.spec, fingerprint=game.info.fingerprint)
@@ -130,5 +130,5 @@ def _new_table(request: NewGame, plan: Plan, stack: ExitStack) -> Table:
         if inherited:
             save.store.set_meta("game_memory", shared and shared.identity)
             save.store.set_meta("game_memory_seen", inherited.id)
-        save.timeline.branches.plant(save.versions.add(None, memory, "kibitz", "start").id)
-    return Table(save, spec, game, shared, playbook)
+        save.timeline.branches.create_first(save.versions.add(None, memory, "kibitz", "start").id)
+    return OpenSave(save, spec, game, shared, playbook)

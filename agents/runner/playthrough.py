@@ -7,23 +7,23 @@ from contextlib import contextmanager
 from dataclasses import asdict, replace
 from typing import Any
 
-from kibitz.agents.models.asker import Line
+from kibitz.agents.models.asker import Connection
 from kibitz.agents.models.budget import Budget
-from kibitz.agents.models.cache import CacheMeter
 from kibitz.agents.models.chat import Channel
+from kibitz.agents.models.prompt_cache import CacheMeter
 from kibitz.agents.options import Options
 from kibitz.agents.playbook.reading import parse_playbook
-from kibitz.agents.protocol import HUMAN, REOPENED, Decision, Search, Stake
-from kibitz.agents.runner import events, seating
-from kibitz.agents.runner.opening import Table
-from kibitz.agents.runner.seating import OPTIONS, PLAYBOOK
-from kibitz.agents.runner.stake import WouldUndo, stake_after, stake_at
+from kibitz.agents.protocol import HUMAN, REOPENED, Decision, Search, UndoLimit
+from kibitz.agents.runner import events, loading
+from kibitz.agents.runner.loading import OPTIONS, PLAYBOOK
+from kibitz.agents.runner.opening import OpenSave
 from kibitz.agents.runner.stops import Stops
+from kibitz.agents.runner.undo_limit import WouldUndo, undo_limit_after, undo_limit_at
 from kibitz.core.errors import BadInput
-from kibitz.games.protocol import Peopled, Restores
+from kibitz.games.protocol import MultiActor, Restores
 from kibitz.saves.credit import points_after
-from kibitz.saves.memory.notebook import Notebook
 from kibitz.saves.memory.text import Memory
+from kibitz.saves.memory.working_copy import SaveMemory
 from kibitz.saves.state import State
 from kibitz.saves.timeline import Pending
 from kibitz.saves.totals import Totals
@@ -34,19 +34,23 @@ class Playthrough:
     """It is also the `Watcher` of its agent's model, and its agent's `Course`."""
 
     def __init__(
-        self, table: Table, line: Line, stops: Stops, emit: Callable[[events.Event], None]
+        self,
+        opened: OpenSave,
+        connection: Connection,
+        stops: Stops,
+        emit: Callable[[events.Event], None],
     ) -> None:
-        self.table = table
-        self.save = table.save
-        self.line = line
-        self._timeline = table.save.timeline
+        self.opened = opened
+        self.save = opened.save
+        self.connection = connection
+        self._timeline = opened.save.timeline
         self._stops = stops
         self._emit = emit
-        self._peopled = table.game if isinstance(table.game, Peopled) else None
+        self._multi_actor = opened.game if isinstance(opened.game, MultiActor) else None
         self._meter = CacheMeter()
         self.branch = self._timeline.branches.current()
-        self.notebook = Notebook(
-            self.save.store, self.save.memory_path, self.branch.memory, table.shared
+        self.notebook = SaveMemory(
+            self.save.store, self.save.memory_path, self.branch.memory, opened.shared
         )
         self.calls: list[Call] = []
         """Those for the next turn that are not stored yet."""
@@ -59,7 +63,7 @@ class Playthrough:
         self._told: list[events.Event] = []
         """Events that wait for the transaction to commit."""
         self.time_left: Callable[[], float] = lambda: math.inf
-        self.stake = Stake()
+        self.undo_limit = UndoLimit()
         self.stale = False
         """A write failed, so what is in memory is ahead of the save: `load` before going on."""
 
@@ -67,28 +71,28 @@ class Playthrough:
         """Store the opening of a new game as turn 0."""
         self.state, self.pending = State(), Pending()
         with self.stored():
-            self.state.set(OPTIONS, asdict(seating.fitted(self.table.spec.kind, options)))
+            self.state.set(OPTIONS, asdict(loading.fitted(self.opened.spec.kind, options)))
             self.state.set(PLAYBOOK, self.save.store.put_text(playbook))
-            self._seat()
-            self.seated.agent.learn(0, None, self.seated.seen())
-            self._record(Turn(0, "game", vars(self.table.game.observe())), None)
+            self._load_agent()
+            self.loaded.agent.learn(0, None, self.loaded.seen())
+            self._record(Turn(0, "game", vars(self.opened.game.observe())), None)
 
     def load(self, *, with_game: bool = True) -> None:
         """Put everything as the save has it. Without the game, nothing more can be played."""
         self.stale = True
         self.branch = self._timeline.branches.current()
         self.head = self._timeline.turn(self.branch, self.branch.head)
-        self.stake = stake_at(self._timeline, self.branch, self.branch.head)
+        self.undo_limit = undo_limit_at(self._timeline, self.branch, self.branch.head)
         self.pending = self._timeline.pending(self.branch)
         self.state = self._timeline.state(self.branch)
         self.notebook.go_to(self.branch.memory)
         self.calls, self._model_seconds = [], 0.0
-        goes_back = self.table.game.info.restores is not Restores.NEVER
+        goes_back = self.opened.game.info.restores is not Restores.NEVER
         diverged = self._restore_game() if with_game and goes_back else None
         with self.save.store.decoding():
-            self._seat()
+            self._load_agent()
         self.stale = False
-        if with_game and not goes_back and self.table.game.observe().text != self.head.text:
+        if with_game and not goes_back and self.opened.game.observe().text != self.head.text:
             words = "The game cannot be put back as it was. Play goes on from where it stands now."
             self._warn(Remark(REOPENED, words), is_heard=True)
         if diverged:
@@ -103,7 +107,7 @@ class Playthrough:
         self._emit(events.Diverged(remark.text))
         with self.between_turns(even_within=True):
             if is_heard:
-                self.seated.agent.hear(self.number, remark)
+                self.loaded.agent.hear(self.number, remark)
             if remark not in self.pending.remarks:
                 self.pending.remarks.append(remark)
 
@@ -112,22 +116,22 @@ class Playthrough:
             self._emit(events.Replaying(number, self.head.number))
 
         try:
-            return seating.restore_game(
-                self.table.game, self.save, self.branch, self.head, progress
+            return loading.restore_game(
+                self.opened.game, self.save, self.branch, self.head, progress
             )
         except BaseException:
             progress(self.head.number)
             raise
 
-    def _seat(self) -> None:
-        table, playbook = self.table, seating.playbook_of(self.save, self.state)
-        self.seated = seating.seat(
-            table.spec,
-            table.game,
+    def _load_agent(self) -> None:
+        opened, playbook = self.opened, loading.playbook_of(self.save, self.state)
+        self.loaded = loading.load_agent(
+            opened.spec,
+            opened.game,
             self.state,
             self.notebook,
             playbook,
-            self.line,
+            self.connection,
             self,
             self.remark,
             self,
@@ -153,10 +157,10 @@ class Playthrough:
         return self.branch.head + 1
 
     def facts(self) -> Mapping[str, Any]:
-        seated = self.seated
+        loaded = self.loaded
         return {
-            **seated.tactics.facts(self.number, self.head.score),
-            **seated.agent.facts(seated.seen()),
+            **loaded.tactics.facts(self.number, self.head.score),
+            **loaded.agent.facts(loaded.seen()),
         }
 
     def _choosing(self) -> None:
@@ -164,14 +168,14 @@ class Playthrough:
 
     async def decide(self) -> Decision:
         self._choosing()
-        return await self.seated.decide(self.number)
+        return await self.loaded.decide(self.number)
 
     def play(self, decision: Decision, thinking_seconds: float = 0.0) -> Turn:
         """Give the game the decision, and store the turn."""
-        game, seated, number = self.table.game, self.seated, self.number
+        game, loaded, number = self.opened.game, self.loaded, self.number
         if decision.by == HUMAN:
             self._choosing()
-        may_restart = decision.by == HUMAN or not self.stake.in_this_life
+        may_restart = decision.by == HUMAN or not self.undo_limit.blocks_restart
         # With no snapshot, a restart cannot be taken back.
         if self.head.done and not may_restart and game.info.restores is not Restores.SNAPSHOT:
             raise WouldUndo
@@ -179,24 +183,24 @@ class Playthrough:
         with self.stored():
             before = game.observe()
             actor = before.actor
-            if decision.by == HUMAN and self._peopled and not decision.actions[0].args:
-                actor = self._peopled.played
+            if decision.by == HUMAN and self._multi_actor and not decision.actions[0].args:
+                actor = self._multi_actor.played
             result = game.act(decision.actions)
             acted = time.perf_counter()
             if result.restarted and not may_restart:
                 raise WouldUndo
-            if seated.agent.follows_playbook and decision.by != HUMAN and not decision.aside:
-                seated.tactics.advance(number, decision.transition, decision.variables)
+            if loaded.agent.follows_playbook and decision.by != HUMAN and not decision.aside:
+                loaded.tactics.advance(number, decision.transition, decision.variables)
                 self.pending.transitions += filter(None, [decision.transition])
             self.pending.remarks += decision.remarks
             self._afterthoughts = []
             try:
-                seated.agent.learn(number, decision, seated.visible(result))
+                loaded.agent.learn(number, decision, loaded.visible(result))
             finally:
                 afterthoughts, self._afterthoughts = self._afterthoughts, None
             if result.outcome == "death" or result.restarted:
                 why = "emptied This run: " + ("restarted" if result.restarted else "died")
-                self.notebook.change(self.notebook.memory.lasting(), "kibitz", why)
+                self.notebook.change(self.notebook.memory.persistent(), "kibitz", why)
             own = max(0.0, thinking_seconds - self._model_seconds) + time.perf_counter() - acted
             timings = {"model": self._model_seconds, "game": acted - began, "agent": own}
             turn = Turn(
@@ -212,7 +216,7 @@ class Playthrough:
                 path=decision.path,
                 chosen_by=decision.chosen_by.value,
             )
-            self._record(turn, self.head, seated.agent.earner(decision).value)
+            self._record(turn, self.head, loaded.agent.earner(decision).value)
             self._told.append(events.Played(self.head))
             for remark in afterthoughts:
                 with self.between_turns(even_within=True):
@@ -221,7 +225,7 @@ class Playthrough:
 
     def _record(self, turn: Turn, parent: Turn | None, earner: str = "") -> None:
         self._keep_calls_and_memory(turn.number)
-        shown = self.seated.configuration(self.state)
+        shown = self.loaded.configuration(self.state)
         prelude, memory_seen = self.chosen_with
         turn = replace(
             turn,
@@ -231,19 +235,19 @@ class Playthrough:
             remarks=tuple(self.pending.remarks),
             memory=self.notebook.version.id,
             memory_seen=memory_seen,
-            edition=self.table.spec.edition,
+            edition=self.opened.spec.edition,
             points=points_after(self._timeline.points_by(parent) if parent else {}, turn, earner),
         )
         totals = Totals.of(self.state)
         totals.count_turn(turn, self.branch.id)
         totals.count_aids(shown.options.aids)
-        snapshot = self.table.game.snapshot()
+        snapshot = self.opened.game.snapshot()
         self.head = self._timeline.append(
             self.branch, turn, snapshot, self.state, parent=parent, prelude=prelude
         )
         self.branch = replace(self.branch, head=turn.number, memory=turn.memory)
-        self.stake = stake_after(self.stake, self.head)
-        self.state.events.clear()
+        self.undo_limit = undo_limit_after(self.undo_limit, self.head)
+        self.state.stored()
         self.pending, self._model_seconds = Pending(), 0.0
 
     def _keep_calls_and_memory(self, turn: int) -> None:
@@ -298,37 +302,37 @@ class Playthrough:
 
     def tell(self, remark: Remark) -> None:
         """A remark that the agent hears too."""
-        self.seated.agent.hear(self.number, remark)
+        self.loaded.agent.hear(self.number, remark)
         self.remark(remark)
 
     def force(self, tactic: str) -> None:
-        if not self.seated.agent.follows_playbook:
-            raise BadInput("No tactics", f"The {self.seated.options.agent} agent has no playbook.")
-        transition = self.seated.tactics.force(tactic, self.number)
+        if not self.loaded.agent.follows_playbook:
+            raise BadInput("No tactics", f"The {self.loaded.options.agent} agent has no playbook.")
+        transition = self.loaded.tactics.force(tactic, self.number)
         with self.between_turns():
             self.pending.transitions.append(transition)
-            self.seated.agent.hear(self.number, Remark("tactic", tactic))
+            self.loaded.agent.hear(self.number, Remark("tactic", tactic))
             self._told.append(events.Forced(transition))
 
     def configure(self, changes: Mapping[str, Any]) -> None:
-        options = seating.fitted(self.table.spec.kind, replace(self.seated.options, **changes))
-        if changed := options.changes_from(self.seated.options):
+        options = loading.fitted(self.opened.spec.kind, replace(self.loaded.options, **changes))
+        if changed := options.changes_from(self.loaded.options):
             with self.between_turns():
                 self.state.set(OPTIONS, asdict(options))
-                self._reseat(Remark("options", f"Now with {', '.join(changed)}."))
+                self._reload_agent(Remark("options", f"Now with {', '.join(changed)}."))
 
     def set_playbook(self, text: str, origin: str) -> None:
         """A broken playbook raises, and changes nothing."""
-        parse_playbook(text, origin, self.table.spec.kind)
+        parse_playbook(text, origin, self.opened.spec.kind)
         if text != self.save.store.text(self.state.get(PLAYBOOK)):
             with self.between_turns():
                 self.state.set(PLAYBOOK, self.save.store.put_text(text))
-                self._reseat(Remark("playbook", "The playbook was changed."))
+                self._reload_agent(Remark("playbook", "The playbook was changed."))
 
-    def _reseat(self, remark: Remark) -> None:
-        self._seat()
+    def _reload_agent(self, remark: Remark) -> None:
+        self._load_agent()
         self.remark(remark)
-        self._told.append(self.seated.configuration(self.state))
+        self._told.append(self.loaded.configuration(self.state))
 
     def edit_memory(self, text: str, original: Memory | None) -> None:
         if original is None:

@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 
 from kibitz.agents.kinds import kind_named
-from kibitz.agents.runner.seating import OPTIONS, PLAYBOOK, check_restorable, spec_of
+from kibitz.agents.runner.loading import OPTIONS, PLAYBOOK, check_restorable, spec_of
 from kibitz.saves.branches import Branch
-from kibitz.saves.memory.notebook import Notebook
 from kibitz.saves.memory.text import Memory
+from kibitz.saves.memory.working_copy import SaveMemory
 from kibitz.saves.save import Save
 from kibitz.saves.timeline import Pending
 from kibitz.saves.totals import Totals
@@ -27,7 +27,7 @@ class Keep:
 
 def rewind(
     save: Save,
-    notebook: Notebook,
+    notebook: SaveMemory,
     source: Branch,
     number: int,
     name: str,

@@ -9,7 +9,7 @@ from contextlib import ExitStack, suppress
 from queue import SimpleQueue
 from typing import Any
 
-from kibitz.agents.models.asker import FindEmbedder, Line
+from kibitz.agents.models.asker import Connection, FindEmbedder
 from kibitz.agents.models.chat import ChatServer
 from kibitz.agents.protocol import HUMAN, RULE, SCOUT, SKILL, WALK, Decision
 from kibitz.agents.runner import commands, events
@@ -17,18 +17,18 @@ from kibitz.agents.runner.debugger import Debugger
 from kibitz.agents.runner.events import Mode
 from kibitz.agents.runner.fallbacks import Fallbacks
 from kibitz.agents.runner.file_watch import FileWatch
-from kibitz.agents.runner.following import Following
 from kibitz.agents.runner.limits import Limits
+from kibitz.agents.runner.live_game import LiveGame
 from kibitz.agents.runner.mind_files import change_mind
-from kibitz.agents.runner.opening import open_table
+from kibitz.agents.runner.opening import open_save
 from kibitz.agents.runner.plan import NewGame, OldGame, Plan
 from kibitz.agents.runner.playthrough import Playthrough
-from kibitz.agents.runner.stake import WouldUndo
 from kibitz.agents.runner.stops import Stops
 from kibitz.agents.runner.summary import summary_of
+from kibitz.agents.runner.undo_limit import WouldUndo
 from kibitz.core.errors import BadInput, KibitzError
 from kibitz.core.plaintext import one_line, straighten
-from kibitz.games.protocol import IN_ITS_PLACE, Action
+from kibitz.games.protocol import REPLACES_AGENT, Action
 from kibitz.saves.totals import Totals
 from kibitz.saves.turn import Remark
 
@@ -51,7 +51,7 @@ class Runner:
     ) -> None:
         self._request = request
         self._plan = plan
-        self._line = Line(connect, find_embedder)
+        self._connection = Connection(connect, find_embedder)
         self._listener = emit
         self._stops = Stops(emit)
         self._fallbacks = Fallbacks()
@@ -86,35 +86,35 @@ class Runner:
                     await self._go_round()
             finally:
                 await self._interrupt()
-                await self._line.close()
+                await self._connection.close()
             if play.stale:
                 play.load(with_game=False)
             else:
-                self._following.keep_recording()
+                self._live.keep_recording()
             with suppress(KibitzError):  # An edit that cannot be taken now stays in its file.
                 self._files.catch_up()
             seconds = earlier + time.monotonic() - started
             summary = summary_of(play.save, play.branch, play.head, play.state, seconds)
-            if recording := self._following.recording:
+            if recording := self._live.recording:
                 summary["replay"] = str(recording) if recording.exists() else None
             return summary | {"warning": self._fallbacks.warning or None}
 
     def _open(self, stack: ExitStack) -> Playthrough:
         request, plan = self._request, self._plan
-        table = open_table(request, plan, stack)
-        play = self.play = Playthrough(table, self._line, self._stops, self._tell)
+        opened = open_save(request, plan, stack)
+        play = self.play = Playthrough(opened, self._connection, self._stops, self._tell)
         debugger = self._debugger = Debugger(play, self._emit)
-        self._following = Following(play, self._emit)
+        self._live = LiveGame(play, self._emit)
         if isinstance(request, NewGame):
-            play.begin(request.options, table.playbook or "")
+            play.begin(request.options, opened.playbook or "")
         else:
             play.load()
         debugger.load_breakpoints()
         debugger.announce()
         if isinstance(request, OldGame):
             play.configure(request.changes)
-            if table.playbook is not None:
-                play.set_playbook(table.playbook, str(request.playbook))
+            if opened.playbook is not None:
+                play.set_playbook(opened.playbook, str(request.playbook))
         kept = [] if plan.clear_breakpoints else debugger.breakpoints.set
         debugger.set_breakpoints([*kept, *plan.breakpoints])
         self._files = FileWatch(play, self._emit)
@@ -172,11 +172,11 @@ class Runner:
             ):
                 self._take_turn(decision)
         await self._take_outside_edits()
-        due = self._following.look()
-        if self._following.has_ended_unseen:
+        due = self._live.look()
+        if self._live.has_ended_unseen:
             await self._interrupt()
             self._take_turn(Decision((Action("wait"),), RULE, "The game has ended."))
-        anothers = self._following.is_anothers_move
+        anothers = self._live.is_anothers_move
         is_answering = self._plan.only_commands and self._mode is Mode.PLAYING
         if anothers and (self._mode is Mode.HUMAN or is_answering):
             if self._thinking is None:
@@ -188,12 +188,12 @@ class Runner:
             if self._thinking is None:
                 self._finish(self._resting)
             return _LOOK_AROUND_EVERY
-        if over := self._following.is_over:
-            if self._thinking is None and self._following.wants_review:
-                self._think(self._following.review())
+        if over := self._live.is_over:
+            if self._thinking is None and self._live.wants_review:
+                self._think(self._live.review())
             if self._thinking is not None:
                 return _LOOK_AROUND_EVERY
-        spent = bool(play.seated.options.scout_steps) and play.seated.agent.has_spent_its_budget()
+        spent = bool(play.loaded.options.scout_steps) and play.loaded.agent.has_spent_its_budget()
         spent = spent and self._thinking is None
         more = bool(self._script)
         if why := self._limits.reached(play.head, more_commands=more, spent=spent, over=over):
@@ -218,19 +218,19 @@ class Runner:
         self._think(self.play.decide())
 
     def _offer_completions(self) -> None:
-        seated = self.play.seated
-        actions = seated.agent.suggestions(seated.seen())
-        self._emit(events.Completions(tuple(actions), tuple(seated.agent.words())))
+        loaded = self.play.loaded
+        actions = loaded.agent.suggestions(loaded.seen())
+        self._emit(events.Completions(tuple(actions), tuple(loaded.agent.words())))
 
     def _think(self, thought: Coroutine[Any, Any, Decision | None]) -> None:
         self._thinking = asyncio.create_task(thought)
         self._thinking.add_done_callback(lambda _: self._woken.set())
 
     async def _take_outside_edits(self) -> None:
-        seated = self.play.seated
+        loaded = self.play.loaded
         edited = self._files.catch_up()
         # A waiting prompt is built anew, and no decision outlives the playbook it was made under.
-        if (edited and self._stops.at_prompt) or self.play.seated is not seated:
+        if (edited and self._stops.at_prompt) or self.play.loaded is not loaded:
             await self._interrupt()
 
     def _take_turn(self, decision: Decision) -> None:
@@ -248,11 +248,11 @@ class Runner:
         self._limits.turns_left -= decision.by == HUMAN or not self._plan.only_commands
         if self._mode is Mode.HUMAN and decision.by != HUMAN:
             self._offer_completions()
-        self._resting = "" if len(self._script) > 1 else self.play.seated.kind.rests(turn)
-        if self._resting or (turn.outcome and self._following.is_over):
-            self._following.keep_recording()
-            if self._following.wants_review and self._thinking is None:
-                self._think(self._following.review())
+        self._resting = "" if len(self._script) > 1 else self.play.loaded.kind.rests(turn)
+        if self._resting or (turn.outcome and self._live.is_over):
+            self._live.keep_recording()
+            if self._live.wants_review and self._thinking is None:
+                self._think(self._live.review())
         if hit := self._debugger.breakpoints.after(turn):
             self._finish(f"breakpoint {' and '.join(hit)}, at turn {turn.number}", tuple(hit))
         elif self._stepping:
@@ -274,7 +274,7 @@ class Runner:
         if isinstance(command, commands.Travel):
             self._set_mode(Mode.PAUSED)
             await self._take_outside_edits()  # They belong to the branch that is being left.
-            self._following.keep_recording()
+            self._live.keep_recording()
         match command:
             case commands.Resume() | commands.Step() | commands.StepInside():
                 await self._debugger.interrupt()
@@ -290,7 +290,7 @@ class Runner:
                 kind, reason = "rejected" if instead is None else "edited", _short(reason)
                 self.play.tell(Remark(kind, reason, self._stops.take_proposal().action))
                 if instead is not None:
-                    self._take_turn(_typed(instead, self._following.is_anothers_move))
+                    self._take_turn(_typed(instead, self._live.is_anothers_move))
             case _:
                 self._steer(command)
 
@@ -312,13 +312,13 @@ class Runner:
             case commands.Pace(seconds):
                 self._pace = seconds
             case commands.StopScout():
-                play.seated.agent.stop_search()
+                play.loaded.agent.stop_search()
             case commands.Play(text, in_passing=True):
                 self._take_turn(_typed(text))
             case commands.TakeOver() | commands.Play():
                 self._set_mode(Mode.HUMAN)
                 if isinstance(command, commands.Play):
-                    if self._following.is_over:
+                    if self._live.is_over:
                         raise BadInput(
                             "The game is over", "Rewind to play on from an earlier turn."
                         )
@@ -385,17 +385,17 @@ class Runner:
 
     def _scouted(self, thinking: object) -> bool:
         """The steps of a search that was cut short still count."""
-        return thinking is not None and "scout" in self.play.seated.options.aids
+        return thinking is not None and "scout" in self.play.loaded.options.aids
 
     async def _fail(self, problem: KibitzError) -> None:
         await self._interrupt()
-        if self._mode is Mode.PLAYING or self._following.is_anothers_move:
+        if self._mode is Mode.PLAYING or self._live.is_anothers_move:
             self._set_mode(Mode.PAUSED, problem.title)
         self._emit(events.Failed(problem))
 
 
 def _typed(text: str, for_another: bool = False) -> Decision:
-    arguments = {IN_ITS_PLACE: True} if for_another else {}
+    arguments = {REPLACES_AGENT: True} if for_another else {}
     return Decision((Action(one_line(straighten(text)), args=arguments),), HUMAN)
 
 

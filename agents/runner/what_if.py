@@ -5,17 +5,17 @@ from contextlib import closing
 from dataclasses import asdict, dataclass, field, replace
 
 from kibitz.agents.kinds import kind_named
-from kibitz.agents.models.asker import Line
+from kibitz.agents.models.asker import Connection
 from kibitz.agents.models.budget import Budget
 from kibitz.agents.options import Options
 from kibitz.agents.playbook.reading import parse_playbook
-from kibitz.agents.protocol import Decision, Stake
+from kibitz.agents.protocol import Decision, UndoLimit
 from kibitz.agents.runner.commands import WhatIf
-from kibitz.agents.runner.seating import OPTIONS, playbook_of, restore_game, seat, spec_of
-from kibitz.agents.runner.stake import stake_at
-from kibitz.agents.runner.wings import Still, Wings
+from kibitz.agents.runner.loading import OPTIONS, load_agent, playbook_of, restore_game, spec_of
+from kibitz.agents.runner.offline import Offline, StoredGame
+from kibitz.agents.runner.undo_limit import undo_limit_at
 from kibitz.core.errors import BadInput, KibitzError
-from kibitz.games.protocol import Clocked
+from kibitz.games.protocol import RealTime
 from kibitz.games.registry import open_game
 from kibitz.saves.branches import Branch
 from kibitz.saves.memory.text import Memory
@@ -29,7 +29,7 @@ _CAME_BEFORE = ("hint", "rejected", "options", "playbook", "guide", "memory")
 
 
 @dataclass
-class Try(Wings):
+class Try(Offline):
     """One asking."""
 
     save: Save
@@ -39,7 +39,7 @@ class Try(Wings):
     state: State
     memory: Memory
     remarks: list[Remark]
-    stake: Stake
+    undo_limit: UndoLimit
     calls: list[Call] = field(default_factory=list)
     prelude: int = 0
     decision: Decision = field(init=False)
@@ -60,7 +60,7 @@ class Try(Wings):
 
 
 async def ask_again(
-    save: Save, branch: Branch, question: WhatIf, line: Line
+    save: Save, branch: Branch, question: WhatIf, connection: Connection
 ) -> AsyncGenerator[Try, None]:
     if not 1 <= question.tries <= MOST_TRIES:
         raise BadInput("Cannot ask that often", f"Ask from 1 to {MOST_TRIES} times.")
@@ -70,15 +70,15 @@ async def ask_again(
     turn = timeline.turn(branch, question.number)
     then = save.versions.get(turn.memory_seen).memory
     before, needs_game = timeline.turn(branch, turn.number - 1), kind_named(spec.kind).needs_game
-    with closing(open_game(spec) if needs_game else Still(save, before, turn)) as game:
+    with closing(open_game(spec) if needs_game else StoredGame(save, before, turn)) as game:
         if needs_game and (diverged := restore_game(game, save, branch, before)):
             raise KibitzError(
                 "The game has diverged",
                 f"Replaying it gave another answer at turn {diverged.number}.",
             )
-        if turn.seen and isinstance(game, Clocked):
+        if turn.seen and isinstance(game, RealTime):
             game.run_to(turn.seen["moves"])
-        stake = stake_at(timeline, branch, before.number)
+        undo_limit = undo_limit_at(timeline, branch, before.number)
         for at in range(1, question.tries + 1):
             state = timeline.restore_points.state_before(turn)
             original = Options(**state.get(OPTIONS))
@@ -99,11 +99,13 @@ async def ask_again(
                 state,
                 memory,
                 remarks,
-                stake,
+                undo_limit,
                 prelude=len(state.events),
             )
             # The seed is all that differs between tries.
             reseeded = replace(spec, seed=spec.seed + at * 1_000_003)
-            seated = seat(reseeded, game, state, one, playbook, line, one, remarks.append, one)
-            one.decision = await seated.decide(turn.number)
+            loaded = load_agent(
+                reseeded, game, state, one, playbook, connection, one, remarks.append, one
+            )
+            one.decision = await loaded.decide(turn.number)
             yield one

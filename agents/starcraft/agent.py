@@ -9,7 +9,7 @@ from kibitz.agents.loop.situation import Line, Situation
 from kibitz.agents.playbook import tree
 from kibitz.agents.playbook.judgement import Judgement
 from kibitz.agents.prompts import render
-from kibitz.agents.protocol import HUMAN, MODEL, Decision, Seat
+from kibitz.agents.protocol import HUMAN, MODEL, Decision, Runtime
 from kibitz.agents.starcraft.facts import facts_of
 from kibitz.agents.starcraft.match_log import MatchLog
 from kibitz.agents.starcraft.naive import NaiveAgent
@@ -35,9 +35,9 @@ class _Match(Model):
 class StarCraftAgent(NaiveAgent):
     style = PromptStyle(reply_tokens=360)
 
-    def __init__(self, seat: Seat) -> None:
-        super().__init__(seat)
-        self._match = seat.state.model(_Match)
+    def __init__(self, runtime: Runtime) -> None:
+        super().__init__(runtime)
+        self._match = runtime.state.model(_Match)
 
     async def perceive(self, number: int, seen: Observation) -> Situation:
         now = await super().perceive(number, seen)
@@ -90,7 +90,7 @@ class StarCraftAgent(NaiveAgent):
         self._match.log.take_in(report)
         if report.alarms or any(each.startswith(("Lost", "Destroyed")) for each in report.events):
             story = f"At {result.place}, after {decision.action}: {' '.join(report.events)}"
-            self.prompter.diary.notice(number, story, 0.8 if report.alarms else 0.5)
+            self.prompter.long_term.notice(number, story, 0.8 if report.alarms else 0.5)
         faults = [each.text for each in decision.remarks[:3]]
         self._match.last_orders = [f"Last orders: {'; '.join(taken)}.", *faults]
         if decision.by in (HUMAN, MODEL) and any(each.startswith("prioritize") for each in taken):
@@ -100,7 +100,7 @@ class StarCraftAgent(NaiveAgent):
         if result.outcome:
             enemy = report.enemy.race if self.game.info.key == KIND else "Practice arena"
             opponent = f"{enemy} level {self.game.rules.level}"
-            self._match.log.keep_lessons(report, opponent, self.seat.notebook)
+            self._match.log.keep_lessons(report, opponent, self.runtime.notebook)
 
     def _warn_of_undoing(self, typed: Sequence[str]) -> None:
         tactic = self.tactics.name
@@ -110,7 +110,7 @@ class StarCraftAgent(NaiveAgent):
                     f"The tactic {tactic} does not allow {verb}, so the agent may undo it. "
                     "To make it stand, force another tactic before you hand back."
                 )
-                self.seat.remark(Remark("menu", words))
+                self.runtime.remark(Remark("menu", words))
 
     def _adopt_priority(self, number: int, unit: str) -> None:
         """Or the variable would undo a typed order at the next decision."""
@@ -119,11 +119,11 @@ class StarCraftAgent(NaiveAgent):
             self.tactics.store(number, {PRIORITY: unit.title()})
 
     def wants_review(self) -> bool:
-        has_played = MODEL in Totals.of(self.seat.state).by and self.seat.options.has_model
+        has_played = MODEL in Totals.of(self.runtime.state).by and self.runtime.options.has_model
         return has_played and not self._match.reviewed
 
     async def review(self) -> None:
-        budget, report = await self.seat.model.budget(), self.game.report
+        budget, report = await self.runtime.model.budget(), self.game.report
         story = "\n".join(self._match.log.lines)
         shown = budget.clip(story, budget.context // 6)
         lead = render("starcraft/lessons", story=shown, result=report.result)

@@ -1,7 +1,7 @@
 """The story of a match in a few lines, and the lessons that can be read off it without a model."""
 
 from kibitz.agents.memory.guide import keep_lessons
-from kibitz.agents.protocol import Notes
+from kibitz.agents.protocol import MemoryAccess
 from kibitz.games.starcraft.names import SUPPORT, counted
 from kibitz.games.starcraft.report import MINUTE, Report, clock
 from kibitz.saves.state import Model, push
@@ -34,7 +34,7 @@ class MatchLog(Model):
             first["hoard"] = f"{unspent}; build more production sooner"
         self.firsts |= first | self.firsts
 
-    def keep_lessons(self, report: Report, opponent: str, notes: Notes) -> None:
+    def keep_lessons(self, report: Report, opponent: str, notes: MemoryAccess) -> None:
         firsts = self.firsts
         made = sorted(
             ((n, name) for name, n in report.made.items() if name not in SUPPORT), reverse=True

@@ -21,7 +21,7 @@ from kibitz.agents.protocol import (
     HUMAN,
     MODEL,
     Decision,
-    Seat,
+    Runtime,
 )
 from kibitz.agents.starcraft.facts import facts_of
 from kibitz.agents.starcraft.menu import worth_offering
@@ -57,9 +57,9 @@ class OrderCounts(Model):
 class NaiveAgent(LoopAgent[Situation]):
     style = PromptStyle(playbook=False, memory=False, hint_life=1, reply_tokens=360)
 
-    def __init__(self, seat: Seat) -> None:
-        super().__init__(seat)
-        self.game, self._counts = cast(StarCraft, seat.game), OrderCounts.of(seat.state)
+    def __init__(self, runtime: Runtime) -> None:
+        super().__init__(runtime)
+        self.game, self._counts = cast(StarCraft, runtime.game), OrderCounts.of(runtime.state)
 
     async def perceive(self, number: int, seen: Observation) -> Situation:
         report = self.game.report
@@ -104,7 +104,7 @@ class NaiveAgent(LoopAgent[Situation]):
         self._counts.invalid += 1
 
     def choose(self, now: Situation, judgement: Judgement, by: str) -> Decision:
-        picked = Random(f"{self.seat.seed}:{now.number}").sample(now.menu, min(len(now.menu), 3))
+        picked = Random(f"{self.runtime.seed}:{now.number}").sample(now.menu, min(len(now.menu), 3))
         return self.give(picked, judgement, by).decision(
             "Picked from the possible orders at random."
         )

@@ -96,7 +96,7 @@ def possible(me: Character, forbidden: Collection[tuple[str, ...]]) -> dict[str,
             else {}
         )
     ways = [each for each in world.neighbours(me.person.place) if ("go", each) not in forbidden]
-    Random(f"{me.seat.seed}:{village.turn}").shuffle(ways)
+    Random(f"{me.runtime.seed}:{village.turn}").shuffle(ways)
     for place in sorted(ways, key=lambda each: me.state.last_done.get(f"at {each}", -1))[:1]:
         found["wander"] = Activity(f"walk to {world.names[place]}", f"go {place}")
     found["rest"] = Activity(

@@ -86,7 +86,7 @@ async def _plan(me: Character, turn: int, agenda: Agenda) -> None:
     if plan := await planner.plan(subtask, turn):
         if plan.source in (skills.MODEL, skills.SEARCH):
             words = f"{me.mind.title} learns to {subtask}: {'; '.join(plan.steps)}."
-            me.seat.remark(Remark("skill", words))
+            me.runtime.remark(Remark("skill", words))
         agenda.subtask, agenda.steps, agenda.by = subtask, list(plan.steps), _BY[plan.source]
     agenda.subtasks = later
 

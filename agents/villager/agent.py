@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any, cast
 
 from kibitz.agents.memory.mind import Names, Shared
-from kibitz.agents.protocol import HUMAN, Agent, Decision, Seat
+from kibitz.agents.protocol import HUMAN, Agent, Decision, Runtime
 from kibitz.agents.villager import activities, agenda, perception
 from kibitz.agents.villager.character import Character
 from kibitz.agents.villager.deciding import CharacterAgent, Choice
@@ -22,12 +22,13 @@ from kibitz.saves.turn import Remark
 class VillageAgent(Agent):
     follows_playbook = True
 
-    def __init__(self, seat: Seat) -> None:
-        self.seat, self.game = seat, cast(Village, seat.game)
+    def __init__(self, runtime: Runtime) -> None:
+        self.runtime, self.game = runtime, cast(Village, runtime.game)
         self._rules = rules_of(self.game.world)
-        self._shared = seat.state.model(Shared)
+        self._shared = runtime.state.model(Shared)
         self._all = {
-            key: Character(seat, self.game, self._rules, key) for key in self.game.world.characters
+            key: Character(runtime, self.game, self._rules, key)
+            for key in self.game.world.characters
         }
 
     async def decide(self, number: int, seen: Observation) -> Decision:
@@ -56,7 +57,7 @@ class VillageAgent(Agent):
             self._shared.clock = round(village.clock / 60, 3)
             self._begin()
             return
-        if decision.errand and decision.by != HUMAN:
+        if decision.follow_up and decision.by != HUMAN:
             self._carry_out(decision, number, result.refused)
         else:
             for each in self._all.values():
@@ -74,7 +75,7 @@ class VillageAgent(Agent):
         self._shared.clock = round(village.clock / 60, 3)
 
     def _carry_out(self, decision: Decision, number: int, refused: bool) -> None:
-        choice: Choice = decision.errand
+        choice: Choice = decision.follow_up
         me = self._all[choice.who]
         CharacterAgent(me).prompter.close(decision)
         if not choice.intent:

@@ -15,7 +15,7 @@ from kibitz.agents.playbook.checking import fact_samples
 from kibitz.agents.playbook.reading import parse_playbook
 from kibitz.agents.playbook.tactics import Tactics
 from kibitz.agents.prompts import render
-from kibitz.agents.protocol import Seat
+from kibitz.agents.protocol import Runtime
 from kibitz.agents.villager.state import state_of
 from kibitz.agents.villager.tasks import Tasks
 from kibitz.games.village.game import Village
@@ -26,16 +26,16 @@ from kibitz.saves.turn import Message, Remark
 
 
 class Character:
-    def __init__(self, seat: Seat, game: Village, rules: WorldRules, key: str) -> None:
-        self.seat, self.game, self.key, self._rules = seat, game, key, rules
+    def __init__(self, runtime: Runtime, game: Village, rules: WorldRules, key: str) -> None:
+        self.runtime, self.game, self.key, self._rules = runtime, game, key, rules
         self.profile = game.world.characters[key]
-        self.mind = mind_in(seat.state, key)
+        self.mind = mind_in(runtime.state, key)
         self.state, self.tasks = state_of(self.mind), Tasks(game, self.mind)
         self._tactics_for = lru_cache(maxsize=1)(self._read_tactics)
 
     @cached_property
     def retriever(self) -> Retriever:
-        return Retriever(self.seat, self.mind, self._rules)
+        return Retriever(self.runtime, self.mind, self._rules)
 
     @property
     def person(self) -> Person:
@@ -45,34 +45,34 @@ class Character:
     def tactics(self) -> Tactics:
         """The visitor has the run's own playbook and memory.md."""
         if self.key == VISITOR:
-            return self.seat.tactics
+            return self.runtime.tactics
         return self._tactics_for(self.mind.playbook or "")
 
     def _read_tactics(self, text: str) -> Tactics:
         playbook = parse_playbook(text, f"the playbook of {self.key}", KIND)
         samples = fact_samples(playbook, kind_named(KIND))
-        return Tactics(playbook, samples, self.seat.state, home=(MINDS, self.key))
+        return Tactics(playbook, samples, self.runtime.state, home=(MINDS, self.key))
 
     def note_thought(self, turn: int, text: str, importance: float) -> None:
         add_note(self.mind, Note(Record(text, self.mind.now, importance, [turn])))
 
     async def model(self) -> Asker | None:
         """Its own if it has one, and else the run's."""
-        seat, own = self.seat, self.profile.model
-        if not seat.options.has_model or own == NO_MODEL:
+        runtime, own = self.runtime, self.profile.model
+        if not runtime.options.has_model or own == NO_MODEL:
             return None
         try:
-            await (asker := seat.model.using(own or seat.options.model)).budget()
+            await (asker := runtime.model.using(own or runtime.options.model)).budget()
         except NoSuchModel:
             if not own:
                 raise
             if not self.state.lacks_model:
                 self.state.lacks_model = True
                 words = (
-                    f"{own} is not installed, so {seat.options.model} plays {self.profile.name}."
+                    f"{own} is not installed, so {runtime.options.model} plays {self.profile.name}."
                 )
-                seat.remark(Remark("options", words))
-            return seat.model
+                runtime.remark(Remark("options", words))
+            return runtime.model
         return asker
 
     @cached_property
@@ -83,15 +83,15 @@ class Character:
             Message("system", render("villager/persona", me=self.profile), "persona"),
         ]
 
-    def own_seat(self, model: Asker | None = None) -> Seat:
+    def own_runtime(self, model: Asker | None = None) -> Runtime:
         """For its run of the decision loop."""
-        seat = self.seat
+        runtime = self.runtime
         return replace(
-            seat,
-            options=seat.options if model else replace(seat.options, model=NO_MODEL),
-            model=model or seat.model,
+            runtime,
+            options=runtime.options if model else replace(runtime.options, model=NO_MODEL),
+            model=model or runtime.model,
             tactics=self.tactics,
-            notebook=seat.notebook if self.key == VISITOR else self,
+            notebook=runtime.notebook if self.key == VISITOR else self,
             home=(MINDS, self.key, "loop"),
         )
 

@@ -59,12 +59,12 @@ class CharacterAgent(LoopAgent[Thought]):
     """It is made anew for each use, since a character's playbook and model can change."""
 
     def __init__(self, me: Character, model: Asker | None = None) -> None:
-        seat = me.own_seat(model)
-        has_memory = seat.notebook.memory != Memory()
+        runtime = me.own_runtime(model)
+        has_memory = runtime.notebook.memory != Memory()
         self.style = PromptStyle(
             memory=has_memory, hint_life=6, reply_tokens=240, reasoning_length=160
         )
-        super().__init__(seat)
+        super().__init__(runtime)
         self.me, self._forbidden = me, set[tuple[str, ...]]()
         self._first_units, self._units = units.units_named(me.profile.units)
 
@@ -86,11 +86,13 @@ class CharacterAgent(LoopAgent[Thought]):
 
     async def _sift_notes(self, *, keep: int) -> None:
         """A model is asked only if something may matter."""
-        me, seat = self.me, self.seat
+        me, runtime = self.me, self.runtime
         is_weighty = any(note.record.importance >= NEWS for note in me.mind.fresh_notes)
-        if is_weighty and seat.options.has_model:
-            words = await reflect_with(seat.model, me.introduction, me.mind, _RESERVED, keep=keep)
-            seat.remark(Remark("reflection", words))
+        if is_weighty and runtime.options.has_model:
+            words = await reflect_with(
+                runtime.model, me.introduction, me.mind, _RESERVED, keep=keep
+            )
+            runtime.remark(Remark("reflection", words))
         else:
             reflect(me.mind, keep=keep)
 
@@ -143,7 +145,7 @@ class CharacterAgent(LoopAgent[Thought]):
         return options
 
     def _asks(self, now: Thought) -> bool:
-        return self.seat.options.has_model and not now.options.keys() <= {*IDLE}
+        return self.runtime.options.has_model and not now.options.keys() <= {*IDLE}
 
     async def _recall(self, now: Thought) -> None:
         fields = {
@@ -161,7 +163,7 @@ class CharacterAgent(LoopAgent[Thought]):
             sections = (await self.prompter.build(now, self.question)).sections
             with suppress(BadReply):
                 schema, tokens = object_schema(fields), self.style.reply_tokens
-                await self.seat.model.ask("recall", sections, schema, tokens, read)
+                await self.runtime.model.ask("recall", sections, schema, tokens, read)
         await units.search_memory(now)
 
     def without_asking(self, now: Thought) -> Decision | None:
@@ -192,7 +194,7 @@ class CharacterAgent(LoopAgent[Thought]):
             **values,
         )
         known = (each.content for each in self.prompter.fixed(budget))
-        now.prompt = " ".join([*known, self.seat.notebook.memory.markdown(), text])
+        now.prompt = " ".join([*known, self.runtime.notebook.memory.markdown(), text])
         return text
 
     def fields(self, now: Thought, shared: Schema) -> Schema:
@@ -241,4 +243,4 @@ class CharacterAgent(LoopAgent[Thought]):
     def _decision(self, texts: Sequence[str], by: str, why: str, choice: Choice) -> Decision:
         actions = tuple(Action(text, text.split()[0].lower()) for text in texts)
         aside = self.me.key != VISITOR
-        return Decision(actions, by, f"{self.me.mind.title}: {why}", errand=choice, aside=aside)
+        return Decision(actions, by, f"{self.me.mind.title}: {why}", follow_up=choice, aside=aside)

@@ -161,7 +161,7 @@ class Answer(Unit):
         if thought.heard.endswith("?") and thought.intent == ANSWER and asked & content_words(best):
             return capitalized(best)[:380]
         sayings = me.profile.sayings or ["Is that so?" if thought.heard else "Good day to you."]
-        return Random(f"{me.seat.seed}:{thought.number}").choice(sayings)[:380]
+        return Random(f"{me.runtime.seed}:{thought.number}").choice(sayings)[:380]
 
 
 class Check(Unit):

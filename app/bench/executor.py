@@ -18,7 +18,7 @@ from kibitz.app.launching import Launcher
 from kibitz.app.settings import NO_SERVER, Settings
 from kibitz.app.terminal import agreeing
 from kibitz.core.errors import BadInput
-from kibitz.games.adventure.scout.crew import usable_cores
+from kibitz.games.adventure.scout.pool import usable_cores
 from kibitz.screens.results.runs import Bench, Run
 
 

@@ -11,8 +11,8 @@ from pathlib import Path
 from kibitz.agents.kinds import find_playbook
 from kibitz.agents.options import NO_MODEL, Options
 from kibitz.agents.playbook.reading import parse_playbook, read_playbook
+from kibitz.agents.runner.loading import check_agent, fitted
 from kibitz.agents.runner.opening import digest
-from kibitz.agents.runner.seating import check_agent, fitted
 from kibitz.app.bench.flags import TURNS
 from kibitz.app.bench.group import EMPTY, GAMES_OWN, MOST_RUNS, SHIPPED, Group
 from kibitz.app.matches import is_match, match_spec
@@ -109,7 +109,7 @@ class Grid:
         if name == EMPTY or (name == GAMES_OWN and not path.exists()):
             return ""
         memory = Memory.parse(read_text(path, "memory", MAX_BYTES))
-        return self._keep(memory.lasting().markdown(), ".md")
+        return self._keep(memory.persistent().markdown(), ".md")
 
     def _keep(self, text: str, suffix: str) -> str:
         name = digest(text) + suffix

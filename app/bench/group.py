@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from kibitz.agents.options import AIDS, MOST_SCOUT_STEPS, NO_MODEL, Options, parse_aids
-from kibitz.agents.runner.seating import check_agent
+from kibitz.agents.runner.loading import check_agent
 from kibitz.app.bench.flags import SEEDS
 from kibitz.core.errors import BadInput
 from kibitz.core.plaintext import suggestion

@@ -3,16 +3,16 @@ from argparse import Namespace
 from functools import partial
 
 from kibitz.app.bench import folder
-from kibitz.app.bench.asking import asked_by
 from kibitz.app.bench.executor import Executor
 from kibitz.app.bench.report import Outputs
+from kibitz.app.bench.request import read_request
 from kibitz.app.settings import Settings
 from kibitz.app.terminal import print_table, say
 from kibitz.screens.results.runs import Bench
 
 
 def run(arguments: Namespace, settings: Settings) -> int:
-    asked, outputs = asked_by(arguments, settings.options), Outputs.of(arguments)
+    asked, outputs = read_request(arguments, settings.options), Outputs.of(arguments)
     with Executor(arguments, settings, asked.jobs) as executor:
         grid = executor.grid(asked.groups)
         outputs.protect([*grid.files, arguments.file or ""])

@@ -27,7 +27,7 @@ def _embedder(arguments: Namespace, settings: Settings, models: Models) -> str:
 
 
 def _recall(arguments: Namespace, settings: Settings, models: Models) -> None:
-    from kibitz.app.locomo import measure, read_locomo
+    from kibitz.app.bench.locomo import measure, read_locomo
 
     conversations, name = read_locomo(Path(arguments.file)), _embedder(arguments, settings, models)
 

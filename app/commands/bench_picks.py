@@ -4,10 +4,10 @@ import asyncio
 from argparse import Namespace
 from contextlib import closing
 
-from kibitz.agents.models.asker import Line
+from kibitz.agents.models.asker import Connection
 from kibitz.agents.options import NO_MODEL
-from kibitz.agents.teaching import picking
-from kibitz.agents.teaching.routes import CHOICES, steps_of, with_choices
+from kibitz.agents.training import picking
+from kibitz.agents.training.routes import CHOICES, steps_of, with_choices
 from kibitz.app.models import Models
 from kibitz.app.settings import Settings
 from kibitz.app.terminal import agreeing, print_json, print_table, say
@@ -34,7 +34,7 @@ def run(arguments: Namespace, settings: Settings) -> None:
             if done % 25 == 0:
                 say(f"{model}: {done} of {count}")
 
-        line = Line(models.connect)
+        line = Connection(models.connect)
         try:
             return await picking.by_model(line, model, questions, progress)
         finally:

@@ -3,7 +3,7 @@ from argparse import Namespace
 from kibitz.agents.runner.rewinding import Keep, rewind
 from kibitz.app.settings import Settings
 from kibitz.app.terminal import print_json, say
-from kibitz.saves.memory.notebook import Notebook
+from kibitz.saves.memory.working_copy import SaveMemory
 from kibitz.saves.save import Save, find_save
 
 
@@ -11,7 +11,7 @@ def run(arguments: Namespace, settings: Settings) -> None:
     with Save.write(find_save(settings.saves, arguments.save)) as save:
         branches = save.timeline.branches
         current = branches.current()
-        notebook = Notebook(save.store, save.memory_path, current.memory, None)
+        notebook = SaveMemory(save.store, save.memory_path, current.memory, None)
         keep = Keep(arguments.keep_learned, arguments.keep_options)
         with save.store.transaction():
             # An edit that is still only in the file belongs to the branch being left, too.

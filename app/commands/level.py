@@ -118,28 +118,28 @@ def _export(arguments: Namespace, settings: Settings) -> None:
 def _play(arguments: Namespace, settings: Settings) -> None:
     from kibitz.app.launching import Launcher
     from kibitz.app.playing import need_terminal
-    from kibitz.app.tui import Lone, run_app
-    from kibitz.screens.levels.trial import TrialScreen
+    from kibitz.app.tui import SingleScreen, run_app
+    from kibitz.screens.levels.playtest import PlaytestScreen
 
     domain, levels = _chosen(arguments, settings, 1 if arguments.index is None else arguments.index)
-    screen = TrialScreen(domain, levels[0].grid, levels[0].title)
+    screen = PlaytestScreen(domain, levels[0].grid, levels[0].title)
     need_terminal("`kibitz level check` works without one.")
-    run_app(Launcher(settings), Lone(screen))
+    run_app(Launcher(settings), SingleScreen(screen))
 
 
 def _design(arguments: Namespace, settings: Settings) -> None:
     from kibitz.app.launching import Launcher
-    from kibitz.app.playing import play_new, wishes_of
+    from kibitz.app.playing import play_flags, play_new
 
     asked = flags_given(arguments, FLAGS)
     asked.setdefault("steps", max(40, arguments.turns or 0))
     domain = domain_named(design_spec(asked, 0).source)
     form = _form(arguments, domain)
-    wishes = replace(wishes_of(arguments), design=asked)
+    wanted = replace(play_flags(arguments), design=asked)
 
     def keep(summary: Mapping[str, Any]) -> None:
         if arguments.output is not None:
             _write(arguments, [Level(Grid.of(summary["rows"]))], domain, form)
 
     with closing(Launcher(settings)) as launcher:
-        play_new(arguments, launcher, KIND, wishes, then=keep)
+        play_new(arguments, launcher, KIND, wanted, then=keep)

@@ -12,6 +12,8 @@ def run(arguments: Namespace, settings: Settings) -> None:
         save.timeline.turn(save.timeline.branches.named(arguments.branch), arguments.at or 0)
     need_terminal()
     from kibitz.app.tui import run_app
-    from kibitz.screens.replay import Showing
+    from kibitz.screens.replay import ReplayRequest
 
-    run_app(Launcher(settings), Showing(path, arguments.branch, arguments.at, arguments.speed))
+    run_app(
+        Launcher(settings), ReplayRequest(path, arguments.branch, arguments.at, arguments.speed)
+    )

@@ -3,7 +3,7 @@ from contextlib import closing
 from dataclasses import replace
 
 from kibitz.app.launching import Launcher
-from kibitz.app.playing import play, wishes_of
+from kibitz.app.playing import play, play_flags
 from kibitz.app.settings import Settings
 from kibitz.screens.offer import Agree
 from kibitz.screens.services import Launch
@@ -12,9 +12,9 @@ from kibitz.screens.services import Launch
 def run(arguments: Namespace, settings: Settings) -> None:
     with closing(Launcher(settings)) as launcher:
         source = launcher.other_source(arguments.story, arguments.sc2_url)
-        wishes = replace(wishes_of(arguments), branch=arguments.branch, source=source)
+        wanted = replace(play_flags(arguments), branch=arguments.branch, source=source)
 
         def prepare(model: str, agree: Agree) -> Launch:
-            return launcher.old_game(arguments.save, model, agree, wishes, switch=bool(model))
+            return launcher.old_game(arguments.save, model, agree, wanted, switch=bool(model))
 
         play(arguments, launcher, prepare, pick=False)

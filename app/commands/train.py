@@ -4,7 +4,7 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any
 
-from kibitz.agents.teaching.examples import Dataset
+from kibitz.agents.training.examples import Dataset
 from kibitz.app.bench.folder import locked
 from kibitz.app.models import Models
 from kibitz.app.settings import Settings

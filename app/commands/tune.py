@@ -8,10 +8,10 @@ from kibitz.agents.options import Options
 from kibitz.agents.playbook.reading import parse_playbook, read_playbook
 from kibitz.agents.runner.opening import digest
 from kibitz.app.bench import folder
-from kibitz.app.bench.asking import group_fields, jobs_of
 from kibitz.app.bench.executor import Executor
 from kibitz.app.bench.group import Group
 from kibitz.app.bench.report import writable
+from kibitz.app.bench.request import group_fields, jobs_of
 from kibitz.app.flags import flags_given
 from kibitz.app.settings import Settings
 from kibitz.app.terminal import agreeing, print_json, say

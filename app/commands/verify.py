@@ -1,13 +1,13 @@
 from argparse import Namespace
 from dataclasses import replace
 
-from kibitz.agents.runner.seating import first_difference, spec_of
+from kibitz.agents.runner.loading import first_difference, spec_of
 from kibitz.app.launching import Launcher
 from kibitz.app.settings import Settings
 from kibitz.app.terminal import print_json
 from kibitz.core.errors import BadInput
 from kibitz.core.plaintext import plain
-from kibitz.games.outside.terms import WINDOW
+from kibitz.games.outside.settings import WINDOW
 from kibitz.saves.save import Save, find_save
 
 

@@ -1,7 +1,7 @@
 from argparse import Namespace
 from collections.abc import Iterable
 
-from kibitz.agents.villager.reading import WORLDS, find_world, read_world
+from kibitz.agents.villager.world_file import WORLDS, find_world, read_world
 from kibitz.app.settings import Settings
 from kibitz.core.errors import BadInput
 from kibitz.core.plaintext import one_line, suggestion

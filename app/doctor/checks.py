@@ -11,9 +11,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from kibitz.agents.models.asker import Line
-from kibitz.agents.models.habits import Habits
+from kibitz.agents.models.asker import Connection
 from kibitz.agents.models.host import without_password
+from kibitz.agents.models.quirks import Quirks
 from kibitz.agents.options import MIN_CONTEXT
 from kibitz.app.doctor.model import SCHEMA_TRIES, ModelTest, Speed
 from kibitz.app.models import Models
@@ -21,7 +21,7 @@ from kibitz.app.setup.ollama import Ollama
 from kibitz.app.setup.sources import RECOMMENDED
 from kibitz.core import extras
 from kibitz.core.errors import KibitzError
-from kibitz.games.adventure.scout.sprint import find_sprint
+from kibitz.games.adventure.scout.fast_turn import find_fast_turn
 from kibitz.games.protocol import GameSpec
 from kibitz.games.registry import open_game
 
@@ -65,7 +65,7 @@ def examine(
             yield _models(names, f"Run `kibitz models pull {RECOMMENDED}`.")
         if model:
             topic = "Model"
-            yield from _measure(Line(models.connect), model, context)
+            yield from _measure(Connection(models.connect), model, context)
     except KibitzError as error:
         yield Finding(topic, "fail", error.title, error.message)
 
@@ -95,7 +95,7 @@ def _jericho() -> Finding:
         open_game(GameSpec("adventure", "tidewater", 1)).close()
     except KibitzError as error:
         return Finding("Jericho", "fail", error.title, error.message)
-    if find_sprint() is None:
+    if find_fast_turn() is None:
         detail = "the bundled game opens, but the scout's C code was not built, so it is slower"
         return Finding("Jericho", "warn", detail, "Install gcc or clang, then Kibitz again.")
     return Finding("Jericho", "ok", "the bundled game opens")
@@ -135,20 +135,20 @@ def _models(names: list[str], fix: str) -> Finding:
     return Finding("Models", "warn", "no chat model is installed", fix)
 
 
-def _measure(line: Line, model: str, context: int) -> Iterator[Finding]:
+def _measure(connection: Connection, model: str, context: int) -> Iterator[Finding]:
     with asyncio.Runner() as runner:
         try:
-            card = runner.run(runner.run(line.server()).card(model))
+            card = runner.run(runner.run(connection.server()).card(model))
             context = min(max(context, MIN_CONTEXT), card.context_limit or sys.maxsize)
             thinks = ", can think" if card.has_raw or card.always_thinks else ""
             yield Finding("Model", "ok", f"{model} at a context of {context}{thinks}")
-            test = ModelTest(line, model, max(context, MIN_CONTEXT))
+            test = ModelTest(connection, model, max(context, MIN_CONTEXT))
             speed = runner.run(test.speed())
             yield _speed(speed)
             yield _cache(speed)
             yield _schema(*runner.run(test.valid_replies()))
         finally:
-            runner.run(line.close())
+            runner.run(connection.close())
 
 
 def _speed(speed: Speed) -> Finding:
@@ -181,11 +181,11 @@ def _cache(speed: Speed) -> Finding:
     return Finding("Cache", "warn", f"not reused: {times}", fix)
 
 
-def _schema(good: int, habits: Habits) -> Finding:
+def _schema(good: int, quirks: Quirks) -> Finding:
     detail = f"{good} of {SCHEMA_TRIES} replies fitted"
-    if habits.raw:
+    if quirks.raw:
         detail += ", sent raw, since this Ollama ignores schemas in chats with this model"
-    elif habits.described:
+    elif quirks.described:
         detail += ", with the schema put in words, since the server does not enforce it"
     if good == SCHEMA_TRIES:
         return Finding("Schema", "ok", detail)

@@ -5,12 +5,12 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
-from kibitz.agents.models.asker import Line
+from kibitz.agents.models.asker import Connection
 from kibitz.agents.models.chat import Reply, Request
-from kibitz.agents.models.habits import Habits
+from kibitz.agents.models.quirks import Quirks
 from kibitz.agents.models.replies import BadReply
 from kibitz.agents.options import Options
-from kibitz.agents.runner.wings import lone_asker
+from kibitz.agents.runner.offline import standalone_asker
 from kibitz.saves.turn import Message
 
 SCHEMA_TRIES = 5
@@ -54,8 +54,8 @@ class Speed:
 class ModelTest:
     """They use the context that play will use, because a change of context reloads the model."""
 
-    def __init__(self, line: Line, model: str, context: int) -> None:
-        self._line, self._model, self._context = line, model, context
+    def __init__(self, connection: Connection, model: str, context: int) -> None:
+        self._connection, self._model, self._context = connection, model, context
 
     async def speed(self) -> Speed:
         # The first request after a load is slow for reasons that no turn shares.
@@ -70,20 +70,20 @@ class ModelTest:
         more = (*start, Message("assistant", fresh.content), Message("user", "Go on."))
         return Speed(fresh, await self._ask(more, tokens=32))
 
-    async def valid_replies(self) -> tuple[int, Habits]:
+    async def valid_replies(self) -> tuple[int, Quirks]:
         """How many of `SCHEMA_TRIES` answers fit the schema, asked for as in play, and how."""
-        asker = lone_asker(self._line, Options(self._model, context=self._context))
+        asker = standalone_asker(self._connection, Options(self._model, context=self._context))
         good = 0
         for place in _ROOMS[:SCHEMA_TRIES]:
             question = Message("user", f"You are in the {place}. Give your next action as JSON.")
             with suppress(BadReply):
                 await asker.ask_with_retry([question], lambda: _SCHEMA, 64, _check)
                 good += 1
-        return good, await asker.habits()
+        return good, await asker.quirks()
 
     async def _ask(self, messages: tuple[Message, ...], tokens: int) -> Reply:
         request = Request(self._model, messages, None, self._context, tokens, temperature=0.7)
-        return await (await self._line.server()).chat(request, lambda channel, text: None)
+        return await (await self._connection.server()).chat(request, lambda channel, text: None)
 
 
 def _check(reply: dict[str, Any]) -> None:

@@ -13,9 +13,10 @@ from pathlib import Path
 from kibitz.agents.models.errors import ModelError
 from kibitz.agents.models.faults import OllamaFaults
 from kibitz.agents.models.host import connection_options
-from kibitz.agents.models.keys import KEYS, OLLAMA_KEY, authorization
+from kibitz.agents.models.keys import authorization
 from kibitz.app.setup import watchdog
 from kibitz.app.setup.errors import writing_to
+from kibitz.core.api_keys import KEYS, OLLAMA_KEY
 from kibitz.core.errors import KibitzError
 
 ANSWER_SECONDS = 10.0
@@ -38,7 +39,7 @@ def version_at(url: str) -> str:
     try:
         return str(response.json()["version"])
     except (ValueError, TypeError, KeyError):
-        raise faults.stranger() from None
+        raise faults.wrong_server() from None
 
 
 def answers(url: str) -> bool:

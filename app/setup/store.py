@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 
 from kibitz.agents.models.faults import OllamaFaults
 from kibitz.agents.models.host import connection_options, is_cloud
-from kibitz.agents.models.keys import OLLAMA_KEY, authorization
+from kibitz.agents.models.keys import authorization
+from kibitz.core.api_keys import OLLAMA_KEY
 
 if TYPE_CHECKING:
     import ollama
@@ -43,7 +44,7 @@ def store_at(url: str, seconds: float) -> Iterator["ollama.Client"]:
     except httpx.HTTPError as error:
         raise faults.broke_off() from error
     except ValueError as error:
-        raise faults.stranger() from error
+        raise faults.wrong_server() from error
 
 
 def chat_models(url: str) -> list[InstalledModel]:

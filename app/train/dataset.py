@@ -8,11 +8,11 @@ from pathlib import Path
 
 from kibitz.agents.kinds import kind_named
 from kibitz.agents.options import Options
-from kibitz.agents.runner.seating import spec_of
-from kibitz.agents.teaching import voices
-from kibitz.agents.teaching.examples import LINES, ROUTES, SOURCES, Dataset
-from kibitz.agents.teaching.mining import Miner
-from kibitz.agents.teaching.routes import route_examples, steps_of
+from kibitz.agents.runner.loading import spec_of
+from kibitz.agents.training import voices
+from kibitz.agents.training.examples import LINES, ROUTES, SOURCES, Dataset
+from kibitz.agents.training.mining import Miner
+from kibitz.agents.training.routes import route_examples, steps_of
 from kibitz.app import villages
 from kibitz.app.bench.folder import find_bench, read_bench
 from kibitz.app.launching import Launcher

@@ -7,7 +7,7 @@ import shutil
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-from kibitz.agents.teaching.examples import Dataset
+from kibitz.agents.training.examples import Dataset
 from kibitz.core.errors import BadInput
 from kibitz.core.plaintext import suggestion
 from kibitz.saves.textfile import write_text

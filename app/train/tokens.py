@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from kibitz.agents.teaching.examples import Said
+from kibitz.agents.training.examples import Said
 from kibitz.core.errors import BadInput
 
 

@@ -13,7 +13,7 @@ import torch
 import transformers
 from safetensors.torch import load_file, save_file
 
-from kibitz.agents.teaching.examples import Dataset
+from kibitz.agents.training.examples import Dataset
 from kibitz.app.train.job import Job, Recipe
 from kibitz.app.train.tokens import Encoded, encoded
 from kibitz.core.errors import BadInput, KibitzError

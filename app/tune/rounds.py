@@ -8,12 +8,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from random import Random
 
-from kibitz.agents.models.asker import Line
+from kibitz.agents.models.asker import Connection
 from kibitz.agents.models.replies import BadReply
 from kibitz.agents.options import NO_MODEL, Options
 from kibitz.agents.playbook import editing
-from kibitz.agents.runner.wings import lone_asker
-from kibitz.agents.teaching.coach import Proposal, account_of, propose
+from kibitz.agents.runner.offline import standalone_asker
+from kibitz.agents.training.coach import Proposal, account_of, propose
 from kibitz.app.bench.group import Group
 from kibitz.app.models import Models
 from kibitz.app.tune.trials import Comparison, Played, Trials, lost
@@ -89,9 +89,9 @@ class Tuning:
                 outcome = f"{run.story.name}, {result.summary.get('result') or score}"
                 accounts.append(account_of(save, outcome))
         tried = [each.edit_in_words for each in self.rounds if each.verdict == REJECTED]
-        line, options = Line(models.connect), Options(model, context=self._group.context)
+        line, options = Connection(models.connect), Options(model, context=self._group.context)
         try:
-            asker = lone_asker(line, options, number)
+            asker = standalone_asker(line, options, number)
             return await propose(asker, self.text, accounts, tried, self._check)
         finally:
             await line.close()

@@ -9,7 +9,7 @@ from kibitz.games.adventure.identity import identify
 from kibitz.games.adventure.library import open_source
 from kibitz.games.adventure.messages import Reply
 from kibitz.games.adventure.process import GameClosed, InterpreterProcess, NoAnswer
-from kibitz.games.adventure.scout.phrasebook import Repertoire
+from kibitz.games.adventure.scout.grammar import Repertoire
 from kibitz.games.adventure.scout.scout import Scout
 from kibitz.games.adventure.snapshots import Moment, SnapshotCodec
 from kibitz.games.adventure.vocabulary import Vocabulary
@@ -25,7 +25,7 @@ class Adventure:
         path, story = open_source(spec.source, spec.fingerprint)
         seed = machine_seed(spec.seed)
         self.vocabulary = Vocabulary(story)
-        self.housekeeping = MetaCommands(self.vocabulary)
+        self.meta_commands = MetaCommands(self.vocabulary)
         self._codec = SnapshotCodec(story, seed)
         self._closed = False
         self._story, self._seed, self._edition = story, seed, spec.edition
@@ -58,7 +58,7 @@ class Adventure:
         command = clean(typed, self.vocabulary if self._edition > 1 else None)
         if not command and actions[0].text.strip():
             return self._refuse("The story reads only plain letters, digits and punctuation.")
-        kinds = self.housekeeping.kinds(command)
+        kinds = self.meta_commands.kinds(command)
         if kinds == ["restart"]:
             return self._restart()
         if self.observe().done:

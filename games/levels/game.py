@@ -14,7 +14,7 @@ from kibitz.games.levels.requirements import Requirements
 from kibitz.games.levels.session import Session
 from kibitz.games.levels.state import KEPT, KIND, DesignState
 from kibitz.games.protocol import Action, GameInfo, GameSpec, Legal, Observation, Restores
-from kibitz.games.sealing import sealed, unsealed
+from kibitz.games.snapshots import pack_snapshot, unpack_snapshot
 
 TYPED = Action("").kind
 FOR_BRIEF = "for_brief"
@@ -110,10 +110,10 @@ class Workshop:
         return self.observe()
 
     def snapshot(self) -> bytes:
-        return sealed(self._session)
+        return pack_snapshot(self._session)
 
     def restore(self, snapshot: bytes) -> None:
-        self._session = unsealed(snapshot, Session)
+        self._session = unpack_snapshot(snapshot, Session)
         self.design.requirements = msgspec.structs.replace(
             self.design.requirements, edition=self._edition
         )

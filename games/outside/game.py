@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from kibitz.games.adventure import endings
-from kibitz.games.outside.terms import Terms, fingerprint
+from kibitz.games.outside.settings import ProgramSettings, fingerprint
 from kibitz.games.protocol import Action, GameInfo, GameSpec, Legal, Observation, Restores, key_for
 
 LONGEST_LINE = 200
@@ -13,7 +13,7 @@ LONGEST_LINE = 200
 
 class ExternalGame(ABC):
     def __init__(self, spec: GameSpec, title: str, where: str) -> None:
-        self.terms = terms = Terms.of(spec)
+        self.terms = terms = ProgramSettings.of(spec)
         restores = Restores.REPLAY if terms.repeatable else Restores.NEVER
         self.info = GameInfo(
             key_for(f"{spec.kind}-{title}"),

@@ -19,7 +19,7 @@ from kibitz.games.adventure.game import RESTART
 from kibitz.games.adventure.prose import tidy
 from kibitz.games.errors import BadGame, GameError
 from kibitz.games.outside.game import ExternalGame
-from kibitz.games.outside.terms import pattern
+from kibitz.games.outside.settings import pattern
 from kibitz.games.protocol import GameSpec, Legal, Observation
 
 _SIZE = 1000, 200

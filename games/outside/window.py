@@ -8,7 +8,7 @@ from kibitz.games.adventure.prose import tidy
 from kibitz.games.errors import BadGame
 from kibitz.games.outside.game import ExternalGame
 from kibitz.games.outside.ocr import check_language, lines_on, new_lines
-from kibitz.games.outside.terms import Terms
+from kibitz.games.outside.settings import ProgramSettings
 from kibitz.games.protocol import GameSpec, Observation
 
 _LOOK_EVERY, _LONGEST_SECONDS = 0.05, 15.0
@@ -18,7 +18,7 @@ _CURSOR = 1 / 25, 1 / 12
 
 class Window(ExternalGame):
     def __init__(self, spec: GameSpec) -> None:
-        check_language(Terms.of(spec).language)
+        check_language(ProgramSettings.of(spec).language)
         try:
             from kibitz.games.outside.x11 import X11Window
         except ImportError:

@@ -10,7 +10,7 @@ from pydantic import ValidationError
 
 from kibitz.games.errors import BadGame
 from kibitz.games.protocol import (
-    IN_ITS_PLACE,
+    REPLACES_AGENT,
     Action,
     GameInfo,
     GameSpec,
@@ -18,7 +18,7 @@ from kibitz.games.protocol import (
     Observation,
     Restores,
 )
-from kibitz.games.sealing import sealed, unsealed
+from kibitz.games.snapshots import pack_snapshot, unpack_snapshot
 from kibitz.games.village import descriptions
 from kibitz.games.village.actions import Actor
 from kibitz.games.village.parsing import Impossible, parse_command
@@ -92,7 +92,7 @@ class Village:
         """A person's command is for whom they play, and need not wait for that one's move."""
         old = self.state
         is_persons = all(
-            each.kind == _TYPED and not each.args.get(IN_ITS_PLACE) for each in actions
+            each.kind == _TYPED and not each.args.get(REPLACES_AGENT) for each in actions
         )
         who = old.played if is_persons else old.next
         texts = [each.text for each in actions] or [""]
@@ -114,10 +114,10 @@ class Village:
         return self.observe()
 
     def snapshot(self) -> bytes:
-        return sealed(self.state)
+        return pack_snapshot(self.state)
 
     def restore(self, snapshot: bytes) -> None:
-        self.state = unsealed(snapshot, VillageState)
+        self.state = unpack_snapshot(snapshot, VillageState)
 
     def close(self) -> None:
         """It holds nothing open."""

@@ -46,9 +46,9 @@ class GameMemory:
         self.read()
         with self._store.transaction():
             (version,) = self.versions.newest(1)
-            sides = [change.memory.lasting(), version.memory]
+            sides = [change.memory.persistent(), version.memory]
             winner, other = sides if change.author == USER else sides[::-1]
-            memory = merge(before.lasting(), winner, other)
+            memory = merge(before.persistent(), winner, other)
             if memory != version.memory:
                 self.versions.add(version, memory, f"save {save}", change.reason, change.turn)
         self._show()

@@ -38,7 +38,7 @@ class Memory:
             for part, heading in PARTS.items()
         )
 
-    def lasting(self) -> "Memory":
+    def persistent(self) -> "Memory":
         """What outlives a run."""
         return replace(self, run="")
 

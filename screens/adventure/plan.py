@@ -6,7 +6,7 @@ from textual.content import Content
 from kibitz.agents.adventure.world.chart import Chart, chart_of
 from kibitz.saves.state import State
 from kibitz.screens.feed import Feed
-from kibitz.screens.ink import GOOD, LIT, MUTED, ink
+from kibitz.screens.text import GOOD, LIT, MUTED, styled
 
 
 class PlanPane(Feed):
@@ -23,19 +23,22 @@ class PlanPane(Feed):
 
 
 def _in_words(chart: Chart) -> list[Content]:
-    said = [ink("Goal ", MUTED) + ink(chart.goal, "bold")] if chart.goal else []
+    said = [styled("Goal ", MUTED) + styled(chart.goal, "bold")] if chart.goal else []
     for at, step in enumerate(chart.steps):
         if at in chart.steps_played:
-            said.append(ink("✓ ", GOOD) + ink(step, MUTED))
+            said.append(styled("✓ ", GOOD) + styled(step, MUTED))
         elif at < chart.steps_done:
-            said.append(ink(f"× {step} (passed over)", MUTED))
+            said.append(styled(f"× {step} (passed over)", MUTED))
         elif at == chart.steps_done:
-            said.append(ink(f"▶ {step}", LIT))
+            said.append(styled(f"▶ {step}", LIT))
         else:
-            said.append(ink("· ", MUTED) + ink(step))
+            said.append(styled("· ", MUTED) + styled(step))
     for heading, items in (("Open puzzles", chart.puzzles), ("Skills", chart.skills)):
         if items:
             said += [Content("")] * bool(said)
-            said += [ink(heading, "bold"), *(ink("• ", MUTED) + ink(item) for item in items)]
+            said += [
+                styled(heading, "bold"),
+                *(styled("• ", MUTED) + styled(item) for item in items),
+            ]
     nothing = "No plan yet. A model sets goals and lists puzzles; routes that score become skills."
-    return said or [ink(nothing, MUTED)]
+    return said or [styled(nothing, MUTED)]

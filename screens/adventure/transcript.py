@@ -6,7 +6,8 @@ from kibitz.agents.protocol import REOPENED
 from kibitz.games.protocol import GameInfo
 from kibitz.saves.turn import Turn
 from kibitz.screens.feed import Block
-from kibitz.screens.ink import (
+from kibitz.screens.panes.turn_log import BRANCH_STARTS, TurnLog, has_remark
+from kibitz.screens.text import (
     BAD,
     COOL,
     GOOD,
@@ -14,13 +15,12 @@ from kibitz.screens.ink import (
     MUTED,
     ROUTINES,
     WARN,
-    ink,
     joined,
     lines,
     spread,
+    styled,
     who,
 )
-from kibitz.screens.panes.turn_log import BRANCH_STARTS, TurnLog, has_remark
 
 _OUTCOMES = {"death": ("✝ died", BAD), "victory": ("★ won", GOOD)}
 
@@ -45,14 +45,14 @@ def _block(before: Turn | None, turn: Turn, hints: list[Content]) -> Block:
         if turn.number == 0:
             return _answer(turn)
         tags = [
-            ink(f"{points:+d}", f"bold {GOOD if points > 0 else BAD}") if points else None,
-            ink(*_OUTCOMES[turn.outcome]) if turn.outcome in _OUTCOMES else None,
+            styled(f"{points:+d}", f"bold {GOOD if points > 0 else BAD}") if points else None,
+            styled(*_OUTCOMES[turn.outcome]) if turn.outcome in _OUTCOMES else None,
             who(turn.by),
-            ink(turn.number, MUTED),
+            styled(turn.number, MUTED),
         ]
-        command = ink(f"> {turn.action}", f"bold {LIT}" if turn.by == "human" else "bold")
+        command = styled(f"> {turn.action}", f"bold {LIT}" if turn.by == "human" else "bold")
         if dimmed:
-            command = ink(command.plain, MUTED)
+            command = styled(command.plain, MUTED)
         right = joined(tags, " ")
         if command.cell_length + right.cell_length < width:
             heading = spread(command, right, width)
@@ -60,7 +60,7 @@ def _block(before: Turn | None, turn: Turn, hints: list[Content]) -> Block:
             heading = lines([command, right.right(width)])
         above = []
         if turn.seen and has_remark(turn, REOPENED):
-            above += [_rule("↻ the game was opened again", width), ink(turn.seen["text"])]
+            above += [_rule("↻ the game was opened again", width), styled(turn.seen["text"])]
         if has_remark(turn, "rewind"):
             above.append(_rule(BRANCH_STARTS, width))
         answer = _answer(turn, MUTED if dimmed else "")
@@ -70,16 +70,16 @@ def _block(before: Turn | None, turn: Turn, hints: list[Content]) -> Block:
 
 
 def _rule(words: str, width: int) -> Content:
-    return ink("\n" + f"{words} ".ljust(width, "┄"), WARN)
+    return styled("\n" + f"{words} ".ljust(width, "┄"), WARN)
 
 
 def _answer(turn: Turn, style: str = "") -> Content:
     if turn.observation["refused"]:
-        return ink(turn.text, f"italic {WARN}")
+        return styled(turn.text, f"italic {WARN}")
 
     def style_of(line: str) -> str:
         if line == turn.observation["place"]:
             return f"bold {COOL}"
         return BAD if turn.outcome == "death" and line.strip().startswith("**") else style
 
-    return lines(ink(line, style_of(line)) for line in ink(turn.text).plain.split("\n"))
+    return lines(styled(line, style_of(line)) for line in styled(turn.text).plain.split("\n"))

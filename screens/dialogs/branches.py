@@ -13,7 +13,7 @@ from kibitz.saves.listing import list_branches
 from kibitz.saves.save import Save
 from kibitz.screens.dialogs.dialog import Dialog
 from kibitz.screens.dialogs.form import FormDialog, text_field
-from kibitz.screens.ink import GOOD, LIT, MUTED, ink
+from kibitz.screens.text import GOOD, LIT, MUTED, styled
 
 _DEEPEST = 12
 """Columns of the tree that are drawn. An agent that rewinds nests branches by the dozen."""
@@ -65,10 +65,10 @@ class BranchesDialog(Dialog[tuple[str, str]]):
     def _fill(self, highlighted: int) -> None:
         width = min(28, max(len(each.lead + each.branch) for each in self._listed))
         self._list.set_options(
-            ink("● " if at == self._shown else "  ", LIT)
-            + ink(each.lead, MUTED)
-            + ink(each.branch.ljust(width - len(each.lead)), "bold")
-            + ink(f"  {each.words}", GOOD if self.large and at == self._best else MUTED)
+            styled("● " if at == self._shown else "  ", LIT)
+            + styled(each.lead, MUTED)
+            + styled(each.branch.ljust(width - len(each.lead)), "bold")
+            + styled(f"  {each.words}", GOOD if self.large and at == self._best else MUTED)
             for at, each in enumerate(self._listed)
         )
         self._list.highlighted = highlighted

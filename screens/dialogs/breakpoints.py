@@ -10,7 +10,7 @@ from kibitz.agents.playbook.reading import parse_playbook
 from kibitz.agents.runner.breakpoints import parse_breakpoint
 from kibitz.agents.runner.commands import SetBreakpoints
 from kibitz.screens.dialogs.dialog import Dialog, ErrorLine
-from kibitz.screens.ink import MUTED, ink
+from kibitz.screens.text import MUTED, styled
 
 _USUAL = {
     "death": "the player dies",
@@ -34,7 +34,7 @@ class BreakpointsDialog(Dialog[None]):
         self._listed = dict.fromkeys([*_USUAL, *on])
         self._list = SelectionList[str](
             *(
-                (ink(f"{t:8}") + ink(f" {_USUAL.get(t, '')}", MUTED), t, t in on)
+                (styled(f"{t:8}") + styled(f" {_USUAL.get(t, '')}", MUTED), t, t in on)
                 for t in self._listed
             ),
             compact=True,
@@ -46,7 +46,7 @@ class BreakpointsDialog(Dialog[None]):
         yield Input(placeholder="Add another", compact=True, classes="gap")
         tactic = list(self._playbook.states)[-1]
         forms = f'tactic:{tactic}   turn:50   text:locked|dark\nscore > 20 and by == "model"'
-        yield Static(ink(forms, MUTED))
+        yield Static(styled(forms, MUTED))
         yield self._error
 
     def on_selection_list_selected_changed(self) -> None:
@@ -61,6 +61,6 @@ class BreakpointsDialog(Dialog[None]):
             event.input.clear()
             if text not in self._listed:
                 self._listed[text] = None
-                self._list.add_option((ink(text), text))
+                self._list.add_option((styled(text), text))
             self._list.select(text)
             self._list.highlighted = list(self._listed).index(text)

@@ -15,7 +15,7 @@ from kibitz.saves.turn import Turn
 from kibitz.screens.curve import curve
 from kibitz.screens.dialogs.dialog import Dialog
 from kibitz.screens.feed import Block, Feed
-from kibitz.screens.ink import BAD, COOL, GOOD, LIT, MUTED, ink, joined, lines, spread
+from kibitz.screens.text import BAD, COOL, GOOD, LIT, MUTED, joined, lines, spread, styled
 
 _TURNS_LISTED = 200
 _CURVE_ROWS = 3
@@ -27,7 +27,7 @@ _Step = tuple[Turn, Turn] | None
 def _halves(left: Content, right: Content, width: int) -> Content:
     half = max(4, (width - 3) // 2)
     cut = (side.truncate(half, ellipsis=True, pad=True) for side in (left, right))
-    return ink(" │ ", "$foreground 25%").join(cut)
+    return styled(" │ ", "$foreground 25%").join(cut)
 
 
 class CompareDialog(Dialog[None]):
@@ -64,10 +64,14 @@ class CompareDialog(Dialog[None]):
             score = score_with_aids(side.score, None, side.aids)
             rows = curve(values, low, high, _CURVE_ROWS)
             return [
-                ink(side.branch.name, f"bold {colour}") + ink(f"  {side.branch.head} turns", MUTED),
-                ink(f"score {score}, best {side.best_score}"),
-                *(ink(row[:shared], "$foreground 35%") + ink(row[shared:], colour) for row in rows),
-                spread(ink("turn 0", MUTED), ink(last, MUTED), columns),
+                styled(side.branch.name, f"bold {colour}")
+                + styled(f"  {side.branch.head} turns", MUTED),
+                styled(f"score {score}, best {side.best_score}"),
+                *(
+                    styled(row[:shared], "$foreground 35%") + styled(row[shared:], colour)
+                    for row in rows
+                ),
+                spread(styled("turn 0", MUTED), styled(last, MUTED), columns),
             ]
 
         left, right = map(half, self._sides, scores, _COLOURS)
@@ -75,18 +79,18 @@ class CompareDialog(Dialog[None]):
 
     def _differences(self) -> Iterator[Block | Content]:
         found = self._found.differences()
-        yield ink(f"\n{self._found.parting()}", "bold")
+        yield styled(f"\n{self._found.parting()}", "bold")
         if not found:
-            yield ink("Memory, playbook, model and options were the same there.", MUTED)
+            yield styled("Memory, playbook, model and options were the same there.", MUTED)
         for topic, changes in found.items():
-            yield ink(topic.capitalize(), "underline")
+            yield styled(topic.capitalize(), "underline")
             for line in changes[:200]:
                 if line[:1] in "-+":
                     at = "-+".index(line[0])
-                    branch = ink(f"  {self._sides[at].branch.name}: ", _COLOURS[at])
-                    yield branch + ink(line[1:].strip())
+                    branch = styled(f"  {self._sides[at].branch.name}: ", _COLOURS[at])
+                    yield branch + styled(line[1:].strip())
                 else:
-                    yield ink(f"  {line.removeprefix('## ')}", MUTED)
+                    yield styled(f"  {line.removeprefix('## ')}", MUTED)
 
     def _turns(self) -> Iterator[Block | Content]:
         first = self._found.last_shared
@@ -98,7 +102,7 @@ class CompareDialog(Dialog[None]):
         for left, right in zip_longest(*steps):
             yield _row(left, right)
         if any(side.branch.head > first + _TURNS_LISTED for side in self._sides):
-            yield ink(f"These are the first {_TURNS_LISTED} turns after they part.", MUTED)
+            yield styled(f"These are the first {_TURNS_LISTED} turns after they part.", MUTED)
 
 
 def _row(left: _Step, right: _Step) -> Block:
@@ -108,12 +112,12 @@ def _row(left: _Step, right: _Step) -> Block:
         before, turn = step
         points = turn.score - before.score
         parts = [
-            ink(turn.number, MUTED),
-            ink(turn.action, "bold"),
-            ink(f"{points:+d}", GOOD if points > 0 else BAD) if points else None,
-            ink(turn.outcome, GOOD if turn.outcome == "victory" else BAD),
+            styled(turn.number, MUTED),
+            styled(turn.action, "bold"),
+            styled(f"{points:+d}", GOOD if points > 0 else BAD) if points else None,
+            styled(turn.outcome, GOOD if turn.outcome == "victory" else BAD),
         ]
-        return joined(parts, " "), ink(f"  {one_line(turn.text, 120)}", MUTED)
+        return joined(parts, " "), styled(f"  {one_line(turn.text, 120)}", MUTED)
 
     pairs = list(zip(two_lines(left), two_lines(right), strict=True))
     return lambda width: lines(_halves(*pair, width) for pair in pairs)

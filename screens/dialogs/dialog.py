@@ -14,7 +14,7 @@ from textual.widgets import Button, Input, OptionList, Static
 
 from kibitz.agents.runner.events import Event
 from kibitz.core.errors import KibitzError
-from kibitz.screens.ink import BAD, MUTED, ink
+from kibitz.screens.text import BAD, MUTED, styled
 
 T = TypeVar("T")
 
@@ -33,7 +33,7 @@ class Dialog(ModalScreen[T | None]):
 
     def compose(self) -> ComposeResult:
         box = VerticalScroll(classes="box large" if self.large else "box", can_focus=False)
-        box.border_title, box.border_subtitle = ink(self.heading), ink(self.keys)
+        box.border_title, box.border_subtitle = styled(self.heading), styled(self.keys)
         with box:
             yield from self.contents()
 
@@ -48,7 +48,7 @@ class Dialog(ModalScreen[T | None]):
 
 
 def notify_error(node: DOMNode, problem: KibitzError) -> None:
-    message = ink(problem.message).plain
+    message = styled(problem.message).plain
     node.app.notify(message, title=problem.title, severity="error", markup=False)
 
 
@@ -72,7 +72,7 @@ class ErrorLine(Static):
 
     def say(self, problem: KibitzError | None) -> None:
         self.display = problem is not None
-        self.update(ink(problem and problem.message, BAD))
+        self.update(styled(problem and problem.message, BAD))
 
     @contextmanager
     def catching(self) -> Iterator[None]:
@@ -99,7 +99,7 @@ class ProblemDialog(Dialog[bool]):
         self._retry = retry
 
     def contents(self) -> ComposeResult:
-        yield Static(ink(self.problem.message))
+        yield Static(styled(self.problem.message))
         yield buttons("Retry", "Stay paused") if self._retry else buttons("Close")
 
     def on_button_pressed(self, event: Button.Pressed) -> None:
@@ -120,7 +120,7 @@ class AskDialog(Dialog[str]):
         self._explanation = explanation
 
     def contents(self) -> ComposeResult:
-        yield Static(ink(self._explanation, MUTED))
+        yield Static(styled(self._explanation, MUTED))
         yield Input(max_length=500, compact=True, classes="gap")
 
     def on_input_submitted(self, event: Input.Submitted) -> None:

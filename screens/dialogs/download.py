@@ -11,8 +11,8 @@ from textual.widgets import Button, ProgressBar, Static
 from kibitz.core.errors import KibitzError
 from kibitz.screens.background import in_background
 from kibitz.screens.dialogs.dialog import Dialog, ProblemDialog, buttons
-from kibitz.screens.ink import MUTED, WARN, ink
 from kibitz.screens.offer import Agree, Declined, Offer, size_in_words
+from kibitz.screens.text import MUTED, WARN, styled
 
 T = TypeVar("T")
 
@@ -31,10 +31,10 @@ class DownloadDialog(Dialog[Exception]):
 
     def contents(self) -> ComposeResult:
         offer = self._offer
-        yield Static(ink(offer.what, "bold"))
-        yield Static(ink(f"{size_in_words(offer.size)}, from {offer.source}"))
+        yield Static(styled(offer.what, "bold"))
+        yield Static(styled(f"{size_in_words(offer.size)}, from {offer.source}"))
         if offer.warning:
-            yield Static(ink(offer.warning, WARN), classes="gap")
+            yield Static(styled(offer.warning, WARN), classes="gap")
         yield Static(id="doing", classes="gap")
         yield ProgressBar(total=offer.size)
         yield buttons("Download", "Cancel")
@@ -68,7 +68,7 @@ class DownloadDialog(Dialog[Exception]):
     def _draw(self) -> None:
         what, done, total = self._progress
         sizes = f": {size_in_words(done)} of {size_in_words(total)}" if total else ""
-        self.query_one("#doing", Static).update(ink(what + sizes, MUTED))
+        self.query_one("#doing", Static).update(styled(what + sizes, MUTED))
         self.query_one(ProgressBar).update(total=total, progress=done)
 
     @work

@@ -12,7 +12,7 @@ from textual.widgets import Button, Checkbox, Input, Label, Static
 from kibitz.core.errors import BadInput
 from kibitz.core.plaintext import one_line
 from kibitz.screens.dialogs.dialog import Dialog, ErrorLine, buttons
-from kibitz.screens.ink import MUTED, ink
+from kibitz.screens.text import MUTED, styled
 
 
 class Field(NamedTuple):
@@ -58,7 +58,7 @@ class FormDialog(Dialog[None]):
 
     def contents(self) -> ComposeResult:
         if self._explanation:
-            yield Static(ink(self._explanation, MUTED))
+            yield Static(styled(self._explanation, MUTED))
         for label, field in self._fields.items():
             yield row(label, field)
         yield self._error

@@ -7,7 +7,7 @@ from textual.binding import Binding
 from textual.widgets import Static
 
 from kibitz.screens.dialogs.dialog import Dialog
-from kibitz.screens.ink import MUTED, ink, key_hint, lines
+from kibitz.screens.text import MUTED, key_hint, lines, styled
 
 
 class HelpDialog(Dialog[None]):
@@ -24,7 +24,7 @@ class HelpDialog(Dialog[None]):
         width = max(map(len, rows.values()))
         yield Static(lines(key_hint(f"{key:>{width}} ", meaning) for meaning, key in rows.items()))
         for note in self._notes:
-            yield Static(ink(note, MUTED), classes="gap")
+            yield Static(styled(note, MUTED), classes="gap")
 
     def on_mount(self) -> None:
         box = self.query_one(".box")

@@ -15,7 +15,7 @@ from kibitz.saves.timeline import Timeline
 from kibitz.screens.dialogs import inspector_pages
 from kibitz.screens.dialogs.dialog import Dialog, notifying_errors
 from kibitz.screens.feed import Feed
-from kibitz.screens.ink import BAD, MUTED, ink
+from kibitz.screens.text import BAD, MUTED, styled
 
 _ODDS = "Odds"
 
@@ -64,10 +64,10 @@ class InspectorDialog(Dialog[int]):
             if len(self._pages) > 1:
                 self._pages[_ODDS] = self._odds_page
             names = list(self._pages)
-            self._list.set_options(map(ink, names))
+            self._list.set_options(map(styled, names))
             self._list.highlighted = names.index(self._page) if self._page in names else 0
             title = f"Turn {self._number} of {self._branch.name}"
-            self.query_one(".box").border_title = ink(title)
+            self.query_one(".box").border_title = styled(title)
 
     @on(OptionList.OptionHighlighted)
     def _show(self) -> None:
@@ -79,14 +79,14 @@ class InspectorDialog(Dialog[int]):
         if self._number in self._odds:
             return self._odds[self._number]
         if self._asking_about == self._number:
-            return [ink("Asking the model…", MUTED)]
+            return [styled("Asking the model…", MUTED)]
         if self._send is None:
-            return [ink("The odds come from the model. Resume the save to ask for them.", MUTED)]
+            return [styled("The odds come from the model. Resume the save to ask for them.", MUTED)]
         words = (
             "Press enter to ask the model for its odds at each choice of this reply. "
             "It has to read the prompt again, and play pauses."
         )
-        return [ink(words)]
+        return [styled(words)]
 
     def on_option_list_option_selected(self) -> None:
         if self._page == _ODDS and self._send and self._asking_about != self._number:
@@ -101,7 +101,7 @@ class InspectorDialog(Dialog[int]):
             self._odds[event.number] = inspector_pages.odds(turn, event.odds)
         elif isinstance(event, events.SideEnded) and self._asking_about is not None:
             if event.problem:
-                self._odds[self._asking_about] = [ink(event.problem.message, BAD)]
+                self._odds[self._asking_about] = [styled(event.problem.message, BAD)]
             self._asking_about = None
         if self._page == _ODDS:
             self._show()

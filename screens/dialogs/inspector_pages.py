@@ -10,14 +10,14 @@ from itertools import groupby
 from textual.content import Content
 
 from kibitz.agents.models.budget import rough_prompt_tokens
-from kibitz.agents.models.cache import repeated_share
+from kibitz.agents.models.prompt_cache import repeated_share
 from kibitz.core.plaintext import one_line
 from kibitz.saves.branches import Branch
 from kibitz.saves.memory.text import changed_lines
 from kibitz.saves.timeline import Timeline
 from kibitz.saves.turn import Call, Message, Turn
 from kibitz.screens.curve import bar
-from kibitz.screens.ink import BAD, COOL, GOOD, LIT, MUTED, WARN, ink, joined, who
+from kibitz.screens.text import BAD, COOL, GOOD, LIT, MUTED, WARN, joined, styled, who
 
 Page = Callable[[], Iterable[Content]]
 
@@ -50,7 +50,7 @@ def _last_call_before(timeline: Timeline, branch: Branch, number: int) -> Call |
 
 
 def _heading(text: str, aside: str = "") -> Content:
-    return ink(f"\n{text}", "bold") + ink(f"  {aside}", MUTED)
+    return styled(f"\n{text}", "bold") + styled(f"  {aside}", MUTED)
 
 
 def _exact(text: str, style: str = "") -> Iterator[Content]:
@@ -58,34 +58,34 @@ def _exact(text: str, style: str = "") -> Iterator[Content]:
     shown = text.translate(_PICTURES)
     while len(shown) > _PIECE:
         cut = shown.rfind("\n", 1, _PIECE)
-        yield ink(shown[: cut if cut > 0 else _PIECE], style)
+        yield styled(shown[: cut if cut > 0 else _PIECE], style)
         shown = shown[cut + 1 if cut > 0 else _PIECE :]
-    yield ink(shown, style)
+    yield styled(shown, style)
 
 
 def _overview(
     turn: Turn, calls: Sequence[Call], earlier: Sequence[Call | None]
 ) -> Iterator[Content]:
     if turn.number == 0:
-        yield ink("The game's opening. Nobody chose it.", MUTED)
+        yield styled("The game's opening. Nobody chose it.", MUTED)
         return
-    yield joined([ink(f"> {turn.action}", "bold"), who(turn.by), ink(turn.tactic, LIT)], "  ")
-    yield ink(turn.reasoning or "No reasoning was given.", "" if turn.reasoning else MUTED)
-    yield ink(f"The game: {one_line(turn.text, 160)}", MUTED)
+    yield joined([styled(f"> {turn.action}", "bold"), who(turn.by), styled(turn.tactic, LIT)], "  ")
+    yield styled(turn.reasoning or "No reasoning was given.", "" if turn.reasoning else MUTED)
+    yield styled(f"The game: {one_line(turn.text, 160)}", MUTED)
     for way in turn.transitions:
-        yield ink(f"{way.source} → {way.target} ({way.by}): {way.condition or way.reason}", LIT)
+        yield styled(f"{way.source} → {way.target} ({way.by}): {way.condition or way.reason}", LIT)
     for remark in turn.remarks:
-        yield ink(f"• {remark.kind}: {remark.words}", WARN)
+        yield styled(f"• {remark.kind}: {remark.words}", WARN)
     if turn.recalled:
         yield _heading("Recalled, and why")
-        yield from (ink(what) + ink(f" – {why}", MUTED) for what, why in turn.recalled)
+        yield from (styled(what) + styled(f" – {why}", MUTED) for what, why in turn.recalled)
     if calls:
         yield _heading("Requests")
         for at, call in enumerate(calls):
             yield from _request(at, call, earlier[at])
         yield from _tokens(calls[-1])
     times = (f"{name} {_seconds(seconds)}" for name, seconds in turn.timings.items())
-    yield _heading("Time") + ink(", ".join(times))
+    yield _heading("Time") + styled(", ".join(times))
 
 
 def _seconds(seconds: float) -> str:
@@ -93,13 +93,13 @@ def _seconds(seconds: float) -> str:
 
 
 def _request(at: int, call: Call, before: Call | None) -> Iterator[Content]:
-    fate = ink(call.fate, GOOD if call.fate == "used" else WARN)
-    yield joined([ink(f"{at + 1}: {call.purpose}"), ink(call.model), fate], " · ")
+    fate = styled(call.fate, GOOD if call.fate == "used" else WARN)
+    yield joined([styled(f"{at + 1}: {call.purpose}"), styled(call.model), fate], " · ")
     if call.problem:
-        yield ink(f"   {call.problem}", WARN)
+        yield styled(f"   {call.problem}", WARN)
     if call.prompt_tokens:
         same = repeated_share(before, call) if before else 0
-        yield ink(
+        yield styled(
             f"   read {call.prompt_tokens:,} tokens in {_seconds(call.prompt_seconds)} "
             f"({same:.0%} as before), wrote {call.reply_tokens} in {_seconds(call.reply_seconds)}",
             MUTED,
@@ -115,28 +115,28 @@ def _tokens(call: Call) -> Iterator[Content]:
     yield _heading(f"{total:,} prompt tokens", counted)
     for name, size in rough.items():
         share = size / rough.total()
-        yield ink(f"{name:<9}{round(share * total):>6,} ") + ink(bar(share, 24), COOL)
+        yield styled(f"{name:<9}{round(share * total):>6,} ") + styled(bar(share, 24), COOL)
 
 
 def _prompt(call: Call) -> Iterator[Content]:
     options = ", ".join(f"{name} {value}" for name, value in call.options.items())
-    yield ink(f"{call.model}: {options}", MUTED)
+    yield styled(f"{call.model}: {options}", MUTED)
     for role, group in groupby(call.messages, lambda message: message.role):
         sections = list(group)
         names = " + ".join(dict.fromkeys(each.section for each in sections))
-        yield ink(f"\n {role} ", f"bold reverse {COOL}") + ink(f" {names}", MUTED)
+        yield styled(f"\n {role} ", f"bold reverse {COOL}") + styled(f" {names}", MUTED)
         yield from _exact("\n\n".join(each.content for each in sections))
 
 
 def _changes(before: Call | None, call: Call) -> Iterator[Content]:
     if before is None:
-        yield ink("There is no earlier prompt to compare with.", MUTED)
+        yield styled("There is no earlier prompt to compare with.", MUTED)
         return
     old, new = ([(each.role, each.content) for each in c.messages] for c in (before, call))
-    yield ink("From the request before this one.", MUTED)
+    yield styled("From the request before this one.", MUTED)
     for tag, a, b, c, d in SequenceMatcher(None, old, new, autojunk=False).get_opcodes():
         if tag == "equal":
-            yield ink(f"\n{_sections(call.messages[c:d])}: the same", MUTED)
+            yield styled(f"\n{_sections(call.messages[c:d])}: the same", MUTED)
             continue
         gone, come = before.messages[a:b], call.messages[c:d]
         while gone and come and gone[0].role == come[0].role == "system":
@@ -145,7 +145,7 @@ def _changes(before: Call | None, call: Call) -> Iterator[Content]:
                 yield from _exact(line, GOOD if line[0] == "+" else BAD)
             gone, come = gone[1:], come[1:]
         if len(gone) > 4:
-            yield ink(f"\n{_sections(gone)}: dropped", BAD)
+            yield styled(f"\n{_sections(gone)}: dropped", BAD)
             gone = ()
         for messages, word, style in ((gone, "dropped", BAD), (come, "new", GOOD)):
             for message in messages:
@@ -163,7 +163,7 @@ def _schema(call: Call) -> Iterator[Content]:
 
 
 def _reply(call: Call) -> Iterator[Content]:
-    yield ink(
+    yield styled(
         f"{call.purpose}: {call.fate}. {call.problem}", MUTED if call.fate == "used" else WARN
     )
     if call.thinking:
@@ -174,12 +174,14 @@ def _reply(call: Call) -> Iterator[Content]:
 
 
 def odds(turn: Turn, found: Mapping[str, Mapping[str, float]]) -> list[Content]:
-    shown = [ink("How the model would go on from its own reasoning, at temperature 1.", MUTED)]
+    shown = [styled("How the model would go on from its own reasoning, at temperature 1.", MUTED)]
     for field, chances in found.items():
         total = sum(chances.values())
         shown.append(_heading(field, f"shares of the {total:.0%} that it gives to these choices"))
         for choice, chance in sorted(chances.items(), key=lambda each: -each[1]):
             share, chosen = chance / (total or 1), choice in (turn.action, turn.tactic)
-            words = ink(f" {choice}", "bold" if chosen else "") + ink(" ◀ chosen" * chosen, LIT)
-            shown.append(ink(f"{share:>4.0%} ") + ink(bar(share, 16), COOL) + words)
+            words = styled(f" {choice}", "bold" if chosen else "") + styled(
+                " ◀ chosen" * chosen, LIT
+            )
+            shown.append(styled(f"{share:>4.0%} ") + styled(bar(share, 16), COOL) + words)
     return shown

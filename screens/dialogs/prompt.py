@@ -8,7 +8,7 @@ from textual.widgets import OptionList, TextArea
 
 from kibitz.saves.turn import Message
 from kibitz.screens.dialogs.editor import DraftDialog
-from kibitz.screens.ink import MUTED, ink
+from kibitz.screens.text import MUTED, styled
 
 
 class PromptDialog(DraftDialog[tuple[Message, ...]]):
@@ -22,7 +22,7 @@ class PromptDialog(DraftDialog[tuple[Message, ...]]):
         self.editor = TextArea(sections[-1].content, compact=True, classes="detail")
 
     def contents(self) -> ComposeResult:
-        names = (ink(each.section) + ink(f" {each.role}", MUTED) for each in self._sections)
+        names = (styled(each.section) + styled(f" {each.role}", MUTED) for each in self._sections)
         listing = OptionList(*names, classes="slim")
         listing.highlighted = self._at
         yield Horizontal(listing, self.editor, classes="sides")

@@ -11,7 +11,7 @@ from kibitz.saves.branches import Branch
 from kibitz.saves.timeline import Timeline
 from kibitz.saves.turn import Turn
 from kibitz.screens.dialogs.dialog import Dialog, notifying_errors
-from kibitz.screens.ink import LIT, MUTED, ink, plural
+from kibitz.screens.text import LIT, MUTED, plural, styled
 
 _MOST = 300
 
@@ -57,7 +57,7 @@ class SearchDialog(Dialog[int]):
             self._found = self._timeline.search(self._branch, text, _MOST) if text else []
         count = len(self._found)
         words = f"The first {count} turns" if count == _MOST else plural(count, "turn")
-        self._count.update(ink(words if text else "", MUTED))
+        self._count.update(styled(words if text else "", MUTED))
         self._list.set_options(_hit(turn, text) for turn in self._found)
         self._list.highlighted = 0 if count else None
 
@@ -75,9 +75,9 @@ class SearchDialog(Dialog[int]):
 def _hit(turn: Turn, text: str) -> Content:
     said = one_line(" ".join([turn.text, turn.reasoning, *(each.words for each in turn.remarks)]))
     at = said.lower().find(text.lower())
-    line = ink(f"{turn.number:>5} ", MUTED) + ink(f"{turn.action or '(opening)'}  ", "bold")
+    line = styled(f"{turn.number:>5} ", MUTED) + styled(f"{turn.action or '(opening)'}  ", "bold")
     if at < 0:
-        return line + ink(said[:200], MUTED)
+        return line + styled(said[:200], MUTED)
     start, end = max(0, at - 20), at + len(text)
-    before = ink("…" * (start > 0) + said[start:at], MUTED)
-    return line + before + ink(said[at:end], LIT) + ink(said[end : end + 200], MUTED)
+    before = styled("…" * (start > 0) + said[start:at], MUTED)
+    return line + before + styled(said[at:end], LIT) + styled(said[end : end + 200], MUTED)

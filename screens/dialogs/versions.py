@@ -7,7 +7,7 @@ from textual.widgets import OptionList, Static
 from kibitz.saves.memory.text import Memory, diff
 from kibitz.saves.memory.versions import USER, Version, Versions
 from kibitz.screens.dialogs.dialog import Dialog
-from kibitz.screens.ink import COOL, MUTED, diff_lines, ink, lines, who
+from kibitz.screens.text import COOL, MUTED, diff_lines, lines, styled, who
 
 _PAGE = 100
 
@@ -38,9 +38,9 @@ class VersionsDialog(Dialog[Memory]):
         more = self._versions.newest(_PAGE, self._listed[-1].id if self._listed else None)
         self._listed += more
         self._list.add_options(
-            ink(f"{each.id} ", "bold")
-            + (who("human") if each.author == USER else ink(each.author, COOL))
-            + ink(f" turn {each.turn}", MUTED)
+            styled(f"{each.id} ", "bold")
+            + (who("human") if each.author == USER else styled(each.author, COOL))
+            + styled(f" turn {each.turn}", MUTED)
             for each in more
         )
 
@@ -48,10 +48,10 @@ class VersionsDialog(Dialog[Memory]):
         version = self._listed[event.option_index]
         changes = diff(self._versions.before(version), version.memory)
         parts = [
-            ink(version.reason.capitalize(), "bold"),
+            styled(version.reason.capitalize(), "bold"),
             diff_lines(changes[:400]),
-            ink("\nThe whole version", "bold"),
-            ink(version.memory.markdown(), MUTED),
+            styled("\nThe whole version", "bold"),
+            styled(version.memory.markdown(), MUTED),
         ]
         self._detail.update(lines(parts))
         if event.option_index == len(self._listed) - 1:

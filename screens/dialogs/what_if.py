@@ -22,9 +22,9 @@ from kibitz.screens.dialogs.download import attempt
 from kibitz.screens.dialogs.editor import memory_editor, playbook_editor
 from kibitz.screens.dialogs.form import FormDialog, text_field, whole_number
 from kibitz.screens.dialogs.options import ModelDialog
-from kibitz.screens.ink import COOL, LIT, MUTED, ink, joined, lines, plural, who
-from kibitz.screens.past import Past
+from kibitz.screens.save_reader import SaveReader
 from kibitz.screens.services import Services
+from kibitz.screens.text import COOL, LIT, MUTED, joined, lines, plural, styled, who
 
 
 class WhatIfDialog(Dialog[None]):
@@ -40,7 +40,7 @@ class WhatIfDialog(Dialog[None]):
     def __init__(
         self,
         services: Services,
-        past: Past,
+        past: SaveReader,
         kind: str,
         turn: Turn,
         send: Callable[[commands.Command], None],
@@ -65,8 +65,10 @@ class WhatIfDialog(Dialog[None]):
 
     def contents(self) -> ComposeResult:
         turn = self._turn
-        yield Static(joined([ink("It was"), ink(turn.action, f"bold {LIT}"), who(turn.by)], "  "))
-        yield Static(ink(turn.reasoning, MUTED), classes="lines")
+        yield Static(
+            joined([styled("It was"), styled(turn.action, f"bold {LIT}"), who(turn.by)], "  ")
+        )
+        yield Static(styled(turn.reasoning, MUTED), classes="lines")
         with Horizontal(classes="row settings"):
             yield Button("Ask", "primary", id="ask", compact=True)
             yield Input("5", id="tries", max_length=3, compact=True)
@@ -78,8 +80,8 @@ class WhatIfDialog(Dialog[None]):
 
     def _label(self, what: str) -> Content:
         if what == "model":
-            return ink(f"o {self._given[what] or 'choose a model'}").truncate(30, ellipsis=True)
-        return ink(f"{what[0]} {what}{', edited' * (self._given[what] != self._original[what])}")
+            return styled(f"o {self._given[what] or 'choose a model'}").truncate(30, ellipsis=True)
+        return styled(f"{what[0]} {what}{', edited' * (self._given[what] != self._original[what])}")
 
     def on_button_pressed(self, event: Button.Pressed) -> None:
         if event.button.id == "ask":
@@ -148,12 +150,12 @@ class WhatIfDialog(Dialog[None]):
             if self._asking
             else f"{plural(done, 'answer')}."
         )
-        self._progress.update(ink(f"{words} The game has not moved.", MUTED))
+        self._progress.update(styled(f"{words} The game has not moved.", MUTED))
         self._list.set_options(
-            ink(f"{len(group):>2}× ")
-            + ink(bar(len(group) / self._wanted, 12), COOL)
-            + ink(f" {group[0].action}", "bold")
-            + ink("  as it was" * (group[0].action == self._turn.action), LIT)
+            styled(f"{len(group):>2}× ")
+            + styled(bar(len(group) / self._wanted, 12), COOL)
+            + styled(f" {group[0].action}", "bold")
+            + styled("  as it was" * (group[0].action == self._turn.action), LIT)
             for group in self._groups
         )
         self._list.highlighted = at or 0 if self._groups else None
@@ -163,7 +165,9 @@ class WhatIfDialog(Dialog[None]):
         at = self._list.highlighted
         self._why.update(
             lines(
-                joined([who(one.by), ink(one.new_tactic, LIT), ink(one.reasoning, MUTED)], " ")
+                joined(
+                    [who(one.by), styled(one.new_tactic, LIT), styled(one.reasoning, MUTED)], " "
+                )
                 for one in ([] if at is None else self._groups[at][:3])
             )
         )

@@ -25,7 +25,7 @@ from kibitz.saves.textfile import check_target, write_out
 from kibitz.screens.dialogs.dialog import ChooseDialog
 from kibitz.screens.dialogs.export import file_dialog
 from kibitz.screens.dialogs.form import FormDialog, checkbox, text_field
-from kibitz.screens.ink import MUTED, ink
+from kibitz.screens.text import MUTED, styled
 
 _ANNEAL = "Sometimes keep an edit that makes it worse"
 
@@ -42,7 +42,8 @@ def choose_design(app: App[Any], start: Callable[[dict[str, Any]], None]) -> Non
             app.push_screen(_design_dialog(domains[at], start))
 
     choices = [
-        ink(f"{each.name:<11}", "bold") + ink(", ".join(each.targets), MUTED) for each in domains
+        styled(f"{each.name:<11}", "bold") + styled(", ".join(each.targets), MUTED)
+        for each in domains
     ]
     app.push_screen(ChooseDialog("What kind of level?", choices), chosen)
 

@@ -7,9 +7,9 @@ from kibitz.games.levels.state import DesignState
 from kibitz.games.levels.tile_styles import floor_colour, tile_styles
 from kibitz.games.levels.wording import value_in_words
 from kibitz.screens.curve import bar, curve
-from kibitz.screens.ink import BAD, COOL, GOOD, LIT, MUTED, WARN, clickable, ink, lines, spread
 from kibitz.screens.results.plot import draw
 from kibitz.screens.results.traces import Trace
+from kibitz.screens.text import BAD, COOL, GOOD, LIT, MUTED, WARN, clickable, lines, spread, styled
 
 _VALIDITY = {True: ("✓ valid", GOOD), False: ("✗ not valid", BAD), None: ("? unknown", WARN)}
 _ROOMY = 20
@@ -19,20 +19,20 @@ def metrics(design: DesignState, verdict: Verdict, width: int, *, with_bars: boo
     requirements = design.requirements
     words, style = _VALIDITY[verdict.valid]
     is_met = requirements.targets and requirements.is_met(verdict)
-    shown = [ink("★ met" if is_met else words, f"bold {style}")]
+    shown = [styled("★ met" if is_met else words, f"bold {style}")]
     errors = requirements.errors(verdict.metrics)
     for name in requirements.rules.targets:
-        value = ink(value_in_words(verdict.metrics[name]), "bold")
+        value = styled(value_in_words(verdict.metrics[name]), "bold")
         if name in errors:
             style = GOOD if requirements.tolerates(errors[name]) else WARN
-            value = value.stylize(style) + ink(f"/{requirements.targets[name]}", MUTED)
+            value = value.stylize(style) + styled(f"/{requirements.targets[name]}", MUTED)
         if len(name) + value.cell_length < width:
-            shown.append(spread(ink(name), value, width))
+            shown.append(spread(styled(name), value, width))
         else:
-            shown += [ink(name), spread(ink(""), value, width)]
+            shown += [styled(name), spread(styled(""), value, width)]
         if with_bars and name in errors:
             shown.append(
-                ink(bar(1 - errors[name], width).replace("█", "━").rstrip("▏▎▍▌▋▊▉ "), style)
+                styled(bar(1 - errors[name], width).replace("█", "━").rstrip("▏▎▍▌▋▊▉ "), style)
             )
     return shown
 
@@ -45,10 +45,10 @@ def terms(design: DesignState, width: int) -> list[Content]:
     )
     rows += [f"best {design.score_of(design.best.verdict)}"] if design.best else []
     rows += [f"{len(design.locked)} locked"] * bool(design.locked)
-    brief = [ink(f"“{requirements.brief}”", "italic")] * bool(requirements.brief)
+    brief = [styled(f"“{requirements.brief}”", "italic")] * bool(requirements.brief)
     return [
-        *(ink(row, MUTED) for row in rows),
-        *(ink(r, COOL) for r in curve(scores, 0, 100, 2)),
+        *(styled(row, MUTED) for row in rows),
+        *(styled(r, COOL) for r in curve(scores, 0, 100, 2)),
         *brief,
     ]
 
@@ -58,10 +58,12 @@ def brushes(domain: Domain, chosen: int, room: int) -> list[Content]:
     shown = []
     for at, (name, tile) in enumerate(domain.tiles.items()):
         look = tile_styles(domain)[tile]
-        swatch = ink(look.glyph, f"{look.foreground} on {look.background or floor_colour(domain)}")
+        swatch = styled(
+            look.glyph, f"{look.foreground} on {look.background or floor_colour(domain)}"
+        )
         style = f"bold {LIT}" if at == chosen else MUTED
         key = "▸" if at == chosen else str(at + 1) if at < 9 else " "
-        line = ink(f"{key} ", style) + swatch + ink(f" {name}", style)
+        line = styled(f"{key} ", style) + swatch + styled(f" {name}", style)
         shown.append(clickable(line, f"brush({at})"))
     first = max(min(chosen - room // 2, len(shown) - room), 0)
     return shown[first : first + max(room, 1)]

@@ -6,8 +6,8 @@ from kibitz.core.plaintext import one_line
 from kibitz.games.levels.game import FOR_BRIEF
 from kibitz.games.levels.state import KEPT, REJECTED
 from kibitz.saves.turn import Turn
-from kibitz.screens.ink import BAD, COOL, GOOD, LIT, MUTED, WARN, ink, joined, lines, who
 from kibitz.screens.panes.turn_log import BRANCH_STARTS, TurnLog, has_remark
+from kibitz.screens.text import BAD, COOL, GOOD, LIT, MUTED, WARN, joined, lines, styled, who
 
 _FATES = {KEPT: ("✓", GOOD), REJECTED: ("✗", BAD)}
 
@@ -16,20 +16,24 @@ class Log(TurnLog, can_focus=False):
     def blocks(self, turn: Turn, before: Turn | None) -> list[Content]:
         says, refused = turn.text.partition("\n")[0], turn.observation["refused"]
         if not turn.number:
-            return [ink(says, MUTED)]
+            return [styled(says, MUTED)]
         sign = _FATES.get(REJECTED if refused else turn.observation["state"]["fate"], ("•", MUTED))
         for_brief = any(action["args"].get(FOR_BRIEF) for action in turn.actions)
         heading = [
-            ink(*sign),
+            styled(*sign),
             who(turn.by) if turn.by in ("human", "fallback") else None,
-            ink(one_line(turn.action, 100), f"bold {LIT}" if turn.by == "human" else "bold"),
-            ink("for the brief", COOL) if for_brief else None,
+            styled(one_line(turn.action, 100), f"bold {LIT}" if turn.by == "human" else "bold"),
+            styled("for the brief", COOL) if for_brief else None,
         ]
         rows = [
             *self.hints(turn.remarks),
-            ink(BRANCH_STARTS, WARN) if has_remark(turn, "rewind") else None,
+            styled(BRANCH_STARTS, WARN) if has_remark(turn, "rewind") else None,
             joined(heading, " "),
-            *(ink(each.text, f"italic {WARN}") for each in turn.remarks if each.kind == "invalid"),
-            ink(says, WARN if refused else MUTED),
+            *(
+                styled(each.text, f"italic {WARN}")
+                for each in turn.remarks
+                if each.kind == "invalid"
+            ),
+            styled(says, WARN if refused else MUTED),
         ]
         return [lines(rows)]

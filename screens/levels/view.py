@@ -17,15 +17,15 @@ from kibitz.games.levels.state import KEPT, DesignState, design_state_of
 from kibitz.games.protocol import GameInfo
 from kibitz.saves.turn import Turn
 from kibitz.screens.dialogs.dialog import notifying_errors
-from kibitz.screens.ink import MUTED, ink, lines
 from kibitz.screens.levels import forms, gauges, scene
 from kibitz.screens.levels.canvas import scale_for
 from kibitz.screens.levels.editor import LevelEditor
 from kibitz.screens.levels.log import Log
+from kibitz.screens.levels.playtest import FRAME_SECONDS, PlaytestScreen
 from kibitz.screens.levels.scene import Scene
-from kibitz.screens.levels.trial import FRAME_SECONDS, TrialScreen
 from kibitz.screens.panes.gauge import Gauge
 from kibitz.screens.panes.turn_log import LoggedView
+from kibitz.screens.text import MUTED, lines, styled
 from kibitz.screens.views import Typed
 
 _LEAST_FIGURES, _MOST_FIGURES, _LEAST_LOG = 13, 28, 1
@@ -112,8 +112,8 @@ class LevelView(LoggedView):
             design, verdict, width, with_bars=height >= 16 and not editor.painting
         )
         if not editor.painting:
-            return lines([*shown, ink(""), *gauges.terms(design, width)])
-        shown.append(ink(f"at {design.draft.grid.describe([editor.cursor])}", MUTED))
+            return lines([*shown, styled(""), *gauges.terms(design, width)])
+        shown.append(styled(f"at {design.draft.grid.describe([editor.cursor])}", MUTED))
         palette = gauges.brushes(design.requirements.rules, editor.brush, height - len(shown))
         return lines(each.truncate(width) for each in (*shown, *palette))
 
@@ -164,7 +164,7 @@ class LevelView(LoggedView):
 
     def play(self) -> None:
         with notifying_errors(self):
-            self.app.push_screen(TrialScreen(self.domain, self._scene.grid))
+            self.app.push_screen(PlaytestScreen(self.domain, self._scene.grid))
 
     def ask_for_terms(self) -> None:
         def send(text: str) -> None:

@@ -9,7 +9,7 @@ from kibitz.agents.memory.forgetting import DETAILS, OUT_OF_REACH, Record
 from kibitz.agents.memory.mind import EPISODES, FACTS, MINDS, SKILLS, Mind, Skill
 from kibitz.agents.villager.state import Agenda, state_of
 from kibitz.screens.curve import bar, curve
-from kibitz.screens.ink import BAD, COOL, GOOD, LIT, MUTED, WARN, ink, lines
+from kibitz.screens.text import BAD, COOL, GOOD, LIT, MUTED, WARN, lines, styled
 
 NOW = "now"
 PARTS = (EPISODES, FACTS, SKILLS, NOW)
@@ -40,7 +40,7 @@ def _records(mind: Mind, part: str, wanted: list[str]) -> Iterator[Entry]:
     for key, record in reversed(mind.records(part).items()):
         if all(word in f"{key} {record.who} {record.text}".lower() for word in wanted):
             strength = bar(record.strength(mind.now, mind.rate) ** 0.5, 3).replace(" ", "·")
-            gauge = ink("◆  " if record.pinned else strength, _status(mind, record)[1])
+            gauge = styled("◆  " if record.pinned else strength, _status(mind, record)[1])
             source = key if part == FACTS else record.text
             yield Entry(key, record.in_full, gauge, source, record=record)
 
@@ -49,7 +49,7 @@ def _skill(key: str, skill: Skill) -> Entry:
     text = f"{skill.task}: {'; '.join(skill.steps)}"
     by = {"model": "the model", "search": "a search by code"}.get(skill.by, skill.by)
     about = f"Composed by {by}, at turn {skill.turn}."
-    return Entry(key, text, ink(f"{skill.uses:>2}×", COOL), text, about)
+    return Entry(key, text, styled(f"{skill.uses:>2}×", COOL), text, about)
 
 
 def _working_memory(mind: Mind) -> Iterator[Entry]:
@@ -64,17 +64,17 @@ def _working_memory(mind: Mind) -> Iterator[Entry]:
     }
     for part, text in mind.files.items():
         if text:
-            yield Entry(part, f"Its {part} file", ink(" ✎ ", LIT), text, text)
+            yield Entry(part, f"Its {part} file", styled(" ✎ ", LIT), text, text)
     for name, value in slots.items():
         if value:
-            yield Entry(name, f"{name}: {' | '.join(value.splitlines())}", ink(" • ", COOL))
+            yield Entry(name, f"{name}: {' | '.join(value.splitlines())}", styled(" • ", COOL))
     for at, note in enumerate(reversed(mind.notes)):
         about = (
             "It has been reflected on."
             if note.stored
             else f"Importance {note.record.importance:g}."
         )
-        yield Entry(f"note {at}", note.record.in_full, ink(" ~ ", MUTED), about=about)
+        yield Entry(f"note {at}", note.record.in_full, styled(" ~ ", MUTED), about=about)
 
 
 def entries(mind: Mind, part: str, query: str) -> Iterator[Entry]:
@@ -84,14 +84,14 @@ def entries(mind: Mind, part: str, query: str) -> Iterator[Entry]:
     if part == FACTS:
         about = "follows from the world's rules and what it knows."
         others = [
-            Entry(k, words, ink(" ∴ ", COOL), about=f"{k} {about}")
+            Entry(k, words, styled(" ∴ ", COOL), about=f"{k} {about}")
             for k, words in mind.inferred.items()
         ]
     elif part == SKILLS:
         others = [_skill(key, skill) for key, skill in reversed(mind.skills.items())]
         routes = mind.state.get((SKILLS,), {}).items()
         others += [
-            Entry(k, each["name"], ink(" ↻ ", COOL), about="A route that scored.")
+            Entry(k, each["name"], styled(" ↻ ", COOL), about="A route that scored.")
             for k, each in routes
         ]
     elif part == NOW:
@@ -108,19 +108,19 @@ def _forgetting(mind: Mind, record: Record, width: int, rows: int) -> Iterator[C
     values = [record.strength(hour, mind.rate) for hour in hours]
     past = sum(hour <= mind.now for hour in hours)
     for row in curve([value**0.5 for value in values], 0, max(values) ** 0.5, rows):
-        yield ink(row[:past], LIT) + ink(row[past:], MUTED)
+        yield styled(row[:past], LIT) + styled(row[past:], MUTED)
     gone = next(
         (hour for hour, value in zip(hours, values, strict=True) if value < OUT_OF_REACH), None
     )
     if gone is None:
-        yield ink("Left alone, it is in reach for a week yet.", MUTED)
+        yield styled("Left alone, it is in reach for a week yet.", MUTED)
     elif gone > mind.now:
-        yield ink(f"Left alone, it is out of reach in {gone - mind.now:.0f} h.", MUTED)
+        yield styled(f"Left alone, it is out of reach in {gone - mind.now:.0f} h.", MUTED)
 
 
 def details(mind: Mind, part: str, entry: Entry, width: int, *, roomy: bool) -> Content:
     if (record := entry.record) is None:
-        return lines([ink(entry.words), ink(entry.about, MUTED) if entry.about else None])
+        return lines([styled(entry.words), styled(entry.about, MUTED) if entry.about else None])
     (words, style), believed = _status(mind, record), mind.blurred(record, entry.words)
     is_blurred = believed != entry.words and mind.remembers(record)
     figures = [
@@ -132,10 +132,10 @@ def details(mind: Mind, part: str, entry: Entry, width: int, *, roomy: bool) -> 
     why = mind.why_recalled.get(f"{part} {entry.key}")
     return lines(
         [
-            ink(entry.words),
-            ink(f"As it remembers it: {believed}", WARN) if is_blurred else None,
-            ink(words, style) + ink(f" · {' · '.join(figures)}", MUTED),
-            ink(f"Recalled: {why[0].lower()}{why[1:]}", COOL) if why else None,
+            styled(entry.words),
+            styled(f"As it remembers it: {believed}", WARN) if is_blurred else None,
+            styled(words, style) + styled(f" · {' · '.join(figures)}", MUTED),
+            styled(f"Recalled: {why[0].lower()}{why[1:]}", COOL) if why else None,
             *(
                 ()
                 if record.pinned

@@ -16,8 +16,8 @@ from kibitz.agents.memory.mind import EPISODES, FACTS, SKILLS, Mind, minds_in
 from kibitz.saves.state import State
 from kibitz.screens.dialogs.editor import memory_editor, playbook_editor
 from kibitz.screens.dialogs.form import FormDialog, text_field
-from kibitz.screens.ink import LIT, MUTED, clickable, ink, joined
 from kibitz.screens.mind.entries import NOW, PARTS, Entry, details, entries
+from kibitz.screens.text import LIT, MUTED, clickable, joined, styled
 from kibitz.screens.views import Amended
 
 _MOST_LISTED = 200
@@ -83,7 +83,7 @@ class MindPane(Vertical):
 
     def _fill(self) -> None:
         if not self._minds:
-            self._heading.update(ink("Nothing is remembered yet.", MUTED))
+            self._heading.update(styled("Nothing is remembered yet.", MUTED))
             self._list.clear_options()
             self._entry.display = False
             return
@@ -92,9 +92,9 @@ class MindPane(Vertical):
         self._heading.update(joined(map(self._tab, PARTS), " "))
         self.entries = list(islice(entries(mind, self.part, self._search.value), _MOST_LISTED))
         more = "+" * (len(self.entries) == _MOST_LISTED)
-        self.border_subtitle = ink(f"{mind.title} · {len(self.entries)}{more}")
+        self.border_subtitle = styled(f"{mind.title} · {len(self.entries)}{more}")
         at = self._list.highlighted or 0
-        self._list.set_options(each.sign + ink(f" {each.words[:200]}") for each in self.entries)
+        self._list.set_options(each.sign + styled(f" {each.words[:200]}") for each in self.entries)
         keys = [each.key for each in self.entries]
         if was and was.key in keys:
             at = keys.index(was.key)
@@ -102,7 +102,7 @@ class MindPane(Vertical):
         self._describe()
 
     def _tab(self, part: str) -> Content:
-        title = ink(part.title(), f"bold {LIT}" if part == self.part else MUTED)
+        title = styled(part.title(), f"bold {LIT}" if part == self.part else MUTED)
         return clickable(title, f"screen.mind_part({part!r})")
 
     @on(Resize)

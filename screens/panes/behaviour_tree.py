@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from textual.content import Content
 
 from kibitz.screens.feed import Block
-from kibitz.screens.ink import FAINT, GOOD, LIT, MUTED, WARN, ink, joined
+from kibitz.screens.text import FAINT, GOOD, LIT, MUTED, WARN, joined, styled
 
 if TYPE_CHECKING:
     from kibitz.agents.playbook.format import Playbook
@@ -34,7 +34,7 @@ def tree_lines(
         return []
     if not roomy:
         ends = [_end(trail, path) for root in trees for trail in _trails([root], path)]
-        said = joined(ends, " · ") or ink(
+        said = joined(ends, " · ") or styled(
             "The tree was not walked." if not path else "The tree did nothing.", MUTED
         )
         return [lambda width: said]
@@ -58,7 +58,7 @@ def _end(trail: list["Placed"], path: Mapping[str, str]) -> Content:
     names = "".join(
         f"{each.node.name} ▸ " for each in trail if each.node.name not in (None, each.node.action)
     )
-    return ink(f"{sign} ", style) + ink(names, MUTED) + ink(trail[-1].node.action, LIT)
+    return styled(f"{sign} ", style) + styled(names, MUTED) + styled(trail[-1].node.action, LIT)
 
 
 def _lines(placed: "Placed", path: Mapping[str, str], lead: str, indent: str) -> Iterator[Content]:
@@ -72,13 +72,13 @@ def _lines(placed: "Placed", path: Mapping[str, str], lead: str, indent: str) ->
     title = node.name or ("" if placed.steps else placed.state or "always")
     test = node.condition or node.guard
     parts = [
-        ink(sign, style),
-        ink(kind, MUTED),
-        ink(title * (title != effect), "bold" if lit else FAINT),
-        ink(effect, f"bold {LIT}" if lit else FAINT),
-        ink(f"if {test}" if test else "", MUTED if lit else FAINT),
+        styled(sign, style),
+        styled(kind, MUTED),
+        styled(title * (title != effect), "bold" if lit else FAINT),
+        styled(effect, f"bold {LIT}" if lit else FAINT),
+        styled(f"if {test}" if test else "", MUTED if lit else FAINT),
     ]
-    yield ink(lead, LIT if lit else FAINT) + joined(parts, " ")
+    yield styled(lead, LIT if lit else FAINT) + joined(parts, " ")
     children = placed.children
     if placed.steps and path and not any(path.get(each.id) in _LIT for each in placed.below()):
         return

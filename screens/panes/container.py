@@ -14,17 +14,17 @@ from kibitz.saves.memory.versions import Version
 from kibitz.saves.report import score_out_of
 from kibitz.saves.state import State
 from kibitz.saves.turn import Turn
-from kibitz.screens.ink import ink
 from kibitz.screens.panes.command_line import CommandLine
 from kibitz.screens.panes.memory import MemoryPane
 from kibitz.screens.panes.reasoning import ReasoningPane
 from kibitz.screens.panes.status import Status, StatusBar
 from kibitz.screens.panes.tabs import Tabs
 from kibitz.screens.panes.tactic import TacticPane
+from kibitz.screens.text import styled
 from kibitz.screens.views import MIND, LiveView, View, make_state_panes, make_view
 
 if TYPE_CHECKING:
-    from kibitz.screens.past import Moment
+    from kibitz.screens.save_reader import Moment
 
 
 class _GamePane(Vertical):
@@ -160,7 +160,7 @@ class Panes(Container):
             return
         self.tabs.catch_up()
         game, shown = self.opened.game, self.status_bar.past or self.status_bar.present
-        title = ink(" · ".join(filter(None, [game.title, shown.place])))
-        subtitle = ink(f"{game.release} · {score_out_of(shown.score, game.max_score)}")
+        title = styled(" · ".join(filter(None, [game.title, shown.place])))
+        subtitle = styled(f"{game.release} · {score_out_of(shown.score, game.max_score)}")
         if (title, subtitle) != self._labels:
             self._labels = self.game.border_title, self.game.border_subtitle = title, subtitle

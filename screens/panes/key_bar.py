@@ -6,7 +6,7 @@ from textual.binding import Binding
 from textual.content import Content
 from textual.widget import Widget
 
-from kibitz.screens.ink import clickable, joined, key_hint
+from kibitz.screens.text import clickable, joined, key_hint
 
 
 class KeyBar(Widget):

@@ -13,7 +13,7 @@ from kibitz.agents.runner import events
 from kibitz.agents.runner.commands import EditMemory
 from kibitz.saves.memory.text import MAX_BYTES, Memory, diff, too_large
 from kibitz.saves.memory.versions import USER, Version
-from kibitz.screens.ink import MUTED, diff_lines, ink, lines
+from kibitz.screens.text import MUTED, diff_lines, lines, styled
 
 
 class _Editor(TextArea):
@@ -85,14 +85,14 @@ class MemoryPane(Vertical):
         self.show(version)
         self._change.display = version.author != USER
         if version.author != USER:
-            heading = ink(f"After turn {version.turn}: {version.reason}", MUTED)
+            heading = styled(f"After turn {version.turn}: {version.reason}", MUTED)
             changes = [line for line in diff(change.before, version.memory) if line[0] != "#"]
             self._change.update(lines([heading, diff_lines(changes[:12])]))
 
     @on(TextArea.Changed)
     def _label(self) -> None:
         version = f"version {self._newest.id}" if self._newest else ""
-        self.border_subtitle = ink("unsaved: esc saves" if self.dirty else version)
+        self.border_subtitle = styled("unsaved: esc saves" if self.dirty else version)
 
     def begin_editing(self) -> None:
         """With the cursor on a fresh line under Pinned, which is where advice goes."""

@@ -11,7 +11,7 @@ from kibitz.saves.memory.text import diff
 from kibitz.saves.memory.versions import AGENT
 from kibitz.saves.turn import Remark, Turn
 from kibitz.screens.feed import Block, Feed
-from kibitz.screens.ink import (
+from kibitz.screens.text import (
     COOL,
     GOOD,
     LIT,
@@ -19,9 +19,9 @@ from kibitz.screens.ink import (
     ROUTINES,
     WARN,
     diff_lines,
-    ink,
     joined,
     lines,
+    styled,
     who,
 )
 
@@ -107,11 +107,11 @@ class ReasoningPane(Feed):
         doing = _DOING.get(purpose, "working")
         waiting = "" if purpose in _CHOOSING and (said or thinking) else f"{doing}…"
         parts = [
-            ink(self._asking.number, MUTED),
-            _thoughts(thinking) + Content("\n" if thinking and said else "") + ink(said),
-            ink(waiting, f"italic {MUTED}"),
+            styled(self._asking.number, MUTED),
+            _thoughts(thinking) + Content("\n" if thinking and said else "") + styled(said),
+            styled(waiting, f"italic {MUTED}"),
         ]
-        return joined(parts, " ") + ink("▌", COOL)
+        return joined(parts, " ") + styled("▌", COOL)
 
     def answered(self, answered: events.Answered) -> None:
         call = answered.call
@@ -122,14 +122,14 @@ class ReasoningPane(Feed):
         elif call.fate == "interrupted":
             said = reasoning_so_far(call.reply) or call.thinking[-200:]
             if said and call.purpose in _CHOOSING:
-                self.add(ink(f"{said.strip()}… (stopped; not played)", f"italic {MUTED}"))
+                self.add(styled(f"{said.strip()}… (stopped; not played)", f"italic {MUTED}"))
         elif call.purpose in _CHOOSING:
-            self.add(ink(f"✗ {call.problem}", WARN))
+            self.add(styled(f"✗ {call.problem}", WARN))
 
     def proposed(self, waiting: events.AtAction | None) -> None:
         if waiting is not None:
-            action = ink(f"→ {waiting.action}?", f"bold {WARN}")
-            self.set_live(_entry(waiting.number, self._thoughts, ink(waiting.reasoning), action))
+            action = styled(f"→ {waiting.action}?", f"bold {WARN}")
+            self.set_live(_entry(waiting.number, self._thoughts, styled(waiting.reasoning), action))
         elif self._asking is None:
             self.set_live(None)
 
@@ -140,12 +140,12 @@ class ReasoningPane(Feed):
 
 def _thoughts(text: str) -> Content:
     cut = "…" if len(text) > _THOUGHTS_SHOWN else ""
-    return ink(cut + text[-_THOUGHTS_SHOWN:].strip(), f"italic {MUTED}")
+    return styled(cut + text[-_THOUGHTS_SHOWN:].strip(), f"italic {MUTED}")
 
 
 def _remark(remark: Remark) -> Content:
     sign, style = _SIGNS.get(remark.kind, ("•", MUTED))
-    return ink(f"{sign} {remark.words}", style)
+    return styled(f"{sign} {remark.words}", style)
 
 
 def _continues(routine: Sequence[Turn], turn: Turn) -> bool:
@@ -161,20 +161,20 @@ def _routine_entry(turns: Sequence[Turn]) -> Content:
     numbers = f"{first.number}–{last.number}" if last is not first else first.number
     steps = ", ".join(turn.action for turn in turns[-_STEPS_SHOWN:])
     steps = f"→ {'… ' * (len(turns) > _STEPS_SHOWN)}{steps}"
-    why = ink(last.reasoning or first.reasoning)
-    return joined([ink(numbers, MUTED), who(first.by), why, ink(steps, COOL)], " ")
+    why = styled(last.reasoning or first.reasoning)
+    return joined([styled(numbers, MUTED), who(first.by), why, styled(steps, COOL)], " ")
 
 
 def _entry(number: int, thoughts: str, why: Content, action: Content) -> Content:
     said = joined([why, action], " ")
-    return ink(f"{number} ", MUTED) + lines([_thoughts(thoughts) or None, said])
+    return styled(f"{number} ", MUTED) + lines([_thoughts(thoughts) or None, said])
 
 
 def _decision(turn: Turn, thoughts: str) -> Block:
     def block(width: int) -> Content:
         if turn.by in ROUTINES:
             return _routine_entry([turn])
-        why = ink("You typed it.", MUTED) if turn.by == "human" else ink(turn.reasoning)
-        return _entry(turn.number, thoughts, why, ink(f"→ {turn.action}", f"bold {COOL}"))
+        why = styled("You typed it.", MUTED) if turn.by == "human" else styled(turn.reasoning)
+        return _entry(turn.number, thoughts, why, styled(f"→ {turn.action}", f"bold {COOL}"))
 
     return block

@@ -6,7 +6,7 @@ from textual.content import Content
 from textual.widget import Widget
 
 from kibitz.agents.options import Options
-from kibitz.screens.ink import COOL, MUTED, clickable, fitted, ink, key_hint, plural
+from kibitz.screens.text import COOL, MUTED, clickable, fitted, key_hint, plural, styled
 
 if TYPE_CHECKING:
     from kibitz.agents.protocol import Search
@@ -33,7 +33,7 @@ class ScoutBar(Widget):
 
     def render(self) -> Content:
         search, on = self._search, self.searching
-        label = ink("◎ scouting", f"bold {COOL}") if on else ink("◎ scout idle", MUTED)
+        label = styled("◎ scouting", f"bold {COOL}") if on else styled("◎ scout idle", MUTED)
         if search is None:
             return label
         style = "" if on else MUTED
@@ -41,11 +41,11 @@ class ScoutBar(Widget):
         stop = clickable(key_hint(self.stop_key, "stop"), "screen.stop_scout")
         parts = [
             (8, label + self._bar(search.steps)),
-            (7, ink(f"{steps} steps", style)),
-            (3, ink(f"{_round(search.steps_a_second)}/s", MUTED) if on else None),
-            (2, ink(f"{_round(search.states)} states", MUTED)),
-            (4, ink(plural(search.rooms, "room"), style)),
-            (5, ink(f"best {search.best_score}", style)),
+            (7, styled(f"{steps} steps", style)),
+            (3, styled(f"{_round(search.steps_a_second)}/s", MUTED) if on else None),
+            (2, styled(f"{_round(search.states)} states", MUTED)),
+            (4, styled(plural(search.rooms, "room"), style)),
+            (5, styled(f"best {search.best_score}", style)),
             (9, stop if on else None),
         ]
         return fitted(parts, self.size.width)
@@ -55,7 +55,7 @@ class ScoutBar(Widget):
             return Content("")
         width = max(8, self.size.width // 8)
         full = min(width, steps * width // self._budget)
-        return ink(" " + "━" * full, COOL) + ink("─" * (width - full), "$foreground 30%")
+        return styled(" " + "━" * full, COOL) + styled("─" * (width - full), "$foreground 30%")
 
 
 def _round(count: float) -> str:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from textual.content import Content
 
-from kibitz.screens.ink import FAINT, LIT, MUTED, clickable, ink, joined
+from kibitz.screens.text import FAINT, LIT, MUTED, clickable, joined, styled
 
 if TYPE_CHECKING:
     from kibitz.agents.playbook.format import Playbook
@@ -36,7 +36,7 @@ def state_diagram(
     taken = (names.index(came_from) if came_from in names else -1, now)
     styles = {edge: LIT if edge == taken else "" if edge[0] == now else FAINT for edge in edges}
     looks = {to: "" for source, to in edges if source == now} | {now: f"bold reverse {LIT}"}
-    chips = [_forcing(at, ink(name, looks.get(at, FAINT))) for at, name in enumerate(names)]
+    chips = [_forcing(at, styled(name, looks.get(at, FAINT))) for at, name in enumerate(names)]
     gap = next((n for n in (3, 1) if sum(map(len, names)) + n * (len(names) - 1) <= width), 0)
     if not gap:
         return [joined(chips, " · ")]
@@ -44,7 +44,7 @@ def state_diagram(
     for at, chip in enumerate(chips[1:]):
         pair = (at, at + 1), (at + 1, at)
         style = max((styles[e] for e in pair if e in edges), key=_BRIGHTNESS.index, default="")
-        row += ink(_ARROWS[pair[0] in edges, pair[1] in edges].center(gap), style) + chip
+        row += styled(_ARROWS[pair[0] in edges, pair[1] in edges].center(gap), style) + chip
         spans.append((row.cell_length - chip.cell_length, row.cell_length))
     far = [edge for edge in sorted(edges) if abs(edge[0] - edge[1]) > 1]
     # In a tight pane, only the ways out of the present state.
@@ -60,7 +60,7 @@ def state_rows(playbook: "Playbook", tactic: str, width: int) -> list[Content]:
     """A line for each state, with what it is for."""
     widest = max(map(len, playbook.states))
     rows = (
-        ink(f"{name:<{widest}} ", LIT if name == tactic else "") + ink(each.do, MUTED)
+        styled(f"{name:<{widest}} ", LIT if name == tactic else "") + styled(each.do, MUTED)
         for name, each in playbook.states.items()
     )
     return [_forcing(at, row.truncate(width, ellipsis=True)) for at, row in enumerate(rows)]
@@ -100,7 +100,9 @@ def _arcs(
         heads.add((0, end))
     return [
         Content("").join(
-            ink(head if (y, x) in heads else signs.get(cells[y, x], " "), colours.get((y, x), ""))
+            styled(
+                head if (y, x) in heads else signs.get(cells[y, x], " "), colours.get((y, x), "")
+            )
             for x in range(spans[-1][1])
         )
         for y in range(len(targets) + 1 if targets else 0)

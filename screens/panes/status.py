@@ -10,7 +10,7 @@ from kibitz.agents.runner import events
 from kibitz.agents.runner.events import Mode
 from kibitz.saves.report import score_out_of
 from kibitz.saves.turn import Turn
-from kibitz.screens.ink import COOL, GOOD, LIT, MUTED, WARN, fitted, ink, plural
+from kibitz.screens.text import COOL, GOOD, LIT, MUTED, WARN, fitted, plural, styled
 
 _MODES = {
     Mode.PLAYING: ("▶ playing", GOOD),
@@ -84,11 +84,11 @@ class StatusBar(Widget):
         present, past = self.present, self.past
         now, turn = past or present, f"turn {present.turn}"
         if present.replaying:
-            return ink(present.replaying, COOL)
+            return styled(present.replaying, COOL)
         if self.replay:
             label, colour = self.replay, COOL
         elif present.mode is None:
-            return ink("opening…", MUTED)
+            return styled("opening…", MUTED)
         else:
             label, colour = ("‖ waiting", WARN) if present.waiting else _MODES[present.mode]
         if past:
@@ -98,22 +98,22 @@ class StatusBar(Widget):
         model, temperature = now.options.model, now.options.temperature
         # In the order shown, each with its priority when the line is short.
         parts: list[tuple[int, Content | None]] = [
-            (12, ink(label, f"bold {colour}")),
-            (10, ink(" past ", f"bold reverse {COOL}") if past and not self.replay else None),
-            (11, ink(turn)),
-            (9, ink(f"score {score_out_of(now.score, now.max_score)}")),
-            (8, ink(f"⚑ {self.bookmark}", WARN).truncate(36, ellipsis=True) if marked else None),
+            (12, styled(label, f"bold {colour}")),
+            (10, styled(" past ", f"bold reverse {COOL}") if past and not self.replay else None),
+            (11, styled(turn)),
+            (9, styled(f"score {score_out_of(now.score, now.max_score)}")),
+            (8, styled(f"⚑ {self.bookmark}", WARN).truncate(36, ellipsis=True) if marked else None),
             (13, _aids(now) if now.has_aids or now.aids else None),
-            (5, None if now.options.variables else ink("no variables", MUTED)),
-            (5, ink("approval", WARN) if now.approval else None),
-            (3, ink(plural(breaks, "break"), MUTED) if breaks else None),
-            (4, ink("no model" if model == NO_MODEL else model, MUTED)),
-            (3, ink("thinking on", MUTED) if now.options.think else None),
-            (7, ink(f"{now.tokens_a_second:.0f} tok/s") if now.tokens_a_second else None),
+            (5, None if now.options.variables else styled("no variables", MUTED)),
+            (5, styled("approval", WARN) if now.approval else None),
+            (3, styled(plural(breaks, "break"), MUTED) if breaks else None),
+            (4, styled("no model" if model == NO_MODEL else model, MUTED)),
+            (3, styled("thinking on", MUTED) if now.options.think else None),
+            (7, styled(f"{now.tokens_a_second:.0f} tok/s") if now.tokens_a_second else None),
             (6, self._context_used()),
-            (2, ink(f"{now.cached:.0%} cached", MUTED) if now.cached is not None else None),
-            (1, ink(f"temperature {temperature:g}", MUTED) if model != NO_MODEL else None),
-            (1, ink(f"speed {now.speed}", MUTED) if now.speed else None),
+            (2, styled(f"{now.cached:.0%} cached", MUTED) if now.cached is not None else None),
+            (1, styled(f"temperature {temperature:g}", MUTED) if model != NO_MODEL else None),
+            (1, styled(f"speed {now.speed}", MUTED) if now.speed else None),
         ]
         return fitted(parts, self.size.width)
 
@@ -122,13 +122,13 @@ class StatusBar(Widget):
         if not now.tokens or not now.context:
             return None
         if self.size.width < 120:
-            return ink(f"ctx {now.tokens / now.context:.0%}")
-        return ink(f"context {now.tokens:,}/{now.context:,}")
+            return styled(f"ctx {now.tokens / now.context:.0%}")
+        return styled(f"context {now.tokens:,}/{now.context:,}")
 
 
 def _aids(status: Status) -> Content:
     """Those that are on, and those that are off but have helped the score."""
     on = [aid for aid in AIDS if aid in status.options.aids]
     earlier = ",".join(aid for aid in status.aids if aid not in on)
-    said = ink("aids ", MUTED) + ink(",".join(on) or "none", COOL if on else "")
-    return said + ink(f" (earlier {earlier})" if earlier else "", MUTED)
+    said = styled("aids ", MUTED) + styled(",".join(on) or "none", COOL if on else "")
+    return said + styled(f" (earlier {earlier})" if earlier else "", MUTED)

@@ -12,7 +12,7 @@ from textual.widget import Widget
 
 from kibitz.saves.state import State
 from kibitz.screens.dialogs.dialog import notifying_errors
-from kibitz.screens.ink import MUTED, clickable, ink, joined
+from kibitz.screens.text import MUTED, clickable, joined, styled
 from kibitz.screens.views import StatePane
 
 MEMORY = "Memory"
@@ -95,7 +95,7 @@ class Tabs(Vertical):
 
 def _tab_row(titles: list[str], front: str) -> Content:
     def tab(title: str) -> Content:
-        text = ink(title, "" if title == front else f"not bold {MUTED}")
+        text = styled(title, "" if title == front else f"not bold {MUTED}")
         text = text.stylize(Style(underline=title == front and len(titles) > 1))
         return clickable(text, f"screen.pane({title!r}, False)")
 

@@ -13,9 +13,9 @@ from textual.widgets import Static
 from kibitz.agents.runner import events
 from kibitz.saves.turn import Transition, Turn
 from kibitz.screens.feed import Block, Feed
-from kibitz.screens.ink import MUTED, ink, lines, spread, who
 from kibitz.screens.panes.behaviour_tree import tree_lines
 from kibitz.screens.panes.state_machine import state_diagram, state_rows
+from kibitz.screens.text import MUTED, lines, spread, styled, who
 
 if TYPE_CHECKING:
     from kibitz.agents.playbook.format import Playbook
@@ -46,7 +46,7 @@ class TacticPane(Vertical):
 
     def configure(self, configured: events.Configured) -> None:
         self.playbook, self._agent = configured.playbook, configured.options.agent
-        self.border_subtitle = ink(self.playbook.name if self.playbook else "")
+        self.border_subtitle = styled(self.playbook.name if self.playbook else "")
         self._drawn = None
         self._set_tactic(configured.tactic, configured.variables)
 
@@ -84,7 +84,7 @@ class TacticPane(Vertical):
         self._drawn, playbook, (width, height) = now, self.playbook, self.size
         if playbook is None:
             self.tree_feed.display = False
-            self._machine.update(ink(f"The {self._agent} agent follows no playbook.", MUTED))
+            self._machine.update(styled(f"The {self._agent} agent follows no playbook.", MUTED))
             return
         tactic = self.tactic if self.tactic in playbook.states else playbook.start
         roomy = height >= _ROOM_FOR_A_TREE
@@ -94,7 +94,8 @@ class TacticPane(Vertical):
         if height - len(shown) - len(playbook.states) >= _ROOM_BESIDE_STATE_ROWS + 10 * bool(tree):
             shown += state_rows(playbook, tactic, width)
         shown += [
-            ink(f"{name} ", MUTED) + ink(value or "–") for name, value in self._variables.items()
+            styled(f"{name} ", MUTED) + styled(value or "–")
+            for name, value in self._variables.items()
         ]
         self._machine.update(lines(shown))
         self.tree_feed.display = bool(tree)
@@ -103,9 +104,13 @@ class TacticPane(Vertical):
 
 def _transition(number: int, transition: Transition) -> Block:
     def block(width: int) -> Content:
-        move = ink(f"{number} ", MUTED) + ink(f"{transition.source} → {transition.target}", "bold")
+        move = styled(f"{number} ", MUTED) + styled(
+            f"{transition.source} → {transition.target}", "bold"
+        )
         reason = transition.condition if transition.by == "guard" else transition.reason
-        because = ink(reason or transition.condition, MUTED) if transition.by != "human" else None
+        because = (
+            styled(reason or transition.condition, MUTED) if transition.by != "human" else None
+        )
         return lines([spread(move, who(transition.by), width), because])
 
     return block

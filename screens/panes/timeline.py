@@ -11,7 +11,7 @@ from kibitz.core.errors import KibitzError
 from kibitz.saves.branches import Branch
 from kibitz.saves.marks import Mark, Marks
 from kibitz.screens.curve import curve
-from kibitz.screens.ink import BAD, COOL, FAINT, GOOD, LIT, MUTED, WARN, ink, joined, lines
+from kibitz.screens.text import BAD, COOL, FAINT, GOOD, LIT, MUTED, WARN, joined, lines, styled
 
 SIGNS = {
     Mark.BOOKMARK: ("⚑", WARN, "bookmark"),
@@ -52,7 +52,7 @@ class TimelineBar(Widget):
         self.refresh()
 
     def _name_label(self, branch: Branch) -> Content:
-        return ink(branch.name, MUTED).truncate(_LONGEST_NAME, ellipsis=True) + Content(" ")
+        return styled(branch.name, MUTED).truncate(_LONGEST_NAME, ellipsis=True) + Content(" ")
 
     def _column(self, number: int) -> int:
         columns, last = self._scale
@@ -88,7 +88,7 @@ class TimelineBar(Widget):
         try:
             self._catch_up(marks, branch)
         except KibitzError as problem:
-            return ink(problem.title, BAD)
+            return styled(problem.title, BAD)
         here = self._column(branch.head if self.cursor is None else self.cursor)
         shared, cells = self._column(branch.fork), []
         for column in range(self._column(branch.head) + 1):
@@ -104,7 +104,9 @@ class TimelineBar(Widget):
         if self.size.height > 1:
             low, high = min(0, *self._scores), max(1, *self._scores)
             margin = Content(" " * plate.cell_length)
-            above = [margin + ink(row, "$success 45%") for row in curve(self._scores, low, high, 1)]
+            above = [
+                margin + styled(row, "$success 45%") for row in curve(self._scores, low, high, 1)
+            ]
         return lines([*above, joined([plate, Content.assemble(*cells)])])
 
     def _pick(self, event: events.MouseEvent) -> None:

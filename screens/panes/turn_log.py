@@ -7,7 +7,7 @@ from textual.content import Content
 
 from kibitz.saves.turn import Remark, Turn
 from kibitz.screens.feed import Block, Feed
-from kibitz.screens.ink import LIT, ink, lines
+from kibitz.screens.text import LIT, lines, styled
 
 BRANCH_STARTS = "↶ a branch starts here"
 
@@ -43,7 +43,7 @@ class TurnLog(Feed):
 
     def hints(self, remarks: Sequence[Remark]) -> list[Content]:
         texts = (each.text for each in remarks if each.kind == "hint")
-        return [ink(self.HINT_PREFIX + text, f"italic {LIT}") for text in texts]
+        return [styled(self.HINT_PREFIX + text, f"italic {LIT}") for text in texts]
 
 
 class LoggedView(Vertical):

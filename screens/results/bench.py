@@ -15,7 +15,6 @@ from kibitz.screens.background import in_background
 from kibitz.screens.dialogs.dialog import run_screen
 from kibitz.screens.dialogs.download import attempt
 from kibitz.screens.dialogs.help import HelpDialog
-from kibitz.screens.ink import BAD, MUTED, WARN, ink
 from kibitz.screens.keys import keys_of
 from kibitz.screens.results import traces
 from kibitz.screens.results.column_list import ColumnList
@@ -24,6 +23,7 @@ from kibitz.screens.results.runs import Bench, Result, Run
 from kibitz.screens.results.scores import Row, rows_of
 from kibitz.screens.results.table import NOTHING, in_a_sentence, table
 from kibitz.screens.services import Services
+from kibitz.screens.text import BAD, MUTED, WARN, styled
 
 POLL_SECONDS = 3.0
 _FIGURES = (
@@ -111,8 +111,8 @@ class BenchScreen(Screen[None]):
 
     def _show_table(self) -> None:
         caption, columns = table(self._rows)
-        self.table.border_title = ink(one_line(f"{self._bench.name} · {caption}".rstrip(" ·")))
-        self.table.border_subtitle = ink(self._bench.standing)
+        self.table.border_title = styled(one_line(f"{self._bench.name} · {caption}".rstrip(" ·")))
+        self.table.border_subtitle = styled(self._bench.standing)
         self.table.styles.height = len(self._rows) + 3  # The frame and the headings.
         self.table.show(columns, ["" if row.story else "bold" for row in self._rows], self.table.at)
 
@@ -152,10 +152,10 @@ class BenchScreen(Screen[None]):
         if self._on_runs:
             shown = traces.of_run(run, row, best=self._best)
             error = bench.results.get(run.name, Result()).error
-            about = ink(one_line(error), BAD) if error else ink(one_line(_about(run, bench)))
+            about = styled(one_line(error), BAD) if error else styled(one_line(_about(run, bench)))
         else:
             shown = traces.of_row(row, self._rows, best=self._best)
-            about = ink(bench.warning, WARN) if bench.warning else ink(in_a_sentence(row))
+            about = styled(bench.warning, WARN) if bench.warning else styled(in_a_sentence(row))
         self.plot.show(f"{title} by turn", shown, "" if story or row.is_of_matches else "%")
         self.query_one("#about", Static).update(about)
 
@@ -179,7 +179,7 @@ class BenchScreen(Screen[None]):
     @work
     async def _enter(self, *, copy: bool) -> None:
         from kibitz.screens.play import PlayScreen
-        from kibitz.screens.replay import ReplayScreen, Showing
+        from kibitz.screens.replay import ReplayRequest, ReplayScreen
 
         save, result = self._bench.save(self.run), self._bench.results.get(self.run.name, Result())
         branch = result.best_branch or None
@@ -191,7 +191,7 @@ class BenchScreen(Screen[None]):
         self._busy = True
         try:
             if not copy:
-                showing = Showing(save, branch, result.best_turn)
+                showing = ReplayRequest(save, branch, result.best_turn)
                 await run_screen(self.app, ReplayScreen(self._services, showing))
             elif made := await attempt(self.app, lambda _: self._services.copy_run(save, branch)):
                 name, launch = made

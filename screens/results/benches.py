@@ -10,11 +10,11 @@ from kibitz.agents.options import NO_MODEL
 from kibitz.core.errors import BadInput
 from kibitz.screens.background import in_background
 from kibitz.screens.dialogs.dialog import ProblemDialog
-from kibitz.screens.ink import BAD, ink
 from kibitz.screens.results.bench import BenchScreen
 from kibitz.screens.results.column_list import ColumnList
 from kibitz.screens.results.runs import Bench
 from kibitz.screens.services import Services
+from kibitz.screens.text import BAD, styled
 
 _NONE_YET = "No benches yet. Start one in a terminal: kibitz bench --games tidewater --seeds 5"
 
@@ -45,7 +45,7 @@ class BenchesScreen(Screen[None]):
         rows = [_cells(bench) for bench in benches]
         columns = {key: [row[key] for row in rows] for key in (rows[0] if rows else ())}
         self._listing.show(columns, [BAD if b.error else "" for b in benches], self._listing.at)
-        self.query_one("#about", Static).update(ink("" if benches else _NONE_YET))
+        self.query_one("#about", Static).update(styled("" if benches else _NONE_YET))
 
     @on(OptionList.OptionSelected)
     def action_open(self) -> None:

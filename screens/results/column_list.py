@@ -8,7 +8,7 @@ from textual.content import Content
 from textual.widgets import OptionList, Static
 
 from kibitz.core.plaintext import one_line
-from kibitz.screens.ink import MUTED, ink
+from kibitz.screens.text import MUTED, styled
 
 _GAP = 2
 _LEAST = 6
@@ -43,7 +43,7 @@ class ColumnList(Vertical):
         if not self._styles:
             return
         columns = {
-            heading: [ink(one_line(cell)) for cell in (heading, *cells)]
+            heading: [styled(one_line(cell)) for cell in (heading, *cells)]
             for heading, cells in self._columns.items()
         }
         widths = self._widths(columns)

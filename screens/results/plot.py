@@ -8,8 +8,8 @@ from textual.content import Content
 from textual.widget import Widget
 
 from kibitz.core.plaintext import one_line
-from kibitz.screens.ink import MUTED, ink, joined, lines
 from kibitz.screens.results.traces import FAINT, Trace
+from kibitz.screens.text import MUTED, joined, lines, styled
 
 _BITS = ((0x01, 0x02, 0x04, 0x40), (0x08, 0x10, 0x20, 0x80))
 _BLANK = 0x2800
@@ -27,13 +27,13 @@ class Plot(Widget):
 
     def show(self, title: str, traces: Sequence[Trace], unit: str) -> None:
         """Where lines meet, the earlier one shows."""
-        self.border_title = ink(one_line(title))
+        self.border_title = styled(one_line(title))
         self.traces, self._unit = [trace for trace in traces if trace.points], unit
         self.refresh()
 
     def render(self) -> Content:
         if not self.traces:
-            return ink("No run of this has finished.", MUTED)
+            return styled("No run of this has finished.", MUTED)
         return draw(self.traces, self._unit, *self.size)
 
 
@@ -76,13 +76,13 @@ def draw(
     return lines(
         [
             *(
-                ink(labels.get(row, "").rjust(margin), MUTED)
-                + ink("┤" if row in labels else "│", FAINT)
+                styled(labels.get(row, "").rjust(margin), MUTED)
+                + styled("┤" if row in labels else "│", FAINT)
                 + _row(cells, row, columns)
                 for row in range(rows)
             ),
-            ink(f"{'':{margin}}└{axis}", FAINT),
-            ink(_under(turns, margin + 1, width), MUTED),
+            styled(f"{'':{margin}}└{axis}", FAINT),
+            styled(_under(turns, margin + 1, width), MUTED),
             *legend,
         ]
     )
@@ -114,7 +114,7 @@ def _cells(points: Sequence[tuple[int, int]], trace: Trace) -> Cells:
 def _row(cells: Cells, row: int, columns: int) -> Content:
     found = (cells.get((column, row), (0, "")) for column in range(columns))
     return Content("").join(
-        ink("".join(chr(_BLANK + dots) if dots else " " for dots, _ in alike), style)
+        styled("".join(chr(_BLANK + dots) if dots else " " for dots, _ in alike), style)
         for style, alike in groupby(found, key=lambda cell: cell[1])
     )
 
@@ -130,8 +130,8 @@ def _under(turns: dict[int, str], margin: int, width: int) -> str:
 
 def _legend(traces: Sequence[Trace], width: int) -> list[Content]:
     entries = {
-        (each.label, each.style): ink("┄┄ " if each.dotted else "━━ ", each.style)
-        + ink(one_line(each.label))
+        (each.label, each.style): styled("┄┄ " if each.dotted else "━━ ", each.style)
+        + styled(one_line(each.label))
         for each in traces
     }
     rows: list[Content] = []

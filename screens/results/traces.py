@@ -5,10 +5,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 
-from kibitz.screens.ink import BAD, COOL, GOOD, LIT, MUTED
 from kibitz.screens.results.runs import Result, Run
 from kibitz.screens.results.scores import Row
 from kibitz.screens.results.table import cells
+from kibitz.screens.text import BAD, COOL, GOOD, LIT, MUTED
 
 FAINT = "$foreground 35%"
 _OTHERS = (COOL, GOOD, BAD)

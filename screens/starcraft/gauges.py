@@ -8,23 +8,25 @@ from kibitz.games.starcraft.names import counted
 from kibitz.games.starcraft.report import MINUTE, SAMPLE_LOOPS, Report, clock
 from kibitz.games.starcraft.summary import STANCES, upgrades_in_words
 from kibitz.screens.curve import curve
-from kibitz.screens.ink import BAD, COOL, GOOD, LIT, MUTED, WARN, fitted, ink, lines
 from kibitz.screens.results.plot import draw
 from kibitz.screens.results.traces import Trace
+from kibitz.screens.text import BAD, COOL, GOOD, LIT, MUTED, WARN, fitted, lines, styled
 
 
 def resources(report: Report, width: int, height: int) -> Content:
     def amount(sign: str, word: str, style: str, have: int, rate: int) -> Content:
         label, unit = (word, "/min") if width >= 72 else (sign, "")
-        return ink(f"{label} ", style) + ink(have, "bold") + ink(f" +{rate}{unit}", MUTED)
+        return styled(f"{label} ", style) + styled(have, "bold") + styled(f" +{rate}{unit}", MUTED)
 
     blocked = report.supply_used >= report.supply_cap
-    supply = ink(f"{report.supply_used}/{report.supply_cap}", f"bold {WARN}" if blocked else "bold")
+    supply = styled(
+        f"{report.supply_used}/{report.supply_cap}", f"bold {WARN}" if blocked else "bold"
+    )
     parts: list[tuple[int, Content | None]] = [
         (3, amount("◆", "minerals", COOL, report.minerals, report.mineral_rate)),
         (3, amount("●", "gas", LIT, report.gas, report.gas_rate)),
-        (2, ink("supply " if width >= 48 else "", MUTED) + supply),
-        (1, ink("workers ", MUTED) + ink(f"{report.workers}/{report.worker_places}")),
+        (2, styled("supply " if width >= 48 else "", MUTED) + supply),
+        (1, styled("workers ", MUTED) + styled(f"{report.workers}/{report.worker_places}")),
     ]
     return fitted(parts, width)
 
@@ -34,21 +36,22 @@ def forces(report: Report, width: int, height: int) -> Content:
     seen = "not seen"
     if enemy.seen_at is not None:
         seen = "in sight" if enemy.seen_at == report.loop else clock(enemy.seen_at)
-    alert = ink(" raid!", f"bold {BAD}") if enemy.at_our_bases else ink(f" {seen}", MUTED)
+    alert = styled(" raid!", f"bold {BAD}") if enemy.at_our_bases else styled(f" {seen}", MUTED)
     saving = f"saving for {report.priority}" * report.saving
     sections = [
         (
-            ink(f"Army {report.army_supply}", f"bold {GOOD}") + ink(f" {STANCES[report.stance]}"),
+            styled(f"Army {report.army_supply}", f"bold {GOOD}")
+            + styled(f" {STANCES[report.stance]}"),
             counted(report.army),
         ),
         (
-            ink("Making", f"bold {LIT}"),
+            styled("Making", f"bold {LIT}"),
             ", ".join(filter(None, [counted(report.making), saving])) or "nothing",
         ),
-        (ink(f"Enemy {enemy.supply}", f"bold {BAD}") + alert, counted(enemy.army)),
-        (ink("Buildings", "bold"), counted(report.buildings)),
-        (ink("Upgrades", "bold"), upgrades_in_words(report) or "none"),
-        (ink("Enemy buildings", "bold"), counted(enemy.buildings) or "none seen"),
+        (styled(f"Enemy {enemy.supply}", f"bold {BAD}") + alert, counted(enemy.army)),
+        (styled("Buildings", "bold"), counted(report.buildings)),
+        (styled("Upgrades", "bold"), upgrades_in_words(report) or "none"),
+        (styled("Enemy buildings", "bold"), counted(enemy.buildings) or "none seen"),
     ][: 3 if height < 16 else None]
     bodies = [_wrapped(text, width) for _, text in sections]
     while len(sections) + sum(map(len, bodies)) > height and any(len(body) > 1 for body in bodies):
@@ -56,7 +59,7 @@ def forces(report: Report, width: int, height: int) -> Content:
         longest[-2:] = [" ".join(longest[-2:])]
     shown: list[Content] = []
     for (heading, _), body in zip(sections, bodies, strict=True):
-        shown += [heading, *(ink(line, MUTED).truncate(width, ellipsis=True) for line in body)]
+        shown += [heading, *(styled(line, MUTED).truncate(width, ellipsis=True) for line in body)]
     return lines(shown)
 
 
@@ -104,7 +107,7 @@ def _spark(label: str, values: Sequence[int], style: str, width: int) -> Content
     room = max(1, width - len(label) - 8)
     shown = values[:: -(-len(values) // room)]
     return (
-        ink(f"{label} ", MUTED)
-        + ink(curve(shown, 0, max(values), 1)[0], style)
-        + ink(f" {values[-1]}", MUTED)
+        styled(f"{label} ", MUTED)
+        + styled(curve(shown, 0, max(values), 1)[0], style)
+        + styled(f" {values[-1]}", MUTED)
     )

@@ -10,7 +10,7 @@ from textual.content import Content
 from textual.style import Style
 
 from kibitz.games.starcraft.report import Report
-from kibitz.screens.ink import lines
+from kibitz.screens.text import lines
 
 _FOGGED = {"0": "#0b0d11", "1": "#20252d", "2": "#2b313b", "3": "#363d49"}
 _LIT = {"0": "#14171d", "1": "#4a5462", "2": "#5a6575", "3": "#6b7788"}

@@ -7,8 +7,8 @@ from textual.content import Content
 
 from kibitz.saves.turn import Turn
 from kibitz.screens.feed import Block
-from kibitz.screens.ink import BAD, GOOD, LIT, MUTED, WARN, ink, joined, lines, who
 from kibitz.screens.panes.turn_log import BRANCH_STARTS, TurnLog, has_remark
+from kibitz.screens.text import BAD, GOOD, LIT, MUTED, WARN, joined, lines, styled, who
 
 _OUTCOMES = {"victory": ("★ Victory", GOOD), "defeat": ("✝ Defeat", BAD), "tie": ("= A tie", WARN)}
 _WHERE = {True: "in the practice arena", False: "against StarCraft II's AI"}
@@ -23,34 +23,34 @@ class Transcript(TurnLog):
         state, place = turn.observation["state"], turn.observation["place"]
         when = (turn.seen or {}).get("place") or (before or turn).observation["place"]
         if turn.number == 0:
-            return [ink(f"A match at level {state['level']}, {_WHERE[state['arena']]}.", MUTED)]
+            return [styled(f"A match at level {state['level']}, {_WHERE[state['arena']]}.", MUTED)]
         blocks: list[Block | Content] = [*self.hints(turn.remarks)]
         if has_remark(turn, "rewind"):
-            blocks.append(lambda width: ink(f"{BRANCH_STARTS} ".ljust(width, "┄"), WARN))
+            blocks.append(lambda width: styled(f"{BRANCH_STARTS} ".ljust(width, "┄"), WARN))
         orders = joined((_order(action, turn.by) for action in turn.actions), "; ")
         named = who(turn.by) if turn.by in ("human", "fallback") else None
-        blocks.append(joined([ink(when, MUTED), named, orders], " "))
+        blocks.append(joined([styled(when, MUTED), named, orders], " "))
         refusals = [
             each.text for each in turn.remarks if each.kind in ("refused", "invalid", "partial")
         ]
-        blocks += [ink(f"  {note}", f"italic {WARN}") for note in (*refusals, *state["notes"])]
+        blocks += [styled(f"  {note}", f"italic {WARN}") for note in (*refusals, *state["notes"])]
         if not turn.observation["refused"]:
             blocks += _events(state)
         if turn.outcome in _OUTCOMES:
             words, style = _OUTCOMES[turn.outcome]
             where = f"at {place}, {_WHERE[state['arena']]}, level {state['level']}"
-            blocks.append(ink(f"{words} {where}", f"bold {style}"))
+            blocks.append(styled(f"{words} {where}", f"bold {style}"))
         return blocks
 
 
 def _order(action: Mapping[str, Any], by: str) -> Content:
     """The model's own orders stand out from the tree's."""
     if by == "human":
-        return ink(action["text"] or "wait", f"bold {LIT}")
+        return styled(action["text"] or "wait", f"bold {LIT}")
     own = action["args"].get("by") == "model"
-    return ink(action["text"], "bold" if own else MUTED if action["kind"] == "wait" else "")
+    return styled(action["text"], "bold" if own else MUTED if action["kind"] == "wait" else "")
 
 
 def _events(state: Mapping[str, Any]) -> list[Content]:
     told = [event for event in state["events"] if not event.startswith("The match ends")]
-    return [ink(f"  {each}", BAD if each in state["alarms"] else MUTED) for each in told]
+    return [styled(f"  {each}", BAD if each in state["alarms"] else MUTED) for each in told]

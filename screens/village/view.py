@@ -10,8 +10,8 @@ from textual.widgets import Static
 from kibitz.games.protocol import GameInfo
 from kibitz.games.village.world import time_in_words
 from kibitz.saves.turn import Turn
-from kibitz.screens.ink import BAD, COOL, GOOD, LIT, MUTED, WARN, clickable, ink, joined, lines
 from kibitz.screens.panes.turn_log import BRANCH_STARTS, LoggedView, TurnLog, has_remark
+from kibitz.screens.text import BAD, COOL, GOOD, LIT, MUTED, WARN, clickable, joined, lines, styled
 
 _VOICES = (COOL, GOOD, "$text-secondary", WARN, BAD)
 _FAINT = "$foreground 42%"
@@ -31,7 +31,7 @@ class _Names:
     def person(self, who: str, life: VillageState) -> Content:
         """A click opens that one's mind."""
         style = f"bold {LIT}" if who == life["played"] else f"bold {self._styles[who]}"
-        return clickable(ink(self.short(who), style), f"screen.mind({who!r})")
+        return clickable(styled(self.short(who), style), f"screen.mind({who!r})")
 
     def short(self, key: str) -> str:
         return self.of[key].removeprefix("the ")
@@ -55,23 +55,27 @@ class _Roster(Static):
         widest = max(len(names.short(place)) for place in self._scenery["ways"]) * roomy
         for place, ways in self._scenery["ways"].items():
             here = [
-                names.person(who, life) + ink(" z" * each["asleep"], MUTED)
+                names.person(who, life) + styled(" z" * each["asleep"], MUTED)
                 for who, each in people.items()
                 if each["place"] == place
             ]
-            label = ink(names.short(place).ljust(widest), MUTED)
-            to = ink(f"→ {', '.join(ways)}".ljust(34), _FAINT) if roomy else None
+            label = styled(names.short(place).ljust(widest), MUTED)
+            to = styled(f"→ {', '.join(ways)}".ljust(34), _FAINT) if roomy else None
             places += [joined([label, to, joined(here, ", ")], " ")] * bool(here or roomy)
         yield from places if roomy else [joined(places, " · ")]
         owned = people[life["played"]]["has"]
         has = [f"{n} {item.replace('_', ' ')}" for item, n in owned.items() if n]
-        yield names.person(life["played"], life) + ink(f" has {', '.join(has) or 'nothing'}", MUTED)
+        yield names.person(life["played"], life) + styled(
+            f" has {', '.join(has) or 'nothing'}", MUTED
+        )
         for key, standing in life["quests"].items():
             giver, wants, pays = self._scenery["quests"][key]
             if roomy or (standing["status"] != "done" and standing["who"] == life["played"]):
                 sign = _QUEST_SIGNS.get(standing["status"], ("?", WARN))
                 words = f" {wants} for {names.of[giver]}, who pays {pays}"
-                yield ink(*sign) + ink(words + f" ({names.of[standing['who']]})" * roomy, MUTED)
+                yield styled(*sign) + styled(
+                    words + f" ({names.of[standing['who']]})" * roomy, MUTED
+                )
 
 
 class _Transcript(TurnLog):
@@ -87,12 +91,12 @@ class _Transcript(TurnLog):
             self._hour = -1
         if not turn.number:
             advice = "Take over to walk and talk. Then `help` lists the commands."
-            return [ink(turn.text), ink(advice, MUTED)]
+            return [styled(turn.text), styled(advice, MUTED)]
         told = self.hints(turn.remarks)
         if has_remark(turn, "rewind"):
-            told.append(ink(BRANCH_STARTS, WARN))
+            told.append(styled(BRANCH_STARTS, WARN))
         if turn.observation["refused"]:
-            return [*told, ink(f"> {turn.action}", LIT), ink(turn.text, f"italic {WARN}")]
+            return [*told, styled(f"> {turn.action}", LIT), styled(turn.text, f"italic {WARN}")]
         told += [
             self._event(event, life)
             for event in life["events"]
@@ -101,21 +105,23 @@ class _Transcript(TurnLog):
         ]
         if told and (hour := life["began"] // 60) != self._hour:
             self._hour = hour
-            told.insert(0, ink(f"── {time_in_words(life['began'])}", _FAINT))
+            told.insert(0, styled(f"── {time_in_words(life['began'])}", _FAINT))
         return told
 
     def _event(self, event: Mapping[str, Any], life: VillageState) -> Content:
         names = self._names
         if not event["witnesses"]:
-            return ink(event["text"], MUTED)
+            return styled(event["text"], MUTED)
         if life["played"] not in event["witnesses"]:
-            return ink(f"{names.short(event['place'])}: {event['text']}", _FAINT)
+            return styled(f"{names.short(event['place'])}: {event['text']}", _FAINT)
         if event["verb"] not in ("say", "whisper"):
-            return ink(event["text"], GOOD if event["verb"] == "reward" else "")
+            return styled(event["text"], GOOD if event["verb"] == "reward" else "")
         how = " whispers" * (event["verb"] == "whisper") + (
             f" to {names.of[event['other']]}" if "other" in event else ""
         )
-        return names.person(event["actor"], life) + ink(f"{how}: ", MUTED) + ink(event["words"])
+        return (
+            names.person(event["actor"], life) + styled(f"{how}: ", MUTED) + styled(event["words"])
+        )
 
 
 class VillageView(LoggedView):

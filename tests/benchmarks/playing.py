@@ -7,7 +7,7 @@ import random
 import re
 from contextlib import contextmanager
 
-from kibitz.agents.models.client import OllamaChat
+from kibitz.agents.models.ollama_chat import OllamaChat
 from kibitz.agents.options import Options
 from kibitz.agents.runner import commands, events
 from kibitz.agents.runner.plan import NewGame, OldGame, Plan

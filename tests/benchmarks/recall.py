@@ -15,7 +15,7 @@ from scipy.special import logsumexp, softmax
 from kibitz.agents.memory.mind import mind_in
 from kibitz.agents.memory.ranking import FEATURES, candidates
 from kibitz.agents.memory.search import EpisodeSearch
-from kibitz.app.locomo import read_locomo
+from kibitz.app.bench.locomo import read_locomo
 from kibitz.app.models import Models
 from kibitz.app.settings import load_settings
 from kibitz.app.terminal import agreeing

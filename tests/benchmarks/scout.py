@@ -12,7 +12,7 @@ from statistics import median
 
 from kibitz.agents.adventure.strategy.repertoire import REPERTOIRE
 from kibitz.games.adventure.game import Adventure
-from kibitz.games.adventure.scout.phrasebook import Grammar
+from kibitz.games.adventure.scout.grammar import Grammar
 from kibitz.games.adventure.story import read_story
 from kibitz.games.protocol import Action, GameSpec
 from tests.games.adventure.scout.comparing import compare_runners

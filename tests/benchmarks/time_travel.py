@@ -10,7 +10,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from kibitz.agents.runner import commands, events
-from kibitz.screens.past import Past
+from kibitz.screens.save_reader import SaveReader
 from tests.benchmarks.playing import new_game, scripted_model
 from tests.benchmarks.screen import report
 from tests.benchmarks.screen import running as in_terminal
@@ -63,7 +63,7 @@ def read(path, dice):
     opening, showing = [], []
     for _ in range(7):
         began = time.perf_counter()
-        past = Past(path)
+        past = SaveReader(path)
         branch = past.opened(past.timeline.branches.current()).branch
         past.timeline.marks.between(branch, 0, branch.head)
         past.moment(branch, branch.head)

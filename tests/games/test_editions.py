@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 
 from kibitz.agents.runner import commands, events
-from kibitz.games.protocol import EDITION, Action, Clocked, GameSpec
+from kibitz.games.protocol import EDITION, Action, GameSpec, RealTime
 from kibitz.games.registry import open_game
 from kibitz.saves.save import Save
 from tests.driving import new_game, running
@@ -27,7 +27,7 @@ def test_the_game_answers_as_it_did(path):
     with closing(open_game(GameSpec(**spec))) as game:
         assert digest(game.observe()) == turns[0][1]
         for number, (moves, expected, actions) in enumerate(turns[1:], 1):
-            if isinstance(game, Clocked):
+            if isinstance(game, RealTime):
                 game.run_to(moves)
             answer = game.act([Action(**action) for action in actions])
             assert digest(answer) == expected, f"turn {number}: {answer.text}"

@@ -17,7 +17,7 @@ def fill(save, count):
     dice, state, stored, parent = random.Random(1), State(), [], None
     snapshot = bytearray(dice.randbytes(5000))
     with save.store.transaction():
-        branch = save.timeline.branches.plant(
+        branch = save.timeline.branches.create_first(
             save.versions.add(None, Memory(), "kibitz", "start").id
         )
         for number in range(count):

@@ -4,9 +4,9 @@ from contextlib import asynccontextmanager, closing
 
 from kibitz.agents.runner.events import Mode
 from kibitz.agents.runner.plan import Plan
-from kibitz.app.launching import Launcher, Wishes
+from kibitz.app.launching import Launcher, PlayFlags
 from kibitz.app.settings import load_settings
-from kibitz.app.tui import Direct, KibitzApp
+from kibitz.app.tui import DirectGame, KibitzApp
 from tests.driving import until
 
 
@@ -62,13 +62,15 @@ async def opened(size=(80, 24), direct=None, launcher=None, toasts=True):
 
 
 @asynccontextmanager
-async def playing(model="fake", size=(160, 31), save=None, game="", toasts=True, **wishes):
+async def playing(model="fake", size=(160, 31), save=None, game="", toasts=True, **wanted):
     """A paused game: a new one, or the save with that name."""
-    wishes = Wishes(**{"plan": Plan(paused=True), "seed": 1, "name": "s"} | wishes)
+    wanted = PlayFlags(**{"plan": Plan(paused=True), "seed": 1, "name": "s"} | wanted)
 
     def direct(launcher):
         start = launcher.old_game if save else launcher.new_game
-        return Direct(lambda name, agree: start(save or game, name, agree, wishes), model, False)
+        return DirectGame(
+            lambda name, agree: start(save or game, name, agree, wanted), model, False
+        )
 
     async with opened(size, direct, toasts=toasts) as window:
         await window.see("paused")

@@ -15,7 +15,7 @@ from kibitz.saves.save import Save
 from kibitz.saves.turn import Remark
 from kibitz.screens import views
 from kibitz.screens.adventure import plan
-from kibitz.screens.replay import Showing
+from kibitz.screens.replay import ReplayRequest
 from tests.driving import new_game, running, until
 from tests.screens.piloting import opened, playing
 
@@ -42,7 +42,7 @@ def back_to(number, branch=1):
 
 async def played(window, turns):
     for turn in range(1, turns + 1):
-        window.play.link.send(commands.Step())
+        window.play.runner.send(commands.Step())
         await window.reach(turn, events.Mode.PAUSED)
 
 
@@ -52,7 +52,7 @@ def text_of(feed):
 
 
 def tell(window, event):
-    window.play.link._events.append(event)
+    window.play.runner._events.append(event)
 
 
 async def test_the_map_follows_play_and_the_past_and_is_read_only_while_seen(script, monkeypatch):
@@ -90,7 +90,7 @@ async def test_a_wide_replay_shows_map_and_memory_and_the_mouse_picks_and_pans(h
     async with running(new_game(home, model="none")) as run:
         for text in ("north", "east"):
             await run.type(text)
-    async with opened((160, 40), lambda _: Showing(home / "saves/s.db", at=2)) as window:
+    async with opened((160, 40), lambda _: ReplayRequest(home / "saves/s.db", at=2)) as window:
         await window.see("3 rooms")
         assert "## Pinned" in window.text
         canvas = window.app.screen.query_one("#map-canvas")
@@ -122,8 +122,8 @@ async def test_aids_switch_and_always_show_and_the_scout_can_be_stopped(script, 
         await window.see("scouting ━━━━───── · 1k/2k steps · 21.5k/s")
         assert "3 rooms · best 10 · S stop" in window.text
         assert not [e for e in window.play.panes._since_turn if isinstance(e, events.Scouting)]
-        sent, send = [], window.play.link.send
-        monkeypatch.setattr(window.play.link, "send", lambda one: send(sent.append(one) or one))
+        sent, send = [], window.play.runner.send
+        monkeypatch.setattr(window.play.runner, "send", lambda one: send(sent.append(one) or one))
         await window.press("S")
         assert sent == [commands.StopScout()]
         tell(window, events.Scouting(None))
@@ -167,11 +167,11 @@ async def test_the_agents_rewind_disturbs_neither_typing_nor_a_look_at_the_past(
         play = window.play
         await played(window, 3)
         await window.press("m", "½")
-        play.link.send(commands.Step())
+        play.runner.send(commands.Step())
         await window.see("a branch starts here")
         assert play.panes.memory.editor.has_focus and "½" in play.panes.memory.editor.text
         await window.press("escape", "left")
-        play.link.send(commands.Step())
+        play.runner.send(commands.Step())
         await until(lambda: (play.live.name, play.live.head) == ("try-2", 1))
         await window.see("turn 2 on try-1")
         assert "> east" in window.text and "> take lantern" not in window.text
@@ -193,7 +193,9 @@ async def test_a_hundred_nested_branches_stay_readable_in_a_game_with_no_map(hom
         db.executemany(
             "INSERT INTO branches (name, parent, fork, head, memory) VALUES (?, ?, 0, 0, ?)", rows
         )
-    async with opened(direct=lambda _: Showing(home / "saves/s.db", "try-99", at=0)) as window:
+    async with opened(
+        direct=lambda _: ReplayRequest(home / "saves/s.db", "try-99", at=0)
+    ) as window:
         await window.see("try-99")
         await window.press("l")
         await window.see("try-99  after turn 0, to turn 0, score 0")

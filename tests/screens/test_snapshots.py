@@ -14,7 +14,7 @@ from kibitz.app.launching import Launcher
 from kibitz.app.tui import Results
 from kibitz.screens.dialogs.download import DownloadDialog
 from kibitz.screens.offer import Offer
-from kibitz.screens.replay import Showing
+from kibitz.screens.replay import ReplayRequest
 from tests.benches import bench_of, run_of, scored
 from tests.driving import new_game, reply, running, until
 from tests.screens import piloting
@@ -39,8 +39,8 @@ def check(snapshot, request, ollama, monkeypatch, tmp_path):
     return Snapshots(snapshot, request.config.option.update_snapshots).check
 
 
-def playing(size=SMALL, model="fake", **wishes):
-    return piloting.playing(model, size, toasts=False, **wishes)
+def playing(size=SMALL, model="fake", **wanted):
+    return piloting.playing(model, size, toasts=False, **wanted)
 
 
 def opened(size=SMALL, direct=None):
@@ -173,7 +173,7 @@ async def test_home_and_replay(check, home, size):
     async with opened(size) as window:
         await window.see("● fake")
         await check(window, "home")
-    async with opened(size, lambda _: Showing(home / "saves/s.db", at=2)) as window:
+    async with opened(size, lambda _: ReplayRequest(home / "saves/s.db", at=2)) as window:
         await window.see("turn 2 of 3")
         await check(window, "replay")
 

@@ -4,10 +4,10 @@ import pytest
 from textual.events import Key
 
 from kibitz.agents.runner.events import Mode
-from kibitz.app.tui import Lone
+from kibitz.app.tui import SingleScreen
 from kibitz.games.levels.domains.catalog import DOMAINS
 from kibitz.games.levels.grid import Grid
-from kibitz.screens.levels.trial import TrialScreen
+from kibitz.screens.levels.playtest import PlaytestScreen
 from tests.driving import until
 from tests.screens.piloting import opened, playing
 
@@ -98,8 +98,8 @@ async def test_the_home_screen_starts_a_design(ollama):
 @pytest.mark.parametrize("domain", LEVELS)
 async def test_a_person_can_win(domain):
     level, keys = LEVELS[domain]
-    screen = TrialScreen(DOMAINS[domain], Grid.of(level.split()))
-    async with opened(direct=lambda launcher: Lone(screen)) as window:
+    screen = PlaytestScreen(DOMAINS[domain], Grid.of(level.split()))
+    async with opened(direct=lambda launcher: SingleScreen(screen)) as window:
         *most, last = keys.split()
         await window.press(*most)
         assert "You won" not in window.text
@@ -108,9 +108,9 @@ async def test_a_person_can_win(domain):
 
 
 async def test_a_person_can_jump_a_pit_as_mario(monkeypatch):
-    monkeypatch.setattr("kibitz.screens.levels.trial.FRAME_SECONDS", 1000)
-    screen = TrialScreen(DOMAINS["mario"], Grid.of([*["-" * 16] * 6, "XXXXXX----XXXXXX"]))
-    async with opened(direct=lambda launcher: Lone(screen)) as window:
+    monkeypatch.setattr("kibitz.screens.levels.playtest.FRAME_SECONDS", 1000)
+    screen = PlaytestScreen(DOMAINS["mario"], Grid.of([*["-" * 16] * 6, "XXXXXX----XXXXXX"]))
+    async with opened(direct=lambda launcher: SingleScreen(screen)) as window:
         for jump_at, ending in ((7, "You won"), (None, "You died")):
             await window.press("r", "right")
             for tick in range(40):

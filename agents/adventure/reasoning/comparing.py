@@ -7,14 +7,14 @@ from kibitz.agents.memory import guide
 from kibitz.agents.models.replies import BadReply, object_schema, text_of, text_schema
 from kibitz.agents.prompts import render
 from kibitz.agents.protocol import (
-    Seat,
+    Runtime,
 )
 from kibitz.saves.turn import Remark
 
 _SCHEMA = object_schema({"advice": text_schema(guide.LINE_LENGTH)})
 
 
-async def compare(seat: Seat, prompter: Prompter, trial: Trial) -> None:
+async def compare(runtime: Runtime, prompter: Prompter, trial: Trial) -> None:
     request, line = render("adventure/compare", trial=trial), None
     seen = guide.content_words(request.rpartition("\n")[0])
 
@@ -23,8 +23,8 @@ async def compare(seat: Seat, prompter: Prompter, trial: Trial) -> None:
             raise BadReply("the advice is not about these tries")
         return said
 
-    if seat.options.has_model:
+    if runtime.options.has_model:
         line = await prompter.ask_aside("compare", request, _SCHEMA, 80, read)
     line, tries = line or trial.advice(), len(trial.tries)
-    if guide.add_line(seat.notebook, line, f"compared {tries} tries from one turn"):
-        seat.remark(Remark("guide", f"Compared {tries} tries. {line}"))
+    if guide.add_line(runtime.notebook, line, f"compared {tries} tries from one turn"):
+        runtime.remark(Remark("guide", f"Compared {tries} tries. {line}"))

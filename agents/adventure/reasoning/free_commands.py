@@ -5,7 +5,7 @@ from typing import Any
 
 from kibitz.agents.adventure.language import answers, prose
 from kibitz.agents.models.replies import BadReply, one_of, text_schema
-from kibitz.agents.protocol import Seat
+from kibitz.agents.protocol import Runtime
 from kibitz.core.plaintext import one_line, straighten
 from kibitz.games.adventure.vocabulary import Vocabulary
 from kibitz.games.protocol import Observation
@@ -30,11 +30,11 @@ class _Record(Model):
 
 
 class FreeCommands:
-    def __init__(self, seat: Seat, vocabulary: Vocabulary) -> None:
-        self._record = seat.state.model(_Record, "free_commands", seat.options.model)
+    def __init__(self, runtime: Runtime, vocabulary: Vocabulary) -> None:
+        self._record = runtime.state.model(_Record, "free_commands", runtime.options.model)
         self._totals, self._remark, self._vocabulary = (
-            Totals.of(seat.state),
-            seat.remark,
+            Totals.of(runtime.state),
+            runtime.remark,
             vocabulary,
         )
 

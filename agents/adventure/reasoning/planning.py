@@ -12,7 +12,7 @@ from kibitz.agents.memory.guide import LINE_LENGTH, content_words, is_grounded
 from kibitz.agents.models.replies import BadReply, list_schema, object_schema, text_of, text_schema
 from kibitz.agents.prompts import render
 from kibitz.agents.protocol import (
-    Seat,
+    Runtime,
 )
 from kibitz.core.plaintext import one_line
 from kibitz.games.adventure.vocabulary import Vocabulary
@@ -62,7 +62,7 @@ def map_lines(world: World, most: int) -> list[str]:
 
 @dataclass(frozen=True)
 class Planner:
-    seat: Seat
+    runtime: Runtime
     world: World
     prompter: Prompter
     vocabulary: Vocabulary
@@ -79,7 +79,11 @@ class Planner:
 
     async def ask(self, occasion: str) -> str:
         """Returns the lesson that the model drew, if it did."""
-        world, history, budget = self.world, self.prompter.history, await self.seat.model.budget()
+        world, history, budget = (
+            self.world,
+            self.prompter.history,
+            await self.runtime.model.budget(),
+        )
         request = render(
             "adventure/plan",
             occasion=occasion,
@@ -97,12 +101,12 @@ class Planner:
         )
         self._adopt(made)
         if made is None:
-            self.seat.remark(Remark("plan", "The model made no usable plan."))
+            self.runtime.remark(Remark("plan", "The model made no usable plan."))
             return ""
         news = render("adventure/planned", plan=world.plan, lesson=made.lesson)
         history.tell(news)
         why = "" if occasion == "start" else f" after a {occasion}"
-        self.seat.remark(Remark("plan", f"Planned{why}. {one_line(news)}"))
+        self.runtime.remark(Remark("plan", f"Planned{why}. {one_line(news)}"))
         return made.lesson if why else ""
 
     def _read(self, reply: Reply, seen: set[str]) -> _Proposal:

@@ -7,7 +7,7 @@ from kibitz.agents.adventure.language import prose
 from kibitz.agents.adventure.language.answers import Verdict
 from kibitz.agents.adventure.tracking.outcome import Outcome
 from kibitz.agents.adventure.world.world import World
-from kibitz.agents.protocol import Back, Course
+from kibitz.agents.protocol import Back, RunInfo
 from kibitz.saves.state import Model, State
 
 TRIES = 3
@@ -94,8 +94,8 @@ class Undo:
 
 
 class Archive:
-    def __init__(self, world: World, state: State, course: Course) -> None:
-        self._world, self._course = world, course
+    def __init__(self, world: World, state: State, run: RunInfo) -> None:
+        self._world, self._run = world, run
         self.kept = state.model(Kept, "archive")
 
     def _standing(self) -> list[int]:
@@ -114,9 +114,9 @@ class Archive:
         if scene.fight or scene.asked or scene.needs_a_look:
             return
         standing, old = self._standing(), kept.get(scene.room)
-        closed = old and not self._course.stake.allows(*old.at)
+        closed = old and not self._run.undo_limit.allows(*old.at)
         if closed or (standing > old.standing if old else len(kept) < _MOST_KEPT):
-            kept[scene.room] = Checkpoint((self._course.branch_id, number), standing, age)
+            kept[scene.room] = Checkpoint((self._run.branch_id, number), standing, age)
 
     def promising(self) -> Iterator[tuple[str, float]]:
         """Each kept room, with how its turn compares with the present one."""
@@ -124,7 +124,7 @@ class Archive:
         if self._world.story.clock < kept.returned_at + _REST:
             return
         for key, entry in kept.turns.items():
-            if self._course.stake.allows(*entry.at):
+            if self._run.undo_limit.allows(*entry.at):
                 share = 1.0 if entry.standing[:3] >= now[:3] else _POORER
                 if kept.lifespan is not None and entry.age > kept.lifespan - 2 * TRY_TURNS:
                     share *= _POORER**2
@@ -140,11 +140,11 @@ class Archive:
             depth = 2 * last.depth
         if scene.died and scene.overdue:
             depth = max(2 * depth, TRY_TURNS)
-        if depth > min(head - self._course.stake.number, _DEEPEST):
+        if depth > min(head - self._run.undo_limit.number, _DEEPEST):
             return None
         why = "That was fatal." if scene.died else "That lost something for nothing."
         undo = Undo(depth, scene.culprit, scene.died)
-        return Back(self._course.branch_id, head - depth, undo), why
+        return Back(self._run.branch_id, head - depth, undo), why
 
     def next_try(self) -> tuple[Back, str] | None:
         """A try that has gained nothing gives way to another from the same turn."""
@@ -152,7 +152,7 @@ class Archive:
         if not trial or not trial.room or len(trial.tries) >= TRIES:
             return None
         last = trial.tries[-1]
-        if last.turns < TRY_TURNS or last.has_led_on or not self._course.stake.allows(*trial.at):
+        if last.turns < TRY_TURNS or last.has_led_on or not self._run.undo_limit.allows(*trial.at):
             return None
         why = f"That try found nothing. Try {len(trial.tries) + 1} of {TRIES} follows."
         return Back(*trial.at, trial.room), why

@@ -14,7 +14,7 @@ from kibitz.agents.adventure.strategy.archive import Archive
 from kibitz.agents.adventure.world.routes import Router
 from kibitz.agents.adventure.world.scene import Macro
 from kibitz.agents.adventure.world.world import World
-from kibitz.agents.protocol import Back, Course
+from kibitz.agents.protocol import Back, RunInfo
 
 SURE = 2.0
 """The worth of points that are known to be there."""
@@ -48,7 +48,7 @@ class Goals:
     menu: Menu
     router: Router
     archive: Archive | None
-    course: Course
+    run: RunInfo
 
     def all(self, to_beat: float = 0.0) -> list[Goal]:
         """The best first. Those that cannot be worth more than `to_beat` may be left out."""
@@ -111,7 +111,7 @@ class Goals:
     def _restarts(self, outlook: Outlook) -> Iterator[Goal]:
         world, story, ways = self.world, self.world.story, self.router.ways
         age = story.clock - world.scene.born
-        if age < _RESTART_TURNS * (1 + story.idle_lives) or self.course.stake.in_this_life:
+        if age < _RESTART_TURNS * (1 + story.idle_lives) or self.run.undo_limit.blocks_restart:
             return
         if (points := skills.total_points(world)) > max(
             story.best - story.first_score, story.aimed_at

@@ -17,7 +17,7 @@ from kibitz.agents.adventure.world.routes import Router
 from kibitz.agents.adventure.world.scene import Macro
 from kibitz.agents.adventure.world.world import World
 from kibitz.agents.playbook.format import Tactic
-from kibitz.agents.protocol import CONTROL, RULE, SCOUT, SKILL, Back, Course, Decision
+from kibitz.agents.protocol import CONTROL, RULE, SCOUT, SKILL, Back, Decision, RunInfo
 from kibitz.games.adventure.game import RESTART
 from kibitz.games.adventure.vocabulary import Vocabulary
 from kibitz.games.protocol import Action, Observation
@@ -48,14 +48,14 @@ def best_of(options: Sequence[Option], prefer: Sequence[str], dice: Random) -> O
 
 class Policy:
     def __init__(
-        self, state: State, vocabulary: Vocabulary, course: Course, *, may_rewind: bool
+        self, state: State, vocabulary: Vocabulary, run: RunInfo, *, may_rewind: bool
     ) -> None:
         world = self.world = state.model(World)
         self.tracker, self.router = Tracker(world, vocabulary), Router(world)
         self.menu = Menu(world, self.router, vocabulary)
-        self.archive = Archive(world, state, course) if may_rewind else None
-        self._goals = Goals(world, self.menu, self.router, self.archive, course)
-        self._course = course
+        self.archive = Archive(world, state, run) if may_rewind else None
+        self._goals = Goals(world, self.menu, self.router, self.archive, run)
+        self._run = run
 
     def go_on(self) -> Decision | None:
         """The next turn of the macro that is under way."""
@@ -77,7 +77,7 @@ class Policy:
         if self.archive and (found := self.archive.undoing(number - 1) or self.archive.next_try()):
             back, why = found
             return [Goal(f"go back to turn {back.number}", URGENT, why, back=back)]
-        if self.world.scene.revived and not self._course.stake.in_this_life:
+        if self.world.scene.revived and not self._run.undo_limit.blocks_restart:
             return [Goal(RESTART.text, URGENT, "After a death, a new life loses less.")]
         return []
 
@@ -92,7 +92,7 @@ class Policy:
             return None
         by = macro.by if by == CONTROL and macro.by in (SKILL, SCOUT) else by
         # Whoever picked the goal, code has found the command.
-        return Decision((Action(command),), by, why, errand=macro, chooser=Chooser.of(macro.by))
+        return Decision((Action(command),), by, why, follow_up=macro, chooser=Chooser.of(macro.by))
 
     def walk(self, command: str) -> Goal | None:
         """What "go to the kitchen" means, if that is a room to which a way is known."""
@@ -140,7 +140,7 @@ class Policy:
         self, number: int, decision: Decision | None, result: Observation
     ) -> tuple[Outcome, list[Remark]]:
         world, scene = self.world, self.world.scene
-        command, macro = (decision.action, decision.errand) if decision else ("", None)
+        command, macro = (decision.action, decision.follow_up) if decision else ("", None)
         if decision and not macro and scene.macro and scene.macro.by == decision.by:
             macro = scene.macro
         at = macros.position(world, macro) if macro else 0

@@ -1,6 +1,6 @@
 """What the scout tries: plain English and the customs of the genre, and nothing of one story."""
 
-from kibitz.games.adventure.scout.phrasebook import Repertoire
+from kibitz.games.adventure.scout.grammar import Repertoire
 
 
 def _listed(patterns: str) -> tuple[str, ...]:

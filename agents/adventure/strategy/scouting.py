@@ -12,7 +12,7 @@ from kibitz.agents.adventure.strategy.goals import SURE, Goal
 from kibitz.agents.adventure.strategy.repertoire import REPERTOIRE
 from kibitz.agents.adventure.world.scene import Macro
 from kibitz.agents.adventure.world.world import World
-from kibitz.agents.protocol import SCOUT, Back, Search, Seat
+from kibitz.agents.protocol import SCOUT, Back, Runtime, Search
 from kibitz.games.adventure.commands import clean
 from kibitz.games.adventure.game import RESTART, Adventure
 from kibitz.games.adventure.scout.findings import Findings, Probe, Progress, Route
@@ -43,16 +43,16 @@ class Schedule(Model):
 
 
 class Scouting:
-    def __init__(self, seat: Seat, world: World) -> None:
-        self._seat, self._world, self._totals = seat, world, Totals.of(seat.state)
-        self.schedule = seat.state.model(Schedule, "scouting")
-        self._game = cast(Adventure, seat.game)
+    def __init__(self, runtime: Runtime, world: World) -> None:
+        self._runtime, self._world, self._totals = runtime, world, Totals.of(runtime.state)
+        self.schedule = runtime.state.model(Schedule, "scouting")
+        self._game = cast(Adventure, runtime.game)
         self._stop: threading.Event | None = None
         self._called_off = False
 
     @property
     def steps_left(self) -> float:
-        return (self._seat.options.scout_steps or math.inf) - self._totals.scout_steps
+        return (self._runtime.options.scout_steps or math.inf) - self._totals.scout_steps
 
     @property
     def is_spent(self) -> bool:
@@ -95,7 +95,7 @@ class Scouting:
         if not self._is_available or clock < self.schedule.next:
             return None
         line, steps = self._line(), self._totals.scout_steps // 4
-        onward = self._seat.course.stake.in_this_life
+        onward = self._runtime.run.undo_limit.blocks_restart
         findings = await self._search(line, min(max(steps, SHORTEST), LONGEST), (), onward=onward)
         to_beat = self._world.scene.score if onward else self._best(())
         for route in [findings.best, *findings.onward * onward] if findings else ():
@@ -107,7 +107,7 @@ class Scouting:
     def _line(self) -> list[tuple[int, str]]:
         """The turn at which the story last began, then each turn since that the story took."""
         line: list[tuple[int, str]] = []
-        for turn in self._seat.course.turns_from(self._world.scene.began):
+        for turn in self._runtime.run.turns_from(self._world.scene.began):
             if turn.number == 0 or turn.observation["restarted"]:
                 line = [(turn.number, "")]
             elif not turn.observation["refused"]:
@@ -123,18 +123,18 @@ class Scouting:
             min(len(played), len(route.commands)),
         )
         commands, back = list(route.commands[shared:]), None
-        if shared < len(played) and ("rewind" not in self._seat.options.aids or not commands):
+        if shared < len(played) and ("rewind" not in self._runtime.options.aids or not commands):
             commands = [RESTART.text, *route.commands]
-        stake = self._seat.course.stake
+        undo_limit = self._runtime.run.undo_limit
         restarts = commands[:1] == [RESTART.text]
-        if stake.in_this_life if restarts else line[shared][0] < stake.number:
+        if undo_limit.blocks_restart if restarts else line[shared][0] < undo_limit.number:
             return None
         gain = route.score - self._world.scene.score
         prize = "the end" if route.won else f"{gain:+d} points" if gain else "a new room"
         why = f"The scout found a way to {prize}, at {route.place or 'an unnamed place'}."
         macro = Macro(SCOUT, why, commands)
         if shared < len(played) and commands[0] != RESTART.text:
-            back = Back(self._seat.course.branch_id, line[shared][0], macro)
+            back = Back(self._runtime.run.branch_id, line[shared][0], macro)
         label = f"follow the scout to {spoken(route.place)} ({prize}, {len(commands)} turns)"
         worth = 2 * SURE + gain / 1000 if gain > 0 else SURE / 2
         return Goal(label, worth, why, None if back else macro, back)
@@ -142,9 +142,9 @@ class Scouting:
     async def _search(
         self, line: list[tuple[int, str]], steps: int, ideas: Sequence[str], *, onward: bool
     ) -> Findings | None:
-        course, loop = self._seat.course, asyncio.get_running_loop()
+        run, loop = self._runtime.run, asyncio.get_running_loop()
         # A find is worth nothing unless there is time left to play it.
-        seconds = course.seconds_left - 1 - _SECONDS_A_TURN * (len(line) + 150)
+        seconds = run.seconds_left - 1 - _SECONDS_A_TURN * (len(line) + 150)
         if seconds < 0.5:
             return None
         scout, played = self._game.scout(REPERTOIRE), [command for _, command in line[1:]]
@@ -155,7 +155,7 @@ class Scouting:
         def show(now: Progress) -> None:
             speed = now.steps / max(time.monotonic() - began, 1e-3)
             search = Search(before + now.steps, speed, now.states, now.rooms, now.best_score)
-            loop.call_soon_threadsafe(course.searching, search)
+            loop.call_soon_threadsafe(run.searching, search)
 
         def search() -> Findings:
             budget = int(min(steps, self.steps_left))
@@ -171,10 +171,10 @@ class Scouting:
         finally:
             timer.cancel()
             self._stop = None
-            course.searching(None)
+            run.searching(None)
         if self._called_off:
             self.schedule.stopped_until = self._world.story.clock + REST_TURNS
-            self._seat.remark(Remark("scout", f"You stopped the scout, for {REST_TURNS} turns."))
+            self._runtime.remark(Remark("scout", f"You stopped the scout, for {REST_TURNS} turns."))
         return findings
 
     async def _on_a_thread(self, work: Callable[[], T]) -> T:

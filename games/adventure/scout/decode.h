@@ -1,4 +1,4 @@
-/* Reading Z-machine instructions once, into the form that sprint.c runs.
+/* Reading Z-machine instructions once, into the form that fast_turn.c runs.
  * Opcodes and encodings are those of the Z-Machine Standards Document 1.1, sections 4 and 14. */
 
 #include <stdint.h>

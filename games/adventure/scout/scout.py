@@ -9,11 +9,11 @@ from kibitz.games.adventure.commands import FILLERS, MetaCommands, clean
 from kibitz.games.adventure.interpreter import SHORT_LINE
 from kibitz.games.adventure.scout import jobs
 from kibitz.games.adventure.scout.archive import Archive
-from kibitz.games.adventure.scout.crew import WorkerPool, usable_cores
 from kibitz.games.adventure.scout.findings import Findings, Probe, Progress
+from kibitz.games.adventure.scout.grammar import Repertoire
 from kibitz.games.adventure.scout.knowledge import Knowledge
-from kibitz.games.adventure.scout.phrasebook import Repertoire
 from kibitz.games.adventure.scout.planner import Planner
+from kibitz.games.adventure.scout.pool import WorkerPool, usable_cores
 from kibitz.games.adventure.scout.replay_cache import ReplayCache
 from kibitz.games.adventure.scout.search import JOBS_AHEAD, Search
 from kibitz.games.adventure.snapshots import SnapshotCodec

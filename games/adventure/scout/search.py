@@ -6,11 +6,11 @@ from collections.abc import Callable
 
 from kibitz.games.adventure.scout import jobs
 from kibitz.games.adventure.scout.archive import Archive
-from kibitz.games.adventure.scout.crew import WorkerPool
 from kibitz.games.adventure.scout.findings import Progress, Route
 from kibitz.games.adventure.scout.jobs import PlayedTurn, State
 from kibitz.games.adventure.scout.knowledge import Kind, Knowledge
 from kibitz.games.adventure.scout.planner import Planner
+from kibitz.games.adventure.scout.pool import WorkerPool
 from kibitz.games.adventure.scout.replay import MOST_STEPS_A_TURN
 from kibitz.games.adventure.scout.replay_cache import ReplayCache
 

@@ -8,8 +8,8 @@ from functools import cache, lru_cache
 from kibitz.games.adventure.interpreter import Interpreter
 from kibitz.games.adventure.libfrotz import load_libfrotz
 from kibitz.games.adventure.scout.command_page import CommandPage
+from kibitz.games.adventure.scout.grammar import WORD, Grammar, Repertoire
 from kibitz.games.adventure.scout.knowledge import Knowledge
-from kibitz.games.adventure.scout.phrasebook import WORD, Grammar, Repertoire
 from kibitz.games.adventure.scout.stepper import Stepper, position_of
 from kibitz.games.adventure.scout.world import World
 from kibitz.games.adventure.snapshots import SnapshotCodec

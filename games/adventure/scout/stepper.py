@@ -15,7 +15,7 @@ from kibitz.games.adventure.libfrotz import Variables, load_libfrotz
 from kibitz.games.adventure.machine import LINE_LIMIT, TRANSCRIPT_FILE, Machine
 from kibitz.games.adventure.opcode_hooks import BUFFER_SIZE, Stop
 from kibitz.games.adventure.scout.command_page import CommandPage
-from kibitz.games.adventure.scout.sprint import turn_runner
+from kibitz.games.adventure.scout.fast_turn import turn_runner
 from kibitz.games.adventure.snapshots import READ_KEY, STACK_SIZE, MachineState
 from kibitz.games.adventure.story import Story
 

@@ -14,8 +14,8 @@ from kibitz.games.adventure.messages import receive, send
 from kibitz.games.adventure.scout import jobs
 from kibitz.games.adventure.scout.command_page import CommandPage
 from kibitz.games.adventure.scout.explore import Explorer
+from kibitz.games.adventure.scout.grammar import Repertoire
 from kibitz.games.adventure.scout.knowledge import Knowledge
-from kibitz.games.adventure.scout.phrasebook import Repertoire
 from kibitz.games.adventure.scout.probe import probe
 from kibitz.games.adventure.scout.replay import replay
 from kibitz.games.adventure.scout.revision import revise, splice

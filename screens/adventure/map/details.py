@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from textual.content import Content
 
 from kibitz.agents.adventure.world.chart import Place
-from kibitz.screens.ink import BAD, COOL, GOOD, LIT, MUTED, ink, joined, lines, plural
+from kibitz.screens.text import BAD, COOL, GOOD, LIT, MUTED, joined, lines, plural, styled
 
 _RESULTS = {
     "killed": ("Killed", BAD),
@@ -29,19 +29,22 @@ _LEGEND = (
 
 
 def legend(width: int) -> Content:
-    keys = [ink(f"{sign:<3}", style) + ink(f"{words:<15}", MUTED) for sign, style, words in _LEGEND]
+    keys = [
+        styled(f"{sign:<3}", style) + styled(f"{words:<15}", MUTED)
+        for sign, style, words in _LEGEND
+    ]
     across = max(1, width // 18)
     return lines(joined(keys[at : at + across]) for at in range(0, len(keys), across))
 
 
 def details(place: Place, places: Mapping[str, Place]) -> list[Content]:
     visits = plural(place.visits, "visit")
-    said = [ink(place.name, "bold") + ink(f" · {visits}{' · dark' * place.dark}", MUTED)]
+    said = [styled(place.name, "bold") + styled(f" · {visits}{' · dark' * place.dark}", MUTED)]
     said += _listed("Things", GOOD, place.things)
     for way, to in place.exits.items():
         there = places[to].name if to in places else "somewhere"
-        one_way = ink(" (one way)" * (way in place.one_way), MUTED)
-        said.append(ink(way, COOL) + ink(" → ", MUTED) + ink(there) + one_way)
+        one_way = styled(" (one way)" * (way in place.one_way), MUTED)
+        said.append(styled(way, COOL) + styled(" → ", MUTED) + styled(there) + one_way)
     said += _listed("Not tried", LIT, place.untried)
     tried: dict[str, list[str]] = {result: [] for result in _RESULTS}
     for command, result in place.tries.items():
@@ -53,4 +56,4 @@ def details(place: Place, places: Mapping[str, Place]) -> list[Content]:
 
 
 def _listed(heading: str, style: str, items: Sequence[str]) -> list[Content]:
-    return [ink(f"{heading}: ", style) + ink(", ".join(items))] if items else []
+    return [styled(f"{heading}: ", style) + styled(", ".join(items))] if items else []

@@ -15,7 +15,7 @@ from kibitz.screens.adventure.map.canvas import MapCanvas
 from kibitz.screens.adventure.map.compass import STEPS
 from kibitz.screens.adventure.map.details import details, legend
 from kibitz.screens.feed import Feed
-from kibitz.screens.ink import MUTED, ink, plural
+from kibitz.screens.text import MUTED, plural, styled
 
 _ARROWS = {"up": "north", "down": "south", "left": "west", "right": "east"}
 
@@ -69,7 +69,7 @@ class MapPane(Container):
         words = plural(len(model.places), "room") if model.places else "no rooms yet"
         if goal := model.places.get(model.heading_for):
             words = f"⚑ {goal.name} · {words}"
-        if self.border_subtitle != (subtitle := ink(words, MUTED)).markup:
+        if self.border_subtitle != (subtitle := styled(words, MUTED)).markup:
             self.border_subtitle = subtitle
 
     def action_pick(self, way: str) -> None:

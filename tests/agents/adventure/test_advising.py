@@ -215,7 +215,7 @@ async def test_the_scout_tells_the_model_what_works_and_offers_its_routes(home, 
     ollama.answer = follow
     async with running(new_game(home, aids=("scout",), scout_steps=4000), ollama) as game:
         await game.step()
-        while game.runner.play.seated.agent.world.scene.macro:
+        while game.runner.play.loaded.agent.world.scene.macro:
             assert (await game.step()).by == "scout"
     (request,) = ollama.requests
     assert "These do something: take" in request["messages"][-1]["content"]

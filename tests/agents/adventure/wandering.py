@@ -5,7 +5,7 @@ from dataclasses import replace
 from kibitz.agents.adventure.strategy.policy import Policy
 from kibitz.agents.adventure.world.chart import chart_of
 from kibitz.agents.protocol import Decision
-from kibitz.agents.runner.wings import Wings
+from kibitz.agents.runner.offline import Offline
 from kibitz.games.protocol import Action, Observation
 from kibitz.saves.memory.text import Memory
 from kibitz.saves.state import State
@@ -14,7 +14,7 @@ from kibitz.saves.state import State
 class Wanderer:
     def __init__(self, game):
         self.game, self.state = game, State()
-        self.policy = Policy(self.state, game.vocabulary, Wings(Memory()), may_rewind=False)
+        self.policy = Policy(self.state, game.vocabulary, Offline(Memory()), may_rewind=False)
         self.world = self.policy.world
         self.remarks = []
         self.trail = []

@@ -8,8 +8,8 @@ from typing import Any
 import pytest
 
 from kibitz.agents.models.chat import ModelCard, Request
-from kibitz.agents.models.client import OllamaChat
 from kibitz.agents.models.errors import NoSuchModel, PromptTooLong
+from kibitz.agents.models.ollama_chat import OllamaChat
 from kibitz.saves.turn import Message
 from tests.real_ollama import RealOllama
 

@@ -51,8 +51,8 @@ class Rolls(Model):
 class Roller(Agent):
     follows_playbook = False
 
-    def __init__(self, seat):
-        self._state = seat.state.model(Rolls)
+    def __init__(self, runtime):
+        self._state = runtime.state.model(Rolls)
 
     async def decide(self, number, seen):
         return Decision((Action(f"roll {self._state.rolls}"), Action("again")), CONTROL)

@@ -41,7 +41,7 @@ def by_the_prompt(body):
 
 async def perform(run, verb, *given):
     match verb, given:
-        case "step", () if run.runner.play.head.done and run.runner.play.stake.in_this_life:
+        case "step", () if run.runner.play.head.done and run.runner.play.undo_limit.blocks_restart:
             await run.type("restart")  # The agent leaves that to the person.
         case "step", ():
             await run.step()

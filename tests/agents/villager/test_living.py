@@ -6,8 +6,8 @@ import pytest
 from kibitz.agents.memory.amendment import Amendment
 from kibitz.agents.memory.mind import EPISODES, FACTS, mind_in
 from kibitz.agents.runner import commands, events
-from kibitz.agents.villager.reading import WORLDS
 from kibitz.agents.villager.state import state_of
+from kibitz.agents.villager.world_file import WORLDS
 from kibitz.app.villages import village_spec
 from tests.driving import asked, new_game, old_game, prompt_of, running, until
 from tests.fake_ollama import FakeModel, Stall, Status, valid_answer

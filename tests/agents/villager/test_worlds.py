@@ -1,6 +1,6 @@
 import pytest
 
-from kibitz.agents.villager.reading import WORLDS, read_world
+from kibitz.agents.villager.world_file import WORLDS, read_world
 from kibitz.core.errors import BadInput
 
 MILL = WORLDS["mill"].read_text()

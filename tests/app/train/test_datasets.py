@@ -5,7 +5,7 @@ from contextlib import closing
 import pytest
 
 from kibitz.agents.runner import commands, events
-from kibitz.agents.teaching.routes import pruned
+from kibitz.agents.training.routes import pruned
 from kibitz.games.protocol import GameSpec
 from kibitz.games.registry import open_game
 from tests.driving import TO_DEATH, kibitz, menu_of, new_game, objects, reply, running

@@ -11,7 +11,7 @@ import tokenizers  # noqa: E402
 import transformers  # noqa: E402
 from safetensors.torch import load, load_file  # noqa: E402
 
-from kibitz.agents.teaching.examples import Dataset, Example  # noqa: E402
+from kibitz.agents.training.examples import Dataset, Example  # noqa: E402
 from kibitz.app.train import trainer  # noqa: E402
 from kibitz.app.train.job import Job, Recipe  # noqa: E402
 from kibitz.app.train.tokens import encoded  # noqa: E402

@@ -9,8 +9,8 @@ import psutil
 import pytest
 
 from kibitz.games.conformance import Conformance
+from kibitz.games.outside.settings import ProgramSettings
 from kibitz.games.outside.terminal import readable
-from kibitz.games.outside.terms import Terms
 from kibitz.games.protocol import Action, GameSpec
 from kibitz.games.registry import open_game
 from tests.driving import kibitz, menu_of, prompt_of, reply
@@ -125,7 +125,7 @@ def test_what_a_terminal_prints_becomes_plain_text():
         "A\n100%\ny año"
     )
     assert readable("\x1b[1mañ\x08ó\x07".encode()) == "aó"
-    assert Terms(score=r"score:? (\S+)").score_in("Score 5, and now SCORE: 1,250") == 1250
+    assert ProgramSettings(score=r"score:? (\S+)").score_in("Score 5, and now SCORE: 1,250") == 1250
 
 
 async def test_the_screen_refuses_a_rewind_and_plays_on():

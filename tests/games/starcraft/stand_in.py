@@ -93,10 +93,10 @@ def _add_unknown_ids(board):
     own = next(unit for unit in board.units if unit.alliance == 1)
     own.buff_ids.append(9999)
     for tag, alliance in enumerate((1, 3, 4), 1):
-        stranger = board.units.add()
-        stranger.CopyFrom(own)
-        stranger.tag, stranger.unit_type, stranger.alliance = tag, 9000 + tag, alliance
-        stranger.orders.add(ability_id=4444)
+        wrong_server = board.units.add()
+        wrong_server.CopyFrom(own)
+        wrong_server.tag, wrong_server.unit_type, wrong_server.alliance = tag, 9000 + tag, alliance
+        wrong_server.orders.add(ability_id=4444)
     for unit in board.units:
         if unit.unit_type in (60, 61):
             unit.orders.add(ability_id=4132)

@@ -10,8 +10,8 @@ import pytest
 from msgspec import msgpack
 
 from kibitz.agents.adventure.strategy.repertoire import REPERTOIRE
-from kibitz.games.adventure.scout.crew import usable_cores
 from kibitz.games.adventure.scout.jobs import Report
+from kibitz.games.adventure.scout.pool import usable_cores
 from kibitz.games.adventure.scout.scout import Scout
 from kibitz.games.adventure.story import read_story
 from kibitz.games.errors import BadGame, GameError

@@ -8,7 +8,7 @@ import pytest
 from kibitz.agents.adventure.strategy.repertoire import REPERTOIRE
 from kibitz.games.adventure.bundled import BUNDLED
 from kibitz.games.adventure.game import Adventure
-from kibitz.games.adventure.scout import archive, crew
+from kibitz.games.adventure.scout import archive, pool
 from kibitz.games.adventure.scout.scout import Scout
 from kibitz.games.adventure.story import read_story
 from kibitz.games.protocol import GameSpec
@@ -88,7 +88,7 @@ def test_a_small_budget_is_kept(scout, steps):
 
 def test_any_number_of_workers_find_the_same(monkeypatch):
     # So that workers also catch up from summaries, and low scores are dropped.
-    monkeypatch.setattr(crew, "UPDATES_PER_SUMMARY", 2)
+    monkeypatch.setattr(pool, "UPDATES_PER_SUMMARY", 2)
     monkeypatch.setattr(archive, "MOST_SCORES", 2)
     results = []
     for workers in (1, 3):

@@ -3,7 +3,7 @@ import pytest
 from kibitz.agents.kinds import kind_named
 from kibitz.agents.options import Options
 from kibitz.app.arguments import parser
-from kibitz.app.bench.asking import asked_by
+from kibitz.app.bench.request import read_request
 from tests.driving import ROOT
 from tests.forms import every_form
 
@@ -25,7 +25,7 @@ scout-steps = 1e6
 
 
 def asked(*flags):
-    return asked_by(parser().parse_args(["bench", *map(str, flags)]), Options())
+    return read_request(parser().parse_args(["bench", *map(str, flags)]), Options())
 
 
 @pytest.mark.parametrize(

@@ -6,16 +6,16 @@ from pathlib import Path
 from kibitz.agents.runner import events
 from kibitz.agents.runner.playthrough import Playthrough
 from kibitz.core.errors import KibitzError
-from kibitz.games.protocol import Clocked, Peopled, Recorded
+from kibitz.games.protocol import MultiActor, RealTime, Recorded
 from kibitz.saves.textfile import write_text
 
 
-class Following:
+class LiveGame:
     def __init__(self, play: Playthrough, emit: Callable[[events.Event], None]) -> None:
         self._play, self._emit = play, emit
-        self._game = game = play.table.game
-        self._clock = game if isinstance(game, Clocked) else None
-        self._peopled = game if isinstance(game, Peopled) else None
+        self._game = game = play.opened.game
+        self._clock = game if isinstance(game, RealTime) else None
+        self._multi_actor = game if isinstance(game, MultiActor) else None
         self._moves = -1
         self.has_ended_unseen = False
         """As of the last look: it is over, and no turn says so yet."""
@@ -39,7 +39,9 @@ class Following:
     @property
     def is_anothers_move(self) -> bool:
         """Than that of the actor whom a person plays."""
-        return self._peopled is not None and self._game.observe().actor != self._peopled.played
+        return (
+            self._multi_actor is not None and self._game.observe().actor != self._multi_actor.played
+        )
 
     @property
     def is_over(self) -> bool:
@@ -50,10 +52,10 @@ class Following:
 
     @property
     def wants_review(self) -> bool:
-        return self._play.seated.agent.wants_review()
+        return self._play.loaded.agent.wants_review()
 
     async def review(self) -> None:
-        await self._play.seated.agent.review()
+        await self._play.loaded.agent.review()
         self._play.hold()
 
     @property

@@ -41,7 +41,7 @@ def account_of(save: Save, outcome: str) -> str:
         for turn in turns[-_LAST_TURNS:-1]
     ]
     last += [f"At the end: {one_line(turn.text, 700)}" for turn in turns[-1:]]
-    return render("teaching/lost", outcome=outcome, changes=changes[-_CHANGES:], last=last)
+    return render("training/lost", outcome=outcome, changes=changes[-_CHANGES:], last=last)
 
 
 async def propose(
@@ -71,8 +71,8 @@ async def propose(
         return Proposal(edited, text_of(reply.get("reasoning"), 300))
 
     numbered = [(at, each) for at, each in enumerate(lines, 1) if each.strip()[:1] not in ("", "#")]
-    rules = Message("system", render("teaching/coach", lines=numbered), "rules")
-    question = Message("user", render("teaching/ask", tried=tried[-5:]), "turn")
+    rules = Message("system", render("training/coach", lines=numbered), "rules")
+    question = Message("user", render("training/ask", tried=tried[-5:]), "turn")
     room = budget.spare([rules, question], _REPLY_TOKENS + RETRY_ROOM)
     if room < 100 * len(lost):
         raise BadInput("The playbook does not fit", "Give a larger --context.")

@@ -27,7 +27,7 @@ class Moment:
     bookmark: str | None
 
 
-class Past:
+class SaveReader:
     def __init__(self, path: Path) -> None:
         self.save = Save.read(path)
         self.timeline = self.save.timeline

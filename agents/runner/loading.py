@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from kibitz.agents.kinds import Kind, kind_named
 from kibitz.agents.loop.advice import migrate
-from kibitz.agents.models.asker import Asker, Line, Watcher
+from kibitz.agents.models.asker import Asker, Connection, Watcher
 from kibitz.agents.models.errors import PromptTooLong
 from kibitz.agents.options import Options
 from kibitz.agents.playbook.checking import fact_samples
@@ -14,12 +14,12 @@ from kibitz.agents.playbook.format import Playbook
 from kibitz.agents.playbook.reading import parse_playbook
 from kibitz.agents.playbook.tactics import Tactics
 from kibitz.agents.plugin_agent import PluginAgent
-from kibitz.agents.protocol import REOPENED, Agent, Course, Decision, Notes, Seat
+from kibitz.agents.protocol import REOPENED, Agent, Decision, MemoryAccess, RunInfo, Runtime
 from kibitz.agents.runner import events
 from kibitz.core.errors import BadInput
 from kibitz.core.plaintext import suggestion
 from kibitz.games import plugins
-from kibitz.games.protocol import EDITION, Action, Clocked, Game, GameSpec, Observation, Restores
+from kibitz.games.protocol import EDITION, Action, Game, GameSpec, Observation, RealTime, Restores
 from kibitz.games.registry import open_game
 from kibitz.saves.branches import Branch
 from kibitz.saves.save import Save
@@ -63,7 +63,7 @@ def fitted(kind: str, options: Options) -> Options:
 
 
 @dataclass(frozen=True)
-class Seated:
+class LoadedAgent:
     game: Game
     kind: Kind
     options: Options
@@ -94,27 +94,27 @@ class Seated:
         )
 
 
-def seat(
+def load_agent(
     spec: GameSpec,
     game: Game,
     state: State,
-    notes: Notes,
+    notes: MemoryAccess,
     playbook: Playbook,
-    line: Line,
+    connection: Connection,
     watcher: Watcher,
     remark: Callable[[Remark], None],
-    course: Course,
-) -> Seated:
+    run: RunInfo,
+) -> LoadedAgent:
     kind, options = kind_named(spec.kind), Options(**state.get(OPTIONS))
     check_agent(spec.kind, options.agent)
     migrate(state)
     tactics = Tactics(playbook, fact_samples(playbook, kind), state, remembers=options.variables)
-    asker = Asker(line, options, state, spec.seed, watcher)
-    place = Seat(game, spec.seed, options, state, notes, tactics, asker, remark, course)
-    agent = kind.agents.get(options.agent, kind.agents[Options.agent])(place)
+    asker = Asker(connection, options, state, spec.seed, watcher)
+    runtime = Runtime(game, spec.seed, options, state, notes, tactics, asker, remark, run)
+    agent = kind.agents.get(options.agent, kind.agents[Options.agent])(runtime)
     if options.agent not in kind.agents:
-        agent = PluginAgent(place, agent)
-    return Seated(game, kind, options, tactics, agent)
+        agent = PluginAgent(runtime, agent)
+    return LoadedAgent(game, kind, options, tactics, agent)
 
 
 def check_restorable(title: str, restores: str) -> None:
@@ -157,7 +157,7 @@ def _answer(game: Game, save: Save, turn: Turn) -> Observation:
         return game.observe()
     with save.store.decoding():
         actions = [Action(**action) for action in turn.actions]
-    if isinstance(game, Clocked):
+    if isinstance(game, RealTime):
         game.run_to(turn.observation["moves"])
     return game.act(actions)
 

@@ -8,8 +8,8 @@ from kibitz.agents.kinds import kind_named
 from kibitz.agents.models.replies import as_json
 from kibitz.agents.playbook.reading import parse_playbook, read_playbook
 from kibitz.agents.protocol import HUMAN, MODEL, Decision
-from kibitz.agents.teaching.examples import LINES, Example
-from kibitz.agents.teaching.understudy import Understudy, filled
+from kibitz.agents.training.examples import LINES, Example
+from kibitz.agents.training.scripted_model import ScriptedModel, filled
 from kibitz.core.errors import BadInput
 from kibitz.core.plaintext import one_line, straighten, suggestion
 from kibitz.games.protocol import Action, GameSpec
@@ -74,16 +74,16 @@ async def voice_examples(spec: GameSpec, who: str, lines: Sequence[Line]) -> lis
         return reply if purpose == "decide" else None
 
     for (heard, line), opener in zip(lines, cycle(_OPENERS)):
-        game, understudy = Village(spec), Understudy(Memory(), script)
-        seated = understudy.seat(spec, game, State(), parse_playbook(text, "the playbook"))
-        seated.agent.learn(0, None, game.observe())
+        game, scripted = Village(spec), ScriptedModel(Memory(), script)
+        loaded = scripted.load_agent(spec, game, State(), parse_playbook(text, "the playbook"))
+        loaded.agent.learn(0, None, game.observe())
         other = next(key for key in game.world.characters if key != who)
         talk = f"become {other}", f"find {who}", f"say to {who}: {heard or opener}"
         for number, command in enumerate(talk, 1):
             decision = Decision((Action(command),), HUMAN)
-            seated.agent.learn(number, decision, game.act(decision.actions))
-        await seated.decide(len(talk) + 1)
-        for call in understudy.taught:
+            loaded.agent.learn(number, decision, game.act(decision.actions))
+        await loaded.decide(len(talk) + 1)
+        for call in scripted.taught:
             reply = filled(call.schema or {}, {**(script("decide", {}) or {}), "say": line})
             examples.append(Example.of(LINES, call, as_json(reply)))
     return examples

@@ -19,13 +19,13 @@ _HEADER = re.compile(r"^[ \t]*\[\[", re.MULTILINE)
 
 
 @dataclass(frozen=True)
-class Asked:
+class BenchRequest:
     groups: tuple[Group, ...]
     name: str | None
     jobs: int | None
 
 
-def asked_by(arguments: Namespace, usual: Options) -> Asked:
+def read_request(arguments: Namespace, usual: Options) -> BenchRequest:
     names = [*(field.name for field in fields(Group)), "seed"]
     given = flags_given(arguments, names)
     if len(given.get("seeds", ())) == 1:
@@ -37,7 +37,7 @@ def asked_by(arguments: Namespace, usual: Options) -> Asked:
         swap = {Options.agent: NO_VARIABLES}
         made = [replace(g, agents=tuple(swap.get(each, each) for each in g.agents)) for g in made]
     name = name if arguments.name is None else arguments.name
-    return Asked(tuple(made), name, jobs_of(arguments))
+    return BenchRequest(tuple(made), name, jobs_of(arguments))
 
 
 def group_fields(given: dict[str, Any]) -> dict[str, Any]:

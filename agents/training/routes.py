@@ -11,9 +11,9 @@ from kibitz.agents.adventure.language import prose
 from kibitz.agents.adventure.menu.candidates import Option
 from kibitz.agents.adventure.strategy.policy import best_of
 from kibitz.agents.protocol import HUMAN, SCOUT
-from kibitz.agents.runner.seating import OPTIONS, playbook_of
-from kibitz.agents.teaching.examples import ROUTES, Example
-from kibitz.agents.teaching.understudy import Understudy, reasoning_in
+from kibitz.agents.runner.loading import OPTIONS, playbook_of
+from kibitz.agents.training.examples import ROUTES, Example
+from kibitz.agents.training.scripted_model import ScriptedModel, reasoning_in
 from kibitz.games.protocol import Action, Game, GameSpec
 from kibitz.games.registry import open_game
 from kibitz.saves.memory.text import Memory
@@ -91,36 +91,36 @@ async def steps_of(save: Save, spec: GameSpec, context: int) -> list[Step]:
     if spec.kind != "adventure" or not (route := best_route(save)):
         return []
     fields: dict[str, Any] = {}
-    understudy = Understudy(Memory(), lambda purpose, _: fields if purpose == "decide" else None)
+    scripted = ScriptedModel(Memory(), lambda purpose, _: fields if purpose == "decide" else None)
     playbook = playbook_of(save, save.timeline.state(save.timeline.branches.current()))
     dice, steps, state = Random(spec.seed), [], State()
     state.set(OPTIONS, {"aids": ["state"]})
     with closing(open_game(spec)) as game:
         route = pruned(game, route)
-        seated = understudy.seat(spec, game, state, playbook, context)
-        agent, tactics = cast(KibitzAgent, seated.agent), seated.tactics
-        agent.learn(0, None, seated.seen())
+        loaded = scripted.load_agent(spec, game, state, playbook, context)
+        agent, tactics = cast(KibitzAgent, loaded.agent), loaded.tactics
+        agent.learn(0, None, loaded.seen())
         for number, command in enumerate(route, 1):
-            seen, options = seated.seen(), agent.policy.menu.options()
+            seen, options = loaded.seen(), agent.policy.menu.options()
             right = next((each for each in options if _means(each.command, command)), None)
             way = tactics.advised(tactics.facts(number, seen.score) | dict(agent.facts(seen)))
             tactic = way.to if way else tactics.name
             worded = right.command if right else command
             fields.update(
-                reasoning=reasoning_in(seated, tactic),
+                reasoning=reasoning_in(loaded, tactic),
                 tactic=tactic,
                 action=worded,
             )
-            decision = await seated.decide(number)
-            for call in understudy.taught:
+            decision = await loaded.decide(number)
+            for call in scripted.taught:
                 choices = _choices(right, options, dice)
                 ranked = [each for each in options if each.command in choices]
                 pick = best_of(ranked, tactics.tactic.prefer, dice).command if ranked else ""
                 steps.append(Step(call, worded, worded in decision.offered, choices, pick))
-            understudy.taught.clear()
-            decision = replace(decision, actions=(Action(worded),), worded="", errand=None)
+            scripted.taught.clear()
+            decision = replace(decision, actions=(Action(worded),), worded="", follow_up=None)
             tactics.advance(number, decision.transition, {})
-            agent.learn(number, decision, seated.visible(game.act([Action(command)])))
+            agent.learn(number, decision, loaded.visible(game.act([Action(command)])))
     return steps
 
 

@@ -7,8 +7,8 @@ from typing import Any
 import pytest
 
 from kibitz.agents.models.chat import Channel, ModelCard, Reply, Request
-from kibitz.agents.models.client import LONGEST_LINE, OllamaChat
 from kibitz.agents.models.errors import ModelError, ModelUnavailable, NoSuchModel, PromptTooLong
+from kibitz.agents.models.ollama_chat import LONGEST_LINE, OllamaChat
 from kibitz.agents.models.timeouts import Timeouts
 from kibitz.saves.turn import Message
 from tests.fake_ollama import (

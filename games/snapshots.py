@@ -10,12 +10,12 @@ from kibitz.games.errors import BadGame
 T = TypeVar("T")
 
 
-def sealed(record: msgspec.Struct) -> bytes:
+def pack_snapshot(record: msgspec.Struct) -> bytes:
     body = msgspec.json.encode(record)
     return zlib.crc32(body).to_bytes(4) + body
 
 
-def unsealed(snapshot: bytes, kind: type[T]) -> T:
+def unpack_snapshot(snapshot: bytes, kind: type[T]) -> T:
     try:
         if snapshot[:4] != zlib.crc32(snapshot[4:]).to_bytes(4):
             raise msgspec.DecodeError("its checksum is wrong")

@@ -22,7 +22,7 @@ _ACTORS = {"human": ("you", LIT), "model": ("model", COOL), "fallback": ("fallba
 _ACTORS |= {by: (f"{sign} {by}", MUTED) for by, sign in ROUTINES.items()}
 
 
-def ink(text: object, style: str = "") -> Content:
+def styled(text: object, style: str = "") -> Content:
     shown = plain(str(text)).expandtabs(4)
     if len(shown) > _MOST_CHARACTERS:  # One huge block would freeze the screen.
         shown = f"{shown[: _MOST_CHARACTERS // 2]}\n[…]\n{shown[-_MOST_CHARACTERS // 2 :]}"
@@ -30,7 +30,7 @@ def ink(text: object, style: str = "") -> Content:
 
 
 def joined(parts: Iterable[Content | None], between: str = "") -> Content:
-    return ink(between, MUTED).join([part for part in parts if part])
+    return styled(between, MUTED).join([part for part in parts if part])
 
 
 def lines(parts: Iterable[Content | None]) -> Content:
@@ -58,7 +58,7 @@ def clickable(content: Content, action: str) -> Content:
 
 
 def key_hint(key: str, meaning: str) -> Content:
-    return ink(key, f"bold {LIT}") + ink(f" {meaning}")
+    return styled(key, f"bold {LIT}") + styled(f" {meaning}")
 
 
 def plural(count: int, noun: str) -> str:
@@ -66,14 +66,14 @@ def plural(count: int, noun: str) -> str:
 
 
 def who(by: str) -> Content:
-    return ink(*_ACTORS.get(by, (by, MUTED)))
+    return styled(*_ACTORS.get(by, (by, MUTED)))
 
 
 def diff_lines(changes: Iterable[str]) -> Content:
     styles = {"+": GOOD, "-": BAD}
     return lines(
-        ink(f"{line[0]} {line[1:].removeprefix('- ')}", styles[line[0]])
+        styled(f"{line[0]} {line[1:].removeprefix('- ')}", styles[line[0]])
         if line[:1] in styles
-        else ink(line.removeprefix("## "), MUTED)
+        else styled(line.removeprefix("## "), MUTED)
         for line in changes
     )

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from functools import reduce
 
-from kibitz.agents.protocol import HUMAN, Stake
+from kibitz.agents.protocol import HUMAN, UndoLimit
 from kibitz.core.errors import Failure
 from kibitz.saves.branches import Branch
 from kibitz.saves.marks import Mark
@@ -26,16 +26,18 @@ def _counts(turn: Turn) -> bool:
     return turn.by == HUMAN and not turn.observation["refused"] and not _is_given_up(turn)
 
 
-def stake_after(stake: Stake, turn: Turn) -> Stake:
+def undo_limit_after(undo_limit: UndoLimit, turn: Turn) -> UndoLimit:
     restarted = turn.observation["restarted"]
     if _counts(turn):
-        return Stake(turn.branch, turn.number, not restarted)
-    return replace(stake, in_this_life=False) if restarted or _is_given_up(turn) else stake
+        return UndoLimit(turn.branch, turn.number, not restarted)
+    return (
+        replace(undo_limit, blocks_restart=False) if restarted or _is_given_up(turn) else undo_limit
+    )
 
 
-def stake_at(timeline: Timeline, branch: Branch, number: int) -> Stake:
+def undo_limit_at(timeline: Timeline, branch: Branch, number: int) -> UndoLimit:
     since: int | None = number + 1
     while since := timeline.marks.next(branch, since or 0, Mark.HUMAN, -1):
         if _counts(timeline.turn(branch, since)):
-            return reduce(stake_after, timeline.turns(branch, since, number), Stake())
-    return Stake()
+            return reduce(undo_limit_after, timeline.turns(branch, since, number), UndoLimit())
+    return UndoLimit()

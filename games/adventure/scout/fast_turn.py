@@ -1,4 +1,4 @@
-"""Loading the scout's fast way of running a turn, sprint.c, which is built on installing."""
+"""Loading the scout's fast way of running a turn, fast_turn.c, which is built on installing."""
 
 import ctypes
 from collections.abc import Callable
@@ -6,7 +6,7 @@ from ctypes import c_char, c_long, c_uint32, c_void_p
 from functools import partial
 from importlib.util import find_spec
 
-_LIBRARY = "kibitz.games.adventure.scout._sprint"
+_LIBRARY = "kibitz.games.adventure.scout._fast_turn"
 _VARIABLES = ("pcp", "sp", "fp", "stack", "frame_count", "next_opcode", "emulator_halted")
 _FUNCTIONS = ("zstep", "ret")
 
@@ -19,7 +19,7 @@ class _Frotz(ctypes.Structure):
     )
 
 
-def find_sprint() -> str | None:
+def find_fast_turn() -> str | None:
     """None if it could not be compiled."""
     spec = find_spec(_LIBRARY)
     return spec.origin if spec else None
@@ -27,12 +27,12 @@ def find_sprint() -> str | None:
 
 def turn_runner(frotz: ctypes.CDLL) -> Callable[[], object]:
     """What to call in place of Frotz's `run_free`, now that it has loaded a story."""
-    if (path := find_sprint()) is None:
+    if (path := find_fast_turn()) is None:
         return frotz.run_free
     library = ctypes.PyDLL(path)
-    library.sprint_open.restype, library.sprint_run.restype = c_void_p, None
+    library.fast_turn_open.restype, library.fast_turn_run.restype = c_void_p, None
     symbols = (ctypes.addressof(c_char.in_dll(frotz, name)) for name in _VARIABLES + _FUNCTIONS)
     size = c_long.in_dll(frotz, "story_size").value
     found = _Frotz(c_void_p.in_dll(frotz, "zmp"), tuple(symbols), size)
-    sprint = library.sprint_open(ctypes.byref(found))
-    return partial(library.sprint_run, c_void_p(sprint)) if sprint else frotz.run_free
+    fast_turn = library.fast_turn_open(ctypes.byref(found))
+    return partial(library.fast_turn_run, c_void_p(fast_turn)) if fast_turn else frotz.run_free

@@ -3,7 +3,7 @@
 import pytest
 
 from kibitz.games.adventure.bundled import releases
-from kibitz.games.adventure.scout.sprint import find_sprint
+from kibitz.games.adventure.scout.fast_turn import find_fast_turn
 from tests.games.adventure.agreement import bare_jericho
 from tests.games.adventure.playing import WALKTHROUGH
 from tests.games.adventure.scout.comparing import compare_runners
@@ -13,7 +13,7 @@ ODD = ["", "take all", "xyzzy", "put me in me", "again", "oops x", "undo", "save
 
 
 def test_it_was_built():
-    assert find_sprint(), "Install Kibitz again, with a C compiler."
+    assert find_fast_turn(), "Install Kibitz again, with a C compiler."
 
 
 def test_it_agrees_on_the_bundled_game():

@@ -14,9 +14,9 @@ from msgspec import msgpack
 from kibitz.games.adventure.messages import receive, send
 from kibitz.games.adventure.process import Child, GameClosed
 from kibitz.games.adventure.scout.command_page import SIZE, CommandPage
+from kibitz.games.adventure.scout.grammar import Repertoire
 from kibitz.games.adventure.scout.jobs import Job, Report
 from kibitz.games.adventure.scout.knowledge import Knowledge
-from kibitz.games.adventure.scout.phrasebook import Repertoire
 from kibitz.games.adventure.story import Story
 from kibitz.games.errors import GameError
 

@@ -16,8 +16,9 @@ from kibitz.agents.models.chat import ModelCard, OnText, Reply, Request, Written
 from kibitz.agents.models.errors import ModelError, NoSuchModel
 from kibitz.agents.models.faults import OllamaFaults
 from kibitz.agents.models.host import is_cloud, is_nearby
-from kibitz.agents.models.keys import OLLAMA_KEY, authorization
+from kibitz.agents.models.keys import authorization
 from kibitz.agents.models.timeouts import StallTimer, Timeouts
+from kibitz.core.api_keys import OLLAMA_KEY
 from kibitz.saves.jsontext import from_json, to_json
 from kibitz.saves.turn import Message
 
@@ -205,7 +206,7 @@ class OllamaChat:
         async for data in response.content.iter_any():
             *lines, rest = (rest + data).split(b"\n")
             if len(rest) > LONGEST_LINE:
-                raise self._faults.stranger()
+                raise self._faults.wrong_server()
             for line in lines:
                 if line.strip():
                     yield line
@@ -224,7 +225,7 @@ class OllamaChat:
             message = chunk.get("message", {}) if chunk.get("done") else chunk["message"]
             return chunk, str(message.get("thinking") or ""), str(message.get("content") or "")
         except (ValueError, TypeError, KeyError, AttributeError):
-            raise self._faults.stranger() from None
+            raise self._faults.wrong_server() from None
 
     @contextmanager
     def _network(self) -> Iterator[None]:
@@ -242,7 +243,7 @@ class OllamaChat:
         try:
             yield
         except (ValueError, TypeError, KeyError, AttributeError):
-            raise self._faults.stranger() from None
+            raise self._faults.wrong_server() from None
 
     def _card(self, model: str, shown: Mapping[str, Any]) -> ModelCard:
         family = shown["details"].get("family", "")

@@ -5,12 +5,12 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 
 from kibitz.agents.adventure.language import prose
-from kibitz.agents.models.asker import Line
+from kibitz.agents.models.asker import Connection
 from kibitz.agents.models.replies import BadReply
 from kibitz.agents.options import Options
-from kibitz.agents.runner.wings import lone_asker
-from kibitz.agents.teaching.examples import Example
-from kibitz.agents.teaching.routes import Step, schema_with_choices
+from kibitz.agents.runner.offline import standalone_asker
+from kibitz.agents.training.examples import Example
+from kibitz.agents.training.routes import Step, schema_with_choices
 
 Question = tuple[Step, Example]
 
@@ -30,14 +30,19 @@ def by_frequent_verb(questions: Sequence[Question]) -> float:
 
 
 async def by_model(
-    line: Line, model: str, questions: Sequence[Question], progress: Callable[[int], None]
+    connection: Connection,
+    model: str,
+    questions: Sequence[Question],
+    progress: Callable[[int], None],
 ) -> int:
     """At temperature 0, with the route so far as its history."""
     hits = 0
     for done, (step, example) in enumerate(questions):
         progress(done)
         options = step.call.options
-        asker = lone_asker(line, Options(model, context=options["context"], temperature=0))
+        asker = standalone_asker(
+            connection, Options(model, context=options["context"], temperature=0)
+        )
         with suppress(BadReply):
             schema, most = schema_with_choices(step), options["max_tokens"]
             answer = await asker.ask("decide", example.prompt, schema, most, dict)

@@ -18,7 +18,7 @@ _ENFORCED_EVERYWHERE = ("type", "properties", "required", "enum", "additionalPro
 
 
 @dataclass
-class Habits:
+class Quirks:
     raw: bool | None
     """None while it can be tried and has not been needed."""
     described: bool
@@ -27,7 +27,7 @@ class Habits:
     """It thinks when told not to, so its replies need room for that."""
 
     @classmethod
-    def of(cls, card: ModelCard) -> "Habits":
+    def of(cls, card: ModelCard) -> "Quirks":
         known = card.keeps_schemas is not None
         return cls(None if card.has_raw else False, card.keeps_schemas is False, settled=known)
 

@@ -7,7 +7,7 @@ from kibitz.agents.memory.forgetting import Record
 from kibitz.agents.memory.mind import AGENT, MINDS, Note, mind_in
 from kibitz.agents.memory.reflection import reflect
 from kibitz.agents.memory.retrieval import Retrieved, Retriever
-from kibitz.agents.protocol import Seat
+from kibitz.agents.protocol import Runtime
 from kibitz.core.plaintext import one_line
 from kibitz.saves.state import Model
 from kibitz.saves.totals import Totals
@@ -22,16 +22,16 @@ class _Reminders(Model):
     """The turn at which each was last put into the prompt."""
 
 
-class Diary:
+class LongTermMemory:
     """It is always kept. It reaches the prompt only with the option `recall`."""
 
-    def __init__(self, seat: Seat) -> None:
-        self._seat, self._mind = seat, mind_in(seat.state)
-        self._retriever = Retriever(seat, self._mind)
-        self._reminders = seat.state.model(_Reminders, MINDS, AGENT)
+    def __init__(self, runtime: Runtime) -> None:
+        self._runtime, self._mind = runtime, mind_in(runtime.state)
+        self._retriever = Retriever(runtime, self._mind)
+        self._reminders = runtime.state.model(_Reminders, MINDS, AGENT)
 
     def _tick(self) -> None:
-        self._mind.shared.clock = round(Totals.of(self._seat.state).turns / 60, 3)
+        self._mind.shared.clock = round(Totals.of(self._runtime.state).turns / 60, 3)
 
     def notice(
         self,
@@ -53,7 +53,7 @@ class Diary:
 
     async def recall(self, turn: int, *questions: str) -> list[tuple[str, str]]:
         """Lines for the prompt, each with why. Nothing is told twice running."""
-        if not self._seat.options.recall:
+        if not self._runtime.options.recall:
             return []
         self._tick()
         found = await self._retriever.recall(
@@ -67,6 +67,6 @@ class Diary:
         return [(f"You remember: {each.text}", each.why) for each in fresh]
 
     def _is_old(self, found: Retrieved, turn: int) -> bool:
-        """A diary has no rules, so whatever is found has a record."""
+        """It has no rules, so whatever is found has a record."""
         sources = self._mind.records(found.part)[found.key].sources
         return turn - max(sources, default=0) >= _STILL_IN_MIND

@@ -4,13 +4,13 @@ from collections.abc import Callable, Mapping
 from dataclasses import asdict, replace
 from typing import Any
 
-from kibitz.agents.models.asker import Line
+from kibitz.agents.models.asker import Connection
 from kibitz.agents.models.chat import ModelCard, OnText, Reply, Request
 from kibitz.agents.models.replies import as_json
 from kibitz.agents.options import Options
 from kibitz.agents.playbook.format import Playbook
-from kibitz.agents.runner.seating import OPTIONS, Seated, seat
-from kibitz.agents.runner.wings import Wings
+from kibitz.agents.runner.loading import OPTIONS, LoadedAgent, load_agent
+from kibitz.agents.runner.offline import Offline
 from kibitz.games.protocol import Game, GameSpec
 from kibitz.saves.memory.text import Memory
 from kibitz.saves.state import State
@@ -18,7 +18,7 @@ from kibitz.saves.turn import Call
 
 Script = Callable[[str, Mapping[str, Any]], Mapping[str, Any] | None]
 """From a request's purpose and the fields that it asks for, to some of them. None is no answer."""
-_NAME = "understudy"
+_NAME = "scripted"
 _EMPTY = {"string": "", "array": [], "boolean": False}
 
 
@@ -35,7 +35,7 @@ def filled(schema: Mapping[str, Any], given: Mapping[str, Any]) -> dict[str, Any
     }
 
 
-class Understudy(Wings):
+class ScriptedModel(Offline):
     """It is its agent's `ChatServer` too."""
 
     def __init__(self, memory: Memory, script: Script) -> None:
@@ -44,19 +44,21 @@ class Understudy(Wings):
         self.taught: list[Call] = []
         """The requests that the script answered, and the agent accepted."""
 
-    def seat(
+    def load_agent(
         self, spec: GameSpec, game: Game, state: State, playbook: Playbook, context: int = 0
-    ) -> Seated:
+    ) -> LoadedAgent:
         """With no aid but `state`: the others act on their own."""
         stored = Options(**state.get(OPTIONS, {}))
         aids = tuple(aid for aid in stored.aids if aid == "state")
         options = replace(stored, model=_NAME, aids=aids, think=False)
         state.set(OPTIONS, asdict(replace(options, context=context or options.context)))
 
-        async def connect() -> "Understudy":
+        async def connect() -> "ScriptedModel":
             return self
 
-        return seat(spec, game, state, self, playbook, Line(connect), self, lambda _: None, self)
+        return load_agent(
+            spec, game, state, self, playbook, Connection(connect), self, lambda _: None, self
+        )
 
     def began(self, purpose: str, context: int) -> None:
         self._purpose = purpose
@@ -83,8 +85,8 @@ class Understudy(Wings):
         pass
 
 
-def reasoning_in(seated: Seated, tactic: str = "") -> str:
+def reasoning_in(loaded: LoadedAgent, tactic: str = "") -> str:
     """For a choice that came with none. It must not give the choice away."""
-    place = seated.game.observe().place
+    place = loaded.game.observe().place
     where = f"I am at {place}" if place else "It is my turn"
-    return f"{where}, and my tactic is {tactic or seated.tactics.name}.".replace('"', "'")
+    return f"{where}, and my tactic is {tactic or loaded.tactics.name}.".replace('"', "'")

@@ -22,7 +22,7 @@ class _Change:
     reason: str
 
 
-class Notebook:
+class SaveMemory:
     """Changes show in `memory` at once, are stored by `commit`, and reach files by `publish`."""
 
     def __init__(self, store: Store, path: Path, version: int, shared: GameMemory | None) -> None:
@@ -106,7 +106,7 @@ class Notebook:
             self.version = self.versions.add(
                 self.version, change.memory, change.author, change.reason, turn
             )
-            self._owes_game_file |= before.lasting() != change.memory.lasting()
+            self._owes_game_file |= before.persistent() != change.memory.persistent()
             made.append((before, self.version))
         self._changes.clear()
         return made

@@ -9,9 +9,9 @@ from kibitz.agents.kinds import kind_named
 from kibitz.agents.memory.mind import mind_in
 from kibitz.agents.models.replies import as_json
 from kibitz.agents.protocol import CONTROL, HUMAN, MODEL
-from kibitz.agents.runner.seating import playbook_of, replay
-from kibitz.agents.runner.wings import Still
-from kibitz.agents.teaching.examples import (
+from kibitz.agents.runner.loading import playbook_of, replay
+from kibitz.agents.runner.offline import StoredGame
+from kibitz.agents.training.examples import (
     CORRECTIONS,
     POINTS,
     SKILLS,
@@ -20,7 +20,7 @@ from kibitz.agents.teaching.examples import (
     fields_of,
     tidy,
 )
-from kibitz.agents.teaching.understudy import Understudy, reasoning_in
+from kibitz.agents.training.scripted_model import ScriptedModel, reasoning_in
 from kibitz.games.protocol import Game, GameSpec, Restores
 from kibitz.games.registry import open_game
 from kibitz.saves.branches import Branch
@@ -112,25 +112,25 @@ class Miner:
 
     async def _asked_again(self, turn: Turn, purpose: str, fields: Mapping[str, Any]) -> list[Call]:
         def script(asked: str, wanted: Mapping[str, Any]) -> Mapping[str, Any] | None:
-            words = dict.fromkeys(wanted.keys() & {"reasoning", "plan"}, reasoning_in(seated))
+            words = dict.fromkeys(wanted.keys() & {"reasoning", "plan"}, reasoning_in(loaded))
             return {**words, **fields} if asked == purpose else None
 
         save = self._save
-        understudy = Understudy(save.versions.get(turn.memory_seen).memory, script)
+        scripted = ScriptedModel(save.versions.get(turn.memory_seen).memory, script)
         # Not `state_before`, which has what the agent did on its way to another choice.
         state = save.timeline.restore_points.state(self._turns[turn.number - 1].id)
         if purpose == "decide":
             state = save.timeline.restore_points.state_before(turn)
         game = self._game_before(turn)
-        seated = understudy.seat(self._spec, game, state, playbook_of(save, state))
-        await seated.decide(turn.number)
-        return understudy.taught[:1]
+        loaded = scripted.load_agent(self._spec, game, state, playbook_of(save, state))
+        await loaded.decide(turn.number)
+        return scripted.taught[:1]
 
     def _game_before(self, turn: Turn) -> Game:
         """Turns must come in their order."""
         save, before = self._save, self._turns[turn.number - 1]
         if not self._kind.needs_game:
-            return Still(save, before, turn)
+            return StoredGame(save, before, turn)
         if self._game is None:
             self._game = self._stack.enter_context(closing(open_game(self._spec)))
             self._replayed = replay(self._game, save, self._branch, self._branch.head)

@@ -3,11 +3,11 @@
 import math
 from collections.abc import Iterator, Sequence
 
-from kibitz.agents.models.asker import Asker, Line
+from kibitz.agents.models.asker import Asker, Connection
 from kibitz.agents.models.budget import Budget
 from kibitz.agents.models.chat import Channel
 from kibitz.agents.options import Options
-from kibitz.agents.protocol import Search, Stake
+from kibitz.agents.protocol import Search, UndoLimit
 from kibitz.games.protocol import Action, GameInfo, Legal, Observation
 from kibitz.saves.memory.text import Memory
 from kibitz.saves.save import Save
@@ -15,12 +15,12 @@ from kibitz.saves.state import State
 from kibitz.saves.turn import Call, Message, Turn
 
 
-class Wings:
+class Offline:
     """An agent's `Notes` and `Course`, and the `Watcher` of its model. It stores nothing."""
 
     branch_id = 0
     seconds_left = math.inf
-    stake = Stake()
+    undo_limit = UndoLimit()
 
     def __init__(self, memory: Memory) -> None:
         self.memory = memory
@@ -47,12 +47,12 @@ class Wings:
         pass
 
 
-def lone_asker(line: Line, options: Options, seed: int = 0) -> Asker:
+def standalone_asker(connection: Connection, options: Options, seed: int = 0) -> Asker:
     """For questions outside any game."""
-    return Asker(line, options, State(), seed, Wings(Memory()))
+    return Asker(connection, options, State(), seed, Offline(Memory()))
 
 
-class Still:
+class StoredGame:
     """A `Game` as it was seen before a stored turn. It cannot be played."""
 
     def __init__(self, save: Save, before: Turn, turn: Turn) -> None:

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from kibitz.agents.models.habits import sketch
+from kibitz.agents.models.quirks import sketch
 from kibitz.agents.runner import commands, events
 from tests.driving import new_game, prompt_of, running
 from tests.fake_ollama import (

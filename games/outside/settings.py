@@ -11,7 +11,7 @@ EXEC, WINDOW = KINDS = ("exec", "window")
 
 
 @dataclass(frozen=True)
-class Terms:
+class ProgramSettings:
     score: str = ""
     """A pattern. Its first group, or else the first number in its match, is the score."""
     score_command: str = ""
@@ -28,7 +28,7 @@ class Terms:
             raise BadGame("The score needs a pattern", "--score-command goes with --score.")
 
     @classmethod
-    def of(cls, spec: GameSpec) -> "Terms":
+    def of(cls, spec: GameSpec) -> "ProgramSettings":
         if spec.fingerprint not in ("", fingerprint(spec.kind)):
             raise BadGame("That is another game", "The save was not played with it.")
         try:

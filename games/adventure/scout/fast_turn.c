@@ -2,13 +2,13 @@
  *
  * It does only the common instructions, and only when nothing about them is irregular. Everything
  * else, such as text, random numbers, changes to objects and all errors, is deferred to Frotz, one
- * instruction at a time. sprint.py loads this with ctypes; it needs no Python headers. */
+ * instruction at a time. fast_turn.py loads this with ctypes; it needs no Python headers. */
 
 #include <stdlib.h>
 
 #include "decode.h"
 
-/* sprint.py has the same fields. */
+/* fast_turn.py has the same fields. */
 struct frotz {
     uint8_t *memory;
     uint8_t **pc;
@@ -19,7 +19,7 @@ struct frotz {
     uint32_t size;
 };
 
-struct sprint {
+struct fast_turn {
     struct frotz frotz;
     struct story story;
     uint32_t *index; /* For each address, its place in `code`, or 0. */
@@ -32,7 +32,7 @@ enum { READ = 0xe4, READ_CHAR = 0xf6, HEADER = 64, STACK_WORDS = 1024, LARGEST_F
 enum { SAFE_DEPTHS = STACK_WORDS - LARGEST_FRAME - 4 };
 
 /* NULL if there is no memory for it, or the story's globals run past its end. */
-struct sprint *sprint_open(const struct frotz *frotz)
+struct fast_turn *fast_turn_open(const struct frotz *frotz)
 {
     const uint8_t *memory = frotz->memory;
     struct story story = {
@@ -41,36 +41,36 @@ struct sprint *sprint_open(const struct frotz *frotz)
     };
     if (story.globals + 2 * 240 > story.size || story.version == 6 || story.version == 7)
         return NULL;
-    struct sprint *sprint = malloc(sizeof *sprint);
+    struct fast_turn *fast_turn = malloc(sizeof *fast_turn);
     uint32_t *index = calloc(story.size, sizeof *index);
     /* An address is decoded once, and may be followed by a GOTO. Untouched pages cost nothing. */
     struct instruction *code = calloc(2 * (size_t)story.size + 1, sizeof *code);
-    if (sprint && index && code) {
-        *sprint = (struct sprint){*frotz, story, index, code, 1};
-        return sprint;
+    if (fast_turn && index && code) {
+        *fast_turn = (struct fast_turn){*frotz, story, index, code, 1};
+        return fast_turn;
     }
-    free(sprint), free(index), free(code);
+    free(fast_turn), free(index), free(code);
     return NULL;
 }
 
 /* Decodes from an address to the end of its run, so that an instruction's successor lies after it. */
-static __attribute__((noinline)) uint32_t translate(struct sprint *sprint, uint32_t address)
+static __attribute__((noinline)) uint32_t translate(struct fast_turn *fast_turn, uint32_t address)
 {
-    uint32_t first = sprint->used;
-    while (address && !sprint->index[address]) {
-        sprint->index[address] = sprint->used;
-        address = decode(&sprint->story, address, &sprint->code[sprint->used++]);
+    uint32_t first = fast_turn->used;
+    while (address && !fast_turn->index[address]) {
+        fast_turn->index[address] = fast_turn->used;
+        address = decode(&fast_turn->story, address, &fast_turn->code[fast_turn->used++]);
     }
     if (address)
-        sprint->code[sprint->used++] = (struct instruction){
-            .handler = HANDLER(GOTO, 0, 0), .address = address, .link = sprint->index[address],
+        fast_turn->code[fast_turn->used++] = (struct instruction){
+            .handler = HANDLER(GOTO, 0, 0), .address = address, .link = fast_turn->index[address],
         };
     return first;
 }
 
-static inline uint32_t find(struct sprint *sprint, uint32_t address)
+static inline uint32_t find(struct fast_turn *fast_turn, uint32_t address)
 {
-    return sprint->index[address] ? sprint->index[address] : translate(sprint, address);
+    return fast_turn->index[address] ? fast_turn->index[address] : translate(fast_turn, address);
 }
 
 /* The address of the first of an object's properties that is numbered `wanted` or lower. 0 if the
@@ -205,12 +205,12 @@ static inline int can_return(const uint16_t *stack, const uint16_t *sp, const ui
     ONE_OF(X, GET_PROP_LEN, goto get_prop_len)
 
 /* Until the story asks for input or Frotz halts. Frotz has read the next opcode's first byte. */
-void sprint_run(struct sprint *sprint)
+void fast_turn_run(struct fast_turn *fast_turn)
 {
     static const void *const HANDLERS[HANDLER(OPS, 0, 0)] = {EVERY_OP(LABEL)};
-    const struct frotz *frotz = &sprint->frotz;
-    const struct story story = sprint->story;
-    struct instruction *const code = sprint->code, *now;
+    const struct frotz *frotz = &fast_turn->frotz;
+    const struct story story = fast_turn->story;
+    struct instruction *const code = fast_turn->code, *now;
     uint8_t *const memory = frotz->memory;
     uint16_t *const stack = frotz->stack, *sp, *fp, *sp_before, a, b, c, d;
     const int wide = story.version > 3;
@@ -229,7 +229,7 @@ void sprint_run(struct sprint *sprint)
         sp = *frotz->sp;
         fp = *frotz->fp;
         if (address && address < story.size && fp >= stack + 16 && fp <= stack + STACK_WORDS)
-            RUN(code + find(sprint, (uint32_t)address));
+            RUN(code + find(fast_turn, (uint32_t)address));
     }
 
     EVERY_OP(BODY)
@@ -245,7 +245,7 @@ defer:
 
 first_branch:
     if (now->target > 1) {
-        now->link = find(sprint, now->target);
+        now->link = find(fast_turn, now->target);
         RUN(code + now->link);
     }
     /* The instruction may have stored something, so it is too late to defer it. */
@@ -269,7 +269,7 @@ give_back:
         struct operand out = variable(&story, memory[at++]);
         STORE_IN(out, a);
     }
-    RUN(code + find(sprint, at));
+    RUN(code + find(fast_turn, at));
 
 call: {
     uint16_t arguments[3] = {b};
@@ -293,7 +293,7 @@ call: {
         for (unsigned each = 0; each < locals; each++)
             *--sp = each < count ? arguments[each] : 0;
     }
-    RUN(code + find(sprint, at));
+    RUN(code + find(fast_turn, at));
 }
 
 get_prop:

@@ -11,9 +11,9 @@ from kibitz.games.levels.domains.domain import LOST, PLAYING, WON, Domain
 from kibitz.games.levels.domains.mazes import MazePlay
 from kibitz.games.levels.domains.physics import MarioPlay
 from kibitz.games.levels.grid import Grid
-from kibitz.screens.ink import BAD, GOOD, MUTED, ink, joined, key_hint
 from kibitz.screens.levels.canvas import Canvas, scale_for
 from kibitz.screens.levels.scene import Scene
+from kibitz.screens.text import BAD, GOOD, MUTED, joined, key_hint, styled
 
 FRAME_SECONDS = 0.1
 """One of Mario's moves."""
@@ -24,12 +24,12 @@ _KEYS = {
 _ENDINGS = {WON: ("★ You won", GOOD), LOST: ("✝ You died", BAD)}
 
 
-class TrialScreen(ModalScreen[None]):
+class PlaytestScreen(ModalScreen[None]):
     DEFAULT_CSS = """
-    TrialScreen { background: $background; }
-    TrialScreen Static { height: 1; padding: 0 1; text-wrap: nowrap; text-overflow: clip; }
-    TrialScreen #trial-keys { background: $panel; }
-    TrialScreen Container { align: center middle; }
+    PlaytestScreen { background: $background; }
+    PlaytestScreen Static { height: 1; padding: 0 1; text-wrap: nowrap; text-overflow: clip; }
+    PlaytestScreen #playtest-keys { background: $panel; }
+    PlaytestScreen Container { align: center middle; }
     """
     BINDINGS = [
         *(Binding(key, f"press('{key[0]}')") for key in ("left", "right", "up", "down")),
@@ -55,7 +55,7 @@ class TrialScreen(ModalScreen[None]):
         keys = (*_KEYS.get(self._domain.name, ("arrows move", "u undo")), "r again", "esc leave")
         parts = (key_hint(*each.split()) for each in keys)
         yield from (self._heading, Container(self._canvas))
-        yield Static(joined(parts, "  "), id="trial-keys")
+        yield Static(joined(parts, "  "), id="playtest-keys")
 
     def on_mount(self) -> None:
         self._show()
@@ -72,9 +72,9 @@ class TrialScreen(ModalScreen[None]):
         play = self.play
         goal = play.goal if isinstance(play, MazePlay) else None
         self._canvas.show(Scene(self._domain, play.picture(), player=play.at, goal=goal), play.at)
-        ending = ink(*_ENDINGS[play.status]) if play.status != PLAYING else None
-        counts = (ink(f"{name} ", MUTED) + ink(count) for name, count in play.counts.items())
-        self._heading.update(joined([ink(self._title, "bold"), ending, *counts], " · "))
+        ending = styled(*_ENDINGS[play.status]) if play.status != PLAYING else None
+        counts = (styled(f"{name} ", MUTED) + styled(count) for name, count in play.counts.items())
+        self._heading.update(joined([styled(self._title, "bold"), ending, *counts], " · "))
 
     def _step(self, move: str) -> None:
         if self.play.status == PLAYING and self.play.step(move):

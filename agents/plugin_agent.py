@@ -10,16 +10,10 @@ from typing import Any
 import msgspec
 
 from kibitz.agents import api
-from kibitz.agents.loop.agent import LoopAgent, Reply, Schema
+from kibitz.agents.loop.agent import LoopAgent
 from kibitz.agents.loop.prompter import PromptStyle
 from kibitz.agents.loop.situation import Situation
 from kibitz.agents.models.budget import Budget
-from kibitz.agents.models.replies import (
-    BadReply,
-    one_of,
-    text_of,
-    text_schema,
-)
 from kibitz.agents.playbook.judgement import Judgement
 from kibitz.agents.prompts import render
 from kibitz.agents.protocol import (
@@ -64,15 +58,6 @@ class _Question(LoopAgent[Situation]):
 
     def question(self, now: Situation, values: Mapping[str, Any], budget: Budget, room: int) -> str:
         return budget.clip(render("general/plugin", prompt=self._prompt, commands=now.menu), room)
-
-    def fields(self, now: Situation, shared: Schema) -> Schema:
-        return shared | {"action": one_of(now.menu) if now.menu else text_schema(200)}
-
-    def ground(self, now: Situation, reply: Reply, judgement: Judgement) -> Decision:
-        command = text_of(reply.get("action"), 400)
-        if command not in now.menu if now.menu else not command:
-            raise BadReply('"action" must be one of the commands')
-        return Decision((Action(command),), MODEL, judgement.reasoning)
 
     def choose(self, now: Situation, judgement: Judgement, by: str) -> Decision:
         return Decision((Action(self._fallback),), by)

@@ -8,11 +8,19 @@ from typing import Any, Generic, TypeVar
 from kibitz.agents.loop.prompter import Prompter, PromptStyle
 from kibitz.agents.loop.situation import Situation
 from kibitz.agents.models.budget import Budget
-from kibitz.agents.models.replies import BadReply, object_schema, sentence_schema, text_of
+from kibitz.agents.models.replies import (
+    BadReply,
+    object_schema,
+    one_of,
+    sentence_schema,
+    text_of,
+    text_schema,
+)
 from kibitz.agents.options import NO_MODEL
 from kibitz.agents.playbook.judgement import Judgement
-from kibitz.agents.protocol import CONTROL, FALLBACK, Agent, Decision, Runtime
-from kibitz.games.protocol import Observation
+from kibitz.agents.prompts import render
+from kibitz.agents.protocol import CONTROL, FALLBACK, MODEL, Agent, Decision, Runtime
+from kibitz.games.protocol import Action, Observation
 from kibitz.saves.turn import Message, Remark
 
 S = TypeVar("S", bound=Situation)
@@ -103,28 +111,33 @@ class LoopAgent(Agent, Generic[S]):
         """The start of every prompt. It must not change from turn to turn."""
 
     @abstractmethod
-    def question(self, now: S, values: Mapping[str, Any], budget: Budget, room: int) -> str:
-        """The end of the prompt, from a template that is given `values`.
-
-        What can be shortened keeps within `room` tokens, which shrinks until the prompt fits.
-        """
-
-    @abstractmethod
-    def fields(self, now: S, shared: Schema) -> Schema:
-        """The reply's fields: those that all kinds share, and its own."""
-
-    @abstractmethod
-    def ground(self, now: S, reply: Reply, judgement: Judgement) -> Decision:
-        """The game's actions for a reply. `BadReply` sends its reason back to the model."""
-
-    @abstractmethod
     def choose(self, now: S, judgement: Judgement, by: str) -> Decision:
         """With no model: the control, and the fallback."""
 
     # What it may supply, besides `Agent`'s `facts`, `suggestions`, `words` and `review`.
 
+    def question(self, now: S, values: Mapping[str, Any], budget: Budget, room: int) -> str:
+        """The end of the prompt, from a template that extends loop/prompts/turn.jinja.
+
+        What can be shortened keeps within `room` tokens, which shrinks until the prompt fits.
+        """
+        return render("loop/turn", **values)
+
+    def fields(self, now: S, shared: Schema) -> Schema:
+        """The reply's fields: those that all kinds share, and its own."""
+        return shared | {"action": one_of(now.menu) if now.menu else text_schema(200)}
+
+    def ground(self, now: S, reply: Reply, judgement: Judgement) -> Decision:
+        """The game's actions for a reply. `BadReply` sends its reason back to the model."""
+        command = text_of(reply.get("action"), 400)
+        if command not in now.menu if now.menu else not command:
+            raise BadReply('"action" must be one of the commands')
+        self.advice.check(command)
+        return Decision((Action(command),), MODEL, judgement.reasoning)
+
     def update(self, number: int, decision: Decision | None, result: Observation) -> None:
         """Take in a turn, whoever chose it."""
+        self.prompter.history.tell_turn(decision, result)
 
     async def carry_on(self, number: int, seen: Observation) -> Decision | None:
         """A turn that needs no choice, such as the next step of a walk."""

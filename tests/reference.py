@@ -2,7 +2,6 @@
 
 import argparse
 from pathlib import Path
-from statistics import mode
 
 from textual.keys import format_key
 
@@ -12,16 +11,26 @@ from kibitz.screens.keys import PLAY_KEYS
 PAGE = Path(__file__).parents[1] / "docs" / "commands.md"
 
 
-def _commands(command):
-    below = [a for a in command._actions if isinstance(a, argparse._SubParsersAction)]
-    if not below:
-        yield command
-    for each in below[0].choices.values() if below else ():
-        yield from _commands(each)
+def _actions(command):
+    hidden = ("help", "debug", "verb")
+    return [action for action in command._actions if action.dest not in hidden]
 
 
-def _cell(text):
-    return (text or "").replace("|", "\\|")
+def _commands(parent):
+    """A command with verbs is listed too if it has flags of its own, as `bench` has."""
+    for action in parent._actions:
+        if isinstance(action, argparse._SubParsersAction):
+            for command in action.choices.values():
+                below = list(_commands(command))
+                if _actions(command) or not below:
+                    yield command
+                yield from below
+
+
+def _row(action):
+    name = " ".join(filter(None, [", ".join(action.option_strings), action.metavar]))
+    cells = f"`{name}`", action.help % vars(action)  # As argparse expands it.
+    return "| " + " | ".join(cell.replace("|", "\\|") for cell in cells) + " |"
 
 
 def page():
@@ -29,26 +38,22 @@ def page():
     lines += [
         "`kibitz` alone opens the home screen. Every command takes `--debug`, for tracebacks."
     ]
-    described = {}
+    of_play = []
     for command in _commands(parser()):
-        actions = [a for a in command._actions if a.dest not in ("help", "debug")]
+        actions = _actions(command)
         given = [
             f"[{a.metavar}]" if a.nargs else a.metavar for a in actions if not a.option_strings
         ]
         summary = command.description
         lines += ["", f"## `{' '.join([command.prog, *given])}`", ""]
         lines += [f"{summary[0].upper()}{summary[1:]}."]
-        rows = {}
-        for action in actions:
-            name = " ".join(filter(None, [", ".join(action.option_strings), action.metavar]))
-            if action.help:
-                rows[f"| `{_cell(name)}` | {_cell(action.help)} |"] = name
-        if len(shared := [row for row in rows if row in described]) > 5:
-            source = mode(described[row] for row in shared)
-            lines[-1] += f" It takes the flags of `{source}`, but for those that start a game."
-            rows = {row: name for row, name in rows.items() if row not in shared}
+        rows = [_row(action) for action in actions if action.help]
+        if command.prog == "kibitz play":
+            of_play = rows
+        elif sum(row in of_play for row in rows) > 5:
+            lines[-1] += " It takes the flags of `kibitz play`, but for those that start a game."
+            rows = [row for row in rows if row not in of_play]
         lines += ["", "| | |", "|---|---|", *rows] if rows else []
-        described = dict.fromkeys(rows, command.prog) | described
     lines += [
         "",
         "## Keys of the play screen",

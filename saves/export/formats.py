@@ -9,7 +9,7 @@ from kibitz.core.errors import BadInput
 from kibitz.core.plaintext import one_line, plain
 from kibitz.saves.branches import Branch
 from kibitz.saves.export.page import html
-from kibitz.saves.report import score_with_aids, turn_object
+from kibitz.saves.report import chooser_of, score_with_aids, turn_object
 from kibitz.saves.save import Save
 from kibitz.saves.textfile import check_target, write_out
 
@@ -40,7 +40,7 @@ def _paragraphs(save: Save, branch: Branch) -> Iterator[str]:
     for turn in save.timeline.turns(branch):
         if turn.number:
             yield f"## {turn.number}. {_inline(turn.action)}"
-            facts = [f"By {turn.by}", turn.tactic, f"score {turn.score}", turn.outcome]
+            facts = [f"By {chooser_of(turn)}", turn.tactic, f"score {turn.score}", turn.outcome]
             yield _inline(" · ".join(filter(None, facts)))
             notes = [f"{remark.kind.capitalize()}: {remark.words}" for remark in turn.remarks]
             notes += [f"Tactic: {t.source} → {t.target} ({t.by})" for t in turn.transitions]

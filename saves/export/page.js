@@ -28,7 +28,7 @@ function inTranscript(turn) {
   const tags = make("span", "",
     points && words(points > 0 ? "good" : "bad", `${points > 0 ? "+" : ""}${points} `),
     turn.outcome && words(turn.outcome === "victory" ? "good" : "bad", `${turn.outcome} `),
-    words(turn.by === "human" ? "lit" : "cool", turn.by),
+    words(turn.by === "human" ? "lit" : "cool", turn.chooser),
     words("muted", ` ${turn.turn}`));
   return [
     ...turn.remarks.filter((each) => each.kind === "hint").map((each) => line("lit", `\nhint: ${each.text}`)),

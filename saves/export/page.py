@@ -12,7 +12,7 @@ import yaml
 from kibitz.core.plaintext import plain, straighten
 from kibitz.saves.branches import Branch
 from kibitz.saves.memory.text import diff
-from kibitz.saves.report import turn_object
+from kibitz.saves.report import chooser_of, turn_object
 from kibitz.saves.save import Save
 from kibitz.saves.totals import Totals
 from kibitz.saves.turn import Turn
@@ -35,6 +35,7 @@ def _data(save: Save, branch: Branch) -> dict[str, Any]:
     before: Turn | None = None
     for turn in timeline.turns(branch):
         shown = turn_object(turn) | {
+            "chooser": chooser_of(turn),
             "memory": turn.memory,
             "bookmark": timeline.marks.bookmark(turn),
         }

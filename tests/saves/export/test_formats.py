@@ -1,9 +1,11 @@
 import shutil
+from pathlib import Path
 
 import pytest
 from markdown_it import MarkdownIt
 
 from kibitz.agents.runner import commands, events
+from kibitz.saves.save import Save
 from tests.driving import new_game, reply, running
 from tests.fake_ollama import Say
 
@@ -29,6 +31,17 @@ def test_in_markdown_text_stays_text(cli, nasty):
     assert not [tag for tag in ("<img", "<a ", "<em", "<b>", "<!--") if tag in rendered]
     assert rendered.count("&lt;/script&gt;&lt;img src=x onerror=alert(1)&gt;") == 4
     assert "<h2>3. north</h2>" in rendered
+
+
+def test_every_format_says_when_code_found_the_models_command(cli, ollama):
+    cli("play", "--save=s", "--model=fake", "--turns=1", "--json")
+    with Save.write(Path(cli("saves", "--json").objects[0]["path"])) as save:
+        save.store.run(
+            "UPDATE turns SET \"by\" = 'model', details = json_set(details, '$.chosen_by', 'rule')"
+        )
+    assert "By model, via rule" in cli("export", "s", "--format=md").out
+    assert '"chooser":"model, via rule"' in cli("export", "s", "--format=html").out
+    assert cli("export", "s", "--format=jsonl").objects[0]["chosen_by"] == "rule"
 
 
 @pytest.fixture

@@ -10,8 +10,10 @@ def run_of(game="cave", model="none", seed=1, most=100, aids=(), **budget):
     return Run(story, Player("kibitz", model, aids), Budget(**budget or {"turns": 10}), seed)
 
 
-def scored(best, model_turns=0):
-    return Result(best, 10, model_turns, ((0, 0), (5, best)))
+def scored(best, model_turns=0, **points):
+    """With no `points`, it is a result from before they were counted."""
+    summary = {"best_points_by": points} if points else {}
+    return Result(best, 10, model_turns, ((0, 0), (5, best)), summary=summary)
 
 
 def bench_of(results, folder=Path("b")):

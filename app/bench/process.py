@@ -140,5 +140,5 @@ class RunProcess:
 
 def _finished(summary: dict[str, Any], curve: Curve, code: str) -> Result:
     figures = {key: summary[key] for key in ("best_score", "turns", "best_branch", "best_turn")}
-    by_model = summary["turns_by"].get("model", 0)
+    by_model = summary["chosen_by"].get("model", 0)
     return Result(**figures, model_turns=by_model, curve=curve, summary=summary, code=code)

@@ -16,11 +16,12 @@ from kibitz.app.terminal import print_json, say, table_lines
 from kibitz.core.errors import BadInput
 from kibitz.core.plaintext import one_line
 from kibitz.games.starcraft.rules import ARENA
+from kibitz.saves.credit import Chooser
 from kibitz.saves.textfile import check_target, write_text
 from kibitz.screens.results.matches import LEGEND, match_tables
 from kibitz.screens.results.runs import Bench, Budget, Player, Run
-from kibitz.screens.results.scores import Row, rows_of
-from kibitz.screens.results.table import table
+from kibitz.screens.results.scores import EARNERS, Row, rows_of
+from kibitz.screens.results.table import NOTHING, table
 
 CSV, JSON = "results.csv", "results.json"
 _FROM_SUMMARY = (
@@ -84,25 +85,36 @@ def table_text(bench: Bench, width: int) -> list[str]:
     stories = [row for row in rows if not row.is_of_matches]
     text = _scores_text(stories, width) if stories else []
     for title, columns in match_tables(rows).items():
-        text += [title, *table_lines(list(columns), zip(*columns.values(), strict=True)), LEGEND]
+        text += [title, *_lines(columns), LEGEND]
     return text
 
 
+def _lines(columns: dict[str, list[str]]) -> list[str]:
+    return table_lines(list(columns), zip(*columns.values(), strict=True))
+
+
 def _scores_text(rows: Sequence[Row], width: int) -> list[str]:
-    """Where the lines would wrap, each game becomes a heading over its rows."""
+    """Where the lines would wrap, each game becomes a heading, and points go below their row."""
     caption, columns = table(rows)
     title = one_line(f"Best score in each run: {caption}".rstrip(": "))
-    lines = table_lines(list(columns), zip(*columns.values(), strict=True))
-    if max(map(len, lines)) <= width:
-        return [title, *lines]
+    full = _lines(columns)
+    others = columns.pop("OTHER PTS")
+    for lines in (full, _lines(columns)):
+        if max(map(len, lines)) <= width:
+            return [title, *lines]
     games = [
         one_line(f"{game}, out of {most}" if most.isdigit() else game)
         for game, most in zip(columns.pop("GAME"), columns.pop("MAX"), strict=True)
     ]
-    headings, *lines = table_lines(list(columns), zip(*columns.values(), strict=True))
+    earned = columns.pop("MODEL PTS")
+    headings, *lines = _lines(columns)
     text = [title, f" {headings}"]
-    for before, game, line in zip(["", *games], games, lines, strict=False):
-        text += [game] * (game != before) + [f" {line}"]
+    for at, game in enumerate(games):
+        if not at or game != games[at - 1]:
+            text.append(game)
+        text.append(f" {lines[at]}")
+        if earned[at] not in ("", NOTHING):
+            text.append(f"   earned by model {earned[at]}, {others[at]}".rstrip(", "))
     return text
 
 
@@ -138,6 +150,11 @@ def _rounded(value: float | None) -> float | None:
     return None if value is None else round(value, 4)
 
 
+def _credit(row: Row) -> dict[str, float | None]:
+    points = {f"{earner}_points": _rounded(row.points(earner)) for earner in EARNERS}
+    return points | {"model_points_share": _rounded(row.points_share(Chooser.MODEL))}
+
+
 def run_object(bench: Bench, run: Run) -> dict[str, Any]:
     row, result = Row(bench, (run,)), bench.results.get(run.name)
     done = result if result and not result.error else None
@@ -158,6 +175,7 @@ def run_object(bench: Bench, run: Run) -> dict[str, Any]:
         "path": str(bench.save(run)),
         "level": run.story.level,
         **{key: summary.get(key) for key in ("arena", "result", "advanced_share")},
+        **_credit(row),
         "curve": done and done.curve,
         "run_summary": summary,
     }
@@ -183,6 +201,7 @@ def row_object(row: Row) -> dict[str, Any]:
         "arena": row.runs[0].story.source == ARENA if row.is_of_matches else None,
         "win_rate": _rounded(row.win_rate),
         "advanced_share": _rounded(row.advanced_share),
+        **_credit(row),
     }
 
 

@@ -27,22 +27,15 @@ from kibitz.screens.text import BAD, MUTED, WARN, styled
 
 POLL_SECONDS = 3.0
 _FIGURES = (
-    "SEEDS",
-    "BEST",
-    "SD",
-    "RANGE",
-    "MAX",
-    "SHARE",
-    "CONTROL",
-    "BY MODEL",
-    "WINS",
-    "ADVANCED",
+    *("SEEDS", "BEST", "SD", "RANGE", "MAX", "SHARE"),
+    *("CONTROL", "BY MODEL", "MODEL PTS", "WINS", "ADVANCED"),
 )
 _STYLES = {"finished": "", "failed": BAD, "unfinished": MUTED}
 _NOTES = (
     "BEST is the mean, over the seeds, of each run's best score; SD and RANGE are its spread, and "
     "SHARE is its part of the maximum. CONTROL is the same seeds with no model. BY MODEL is the "
-    "share of turns that the model chose.",
+    "share of turns whose command the model chose. MODEL PTS is the part of BEST that those "
+    "commands earned, and OTHER PTS says who earned the rest.",
     "Turns count every command sent, those on branches that the agent left too.",
     "Enter on a run opens it at its best turn, to read and inspect. To rewind, take over or ask "
     "what if, debug it: that plays a copy, among your saves, and the bench's result stays.",
@@ -70,7 +63,7 @@ class BenchScreen(Screen[None]):
         self._rows = rows_of(bench)
         self._best, self._on_runs, self._busy = True, False, False
         self._runs_of: Row | None = None
-        spare = ("RANGE", "MAX", "SEEDS", "BY MODEL", "SD")
+        spare = ("OTHER PTS", "RANGE", "MAX", "SEEDS", "BY MODEL", "SD")
         self.table = ColumnList("table", numbers=_FIGURES, spare=spare)
         self.runs = ColumnList("runs", numbers=("SEED", "BEST", "TURNS"), spare=("ENDED", "TURNS"))
         self.plot = Plot()

@@ -140,6 +140,7 @@ class Result:
     turns: int = 0
     """Every command sent, those on abandoned branches too."""
     model_turns: int = 0
+    """Whose command the model chose. If the summary has no `chosen_by`: at which it was asked."""
     curve: Curve = ()
     best_branch: str = ""
     best_turn: int = 0
@@ -147,6 +148,10 @@ class Result:
     code: str = ""
     """A digest of the agents and games that played it."""
     error: str = ""
+
+    def points(self, earner: str) -> int:
+        """Its part of the best score."""
+        return int(self.summary["best_points_by"].get(earner, 0))
 
 
 @dataclass(frozen=True)

@@ -8,9 +8,11 @@ from typing import TypeVar
 
 from kibitz.agents.options import NO_MODEL
 from kibitz.games.starcraft.report import MINUTE, SHARE_MINUTE
+from kibitz.saves.credit import GAME, Chooser
 from kibitz.screens.results.runs import Bench, Player, Result, Run, Story
 
 T = TypeVar("T")
+EARNERS = (*(chooser.value for chooser in Chooser), GAME)
 
 
 @dataclass(frozen=True)
@@ -68,12 +70,32 @@ class Row:
 
     @property
     def share(self) -> float | None:
-        """Of the maximum. Every game weighs the same, however many seeds it has."""
+        return self._share_of_maximum(lambda result: result.best_score)
+
+    def _share_of_maximum(self, points: Callable[[Result], int]) -> float | None:
+        """Every game weighs the same, however many seeds it has."""
         return _mean(
-            fmean(result.best_score for _, result in game) / most
+            fmean(points(result) for _, result in game) / most
             for game in self.games
             if (most := game[0][0].story.max_score)
         )
+
+    @property
+    def has_credit(self) -> bool:
+        """Results from an older Kibitz do not say who earned the points."""
+        return all("best_points_by" in result.summary for _, result in self.finished)
+
+    def points(self, earner: str) -> float | None:
+        """The part of `mean` that one of `EARNERS` earned."""
+        if not (self.story and self.has_credit):
+            return None
+        return _mean(result.points(earner) for _, result in self.finished)
+
+    def points_share(self, earner: str) -> float | None:
+        """The part of `share` that one of `EARNERS` earned."""
+        if not self.has_credit:
+            return None
+        return self._share_of_maximum(lambda result: result.points(earner))
 
     @property
     def is_of_matches(self) -> bool:

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from kibitz.agents.options import NO_MODEL
-from kibitz.screens.results.scores import Row
+from kibitz.saves.credit import Chooser
+from kibitz.screens.results.scores import EARNERS, Row
 
 NOTHING = "-"
 _ONLY_IF_THEY_VARY = ("AGENT", "BUDGET", "WITH")
@@ -27,6 +28,19 @@ def wins_in_words(row: Row) -> str:
     return ", ".join(filter(None, [rate, f"{cut} cut short" * bool(cut)])) or NOTHING
 
 
+def _earned(row: Row, earner: str) -> str:
+    """In points for one game, and as a share of the maximum over several."""
+    if not row.has_credit:
+        return ""
+    return _points(row.points(earner)) if row.story else percent(row.points_share(earner))
+
+
+def _earned_by_others(row: Row) -> str:
+    others = (each for each in EARNERS if each != Chooser.MODEL)
+    earners = (each for each in others if row.points(each) or row.points_share(each))
+    return ", ".join(f"{each} {_earned(row, each)}" for each in earners)
+
+
 def cells(row: Row) -> dict[str, str]:
     story, scores, player = row.story, row.scores, row.player
     return {
@@ -44,6 +58,8 @@ def cells(row: Row) -> dict[str, str]:
         "SHARE": percent(row.share),
         "CONTROL": _points(row.control.mean) if story else percent(row.control_share),
         "BY MODEL": NOTHING if row.model_share is None else f"{row.model_share:.0%}",
+        "MODEL PTS": _earned(row, Chooser.MODEL),
+        "OTHER PTS": _earned_by_others(row),
         "WINS": wins_in_words(row),
         "ADVANCED": percent(row.advanced_share),
     } | (_of_matches(row) if row.is_of_matches else {})
@@ -94,4 +110,7 @@ def in_a_sentence(row: Row) -> str:
         words = f"Mean best score over {seeds}: {said['BEST']}{most}{spread}."
     if row.player.model == NO_MODEL:
         return f"{words} This is the control: no model played."
-    return f"{words} Control: {said['CONTROL']}. The model chose {said['BY MODEL']} of the turns."
+    words += f" Control: {said['CONTROL']}. The model chose {said['BY MODEL']} of the turns"
+    if row.has_credit:
+        words += f" and earned {said['MODEL PTS']}"
+    return f"{words} ({said['OTHER PTS']})." if said["OTHER PTS"] else f"{words}."

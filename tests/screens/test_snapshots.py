@@ -207,7 +207,9 @@ async def test_home_dialogs(check, home):
 @both_sizes
 async def test_results(check, home, size):
     scores = {
-        run_of(game, model, seed): scored(10 * seed + points, model_turns=points // 3)
+        run_of(game, model, seed): scored(
+            10 * seed + points, points // 3, model=points, rule=10 * seed
+        )
         for game in ("cave", "tower")
         for model, points in (("none", 0), ("fake", 25))
         for seed in (1, 2)

@@ -24,6 +24,42 @@ def test_a_row_has_mean_spread_and_the_control_on_the_same_seeds():
     assert max(map(len, narrow)) <= 70
 
 
+def test_the_models_points_stand_beside_the_others_where_there_is_room():
+    bench = bench_of(
+        {run_of(model="big", seed=1): scored(30, model=10, search=20)}
+        | {run_of(model="big", seed=2): scored(50, model=-2, search=42, game=10)}
+        | {run_of("moor", "big", most=10): scored(5, model=5)}
+    )
+    summary = summary_object(bench)
+    points = {"model_points": 4, "search_points": 31, "game_points": 5, "rule_points": 0}
+    assert summary["table"][0].items() >= points.items()
+    overall = summary["overall"][0]
+    assert (overall["model_points"], overall["model_points_share"]) == (None, 0.27)
+    _, _, cave, _, both = (" ".join(line.split()) for line in table_text(bench, 200))
+    assert cave.endswith("0% 4.0 search 31.0, game 5.0")
+    assert both.endswith("0% 27.0% search 15.5%, game 2.5%")
+    assert table_text(bench, 100)[1].endswith("MODEL PTS")
+    assert "   earned by model 4.0, search 31.0, game 5.0" in table_text(bench, 70)
+
+
+def test_points_are_blank_for_a_result_that_does_not_say_who_earned_them(tmp_path):
+    bench = bench_of({run_of(seed=1): scored(30), run_of(seed=2): scored(5, rule=5)}, tmp_path)
+    write_own_files(bench)
+    for name, points in (("results.csv", ["", "5.0"]), ("table.csv", [""])):
+        rows = csv.DictReader((tmp_path / name).read_text().splitlines())
+        assert [row["rule_points"] for row in rows] == points
+    assert table_text(bench, 200)[-1].endswith(" 0%")
+
+
+def test_the_models_share_counts_only_the_commands_that_it_chose(cli, ollama):
+    flags = ("--model=fake", "--seeds=1", "--turns=12", "--json")
+    run = next(each for each in cli("bench", *flags).objects if each.get("model") == "fake")
+    summary = run["run_summary"]
+    assert run["model_share"] == round(summary["chosen_by"]["model"] / 12, 4)
+    assert run["model_points"] == summary["best_points_by"]["model"]
+    assert summary["chosen_by"]["model"] < summary["turns_by"]["model"]
+
+
 def test_the_mean_over_games_weighs_them_alike_and_spans_their_own_budgets():
     bench = bench_of(
         {run_of("cave", seed=seed, seconds=600): 10 for seed in (1, 2, 3)}

@@ -15,13 +15,27 @@ def test_the_command_reference_is_up_to_date():
 
 
 def test_every_link_between_pages_leads_somewhere():
+    def anchors(page):
+        headings = re.findall(r"(?m)^#+ (.*)", page.read_text())
+        return [re.sub(r"[^\w -]", "", each).lower().replace(" ", "-") for each in headings]
+
     links = [
-        page.parent / target
-        for page in [ROOT / "README.md", *ROOT.glob("docs/*.md")]
-        for target in re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text())
+        (page.parent / file if file else page, anchor)
+        for page in [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]
+        for file, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text())
     ]
     assert len(links) > 10
-    assert [link for link in links if not link.exists()] == []
+    assert [page for page, _ in links if not page.exists()] == []
+    assert [
+        (page, anchor) for page, anchor in links if anchor and anchor not in anchors(page)
+    ] == []
+
+
+def test_the_source_files_that_the_docs_name_exist():
+    text = "".join(page.read_text() for page in ROOT.glob("docs/*.md"))
+    named = re.findall(r"`((?:agents|app|core|games|saves|screens|tests)/[a-z_/]+(?:\.py)?)`", text)
+    assert len(named) > 20
+    assert [name for name in named if not (ROOT / name).exists()] == []
 
 
 def test_the_example_playbooks_are_sound():

@@ -176,11 +176,13 @@ async def test_tuning(game_of, fake, check):
     check(coach="edit")
 
 
-@pytest.mark.parametrize(
-    "template", sorted(ROOT.glob("agents/*/prompts/*.jinja")), ids=lambda path: path.stem
-)
-def test_every_template_is_in_a_snapshot(template):
+def test_every_template_is_in_a_snapshot():
+    """It is known by any phrase that no other template has."""
     stored = "".join(each.read_text() for each in Path(__file__).parent.rglob("test_prompts/*"))
-    words = re.split(r"{[{%#].*?[}%#]}|\n", template.read_text(), flags=re.S)
-    longest = sorted(words, key=len)[-2:]  # Some are for rare occasions.
-    assert any(each in stored for each in longest if len(each) >= len(longest[-1]) / 2)
+    texts = {path: path.read_text() for path in ROOT.glob("agents/*/prompts/*.jinja")}
+    missing = []
+    for path, text in texts.items():
+        phrases = [each for each in re.split(r"(?s){[{%#].*?[}%#]}|\n", text) if len(each) > 9]
+        own = [each for each in phrases if sum(each in other for other in texts.values()) == 1]
+        missing += [path] * (bool(own) and not any(each in stored for each in own))
+    assert (missing, len(texts) > 30) == ([], True)

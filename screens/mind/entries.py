@@ -5,8 +5,10 @@ from dataclasses import dataclass
 
 from textual.content import Content
 
+from kibitz.agents.adventure.world.world import Skill as Route
 from kibitz.agents.memory.forgetting import DETAILS, OUT_OF_REACH, Record
 from kibitz.agents.memory.mind import EPISODES, FACTS, MINDS, SKILLS, Mind, Skill
+from kibitz.agents.playbook.tactics import _Position
 from kibitz.agents.villager.state import Agenda, state_of
 from kibitz.screens.curve import bar, curve
 from kibitz.screens.text import BAD, COOL, GOOD, LIT, MUTED, WARN, lines, styled
@@ -57,7 +59,7 @@ def _working_memory(mind: Mind) -> Iterator[Entry]:
     agenda = character.agenda or Agenda("", 0)
     slots = {
         "persona": character.persona,
-        "tactic": mind.state.get((MINDS, mind.name, "tactic", "now")),
+        "tactic": mind.state.model(_Position, MINDS, mind.name).tactic.now,
         "task": agenda.task,
         "steps": "; ".join([*agenda.steps, *(agenda.subtasks or ())]),
         **mind.slots,
@@ -89,10 +91,13 @@ def entries(mind: Mind, part: str, query: str) -> Iterator[Entry]:
         ]
     elif part == SKILLS:
         others = [_skill(key, skill) for key, skill in reversed(mind.skills.items())]
-        routes = mind.state.get((SKILLS,), {}).items()
+        # Not through `World`: other kinds of game use some of its keys in their own way.
+        routes = {
+            key: mind.state.model(Route, SKILLS, key) for key in mind.state.get((SKILLS,), {})
+        }
         others += [
-            Entry(k, each["name"], styled(" ↻ ", COOL), about="A route that scored.")
-            for k, each in routes
+            Entry(k, each.name, styled(" ↻ ", COOL), about="A route that scored.")
+            for k, each in routes.items()
         ]
     elif part == NOW:
         others = list(_working_memory(mind))

@@ -57,6 +57,7 @@ class GameScreen(LayoutScreen):
 
         self._past = self._past or SaveReader(opened.save)
         self.live = opened.branch
+        self.status.points = self.past.points_by(opened.turns[-1])
         if self._send is None:
             self.timeline_bar.cursor = None
         # The agent may start a branch at any time, and whoever is reading the past reads on.
@@ -156,7 +157,7 @@ class GameScreen(LayoutScreen):
     def action_inspect(self) -> None:
         from kibitz.screens.dialogs.inspector import InspectorDialog
 
-        dialog = InspectorDialog(self.past.timeline, self.branch, self.at, self.sender())
+        dialog = InspectorDialog(self.past, self.branch, self.at, self.sender())
         self.app.push_screen(dialog, partial(self._go_if_given, self.branch))
 
     @work

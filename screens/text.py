@@ -6,6 +6,8 @@ from textual.content import Content
 from textual.style import Style
 
 from kibitz.core.plaintext import plain
+from kibitz.saves.report import chooser_of
+from kibitz.saves.turn import Turn
 
 MUTED = "$foreground 62%"
 FAINT = "$foreground 40%"
@@ -67,6 +69,11 @@ def plural(count: int, noun: str) -> str:
 
 def who(by: str) -> Content:
     return styled(*_ACTORS.get(by, (by, MUTED)))
+
+
+def played_by(turn: Turn) -> Content:
+    """If the model was asked, though a rule or the search found the command, it says so."""
+    return who(turn.by) + styled(chooser_of(turn).removeprefix(turn.by), WARN)
 
 
 def diff_lines(changes: Iterable[str]) -> Content:

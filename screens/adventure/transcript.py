@@ -17,9 +17,9 @@ from kibitz.screens.text import (
     WARN,
     joined,
     lines,
+    played_by,
     spread,
     styled,
-    who,
 )
 
 _OUTCOMES = {"death": ("✝ died", BAD), "victory": ("★ won", GOOD)}
@@ -47,7 +47,7 @@ def _block(before: Turn | None, turn: Turn, hints: list[Content]) -> Block:
         tags = [
             styled(f"{points:+d}", f"bold {GOOD if points > 0 else BAD}") if points else None,
             styled(*_OUTCOMES[turn.outcome]) if turn.outcome in _OUTCOMES else None,
-            who(turn.by),
+            played_by(turn),
             styled(turn.number, MUTED),
         ]
         command = styled(f"> {turn.action}", f"bold {LIT}" if turn.by == "human" else "bold")

@@ -11,10 +11,10 @@ from textual.widgets import OptionList
 
 from kibitz.agents.runner import commands, events
 from kibitz.saves.branches import Branch
-from kibitz.saves.timeline import Timeline
 from kibitz.screens.dialogs import inspector_pages
 from kibitz.screens.dialogs.dialog import Dialog, notifying_errors
 from kibitz.screens.feed import Feed
+from kibitz.screens.save_reader import SaveReader
 from kibitz.screens.text import BAD, MUTED, styled
 
 _ODDS = "Odds"
@@ -37,13 +37,13 @@ class InspectorDialog(Dialog[int]):
 
     def __init__(
         self,
-        timeline: Timeline,
+        past: SaveReader,
         branch: Branch,
         number: int,
         send: Callable[[commands.Command], None] | None,
     ) -> None:
         super().__init__("Inspector")
-        self._timeline, self._branch, self._send = timeline, branch, send
+        self._past, self._branch, self._send = past, branch, send
         self._number = self._first_number = number
         self._pages: dict[str, inspector_pages.Page] = {}
         self._odds: dict[int, list[Content]] = {}
@@ -60,7 +60,7 @@ class InspectorDialog(Dialog[int]):
 
     def _load(self) -> None:
         with notifying_errors(self):
-            self._pages = inspector_pages.pages(self._timeline, self._branch, self._number)
+            self._pages = inspector_pages.pages(self._past, self._branch, self._number)
             if len(self._pages) > 1:
                 self._pages[_ODDS] = self._odds_page
             names = list(self._pages)
@@ -97,7 +97,7 @@ class InspectorDialog(Dialog[int]):
 
     def receive(self, event: events.Event) -> None:
         if isinstance(event, events.Weighed):
-            turn = self._timeline.turn(self._branch, event.number)
+            turn = self._past.timeline.turn(self._branch, event.number)
             self._odds[event.number] = inspector_pages.odds(turn, event.odds)
         elif isinstance(event, events.SideEnded) and self._asking_about is not None:
             if event.problem:

@@ -13,11 +13,13 @@ from kibitz.agents.models.budget import rough_prompt_tokens
 from kibitz.agents.models.prompt_cache import repeated_share
 from kibitz.core.plaintext import one_line
 from kibitz.saves.branches import Branch
+from kibitz.saves.credit import in_words
 from kibitz.saves.memory.text import changed_lines
 from kibitz.saves.timeline import Timeline
 from kibitz.saves.turn import Call, Message, Turn
 from kibitz.screens.curve import bar
-from kibitz.screens.text import BAD, COOL, GOOD, LIT, MUTED, WARN, joined, styled, who
+from kibitz.screens.save_reader import SaveReader
+from kibitz.screens.text import BAD, COOL, GOOD, LIT, MUTED, WARN, joined, played_by, styled
 
 Page = Callable[[], Iterable[Content]]
 
@@ -27,11 +29,14 @@ _PIECE = 8000
 _PICTURES = {code: 0x2400 + code for code in range(32) if code != 10}
 
 
-def pages(timeline: Timeline, branch: Branch, number: int) -> dict[str, Page]:
+def pages(past: SaveReader, branch: Branch, number: int) -> dict[str, Page]:
+    timeline = past.timeline
     turn = timeline.turn(branch, number)
     calls = timeline.calls.of(turn.branch, number)
     earlier = [_last_call_before(timeline, branch, number) if calls else None, *calls]
-    found: dict[str, Page] = {"Overview": partial(_overview, turn, calls, earlier)}
+    found: dict[str, Page] = {
+        "Overview": partial(_overview, turn, past.points_by(turn), calls, earlier)
+    }
     # The call that was played comes first, and needs no number.
     for at in reversed(range(len(calls))):
         call, tag = calls[at], "" if at == len(calls) - 1 else f"{at + 1}: "
@@ -64,14 +69,20 @@ def _exact(text: str, style: str = "") -> Iterator[Content]:
 
 
 def _overview(
-    turn: Turn, calls: Sequence[Call], earlier: Sequence[Call | None]
+    turn: Turn, points: Mapping[str, int], calls: Sequence[Call], earlier: Sequence[Call | None]
 ) -> Iterator[Content]:
+    score = styled(f"Score {turn.score}", "bold") + styled(f"  {in_words(points)}")
     if turn.number == 0:
         yield styled("The game's opening. Nobody chose it.", MUTED)
+        yield score
         return
-    yield joined([styled(f"> {turn.action}", "bold"), who(turn.by), styled(turn.tactic, LIT)], "  ")
+    yield joined(
+        [styled(f"> {turn.action}", "bold"), played_by(turn), styled(turn.tactic, LIT)], "  "
+    )
     yield styled(turn.reasoning or "No reasoning was given.", "" if turn.reasoning else MUTED)
     yield styled(f"The game: {one_line(turn.text, 160)}", MUTED)
+    yield styled("Chosen by", "bold") + styled(f"  {turn.chosen_by}")
+    yield score
     for way in turn.transitions:
         yield styled(f"{way.source} → {way.target} ({way.by}): {way.condition or way.reason}", LIT)
     for remark in turn.remarks:

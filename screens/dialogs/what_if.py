@@ -24,7 +24,7 @@ from kibitz.screens.dialogs.form import FormDialog, text_field, whole_number
 from kibitz.screens.dialogs.options import ModelDialog
 from kibitz.screens.save_reader import SaveReader
 from kibitz.screens.services import Services
-from kibitz.screens.text import COOL, LIT, MUTED, joined, lines, plural, styled, who
+from kibitz.screens.text import COOL, LIT, MUTED, joined, lines, played_by, plural, styled, who
 
 
 class WhatIfDialog(Dialog[None]):
@@ -66,7 +66,7 @@ class WhatIfDialog(Dialog[None]):
     def contents(self) -> ComposeResult:
         turn = self._turn
         yield Static(
-            joined([styled("It was"), styled(turn.action, f"bold {LIT}"), who(turn.by)], "  ")
+            joined([styled("It was"), styled(turn.action, f"bold {LIT}"), played_by(turn)], "  ")
         )
         yield Static(styled(turn.reasoning, MUTED), classes="lines")
         with Horizontal(classes="row settings"):

@@ -6,8 +6,8 @@ from kibitz.core.plaintext import one_line
 from kibitz.games.levels.game import FOR_BRIEF
 from kibitz.games.levels.state import KEPT, REJECTED
 from kibitz.saves.turn import Turn
-from kibitz.screens.panes.turn_log import BRANCH_STARTS, TurnLog, has_remark
-from kibitz.screens.text import BAD, COOL, GOOD, LIT, MUTED, WARN, joined, lines, styled, who
+from kibitz.screens.panes.turn_log import BRANCH_STARTS, TurnLog, has_remark, unusual_player
+from kibitz.screens.text import BAD, COOL, GOOD, LIT, MUTED, WARN, joined, lines, styled
 
 _FATES = {KEPT: ("✓", GOOD), REJECTED: ("✗", BAD)}
 
@@ -21,7 +21,7 @@ class Log(TurnLog, can_focus=False):
         for_brief = any(action["args"].get(FOR_BRIEF) for action in turn.actions)
         heading = [
             styled(*sign),
-            who(turn.by) if turn.by in ("human", "fallback") else None,
+            unusual_player(turn),
             styled(one_line(turn.action, 100), f"bold {LIT}" if turn.by == "human" else "bold"),
             styled("for the brief", COOL) if for_brief else None,
         ]

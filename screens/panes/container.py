@@ -94,6 +94,7 @@ class Panes(Container):
         self.status_bar.past = Status(max_score=most, has_aids=self.status_bar.present.has_aids)
         self.status_bar.past.follow(moment.configured)
         self.status_bar.past.move_to(moment.turns[-1])
+        self.status_bar.past.points = moment.points
         self.tactic.configure(moment.configured)
         self._show_turns(moment.turns, moment.thoughts)
         self.memory.move_to(moment.memory, read_only=True)

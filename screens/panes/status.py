@@ -1,5 +1,6 @@
 """One line: who is playing, the turn, the score and its aids, and how the model is doing."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from textual.content import Content
@@ -8,6 +9,7 @@ from textual.widget import Widget
 from kibitz.agents.options import AIDS, NO_MODEL, Options
 from kibitz.agents.runner import events
 from kibitz.agents.runner.events import Mode
+from kibitz.saves.credit import Chooser
 from kibitz.saves.report import score_out_of
 from kibitz.saves.turn import Turn
 from kibitz.screens.text import COOL, GOOD, LIT, MUTED, WARN, fitted, plural, styled
@@ -27,6 +29,8 @@ class Status:
     turn: int = 0
     score: int = 0
     max_score: int | None = None
+    points: Mapping[str, int] = field(default_factory=dict)
+    """The score, by who earned it."""
     options: Options = field(default_factory=Options)
     aids: tuple[str, ...] = ()
     speed: str = ""
@@ -41,6 +45,12 @@ class Status:
     has_aids: bool = True
     replaying: str = ""
 
+    @property
+    def model_share(self) -> str:
+        """Said even if it is nothing, and even after the model that earned it has been put away."""
+        earned = self.points.get(Chooser.MODEL, 0)
+        return f" (model {earned})" if earned or (self.points and self.options.has_model) else ""
+
     def move_to(self, turn: Turn) -> None:
         self.turn, self.score, self.place = turn.number, turn.score, turn.observation["place"]
 
@@ -48,6 +58,7 @@ class Status:
         match event:
             case events.Played(turn):
                 self.move_to(turn)
+                self.points = turn.points or {}
             case events.Moved(seen):
                 self.score, self.place = seen.score, seen.place
             case events.Replaying(number, last):
@@ -81,8 +92,7 @@ class StatusBar(Widget):
         """The branch that is shown, if the agent has left it."""
 
     def render(self) -> Content:
-        present, past = self.present, self.past
-        now, turn = past or present, f"turn {present.turn}"
+        present, now = self.present, self.past or self.present
         if present.replaying:
             return styled(present.replaying, COOL)
         if self.replay:
@@ -91,6 +101,18 @@ class StatusBar(Widget):
             return styled("opening…", MUTED)
         else:
             label, colour = ("‖ waiting", WARN) if present.waiting else _MODES[present.mode]
+        figures = score_out_of(now.score, now.max_score) + now.model_share
+        score, sign = f"score {figures}", label[0]
+        # The model's share never goes without the score, so words give way to make room for it.
+        for mode, points in ((label, score), (sign, score), (sign, figures)):
+            line = self._line(mode, colour, points)
+            if figures in line.plain or not now.model_share:
+                return line
+        return self._line(label, colour, score)
+
+    def _line(self, label: str, colour: str, score: str) -> Content:
+        present, past = self.present, self.past
+        now, turn = past or present, f"turn {present.turn}"
         if past:
             turn = f"turn {past.turn} " + (f"on {self.left}" if self.left else f"of {present.turn}")
         marked = past is not None and self.bookmark is not None
@@ -101,7 +123,7 @@ class StatusBar(Widget):
             (12, styled(label, f"bold {colour}")),
             (10, styled(" past ", f"bold reverse {COOL}") if past and not self.replay else None),
             (11, styled(turn)),
-            (9, styled(f"score {score_out_of(now.score, now.max_score)}")),
+            (9, styled(score)),
             (8, styled(f"⚑ {self.bookmark}", WARN).truncate(36, ellipsis=True) if marked else None),
             (13, _aids(now) if now.has_aids or now.aids else None),
             (5, None if now.options.variables else styled("no variables", MUTED)),

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from textual.containers import Vertical
 from textual.content import Content
 
+from kibitz.saves.report import chooser_of
 from kibitz.saves.turn import Remark, Turn
 from kibitz.screens.feed import Block, Feed
-from kibitz.screens.text import LIT, lines, styled
+from kibitz.screens.text import LIT, lines, played_by, styled
 
 BRANCH_STARTS = "↶ a branch starts here"
 
@@ -64,6 +65,12 @@ class LoggedView(Vertical):
 
     def add_remark(self, remark: Remark) -> None:
         self.transcript.add_remark(remark)
+
+
+def unusual_player(turn: Turn) -> Content | None:
+    """For a log in which the agent's own turns go unlabelled."""
+    is_unusual = turn.by in ("human", "fallback") or chooser_of(turn) != turn.by
+    return played_by(turn) if is_unusual else None
 
 
 def has_remark(turn: Turn, kind: str) -> bool:

@@ -7,8 +7,8 @@ from textual.content import Content
 
 from kibitz.saves.turn import Turn
 from kibitz.screens.feed import Block
-from kibitz.screens.panes.turn_log import BRANCH_STARTS, TurnLog, has_remark
-from kibitz.screens.text import BAD, GOOD, LIT, MUTED, WARN, joined, lines, styled, who
+from kibitz.screens.panes.turn_log import BRANCH_STARTS, TurnLog, has_remark, unusual_player
+from kibitz.screens.text import BAD, GOOD, LIT, MUTED, WARN, joined, lines, styled
 
 _OUTCOMES = {"victory": ("★ Victory", GOOD), "defeat": ("✝ Defeat", BAD), "tie": ("= A tie", WARN)}
 _WHERE = {True: "in the practice arena", False: "against StarCraft II's AI"}
@@ -28,8 +28,7 @@ class Transcript(TurnLog):
         if has_remark(turn, "rewind"):
             blocks.append(lambda width: styled(f"{BRANCH_STARTS} ".ljust(width, "┄"), WARN))
         orders = joined((_order(action, turn.by) for action in turn.actions), "; ")
-        named = who(turn.by) if turn.by in ("human", "fallback") else None
-        blocks.append(joined([styled(when, MUTED), named, orders], " "))
+        blocks.append(joined([styled(when, MUTED), unusual_player(turn), orders], " "))
         refusals = [
             each.text for each in turn.remarks if each.kind in ("refused", "invalid", "partial")
         ]

@@ -17,7 +17,7 @@ def parser() -> ArgumentParser:
         description="Watch a local model play a game. Pause it, edit its memory, take over. "
         "With no command, Kibitz opens its home screen.",
     )
-    top.set_defaults(module="home", yes=False)
+    top.set_defaults(run="home", yes=False)
     flag = flags_of(top)
     flag("--version", "show the version and exit", action=_Version, nargs=0)
     add_server(flag)
@@ -26,7 +26,7 @@ def parser() -> ArgumentParser:
     for add in (_play, _saves, _level, _bench, _downloads, _files, _serve_and_doctor):
         add(commands)
     for name, command in commands.choices.items():
-        command.set_defaults(module=name)
+        command.set_defaults(run=name)
     return top
 
 
@@ -335,18 +335,18 @@ def _other_benches(verbs: Any) -> None:
     flag("--runs N", "default 5", type=number(int, 1, 1000), default=5)
 
     for command in (recall, village):
-        command.set_defaults(module="bench_memory")
         for add in (_embedder, add_server, _json, _yes):
             add(flags_of(command))
 
     picks, flag = _command(verbs, "picks", "how often models pick the scout's command among six")
-    picks.set_defaults(module="bench_picks")
     add_saves(picks)
     flag("--models --model NAME", "to test", action="append")
     add_server(flag)
     flag("--most N", "questions from each route", type=number(int, 1, 10**6))
     _json(flag)
     _yes(flag)
+    for name, command in verbs.choices.items():
+        command.set_defaults(run=name)
 
 
 def _downloads(commands: Any) -> None:

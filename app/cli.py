@@ -10,6 +10,16 @@ from kibitz.app.arguments import parser
 from kibitz.core.errors import KibitzError
 from kibitz.core.plaintext import plain
 
+_MODULES = {
+    "play": ("home", "play", "resume", "replay"),
+    "saves": ("saves", "show", "branches", "compare", "export", "fork", "verify"),
+    "bench": ("bench", "results"),
+    "other_benches": ("recall", "village", "picks"),
+    "downloads": ("games", "models"),
+    "files": ("playbook", "world"),
+}
+"""The commands in each module of `commands`. Any other has a module of its own name."""
+
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run Kibitz as the command line would, and return the exit status."""
@@ -21,13 +31,15 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         from kibitz.app.settings import load_settings
 
-        command = import_module(f"kibitz.app.commands.{arguments.module}")
+        name = arguments.run
+        module = next((module for module, names in _MODULES.items() if name in names), name)
+        run = getattr(import_module(f"kibitz.app.commands.{module}"), f"run_{name}")
         settings = load_settings(server=getattr(arguments, "server", ""))
         if getattr(arguments, "sc2_url", None):
             from kibitz.app.matches import trust_client
 
             trust_client(settings.home, arguments.sc2_url, getattr(arguments, "map", None))
-        status: int = command.run(arguments, settings) or 0
+        status: int = run(arguments, settings) or 0
         sys.stdout.flush()
     except KeyboardInterrupt:
         return _complain("Interrupted.", 1)

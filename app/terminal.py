@@ -1,14 +1,25 @@
 """Talking to the user without the screen. Results go to standard output, all else to error."""
 
 import json
+import os
 import sys
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
-from kibitz.core.errors import KibitzError
+from kibitz.core.errors import BadInput, KibitzError
 from kibitz.core.plaintext import one_line, plain
 from kibitz.screens import offer as offers
 from kibitz.screens.offer import Agree, Declined, Offer, size_in_words
+
+
+def has_terminal() -> bool:
+    is_served = "web_driver" in os.environ.get("TEXTUAL_DRIVER", "")
+    return is_served or bool(sys.stdin and sys.stdin.isatty() and sys.stdout.isatty())
+
+
+def need_terminal(advice: str = "To play without one, use `kibitz play --headless`.") -> None:
+    if not has_terminal():
+        raise BadInput("The screen needs a terminal", advice)
 
 
 def say(text: str) -> None:

@@ -3,7 +3,7 @@
 import json
 import re
 import time
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
@@ -15,6 +15,7 @@ from kibitz.agents.memory.index import hours_of
 from kibitz.agents.memory.mind import Mind, mind_in
 from kibitz.agents.memory.search import EpisodeSearch
 from kibitz.agents.models.chat import Embedder
+from kibitz.app.terminal import say
 from kibitz.core.errors import BadInput, KibitzError
 from kibitz.saves.state import State
 from kibitz.saves.textfile import read_text
@@ -99,13 +100,11 @@ def _stop(words: str) -> None:
 
 
 async def measure(
-    conversations: Sequence[Conversation],
-    embedder: Embedder | None,
-    progress: Callable[[int], None],
+    conversations: Sequence[Conversation], embedder: Embedder | None
 ) -> dict[str, Any]:
     results, seconds = [], []
     for number, conversation in enumerate(conversations, 1):
-        progress(number)
+        say(f"Conversation {number} of {len(conversations)}")
         episodes = EpisodeSearch(conversation.mind, _stop)
         await episodes.catch_up(embedder)
         for question in conversation.questions:

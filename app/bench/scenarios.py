@@ -1,7 +1,7 @@
 """`kibitz bench village`: five days in a small world, and what its people remember."""
 
 import asyncio
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -13,6 +13,7 @@ from kibitz.agents.runner import commands, events
 from kibitz.agents.runner.plan import NewGame, Plan
 from kibitz.agents.runner.runner import Runner
 from kibitz.app.models import Models
+from kibitz.app.terminal import say
 from kibitz.app.villages import village_spec
 from kibitz.saves.save import Save
 from kibitz.saves.state import State
@@ -139,16 +140,10 @@ def run_once(folder: Path, models: Models, options: Options, seed: int) -> dict[
         return judged(save, story, planning)
 
 
-def rates(
-    folder: Path,
-    models: Models,
-    options: Options,
-    seeds: Sequence[int],
-    progress: Callable[[int], None],
-) -> Iterator[dict[str, Any]]:
+def rates(folder: Path, models: Models, options: Options, seeds: int) -> Iterator[dict[str, Any]]:
     runs = []
-    for seed in seeds:
-        progress(seed)
+    for seed in range(1, seeds + 1):
+        say(f"Run {seed}")
         runs.append(run_once(folder, models, options, seed))
     for name in SCENARIOS:
         outcomes = [run[name] for run in runs]

@@ -1,1 +1,1 @@
-"""One module for each command. Each has `run(arguments, settings)`, which returns the status."""
+"""Each command is a function, `run_NAME(arguments, settings)`, which may return a status."""

@@ -1,17 +1,23 @@
+"""`kibitz bench` and `kibitz results`."""
+
 import shlex
 from argparse import Namespace
 from functools import partial
+from pathlib import Path
 
 from kibitz.app.bench import folder
-from kibitz.app.bench.executor import Executor
-from kibitz.app.bench.report import Outputs
-from kibitz.app.bench.request import read_request
+from kibitz.app.bench.report import Outputs, status_object
+from kibitz.app.launching import Launcher
 from kibitz.app.settings import Settings
-from kibitz.app.terminal import print_table, say
+from kibitz.app.terminal import has_terminal, print_json, print_table, say
+from kibitz.core.errors import BadInput
 from kibitz.screens.results.runs import Bench
 
 
-def run(arguments: Namespace, settings: Settings) -> int:
+def run_bench(arguments: Namespace, settings: Settings) -> int:
+    from kibitz.app.bench.executor import Executor
+    from kibitz.app.bench.request import read_request
+
     asked, outputs = read_request(arguments, settings.options), Outputs.of(arguments)
     with Executor(arguments, settings, asked.jobs) as executor:
         grid = executor.grid(asked.groups)
@@ -25,15 +31,17 @@ def run(arguments: Namespace, settings: Settings) -> int:
             else:
                 bench = folder.resume_bench(place, grid.runs, code)
             if arguments.dry_run:
-                return _list(bench, outputs)
+                return _list_runs(bench, outputs)
             executor.ready(bench)
             folder.write_plan(bench, grid.texts, fresh=arguments.fresh)
-            _play(bench, executor, outputs)
+            _announce(bench, outputs)
+            executor.play(bench, partial(outputs.report, bench))
+            outputs.write(bench)
     outputs.print(bench)
     return _conclude(bench, fresh=arguments.fresh)
 
 
-def _list(bench: Bench, outputs: Outputs) -> int:
+def _list_runs(bench: Bench, outputs: Outputs) -> int:
     for each in bench.runs:
         outputs.report(bench, each)
     if not outputs.lines:
@@ -43,15 +51,13 @@ def _list(bench: Bench, outputs: Outputs) -> int:
     return 0
 
 
-def _play(bench: Bench, executor: Executor, outputs: Outputs) -> None:
+def _announce(bench: Bench, outputs: Outputs) -> None:
     kept = f", of which {len(bench.results)} finished earlier (--fresh plays them again)"
     count = f"{len(bench.runs)} run{'s' * (len(bench.runs) > 1)}"
     say(f"Bench {bench.name}: {count}{kept if bench.results else ''}.")
     for each in bench.runs:
         if each.name in bench.results:
             outputs.report(bench, each)
-    executor.play(bench, partial(outputs.report, bench))
-    outputs.write(bench)
 
 
 def _conclude(bench: Bench, *, fresh: bool) -> int:
@@ -66,3 +72,35 @@ def _conclude(bench: Bench, *, fresh: bool) -> int:
     elif failed := bench.count("failed"):
         say(f"{failed} of {len(bench.runs)} runs failed. {again} tries them again.")
     return int(bench.count("finished") < len(bench.runs))
+
+
+def run_results(arguments: Namespace, settings: Settings) -> None:
+    outputs = Outputs.of(arguments)
+    name = arguments.bench
+    bench = None if name is None else folder.read_bench(folder.find_bench(settings.benches, name))
+    if has_terminal() and not (arguments.headless or arguments.json or arguments.csv):
+        from kibitz.app.tui import Results, run_app
+
+        run_app(Launcher(settings), Results(bench))
+    elif bench:
+        outputs.check(bench.folder)
+        outputs.write(bench)
+        for each in bench.runs:
+            outputs.report(bench, each)
+        outputs.print(bench)
+    elif outputs.csv or outputs.json:
+        raise BadInput("Which bench", "Name it first, as in `kibitz results BENCH --csv FILE`.")
+    else:
+        _list_benches(settings.benches, json=outputs.lines)
+
+
+def _list_benches(place: Path, *, json: bool) -> None:
+    benches = folder.list_benches(place)
+    if json:
+        for bench in benches:
+            print_json(status_object(bench) | {"played": bench.played, "error": bench.error})
+    elif benches:
+        rows = [(each.name, each.played[:16], each.error or each.standing) for each in benches]
+        print_table(("BENCH", "PLAYED", "FINISHED"), rows)
+    else:
+        say(f"No benches yet in {place}. Start one with `kibitz bench`.")

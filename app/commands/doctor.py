@@ -20,7 +20,7 @@ def _findings(arguments: Namespace, settings: Settings, models: Models) -> Itera
     return examine(settings.home, settings.stories, models, arguments.model, context)
 
 
-def run(arguments: Namespace, settings: Settings) -> int:
+def run_doctor(arguments: Namespace, settings: Settings) -> int:
     failed = False
     with closing(Models(settings)) as models:
         for finding in _findings(arguments, settings, models):

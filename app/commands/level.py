@@ -9,7 +9,7 @@ from typing import Any
 from kibitz.app.designs import FLAGS, design_spec, levels_in
 from kibitz.app.flags import flags_given
 from kibitz.app.settings import Settings
-from kibitz.app.terminal import print_json, say
+from kibitz.app.terminal import need_terminal, print_json, say
 from kibitz.core import extras
 from kibitz.core.errors import BadInput
 from kibitz.core.plaintext import one_line
@@ -26,7 +26,7 @@ _MOST_STATES = 60_000_000
 """It bounds a solver's memory, at about 2 GB, however long it may take."""
 
 
-def run(arguments: Namespace, settings: Settings) -> None:
+def run_level(arguments: Namespace, settings: Settings) -> None:
     verbs = {"check": _check, "design": _design, "export": _export, "play": _play}
     verbs[arguments.verb](arguments, settings)
 
@@ -117,7 +117,6 @@ def _export(arguments: Namespace, settings: Settings) -> None:
 
 def _play(arguments: Namespace, settings: Settings) -> None:
     from kibitz.app.launching import Launcher
-    from kibitz.app.playing import need_terminal
     from kibitz.app.tui import SingleScreen, run_app
     from kibitz.screens.levels.playtest import PlaytestScreen
 
@@ -128,8 +127,8 @@ def _play(arguments: Namespace, settings: Settings) -> None:
 
 
 def _design(arguments: Namespace, settings: Settings) -> None:
+    from kibitz.app.commands.play import play_flags, play_new
     from kibitz.app.launching import Launcher
-    from kibitz.app.playing import play_flags, play_new
 
     asked = flags_given(arguments, FLAGS)
     asked.setdefault("steps", max(40, arguments.turns or 0))

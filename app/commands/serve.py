@@ -8,10 +8,10 @@ from kibitz.core.errors import BadInput
 _ON_A_SCREEN = ("home", "play", "resume", "replay", "results", "level")
 
 
-def run(arguments: Namespace, settings: Settings) -> None:
+def run_serve(arguments: Namespace, settings: Settings) -> None:
     words = arguments.command[arguments.command[:1] == ["--"] :]
     inner = parser().parse_args(words)
-    if inner.module not in _ON_A_SCREEN or {"--json", "--headless"} & {*words}:
+    if inner.run not in _ON_A_SCREEN or {"--json", "--headless"} & {*words}:
         raise BadInput(
             "That command has no screen", "Try: kibitz serve, or kibitz serve play zork1"
         )

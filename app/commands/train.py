@@ -1,8 +1,13 @@
 import asyncio
+import sys
+import time
 from argparse import Namespace
 from contextlib import closing
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
+
+from rich import progress as rich
+from rich.console import Console
 
 from kibitz.agents.training.examples import Dataset
 from kibitz.app.bench.folder import locked
@@ -14,12 +19,16 @@ from kibitz.app.terminal import agreeing, print_json, say, show_job
 from kibitz.app.train.base_models import base_name, ready_base
 from kibitz.app.train.dataset import gather
 from kibitz.app.train.job import CHATS, PAIRS, Job, Recipe, blend_of, digest_of, export
-from kibitz.app.train.progress import follow
 from kibitz.core import extras
-from kibitz.core.errors import BadInput
+from kibitz.core.errors import BadInput, KibitzError
+
+if TYPE_CHECKING:
+    from kibitz.app.train.trainer import Trainer
+
+_PLAIN_EVERY = 30.0
 
 
-def run(arguments: Namespace, settings: Settings) -> None:
+def run_train(arguments: Namespace, settings: Settings) -> None:
     taught = arguments.saves or arguments.bench or arguments.voice or arguments.lines
     if arguments.blend and (taught or arguments.export or arguments.base):
         raise BadInput("A blend learns nothing", "--blend takes only --name.")
@@ -80,8 +89,37 @@ def _make(arguments: Namespace, settings: Settings) -> dict[str, Any]:
             too_long = training.too_long
             left_out = f" {too_long} chats are too long for the base." if too_long else ""
             say(f"Training on {device}, from step {training.done} of {training.steps}.{left_out}")
-            follow(training, json=arguments.json)
+            _follow(training, json=arguments.json)
         steps = merging.into_ollama(job.name, folder, adapters, job.folder, ollama.reach)
         show_job("Merging", None, reporting(lambda: steps))
     say(f"Ready. Play with: kibitz play --model {job.name}")
     return summary | {"model": job.name, "base": recipe.base, "path": str(job.folder)}
+
+
+def _follow(trainer: "Trainer", *, json: bool) -> None:
+    """Trains, with a bar on a terminal and lines elsewhere."""
+    live, said_at = sys.stderr.isatty(), 0.0
+    words = rich.TextColumn("{task.description}", markup=False)
+    columns = rich.BarColumn(), rich.MofNCompleteColumn(), words, rich.TimeRemainingColumn()
+    began, tokens = time.monotonic(), 0
+    console = Console(stderr=True)
+    with rich.Progress(*columns, console=console, disable=not live, redirect_stdout=False) as bar:
+        task = bar.add_task("", total=trainer.steps, completed=trainer.done)
+        try:
+            for loss, count in trainer.run():
+                tokens += count
+                speed = round(tokens / (time.monotonic() - began))
+                text = f"loss {loss:.3f}, {speed:,} tokens a second"
+                bar.update(task, completed=trainer.done, description=text)
+                if json:
+                    step = {"step": trainer.done, "steps": trainer.steps, "loss": round(loss, 4)}
+                    print_json(step | {"tokens": count})
+                elif not live and time.monotonic() - said_at > _PLAIN_EVERY:
+                    say(f"Step {trainer.done} of {trainer.steps}: {text}")
+                    said_at = time.monotonic()
+        except KeyboardInterrupt:
+            if trainer.done:
+                trainer.save_checkpoint()
+            raise KibitzError(
+                "Interrupted", f"The same command goes on from step {trainer.done}."
+            ) from None

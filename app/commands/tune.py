@@ -27,7 +27,7 @@ _OF_A_GROUP = (
 )
 
 
-def run(arguments: Namespace, settings: Settings) -> None:
+def run_tune(arguments: Namespace, settings: Settings) -> None:
     path = find_playbook(arguments.playbook)
     text = read_playbook(path)
     kind = parse_playbook(text, str(path)).game

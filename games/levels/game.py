@@ -5,6 +5,7 @@ from dataclasses import replace
 from random import Random
 
 import msgspec
+from msgspec import structs
 
 from kibitz.games.errors import BadGame
 from kibitz.games.levels.calls import MOST_CALLS, TOOLS, BadCall, Call, check_call, parse_call
@@ -47,18 +48,12 @@ class Workshop:
             raise BadGame("Bad level", f"The first level is not a grid of {domain.name}'s tiles.")
         grid = Grid.of(rows)
         name, size = domain.name, f"{grid.width}x{grid.height}"
-        self.info = GameInfo(
-            f"level-{name}",
-            f"Level workshop: {name}",
-            size,
-            100,
-            Restores.SNAPSHOT,
-            f"{name}-{size}",
-        )
-        if spec.fingerprint not in ("", self.info.fingerprint):
+        title, fingerprint = f"Level workshop: {name}", f"{name}-{size}"
+        self.info = GameInfo(f"level-{name}", title, size, 100, Restores.SNAPSHOT, fingerprint)
+        if spec.fingerprint not in ("", fingerprint):
             raise BadGame("That is another level", f"The save is not of a {size} {name}.")
         self._seed, self._edition = spec.seed, spec.edition
-        requirements = msgspec.structs.replace(options.requirements, edition=spec.edition)
+        requirements = structs.replace(options.requirements, edition=spec.edition)
         self._session = Session.start(requirements.checked(grid.width, grid.height), grid)
 
     @property
@@ -114,9 +109,7 @@ class Workshop:
 
     def restore(self, snapshot: bytes) -> None:
         self._session = unpack_snapshot(snapshot, Session)
-        self.design.requirements = msgspec.structs.replace(
-            self.design.requirements, edition=self._edition
-        )
+        self.design.requirements = structs.replace(self.design.requirements, edition=self._edition)
 
     def close(self) -> None:
         """It holds nothing open."""

@@ -15,12 +15,7 @@ from kibitz.games.levels.requirements import (
 from kibitz.games.levels.session import Session
 from kibitz.games.levels.state import SET, DesignState
 from kibitz.games.levels.tools.edit import Edit
-from kibitz.games.levels.wording import (
-    sentences,
-    status_in_words,
-    tiles_in_words,
-    troubles_in_words,
-)
+from kibitz.games.levels.wording import assessment, sentences, tiles_in_words
 
 _TERMS = ("target", "brief", "tolerance", "accept", "changes")
 VERBS = ("paint", "lock", "unlock", "undo", *_TERMS)
@@ -96,9 +91,7 @@ def _change(session: Session, grid: Grid) -> str:
     session.keep(new)
     session.record_score(new)
     _reopen(design)
-    now = status_in_words(design.requirements, new, old)
-    words = f"{tiles_in_words(len(cells))} changed. Now {now}."
-    return sentences(words, troubles_in_words(new.troubles))
+    return f"{tiles_in_words(len(cells))} changed. Now {assessment(design.requirements, new, old)}"
 
 
 def _undo(session: Session) -> str:

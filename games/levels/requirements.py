@@ -63,11 +63,9 @@ class Requirements(msgspec.Struct, frozen=True):
         for name, target in self.targets.items():
             if name not in domain.targets:
                 near = get_close_matches(name, domain.targets, 1)
-                raise BadGame(
-                    "No such target",
-                    f"The targets of {domain.name} are {', '.join(domain.targets)}, not {name}."
-                    + "".join(f" Did you mean {each}?" for each in near),
-                )
+                cause = f"The targets of {domain.name} are {', '.join(domain.targets)}, not {name}."
+                cause += f" Did you mean {near[0]}?" if near else ""
+                raise BadGame("No such target", cause)
             least, most = domain.limits(name, width, height)
             if not least <= target <= most:
                 raise BadGame(
@@ -92,9 +90,8 @@ def parse_targets(texts: Iterable[str]) -> dict[str, int]:
     for name, value, stray in _TARGET.findall(" ".join(texts)):
         if not re.fullmatch(r"-?[0-9]{1,9}", value):
             shown = (stray or f"{name}={value}")[:40]
-            raise BadGame(
-                "Bad target", f"{shown!r} is not like path=64: a name and a whole number."
-            )
+            cause = f"{shown!r} is not like path=64: a name and a whole number."
+            raise BadGame("Bad target", cause)
         targets[name.lower().replace("-", "_")] = int(value)
     return targets
 
@@ -109,11 +106,8 @@ def parse_size(text: str, domain: Domain) -> tuple[int, int]:
         raise BadGame("Bad size", f"{text[:40]!r} is not like 16x16: the width, then the height.")
     width, height = int(found[1]), int(found[2])
     if min(width, height) < SMALLEST or not domain.fits(width, height):
-        raise BadGame(
-            "Bad size",
-            f"A {domain.name} level is from {SMALLEST}x{SMALLEST} up to {domain.size_limit}, "
-            f"not {width}x{height}.",
-        )
+        sizes = f"from {SMALLEST}x{SMALLEST} up to {domain.size_limit}"
+        raise BadGame("Bad size", f"A {domain.name} level is {sizes}, not {width}x{height}.")
     return width, height
 
 

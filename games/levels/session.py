@@ -1,25 +1,24 @@
 """A design in progress, and the designer's steps on it."""
 
+import math
 from collections.abc import Sequence
 from copy import copy
 from random import Random
 
 import msgspec
 
-from kibitz.games.levels.acceptance import judge
 from kibitz.games.levels.calls import Call
+from kibitz.games.levels.domains.domain import Verdict
 from kibitz.games.levels.grid import Grid
-from kibitz.games.levels.requirements import Requirements
+from kibitz.games.levels.requirements import ANNEALING, Requirements
 from kibitz.games.levels.state import KEPT, REJECTED, DesignState, Draft
 from kibitz.games.levels.tools.edit import Edit
-from kibitz.games.levels.wording import (
-    sentences,
-    status_in_words,
-    tiles_in_words,
-    troubles_in_words,
-)
+from kibitz.games.levels.wording import assessment, sentences, status_in_words, tiles_in_words
 
 _SCORES_KEPT, _UNDOS_KEPT = 120, 50
+FIRST_TEMPERATURE, COOLING = 0.15, 0.9
+"""At step n, annealing keeps a level whose loss is higher by d with a chance of
+exp(-d / (FIRST_TEMPERATURE * COOLING ** n))."""
 
 
 class Undo(msgspec.Struct, frozen=True):
@@ -41,11 +40,8 @@ class Session(msgspec.Struct):
         draft = Draft.of(grid, requirements.rules.evaluate(grid), [])
         title = f"A {grid.width}x{grid.height} {requirements.domain} level"
         brief = f"The brief: {requirements.brief}" * bool(requirements.brief)
-        now = f"{title}: {status_in_words(requirements, draft)}."
-        design = DesignState(
-            requirements, draft, sentences(now, troubles_in_words(draft.troubles), brief)
-        )
-        session = cls(grid.tiles, design)
+        says = sentences(f"{title}:", assessment(requirements, draft), brief)
+        session = cls(grid.tiles, DesignState(requirements, draft, says))
         session.record_score(draft)
         return session
 
@@ -75,9 +71,8 @@ class Session(msgspec.Struct):
     def step(self, calls: Sequence[Call], rng: Random, *, for_brief: bool) -> None:
         """The designer's calls are one edit. After a finished design, a new round begins."""
         design, requirements = self.design, self.design.requirements
-        design.step, design.stalled = (
-            (1, 1) if design.finished else (design.step + 1, design.stalled + 1)
-        )
+        design.step = 1 if design.finished else design.step + 1
+        design.stalled = 1 if design.finished else design.stalled + 1
         design.finished, design.fate, design.edited = False, REJECTED, []
         finishing = any(call.tool == "finish" for call in calls)
         if edits := [call for call in calls if call.tool not in ("finish", "pass")]:
@@ -120,16 +115,14 @@ class Session(msgspec.Struct):
             design.says = sentences("Rejected: it changes nothing.", *edit.notes)
             return old
         new = self.evaluate(edit.grid, spared | edit.targeted if for_brief else spared - {*cells})
-        keep, why = judge(
-            requirements, old.verdict, new.verdict, design.step, rng, for_brief=for_brief
-        )
+        keep, why = _judge(design, new.verdict, rng, for_brief)
         if not is_affordable(edit.grid):
             changed = tiles_in_words(self.changes_in(edit.grid))
             keep, why = False, f"{changed} would be changed, and the budget is {budget}"
         verb = "Kept" if keep else "Rejected"
         now = f"{tiles_in_words(len(cells))} changed. Now" if keep else "It would be"
-        words = f"{verb}: {why}. {now} {status_in_words(requirements, new, old)}."
-        design.says = sentences(words, troubles_in_words(new.troubles), *edit.notes)
+        words = f"{verb}: {why}. {now} {assessment(requirements, new, old)}"
+        design.says = sentences(words, *edit.notes)
         if keep:
             gain = requirements.loss(design.result.verdict) - requirements.loss(new.verdict)
             # Work for the brief is not given up for the sake of a better figure.
@@ -137,3 +130,31 @@ class Session(msgspec.Struct):
             design.stalled = 0 if gain > 0 else design.stalled
             self.keep(new)
         return new
+
+
+def _judge(design: DesignState, new: Verdict, rng: Random, for_brief: bool) -> tuple[bool, str]:
+    """Whether a designer's edit is kept, and why."""
+    requirements, old = design.requirements, design.draft.verdict
+    if for_brief and old.valid:
+        if not new.valid:
+            return False, "an edit for the brief must leave the level valid"
+        before = requirements.errors(old.metrics)
+        for name, error in requirements.errors(new.metrics).items():
+            if error > before[name] and not requirements.tolerates(error):
+                limit = f"{requirements.tolerance:g}%"
+                return False, f"it takes {name} more than {limit} from its target"
+        return True, "it is for the brief"
+    rise = requirements.loss(new) - requirements.loss(old)
+    if rise < 0:
+        nearer = "it is nearer the targets" if old.valid else "it makes the level valid"
+        return True, nearer if new.valid else "it is nearer to valid"
+    if rise == 0:
+        return True, "it does no harm"
+    temperature = FIRST_TEMPERATURE * COOLING ** min(design.step, 1000)
+    if requirements.acceptance == ANNEALING and rng.random() < math.exp(-rise / temperature):
+        return True, "annealing takes a chance on it, though it is worse"
+    if new.valid:
+        return False, "it is further from the targets"
+    if new.valid is None:
+        return False, "the solver cannot tell if the level would be valid"
+    return False, "it breaks the level" if old.valid else "it is further from valid"

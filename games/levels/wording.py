@@ -23,6 +23,12 @@ def status_in_words(requirements: Requirements, draft: Draft, before: Draft | No
     return f"{VALIDITY[draft.valid]}; {', '.join(parts)}"
 
 
+def assessment(requirements: Requirements, draft: Draft, before: Draft | None = None) -> str:
+    """Its status, then its troubles."""
+    status = status_in_words(requirements, draft, before)
+    return sentences(f"{status}.", troubles_in_words(draft.troubles))
+
+
 def troubles_in_words(troubles: Sequence[Trouble]) -> str:
     return " ".join(trouble.text for trouble in troubles)
 

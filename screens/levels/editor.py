@@ -9,7 +9,7 @@ from textual.binding import Binding
 from kibitz.games.levels.calls import Call
 from kibitz.games.levels.domains.domain import Domain
 from kibitz.games.levels.grid import Box, Grid, line_between
-from kibitz.games.levels.tools.manual import apply_call
+from kibitz.games.levels.tools.edit import apply_call
 from kibitz.screens.levels.canvas import Canvas
 from kibitz.screens.levels.scene import Scene
 from kibitz.screens.views import Typed

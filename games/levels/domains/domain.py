@@ -42,6 +42,8 @@ class Verdict:
     """How far from valid it is."""
     states: int = 0
     troubles: tuple[Trouble, ...] = ()
+    missed: bytes = b""
+    """For each cell: 1 for gold out of reach, 2 for gold that costs the way to other gold."""
 
 
 @dataclass
@@ -62,6 +64,10 @@ class Play:
     def ahead(self, move: str) -> int | None:
         """Where a move leads. None if that is outside the level, or it is none of `lrud`."""
         return self.grid.beside(self.at, move) if move in "lrud" else None
+
+    def move_to(self, cell: int) -> None:
+        self.at = cell
+        self.trail.append(cell)
 
     def step(self, move: str) -> bool:
         """Returns whether the move could be made."""
@@ -110,12 +116,16 @@ class Domain:
 
     def limits(self, metric: str, width: int, height: int) -> tuple[int, int]:
         """No level of this size has a value outside them. Not all inside can be had."""
-        raise NotImplementedError
+        return 0, width * height - 2
 
     def evaluate(self, grid: Grid, effort: SolverBudget | None = None) -> Verdict:
         verdict = self.measure(grid, effort or SolverBudget())
         if not verdict.valid:
-            return replace(verdict, troubles=tuple(self.troubles(grid, verdict)))
+            troubles = [*self.troubles(grid, verdict)]
+            if verdict.valid is None:
+                gave_up = f"the solver gave up after {verdict.states:,} states"
+                troubles.append(Trouble(f"Unknown: {gave_up}. It may well be solvable."))
+            return replace(verdict, troubles=tuple(troubles))
         play = self.play(grid)
         if not (play and play.follow(verdict.moves) and play.status == WON):
             raise GameError(
@@ -139,15 +149,8 @@ class Domain:
     def size_limit(self) -> str:
         return ", or ".join(f"{width}x{height}" for width, height in self.largest)
 
-
-def check_count(grid: Grid, tiles: str, name: str, wanted: int = 1) -> Iterator[Trouble]:
-    cells = grid.find(tiles)
-    if len(cells) != wanted:
-        have = f"{len(cells)}, at {grid.describe(cells)}" if cells else "none"
-        yield Trouble(f"It needs {wanted} {name} and has {have}.", cells)
-
-
-def gave_up(verdict: Verdict) -> Trouble:
-    return Trouble(
-        f"Unknown: the solver gave up after {verdict.states:,} states. It may well be solvable."
-    )
+    def check_count(self, grid: Grid, tiles: str, name: str, wanted: int = 1) -> Iterator[Trouble]:
+        cells = grid.find(tiles)
+        if len(cells) != wanted:
+            have = f"{len(cells)}, at {grid.describe(cells)}" if cells else "none"
+            yield Trouble(f"It needs {wanted} {name} and has {have}.", cells)

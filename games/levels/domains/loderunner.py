@@ -14,8 +14,6 @@ from kibitz.games.levels.domains.domain import (
     SolverBudget,
     Trouble,
     Verdict,
-    check_count,
-    gave_up,
 )
 from kibitz.games.levels.grid import Grid
 
@@ -40,14 +38,14 @@ class LodeRunnerPlay(Play):
 
     def _arrive(self, cell: int) -> None:
         while True:
-            self.trail.append(cell)
+            self.move_to(cell)
             if (tile := self.tile(cell)) in "GE":
                 self.changes[cell] = "."
                 self.counts["gold left"] -= tile == "G"
             if tile in _HOLDS or self._toward(cell, "d") in "#bB":
                 break
             cell += self.grid.width
-        self.at, (y, x) = cell, divmod(cell, self.grid.width)
+        y, x = divmod(cell, self.grid.width)
         for hole in [*self.holes]:
             row, column = divmod(hole, self.grid.width)
             if max(abs(row - y), abs(column - x)) > HOLE_REACH:
@@ -93,12 +91,6 @@ def missed_gold(grid: Grid, effort: SolverBudget) -> list[int]:
     return [cell for cell, why in enumerate(missed) if why]
 
 
-@dataclass(frozen=True)
-class _LodeRunnerVerdict(Verdict):
-    missed: bytes = b""
-    """For each cell: 1 for gold out of reach, 2 for gold that costs the way to other gold."""
-
-
 class LodeRunner(Domain):
     name, title, size = "loderunner", "Lode Runner", (16, 11)
     wall, side_view, single = "b", True, "M"
@@ -130,19 +122,16 @@ class LodeRunner(Domain):
         metrics: Metrics = {"solvable": False, "reachable_gold": 0, **counts}
         if lacks := (counts["players"] != 1) + (not counts["gold"]):
             flaw = 300 * lacks if grid.tiles.strip(".") else BLANK_FLAW
-            return _LodeRunnerVerdict(False, metrics, flaw=flaw)
+            return Verdict(False, metrics, flaw=flaw)
         solved, moves, states, missed = native.runner(
             grid.tiles.encode(), grid.width, grid.tiles.find("M"), effort.states, effort.seconds
         )
         metrics |= {"solvable": solved, "reachable_gold": counts["gold"] - missed.count(1)}
         flaw = missed.count(1) + (not solved)
-        return _LodeRunnerVerdict(
-            solved, metrics, moves if solved else "", flaw, states, missed=missed
-        )
+        return Verdict(solved, metrics, moves if solved else "", flaw, states, missed=missed)
 
     def troubles(self, grid: Grid, verdict: Verdict) -> Iterator[Trouble]:
-        assert isinstance(verdict, _LodeRunnerVerdict)
-        yield from check_count(grid, "M", "player")
+        yield from self.check_count(grid, "M", "player")
         if "G" not in grid.tiles:
             yield Trouble("It has no gold.")
         lost, pair = ([c for c, why in enumerate(verdict.missed) if why == n] for n in (1, 2))
@@ -157,8 +146,6 @@ class LodeRunner(Domain):
             each = f"Each piece of gold can be reached ({grid.describe(gold)})"
             but = "no run was found that takes them all: a drop has no way back"
             yield Trouble(f"{each}, but {but}.", gold)
-        if verdict.valid is None:
-            yield gave_up(verdict)
 
     def play(self, grid: Grid) -> Play | None:
         return next((LodeRunnerPlay(grid, cell) for cell in grid.find("M")), None)

@@ -11,7 +11,6 @@ from kibitz.games.levels.domains.domain import (
     SolverBudget,
     Trouble,
     Verdict,
-    gave_up,
 )
 from kibitz.games.levels.domains.physics import OPEN, MarioPlay
 from kibitz.games.levels.grid import Grid
@@ -112,14 +111,9 @@ class Mario(Domain):
         last = [start, *self.trail(grid, verdict.moves)][-1]
         words = "what follows is too high, too wide or too deadly"
         yield Trouble(f"The player gets no farther than {grid.describe([last])}: {words}.", [last])
-        if verdict.valid is None:
-            yield gave_up(verdict)
 
     def play(self, grid: Grid) -> Play | None:
         return None if (start := self.start_of(grid)) is None else MarioPlay(grid, start)
 
     def usual_targets(self, width: int, height: int) -> dict[str, int]:
         return {"jumps": width // 8, "kills": width // 32, "coins": width // 6}
-
-    def limits(self, metric: str, width: int, height: int) -> tuple[int, int]:
-        return 0, width * height - 2

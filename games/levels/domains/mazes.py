@@ -14,7 +14,6 @@ from kibitz.games.levels.domains.domain import (
     SolverBudget,
     Trouble,
     Verdict,
-    check_count,
 )
 from kibitz.games.levels.grid import Grid
 from kibitz.games.levels.regions import count_regions, regions
@@ -30,9 +29,12 @@ class MazePlay(Play):
     locked: bool = False
 
     def __post_init__(self) -> None:
-        self.trail.append(self.at)
         self.counts["moves"] = 0
-        if self.at == self.goal:
+        self.move_to(self.at)
+
+    def move_to(self, cell: int) -> None:
+        super().move_to(cell)
+        if cell == self.goal:
             self.status = WON
 
     def step(self, move: str) -> bool:
@@ -43,11 +45,8 @@ class MazePlay(Play):
             name = "keys" if tile == "K" else "kills"
             self.counts[name] = self.counts.get(name, 0) + 1
             self.changes[cell], self.locked = ".", self.locked and tile != "K"
-        self.at = cell
-        self.trail.append(cell)
+        self.move_to(cell)
         self.counts["moves"] += 1
-        if cell == self.goal:
-            self.status = WON
         return True
 
 
@@ -124,7 +123,7 @@ class Door(_Maze):
         return Verdict(not flaw, metrics, moves or "", flaw)
 
     def troubles(self, grid: Grid, verdict: Verdict) -> Iterator[Trouble]:
-        yield from check_count(grid, "D", "doors", 2)
+        yield from self.check_count(grid, "D", "doors", 2)
         if inside := [door for door in grid.find("D") if not grid.is_on_border(door)]:
             yield Trouble(f"A door is not on the border, at {grid.describe(inside)}.", inside)
         yield from _cut_off(grid)
@@ -141,14 +140,7 @@ class Zelda(_Maze):
         "blocks the way until then. Enemies stand still and can be fought through. It is valid "
         "with exactly one player, one key and one door, all reachable."
     )
-    tiles = {
-        "wall": "#",
-        "floor": ".",
-        "player": "P",
-        "key": "K",
-        "door": "D",
-        "enemy": "E",
-    }
+    tiles = {"wall": "#", "floor": ".", "player": "P", "key": "K", "door": "D", "enemy": "E"}
     targets = {
         "enemies": "how many there are",
         "player_key": "the fewest moves from the player to the key",
@@ -171,16 +163,14 @@ class Zelda(_Maze):
 
     def troubles(self, grid: Grid, verdict: Verdict) -> Iterator[Trouble]:
         for name in ("player", "key", "door"):
-            yield from check_count(grid, self.tiles[name], name)
+            yield from self.check_count(grid, self.tiles[name], name)
         for metric in ("player_key", "key_door"):
             source, target = metric.split("_")
             start, end = (grid.tiles.find(self.tiles[name]) for name in (source, target))
             if verdict.metrics[metric] == MISSING and min(start, end) >= 0:
                 why = ": the door is in the way" if _route(grid, start, end) else ""
-                to, origin = (
-                    f"{target} at {grid.describe([end])}",
-                    f"{source} at {grid.describe([start])}",
-                )
+                to = f"{target} at {grid.describe([end])}"
+                origin = f"{source} at {grid.describe([start])}"
                 yield Trouble(f"The {to} cannot be reached from the {origin}{why}.", [end])
 
     def play(self, grid: Grid) -> Play | None:

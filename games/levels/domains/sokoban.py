@@ -14,8 +14,6 @@ from kibitz.games.levels.domains.domain import (
     SolverBudget,
     Trouble,
     Verdict,
-    check_count,
-    gave_up,
 )
 from kibitz.games.levels.grid import Grid
 from kibitz.games.levels.regions import regions
@@ -24,16 +22,13 @@ PLAYERS, CRATES, GOALS = "@+", "$*", ".*+"
 BARE = {"@": "-", "$": "-", "+": ".", "*": "."}
 """What is left of a tile when the player or the crate leaves it."""
 WITH_CRATE = {"-": "$", ".": "*"}
-WITH_PLAYER = {"-": "@", ".": "+"}
-WITH_GOAL = {"-": ".", "$": "*", "@": "+"}
-WITHOUT_GOAL = {tile: bare for bare, tile in WITH_GOAL.items()}
 
 
 @dataclass
 class SokobanPlay(Play):
     def __post_init__(self) -> None:
         self.changes[self.at] = BARE[self.grid.tiles[self.at]]
-        self.trail.append(self.at)
+        self.move_to(self.at)
         self.counts.update(moves=0, pushes=0)
         self._off_goal = self.grid.tiles.count("$")
         self.status = PLAYING if self._off_goal else WON
@@ -50,8 +45,7 @@ class SokobanPlay(Play):
             self.changes.update({cell: BARE[tile], beyond: WITH_CRATE[ground]})
             self._off_goal += (ground == "-") - (tile == "$")
             self.counts["pushes"] += 1
-        self.at = cell
-        self.trail.append(cell)
+        self.move_to(cell)
         self.counts["moves"] += 1
         self.status = PLAYING if self._off_goal else WON
         return True
@@ -89,10 +83,7 @@ class Sokoban(Domain):
         "crate_on_goal": "*",
         "player_on_goal": "+",
     }
-    targets = {
-        "crates": "how many there are",
-        "min_pushes": "the fewest pushes that solve it",
-    }
+    targets = {"crates": "how many there are", "min_pushes": "the fewest pushes that solve it"}
 
     def measure(self, grid: Grid, effort: SolverBudget) -> Verdict:
         players, crates, goals = (len(grid.find(each)) for each in (PLAYERS, CRATES, GOALS))
@@ -117,17 +108,15 @@ class Sokoban(Domain):
     def troubles(self, grid: Grid, verdict: Verdict) -> Iterator[Trouble]:
         faults = [*self._faults(grid)]
         yield from faults
-        if verdict.valid is None:
-            yield gave_up(verdict)
-        elif not faults:
+        if verdict.valid is not None and not faults:
             crates = grid.find("$")
             why = f"the crates at {grid.describe(crates)} block each other or the player"
             yield Trouble(f"No order of pushes solves it: {why}.", crates)
 
     def _faults(self, grid: Grid) -> Iterator[Trouble]:
-        yield from check_count(grid, PLAYERS, "player")
+        yield from self.check_count(grid, PLAYERS, "player")
         if crates := grid.find(CRATES):
-            yield from check_count(grid, GOALS, "goal" + "s" * (len(crates) > 1), len(crates))
+            yield from self.check_count(grid, GOALS, "goal" + "s" * (len(crates) > 1), len(crates))
         else:
             yield Trouble("It has no crate.")
         if grid.find(GOALS) and (stuck := stuck_crates(grid)):

@@ -6,17 +6,13 @@ from kibitz.core import extras
 from kibitz.games.errors import BadGame
 from kibitz.games.levels.domains.domain import Domain
 from kibitz.games.levels.files import slc, xsb
-from kibitz.games.levels.files.level import BadLine, Level, share_of, unknown_tile
+from kibitz.games.levels.files.level import BadLine, Level, check_tiles
 from kibitz.games.levels.files.plain import read_plain
 
 FORMATS = {
     "plain": (),
     "vglc": ("mario", "loderunner"),
-    "xsb": ("sokoban",),
-    "sok": ("sokoban",),
-    "slc": ("sokoban",),
-    "rle": ("sokoban",),
-    "boxoban": ("sokoban",),
+    **dict.fromkeys(("xsb", "sok", "slc", "rle", "boxoban"), ("sokoban",)),
     "png": (),
 }
 """Each with the domains that it is for, if not for all."""
@@ -34,8 +30,8 @@ def read_levels(text: str, domain: Domain, origin: str) -> list[Level]:
         if levels := list(read(lines, domain)):
             return levels
         for number, line in enumerate(lines, 1):
-            if line and line[0] != ";" and share_of(line, tiles) < 1:
-                raise unknown_tile(number, line, tiles, domain)
+            if line and line[0] != ";":
+                check_tiles(number, line, tiles, domain)
     except BadLine as fault:
         raise BadGame("Bad level file", f"{origin}, {fault}") from None
     raise BadGame("Bad level file", f"{origin} holds no level.")
@@ -48,9 +44,8 @@ def format_for(domain: Domain, asked: str | None, suffix: str) -> str:
         return "xsb" if domain.name == "sokoban" else "plain"
     fitting = [each for each, only in FORMATS.items() if not only or domain.name in only]
     if name not in fitting:
-        raise BadGame(
-            "No such format", f"A {domain.name} level can be {', '.join(fitting)}, not {name}."
-        )
+        cause = f"A {domain.name} level can be {', '.join(fitting)}, not {name}."
+        raise BadGame("No such format", cause)
     return name
 
 

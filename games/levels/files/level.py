@@ -20,10 +20,11 @@ class BadLine(Failure):
         super().__init__(f"line {number}{f', column {column}' * bool(column)}: {cause}")
 
 
-def unknown_tile(number: int, line: str, allowed: str, domain: Domain) -> BadLine:
-    column, tile = next((at, tile) for at, tile in enumerate(line, 1) if tile not in allowed)
-    tiles = " ".join(domain.tiles.values())
-    return BadLine(number, f"unknown tile {tile!r}. Those of {domain.name} are: {tiles}", column)
+def check_tiles(number: int, line: str, allowed: str, domain: Domain) -> None:
+    for column, tile in enumerate(line, 1):
+        if tile not in allowed:
+            known = f"Those of {domain.name} are: {' '.join(domain.tiles.values())}"
+            raise BadLine(number, f"unknown tile {tile!r}. {known}", column)
 
 
 def share_of(line: str, tiles: str) -> float:
@@ -34,6 +35,8 @@ def title_of(line: str) -> str:
     return line.strip().lstrip(";").strip()
 
 
-def check_size(number: int, domain: Domain, width: int, height: int) -> None:
+def checked_grid(number: int, rows: list[str], domain: Domain) -> Grid:
+    width, height = len(rows[0]), len(rows)
     if not domain.fits(width, height):
         raise BadLine(number, f"the level is {width}x{height}. The limit is {domain.size_limit}.")
+    return Grid.of(rows)

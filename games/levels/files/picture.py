@@ -40,15 +40,14 @@ _SHAPES = {
 """In a square of 24."""
 
 
-def _sprite(name: str, ink: str, paper: str) -> Image.Image:
+def _sprite(name: str, foreground: str, background: str) -> Image.Image:
     """Drawn larger and then shrunk, which smooths its edges."""
-    image = Image.new("RGB", (_SIDE * _OVERSAMPLING,) * 2, paper)
+    image = Image.new("RGB", (_SIDE * _OVERSAMPLING,) * 2, background)
     pen = ImageDraw.Draw(image)
     for shape, *numbers in map(str.split, _SHAPES.get(name, ())):
         points = [int(number) * _OVERSAMPLING for number in numbers]
-        getattr(pen, shape)(
-            points, fill=ink, **({"width": 2 * _OVERSAMPLING} if shape == "line" else {})
-        )
+        stroke = {"width": 2 * _OVERSAMPLING} if shape == "line" else {}
+        getattr(pen, shape)(points, fill=foreground, **stroke)
     return image.reduce(_OVERSAMPLING)
 
 

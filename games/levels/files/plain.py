@@ -9,10 +9,10 @@ from kibitz.games.levels.domains.domain import Domain
 from kibitz.games.levels.files.level import (
     BadLine,
     Level,
-    check_size,
+    check_tiles,
+    checked_grid,
     share_of,
     title_of,
-    unknown_tile,
 )
 from kibitz.games.levels.grid import Grid
 
@@ -59,10 +59,8 @@ def _split(block: list[Line], tiles: str) -> tuple[list[Line], list[Line], list[
     if not widths and len(alike) > 1 and not _COMMENT.match(alike[0][1]):
         return [], alike[::-1], []  # A grid in another domain's tiles.
     width = max(widths, key=widths.__getitem__, default=0)
-    first = next(
-        (at for at, (_, text) in enumerate(block) if not _is_text(text, tiles, width)), None
-    )
-    if first is None:
+    row_starts = (at for at, (_, text) in enumerate(block) if not _is_text(text, tiles, width))
+    if (first := next(row_starts, None)) is None:
         return block, [], []
     width = len(block[first][1].strip())
 
@@ -79,11 +77,9 @@ def _grid(rows: list[Line], tiles: str, domain: Domain) -> Grid:
     indent = min(len(line) - len(line.lstrip()) for _, line in rows)
     texts = [line[indent:] for _, line in rows]
     for (number, _), text in zip(rows, texts, strict=True):
-        if share_of(text, tiles) < 1:
-            raise unknown_tile(number, tiles[0] * indent + text, tiles, domain)
+        check_tiles(number, tiles[0] * indent + text, tiles, domain)
     width = Counter(map(len, texts)).most_common(1)[0][0]
     for (number, _), text in zip(rows, texts, strict=True):
         if len(text) != width:
             raise BadLine(number, f"this row has {len(text)} tiles, and the others {width}.")
-    check_size(rows[0][0], domain, width, len(rows))
-    return Grid.of(texts)
+    return checked_grid(rows[0][0], texts, domain)

@@ -10,10 +10,10 @@ from kibitz.games.levels.domains.sokoban import PLAYERS
 from kibitz.games.levels.files.level import (
     BadLine,
     Level,
-    check_size,
+    check_tiles,
+    checked_grid,
     share_of,
     title_of,
-    unknown_tile,
 )
 from kibitz.games.levels.grid import Grid
 from kibitz.games.levels.regions import regions
@@ -66,8 +66,7 @@ def _expanded(number: int, line: str) -> list[str]:
 
 def grid_of(rows: Sequence[tuple[int, str]], domain: Domain) -> Grid:
     for number, line in rows:
-        if share_of(line, _ALLOWED) < 1:
-            raise unknown_tile(number, line, _ALLOWED, domain)
+        check_tiles(number, line, _ALLOWED, domain)
     texts = [row for number, line in rows for row in _expanded(number, line)]
     margin = min(len(row) - len(row.lstrip()) for row in texts if row)
     width = max(map(len, texts)) - margin
@@ -77,8 +76,7 @@ def grid_of(rows: Sequence[tuple[int, str]], domain: Domain) -> Grid:
     if is_walled and not domain.fits(width, len(texts)) and domain.fits(width - 2, len(texts) - 2):
         # The wall that writing puts round an open level of the largest size.
         texts = [row[1:-1] for row in texts[1:-1]]
-    check_size(rows[0][0], domain, len(texts[0]), len(texts))
-    return Grid.of(texts)
+    return checked_grid(rows[0][0], texts, domain)
 
 
 def _classified_lines(lines: Sequence[str]) -> Iterator[tuple[int, str, bool]]:

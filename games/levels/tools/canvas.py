@@ -1,26 +1,42 @@
 """The part of a level that one tool may edit. Tools write only through it, so locks hold."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass
 from random import Random
+from typing import ClassVar
 
-from kibitz.games.levels.domains.domain import Domain
+from kibitz.games.levels.domains.domain import Domain, SolverBudget
 from kibitz.games.levels.grid import Box, Grid
+from kibitz.games.levels.tools.generators import Space
+
+Changes = dict[int, str]
 
 
-@dataclass
+@dataclass(frozen=True)
+class Hints:
+    """What the local search knows of its level."""
+
+    trail: Sequence[int]
+    lacking: Mapping[str, int]
+    """For each target that is missed, how much is to be added. Negative if there is too much."""
+    targets: Mapping[str, int]
+
+
 class Canvas:
-    domain: Domain
-    grid: Grid
-    box: Box
-    """Where the tool may work."""
-    protected: Collection[int]
-    rng: Random
+    """Each domain has a subclass, with its own way to generate, repair and mutate a level."""
 
-    def __post_init__(self) -> None:
-        self.cells = [cell for cell in self.grid.cells_in(self.box) if cell not in self.protected]
+    pieces: ClassVar[str] = ""
+    """Tiles that a generator builds around."""
+    tries: ClassVar[int] = 6000
+    """The most levels that one search measures."""
+    effort: ClassVar[SolverBudget] = SolverBudget()
+    """For each of them."""
+
+    def __init__(self, domain: Domain, grid: Grid, box: Box, locked: Set[int], rng: Random) -> None:
+        self.domain, self.grid, self.box, self.rng = domain, grid, box, rng
+        self.cells = [cell for cell in grid.cells_in(box) if cell not in locked]
         self.free = set(self.cells)
-        self.inner = [cell for cell in self.cells if not self.grid.is_on_border(cell)] or self.cells
+        self.inner = [cell for cell in self.cells if not grid.is_on_border(cell)] or self.cells
 
     def put(self, changes: Mapping[int, str]) -> None:
         """As many of them as it may."""
@@ -46,3 +62,35 @@ class Canvas:
             if level[cell := self.rng.choice(among)] in tiles and cell in self.free:
                 return [cell]
         return self.choose([cell for cell in among if level[cell] in tiles and cell in self.free])
+
+    def turn_one(self, tiles: str, into: str, among: Sequence[int] | None = None) -> Changes:
+        """The change that turns one of these tiles, picked at random, into another."""
+        return dict.fromkeys(self.pick(tiles, among), into)
+
+    def keep_only(self, tile: str, count: int) -> None:
+        spare = max(0, self.grid.tiles.count(tile) - count)
+        self.fill(self.find(tile)[:spare], self.domain.floor)
+
+    @staticmethod
+    def protected_cells(grid: Grid) -> set[int]:
+        """The cells that `connect` and the search leave alone."""
+        return set()
+
+    def carve(self, space: Space) -> None:
+        """Turn what a generator has carved into tiles."""
+        domain, grid = self.domain, self.grid
+        tiles = [domain.floor if is_open else domain.wall for is_open in space.flat]
+        carved = zip(grid.cells_in(self.box), tiles, strict=True)
+        self.put({cell: tile for cell, tile in carved if grid.tiles[cell] not in self.pieces})
+
+    def platforms(self) -> None:
+        """A generator, for the domains that are seen from the side."""
+        raise NotImplementedError
+
+    def connect(self) -> None:
+        """Make the level valid with few changes, as far as the canvas allows."""
+        raise NotImplementedError
+
+    def mutate(self, hints: Hints) -> Changes:
+        """A small change worth trying. The search passes over one that it may not make."""
+        raise NotImplementedError

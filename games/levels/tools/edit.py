@@ -1,30 +1,57 @@
 """Carrying out the calls of one edit."""
 
-from collections.abc import Callable, Sequence, Set
+from collections.abc import Callable, Collection, Sequence, Set
 from dataclasses import dataclass, field
 from random import Random
 
-from kibitz.games.levels.calls import AUTOMATIC, Call
-from kibitz.games.levels.grid import Grid
+from kibitz.games.levels.calls import AUTOMATIC, Call, tile_named
+from kibitz.games.levels.domains.domain import Domain
+from kibitz.games.levels.domains.sokoban import BARE, PLAYERS
+from kibitz.games.levels.grid import Grid, line_between
 from kibitz.games.levels.requirements import Requirements
-from kibitz.games.levels.tools import manual
+from kibitz.games.levels.tools import loderunner, mario, mazes, sokoban
 from kibitz.games.levels.tools.canvas import Canvas
-from kibitz.games.levels.tools.domain_tools import DomainTools
 from kibitz.games.levels.tools.generators import CARVERS
-from kibitz.games.levels.tools.loderunner import LodeRunnerTools
-from kibitz.games.levels.tools.mario import MarioTools
-from kibitz.games.levels.tools.mazes import BinaryTools, DoorTools, ZeldaTools
 from kibitz.games.levels.tools.search import search
-from kibitz.games.levels.tools.sokoban import SokobanTools
 
-DOMAIN_TOOLS: dict[str, DomainTools] = {
-    "binary": BinaryTools(),
-    "door": DoorTools(),
-    "zelda": ZeldaTools(),
-    "sokoban": SokobanTools(),
-    "loderunner": LodeRunnerTools(),
-    "mario": MarioTools(),
+CANVASES: dict[str, type[Canvas]] = {
+    "binary": mazes.MazeCanvas,
+    "door": mazes.DoorCanvas,
+    "zelda": mazes.ZeldaCanvas,
+    "sokoban": sokoban.SokobanCanvas,
+    "loderunner": loderunner.LodeRunnerCanvas,
+    "mario": mario.MarioCanvas,
 }
+
+
+def requested_tiles(call: Call, domain: Domain, grid: Grid) -> dict[int, str]:
+    """The tiles that a checked call asks for."""
+    if call.tool == "paste":
+        left, top = call.points[0]
+        return {
+            (top + y) * grid.width + left + x: tile
+            for y, row in enumerate(call.rows)
+            for x, tile in enumerate(row)
+        }
+    if call.tool == "fill":
+        cells = grid.cells_in(call.box(grid))
+    else:
+        points = line_between(*call.points) if call.tool == "line" else call.points
+        cells = [y * grid.width + x for x, y in points]
+    return dict.fromkeys(cells, tile_named(call.tile, domain))
+
+
+def apply_call(call: Call, domain: Domain, grid: Grid, locked: Collection[int]) -> Grid:
+    """To place the player, or anything else that a level has one of, is to move it."""
+    asked = requested_tiles(call, domain, grid)
+    changes = {cell: tile for cell, tile in asked.items() if cell not in locked}
+    if call.tool in ("place", "paint") and changes:
+        cell, tile = [*changes.items()][-1]
+        if tile in domain.single:
+            others = grid.find(PLAYERS if domain.name == "sokoban" else tile)
+            changes = {c: BARE.get(grid.tiles[c], domain.floor) for c in others if c not in locked}
+            changes[cell] = tile
+    return grid.changed(changes)
 
 
 @dataclass
@@ -50,35 +77,32 @@ class Edit:
 
     def _run_manual(self, call: Call) -> None:
         domain = self.requirements.rules
-        asked = manual.requested_tiles(call, domain, self.grid)
+        asked = requested_tiles(call, domain, self.grid)
         if held := [c for c in asked if c in self.locked and self.grid.tiles[c] != asked[c]]:
             self.notes.append(f"Locked, and so left alone: {self.grid.describe(held)}.")
         self.targeted |= asked.keys() - self.locked
-        self.grid = manual.apply_call(call, domain, self.grid, self.locked)
+        self.grid = apply_call(call, domain, self.grid, self.locked)
 
     def _run_automatic(self, call: Call) -> None:
-        domain, box = self.requirements.rules, call.box(self.grid)
-        tunes = call.tool in ("connect", "search")
-        protected = (
-            self.locked | self.spared | (self.targeted if tunes and self.for_brief else set())
-        )
-        tools = DOMAIN_TOOLS[domain.name]
-        protected |= tools.protected_cells(self.grid) if tunes else set()
-        canvas = Canvas(domain, self.grid, box, protected, self.rng)
+        domain, grid, box = self.requirements.rules, self.grid, call.box(self.grid)
+        canvas_class, protected = CANVASES[domain.name], self.locked | self.spared
+        if tunes := call.tool in ("connect", "search"):
+            protected |= canvas_class.protected_cells(grid)
+            protected |= self.targeted if self.for_brief else set()
+        canvas = canvas_class(domain, grid, box, protected, self.rng)
         if not canvas.cells:
             self.notes.append(f"Every tile in {box} is locked, or was made for the brief.")
         elif call.tool == "search":
-            search(canvas, tools, self.requirements, self.is_affordable)
-            if canvas.grid == self.grid:
+            search(canvas, self.requirements, self.is_affordable)
+            if canvas.grid == grid:
                 self.notes.append(f"The search found nothing better in {box}.")
         elif call.tool == "connect":
-            grid = self.grid
-            if not (domain.measure(grid, tools.effort).valid or domain.evaluate(grid).valid):
-                tools.connect(canvas)
+            if not (domain.measure(grid, canvas.effort).valid or domain.evaluate(grid).valid):
+                canvas.connect()
         elif call.tool == "platforms":
-            tools.platforms(canvas)
+            canvas.platforms()
         else:
-            tools.carve(canvas, CARVERS[call.tool](box.width, box.height, self.rng))
+            canvas.carve(CARVERS[call.tool](box.width, box.height, self.rng))
         if not tunes:
             self.targeted |= canvas.free
         self.grid = canvas.grid

@@ -1,13 +1,10 @@
 """Generating, repairing and mutating Mario levels. All of it works by columns."""
 
-from collections.abc import Callable
-
 from kibitz.games.levels.domains.domain import SolverBudget
 from kibitz.games.levels.domains.mario import START_COLUMNS, Mario
 from kibitz.games.levels.domains.physics import OPEN
 from kibitz.games.levels.grid import Grid
-from kibitz.games.levels.tools.canvas import Canvas
-from kibitz.games.levels.tools.domain_tools import Changes, DomainTools, Hints
+from kibitz.games.levels.tools.canvas import Canvas, Changes, Hints
 from kibitz.games.levels.tools.generators import Space
 
 _GROUND, _OVERHEAD, _SAFE_START, _PIPE = 2, 4, 12, "<>[]"
@@ -108,39 +105,38 @@ def _enemy(canvas: Canvas, x: int) -> Changes:
     return {cell: "E" for cell in cells if canvas.grid.tiles[cell] == "-"}
 
 
-Feature = Callable[[Canvas, int], Changes]
-_FEATURES: tuple[Feature, ...] = (_pit, _pit, _pipe, _pipe, _step, _blocks, _blocks, _enemy)
+_FEATURES = (_pit, _pit, _pipe, _pipe, _step, _blocks, _blocks, _enemy)
 
 
-class MarioTools(DomainTools):
+class MarioCanvas(Canvas):
     pieces, tries, effort = "Eo", 1500, SolverBudget(4000)
 
-    def carve(self, canvas: Canvas, space: Space) -> None:
+    def carve(self, space: Space) -> None:
         """The upper half stays sky."""
-        sky = canvas.grid.height // 2 - canvas.box.top
+        sky = self.grid.height // 2 - self.box.top
         space[: max(sky, 0)] = True
-        super().carve(canvas, space)
+        super().carve(space)
 
-    def platforms(self, canvas: Canvas) -> None:
+    def platforms(self) -> None:
         """Ground, with pits, pipes, steps, blocks and enemies."""
-        grid, box = canvas.grid, canvas.box
+        grid, box = self.grid, self.box
         ground = (box.bottom + 1 - min(_GROUND, max(box.height - 2, 1))) * grid.width
-        canvas.put({cell: "X" if cell >= ground else "-" for cell in canvas.cells})
+        self.put({cell: "X" if cell >= ground else "-" for cell in self.cells})
         x = max(box.left, START_COLUMNS + 2)
         while x < min(box.right, grid.width - 4):
-            canvas.put(canvas.rng.choice(_FEATURES)(canvas, x))
-            x += canvas.rng.randint(5, 8)
+            self.put(self.rng.choice(_FEATURES)(self, x))
+            x += self.rng.randint(5, 8)
 
-    def connect(self, canvas: Canvas) -> None:
+    def connect(self) -> None:
         """Wherever the player is stuck, the ground is carried on and the way cleared."""
-        domain = canvas.domain
+        domain = self.domain
         assert isinstance(domain, Mario)
-        if domain.start_of(canvas.grid) is None:
+        if domain.start_of(self.grid) is None:
             for x in range(START_COLUMNS):
-                canvas.put(_levelled(canvas.grid, x, _ground_near(canvas.grid, 0)))
+                self.put(_levelled(self.grid, x, _ground_near(self.grid, 0)))
         reach, stuck_at = 0, -1
-        while (start := domain.start_of(canvas.grid)) is not None and reach < 12:
-            grid = canvas.grid
+        while (start := domain.start_of(self.grid)) is not None and reach < 12:
+            grid = self.grid
             verdict = domain.measure(grid, SolverBudget(self.effort.states + 100 * grid.width))
             if verdict.valid:
                 return
@@ -148,27 +144,26 @@ class MarioTools(DomainTools):
             reach, stuck_at = reach + 3 if x <= stuck_at else 3, max(x, stuck_at)
             for each in range(max(x - reach + 3, 0), min(x + reach + 1, grid.width)):
                 cells = [row * grid.width + each for row in range(max(y - 2, 0), y + 1)]
-                canvas.put({cell: "-" for cell in cells if grid.tiles[cell] != "o"})
+                self.put({cell: "-" for cell in cells if grid.tiles[cell] != "o"})
                 if y + 1 < grid.height and grid.tiles[under := cells[-1] + grid.width] in OPEN:
                     on_ground = y + 1 >= grid.height - _GROUND
                     below = range(under, len(grid.tiles), grid.width) if on_ground else [under]
-                    canvas.fill(below, "X" if on_ground else "S")
+                    self.fill(below, "X" if on_ground else "S")
 
-    def mutate(self, canvas: Canvas, hints: Hints) -> Changes:
-        rng, box = canvas.rng, canvas.box
+    def mutate(self, hints: Hints) -> Changes:
+        rng, box = self.rng, self.box
         name, lack = rng.choice([*hints.lacking.items()] or [("jumps", 0)])
         if name == "coins" and (len(hints.lacking) == 1 or rng.random() < 0.3):
             old, new = "-o" if lack > 0 else "o-"
-            if cells := canvas.pick(old, hints.trail[2:]):
-                return dict.fromkeys(cells, new)
-            return dict.fromkeys(canvas.pick("?Q"), "S") if lack < 0 else {}
+            changes = self.turn_one(old, new, hints.trail[2:])
+            return changes or (self.turn_one("?Q", "S") if lack < 0 else {})
         x = rng.randint(min(max(box.left, START_COLUMNS), box.right), box.right)
         if name == "kills" and rng.random() < 0.85:
-            gone = canvas.pick("E") if lack < 0 or rng.random() < 0.6 else []
-            return dict.fromkeys(gone, "-") | (_enemy(canvas, x) if lack > 0 else {})
+            gone = self.turn_one("E", "-") if lack < 0 or rng.random() < 0.6 else {}
+            return gone | (_enemy(self, x) if lack > 0 else {})
         if lack < 0 and rng.random() < 0.7:
-            return _flat(canvas, x) if rng.random() < 0.8 else dict.fromkeys(canvas.pick("E"), "-")
+            return _flat(self, x) if rng.random() < 0.8 else self.turn_one("E", "-")
         # Jumps that are closer together than one long leap have to be forced.
-        is_dense = 6 * hints.targets.get("jumps", 0) > canvas.grid.width
+        is_dense = 6 * hints.targets.get("jumps", 0) > self.grid.width
         forcing = (_cliff, _cliff, _low_roof) * is_dense
-        return rng.choice((*_FEATURES, _step, _flat, _flat, *forcing))(canvas, x)
+        return rng.choice((*_FEATURES, _step, _flat, _flat, *forcing))(self, x)

@@ -6,8 +6,7 @@ from collections.abc import Callable
 from kibitz.games.levels.domains.domain import SolverBudget, Verdict
 from kibitz.games.levels.grid import Grid
 from kibitz.games.levels.requirements import Requirements
-from kibitz.games.levels.tools.canvas import Canvas
-from kibitz.games.levels.tools.domain_tools import DomainTools, Hints
+from kibitz.games.levels.tools.canvas import Canvas, Hints
 
 _WORK = 6_000_000
 """A search also ends when its solvers' states and the tiles measured, in eights, come to this.
@@ -28,9 +27,10 @@ def _hints(canvas: Canvas, requirements: Requirements, verdict: Verdict) -> Hint
     return Hints(trail, lacking, requirements.targets)
 
 
-def _effort_for(tools: DomainTools, verdict: Verdict) -> SolverBudget:
-    """For a level that is much like the one measured. No more than an edit's evaluation gets."""
-    return SolverBudget(min(tools.effort.states + 2 * verdict.states, SolverBudget.states))
+def _measure(canvas: Canvas, grid: Grid, similar: Verdict) -> Verdict:
+    """With a budget that suits a similar level, and no more than an edit's evaluation gets."""
+    states = min(canvas.effort.states + 2 * similar.states, SolverBudget.states)
+    return canvas.domain.measure(grid, SolverBudget(states))
 
 
 def _adds_a_region(new: Verdict, old: Verdict) -> bool:
@@ -38,9 +38,7 @@ def _adds_a_region(new: Verdict, old: Verdict) -> bool:
     return bool(old.valid) and (new.metrics.get("regions") or 0) > (old.metrics.get("regions") or 0)
 
 
-def _revert_needless(
-    canvas: Canvas, tools: DomainTools, requirements: Requirements, first: Grid, best: Grid
-) -> Grid:
+def _revert_needless(canvas: Canvas, requirements: Requirements, first: Grid, best: Grid) -> Grid:
     """Takes back the changes that turned out not to matter, so that the level keeps its look."""
     verdict = canvas.domain.measure(best, SolverBudget())
     least, work = requirements.loss(verdict), 0
@@ -48,7 +46,7 @@ def _revert_needless(
     for cell in canvas.rng.sample(cells, len(cells)) * 2:
         if best.tiles[cell] != first.tiles[cell] and work < _WORK // 3:
             grid = best.changed({cell: first.tiles[cell]})
-            found = canvas.domain.measure(grid, _effort_for(tools, verdict))
+            found = _measure(canvas, grid, verdict)
             work += found.states + len(grid.tiles) // 8
             if requirements.loss(found) <= least and not _adds_a_region(found, verdict):
                 best, least = grid, requirements.loss(found)
@@ -56,10 +54,7 @@ def _revert_needless(
 
 
 def search(
-    canvas: Canvas,
-    tools: DomainTools,
-    requirements: Requirements,
-    is_affordable: Callable[[Grid], bool],
+    canvas: Canvas, requirements: Requirements, is_affordable: Callable[[Grid], bool]
 ) -> None:
     """Leaves the best level that it has seen on the canvas."""
     domain, rng, targets = canvas.domain, canvas.rng, requirements.targets
@@ -67,23 +62,23 @@ def search(
     first, least = best, requirements.loss(verdict)
     loss = least
     if not verdict.valid:
-        tools.connect(canvas)
+        canvas.connect()
         canvas.grid = canvas.grid if is_affordable(canvas.grid) else best
-        verdict = domain.measure(canvas.grid, tools.effort)
+        verdict = domain.measure(canvas.grid, canvas.effort)
         if (loss := requirements.loss(verdict)) < least:
             best, least = canvas.grid, loss
     hints, work = _hints(canvas, requirements, verdict), 0
     unit = 1 / max([1, *targets.values()]) / (len(targets) or 1)
-    for attempt in range(tools.tries if canvas.cells else 0):
-        if not least or (done := max(attempt / tools.tries, work / _WORK)) >= 1:
+    for attempt in range(canvas.tries):
+        if not least or (done := max(attempt / canvas.tries, work / _WORK)) >= 1:
             break
         level = canvas.grid.tiles
-        changes = {c: tile for c, tile in tools.mutate(canvas, hints).items() if level[c] != tile}
+        changes = {c: tile for c, tile in canvas.mutate(hints).items() if level[c] != tile}
         if not changes or not canvas.can_edit(changes):
             continue
         if not is_affordable(grid := canvas.grid.changed(changes)):
             continue
-        found = domain.measure(grid, _effort_for(tools, verdict))
+        found = _measure(canvas, grid, verdict)
         work += found.states + len(level) // 8
         if _adds_a_region(found, verdict):
             continue
@@ -94,6 +89,4 @@ def search(
             hints = _hints(canvas, requirements, verdict)
             if loss < least:
                 best, least = grid, loss
-    canvas.grid = (
-        best if domain.side_view else _revert_needless(canvas, tools, requirements, first, best)
-    )
+    canvas.grid = best if domain.side_view else _revert_needless(canvas, requirements, first, best)

@@ -7,18 +7,17 @@ from kibitz.games.levels.domains.sokoban import (
     GOALS,
     PLAYERS,
     WITH_CRATE,
-    WITH_GOAL,
-    WITH_PLAYER,
-    WITHOUT_GOAL,
     stuck_crates,
 )
 from kibitz.games.levels.grid import Grid
 from kibitz.games.levels.regions import regions
-from kibitz.games.levels.tools.canvas import Canvas
-from kibitz.games.levels.tools.domain_tools import Changes, DomainTools, Hints
+from kibitz.games.levels.tools.canvas import Changes, Hints
 from kibitz.games.levels.tools.generators import Space
-from kibitz.games.levels.tools.mazes import join_regions, mutate_walls
+from kibitz.games.levels.tools.mazes import MazeCanvas
 
+WITH_PLAYER = {"-": "@", ".": "+"}
+WITH_GOAL = {"-": ".", "$": "*", "@": "+"}
+WITHOUT_GOAL = {tile: bare for bare, tile in WITH_GOAL.items()}
 _PIECES = (
     (CRATES, BARE, WITH_CRATE),
     (GOALS, WITHOUT_GOAL, WITH_GOAL),
@@ -27,35 +26,11 @@ _PIECES = (
 _PAIRS_TRIED = 300
 
 
-def _converted(canvas: Canvas, cells: list[int], into: dict[str, str]) -> Changes:
-    return {cell: into[canvas.grid.tiles[cell]] for cell in cells}
-
-
-def _new_pair(canvas: Canvas) -> Changes:
-    """A crate that is one push from its goal, with the floor that the push needs."""
-    grid, way = canvas.grid, canvas.rng.choice("lrud")
-    for goal in canvas.pick("-", canvas.inner):
-        crate = grid.beside(goal, way)
-        behind = None if crate is None else grid.beside(crate, way)
-        if crate is not None and behind is not None and grid.tiles[crate] in "-#":
-            if grid.tiles[behind] != "#":
-                return {goal: ".", crate: "$"}
-            if behind in canvas.inner:
-                return {goal: ".", crate: "$", behind: "-"}
-    return {}
-
-
-def _remove_pair(canvas: Canvas) -> Changes:
-    changes = _converted(canvas, canvas.choose(canvas.find(CRATES)), BARE)
-    for goal in canvas.choose(canvas.find(GOALS)):
-        changes[goal] = WITHOUT_GOAL[changes.get(goal, canvas.grid.tiles[goal])]
-    return changes
-
-
-class SokobanTools(DomainTools):
+class SokobanCanvas(MazeCanvas):
     pieces, tries, effort = "@+$*.", 5000, SolverBudget(20_000)
 
-    def protected_cells(self, grid: Grid) -> set[int]:
+    @staticmethod
+    def protected_cells(grid: Grid) -> set[int]:
         """The floor outside a ragged level, and the walls that keep it out."""
         if not grid.find(PLAYERS):
             return set()
@@ -67,48 +42,70 @@ class SokobanTools(DomainTools):
         ]
         return {*outside, *(each for cell in outside for each in grid.around(cell))}
 
-    def carve(self, canvas: Canvas, space: Space) -> None:
-        cells = canvas.grid.cells_in(canvas.box)
-        space.flat[[at for at, cell in enumerate(cells) if canvas.grid.is_on_border(cell)]] = False
-        super().carve(canvas, space)
+    def carve(self, space: Space) -> None:
+        cells = self.grid.cells_in(self.box)
+        space.flat[[at for at, cell in enumerate(cells) if self.grid.is_on_border(cell)]] = False
+        super().carve(space)
 
-    def connect(self, canvas: Canvas) -> None:
-        join_regions(canvas)
-        spare = len(canvas.grid.find(PLAYERS)) - 1
-        canvas.put(_converted(canvas, canvas.find(PLAYERS)[: max(spare, 0)], BARE))
+    def connect(self) -> None:
+        self.join_regions()
+        spare = len(self.grid.find(PLAYERS)) - 1
+        self.put(self._converted(self.find(PLAYERS)[: max(spare, 0)], BARE))
         if spare < 0:
-            canvas.fill(canvas.pick("-") or canvas.pick("#", canvas.inner), "@")
-            join_regions(canvas)
-        while not self._is_valid(canvas, {}) and (changes := self._simpler(canvas)):
-            canvas.put(changes)
-        for _ in range(0 if canvas.grid.find(CRATES) else _PAIRS_TRIED):
-            if canvas.can_edit(pair := _new_pair(canvas)) and self._is_valid(canvas, pair):
-                canvas.put(pair)
+            self.fill(self.pick("-") or self.pick("#", self.inner), "@")
+            self.join_regions()
+        while not self._is_valid({}) and (changes := self._simpler()):
+            self.put(changes)
+        for _ in range(0 if self.grid.find(CRATES) else _PAIRS_TRIED):
+            if self.can_edit(pair := self._new_pair()) and self._is_valid(pair):
+                self.put(pair)
                 return
-            if canvas.rng.random() < 0.1:  # It may be too cramped for any push.
-                near = [c for cell in canvas.grid.find("-@") for c in canvas.grid.around(cell)]
-                canvas.fill(canvas.pick("#", [c for c in near if c in canvas.inner]), "-")
+            if self.rng.random() < 0.1:  # It may be too cramped for any push.
+                near = [c for cell in self.grid.find("-@") for c in self.grid.around(cell)]
+                self.fill(self.pick("#", [c for c in near if c in self.inner]), "-")
 
-    def _is_valid(self, canvas: Canvas, changes: Changes) -> bool:
-        return bool(canvas.domain.measure(canvas.grid.changed(changes), self.effort).valid)
+    def _is_valid(self, changes: Changes) -> bool:
+        return bool(self.domain.measure(self.grid.changed(changes), self.effort).valid)
 
-    def _simpler(self, canvas: Canvas) -> Changes:
+    def _simpler(self) -> Changes:
         """One crate or goal fewer. A crate that is stuck goes first."""
-        if len(canvas.grid.find(GOALS)) > len(canvas.grid.find(CRATES)):
-            return _converted(canvas, canvas.pick(".+") or canvas.pick("*"), WITHOUT_GOAL)
-        stuck = canvas.pick(CRATES, stuck_crates(canvas.grid))
-        return _converted(canvas, stuck or canvas.pick("$") or canvas.pick("*"), BARE)
+        if len(self.grid.find(GOALS)) > len(self.grid.find(CRATES)):
+            return self._converted(self.pick(".+") or self.pick("*"), WITHOUT_GOAL)
+        stuck = self.pick(CRATES, stuck_crates(self.grid))
+        return self._converted(stuck or self.pick("$") or self.pick("*"), BARE)
 
-    def mutate(self, canvas: Canvas, hints: Hints) -> Changes:
-        rng, crates = canvas.rng, hints.lacking.get("crates", 0)
+    def mutate(self, hints: Hints) -> Changes:
+        rng, crates = self.rng, hints.lacking.get("crates", 0)
         if rng.random() < (0.4 if crates else 0.05 * ("crates" not in hints.targets)):
             more = crates > 0 if crates else rng.random() < 0.6
-            return _new_pair(canvas) if more else _remove_pair(canvas)
+            return self._new_pair() if more else self._remove_pair()
         if rng.random() < 0.55:
-            return mutate_walls(canvas, hints, canvas.inner)
+            return self.mutate_walls(hints, self.inner)
         tiles, leave, enter = rng.choice(_PIECES)
-        for old in canvas.choose(canvas.find(tiles)):
-            among = canvas.grid.around(old) if rng.random() < 0.5 else canvas.inner
-            new = canvas.pick("".join(enter), among)
-            return _converted(canvas, [old], leave) | _converted(canvas, new, enter)
+        for old in self.choose(self.find(tiles)):
+            among = self.grid.around(old) if rng.random() < 0.5 else self.inner
+            new = self.pick("".join(enter), among)
+            return self._converted([old], leave) | self._converted(new, enter)
         return {}
+
+    def _converted(self, cells: list[int], into: dict[str, str]) -> Changes:
+        return {cell: into[self.grid.tiles[cell]] for cell in cells}
+
+    def _new_pair(self) -> Changes:
+        """A crate that is one push from its goal, with the floor that the push needs."""
+        grid, way = self.grid, self.rng.choice("lrud")
+        for goal in self.pick("-", self.inner):
+            crate = grid.beside(goal, way)
+            behind = None if crate is None else grid.beside(crate, way)
+            if crate is not None and behind is not None and grid.tiles[crate] in "-#":
+                if grid.tiles[behind] != "#":
+                    return {goal: ".", crate: "$"}
+                if behind in self.inner:
+                    return {goal: ".", crate: "$", behind: "-"}
+        return {}
+
+    def _remove_pair(self) -> Changes:
+        changes = self._converted(self.choose(self.find(CRATES)), BARE)
+        for goal in self.choose(self.find(GOALS)):
+            changes[goal] = WITHOUT_GOAL[changes.get(goal, self.grid.tiles[goal])]
+        return changes

@@ -10,7 +10,7 @@ from kibitz.games.levels.files.xsb import enclosed
 from kibitz.games.levels.game import Workshop, workshop_spec
 from kibitz.games.levels.grid import Box, Grid
 from kibitz.games.levels.requirements import Requirements
-from kibitz.games.levels.tools.edit import DOMAIN_TOOLS
+from kibitz.games.levels.tools.edit import CANVASES
 from kibitz.games.protocol import Action
 
 OPEN = " ".join(["." * 8] * 8)
@@ -41,8 +41,8 @@ def rows(game):
 
 @pytest.fixture
 def quick(monkeypatch):
-    for tools in DOMAIN_TOOLS.values():
-        monkeypatch.setattr(type(tools), "tries", 60)
+    for canvas in CANVASES.values():
+        monkeypatch.setattr(canvas, "tries", 60)
 
 
 class TestProtocol(Conformance):

@@ -38,13 +38,10 @@ class Actor:
     def _record(self, command: Command, predicate: str, *, only: list[str] | None = None) -> None:
         """Everybody present witnesses it, unless `only` says who does."""
         witnesses = [self.who, *(self.state.company(self.who) if only is None else only)]
-        text, details = (
-            self._about(self.who, predicate),
-            (command.person, command.thing, command.words),
-        )
-        self.state.events.append(
-            Event(command.verb, self.who, text, self.me.place, witnesses, *details)
-        )
+        text = self._about(self.who, predicate)
+        details = command.person, command.thing, command.words
+        event = Event(command.verb, self.who, text, self.me.place, witnesses, *details)
+        self.state.events.append(event)
 
     def _show(self, command: Command, text: str) -> int:
         """It has no witness, and takes no time."""
@@ -63,10 +60,8 @@ class Actor:
 
     def _transfer(self, source: str, target: str, item: str, count: int) -> str:
         """Between people and places. An empty name is nowhere. Returns the goods in words."""
-        people, lying = self.state.people, self.state.lying
-        giver, taker = (
-            people[k].has if k in people else lying.get(k, {}) for k in (source, target)
-        )
+        stores = self.state.lying | {key: each.has for key, each in self.state.people.items()}
+        giver, taker = stores.get(source, {}), stores.get(target, {})
         have = giver.get(item, 0)
         if source and have < count:
             few, none = f"only {self.world.counted(item, have)}", f"no {self.names.get(item, item)}"
@@ -105,9 +100,7 @@ class Actor:
             raise Impossible("There is nobody to whisper to.")
         to = f" to {self.names[other]}" if other else ""
         said = Command(command.verb, other, words=command.words)
-        self._record(
-            said, f'{command.verb}s{to}: "{command.words}"', only=None if aloud else [other]
-        )
+        self._record(said, f'{said.verb}s{to}: "{said.words}"', only=None if aloud else [other])
         if other:
             self.me.talks_to, state.people[other].talks_to = other, self.who
             state.answering = "" if self.is_answer or other == state.played else other
@@ -152,19 +145,16 @@ class Actor:
         seller, buyer = (other, self.who) if buying else (self.who, other)
         goods = self._transfer(seller, buyer, item, count)
         price = self._transfer(buyer, seller, COINS, count * self.world.items[item].price)
-        party = f"{'from' if buying else 'to'} {self.names[other]}"
-        self._record(
-            Command(command.verb, other, item), f"{command.verb}s {goods} {party} for {price}."
-        )
+        terms = f"{goods} {'from' if buying else 'to'} {self.names[other]} for {price}"
+        self._record(Command(command.verb, other, item), f"{command.verb}s {terms}.")
         return 5
 
     _buy = _sell = _trade
 
     def _take(self, command: Command) -> int:
         ends = (self.me.place, self.who) if command.verb == "take" else (self.who, self.me.place)
-        self._record(
-            command, f"{command.verb}s {self._transfer(*ends, command.thing, command.count or 1)}."
-        )
+        goods = self._transfer(*ends, command.thing, command.count or 1)
+        self._record(command, f"{command.verb}s {goods}.")
         return _TALK_MINUTES
 
     _drop = _take
@@ -186,16 +176,13 @@ class Actor:
     def _eat(self, command: Command) -> int:
         if command.thing == COINS or not self.world.items[command.thing].edible:
             raise Impossible("That is not for eating or drinking.")
-        self._record(
-            command, f"has {self._transfer(self.who, '', command.thing, command.count or 1)}."
-        )
+        goods = self._transfer(self.who, "", command.thing, command.count or 1)
+        self._record(command, f"has {goods}.")
         return 15
 
     def _offer(self, command: Command) -> int:
-        (giver, quest), progress = (
-            self.world.quests[command.thing],
-            self.state.quests.get(command.thing),
-        )
+        giver, quest = self.world.quests[command.thing]
+        progress = self.state.quests.get(command.thing)
         if giver != self.who:
             raise Impossible("That quest is somebody else's to give.")
         if progress and progress.status != OFFERED:
@@ -208,10 +195,8 @@ class Actor:
 
     def _accept(self, command: Command) -> int:
         for key, progress in self.state.quests.items():
-            if (progress.status, progress.who) == (OFFERED, self.who) and command.thing in (
-                "",
-                key,
-            ):
+            is_offered = progress.status == OFFERED and progress.who == self.who
+            if is_offered and command.thing in ("", key):
                 progress.status, (giver, quest) = TAKEN, self.world.quests[key]
                 words = f"agrees to bring {self.names[giver]} {self.world.listed(quest.wants)}."
                 self._record(Command("accept", giver, key), words)

@@ -7,13 +7,9 @@ from kibitz.games.village.world import World, time_in_words
 HELP = "Anything that is no command is said aloud. The commands: " + "; ".join(USAGE.values()) + "."
 
 
-def _for_sale(world: World, state: VillageState, who: str) -> str:
-    stock = [item for item in world.characters[who].sells if state.people[who].has.get(item)]
-    return ", ".join(f"{world.names[item]} for {world.items[item].price}" for item in stock)
-
-
 def _describe_person(world: World, state: VillageState, who: str) -> str:
-    on_offer = _for_sale(world, state, who)
+    stock = [item for item in world.characters[who].sells if state.people[who].has.get(item)]
+    on_offer = ", ".join(f"{world.names[item]} for {world.items[item].price}" for item in stock)
     more = "; asleep" if state.people[who].asleep else f"; sells {on_offer}" * bool(on_offer)
     return f"{world.names[who]} ({world.characters[who].role}{more})"
 
@@ -21,11 +17,8 @@ def _describe_person(world: World, state: VillageState, who: str) -> str:
 def surroundings(world: World, state: VillageState, who: str) -> str:
     here = state.people[who].place
     place, ways = world.places[here], [world.names[each] for each in world.neighbours(here)]
-    others = [
-        _describe_person(world, state, k)
-        for k, p in state.people.items()
-        if p.place == here and k != who
-    ]
+    present = [key for key, person in state.people.items() if person.place == here]
+    others = [_describe_person(world, state, key) for key in present if key != who]
     lines = [
         f"{time_in_words(state.clock)}, at {place.name}. {place.about}",
         f"Here: {', '.join(others)}." if others else "Nobody else is here.",

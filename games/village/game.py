@@ -19,8 +19,8 @@ from kibitz.games.protocol import (
     Restores,
 )
 from kibitz.games.snapshots import pack_snapshot, unpack_snapshot
-from kibitz.games.village import descriptions
 from kibitz.games.village.actions import Actor
+from kibitz.games.village.descriptions import surroundings
 from kibitz.games.village.parsing import Impossible, parse_command
 from kibitz.games.village.state import DONE, VillageState
 from kibitz.games.village.world import VISITOR, World, time_in_words
@@ -47,20 +47,10 @@ class Village:
             },
         }
         key = "".join(filter(str.isalnum, world.name.lower().encode("ascii", "ignore").decode()))
-        people, quests = f"{len(world.characters) - 1} villagers", len(world.quests)
-        self.info = GameInfo(
-            f"village-{key}"[:40],
-            world.name,
-            people,
-            quests,
-            Restores.SNAPSHOT,
-            fingerprint,
-            scenery,
-        )
+        about = f"village-{key}"[:40], world.name, f"{len(world.characters) - 1} villagers"
+        self.info = GameInfo(*about, len(world.quests), Restores.SNAPSHOT, fingerprint, scenery)
         self.state = VillageState.initial(world)
-        self.state.text = (
-            f"{world.about}\n\n{descriptions.surroundings(world, self.state, VISITOR)}"
-        )
+        self.state.text = f"{world.about}\n\n{surroundings(world, self.state, VISITOR)}"
 
     @property
     def played(self) -> str:
@@ -91,10 +81,8 @@ class Village:
     def act(self, actions: Sequence[Action]) -> Observation:
         """A person's command is for whom they play, and need not wait for that one's move."""
         old = self.state
-        is_persons = all(
-            each.kind == _TYPED and not each.args.get(REPLACES_AGENT) for each in actions
-        )
-        who = old.played if is_persons else old.next
+        is_agents = any(each.kind != _TYPED or each.args.get(REPLACES_AGENT) for each in actions)
+        who = old.next if is_agents else old.played
         texts = [each.text for each in actions] or [""]
         try:
             state = self.simulate(who, texts, is_answer=who == old.answering)

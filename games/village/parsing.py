@@ -124,10 +124,8 @@ def parse_command(world: World, line: str) -> Command:
         is_talk = len(left.split()) > 1 or (left and (first == "I" or line.rstrip().endswith("?")))
         if not is_talk:
             needs = re.sub(r"\[.*?\]", "", USAGE[verb])
-            lacks = ("PERSON" in needs and not command.person) or (
-                re.search("THING|PLACE|QUEST", needs) and not command.thing
-            )
-            if left or lacks:
+            lacks_thing = re.search("THING|PLACE|QUEST", needs) and not command.thing
+            if left or lacks_thing or ("PERSON" in needs and not command.person):
                 unknown = f"There is no {left!r} to {verb}. " * bool(left)
                 raise Impossible(f"{unknown}The form is: {USAGE[verb]}")
             if command.count == 0:

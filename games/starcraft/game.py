@@ -7,7 +7,7 @@ from typing import Any
 
 import msgspec
 
-from kibitz.games.errors import BadGame, GameError
+from kibitz.games.errors import BadGame
 from kibitz.games.protocol import Action, GameSpec, Legal, Observation
 from kibitz.games.starcraft.process import MatchProcess
 from kibitz.games.starcraft.report import OrderResults, Report, clock
@@ -25,18 +25,12 @@ class StarCraft:
         self.rules = MatchRules.of(spec.options, spec.source)
         self.info = self.rules.describe(spec.source)
         if spec.fingerprint not in ("", self.info.fingerprint):
-            raise BadGame(
-                "That is another game",
-                "A match goes on where it began: in the practice arena, or in StarCraft II.",
-            )
-        self._spec = spec
-        self._process: MatchProcess | None = None
-        self._running = False
+            rule = "A match goes on where it began: in the practice arena, or in StarCraft II."
+            raise BadGame("That is another game", rule)
+        self._spec, self._process = spec, MatchProcess(spec.source)
         self._start()
 
     def _start(self) -> None:
-        if self._process is None:
-            self._process = MatchProcess(self._spec.source)
         answer = self._ask("start", rules=asdict(self.rules), seed=self._spec.seed)
         played = replace(self.rules, map=answer["map"])
         self.info = replace(played.describe(self._spec.source), scenery=answer["scenery"])
@@ -44,13 +38,8 @@ class StarCraft:
         self._take(answer)
 
     def _ask(self, do: str, **arguments: Any) -> dict[str, Any]:
-        process, self._process = self._process, None
-        if process is None:
-            raise GameError("The match has stopped", "Resume it, and it is replayed to here.")
         self._at_start = False
-        answer = process.ask(do, **arguments)
-        self._process = process
-        return answer
+        return self._process.ask(do, **arguments)
 
     def _take(self, answer: dict[str, Any]) -> Observation:
         report = self.report = msgspec.convert(answer["report"], Report)
@@ -96,16 +85,16 @@ class StarCraft:
             self._take(self._ask("run_to", loop=moves))
 
     def recording(self) -> bytes:
-        return base64.b64decode(self._ask("recording")["data"]) if self._process else b""
+        return base64.b64decode(self._ask("recording")["data"]) if self._process.is_alive else b""
 
     def snapshot(self) -> bytes:
         return b""
 
     def restore(self, snapshot: bytes) -> None:
+        if not self._process.is_alive:
+            self._process, self._at_start = MatchProcess(self._spec.source), False
         if not self._at_start:
             self._start()
 
     def close(self) -> None:
-        if self._process is not None:
-            self._process.end()
-            self._process = None
+        self._process.end()

@@ -39,17 +39,19 @@ class MatchProcess:
         Thread(target=_read, args=(self._process.stdout, self._lines), daemon=True).start()
         self.end = weakref.finalize(self, _end, self._process, self._log)
 
+    @property
+    def is_alive(self) -> bool:
+        return self.end.alive
+
     def ask(self, do: str, **arguments: Any) -> dict[str, Any]:
         """After any failure the process is gone."""
+        if not self.is_alive:
+            raise GameError("The match has stopped", "Resume it, and it is replayed to here.")
         try:
-            answer = self._exchange({"do": do, **arguments})
+            return self._exchange({"do": do, **arguments})
         except BaseException:
             self.end()
             raise
-        if "error" in answer:
-            self.end()
-            raise (BadGame if answer["bad_input"] else GameError)(*answer["error"])
-        return answer
 
     def _exchange(self, request: dict[str, Any]) -> dict[str, Any]:
         assert self._process.stdin
@@ -67,6 +69,8 @@ class MatchProcess:
             cause = last[:300] or f"It ended with status {self._process.wait()}"
             raise GameError("The match's process stopped", f"{cause}. The match so far is saved.")
         answer: dict[str, Any] = json.loads(line)
+        if "error" in answer:
+            raise (BadGame if answer["bad_input"] else GameError)(*answer["error"])
         return answer
 
 

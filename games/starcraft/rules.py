@@ -71,7 +71,5 @@ def address_of(given: str) -> str:
         scheme = {"http": "ws", "https": "wss"}.get(url.scheme, url.scheme)
         if scheme in ("ws", "wss") and url.hostname and url.port:
             return f"{scheme}://{url.netloc}{url.path.rstrip('/') or '/sc2api'}"
-    raise BadGame(
-        "Bad StarCraft II address",
-        f"{given!r} is not like ws://127.0.0.1:8167/sc2api or host:port.",
-    )
+    cause = f"{given!r} is not like ws://127.0.0.1:8167/sc2api or host:port."
+    raise BadGame("Bad StarCraft II address", cause)

@@ -86,13 +86,8 @@ def _unit_type(kind: Kind) -> data.UnitTypeData:
         armor=kind.armor,
     )
     for each in kind.weapons:
-        weapon = message.weapons.add(
-            type=each.targets,
-            damage=each.damage,
-            attacks=each.attacks,
-            range=each.range,
-            speed=each.period,
-        )
+        weapon = message.weapons.add(type=each.targets, range=each.range, speed=each.period)
+        weapon.damage, weapon.attacks = each.damage, each.attacks
         if each.bonus[0]:
             weapon.damage_bonus.add(attribute=each.bonus[0], bonus=each.bonus[1])
     return message
@@ -100,19 +95,13 @@ def _unit_type(kind: Kind) -> data.UnitTypeData:
 
 @cache
 def game_data() -> api.ResponseData:
-    upgrades = [
-        data.UpgradeData(
-            upgrade_id=each.id,
-            name=each.name,
-            mineral_cost=each.minerals,
-            vespene_cost=each.gas,
-            research_time=each.loops,
-            ability_id=each.ability,
-        )
-        for each in UPGRADES
-    ]
-    units = [_unit_type(kind) for kind in KINDS.values()]
-    return api.ResponseData(abilities=list(_abilities()), units=units, upgrades=upgrades)
+    units = map(_unit_type, KINDS.values())
+    response = api.ResponseData(abilities=_abilities(), units=units)
+    for each in UPGRADES:
+        upgrade = response.upgrades.add(upgrade_id=each.id, name=each.name, ability_id=each.ability)
+        upgrade.mineral_cost, upgrade.vespene_cost = each.minerals, each.gas
+        upgrade.research_time = each.loops
+    return response
 
 
 def result_code(fault: str) -> ActionResult.ValueType:
@@ -127,7 +116,8 @@ def image(cells: NDArray[Any]) -> common.ImageData:
 
 def game_info(world: World, number: int, level: int) -> api.ResponseGameInfo:
     x, y = world.sides[3 - number].start
-    low, high = terrain.BORDER, terrain.SIZE - terrain.BORDER
+    edges = terrain.BORDER, terrain.SIZE - terrain.BORDER
+    low, high = (common.PointI(x=at, y=at) for at in edges)
     blocked = np.zeros_like(world.free)
     side = world.sides[number]
     known = [(u.kind, u.place) for u in (*world.resources, *side.units) if not u.kind.speed]
@@ -138,9 +128,7 @@ def game_info(world: World, number: int, level: int) -> api.ResponseGameInfo:
         pathing_grid=image(terrain.WALKABLE & ~blocked),
         terrain_height=image(terrain.HEIGHT),
         placement_grid=image(terrain.BUILDABLE),
-        playable_area=common.RectangleI(
-            p0=common.PointI(x=low, y=low), p1=common.PointI(x=high, y=high)
-        ),
+        playable_area=common.RectangleI(p0=low, p1=high),
         start_locations=[common.Point2D(x=x, y=y)],
     )
     info = api.ResponseGameInfo(map_name=terrain.NAME, local_map_path=MAP_PATH, start_raw=start)

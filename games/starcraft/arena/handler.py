@@ -18,13 +18,12 @@ VERSION, BASE_BUILD = "practice arena 1", 75689
 _RACES = (common.Protoss, common.Random)
 """Random is always Protoss here."""
 _ANY_STATE = (api.launched, api.init_game, api.in_game, api.ended)
+_JOINED = (api.in_game, api.ended)
 _VALID_IN = {
     "create_game": (api.launched, api.ended),
     "join_game": (api.init_game,),
     **dict.fromkeys(("step", "action"), (api.in_game,)),
-    **dict.fromkeys(
-        ("leave_game", "game_info", "observation", "data", "query"), (api.in_game, api.ended)
-    ),
+    **dict.fromkeys(("leave_game", "game_info", "observation", "data", "query"), _JOINED),
     **dict.fromkeys(("ping", "quit", "available_maps"), _ANY_STATE),
 }
 
@@ -80,15 +79,11 @@ class RequestHandler:
     def _create_game(self, asked: api.RequestCreateGame, answer: api.ResponseCreateGame) -> None:
         """Whichever map is named, the arena has one."""
         types = [player.type for player in asked.player_setup]
-        computer = next((p for p in asked.player_setup if p.type == api.Computer), None)
+        playable = (p for p in asked.player_setup if p.race in _RACES and p.difficulty in LEVELS)
+        computer = next((player for player in playable if player.type == api.Computer), None)
         if not asked.WhichOneof("Map"):
             answer.error = answer.MissingMap
-        elif (
-            sorted(types) != [api.Participant, api.Computer]
-            or computer is None
-            or computer.race not in _RACES
-            or computer.difficulty not in LEVELS
-        ):
+        elif sorted(types) != [api.Participant, api.Computer] or computer is None:
             answer.error = answer.InvalidPlayerSetup
             answer.error_details = "One participant plays a Protoss computer of level 1 to 7."
         else:
@@ -131,13 +126,11 @@ class RequestHandler:
         answer.result.extend(gamedata.result_code(self._act(each)) for each in asked.actions)
 
     def _act(self, action: api.Action) -> str:
-        if not action.action_raw.HasField("unit_command"):
-            is_harmless = action.HasField("action_chat") or action.action_raw.HasField(
-                "camera_move"
-            )
+        world, side, raw = self.match.world, self._side, action.action_raw
+        if not raw.HasField("unit_command"):
+            is_harmless = action.HasField("action_chat") or raw.HasField("camera_move")
             return "" if is_harmless else "NotSupported"
-        command = action.action_raw.unit_command
-        world = self.match.world
+        command = raw.unit_command
         aim: rules.Target = None
         if command.HasField("target_unit_tag"):
             if (aim := world.units.get(command.target_unit_tag)) is None:
@@ -147,9 +140,7 @@ class RequestHandler:
             if not isfinite(sum(aim)):
                 return "Error"
         units = [world.units[tag] for tag in sorted(set(command.unit_tags)) if tag in world.units]
-        return rules.command(
-            world, self._side, units, command.ability_id, aim, command.queue_command
-        )
+        return rules.command(world, side, units, command.ability_id, aim, command.queue_command)
 
     def _query(self, asked: query.RequestQuery, answer: query.ResponseQuery) -> None:
         world, side = self.match.world, self._side

@@ -1,17 +1,43 @@
 """A world in motion, with a script playing one side or both."""
 
 from collections.abc import Mapping
+from random import Random
 
 from kibitz.games.starcraft.arena.behaviour import update_unit
+from kibitz.games.starcraft.arena.catalog import NEXUS
 from kibitz.games.starcraft.arena.combat import apply_shots
 from kibitz.games.starcraft.arena.movement import separate
+from kibitz.games.starcraft.arena.opponent.army import Army, fights
 from kibitz.games.starcraft.arena.opponent.controls import Controls
-from kibitz.games.starcraft.arena.opponent.player import Opponent
+from kibitz.games.starcraft.arena.opponent.economy import Economy
+from kibitz.games.starcraft.arena.opponent.levels import BUILDS, LEVELS
 from kibitz.games.starcraft.arena.vision import Vision
 from kibitz.games.starcraft.arena.world import TICK, World
 from kibitz.games.starcraft.report import MINUTE
 
 _LONGEST_MATCH, _SECOND = 30 * MINUTE, 3 * TICK
+
+
+class Opponent:
+    """Its seed picks its build, and shifts its timings."""
+
+    def __init__(self, world: World, number: int, level: int, seed: int) -> None:
+        controls, rng = Controls(world, number), Random(f"opponent {number} {seed}")
+        self.level, self.build = LEVELS[level], rng.choice(BUILDS)
+        self.side = controls.side
+        self._army = Army(controls, self.level, rng)
+        self._economy = Economy(controls, self.level, self.build, rng)
+
+    def play(self, loop: int) -> None:
+        if loop % self.level.reaction == 0:
+            self._army.run()
+            self._economy.run(threatened=self._army.threatened, counter_mix=self._army.counter_mix)
+
+    @property
+    def concedes(self) -> bool:
+        """With no Nexus and no army, it does not make the winner hunt down every Pylon."""
+        kinds = {unit.kind for unit in self.side.units}
+        return NEXUS not in kinds and not any(map(fights, kinds))
 
 
 class Match:
@@ -21,9 +47,7 @@ class Match:
         self.loop = 0
         """As a bot counts. The world is at the last whole tick."""
         self._vision, self._changes = Vision(self.world), -1
-        self.opponents = [
-            Opponent(Controls(self.world, number), level, seed) for number, level in levels.items()
-        ]
+        self.opponents = [Opponent(self.world, *player, seed) for player in levels.items()]
 
     def step(self, loops: int) -> None:
         world, goal = self.world, self.loop + loops
@@ -63,5 +87,5 @@ def _check_buildings(world: World) -> None:
         world.winner = sum(standing)
     for side in world.sides.values():
         for unit in side.units:
-            if unit.kind.size and unit.kind.needs_power:
+            if unit.kind.needs_power:
                 unit.powered = side.has_power_at(unit.place)

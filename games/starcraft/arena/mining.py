@@ -25,9 +25,7 @@ def harvest(world: World, side: Side, worker: Unit, order: Order, homes: list[Un
         if not homes:
             return
         if order.home is None or not order.home.alive:
-            order.home = min(
-                homes, key=lambda each: abs(each.x - worker.x) + abs(each.y - worker.y)
-            )
+            order.home = min(homes, key=lambda at: abs(at.x - worker.x) + abs(at.y - worker.y))
         loops = walk(worker, order.home.place, NEXUS.radius + PROBE.radius, _SPEED, loops)
         if loops < 0:
             return

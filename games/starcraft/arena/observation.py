@@ -1,6 +1,7 @@
 """One player's view of the world, as the protocol's observation."""
 
 from collections import Counter
+from functools import cache
 from typing import TypeAlias
 
 import numpy as np
@@ -27,6 +28,7 @@ from kibitz.games.starcraft.arena.vision import visible_cells
 from kibitz.games.starcraft.arena.world import NEUTRAL, Side, Unit, World
 
 _Display: TypeAlias = raw.DisplayType.ValueType
+_Board: TypeAlias = raw.ObservationRaw
 _CARRIES_MINERALS, _CARRIES_GAS, _BOOSTED = 271, 274, 281
 
 
@@ -35,7 +37,7 @@ class Observer:
         self._world, self._side = world, side
         self._explored = np.zeros((terrain.SIZE,) * 2, bool)
         self._no_creep = image(self._explored)
-        self._templates: dict[tuple[Kind, int, int], bytes] = {}
+        self._template = cache(self._shared_fields)
         self._resources: dict[int, tuple[int | None, bytes]] = {}
 
     def observe(self, loop: int, response: api.ResponseObservation) -> None:
@@ -62,7 +64,7 @@ class Observer:
             result = {0: api.Tie, number: api.Victory}.get(world.winner or 0, api.Defeat)
             response.player_result.add(player_id=number, result=result)
 
-    def _add_resources(self, board: raw.ObservationRaw, visible: NDArray[np.bool_]) -> None:
+    def _add_resources(self, board: _Board, visible: NDArray[np.bool_]) -> None:
         """Few change from one step to the next, so each is kept as bytes."""
         parts = []
         for unit in self._world.resources:
@@ -80,26 +82,17 @@ class Observer:
         board.MergeFromString(b"".join(parts))
 
     def _add(
-        self,
-        board: raw.ObservationRaw,
-        tag: int,
-        kind: Kind,
-        owner: int,
-        place: Point,
-        shown: _Display,
+        self, board: _Board, tag: int, kind: Kind, owner: int, place: Point, shown: _Display
     ) -> raw.Unit:
         """Setting a field is slow, so those that all of a kind share are copied as bytes."""
-        key = kind, owner, shown
-        if key not in self._templates:
-            self._templates[key] = self._template(*key).SerializeToString()
         message: raw.Unit = board.units.add()
-        message.MergeFromString(self._templates[key])
+        message.MergeFromString(self._template(kind, owner, shown))
         message.tag = tag
         position = message.pos
         position.x, position.y = place
         return message
 
-    def _template(self, kind: Kind, owner: int, shown: _Display) -> raw.Unit:
+    def _shared_fields(self, kind: Kind, owner: int, shown: _Display) -> bytes:
         alliance = {self._side.number: raw.Self, NEUTRAL: raw.Neutral}.get(owner, raw.Enemy)
         message = raw.Unit(display_type=shown, alliance=alliance, unit_type=kind.id, owner=owner)
         message.radius, message.build_progress = kind.radius, 1
@@ -109,9 +102,9 @@ class Observer:
             message.shield = message.shield_max = kind.shield
             message.energy_max = MOST_ENERGY * (kind is NEXUS)
             message.is_powered = kind.needs_power
-        return message
+        return message.SerializeToString()
 
-    def _add_visible(self, board: raw.ObservationRaw, unit: Unit) -> raw.Unit:
+    def _add_visible(self, board: _Board, unit: Unit) -> raw.Unit:
         kind = unit.kind
         message = self._add(board, unit.tag, kind, unit.owner, (unit.x, unit.y), raw.Visible)
         if unit.hurt_at or unit.unbuilt:
@@ -130,7 +123,7 @@ class Observer:
             message.shield_upgrade_level = levels["Shields"]
         return message
 
-    def _add_own(self, board: raw.ObservationRaw, unit: Unit, busy: Counter[Unit | None]) -> None:
+    def _add_own(self, board: _Board, unit: Unit, busy: Counter[Unit | None]) -> None:
         message, kind = self._add_visible(board, unit), unit.kind
         for order in unit.orders:
             shown = message.orders.add(ability_id=order.ability)
@@ -158,7 +151,7 @@ class Observer:
             source = board.player.power_sources.add(radius=POWER_RADIUS, tag=unit.tag)
             source.pos.x, source.pos.y = unit.place
 
-    def _add_enemies(self, board: raw.ObservationRaw) -> None:
+    def _add_enemies(self, board: _Board) -> None:
         side = self._side
         for unit in side.in_sight:
             self._add_visible(board, unit)

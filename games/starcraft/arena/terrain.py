@@ -70,17 +70,16 @@ _OPEN: list[list[bool]] = WALKABLE.tolist()
 _NEAR = 8
 
 
-def _far_from_walls() -> list[list[bool]]:
+def _far_from_walls() -> NDArray[np.bool_]:
     """From these cells no short step can meet a cliff, and most steps are a miner's."""
     far = np.ones((SIZE, SIZE), bool)
     for left, bottom, right, top in WALLS:
         around = max(left - _NEAR, 0), max(bottom - _NEAR, 0), right + _NEAR, top + _NEAR
         far[_cells(around)] = False
-    listed: list[list[bool]] = far.tolist()
-    return listed
+    return far
 
 
-_FAR_FROM_WALLS = _far_from_walls()
+_FAR_FROM_WALLS: list[list[bool]] = _far_from_walls().tolist()
 
 
 def is_open(x: float, y: float) -> bool:

@@ -103,13 +103,9 @@ class Side:
 
     @property
     def supply_used(self) -> int:
-        return sum(unit.kind.supply for unit in self.units) + sum(
-            order.makes.supply
-            for unit in self.units
-            if unit.kind.size
-            for order in unit.orders
-            if isinstance(order.makes, Kind)
-        )
+        queued = (order.makes for unit in self.units if unit.kind.size for order in unit.orders)
+        coming = sum(what.supply for what in queued if isinstance(what, Kind))
+        return sum(unit.kind.supply for unit in self.units) + coming
 
     def has_power_at(self, point: Point) -> bool:
         return any(

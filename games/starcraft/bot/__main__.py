@@ -1,7 +1,6 @@
 """The match process. It lives for as long as its input is open, and takes the game with it."""
 
 import asyncio
-import base64
 import gc
 import json
 import os
@@ -16,8 +15,8 @@ import msgspec
 from loguru import logger
 
 from kibitz.games.errors import BadGame, GameError
-from kibitz.games.starcraft.bot.connection import Connection, connected
-from kibitz.games.starcraft.bot.match import Match, maps_of
+from kibitz.games.starcraft.bot.connection import SAVED, Connection, Rejected, connected
+from kibitz.games.starcraft.bot.match import Match
 from kibitz.games.starcraft.report import LOOPS_A_SECOND, Report
 from kibitz.games.starcraft.rules import MatchRules
 
@@ -55,7 +54,7 @@ class RequestHandler:
             await self.stop_clock()
 
     async def _maps(self) -> Answer:
-        files, cached = await maps_of(self._connection) or ([], [])
+        files, cached = await self._connection.maps() or ([], [])
         return {"maps": [*files, *cached]}
 
     async def _start(self, rules: dict[str, Any], seed: int) -> Answer:
@@ -90,7 +89,9 @@ class RequestHandler:
                 self._latest = await match.report()
 
     async def _recording(self) -> Answer:
-        return {"data": base64.b64encode(await self._match.recording()).decode()}
+        with suppress(Rejected):  # Not every game keeps one.
+            return {"data": (await self._connection.ask(save_replay={})).save_replay.data}
+        return {"data": b""}
 
 
 async def serve(source: str, requests: asyncio.Queue[bytes], out: IO[bytes]) -> None:
@@ -110,7 +111,7 @@ async def serve(source: str, requests: asyncio.Queue[bytes], out: IO[bytes]) -> 
     except GameError as error:
         say({"error": [error.title, error.message], "bad_input": isinstance(error, BadGame)})
     except Exception as error:
-        cause = f"{type(error).__name__}: {error}. The match so far is saved."
+        cause = f"{type(error).__name__}: {error}. {SAVED}"
         say({"error": ["The match could not go on", cause], "bad_input": False})
 
 

@@ -12,6 +12,7 @@ from typing import Any, cast
 from s2clientprotocol import data_pb2 as data
 from s2clientprotocol import raw_pb2 as raw
 from s2clientprotocol import sc2api_pb2 as api
+from s2clientprotocol.error_pb2 import ActionResult, Success
 from sc2 import constants
 from sc2.bot_ai import BotAI
 from sc2.game_data import GameData, UnitTypeData
@@ -19,15 +20,28 @@ from sc2.game_info import GameInfo
 from sc2.game_state import GameState
 from sc2.ids.unit_typeid import UnitTypeId
 from sc2.ids.upgrade_id import UpgradeId
+from sc2.position import Point2
 from sc2.unit import Unit
 from sc2.units import Units
 
-from kibitz.games.starcraft.bot.commands import Commands
 from kibitz.games.starcraft.bot.connection import Connection
 from kibitz.games.starcraft.names import spaced
 
+ATTACK, MOVE, GATHER, CHRONO, MERGE = 3674, 3794, 3666, 3755, 1766
+SHOWN_AS = {MOVE: (16, MOVE), ATTACK: (23, ATTACK), MERGE: (MERGE, 1767)}
+"""The ids under which each shows in a unit's orders."""
 _KNOWN_UPGRADES = frozenset(each.value for each in UpgradeId)
 _SAME_THING = {"assimilator rich": "assimilator"}
+
+
+def orders_of(unit: Unit) -> Sequence[raw.UnitOrder]:
+    return unit._proto.orders
+
+
+def result_in_words(result: int) -> str:
+    if result not in ActionResult.values():
+        return f"error {result}"
+    return spaced(ActionResult.Name(ActionResult.ValueType(result)))
 
 
 class Bot(BotAI):
@@ -38,7 +52,11 @@ class Bot(BotAI):
         self, connection: Connection, player: int, rules: api.ResponseData, info: api.Response
     ) -> None:
         super().__init__()
-        self.connection, self.commands = connection, Commands()
+        self.connection, self.rules = connection, rules
+        self.busy: set[int] = set()
+        """The units that have had a command in this step."""
+        self._commands: list[tuple[str, raw.ActionRawUnitCommand]] = []
+        """Of this step, each with its purpose."""
         self.types = {each.unit_id: each for each in rules.units}
         self.upgrade_names = {each.upgrade_id: each.name for each in rules.upgrades}
         self.unknown_types: list[int] = []
@@ -101,9 +119,8 @@ class Bot(BotAI):
         kind = self.types[number]
         if number not in self.game_data.units:
             self.game_data.units[number] = UnitTypeData(self.game_data, kind)
-        Unit.class_cache[number] = UnitTypeId.__members__.get(
-            kind.name.upper(), UnitTypeId.NOTAUNIT
-        )
+        known = UnitTypeId.__members__
+        Unit.class_cache[number] = known.get(kind.name.upper(), UnitTypeId.NOTAUNIT)
         # A sieged tank is a tank.
         name = spaced(self.types.get(kind.unit_alias or number, kind).name or f"Unknown{number}")
         self._names[number] = _SAME_THING.get(name, name)
@@ -124,6 +141,42 @@ class Bot(BotAI):
     @property
     def loop(self) -> int:
         return self.state.game_loop
+
+    def command(
+        self, units: Sequence[Unit], ability: int, target: Point2 | Unit | None, purpose: str
+    ) -> None:
+        if not units:
+            return
+        command = raw.ActionRawUnitCommand(ability_id=ability, unit_tags=[u.tag for u in units])
+        if isinstance(target, Unit):
+            command.target_unit_tag = target.tag
+        elif target is not None:
+            command.target_world_space_pos.x, command.target_world_space_pos.y = target.x, target.y
+        self.busy.update(command.unit_tags)
+        self._commands.append((purpose, command))
+
+    def move(self, units: list[Unit], ability: int, goal: Point2, slack: float = 0) -> None:
+        """Those that are within `slack` of the goal, or on their way, are left alone."""
+
+        def needs_order(unit: Unit) -> bool:
+            for order in orders_of(unit)[:1]:
+                if order.ability_id in SHOWN_AS[ability]:
+                    return goal.distance_to(Point2.from_proto(order.target_world_space_pos)) >= 2
+                return order.ability_id not in SHOWN_AS[MERGE]
+            return unit.distance_to(goal) > slack
+
+        free = (unit for unit in units if unit.tag not in self.busy)
+        self.command(list(filter(needs_order, free)), ability, goal, "moving")
+
+    async def send_commands(self) -> list[tuple[str, str]]:
+        """What each failed one was for, and why it failed. burnysc2's `actions` would not say."""
+        commands, self._commands, self.busy = self._commands, [], set()
+        if not commands:
+            return []
+        actions = [{"action_raw": {"unit_command": command}} for _, command in commands]
+        codes = (await self.connection.ask(action={"actions": actions})).action.result
+        results = zip(commands, codes, strict=False)
+        return [(what, result_in_words(code)) for (what, _), code in results if code != Success]
 
     async def on_step(self, iteration: int) -> None:
         """The match has a loop of its own, in which an exception is an error and no defeat."""

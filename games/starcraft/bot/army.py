@@ -5,8 +5,7 @@ from statistics import median
 from sc2.position import Point2
 from sc2.unit import Unit
 
-from kibitz.games.starcraft.bot.ai import Bot
-from kibitz.games.starcraft.bot.commands import ATTACK, MOVE
+from kibitz.games.starcraft.bot.ai import ATTACK, MOVE, Bot
 from kibitz.games.starcraft.bot.event_log import EventLog
 from kibitz.games.starcraft.bot.intel import TOWN_HALLS, Intel
 from kibitz.games.starcraft.bot.placement import Placement
@@ -59,7 +58,7 @@ class Army:
 
     def act(self, scouts: set[int]) -> None:
         bot, rally, raiders = self._bot, self._placement.rally, self._intel.raiders
-        at_home, move = [u for u in self.fighters if u.tag not in self._out], bot.commands.move
+        at_home, move = [u for u in self.fighters if u.tag not in self._out], bot.move
         if self.stance == "attack":
             if not raiders and bot.supply_of(at_home) >= _SQUAD:
                 self._out.update(unit.tag for unit in at_home)
@@ -73,7 +72,7 @@ class Army:
         move(escorts, MOVE, self.centre or rally, 3)
 
     def _attack(self, units: list[Unit]) -> None:
-        centre, move = self.centre, self._bot.commands.move
+        centre, move = self.centre, self._bot.move
         assert centre is not None
         if facing := [unit for unit in self._intel.facing if unit.can_be_attacked]:
             move(units, ATTACK, min(facing, key=lambda u: u.distance_to(centre)).position)

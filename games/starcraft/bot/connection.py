@@ -3,14 +3,15 @@
 import asyncio
 import os
 import time
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-import aiohttp
+from aiohttp import ClientError, ClientSession, ClientWebSocketResponse
 from google.protobuf.message import DecodeError
 from s2clientprotocol import sc2api_pb2 as api
+from s2clientprotocol.query_pb2 import ResponseQuery
 from sc2.client import Client
 from sc2.data import Status
 
@@ -20,7 +21,7 @@ from kibitz.games.starcraft.install import install_at
 from kibitz.games.starcraft.rules import ARENA, is_address
 
 _CLOSING_SECONDS = 2
-_SAVED = "The match so far is saved."
+SAVED = "The match so far is saved."
 
 
 def timeout_seconds() -> float:
@@ -37,14 +38,12 @@ class Rejected(GameError):
 class Connection(Client):
     """burnysc2's client, but requests take turns, have a timeout, and never fail in silence."""
 
-    def __init__(
-        self, socket: aiohttp.ClientWebSocketResponse, exit_reason: Callable[[float], str]
-    ) -> None:
+    def __init__(self, socket: ClientWebSocketResponse, program: GameProcess | None) -> None:
         super().__init__(socket)
-        self._exit_reason = exit_reason
+        self._program = program
         self._turn = asyncio.Lock()
         self.is_broken = False
-        self.maps_folder = ""
+        self.maps_folder = program.maps_folder if program else ""
         """Put ahead of a map's path, where the game's own idea of that folder may be another."""
 
     async def ask(self, **request: Any) -> api.Response:
@@ -71,12 +70,24 @@ class Connection(Client):
             cause = f"It gave no answer for {timeout_seconds():g} seconds."
         except DecodeError:
             cause = "Its answer was not in the game's protocol."
-        except (TypeError, OSError, aiohttp.ClientError):
-            cause = self._exit_reason(1) or "The connection was closed."
-        raise GameError("StarCraft II has stopped", f"{cause} {_SAVED}")
+        except (TypeError, OSError, ClientError):
+            cause = (self._program and self._program.exit_reason(1)) or "The connection was closed."
+        raise GameError("StarCraft II has stopped", f"{cause} {SAVED}")
 
     async def version(self) -> str:
         return (await self.ask(ping={})).ping.game_version
+
+    async def query(self, **asked: Any) -> ResponseQuery:
+        return (await self.ask(query={"ignore_resource_requirements": True, **asked})).query
+
+    async def maps(self) -> tuple[list[str], list[str]] | None:
+        """Map files, and maps in Battle.net's cache. None if it will not say."""
+        with suppress(Rejected):
+            answer = await self.ask(available_maps={})
+            if answer.HasField("available_maps"):
+                maps = answer.available_maps
+                return list(maps.local_map_paths), list(maps.battlenet_map_names)
+        return None
 
     async def send_last(self, **request: Any) -> bool:
         """Whether the request went out."""
@@ -91,55 +102,47 @@ class Connection(Client):
 async def connected(source: str) -> AsyncIterator[Connection]:
     """A program that is started here is ended here. A client that was running is left running."""
     async with AsyncExitStack() as stack:
-        program, address, asked_to_quit = None, source, False
+        program, address = None, source
         if source == ARENA:
             from kibitz.games.starcraft.arena.server import Server
 
             address = await stack.enter_async_context(Server().listening())
         elif not is_address(source):
-            started = program = GameProcess(install_at(Path(source)))
-            stack.callback(lambda: started.end(was_asked_to=asked_to_quit))
+            program = GameProcess(install_at(Path(source)))
+            stack.callback(program.end)
             address = program.address
-        session = await stack.enter_async_context(aiohttp.ClientSession())
-        socket = await _open(session, address, program)
-        connection = Connection(socket, program.exit_reason if program else lambda wait: "")
-        connection.maps_folder = program.maps_folder if program else ""
+        session = await stack.enter_async_context(ClientSession())
+        connection = Connection(await _open(session, address, program), program)
         await connection.version()
         if connection.in_game:
-            raise GameError(
-                "StarCraft II is busy", f"The client at {address} is in a game. Leave it."
-            )
+            cause = f"The client at {address} is in a game. Leave it."
+            raise GameError("StarCraft II is busy", cause)
         try:
             yield connection
         finally:
             if program:
-                asked_to_quit = await connection.send_last(quit={})
+                program.asked_to_quit = await connection.send_last(quit={})
             elif connection.in_game:
                 await connection.send_last(leave_game={})
 
 
 async def _open(
-    session: aiohttp.ClientSession, address: str, program: GameProcess | None
-) -> aiohttp.ClientWebSocketResponse:
+    session: ClientSession, address: str, program: GameProcess | None
+) -> ClientWebSocketResponse:
     deadline = time.monotonic() + timeout_seconds()
     while True:
         try:
             async with asyncio.timeout(min(timeout_seconds(), 15)):
                 return await session.ws_connect(address, max_msg_size=0)
-        except (aiohttp.ClientError, OSError) as error:
+        except (ClientError, OSError) as error:
             cause = str(error) or "it did not answer"
         if program is None:
-            raise GameError(
-                "Cannot reach StarCraft II",
-                f"{address}: {cause}. Start it with -listen and -port. "
-                "It takes one connection at a time.",
-            )
+            advice = "Start it with -listen and -port. It takes one connection at a time."
+            raise GameError("Cannot reach StarCraft II", f"{address}: {cause}. {advice}")
         if exit_reason := program.exit_reason():
             raise GameError("StarCraft II did not start", exit_reason)
         if time.monotonic() > deadline:
-            raise GameError(
-                "StarCraft II did not start",
-                f"Nothing listened at {address} after {timeout_seconds():g} seconds. "
-                "Under WSL2, set SC2CLIENTHOST and SC2SERVERHOST.",
-            )
+            cause = f"Nothing listened at {address} after {timeout_seconds():g} seconds."
+            advice = "Under WSL2, set SC2CLIENTHOST and SC2SERVERHOST."
+            raise GameError("StarCraft II did not start", f"{cause} {advice}")
         await asyncio.sleep(0.1)

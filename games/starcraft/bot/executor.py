@@ -2,18 +2,15 @@
 
 from collections import Counter
 
-from s2clientprotocol import sc2api_pb2 as api
 from sc2.unit import Unit
 
 from kibitz.games.starcraft.bot.ai import Bot
 from kibitz.games.starcraft.bot.army import Army
-from kibitz.games.starcraft.bot.commands import Commands
 from kibitz.games.starcraft.bot.event_log import EventLog
 from kibitz.games.starcraft.bot.intel import Intel
 from kibitz.games.starcraft.bot.minimap import Minimap
 from kibitz.games.starcraft.bot.placement import Placement
 from kibitz.games.starcraft.bot.production import Production
-from kibitz.games.starcraft.bot.scouting import Scouting
 from kibitz.games.starcraft.bot.tech import Item
 from kibitz.games.starcraft.bot.workers import Workers
 from kibitz.games.starcraft.names import BUILDINGS, UNITS
@@ -28,16 +25,15 @@ _PRODUCERS = ("gateway", "robotics facility", "stargate")
 
 
 class Executor:
-    def __init__(self, bot: Bot, rules: api.ResponseData) -> None:
+    def __init__(self, bot: Bot) -> None:
         self._bot = bot
         self.log = EventLog(bot)
         self.minimap = Minimap(bot)
         self.placement = Placement(bot)
-        self._workers = Workers(bot)
-        self._production = Production(bot, rules, self.placement, self._workers, self.log)
+        self._workers = Workers(bot, self.placement)
+        self._production = Production(bot, self.placement, self._workers, self.log)
         self._intel = Intel(bot, self.log)
         self._army = Army(bot, self.placement, self._intel, self.log)
-        self._scouting = Scouting(bot, self.placement, self._workers)
         self._priority, self._worker_limit = "", _USUAL_WORKER_LIMIT
         self._boosts: list[str] = []
         self._series: list[tuple[int, int, int, int]] = []
@@ -62,7 +58,7 @@ class Executor:
         elif order.verb == "chrono":
             self._boosts.append(order.what)
         elif order.verb == "scout":
-            self._scouting.order()
+            self._workers.send_scout()
         elif order.verb == "prioritize":
             self._priority = "" if order.what == NOTHING else order.what
         elif order.verb == "workers":
@@ -71,7 +67,6 @@ class Executor:
     async def act(self) -> None:
         """Before each step."""
         bot, production = self._bot, self._production
-        bot.commands = Commands()
         for item in await self._automatic_orders(production.making()):
             if not item.fits(*production.spare()):
                 break
@@ -80,10 +75,9 @@ class Executor:
         if self._boosts:
             production.boost(self._boosts)
             self._boosts = []
-        self._scouting.act()
         self._workers.act()
         self._army.act(self._workers.away)
-        for what, why in await bot.commands.send(bot.connection):
+        for what, why in await bot.send_commands():
             self.log.reject(what, why)
 
     async def _automatic_orders(self, making: Counter[str]) -> list[Item]:
@@ -148,7 +142,7 @@ class Executor:
             saving=await self._priority_unit(making) is not None,
             boosts=len(production.boosts()) - len(self._boosts),
             boostable=list(dict.fromkeys(map(bot.name_of, production.boostable()))),
-            scouting=self._scouting.is_out,
+            scouting=bool(self._workers.stops),
             enemy=self._intel.enemy(),
             events=log.events,
             alarms=log.alarms.copy(),

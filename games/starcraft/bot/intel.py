@@ -63,9 +63,8 @@ class Intel:
         for unit in in_sight:
             name = self._names[unit.tag] = bot.name_of(unit)
             if not unit.is_structure and (supply := self._strength(unit)):
-                self.sightings[unit.tag] = Sighting(
-                    name, supply, unit.is_flying, unit.position, now
-                )
+                sighting = Sighting(name, supply, unit.is_flying, unit.position, now)
+                self.sightings[unit.tag] = sighting
             if name not in self._types_seen and (unit.is_structure or unit.tag in self.sightings):
                 self._types_seen.add(name)
                 self._log.count(SPOTTED, name)

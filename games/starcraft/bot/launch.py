@@ -27,9 +27,8 @@ def command_line(install: Install, host: str, port: int, temp: str, system: str)
     for_windows = install.program.suffix == ".exe"
     if for_windows and system == "WSL":
         if install.folder.parts[1:2] != ("mnt",):
-            raise GameError(
-                "Cannot start StarCraft II", "From WSL it must be on a drive under /mnt."
-            )
+            cause = "From WSL it must be on a drive under /mnt."
+            raise GameError("Cannot start StarCraft II", cause)
         # Ending the Linux side of a Windows program does not end it, so its own id is needed.
         paths = install.program, install.folder / "Support64"
         program, folder = (windows_path(each).replace("'", "''") for each in paths)
@@ -48,6 +47,7 @@ class GameProcess:
         with socket.socket() as probe:
             probe.bind((_LOOPBACK, 0))
             port = probe.getsockname()[1]
+        self.asked_to_quit = False
         self.address = f"ws://{host}:{port}/sc2api"
         # The Linux build looks only in `maps`, in lower case. A Windows one cannot read our paths.
         self.maps_folder = "" if install.program.suffix == ".exe" else f"{install.maps_folder}/"
@@ -57,13 +57,10 @@ class GameProcess:
         try:
             listen = os.environ.get("SC2SERVERHOST", host)
             command = command_line(install, listen, port, str(self._temp), this_system())
+            folder = support if support.is_dir() else self._temp
             with self._log.open("wb") as log:
                 self._process = subprocess.Popen(
-                    command,
-                    cwd=support if support.is_dir() else self._temp,
-                    stdin=subprocess.DEVNULL,
-                    stdout=log,
-                    stderr=log,
+                    command, cwd=folder, stdin=subprocess.DEVNULL, stdout=log, stderr=log
                 )
         except (OSError, GameError) as error:
             shutil.rmtree(self._temp, ignore_errors=True)
@@ -84,8 +81,8 @@ class GameProcess:
             return f"Its program {how}." + (f" It said: {' '.join(said)[:300]}" if said else "")
         return ""
 
-    def end(self, *, was_asked_to: bool) -> None:
-        if not self.exit_reason(_GRACE_SECONDS if was_asked_to else 0):
+    def end(self) -> None:
+        if not self.exit_reason(_GRACE_SECONDS if self.asked_to_quit else 0):
             for line in self._output():
                 if line.startswith(_PID):
                     kill = ["taskkill.exe", "/F", "/PID", line.removeprefix(_PID)]

@@ -3,7 +3,6 @@
 import asyncio
 import time
 from collections.abc import Sequence
-from contextlib import suppress
 from typing import Any
 
 from s2clientprotocol import common_pb2 as common
@@ -11,7 +10,7 @@ from s2clientprotocol import sc2api_pb2 as api
 
 from kibitz.games.errors import BadGame, GameError
 from kibitz.games.starcraft.bot.ai import Bot
-from kibitz.games.starcraft.bot.connection import Connection, Rejected
+from kibitz.games.starcraft.bot.connection import SAVED, Connection, Rejected
 from kibitz.games.starcraft.bot.executor import Executor
 from kibitz.games.starcraft.bot.production import STEP
 from kibitz.games.starcraft.maps import SUFFIX, USUAL, choose_map, map_name, where_to_get_maps
@@ -29,16 +28,6 @@ _RESULTS = {1: "victory", 2: "defeat", 3: "tie"}
 _ITS_FOLDER = "the Maps folder of that StarCraft II"
 
 
-async def maps_of(connection: Connection) -> tuple[list[str], list[str]] | None:
-    """Map files, and maps in Battle.net's cache. None if it will not say."""
-    with suppress(Rejected):
-        answer = await connection.ask(available_maps={})
-        if answer.HasField("available_maps"):
-            maps = answer.available_maps
-            return list(maps.local_map_paths), list(maps.battlenet_map_names)
-    return None
-
-
 class Match:
     def __init__(self, connection: Connection, rules: MatchRules) -> None:
         self._connection, self._rules = connection, rules
@@ -53,27 +42,24 @@ class Match:
         if connection.in_game:
             await connection.ask(leave_game={})
         await self._create(seed)
-        options = api.InterfaceOptions(
-            raw=True, score=True, show_cloaked=True, show_burrowed_shadows=True
-        )
-        request = api.RequestJoinGame(race=common.Protoss, options=options, player_name="Kibitz")
+        options = dict.fromkeys(("raw", "score", "show_cloaked", "show_burrowed_shadows"), True)
+        request = {"race": common.Protoss, "options": options, "player_name": "Kibitz"}
         joined = (await connection.ask(join_game=request)).join_game
         if joined.HasField("error"):
-            cause = spaced(api.ResponseJoinGame.Error.Name(joined.error))
-            raise GameError(
-                "StarCraft II could not start the match", f"{cause}. {joined.error_details}"
+            cause = (
+                f"{spaced(api.ResponseJoinGame.Error.Name(joined.error))}. {joined.error_details}"
             )
+            raise GameError("StarCraft II could not start the match", cause)
         wanted = api.RequestData(ability_id=True, unit_type_id=True, upgrade_id=True)
         rules = (await connection.ask(data=wanted)).data
         info = await connection.ask(game_info={})
         bot = self._bot = Bot(connection, joined.player_id, rules, info)
         await self._observe()
         if self.result:
-            raise BadGame(
-                "The match ended at once", f"{map_name(self.map)} is no map for two players."
-            )
+            cause = f"{map_name(self.map)} is no map for two players."
+            raise BadGame("The match ended at once", cause)
         bot.survey()
-        self.executor = Executor(bot, rules)
+        self.executor = Executor(bot)
         await self.executor.placement.survey()
         self.executor.update()
 
@@ -81,7 +67,7 @@ class Match:
         rules, cached = self._rules, list[str]()
         self.map = rules.map
         if not self.map.lower().endswith(SUFFIX.lower()):
-            files, cached = await maps_of(self._connection) or ([(rules.map or USUAL) + SUFFIX], [])
+            files, cached = await self._connection.maps() or ([(rules.map or USUAL) + SUFFIX], [])
             self.map = choose_map(rules.map, [*files, *cached], _ITS_FOLDER)
         request = api.RequestCreateGame(random_seed=seed % 2**32, realtime=False)
         if self.map in cached:
@@ -89,11 +75,8 @@ class Match:
         else:
             request.local_map.map_path = self._connection.maps_folder + self.map
         request.player_setup.add(type=api.Participant)
-        request.player_setup.add(
-            type=api.Computer,
-            race=common.Race.Value(rules.opponent_race.title()),
-            difficulty=api.Difficulty.ValueType(rules.level),
-        )
+        race = common.Race.Value(rules.opponent_race.title())
+        request.player_setup.add(type=api.Computer, race=race, difficulty=rules.level)
         created = (await self._connection.ask(create_game=request)).create_game
         if created.HasField("error"):
             name = api.ResponseCreateGame.Error.Name(created.error)
@@ -110,9 +93,7 @@ class Match:
         results = {each.player_id: each.result for each in answer.player_result}
         self.result = _RESULTS.get(results.get(self._bot.player_id, 0), "")
         if not self.result and not connection.in_game:
-            raise GameError(
-                "StarCraft II has left the match", "It gave no result. The match so far is saved."
-            )
+            raise GameError("StarCraft II has left the match", f"It gave no result. {SAVED}")
         if not self.result and answer.observation.game_loop >= LONGEST_MATCH:
             self.result = "tie"
         self._bot.update(answer)
@@ -189,9 +170,3 @@ class Match:
                 said.taken.append(str(order))
                 said.notes += [f"Only {order.count} of {text[:60]}: {why}."] * bool(why)
         return said
-
-    async def recording(self) -> bytes:
-        """Nothing, if this game keeps none."""
-        with suppress(Rejected):
-            return (await self._connection.ask(save_replay={})).save_replay.data
-        return b""

@@ -2,14 +2,13 @@
 
 from collections.abc import Sequence
 from functools import cache
+from itertools import product
 
-from s2clientprotocol import query_pb2 as query
 from s2clientprotocol.error_pb2 import Success
 from sc2.position import Point2
 from sc2.unit import Unit
 
-from kibitz.games.starcraft.bot.ai import Bot
-from kibitz.games.starcraft.bot.commands import MOVE, SHOWN_AS, orders_of
+from kibitz.games.starcraft.bot.ai import MOVE, SHOWN_AS, Bot, orders_of
 
 _BLOCK = 8
 _SLOTS = (1.5, 4.5)
@@ -68,12 +67,11 @@ class Placement:
     def free_geysers(self) -> list[Unit]:
         bot, taken = self._bot, self._taken()
         targets = {order.target_unit_tag for unit in bot.own["probe"] for order in orders_of(unit)}
+        by_base = (bot.vespene_geyser.closer_than(10, nexus) for nexus in bot.ready("nexus"))
         return [
             geyser
-            for nexus in bot.ready("nexus")
-            for geyser in sorted(
-                bot.vespene_geyser.closer_than(10, nexus), key=lambda g: g.position
-            )
+            for geysers in by_base
+            for geyser in sorted(geysers, key=lambda each: each.position)
             if geyser.tag not in targets and geyser.position.distance_to_closest(taken) > 1
         ]
 
@@ -82,16 +80,12 @@ class Placement:
         bot, info = self._bot, self._bot.game_info
         avoided = [(each.position, 5.0) for each in bot.resources.closer_than(_REACH + 6, base)]
         avoided += [(each, 7.0) for each in self.bases]
-        avoided += [
-            (each, 5.5) for ramp in info.map_ramps for each in (ramp.top_center, ramp.bottom_center)
-        ]
+        for ramp in info.map_ramps:
+            avoided += [(ramp.top_center, 5.5), (ramp.bottom_center, 5.5)]
         height, grid = info.terrain_height[base.rounded], info.placement_grid
         found = [
             (point, across == up == _SLOTS[1])
-            for x in _blocks(base.x)
-            for y in _blocks(base.y)
-            for across in _SLOTS
-            for up in _SLOTS
+            for x, y, across, up in product(_blocks(base.x), _blocks(base.y), _SLOTS, _SLOTS)
             for point in [Point2((x + across, y + up))]
             if 0 <= point.x < grid.width and 0 <= point.y < grid.height and grid[point.rounded]
             if point.distance_to(base) < _REACH
@@ -129,7 +123,7 @@ class Placement:
     async def warp_site(self, ability: int) -> Point2 | None:
         pylons = sorted(self._bot.ready("pylon"), key=lambda each: each.distance_to(self.rally))
         near = [unit.position for unit in self._bot.units] + self.claimed
-        ring = [(x, y) for x in (-4, -2, 0, 2, 4) for y in (-4, -2, 0, 2, 4) if x or y]
+        ring = [(x, y) for x, y in product((-4, -2, 0, 2, 4), repeat=2) if x or y]
         points = [pylon.position + Point2(offset) for pylon in pylons[:3] for offset in ring]
         clear = [point for point in points if not near or point.distance_to_closest(near) > 1.3]
         return await self._claim_first_that_fits(ability, clear)
@@ -137,10 +131,8 @@ class Placement:
     async def _claim_first_that_fits(self, ability: int, points: Sequence[Point2]) -> Point2 | None:
         for start in range(0, len(points), _BATCH):
             batch = points[start : start + _BATCH]
-            asked = query.RequestQuery(ignore_resource_requirements=True)
-            for point in batch:
-                asked.placements.add(ability_id=ability, target_pos=point.as_Point2D)
-            answers = (await self._bot.connection.ask(query=asked)).query.placements
+            asked = [{"ability_id": ability, "target_pos": point.as_Point2D} for point in batch]
+            answers = (await self._bot.connection.query(placements=asked)).placements
             for point, answer in zip(batch, answers, strict=False):
                 if answer.result == Success:
                     self.claimed.append(point)

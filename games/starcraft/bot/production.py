@@ -4,12 +4,9 @@ from collections import Counter
 from dataclasses import dataclass
 from itertools import filterfalse
 
-from s2clientprotocol import query_pb2 as query
-from s2clientprotocol import sc2api_pb2 as api
 from sc2.unit import Unit
 
-from kibitz.games.starcraft.bot.ai import Bot
-from kibitz.games.starcraft.bot.commands import CHRONO, orders_of, result_in_words
+from kibitz.games.starcraft.bot.ai import CHRONO, Bot, orders_of, result_in_words
 from kibitz.games.starcraft.bot.event_log import EventLog
 from kibitz.games.starcraft.bot.placement import Placement
 from kibitz.games.starcraft.bot.tech import TEMPLAR, Item, tech_tree
@@ -34,16 +31,9 @@ class Job:
 
 
 class Production:
-    def __init__(
-        self,
-        bot: Bot,
-        rules: api.ResponseData,
-        placement: Placement,
-        workers: Workers,
-        log: EventLog,
-    ) -> None:
+    def __init__(self, bot: Bot, placement: Placement, workers: Workers, log: EventLog) -> None:
         self._bot, self._placement, self._workers, self._log = bot, placement, workers, log
-        self._tree = tech_tree(rules)
+        self._tree = tech_tree(bot.rules)
         self._by_ability = {item.ability: item for items in self._tree.values() for item in items}
         self.upgrades: Counter[str] = Counter()
         self.jobs: list[Job] = []
@@ -120,9 +110,8 @@ class Production:
         offers = {}
         for name, levels in self._tree.items():
             item = self.next_of(name) or levels[-1]
-            offer = offers[name] = Offer(
-                item.minerals, item.gas, item.supply, item.maker, item.needs, self.lacks(item)
-            )
+            price = item.minerals, item.gas, item.supply
+            offer = offers[name] = Offer(*price, item.maker, item.needs, self.lacks(item))
             offer.most = 1 if item.upgrade else room.get(name, offer.most)
             if item.upgrade and making[name]:
                 offer.lacks = "it is being researched"
@@ -143,10 +132,8 @@ class Production:
         bot = self._bot
         units = [unit for unit in self.makers(maker) if self._loops_left(unit) <= within]
         if gates := [unit for unit in units if bot.name_of(unit) == "warp gate"]:
-            asked = query.RequestQuery(ignore_resource_requirements=True)
-            for gate in gates:
-                asked.abilities.add(unit_tag=gate.tag)
-            answers = (await bot.connection.ask(query=asked)).query.abilities
+            asked = [{"unit_tag": gate.tag} for gate in gates]
+            answers = (await bot.connection.query(abilities=asked)).abilities
             zealot = self._tree["zealot"][0].warp_ability
             cooling = {
                 a.unit_tag for a in answers if all(e.ability_id != zealot for e in a.abilities)
@@ -192,28 +179,28 @@ class Production:
 
     async def _begin(self, job: Job) -> str:
         """Says why, if it cannot."""
-        item, bot, commands = job.item, self._bot, self._bot.commands
+        item, bot = job.item, self._bot
         if item.maker == TEMPLAR:
-            pair = [unit for unit in self.makers(TEMPLAR) if unit.tag not in commands.busy][:2]
-            commands.give(pair * (len(pair) == 2), item.ability, None, item.name)
+            pair = [unit for unit in self.makers(TEMPLAR) if unit.tag not in bot.busy][:2]
+            bot.command(pair * (len(pair) == 2), item.ability, None, item.name)
             return "" if len(pair) == 2 else "it needs two templar"
         if item.maker == "probe":
             site = await self._placement.find(item.name, item.ability)
             self.needs_power |= site is None and item.name not in _UNPOWERED
             builder = site and self._workers.free_worker(site.position)
-            commands.give([builder] if builder else [], item.ability, site, item.name)
+            bot.command([builder] if builder else [], item.ability, site, item.name)
             return "" if builder else "no worker is free" if site else "there is no place for it"
         # A gateway that always has a queue would never turn into a warp gate.
         turning = item.maker == "gateway" and "WarpGateResearch" in bot.researched
         idle = await self._free(item.maker, 0 if turning else STEP)
-        free = [unit for unit in idle if unit.tag not in commands.busy]
+        free = [unit for unit in idle if unit.tag not in bot.busy]
         if not free:
             job.since = bot.loop
             return f"every {item.maker} is busy"
         if bot.name_of(free[-1]) != "warp gate":
-            commands.give(free[-1:], item.ability, None, item.name)
+            bot.command(free[-1:], item.ability, None, item.name)
         elif place := await self._placement.warp_site(item.warp_ability):
-            commands.give(free[-1:], item.warp_ability, place, item.name)
+            bot.command(free[-1:], item.warp_ability, place, item.name)
         else:
             return "there is no place to warp it in"
         return ""
@@ -237,4 +224,4 @@ class Production:
         for name, nexus in zip(names, self.boosts(), strict=False):
             if target := next((u for u in targets if name in ("", bot.name_of(u))), None):
                 targets.remove(target)
-                bot.commands.give([nexus], CHRONO, target, "chrono boost")
+                bot.command([nexus], CHRONO, target, "chrono boost")

@@ -14,7 +14,7 @@ from sc2.dicts.unit_research_abilities import RESEARCH_INFO
 from sc2.dicts.unit_train_build_abilities import TRAIN_INFO
 from sc2.ids.unit_typeid import UnitTypeId
 
-from kibitz.games.starcraft.bot.commands import MERGE
+from kibitz.games.starcraft.bot.ai import MERGE
 from kibitz.games.starcraft.names import BUILDINGS, UNITS, UPGRADES
 
 TEMPLAR = "pair of templar"

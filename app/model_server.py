@@ -1,8 +1,7 @@
 """The models of the server that --server names. Kibitz starts nothing there, and downloads none."""
 
 import asyncio
-from collections.abc import AsyncIterator, Container
-from contextlib import asynccontextmanager
+from collections.abc import Awaitable, Callable, Container
 from typing import TypeVar
 
 from kibitz.agents.models.errors import NoSuchModel
@@ -11,15 +10,7 @@ from kibitz.agents.models.ollama_chat import OllamaChat
 from kibitz.agents.models.openai_chat import OpenAIChat
 from kibitz.core.api_keys import SERVER_KEY
 
-Server = TypeVar("Server", bound=OpenAIChat | OllamaChat)
-
-
-@asynccontextmanager
-async def _closing(server: Server) -> AsyncIterator[Server]:
-    try:
-        yield server
-    finally:
-        await server.close()
+T = TypeVar("T")
 
 
 class ModelServer:
@@ -29,36 +20,29 @@ class ModelServer:
         self.where = without_password(self.url)
         self._is_ollama: bool | None = None
 
-    async def connect(self) -> OpenAIChat | OllamaChat:
-        if self._is_ollama is None:
-            async with _closing(OpenAIChat(self.url, patience=self._patience)) as server:
-                self._is_ollama = await server.is_ollama()
-        if self._is_ollama:
-            return OllamaChat(
-                self.url.removesuffix("/v1"),
-                patience=self._patience,
-                key=SERVER_KEY,
-                named=self._named,
-            )
+    def _openai(self) -> OpenAIChat:
         return OpenAIChat(self.url, patience=self._patience)
 
+    async def connect(self) -> OpenAIChat | OllamaChat:
+        if self._is_ollama is None:
+            self._is_ollama = await self._ask(OpenAIChat.is_ollama)
+        if not self._is_ollama:
+            return self._openai()
+        url = self.url.removesuffix("/v1")
+        return OllamaChat(url, patience=self._patience, key=SERVER_KEY, named=self._named)
+
+    async def _ask(self, question: Callable[[OpenAIChat], Awaitable[T]]) -> T:
+        server = self._openai()
+        try:
+            return await question(server)
+        finally:
+            await server.close()
+
     def names(self) -> list[str]:
-        async def ask() -> list[str]:
-            async with _closing(OpenAIChat(self.url, patience=self._patience)) as server:
-                return await server.models()
+        return asyncio.run(self._ask(OpenAIChat.models))
 
-        return asyncio.run(ask())
-
-    def ready(self, name: str, liked: str = "") -> str:
-        """With no name, the `liked` model if it is there, or else the first."""
-        if not name:
-            if not (names := self.names()):
-                raise NoSuchModel("No model is served", f"{self.where} lists none. Load one there.")
-            name = liked if liked in names else names[0]
-
-        async def check() -> None:
-            async with _closing(await self.connect()) as server:
-                await server.card(name)
-
-        asyncio.run(check())
-        return name
+    def default(self, liked: str) -> str:
+        """The `liked` model if it is there, or else the first."""
+        if not (names := self.names()):
+            raise NoSuchModel("No model is served", f"{self.where} lists none. Load one there.")
+        return liked if liked in names else names[0]

@@ -76,12 +76,12 @@ class Models:
 
     def _on_the_server(self) -> str:
         """The embedding model of a server that is running or can be started, if it has one."""
-        from kibitz.app.setup.store import embedding_models
+        from kibitz.app.setup.store import installed_models
 
         if self.served:  # It does not say which of its models embed.
             return ""
         try:
-            return next(iter(embedding_models(self.ollama.connect())), "")
+            return next((m.name for m in installed_models(self.ollama.connect(), "embedding")), "")
         except KibitzError:
             return ""
 
@@ -135,7 +135,7 @@ class Models:
         if name == NO_MODEL or name in self._named:
             return self.ready(name, agree)
         if self.served:
-            return self.served.ready(name, self._settings.recalled("model"))
+            return self._checked(name)
         self.start(agree)
         if not self._known_to_server(name):
             raise NoSuchModel(
@@ -150,7 +150,7 @@ class Models:
         if name == NO_MODEL:
             return name
         if self.served:
-            return self.served.ready(name, self._settings.recalled("model"))
+            return self._checked(name or self.served.default(self._settings.recalled("model")))
         ollama = self.start(agree)
         name = name.removesuffix(":latest")
         if name and self._known_to_server(name):
@@ -163,21 +163,27 @@ class Models:
             return self.import_(FALLBACK_REPO, agree)
         return self.pull(name, agree, installed)
 
-    def _known_to_server(self, name: str) -> bool:
-        """Ollama takes a name in any case, and has models that the list leaves out."""
+    def _checked(self, name: str) -> str:
+        """Raises `NoSuchModel` if the server does not have it."""
         import asyncio
 
-        async def ask() -> bool:
+        async def ask() -> None:
             server = await self.connect()
             try:
                 await server.card(name)
-            except NoSuchModel:
-                return False
             finally:
                 await server.close()
-            return True
 
-        return asyncio.run(ask())
+        asyncio.run(ask())
+        return name
+
+    def _known_to_server(self, name: str) -> bool:
+        """Ollama takes a name in any case, and has models that the list leaves out."""
+        try:
+            self._checked(name)
+        except NoSuchModel:
+            return False
+        return True
 
     def pull(self, name: str, agree: Agree, installed: list[str]) -> str:
         try:
@@ -209,7 +215,7 @@ class Models:
 
     def model_choices(self) -> ModelChoices:
         if not self._settings.server:
-            return self._ollama_shelf()
+            return self._ollama_choices()
         try:
             assert self.served
             names, status = self.served.names(), f"The server at {self.served.where}"
@@ -221,7 +227,7 @@ class Models:
             (*(ModelChoice(n, "") for n in names), _CONTROL), chosen, status, pulls=False
         )
 
-    def _ollama_shelf(self) -> ModelChoices:
+    def _ollama_choices(self) -> ModelChoices:
         try:
             found = self.ollama.models()
             status = f"Ollama {self.ollama.version()}, {self.ollama.origin}"
@@ -230,11 +236,8 @@ class Models:
         except KibitzError as problem:
             found, status = [], in_words(problem)
         choices = {
-            model.name: ModelChoice(
-                model.name,
-                " · ".join([size_in_words(model.size), *["thinks"] * model.thinks]),
-            )
-            for model in found
+            each.name: ModelChoice(each.name, size_in_words(each.size) + " · thinks" * each.thinks)
+            for each in found
         }
         chosen = self._default(list(choices)) or RECOMMENDED
         on_offer = {RECOMMENDED: "recommended", imported_name(FALLBACK_REPO): "tiny, a weak player"}

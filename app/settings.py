@@ -17,22 +17,13 @@ from kibitz.saves.textfile import write_text
 
 NO_SERVER = "none"
 """As a server's address: use Ollama, whatever is set further down."""
-_NUMBER = (int, float)
+_TEXT_KEYS = ("model", "agent", "embedder", "aids", "host", "server", "stories", "sc2path", "theme")
 _KEYS: dict[str, tuple[tuple[type, ...], str]] = {
-    "model": ((str,), "text in quotes"),
-    "agent": ((str,), "text in quotes"),
+    **dict.fromkeys(_TEXT_KEYS, ((str,), "text in quotes")),
+    **dict.fromkeys(("think", "recall"), ((bool,), "true or false")),
     "context": ((int,), "a whole number"),
-    "temperature": (_NUMBER, "a number"),
-    "think": ((bool,), "true or false"),
-    "recall": ((bool,), "true or false"),
-    "embedder": ((str,), "text in quotes"),
-    "aids": ((str,), "text in quotes"),
-    "host": ((str,), "text in quotes"),
-    "server": ((str,), "text in quotes"),
-    "stories": ((str,), "text in quotes"),
-    "sc2path": ((str,), "text in quotes"),
-    "patience": (_NUMBER, "a number of seconds"),
-    "theme": ((str,), "text in quotes"),
+    "temperature": ((int, float), "a number"),
+    "patience": ((int, float), "a number of seconds"),
     "keys": ((dict,), "a table, under [keys]"),
 }
 

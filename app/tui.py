@@ -25,8 +25,6 @@ from kibitz.screens.services import Launch
 
 if TYPE_CHECKING:
     from kibitz.screens.play import PlayScreen
-    from kibitz.screens.replay import ReplayRequest
-    from kibitz.screens.results.runs import Bench
 
 DARK = Theme(
     "kibitz-dark",
@@ -66,21 +64,8 @@ class DirectGame:
     pick: bool
 
 
-@dataclass(frozen=True)
-class Results:
-    """The app opens on a bench, or on the list of them."""
-
-    bench: "Bench | None"
-
-
-@dataclass(frozen=True)
-class SingleScreen:
-    """The app is this one screen."""
-
-    screen: Screen[Any]
-
-
-Opening: TypeAlias = "DirectGame | Results | SingleScreen | ReplayRequest | None"
+Opening: TypeAlias = DirectGame | Screen[Any] | None
+"""With a screen, the app is that one screen. With None, it opens on the home screen."""
 
 
 class KibitzApp(App[None]):
@@ -121,12 +106,8 @@ class KibitzApp(App[None]):
             from kibitz.screens.home import HomeScreen
 
             self.push_screen(HomeScreen(self._launcher))
-        elif isinstance(self._direct, Results):
-            self._show_results(self._direct.bench)
-        elif isinstance(self._direct, SingleScreen):
-            self.push_screen(self._direct.screen, lambda _: self.exit())
-        elif not isinstance(self._direct, DirectGame):
-            self._replay(self._direct)
+        elif isinstance(self._direct, Screen):
+            self.push_screen(self._direct, self._finish)
         else:
             self.screen.mount(Static("Kibitz is getting ready…", id="waiting"))
             self.call_after_refresh(self._play_directly, self._direct)
@@ -156,19 +137,9 @@ class KibitzApp(App[None]):
             self.failure = problem
         self.exit()
 
-    @work
-    async def _replay(self, showing: "ReplayRequest") -> None:
-        from kibitz.screens.replay import ReplayScreen
-
-        self.failure = await self.push_screen_wait(ReplayScreen(self._launcher, showing))
+    def _finish(self, failure: KibitzError | None) -> None:
+        self.failure = failure
         self.exit()
-
-    def _show_results(self, bench: "Bench | None") -> None:
-        from kibitz.screens.results.bench import BenchScreen
-        from kibitz.screens.results.benches import BenchesScreen
-
-        screen = BenchScreen(self._launcher, bench) if bench else BenchesScreen(self._launcher)
-        self.push_screen(screen, lambda _: self.exit())
 
     def action_switch_theme(self) -> None:
         self.theme = LIGHT.name if self.current_theme.dark else DARK.name

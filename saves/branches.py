@@ -12,6 +12,7 @@ from kibitz.saves.store import Store
 
 FIRST = "main"
 LONGEST_NAME = 40
+_COLUMNS = ("id", "name", "parent", "fork", "head", "memory")
 
 Span = tuple[int, int, int]
 """The branch that owns some turns, and the first and last of their numbers."""
@@ -118,15 +119,12 @@ class Branches:
             yield lead, branch
             below = sorted(children.get(branch.id, ()), key=lambda each: each.fork)[::-1]
             for at, child in enumerate(below):
-                stack.append(
-                    (indent + ("├ " if at else "└ "), indent + ("│ " if at else "  "), child)
-                )
+                joint, under = ("├ ", "│ ") if at else ("└ ", "  ")
+                stack.append((indent + joint, indent + under, child))
 
     def _branch(self, row: sqlite3.Row) -> Branch:
         with self._store.decoding():
-            branch = Branch(
-                *(row[key] for key in ("id", "name", "parent", "fork", "head", "memory"))
-            )
+            branch = Branch(*(row[key] for key in _COLUMNS))
             if (branch.parent or 0) >= branch.id or branch.head < branch.fork:
                 raise ValueError(f"branch {branch.id} has no place in the tree")
         return branch

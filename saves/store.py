@@ -4,7 +4,7 @@ import hashlib
 import sqlite3
 import zlib
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -23,16 +23,15 @@ class Store:
         self.on_rollback: list[Callable[[], None]] = []
         """Whoever keeps row ids in memory forgets them here."""
         uri = f"{path.absolute().as_uri()}?mode={'rwc' if create else 'rw'}"
-        with self.guard():
-            connection = sqlite3.connect(uri, uri=True, timeout=10, isolation_level=None)
-        connection.row_factory = sqlite3.Row
-        self._connection = connection
         try:
-            with self.guard():
+            with ExitStack() as on_failure:
+                self._connection = sqlite3.connect(uri, uri=True, timeout=10, isolation_level=None)
+                on_failure.callback(self._connection.close)
+                self._connection.row_factory = sqlite3.Row
                 self._prepare(create)
-        except BaseException:
-            connection.close()
-            raise
+                on_failure.pop_all()
+        except sqlite3.Error as error:
+            raise self._explain(error) from error
 
     def _prepare(self, create: bool) -> None:
         # A save may come from a stranger: its views and triggers get no powers.
@@ -85,13 +84,6 @@ class Store:
             f"{self.path} is damaged or is not a Kibitz {self.schema.what}: {cause}. "
             "The file was not changed.",
         )
-
-    @contextmanager
-    def guard(self) -> Iterator[None]:
-        try:
-            yield
-        except sqlite3.Error as error:
-            raise self._explain(error) from error
 
     @contextmanager
     def decoding(self) -> Iterator[None]:

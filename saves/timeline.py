@@ -56,38 +56,38 @@ class Timeline:
     ) -> Turn:
         """Store the branch's next turn, inside the caller's transaction."""
         answer = dict(turn.observation)
+        text, score, outcome = map(answer.pop, ("text", "score", "outcome"))
+        details = {
+            "observation": answer,
+            "actions": turn.actions,
+            "actor": turn.actor,
+            "seen": turn.seen,
+            "variables": turn.variables,
+            "transitions": turn.transitions,
+            "remarks": turn.remarks,
+            "timings": turn.timings,
+            "memory_seen": turn.memory_seen,
+            "recalled": self._store.put_text(to_json(turn.recalled)),
+            "edition": turn.edition,
+            "chosen_by": turn.chosen_by,
+            "points": turn.points,
+            **({"path": turn.path} if turn.path else {}),
+        }
         row = {
             "parent": parent and parent.id,
             "branch": branch.id,
             "number": turn.number,
             "by": turn.by,
             "action": turn.action,
-            "observation": answer.pop("text"),
-            "score": answer.pop("score"),
-            "outcome": answer.pop("outcome"),
+            "observation": text,
+            "score": score,
+            "outcome": outcome,
             "tactic": turn.tactic,
             "reasoning": turn.reasoning,
             "memory": turn.memory,
             "marks": int(marks_of(parent, turn)),
             "created": time.time(),
-            "details": to_json(
-                {
-                    "observation": answer,
-                    "actions": turn.actions,
-                    "actor": turn.actor,
-                    "seen": turn.seen,
-                    "variables": turn.variables,
-                    "transitions": [vars(each) for each in turn.transitions],
-                    "remarks": [vars(each) for each in turn.remarks],
-                    "timings": turn.timings,
-                    "memory_seen": turn.memory_seen,
-                    "recalled": self._store.put_text(to_json(turn.recalled)),
-                    "edition": turn.edition,
-                    "chosen_by": turn.chosen_by,
-                    "points": turn.points,
-                    **({"path": turn.path} if turn.path else {}),
-                }
-            ),
+            "details": to_json(details),
         }
         made = self._store.insert("turns", row)
         turn = replace(turn, id=made, parent=parent.id if parent else None, branch=branch.id)
@@ -100,15 +100,8 @@ class Timeline:
 
     def hold(self, branch: Branch, pending: Pending, memory: int) -> None:
         """Keep what has happened since the last turn, so that closing now loses none of it."""
-        held = {
-            "events": pending.events,
-            "transitions": [vars(each) for each in pending.transitions],
-            "remarks": [vars(each) for each in pending.remarks],
-        }
-        self._store.run(
-            "UPDATE branches SET pending = ?, memory = ? WHERE id = ?",
-            [to_json(held), memory, branch.id],
-        )
+        sql = "UPDATE branches SET pending = ?, memory = ? WHERE id = ?"
+        self._store.run(sql, [to_json(pending), memory, branch.id])
 
     def pending(self, branch: Branch) -> Pending:
         text = self._store.one("SELECT pending FROM branches WHERE id = ?", [branch.id])[0]

@@ -54,7 +54,7 @@ class _MainThreadsOutput:
 
 
 class Cluster:
-    """A `Backend`. It connects when `open` is called."""
+    """In place of `LocalMachine`. It connects when `open` is called."""
 
     timed_cores = 1
 

@@ -2,9 +2,8 @@
 
 from argparse import Namespace
 from collections.abc import Callable, Sequence
-from contextlib import ExitStack, closing
+from contextlib import ExitStack
 from functools import partial
-from typing import Self
 
 from kibitz.agents.options import NO_MODEL
 from kibitz.app.bench.cluster import Cluster
@@ -34,17 +33,11 @@ class Executor(ExitStack):
         if settings.server:
             usual = Host(settings.server.__str__, limit=jobs or 1, setting="server")
         self._hosts = Hosts(self._named or [usual])
-        self._backend: LocalMachine | Cluster = LocalMachine(
-            usable_cores(), jobs, bool(self._named)
-        )
-        if arguments.ray is not None:
-            self._backend = Cluster(arguments.ray, jobs)
-
-    def __enter__(self) -> Self:
-        self.enter_context(closing(self.launcher))
+        local = LocalMachine(usable_cores(), jobs, bool(self._named))
+        self._backend = local if arguments.ray is None else Cluster(arguments.ray, jobs)
+        self.callback(self.launcher.close)
         if isinstance(self._backend, Cluster):
-            self.enter_context(closing(self._backend))
-        return self
+            self.callback(self._backend.close)
 
     def grid(self, groups: Sequence[Group]) -> Grid:
         find = partial(self.launcher.story, agree=agreeing(True) if self._yes else None)

@@ -10,7 +10,7 @@ from kibitz.agents.models.errors import ModelError, ModelUnavailable, NoSuchMode
 from kibitz.agents.models.host import as_quoted, parse_host, without_password
 from kibitz.app.bench.group import whole
 from kibitz.app.setup.server import answers, version_at
-from kibitz.app.setup.store import chat_models
+from kibitz.app.setup.store import installed_models
 from kibitz.app.terminal import say
 from kibitz.core.errors import BadInput
 
@@ -39,7 +39,7 @@ class Host:
 
     def refresh(self) -> None:
         version_at(url := self.connect())
-        self.sizes = {each.name.lower(): each.size for each in chat_models(url)}
+        self.sizes = {each.name.lower(): each.size for each in installed_models(url)}
         self.is_up = True
 
 

@@ -46,16 +46,13 @@ def _moment(text: object) -> float:
 
 
 def _turns(talk: Mapping[str, Any]) -> Iterator[tuple[str, Record]]:
-    for session in sorted(
-        (key for key in talk if re.fullmatch(r"session_\d+", key)), key=lambda k: int(k[8:])
-    ):
+    sessions = (key for key in talk if re.fullmatch(r"session_\d+", key))
+    for session in sorted(sessions, key=lambda key: int(key.removeprefix("session_"))):
         moment = _moment(talk.get(f"{session}_date_time"))
         for turn in talk[session]:
             shown = f" [shares {turn['blip_caption']}]" if turn.get("blip_caption") else ""
-            yield (
-                turn["dia_id"],
-                Record(turn["text"] + shown, moment, who=turn["speaker"] + "", scene=session),
-            )
+            record = Record(turn["text"] + shown, moment, who=turn["speaker"] + "", scene=session)
+            yield turn["dia_id"], record
 
 
 def _conversation(sample: Mapping[str, Any]) -> Conversation:
@@ -66,9 +63,8 @@ def _conversation(sample: Mapping[str, Any]) -> Conversation:
     questions = []
     for each in sample["qa"]:
         named = re.findall(r"D\d+:\d+", str(each.get("evidence")))
-        if each["category"] in CATEGORIES and (
-            evidence := frozenset(keys[n] for n in named if n in keys)
-        ):
+        evidence = frozenset(keys[name] for name in named if name in keys)
+        if each["category"] in CATEGORIES and evidence:
             questions.append(Question(each["question"] + "", each["category"], evidence))
     return Conversation(mind, questions)
 
@@ -111,9 +107,8 @@ async def measure(
             asked, began = await episodes.asked(question.text, embedder), time.perf_counter()
             found = episodes.best(*asked, TOP)
             seconds.append(time.perf_counter() - began)
-            results.append(
-                (question.category, len(found.keys() & question.evidence), len(question.evidence))
-            )
+            hits = len(found.keys() & question.evidence)
+            results.append((question.category, hits, len(question.evidence)))
     shares = {c: [hits / of for category, hits, of in results if category == c] for c in CATEGORIES}
     return {
         "recall_at_10": round(mean(hits / of for _, hits, of in results), 4),

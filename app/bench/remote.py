@@ -15,7 +15,7 @@ from kibitz.app.bench.process import RunProcess
 from kibitz.app.settings import load_settings
 from kibitz.games.starcraft.rules import ARENA, is_address
 from kibitz.saves.save import Save
-from kibitz.saves.textfile import storage_error
+from kibitz.saves.textfile import write_text
 from kibitz.screens.results.runs import Bench, Result, Run
 
 Files = dict[str, bytes]
@@ -32,14 +32,10 @@ def files_of(bench: Bench, run: Run) -> Files:
 def put_files(bench: Bench, run: Run, files: Files) -> None:
     for ending in (".db-shm", *_ENDINGS):
         path = bench.save(run).with_suffix(ending)
-        try:
-            if ending in files:
-                (draft := path.with_name(f".{path.name}")).write_bytes(files[ending])
-                draft.replace(path)
-            else:
-                path.unlink(missing_ok=True)
-        except OSError as error:
-            raise storage_error(path, error) from error
+        if ending in files:
+            write_text(path, files[ending])
+        else:
+            path.unlink(missing_ok=True)
 
 
 def job_for(bench: Bench, run: Run, server: dict[str, Any]) -> str:
@@ -57,13 +53,12 @@ def play_job(text: str, story: bytes, files: Files) -> tuple[str, Files, bool]:
     run = _RUNS.validate_python(job["run"])
     with TemporaryDirectory(prefix="kibitz-") as folder:
         bench, source = Bench(Path(folder)), run.story.source
-        for name in ("runs", INPUTS):
-            (bench.folder / name).mkdir()
+        (bench.folder / "runs").mkdir()
         for name, content in job["inputs"].items():
-            (bench.folder / INPUTS / name).write_text(content, "utf-8")
+            write_text(bench.folder / INPUTS / name, content)
         if story:
             source = str(bench.folder / INPUTS / Path(source).name)
-            Path(source).write_bytes(story)
+            write_text(Path(source), story)
         elif run.story.level and source != ARENA and not is_address(source):
             install = matches.installed(load_settings().sc2path)
             source = str(install.folder) if install else source

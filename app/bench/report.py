@@ -156,9 +156,8 @@ def _credit(row: Row) -> dict[str, float | None]:
 
 
 def run_object(bench: Bench, run: Run) -> dict[str, Any]:
-    row, result = Row(bench, (run,)), bench.results.get(run.name)
-    done = result if result and not result.error else None
-    summary = done.summary if done else {}
+    row, result = Row(bench, (run,)), bench.result(run)
+    done, summary = result if row.finished else None, result.summary
     return {
         "game": run.story.name,
         "release": run.story.release,
@@ -171,7 +170,7 @@ def run_object(bench: Bench, run: Run) -> dict[str, Any]:
         "turns": done and done.turns,
         "model_share": _rounded(row.model_share),
         **{key: summary.get(key) for key in _FROM_SUMMARY},
-        "error": result.error if result else "",
+        "error": result.error,
         "path": str(bench.save(run)),
         "level": run.story.level,
         **{key: summary.get(key) for key in ("arena", "result", "advanced_share")},

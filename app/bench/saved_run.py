@@ -2,7 +2,6 @@
 
 import re
 import time
-from contextlib import suppress
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
@@ -48,8 +47,7 @@ def resume_point(path: Path, run: Run, code: str) -> Spent | None:
         except BadInput:
             pass  # Damaged, or stopped before its first turn.
         for ending in ("", "-wal", "-shm"):
-            with suppress(FileNotFoundError):
-                path.with_name(path.name + ending).unlink()
+            path.with_name(path.name + ending).unlink(missing_ok=True)
         return None
 
 

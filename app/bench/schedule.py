@@ -7,9 +7,10 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from queue import Empty, SimpleQueue
-from typing import Any, Protocol
+from typing import Any
 
 from kibitz.agents.options import NO_MODEL
+from kibitz.app.bench.cluster import Cluster
 from kibitz.app.bench.folder import record
 from kibitz.app.bench.hosts import Host, Hosts
 from kibitz.app.bench.process import ActiveRun, Ended, Lost, RunProcess
@@ -20,19 +21,6 @@ from kibitz.screens.results.runs import Bench, Result, Run
 
 MOST_TRIES = 4
 """A run may be what kills its worker or its host."""
-
-
-class Backend(Protocol):
-    """Where runs are played: this machine, or a cluster."""
-
-    @property
-    def timed_cores(self) -> int: ...
-
-    def admits(self, run: Run, playing: Sequence[Run]) -> bool: ...
-
-    def start(
-        self, bench: Bench, run: Run, unfinished: int, server: dict[str, Any], ended: Ended
-    ) -> ActiveRun: ...
 
 
 @dataclass(frozen=True)
@@ -88,7 +76,7 @@ class Schedule:
     def __init__(
         self,
         bench: Bench,
-        backend: Backend,
+        backend: LocalMachine | Cluster,
         hosts: Hosts,
         patience: float | None,
         progress: Progress,
@@ -138,10 +126,8 @@ class Schedule:
         try:
             if _asks(run) and host is None:
                 raise self._hosts.none_left()
-            server = {
-                "patience": self._patience,
-                **({host.setting: host.connect()} if host else {}),
-            }
+            address = {host.setting: host.connect()} if host else {}
+            server = {"patience": self._patience, **address}
             active = self._backend.start(self._bench, run, unfinished, server, self._ended.put)
         except KibitzError as problem:
             self._record(run, Result(error=in_words(problem)))

@@ -63,8 +63,8 @@ def _announce(bench: Bench, outputs: Outputs) -> None:
 def _conclude(bench: Bench, *, fresh: bool) -> int:
     again = "The same command" + ", without --fresh," * fresh
     for run in bench.runs:
-        if (result := bench.results.get(run.name)) and result.summary.get("warning"):
-            say(f"{run.words}: {result.summary['warning']}")
+        if warning := bench.result(run).summary.get("warning"):
+            say(f"{run.words}: {warning}")
     say(f"Saves, CSV and JSON are in {bench.folder}")
     say(f"See the plots with: kibitz results {shlex.quote(bench.name)}")
     if bench.count("unfinished"):
@@ -79,9 +79,12 @@ def run_results(arguments: Namespace, settings: Settings) -> None:
     name = arguments.bench
     bench = None if name is None else folder.read_bench(folder.find_bench(settings.benches, name))
     if has_terminal() and not (arguments.headless or arguments.json or arguments.csv):
-        from kibitz.app.tui import Results, run_app
+        from kibitz.app.tui import run_app
+        from kibitz.screens.results.bench import BenchScreen
+        from kibitz.screens.results.benches import BenchesScreen
 
-        run_app(Launcher(settings), Results(bench))
+        launcher = Launcher(settings)
+        run_app(launcher, BenchScreen(launcher, bench) if bench else BenchesScreen(launcher))
     elif bench:
         outputs.check(bench.folder)
         outputs.write(bench)

@@ -16,8 +16,7 @@ def _findings(arguments: Namespace, settings: Settings, models: Models) -> Itera
         from kibitz.app.doctor.starcraft import check_match
 
         return check_match(asked, settings.sc2path)
-    context = settings.options.context
-    return examine(settings.home, settings.stories, models, arguments.model, context)
+    return examine(settings, models, arguments.model)
 
 
 def run_doctor(arguments: Namespace, settings: Settings) -> int:

@@ -117,13 +117,13 @@ def _export(arguments: Namespace, settings: Settings) -> None:
 
 def _play(arguments: Namespace, settings: Settings) -> None:
     from kibitz.app.launching import Launcher
-    from kibitz.app.tui import SingleScreen, run_app
+    from kibitz.app.tui import run_app
     from kibitz.screens.levels.playtest import PlaytestScreen
 
     domain, levels = _chosen(arguments, settings, 1 if arguments.index is None else arguments.index)
     screen = PlaytestScreen(domain, levels[0].grid, levels[0].title)
     need_terminal("`kibitz level check` works without one.")
-    run_app(Launcher(settings), SingleScreen(screen))
+    run_app(Launcher(settings), screen)
 
 
 def _design(arguments: Namespace, settings: Settings) -> None:

@@ -82,11 +82,11 @@ def run_replay(arguments: Namespace, settings: Settings) -> None:
         save.timeline.turn(save.timeline.branches.named(arguments.branch), arguments.at or 0)
     need_terminal()
     from kibitz.app.tui import run_app
-    from kibitz.screens.replay import ReplayRequest
+    from kibitz.screens.replay import ReplayRequest, ReplayScreen
 
-    run_app(
-        Launcher(settings), ReplayRequest(path, arguments.branch, arguments.at, arguments.speed)
-    )
+    launcher = Launcher(settings)
+    request = ReplayRequest(path, arguments.branch, arguments.at, arguments.speed)
+    run_app(launcher, ReplayScreen(launcher, request))
 
 
 def _read_commands(path: Path) -> list[str]:

@@ -15,8 +15,9 @@ from kibitz.agents.models.asker import Connection
 from kibitz.agents.models.host import without_password
 from kibitz.agents.models.quirks import Quirks
 from kibitz.agents.options import MIN_CONTEXT
-from kibitz.app.doctor.model import SCHEMA_TRIES, ModelTest, Speed
+from kibitz.app.doctor.model import SCHEMA_TRIES, Speed, measure_speed, valid_replies
 from kibitz.app.models import Models
+from kibitz.app.settings import Settings
 from kibitz.app.setup.ollama import Ollama
 from kibitz.app.setup.sources import RECOMMENDED
 from kibitz.core import extras
@@ -42,14 +43,12 @@ class Finding:
     fix: str = ""
 
 
-def examine(
-    home: Path, stories: Path | None, models: Models, model: str | None, context: int
-) -> Iterator[Finding]:
+def examine(settings: Settings, models: Models, model: str | None) -> Iterator[Finding]:
     """Yields each finding as it is made. The caller closes `models`."""
     yield Finding("Python", "ok", f"{platform.python_version()} on {platform.system()}")
-    yield _home(home)
+    yield _home(settings.home)
     yield _jericho()
-    yield _stories(stories, home / "stories")
+    yield _stories(settings.stories, settings.downloads)
     yield _extras()
     topic = "Server"
     try:
@@ -65,7 +64,7 @@ def examine(
             yield _models(names, f"Run `kibitz models pull {RECOMMENDED}`.")
         if model:
             topic = "Model"
-            yield from _measure(Connection(models.connect), model, context)
+            yield from _measure(Connection(models.connect), model, settings.options.context)
     except KibitzError as error:
         yield Finding(topic, "fail", error.title, error.message)
 
@@ -142,11 +141,11 @@ def _measure(connection: Connection, model: str, context: int) -> Iterator[Findi
             context = min(max(context, MIN_CONTEXT), card.context_limit or sys.maxsize)
             thinks = ", can think" if card.has_raw or card.always_thinks else ""
             yield Finding("Model", "ok", f"{model} at a context of {context}{thinks}")
-            test = ModelTest(connection, model, max(context, MIN_CONTEXT))
-            speed = runner.run(test.speed())
+            context = max(context, MIN_CONTEXT)
+            speed = runner.run(measure_speed(connection, model, context))
             yield _speed(speed)
             yield _cache(speed)
-            yield _schema(*runner.run(test.valid_replies()))
+            yield _schema(*runner.run(valid_replies(connection, model, context)))
         finally:
             runner.run(connection.close())
 

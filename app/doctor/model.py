@@ -51,39 +51,36 @@ class Speed:
         return self.extended.prompt_seconds < self.fresh.prompt_seconds / 2
 
 
-class ModelTest:
-    """They use the context that play will use, because a change of context reloads the model."""
+async def measure_speed(connection: Connection, model: str, context: int) -> Speed:
+    """Give the context that play will use, because a change of context reloads the model."""
+    server = await connection.server()
 
-    def __init__(self, connection: Connection, model: str, context: int) -> None:
-        self._connection, self._model, self._context = connection, model, context
+    async def ask(*messages: Message, tokens: int = 32) -> Reply:
+        request = Request(model, messages, None, context, tokens, temperature=0.7)
+        return await server.chat(request, lambda channel, text: None)
 
-    async def speed(self) -> Speed:
-        # The first request after a load is slow for reasons that no turn shares.
-        await self._ask((Message("user", "Say hello."),), tokens=1)
-        diary = " ".join(
-            f"In the {_ROOMS[n % len(_ROOMS)]} I found a {_THINGS[n % len(_THINGS)]}."
-            for n in range(_DIARY_LINES)
-        )
-        # A random start keeps an earlier run's cache from making this prompt look fast.
-        start = (Message("user", f"Diary {uuid.uuid4().hex[:8]}. {diary}\nRetell this at length."),)
-        fresh = await self._ask(start, tokens=32)
-        more = (*start, Message("assistant", fresh.content), Message("user", "Go on."))
-        return Speed(fresh, await self._ask(more, tokens=32))
+    # The first request after a load is slow for reasons that no turn shares.
+    await ask(Message("user", "Say hello."), tokens=1)
+    diary = " ".join(
+        f"In the {_ROOMS[n % len(_ROOMS)]} I found a {_THINGS[n % len(_THINGS)]}."
+        for n in range(_DIARY_LINES)
+    )
+    # A random start keeps an earlier run's cache from making this prompt look fast.
+    start = Message("user", f"Diary {uuid.uuid4().hex[:8]}. {diary}\nRetell this at length.")
+    fresh = await ask(start)
+    extended = await ask(start, Message("assistant", fresh.content), Message("user", "Go on."))
+    return Speed(fresh, extended)
 
-    async def valid_replies(self) -> tuple[int, Quirks]:
-        """How many of `SCHEMA_TRIES` answers fit the schema, asked for as in play, and how."""
-        asker = standalone_asker(self._connection, Options(self._model, context=self._context))
-        good = 0
-        for place in _ROOMS[:SCHEMA_TRIES]:
-            question = Message("user", f"You are in the {place}. Give your next action as JSON.")
-            with suppress(BadReply):
-                await asker.ask_with_retry([question], lambda: _SCHEMA, 64, _check)
-                good += 1
-        return good, await asker.quirks()
 
-    async def _ask(self, messages: tuple[Message, ...], tokens: int) -> Reply:
-        request = Request(self._model, messages, None, self._context, tokens, temperature=0.7)
-        return await (await self._connection.server()).chat(request, lambda channel, text: None)
+async def valid_replies(connection: Connection, model: str, context: int) -> tuple[int, Quirks]:
+    """How many of `SCHEMA_TRIES` answers fit the schema, asked for as in play, and how."""
+    asker, good = standalone_asker(connection, Options(model, context=context)), 0
+    for place in _ROOMS[:SCHEMA_TRIES]:
+        question = Message("user", f"You are in the {place}. Give your next action as JSON.")
+        with suppress(BadReply):
+            await asker.ask_with_retry([question], lambda: _SCHEMA, 64, _check)
+            good += 1
+    return good, await asker.quirks()
 
 
 def _check(reply: dict[str, Any]) -> None:

@@ -1,6 +1,7 @@
 """Importing a model from Hugging Face into Ollama, for when its library is out of reach."""
 
 import json
+import re
 import shutil
 from collections.abc import Callable, Iterable
 from contextlib import suppress
@@ -9,9 +10,8 @@ from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
 from kibitz.agents.models.keys import hidden
-from kibitz.app.setup.download import RemoteFile, download, size_of
-from kibitz.app.setup.errors import disk_full, says_disk_full
-from kibitz.app.setup.hub import is_weights, model_files
+from kibitz.app.setup.download import RemoteFile, download, internet, size_of
+from kibitz.app.setup.errors import DownloadFailed, disk_full, says_disk_full
 from kibitz.app.setup.sources import RECOMMENDED, imported_name
 from kibitz.app.setup.steps import Steps, reporting, with_lock
 from kibitz.app.setup.store import JOB_SECONDS, store_at
@@ -21,6 +21,12 @@ from kibitz.screens.offer import Offer
 if TYPE_CHECKING:
     import ollama
 
+_REPO = re.compile(r"\w[\w.-]{0,95}/\w[\w.-]{0,79}", re.ASCII)
+_NEEDED = re.compile(
+    r"model[\w-]*\.safetensors|tokenizer\.(json|model)|chat_template\.jinja"
+    r"|(config|generation_config|tokenizer_config|special_tokens_map|added_tokens)\.json",
+    re.ASCII,
+)
 # About two billion parameters, at 16 bits each.
 _WEAK_BELOW_BYTES = 4_000_000_000
 _CHATML: dict[str, Any] = {
@@ -31,6 +37,48 @@ _CHATML: dict[str, Any] = {
 
 Reach = Callable[[], tuple[str, Path | None]]
 """Gives the server's URL, and the folder of its models if Kibitz started it."""
+
+
+def _is_weights(file: RemoteFile) -> bool:
+    return file.name.endswith(".safetensors")
+
+
+def model_files(repo: str, hub: str) -> list[RemoteFile]:
+    """Smallest first."""
+    if not _REPO.fullmatch(repo):
+        raise BadInput("Bad repository name", f"{repo!r} is not of the form owner/model.")
+    with internet(hub) as client:
+        response = client.get(f"{hub}/api/models/{repo}/tree/main")
+    if response.status_code in (401, 403, 404):
+        raise BadInput("No such repository", f"Hugging Face has no public model named {repo}.")
+    if response.status_code != 200:
+        raise DownloadFailed(
+            "Cannot download", f"{hub} answered {response.status_code}. Try later."
+        )
+    try:
+        files = [
+            _file(entry, f"{hub}/{repo}/resolve/main")
+            for entry in response.json()
+            if _NEEDED.fullmatch(entry["path"])
+        ]
+    except (ValueError, TypeError, KeyError):
+        raise DownloadFailed(
+            "Cannot download", f"{hub} did not list the files of {repo}."
+        ) from None
+    if not any(map(_is_weights, files)):
+        raise BadInput(
+            "Nothing to import",
+            f"{repo} has no safetensors weights. If it has GGUF files, "
+            f"use `kibitz models pull hf.co/{repo}`.",
+        )
+    return sorted(files, key=lambda file: file.size)
+
+
+def _file(entry: dict[str, Any], folder: str) -> RemoteFile:
+    name, size = entry["path"], int(entry["size"])
+    if entry.get("lfs"):
+        return RemoteFile(name, f"{folder}/{name}", size, entry["lfs"]["oid"])
+    return RemoteFile(name, f"{folder}/{name}", size, entry["oid"], "git")
 
 
 def offer_import(repo: str, hub: str, folder: Path, reach: Reach) -> Offer:
@@ -53,7 +101,7 @@ def offer_import(repo: str, hub: str, folder: Path, reach: Reach) -> Offer:
 def _import(repo: str, files: list[RemoteFile], folder: Path, reach: Reach) -> Steps:
     url, store = reach()
     weights = folder / "weights"
-    small, large = [f for f in files if not is_weights(f)], [f for f in files if is_weights(f)]
+    small, large = [f for f in files if not _is_weights(f)], [f for f in files if _is_weights(f)]
     shutil.rmtree(weights, ignore_errors=True)
     try:
         # The small files come first, so that a model which cannot chat costs no large download.
@@ -71,9 +119,8 @@ def chat_format_of(repo: str, weights: Path) -> dict[str, Any]:
     """ChatML is spelt out, since Ollama only guesses at a template. The rest is left to it."""
     template = ""
     with suppress(OSError, ValueError, TypeError, KeyError):
-        template = str(
-            json.loads((weights / "tokenizer_config.json").read_bytes())["chat_template"]
-        )
+        config = json.loads((weights / "tokenizer_config.json").read_bytes())
+        template = str(config["chat_template"])
     with suppress(OSError, ValueError):
         template = (weights / "chat_template.jinja").read_text(encoding="utf-8")
     if not template:
@@ -95,10 +142,8 @@ def create_model(name: str, weights: Path, chat_format: dict[str, Any], url: str
                 yield "Handing the weights to Ollama", 0, None
                 blobs[file.name] = client.create_blob(file)
             yield from _follow("Converting", client.create(draft, files=blobs, stream=True))
-            yield from _follow(
-                "Quantizing",
-                client.create(name, from_=draft, quantize="q8_0", stream=True, **chat_format),
-            )
+            reports = client.create(name, from_=draft, quantize="q8_0", stream=True, **chat_format)
+            yield from _follow("Quantizing", reports)
         except ResponseError as error:
             if says_disk_full(str(error.error)):
                 raise disk_full("Ollama's models") from error

@@ -15,7 +15,7 @@ from kibitz.app.setup.installer import offer_rattler
 from kibitz.app.setup.private_copy import PrivateCopy
 from kibitz.app.setup.server import Server, answers, version_at
 from kibitz.app.setup.sources import FALLBACK_REPO, Sources
-from kibitz.app.setup.store import InstalledModel, chat_models
+from kibitz.app.setup.store import InstalledModel, installed_models
 from kibitz.screens.offer import Offer
 
 
@@ -54,7 +54,7 @@ class Ollama:
         return version_at(self.connect())
 
     def models(self) -> list[InstalledModel]:
-        return chat_models(self.connect())
+        return installed_models(self.connect())
 
     def offer_installer(self) -> Offer | None:
         """What must be fetched before `offer_install`, if anything."""

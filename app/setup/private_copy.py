@@ -88,28 +88,26 @@ class PrivateCopy:
         if self.program():
             return
         try:
-            self._clear(self._prefix, self._packages)
+            for folder in (self._prefix, self._packages):
+                shutil.rmtree(folder, ignore_errors=True)
             yield from self._unpack(records)
             if self._unpacked_program() is None:
                 raise KibitzError("Ollama was not installed", f"Its package is empty. {BY_HAND}")
             with writing_to(self._folder):
                 self._complete.touch()
         finally:
-            self._clear(self._packages, *([] if self.program() else [self._prefix]))
+            shutil.rmtree(self._packages, ignore_errors=True)
+            if not self.program():
+                shutil.rmtree(self._prefix, ignore_errors=True)
 
     def _unpack(self, records: list["RepoDataRecord"]) -> Steps:
         from rattler import install
 
         counter, total = _ByteCounter(), _size(records)
+        reporter = cast("InstallerReporter", counter)
         with asyncio.Runner() as runner:
-            job = runner.get_loop().create_task(
-                install(
-                    records,
-                    self._prefix,
-                    cache_dir=self._packages,
-                    reporter=cast("InstallerReporter", counter),
-                )
-            )
+            work = install(records, self._prefix, cache_dir=self._packages, reporter=reporter)
+            job = runner.get_loop().create_task(work)
             while not job.done():
                 yield "Installing Ollama", min(counter.downloaded(), total), total
                 runner.run(asyncio.wait([job], timeout=0.1))
@@ -127,11 +125,6 @@ class PrivateCopy:
         return DownloadFailed(
             "Cannot get Ollama", f"Fetching it from {self._channel} failed ({cause}). {BY_HAND}"
         )
-
-    @staticmethod
-    def _clear(*folders: Path) -> None:
-        for folder in folders:
-            shutil.rmtree(folder, ignore_errors=True)
 
 
 class _ByteCounter:

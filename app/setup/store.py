@@ -47,15 +47,7 @@ def store_at(url: str, seconds: float) -> Iterator["ollama.Client"]:
         raise faults.wrong_server() from error
 
 
-def chat_models(url: str) -> list[InstalledModel]:
-    return _models(url, "completion")
-
-
-def embedding_models(url: str) -> list[str]:
-    return [model.name for model in _models(url, "embedding")]
-
-
-def _models(url: str, capability: str) -> list[InstalledModel]:
+def installed_models(url: str, capability: str = "completion") -> list[InstalledModel]:
     """Newest first. Cloud models are left out: they are not local, and ignore schemas."""
     from ollama import ResponseError
 
@@ -74,12 +66,7 @@ def _models(url: str, capability: str) -> list[InstalledModel]:
                 # One damaged model must not hide the others.
                 continue
             if capability in capabilities:
-                found.append(
-                    InstalledModel(
-                        model.model.removesuffix(":latest"),
-                        int(model.size or 0),
-                        (model.details and model.details.parameter_size) or "",
-                        "thinking" in capabilities,
-                    )
-                )
+                name, size = model.model.removesuffix(":latest"), int(model.size or 0)
+                parameters = (model.details and model.details.parameter_size) or ""
+                found.append(InstalledModel(name, size, parameters, "thinking" in capabilities))
     return found

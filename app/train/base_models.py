@@ -4,8 +4,7 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from kibitz.app.setup.download import download, size_of
-from kibitz.app.setup.hub import model_files
-from kibitz.app.setup.importing import chat_format_of
+from kibitz.app.setup.importing import chat_format_of, model_files
 from kibitz.app.setup.sources import Sources
 from kibitz.app.setup.steps import Steps, reporting, with_lock
 from kibitz.core.errors import BadInput

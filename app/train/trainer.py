@@ -3,7 +3,8 @@
 import math
 import shutil
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from random import Random
 from typing import Any
@@ -13,9 +14,8 @@ import torch
 import transformers
 from safetensors.torch import load_file, save_file
 
-from kibitz.agents.training.examples import Dataset
+from kibitz.agents.training.examples import Dataset, Said
 from kibitz.app.train.job import Job, Recipe
-from kibitz.app.train.tokens import Encoded, encoded
 from kibitz.core.errors import BadInput, KibitzError
 
 _DPO_BETA = 0.1
@@ -23,6 +23,32 @@ _WARM_UP = 5
 _KEEP_EVERY_SECONDS = 20
 _RECOMPUTE_ABOVE = 200e6
 """Parameters. A larger model works its activations out again, for want of memory."""
+
+
+@dataclass(frozen=True)
+class Encoded:
+    ids: list[int]
+    learned: list[int]
+
+
+def encoded(tokenizer: Any, chat: Sequence[Said]) -> Encoded:
+    """A reply is learned with the token that ends it. It is found by its text, in any template."""
+    plain = [{"role": each["role"], "content": each["content"]} for each in chat]
+    text: str = tokenizer.apply_chat_template(plain, tokenize=False)
+    spans, at = [], 0
+    for said in chat:
+        content = said["content"].strip()
+        if (start := text.find(content, at)) < 0:
+            raise BadInput("Cannot train that base", "Its chat template rewrites what is said.")
+        at = start + len(content)
+        spans += [(start, at)] * said.get("weight", 0)
+    found = tokenizer(text, add_special_tokens=False, return_offsets_mapping=True, verbose=False)
+    learned = [
+        place
+        for place, (first, last) in enumerate(found["offset_mapping"])
+        if any(start < last and first <= end for start, end in spans)
+    ]
+    return Encoded(found["input_ids"][: learned[-1] + 1], learned)
 
 
 def device_named(name: str | None) -> str:

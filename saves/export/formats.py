@@ -65,9 +65,7 @@ def export(save: Save, branch: Branch, form: str) -> str:
 
 
 def export_to(path: Path, save: Save, branch: Branch, form: str, to_replace: str) -> None:
-    if path.resolve() in (
-        each.resolve() for each in (save.path, save.memory_path, save.playbook_path)
-    ):
+    if path.resolve() in map(Path.resolve, (save.path, save.memory_path, save.playbook_path)):
         raise BadInput("Cannot export there", f"{path} is part of the save.")
     check_target(path, to_replace)
     write_out(path, export(save, branch, form).encode())

@@ -5,17 +5,13 @@ from difflib import get_close_matches
 
 from merge3 import Merge3
 
-from kibitz.saves.memory.text import PARTS, Memory, lines_of
+from kibitz.saves.memory.text import Memory, lines_of
 
 
 def merge(original: Memory, winner: Memory, other: Memory) -> Memory:
     """Both edits of `original`. Where both changed one line, the winner's stands."""
-    return Memory(
-        **{
-            part: _merge_part(*(getattr(each, part) for each in (original, winner, other)))
-            for part in PARTS
-        }
-    )
+    sides = (vars(each).values() for each in (original, winner, other))
+    return Memory(*map(_merge_part, *sides))
 
 
 def _merge_part(original: str, winner: str, other: str) -> str:
@@ -23,23 +19,19 @@ def _merge_part(original: str, winner: str, other: str) -> str:
         return winner
     if winner == original:
         return other
-    ours = lines_of(winner)
+    base, ours = lines_of(original), lines_of(winner)
     merged: list[str] = []
-    merger = Merge3(lines_of(original), ours, lines_of(other))
+    merger = Merge3(base, ours, lines_of(other))
     for region in merger.merge_regions():
         if region[0] == "conflict":
             _, start, end, our_start, our_end, their_start, their_end = region
-            old, theirs = merger.base[start:end], merger.b[their_start:their_end]
+            old, theirs = base[start:end], merger.b[their_start:their_end]
             merged += _settle(old, ours[our_start:our_end], theirs, ours)
         elif region[0] == "b":
-            old = merger.base
-            merged += [
-                line
-                for line in merger.b[region[1] : region[2]]
-                if not line or line in old or line not in ours
-            ]
+            theirs = merger.b[region[1] : region[2]]
+            merged += [line for line in theirs if not line or line in base or line not in ours]
         else:
-            merged += (merger.base if region[0] == "unchanged" else ours)[region[1] : region[2]]
+            merged += (base if region[0] == "unchanged" else ours)[region[1] : region[2]]
     return "\n".join(merged).strip("\n")
 
 

@@ -63,10 +63,10 @@ class SaveMemory:
         self.change(merge(original, Memory.parse(text), self.memory), USER, reason)
 
     def touched(self) -> bool:
-        shared = self._shared is not None and (
-            self._unread_game_edits or self._shared.file.touched()
-        )
-        return shared or self.file.touched()
+        return self._game_file_touched() or self.file.touched()
+
+    def _game_file_touched(self) -> bool:
+        return self._shared is not None and (self._unread_game_edits or self._shared.file.touched())
 
     def take_outside_edits(self) -> list[BadInput]:
         """Call it in the transaction that commits them. Returns why any file was not read."""
@@ -84,7 +84,7 @@ class SaveMemory:
 
     def _take_game_file(self) -> None:
         """Only what a person wrote there comes in. What other saves learn is not this one's."""
-        if self._shared is None or not (self._unread_game_edits or self._shared.file.touched()):
+        if self._shared is None or not self._game_file_touched():
             return
         newest = self._shared.read()
         if self._store.meta("game_memory") != self._shared.identity:

@@ -19,7 +19,7 @@ from kibitz.screens.keys import keys_of
 from kibitz.screens.results import traces
 from kibitz.screens.results.column_list import ColumnList
 from kibitz.screens.results.plot import Plot
-from kibitz.screens.results.runs import Bench, Result, Run
+from kibitz.screens.results.runs import Bench, Run
 from kibitz.screens.results.scores import Row, rows_of
 from kibitz.screens.results.table import NOTHING, in_a_sentence, table
 from kibitz.screens.services import Services
@@ -112,7 +112,7 @@ class BenchScreen(Screen[None]):
     @on(OptionList.OptionHighlighted, "#table OptionList")
     def _show_runs(self) -> None:
         row, bench = self.row, self._bench
-        results = [bench.results.get(run.name, Result()) for run in row.runs]
+        results = [bench.result(run) for run in row.runs]
         statuses = [bench.status(run) for run in row.runs]
         pairs = zip(results, statuses, strict=True)
         columns = {
@@ -144,7 +144,7 @@ class BenchScreen(Screen[None]):
         title = f"{run.story.title}: value destroyed" if row.is_of_matches else title
         if self._on_runs:
             shown = traces.of_run(run, row, best=self._best)
-            error = bench.results.get(run.name, Result()).error
+            error = bench.result(run).error
             about = styled(one_line(error), BAD) if error else styled(one_line(_about(run, bench)))
         else:
             shown = traces.of_row(row, self._rows, best=self._best)
@@ -174,7 +174,7 @@ class BenchScreen(Screen[None]):
         from kibitz.screens.play import PlayScreen
         from kibitz.screens.replay import ReplayRequest, ReplayScreen
 
-        save, result = self._bench.save(self.run), self._bench.results.get(self.run.name, Result())
+        save, result = self._bench.save(self.run), self._bench.result(self.run)
         branch = result.best_branch or None
         if self._busy:
             return

@@ -172,6 +172,10 @@ class Bench:
     def save(self, run: Run) -> Path:
         return self.folder / "runs" / f"{run.name}{SUFFIX}"
 
+    def result(self, run: Run) -> Result:
+        """An empty one while it is unfinished."""
+        return self.results.get(run.name) or Result()
+
     def status(self, run: Run) -> str:
         result = self.results.get(run.name)
         return "unfinished" if result is None else "failed" if result.error else "finished"

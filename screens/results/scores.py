@@ -50,6 +50,10 @@ class Row:
             and (self.story or run.story.max_score or run.story.level)
         ]
 
+    @property
+    def results(self) -> list[Result]:
+        return [result for _, result in self.finished]
+
     @cached_property
     def games(self) -> list[list[tuple[Run, Result]]]:
         return _grouped(self.finished, lambda each: each[0].story)
@@ -57,7 +61,7 @@ class Row:
     @property
     def scores(self) -> list[int]:
         """Points from different games do not add up."""
-        return [result.best_score for _, result in self.finished] if self.story else []
+        return [result.best_score for result in self.results] if self.story else []
 
     @property
     def mean(self) -> float | None:
@@ -83,13 +87,13 @@ class Row:
     @property
     def has_credit(self) -> bool:
         """Results from an older Kibitz do not say who earned the points."""
-        return all("best_points_by" in result.summary for _, result in self.finished)
+        return all("best_points_by" in result.summary for result in self.results)
 
     def points(self, earner: str) -> float | None:
         """The part of `mean` that one of `EARNERS` earned."""
         if not (self.story and self.has_credit):
             return None
-        return _mean(result.points(earner) for _, result in self.finished)
+        return _mean(result.points(earner) for result in self.results)
 
     def points_share(self, earner: str) -> float | None:
         """The part of `share` that one of `EARNERS` earned."""
@@ -103,7 +107,7 @@ class Row:
 
     @property
     def wins(self) -> int:
-        return sum(result.summary.get("result") == "victory" for _, result in self.finished)
+        return sum(result.summary.get("result") == "victory" for result in self.results)
 
     @property
     def win_rate(self) -> float | None:
@@ -112,35 +116,29 @@ class Row:
     @property
     def decided(self) -> int:
         """A match that a budget cut short is neither won nor lost."""
-        return sum(bool(result.summary.get("result")) for _, result in self.finished)
+        return sum(bool(result.summary.get("result")) for result in self.results)
 
     @property
     def advanced_share(self) -> float | None:
         """A match that ends before the seventh minute counts as it stood at its end."""
-        summaries = (result.summary for _, result in self.finished)
-        late = SHARE_MINUTE * MINUTE
-        shares = (
-            s.get("advanced_share")
-            for s in summaries
-            if s.get("result") or s.get("game_loops", 0) >= late
-        )
+        summaries, late = (result.summary for result in self.results), SHARE_MINUTE * MINUTE
+        counted = (s for s in summaries if s.get("result") or s.get("game_loops", 0) >= late)
+        shares = (summary.get("advanced_share") for summary in counted)
         return _mean(share for share in shares if share is not None)
 
     def orders(self, fate: str) -> int:
-        return sum(result.summary.get("orders", {}).get(fate, 0) for _, result in self.finished)
+        return sum(result.summary.get("orders", {}).get(fate, 0) for result in self.results)
 
     @property
     def own_order_share(self) -> float | None:
         """Of the executed orders, those that the model gave itself and not through the tree."""
-        own = sum(
-            result.summary.get("orders_by", {}).get("model", 0) for _, result in self.finished
-        )
+        own = sum(result.summary.get("orders_by", {}).get("model", 0) for result in self.results)
         return own / self.orders("executed") if self.orders("executed") else None
 
     @property
     def model_share(self) -> float | None:
-        turns = sum(result.turns for _, result in self.finished)
-        return sum(result.model_turns for _, result in self.finished) / turns if turns else None
+        turns = sum(result.turns for result in self.results)
+        return sum(result.model_turns for result in self.results) / turns if turns else None
 
     @property
     def control_share(self) -> float | None:
@@ -187,11 +185,8 @@ def _across_games(rows: list[Row]) -> Iterable[list[Row]]:
     """Budgets of one kind, with one for each game, are one setting. Else each budget is its own."""
 
     def kind(row: Row) -> Hashable:
-        return (
-            row.player,
-            row.is_of_matches and row.runs[0].story.title,
-            *map(bool, vars(row.runs[0].budget).values()),
-        )
+        limits = map(bool, vars(row.runs[0].budget).values())
+        return row.player, row.is_of_matches and row.runs[0].story.title, *limits
 
     for alike in _grouped(rows, kind):
         if len({row.story for row in alike}) == len(alike):

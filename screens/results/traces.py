@@ -41,16 +41,11 @@ def mean_points(
 
 def _mean(row: Row, label: str, style: str, best: bool, *, dotted: bool = False) -> Trace:
     """In points for one game, and in percent of the maximum over several."""
-    weighted = [
-        (
-            result,
-            (1 if row.story or row.is_of_matches else 100 / (run.story.max_score or 1))
-            / len(game)
-            / len(row.games),
-        )
-        for game in row.games
-        for run, result in game
-    ]
+    weighted = []
+    for game in row.games:
+        for run, result in game:
+            scale = 1 if row.story or row.is_of_matches else 100 / (run.story.max_score or 1)
+            weighted.append((result, scale / len(game) / len(row.games)))
     return Trace(label, style, mean_points(weighted, best=best), dotted)
 
 

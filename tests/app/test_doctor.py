@@ -16,9 +16,10 @@ from tests.loopback import dead_url
 def findings(
     home: Path, host: str | None, model: str | None = None, stories: Path | None = None
 ) -> dict[str, Finding]:
-    models = Models(Settings(home))
+    settings = Settings(home, stories=stories)
+    models = Models(settings)
     models._ollama = Ollama(home, host, sources=Sources(local=None, path=""))
-    return {finding.topic: finding for finding in examine(home, stories, models, model, 8192)}
+    return {finding.topic: finding for finding in examine(settings, models, model)}
 
 
 def test_a_sound_set_up_passes_without_running_a_model(tmp_path: Path, fake: FakeOllama) -> None:

@@ -7,6 +7,7 @@ from kibitz.agents.runner.plan import Plan
 from kibitz.app.launching import Launcher, PlayFlags
 from kibitz.app.settings import load_settings
 from kibitz.app.tui import DirectGame, KibitzApp
+from kibitz.screens.replay import ReplayRequest, ReplayScreen
 from tests.driving import until
 
 
@@ -59,6 +60,10 @@ async def opened(size=(80, 24), direct=None, launcher=None, toasts=True):
         app = KibitzApp(launcher, direct and direct(launcher))
         async with app.run_test(size=size, notifications=toasts) as pilot:
             yield Window(app, pilot)
+
+
+def replaying(*request, **more):
+    return lambda launcher: ReplayScreen(launcher, ReplayRequest(*request, **more))
 
 
 @asynccontextmanager

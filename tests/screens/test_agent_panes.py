@@ -15,9 +15,8 @@ from kibitz.saves.save import Save
 from kibitz.saves.turn import Remark
 from kibitz.screens import views
 from kibitz.screens.adventure import plan
-from kibitz.screens.replay import ReplayRequest
 from tests.driving import new_game, running, until
-from tests.screens.piloting import opened, playing
+from tests.screens.piloting import opened, playing, replaying
 
 
 @pytest.fixture
@@ -90,7 +89,7 @@ async def test_a_wide_replay_shows_map_and_memory_and_the_mouse_picks_and_pans(h
     async with running(new_game(home, model="none")) as run:
         for text in ("north", "east"):
             await run.type(text)
-    async with opened((160, 40), lambda _: ReplayRequest(home / "saves/s.db", at=2)) as window:
+    async with opened((160, 40), replaying(home / "saves/s.db", at=2)) as window:
         await window.see("3 rooms")
         assert "## Pinned" in window.text
         canvas = window.app.screen.query_one("#map-canvas")
@@ -193,9 +192,7 @@ async def test_a_hundred_nested_branches_stay_readable_in_a_game_with_no_map(hom
         db.executemany(
             "INSERT INTO branches (name, parent, fork, head, memory) VALUES (?, ?, 0, 0, ?)", rows
         )
-    async with opened(
-        direct=lambda _: ReplayRequest(home / "saves/s.db", "try-99", at=0)
-    ) as window:
+    async with opened(direct=replaying(home / "saves/s.db", "try-99", at=0)) as window:
         await window.see("try-99")
         await window.press("l")
         await window.see("try-99  after turn 0, to turn 0, score 0")

@@ -11,10 +11,9 @@ from kibitz import screens
 from kibitz.agents.runner.events import Mode
 from kibitz.app.bench.folder import read_bench, record, write_plan
 from kibitz.app.launching import Launcher
-from kibitz.app.tui import Results
 from kibitz.screens.dialogs.download import DownloadDialog
 from kibitz.screens.offer import Offer
-from kibitz.screens.replay import ReplayRequest
+from kibitz.screens.results.benches import BenchesScreen
 from tests.benches import bench_of, run_of, scored
 from tests.driving import new_game, reply, running, until
 from tests.screens import piloting
@@ -173,7 +172,7 @@ async def test_home_and_replay(check, home, size):
     async with opened(size) as window:
         await window.see("● fake")
         await check(window, "home")
-    async with opened(size, lambda _: ReplayRequest(home / "saves/s.db", at=2)) as window:
+    async with opened(size, piloting.replaying(home / "saves/s.db", at=2)) as window:
         await window.see("turn 2 of 3")
         await check(window, "replay")
 
@@ -218,7 +217,7 @@ async def test_results(check, home, size):
     write_plan(bench, {}, fresh=False)
     for run, result in scores.items():
         record(read_bench(bench.folder), run, result)
-    async with opened(size, lambda _: Results(None)) as window:
+    async with opened(size, BenchesScreen) as window:
         await window.see("8 of 8 runs")
         await check(window, "benches")
         await window.press("enter")

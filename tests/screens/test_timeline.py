@@ -3,10 +3,9 @@ import asyncio
 import pytest
 
 from kibitz.agents.runner.events import Mode
-from kibitz.screens.replay import ReplayRequest
 from tests.driving import ROOT, TO_DEATH, new_game, reply, running, until
 from tests.fake_ollama import Say, Stall
-from tests.screens.piloting import opened, playing
+from tests.screens.piloting import opened, playing, replaying
 
 
 async def a_short_life(window, ollama):
@@ -84,9 +83,7 @@ async def test_a_save_replays_with_no_model_and_no_story(cli, home, tmp_path):
     cli("fork", "s", "--at", 1, "--name", "other")
     story.unlink()
     before = (home / "saves/s.db").read_bytes()
-    async with opened(
-        direct=lambda _: ReplayRequest(home / "saves/s.db", "main", speed=20)
-    ) as window:
+    async with opened(direct=replaying(home / "saves/s.db", "main", speed=20)) as window:
         await window.see("‖ replay, 20 a second · turn 3 of 3")
         assert "> east" in window.text
         await window.press("left", "minus")

@@ -4,7 +4,6 @@ import pytest
 from textual.events import Key
 
 from kibitz.agents.runner.events import Mode
-from kibitz.app.tui import SingleScreen
 from kibitz.games.levels.domains.catalog import DOMAINS
 from kibitz.games.levels.grid import Grid
 from kibitz.screens.levels.playtest import PlaytestScreen
@@ -99,7 +98,7 @@ async def test_the_home_screen_starts_a_design(ollama):
 async def test_a_person_can_win(domain):
     level, keys = LEVELS[domain]
     screen = PlaytestScreen(DOMAINS[domain], Grid.of(level.split()))
-    async with opened(direct=lambda launcher: SingleScreen(screen)) as window:
+    async with opened(direct=lambda launcher: screen) as window:
         *most, last = keys.split()
         await window.press(*most)
         assert "You won" not in window.text
@@ -110,7 +109,7 @@ async def test_a_person_can_win(domain):
 async def test_a_person_can_jump_a_pit_as_mario(monkeypatch):
     monkeypatch.setattr("kibitz.screens.levels.playtest.FRAME_SECONDS", 1000)
     screen = PlaytestScreen(DOMAINS["mario"], Grid.of([*["-" * 16] * 6, "XXXXXX----XXXXXX"]))
-    async with opened(direct=lambda launcher: SingleScreen(screen)) as window:
+    async with opened(direct=lambda launcher: screen) as window:
         for jump_at, ending in ((7, "You won"), (None, "You died")):
             await window.press("r", "right")
             for tick in range(40):

@@ -14,7 +14,7 @@ from safetensors.torch import load, load_file  # noqa: E402
 from kibitz.agents.training.examples import Dataset, Example  # noqa: E402
 from kibitz.app.train import trainer  # noqa: E402
 from kibitz.app.train.job import Job, Recipe  # noqa: E402
-from kibitz.app.train.tokens import encoded  # noqa: E402
+from kibitz.app.train.trainer import encoded  # noqa: E402
 from kibitz.saves.turn import Message  # noqa: E402
 
 pytestmark = pytest.mark.extras

@@ -3,9 +3,9 @@ from pathlib import Path
 import pytest
 
 from kibitz.app.bench.folder import read_bench, record, write_plan
-from kibitz.app.tui import Results
 from kibitz.saves.listing import list_saves
 from kibitz.screens.results import bench as bench_screen
+from kibitz.screens.results.benches import BenchesScreen
 from kibitz.screens.results.runs import Result
 from tests.benches import bench_of, run_of, scored
 from tests.screens.piloting import opened
@@ -48,7 +48,8 @@ async def test_the_screen_follows_a_running_bench_and_shows_outside_text_as_it_i
     control, model = run_of("[/x]"), run_of("[/x]", "[b]ig")
     bench = bench_of({control: None, model: None}, home / "benches/b")
     write_plan(bench, {}, fresh=False)
-    async with opened(direct=lambda _: Results(read_bench(bench.folder))) as window:
+    stored = read_bench(bench.folder)
+    async with opened(direct=lambda launcher: bench_screen.BenchScreen(launcher, stored)) as window:
         await window.see("No run of this has finished")
         record(bench, control, scored(37))
         record(bench, model, Result(error="It said [/no]."))
@@ -66,7 +67,7 @@ async def test_the_screen_follows_a_running_bench_and_shows_outside_text_as_it_i
 async def test_a_damaged_bench_is_listed_and_explained(home):
     (home / "benches/torn").mkdir(parents=True)
     (home / "benches/torn/bench.json").write_text('{"format": 1, "ru')
-    async with opened(direct=lambda _: Results(None)) as window:
+    async with opened(direct=BenchesScreen) as window:
         await window.see("unreadable")
         await window.press("enter")
         await window.see("Cannot read the bench")

@@ -123,7 +123,7 @@ class DebugScreen(GameScreen):
             self.send_live(commands.Approve())
 
     def action_edit(self) -> None:
-        from kibitz.screens.dialogs.prompt import PromptDialog
+        from kibitz.screens.dialogs.editor import PromptDialog
 
         def send(sections: tuple[Message, ...] | None) -> None:
             if sections is not None:

@@ -169,8 +169,7 @@ class HomeScreen(Screen[None]):
     @work
     async def _pick_model(self) -> None:
         name = await self.models.highlighted_name()
-        if name and (ready := await attempt(self.app, partial(self._services.ready_model, name))):
-            self._services.remember("model", ready)
+        if name and (ready := await self.models.make_ready(name)):
             self.models.choose(ready)
             self.models.reload()
             self.query_one("#games").focus()

@@ -11,7 +11,6 @@ from kibitz.core.errors import KibitzError
 from kibitz.saves.report import resume_command
 from kibitz.screens.background import in_background
 from kibitz.screens.debug import DebugScreen
-from kibitz.screens.dialogs.aids import aids_dialog
 from kibitz.screens.dialogs.dialog import (
     AskDialog,
     ChooseDialog,
@@ -19,7 +18,7 @@ from kibitz.screens.dialogs.dialog import (
     flash,
     notify_error,
 )
-from kibitz.screens.dialogs.options import OptionsDialog
+from kibitz.screens.dialogs.options import OptionsDialog, aids_dialog
 from kibitz.screens.dialogs.versions import VersionsDialog
 from kibitz.screens.keys import PLAY_KEYS
 from kibitz.screens.panes.tabs import MEMORY

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, Protocol
 from kibitz.screens.offer import Agree
 
 if TYPE_CHECKING:
+    from kibitz.agents.runner.commands import Command
     from kibitz.agents.runner.events import Event
     from kibitz.agents.runner.runner import Runner
     from kibitz.saves.listing import Listed
@@ -15,6 +16,8 @@ if TYPE_CHECKING:
 
 Launch = Callable[[Callable[["Event"], None]], "Runner"]
 """Makes a runner that sends its events to the given function."""
+Send = Callable[["Command"], None]
+"""Gives the runner a command."""
 WORKSHOP, OUTSIDE = "levels", "outside"
 
 

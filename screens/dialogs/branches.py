@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.widgets import OptionList
 
@@ -20,44 +19,35 @@ _DEEPEST = 12
 _MANY = 14
 
 
+def _shortened(lead: str) -> str:
+    return f"… {lead[2 - _DEEPEST :]}" if len(lead) > _DEEPEST else lead
+
+
 class BranchesDialog(Dialog[tuple[str, str]]):
     """Closes with `switch` or `compare`, and a branch's name. `verb` is what Enter means."""
 
-    BINDINGS = [
-        Binding("c", "choose('compare')"),
-        Binding("r", "rename"),
-        Binding("b", "best"),
-    ]
+    BINDINGS = [Binding("c", "choose('compare')"), Binding("r", "rename"), Binding("b", "best")]
 
     def __init__(
         self, save: Save, shown: Branch, verb: str, send: Callable[[Rename], None] | None
     ) -> None:
-        comparing = verb == "compare"
-        super().__init__(f"Compare {shown.name} with…" if comparing else "Branches")
-        keys = ["enter compares"] if comparing else ["enter switches", "c compares"]
         self._branches, self._verb, self._send = save.timeline.branches, verb, send
-        self._listed = [
-            replace(each, lead=f"… {each.lead[2 - _DEEPEST :]}")
-            if len(each.lead) > _DEEPEST
-            else each
-            for each in list_branches(save)
-        ]
-        self.large = len(self._listed) > _MANY
-        if self.large:
-            self.heading += f" ({len(self._listed)})"
+        self._listed = [replace(each, lead=_shortened(each.lead)) for each in list_branches(save)]
+        names, scores = (
+            [each.branch for each in self._listed],
+            [each.score for each in self._listed],
+        )
+        self._best = scores.index(max(scores))
+        self._shown = names.index(self._branches.get(shown.id).name)
+        self.large, comparing = len(names) > _MANY, verb == "compare"
+        keys = ["enter compares"] if comparing else ["enter switches", "c compares"]
         keys += ["r renames"] * bool(send) + ["b best"] * self.large
         self.keys = " · ".join([*keys, "esc closes"])
-        scores = [each.score for each in self._listed]
-        self._best = scores.index(max(scores))
-        names = [each.branch for each in self._listed]
-        self._shown = names.index(self._branches.get(shown.id).name)
-        parent = self._listed[self._shown].parent
-        self._first = names.index(parent) if comparing and parent else self._shown
+        title = f"Compare {shown.name} with…" if comparing else "Branches"
         self._list = OptionList(classes="lines fill" if self.large else "lines")
-
-    def contents(self) -> ComposeResult:
-        self._fill(self._first)
-        yield self._list
+        super().__init__(f"{title} ({len(names)})" if self.large else title, self._list)
+        parent = self._listed[self._shown].parent
+        self._fill(names.index(parent) if comparing and parent else self._shown)
 
     def on_mount(self) -> None:
         self.call_after_refresh(self._list.scroll_to_highlight)

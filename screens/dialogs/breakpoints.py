@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 
-from textual.app import ComposeResult
 from textual.widgets import Input, SelectionList, Static
 
 from kibitz.agents.kinds import kind_named
@@ -28,26 +27,19 @@ class BreakpointsDialog(Dialog[None]):
     def __init__(
         self, playbook: str, kind: str, on: Sequence[str], send: Callable[[SetBreakpoints], None]
     ) -> None:
-        super().__init__("Pause after a turn in which…")
         self._playbook, self._kind = parse_playbook(playbook, "the playbook"), kind_named(kind)
-        self._send = send
-        self._listed = dict.fromkeys([*_USUAL, *on])
-        self._list = SelectionList[str](
-            *(
-                (styled(f"{t:8}") + styled(f" {_USUAL.get(t, '')}", MUTED), t, t in on)
-                for t in self._listed
-            ),
-            compact=True,
+        self._send, self._error = send, ErrorLine()
+        self._listed = _USUAL | {text: "" for text in on if text not in _USUAL}
+        rows = (
+            (styled(f"{text:8}") + styled(f" {meaning}", MUTED), text, text in on)
+            for text, meaning in self._listed.items()
         )
-        self._error = ErrorLine()
-
-    def contents(self) -> ComposeResult:
-        yield self._list
-        yield Input(placeholder="Add another", compact=True, classes="gap")
+        self._list = SelectionList[str](*rows, compact=True)
         tactic = list(self._playbook.states)[-1]
         forms = f'tactic:{tactic}   turn:50   text:locked|dark\nscore > 20 and by == "model"'
-        yield Static(styled(forms, MUTED))
-        yield self._error
+        adding = Input(placeholder="Add another", compact=True, classes="gap")
+        examples = Static(styled(forms, MUTED))
+        super().__init__("Pause after a turn in which…", self._list, adding, examples, self._error)
 
     def on_selection_list_selected_changed(self) -> None:
         self._send(SetBreakpoints(tuple(self._list.selected)))
@@ -60,7 +52,7 @@ class BreakpointsDialog(Dialog[None]):
             text = parse_breakpoint(event.value, self._playbook, self._kind).text
             event.input.clear()
             if text not in self._listed:
-                self._listed[text] = None
+                self._listed[text] = ""
                 self._list.add_option((styled(text), text))
             self._list.select(text)
             self._list.highlighted = list(self._listed).index(text)

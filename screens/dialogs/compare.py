@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from itertools import pairwise, zip_longest
 
-from textual.app import ComposeResult
 from textual.content import Content
 
 from kibitz.core.plaintext import one_line
@@ -19,7 +18,7 @@ from kibitz.screens.text import BAD, COOL, GOOD, LIT, MUTED, joined, lines, spre
 
 _TURNS_LISTED = 200
 _CURVE_ROWS = 3
-_COLOURS = (COOL, LIT)
+_COLOURS, _SHARED = (COOL, LIT), "$foreground 35%"
 
 _Step = tuple[Turn, Turn] | None
 
@@ -35,15 +34,12 @@ class CompareDialog(Dialog[None]):
     keys = "↑↓ scroll · esc closes"
 
     def __init__(self, save: Save, left: Branch, right: Branch) -> None:
-        super().__init__("Compare")
+        self._feed = Feed(classes="fill")
+        super().__init__("Compare", self._feed)
         self._timeline = save.timeline
         self._found = compare(save, left, right)
         self._sides = (self._found.left, self._found.right)
         self._blocks = [self._curves, *self._differences(), *self._turns()]
-        self._feed = Feed(classes="fill")
-
-    def contents(self) -> ComposeResult:
-        yield self._feed
 
     def on_mount(self) -> None:
         self._feed.replace(self._blocks, top=0)
@@ -62,15 +58,12 @@ class CompareDialog(Dialog[None]):
 
         def half(side: Side, values: list[int], colour: str) -> list[Content]:
             score = score_with_aids(side.score, None, side.aids)
+            name, head = side.branch.name, side.branch.head
             rows = curve(values, low, high, _CURVE_ROWS)
             return [
-                styled(side.branch.name, f"bold {colour}")
-                + styled(f"  {side.branch.head} turns", MUTED),
+                styled(name, f"bold {colour}") + styled(f"  {head} turns", MUTED),
                 styled(f"score {score}, best {side.best_score}"),
-                *(
-                    styled(row[:shared], "$foreground 35%") + styled(row[shared:], colour)
-                    for row in rows
-                ),
+                *(styled(row[:shared], _SHARED) + styled(row[shared:], colour) for row in rows),
                 spread(styled("turn 0", MUTED), styled(last, MUTED), columns),
             ]
 

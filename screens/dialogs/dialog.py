@@ -10,6 +10,7 @@ from textual.containers import Horizontal, VerticalScroll
 from textual.content import Content
 from textual.dom import DOMNode
 from textual.screen import ModalScreen, Screen
+from textual.widget import Widget
 from textual.widgets import Button, Input, OptionList, Static
 
 from kibitz.agents.runner.events import Event
@@ -27,18 +28,14 @@ class Dialog(ModalScreen[T | None]):
     large = False
     keys = "esc closes"
 
-    def __init__(self, title: str) -> None:
+    def __init__(self, title: str, *contents: Widget) -> None:
         super().__init__()
-        self.heading = title
+        classes = "box large" if self.large else "box"
+        self.box = VerticalScroll(*contents, classes=classes, can_focus=False)
+        self.box.border_title, self.box.border_subtitle = styled(title), styled(self.keys)
 
     def compose(self) -> ComposeResult:
-        box = VerticalScroll(classes="box large" if self.large else "box", can_focus=False)
-        box.border_title, box.border_subtitle = styled(self.heading), styled(self.keys)
-        with box:
-            yield from self.contents()
-
-    def contents(self) -> ComposeResult:
-        raise NotImplementedError
+        yield self.box
 
     def action_cancel(self) -> None:
         self.dismiss(None)
@@ -94,13 +91,8 @@ class ProblemDialog(Dialog[bool]):
     """Closes with True if the user asks to try again."""
 
     def __init__(self, problem: KibitzError, *, retry: bool = False) -> None:
-        super().__init__(problem.title)
-        self.problem = problem
-        self._retry = retry
-
-    def contents(self) -> ComposeResult:
-        yield Static(styled(self.problem.message))
-        yield buttons("Retry", "Stay paused") if self._retry else buttons("Close")
+        choices = buttons("Retry", "Stay paused") if retry else buttons("Close")
+        super().__init__(problem.title, Static(styled(problem.message)), choices)
 
     def on_button_pressed(self, event: Button.Pressed) -> None:
         self.dismiss(event.button.id == "retry")
@@ -116,12 +108,8 @@ class AskDialog(Dialog[str]):
     keys = "enter confirms · esc closes"
 
     def __init__(self, title: str, explanation: str) -> None:
-        super().__init__(title)
-        self._explanation = explanation
-
-    def contents(self) -> ComposeResult:
-        yield Static(styled(self._explanation, MUTED))
-        yield Input(max_length=500, compact=True, classes="gap")
+        line = Input(max_length=500, compact=True, classes="gap")
+        super().__init__(title, Static(styled(explanation, MUTED)), line)
 
     def on_input_submitted(self, event: Input.Submitted) -> None:
         self.dismiss(event.value.strip())
@@ -133,13 +121,9 @@ class ChooseDialog(Dialog[int]):
     keys = "enter chooses · esc closes"
 
     def __init__(self, title: str, choices: Sequence[Content], first: int = 0) -> None:
-        super().__init__(title)
-        self._choices, self._first = choices, first
-
-    def contents(self) -> ComposeResult:
-        choices = OptionList(*self._choices)
-        choices.highlighted = self._first
-        yield choices
+        listing = OptionList(*choices)
+        listing.highlighted = first
+        super().__init__(title, listing)
 
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
         self.dismiss(event.option_index)

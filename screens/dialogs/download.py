@@ -5,7 +5,7 @@ from concurrent.futures import Future
 from typing import Any, TypeVar
 
 from textual import work
-from textual.app import App, ComposeResult
+from textual.app import App
 from textual.widgets import Button, ProgressBar, Static
 
 from kibitz.core.errors import KibitzError
@@ -23,58 +23,50 @@ class DownloadDialog(Dialog[Exception]):
     keys = "esc cancels"
 
     def __init__(self, offer: Offer, *, agreed: bool = False) -> None:
-        super().__init__("Download")
-        self._offer = offer
-        self._agreed = agreed
-        self._started = self._cancelled = False
+        self._doing, self._bar = Static(classes="gap"), ProgressBar(total=offer.size)
+        self._doing.display = self._bar.display = False
+        about = [
+            Static(styled(offer.what, "bold")),
+            Static(styled(f"{size_in_words(offer.size)}, from {offer.source}")),
+        ]
+        if offer.warning:
+            about.append(Static(styled(offer.warning, WARN), classes="gap"))
+        super().__init__("Download", *about, self._doing, self._bar, buttons("Download", "Cancel"))
+        self._offer, self._agreed, self._cancelled = offer, agreed, False
+        self._declined = Declined("Not downloaded", f"You said no to {offer.what}.")
         self._progress: tuple[str, int, int | None] = ("starting", 0, offer.size)
 
-    def contents(self) -> ComposeResult:
-        offer = self._offer
-        yield Static(styled(offer.what, "bold"))
-        yield Static(styled(f"{size_in_words(offer.size)}, from {offer.source}"))
-        if offer.warning:
-            yield Static(styled(offer.warning, WARN), classes="gap")
-        yield Static(id="doing", classes="gap")
-        yield ProgressBar(total=offer.size)
-        yield buttons("Download", "Cancel")
-
     def on_mount(self) -> None:
-        self.query("#doing, ProgressBar").set(display=False)
         if self._agreed:
             self._download()
 
     def on_button_pressed(self, event: Button.Pressed) -> None:
         if event.button.id == "cancel":
             self.action_cancel()
-        elif not self._started:
+        elif not self._bar.display:
             self._download()
 
     def action_cancel(self) -> None:
         self._cancelled = True
-        self.dismiss(self._declined())
+        self.dismiss(self._declined)
 
     def on_unmount(self) -> None:
         self._cancelled = True
 
-    def _declined(self) -> Declined:
-        return Declined("Not downloaded", f"You said no to {self._offer.what}.")
-
     def _report(self, what: str, done: int, total: int | None) -> None:
         if self._cancelled:
-            raise self._declined()
+            raise self._declined
         self._progress = what, done, total
 
     def _draw(self) -> None:
         what, done, total = self._progress
         sizes = f": {size_in_words(done)} of {size_in_words(total)}" if total else ""
-        self.query_one("#doing", Static).update(styled(what + sizes, MUTED))
-        self.query_one(ProgressBar).update(total=total, progress=done)
+        self._doing.update(styled(what + sizes, MUTED))
+        self._bar.update(total=total, progress=done)
 
     @work
     async def _download(self) -> None:
-        self._started = True
-        self.query("#doing, ProgressBar").set(display=True)
+        self._doing.display = self._bar.display = True
         self.query_one("#download").display = False
         self.set_focus(None)  # So that a second Enter does not land on Cancel.
         self.set_interval(0.1, self._draw)
@@ -107,8 +99,7 @@ async def attempt(app: App[Any], job: Callable[[Agree], T]) -> T | None:
     """The same, but a failure is shown and gives None."""
     try:
         return await with_downloads(app, job)
-    except Declined:
-        return None
     except KibitzError as problem:
-        app.push_screen(ProblemDialog(problem))
+        if not isinstance(problem, Declined):
+            app.push_screen(ProblemDialog(problem))
         return None

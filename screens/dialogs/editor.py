@@ -1,16 +1,20 @@
-"""Editing a playbook or a memory in the whole window."""
+"""Editing a playbook, a memory or a prompt in the whole window."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import TypeVar
 
-from textual.app import ComposeResult
 from textual.binding import Binding
-from textual.widgets import TextArea
+from textual.containers import Horizontal
+from textual.widget import Widget
+from textual.widgets import OptionList, TextArea
 
 from kibitz.agents.playbook.reading import parse_playbook
 from kibitz.core.errors import BadInput
 from kibitz.saves.memory.text import check_size
+from kibitz.saves.turn import Message
 from kibitz.screens.dialogs.dialog import Dialog, ErrorLine
+from kibitz.screens.text import MUTED, styled
 
 T = TypeVar("T")
 _UNSAVED = BadInput("Not applied", "Not applied yet. ctrl+s applies it; esc again drops it.")
@@ -22,10 +26,9 @@ class DraftDialog(Dialog[T]):
     large = True
     BINDINGS = [Binding("ctrl+s", "apply", priority=True)]
 
-    def __init__(self, title: str, original: T) -> None:
-        super().__init__(title)
-        self._may_drop = original
-        self._error = ErrorLine()
+    def __init__(self, title: str, original: T, contents: Widget) -> None:
+        self._may_drop, self._error = original, ErrorLine()
+        super().__init__(title, contents, self._error)
 
     def draft(self) -> T:
         raise NotImplementedError
@@ -47,12 +50,9 @@ class EditorDialog(DraftDialog[str]):
     keys = "ctrl+s applies · esc closes"
 
     def __init__(self, title: str, text: str, check: Callable[[str], object]) -> None:
-        super().__init__(title, text)
         self.editor = TextArea(text, compact=True, show_line_numbers=True)
         self._check = check
-
-    def contents(self) -> ComposeResult:
-        yield from (self.editor, self._error)
+        super().__init__(title, text, self.editor)
 
     def draft(self) -> str:
         return self.editor.text
@@ -69,3 +69,38 @@ def playbook_editor(text: str, kind: str) -> EditorDialog:
 
 def memory_editor(text: str) -> EditorDialog:
     return EditorDialog("Memory", text, check_size)
+
+
+class PromptDialog(DraftDialog[tuple[Message, ...]]):
+    """A prompt before it is sent, a section at a time."""
+
+    keys = "tab: sections · an emptied one is left out · ctrl+s sends · esc closes"
+    AUTO_FOCUS = "TextArea"
+
+    def __init__(self, number: int, sections: tuple[Message, ...]) -> None:
+        self._sections, self._at = list(sections), len(sections) - 1
+        self.editor = TextArea(sections[-1].content, compact=True, classes="detail")
+        names = (styled(each.section) + styled(f" {each.role}", MUTED) for each in sections)
+        listing = OptionList(*names, classes="slim")
+        listing.highlighted = self._at
+        title = f"The prompt of turn {number}; an edit is for this turn only"
+        super().__init__(title, sections, Horizontal(listing, self.editor, classes="sides"))
+
+    def on_mount(self) -> None:
+        self.editor.move_cursor(self.editor.document.end)
+        self.call_after_refresh(self.query_one(OptionList).scroll_to_highlight)
+
+    def draft(self) -> tuple[Message, ...]:
+        self._sections[self._at] = replace(self._sections[self._at], content=self.editor.text)
+        return tuple(self._sections)
+
+    def on_option_list_option_highlighted(self, event: OptionList.OptionHighlighted) -> None:
+        if event.option_index != self._at:
+            self.draft()
+            self._at = event.option_index
+            self.editor.load_text(self._sections[self._at].content)
+            self.editor.refresh()
+            self.editor.move_cursor(self.editor.document.end)
+
+    def on_option_list_option_selected(self) -> None:
+        self.editor.focus()

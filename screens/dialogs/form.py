@@ -1,9 +1,7 @@
 """A few fields and a function that takes them. If it refuses, nothing that was typed is lost."""
 
 from collections.abc import Awaitable, Callable, Sequence
-from typing import NamedTuple
 
-from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Horizontal
 from textual.widget import Widget
@@ -14,19 +12,17 @@ from kibitz.core.plaintext import one_line
 from kibitz.screens.dialogs.dialog import Dialog, ErrorLine, buttons
 from kibitz.screens.text import MUTED, styled
 
-
-class Field(NamedTuple):
-    label: str
-    widget: Input | Checkbox
+Field = tuple[str, Input | Checkbox]
+"""With its label."""
 
 
 def text_field(label: str, value: str = "", placeholder: str = "", limit: int = 500) -> Field:
-    return Field(label, Input(value, placeholder, max_length=limit, compact=True))
+    return label, Input(value, placeholder, max_length=limit, compact=True)
 
 
 def checkbox(label: str, words: str, on: bool = False) -> Field:
     """Its value is `yes`, or empty."""
-    return Field(label, Checkbox(words, on, compact=True))
+    return label, Checkbox(words, on, compact=True)
 
 
 def row(label: str, widget: Widget) -> Horizontal:
@@ -51,18 +47,10 @@ class FormDialog(Dialog[None]):
         fields: Sequence[Field],
         take: Callable[[dict[str, str]], Awaitable[None] | None],
     ) -> None:
-        super().__init__(title)
-        self._explanation, self._take = explanation, take
-        self._fields = dict(fields)
-        self._error = ErrorLine(classes="gap")
-
-    def contents(self) -> ComposeResult:
-        if self._explanation:
-            yield Static(styled(self._explanation, MUTED))
-        for label, field in self._fields.items():
-            yield row(label, field)
-        yield self._error
-        yield buttons("OK", "Cancel")
+        self._fields, self._take, self._error = dict(fields), take, ErrorLine(classes="gap")
+        above = [Static(styled(explanation, MUTED))] if explanation else []
+        rows = (row(*field) for field in fields)
+        super().__init__(title, *above, *rows, self._error, buttons("OK", "Cancel"))
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         """In a line, Enter must queue behind the keys before it, and not overtake them."""

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 
-from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.widgets import Static
 
@@ -15,18 +14,9 @@ class HelpDialog(Dialog[None]):
     BINDINGS = [Binding("question_mark,q", "cancel", show=False)]
 
     def __init__(self, bindings: Iterable[Binding], notes: Sequence[str]) -> None:
-        super().__init__("Help")
-        self._described = list(bindings)
-        self._notes = notes
-
-    def contents(self) -> ComposeResult:
-        rows = {each.tooltip: self.app.get_key_display(each) for each in self._described}
+        rows = {each.tooltip: self.app.get_key_display(each) for each in bindings}
         width = max(map(len, rows.values()))
-        yield Static(lines(key_hint(f"{key:>{width}} ", meaning) for meaning, key in rows.items()))
-        for note in self._notes:
-            yield Static(styled(note, MUTED), classes="gap")
-
-    def on_mount(self) -> None:
-        box = self.query_one(".box")
-        box.can_focus = True
-        box.focus()
+        keys = lines(key_hint(f"{key:>{width}} ", meaning) for meaning, key in rows.items())
+        below = (Static(styled(note, MUTED), classes="gap") for note in notes)
+        super().__init__("Help", Static(keys), *below)
+        self.box.can_focus = True

@@ -12,16 +12,15 @@ from kibitz.screens.services import GameChoice
 
 def match_dialog(game: GameChoice, start: Callable[[dict[str, Any]], None]) -> FormDialog:
     def take(given: dict[str, str]) -> None:
-        start(
-            {
-                "level": whole_number(given["Level"]),
-                "playbook": given["Playbook"] or "balanced",
-                "map": given.get("Map", ""),
-                "opponent_race": given.get("Opponent", "").lower() or MatchRules.opponent_race,
-                "arena": bool(given.get("Arena", True)),
-                "realtime": bool(given["Real time"]),
-            }
-        )
+        asked = {
+            "level": whole_number(given["Level"]),
+            "playbook": given["Playbook"] or "balanced",
+            "map": given.get("Map", ""),
+            "opponent_race": given.get("Opponent", "").lower() or MatchRules.opponent_race,
+            "arena": bool(given.get("Arena", True)),
+            "realtime": bool(given["Real time"]),
+        }
+        start(asked)
 
     fields = [text_field("Level", str(MatchRules.level)), text_field("Playbook", "balanced")]
     explanation = "The playbooks are balanced, rush and economy, or a file of yours. "
@@ -60,13 +59,14 @@ def outside_dialog(start: Callable[[dict[str, Any]], None]) -> FormDialog:
     return FormDialog("Another program", explanation, list(fields.values()), take)
 
 
+def _flags(given: dict[str, str]) -> list[str]:
+    return [f"--{label.lower()}={value}" for label, value in given.items() if value]
+
+
 def training_dialog(save: str, run: Callable[[list[str]], None]) -> FormDialog:
     def take(given: dict[str, str]) -> None:
-        flags = (
-            f"--{name.lower()}={given[name]}" for name in ("Name", "Base", "Voice") if given[name]
-        )
-        saves = (name.strip() for name in given["Saves"].split(","))
-        run(["train", *flags, "--", *filter(None, saves)])
+        saves = (name.strip() for name in given.pop("Saves").split(","))
+        run(["train", *_flags(given), "--", *filter(None, saves)])
 
     fields = [
         text_field("Name", "my-model"),
@@ -80,9 +80,8 @@ def training_dialog(save: str, run: Callable[[list[str]], None]) -> FormDialog:
 
 def tuning_dialog(model: str, run: Callable[[list[str]], None]) -> FormDialog:
     def take(given: dict[str, str]) -> None:
-        names = "Model", "Game", "Level", "Turns", "Seeds", "Rounds"
-        flags = (f"--{name.lower()}={given[name]}" for name in names if given[name])
-        run(["tune", *flags, "--", given["Playbook"]])
+        playbook = given.pop("Playbook")
+        run(["tune", *_flags(given), "--", playbook])
 
     fields = [
         text_field("Playbook", "rush", "a file, or a shipped one"),

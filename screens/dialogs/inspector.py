@@ -1,9 +1,6 @@
 """Why a turn went as it did: a list of pages, and the one that is marked."""
 
-from collections.abc import Callable
-
 from textual import on
-from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Horizontal
 from textual.content import Content
@@ -15,6 +12,7 @@ from kibitz.screens.dialogs import inspector_pages
 from kibitz.screens.dialogs.dialog import Dialog, notifying_errors
 from kibitz.screens.feed import Feed
 from kibitz.screens.save_reader import SaveReader
+from kibitz.screens.services import Send
 from kibitz.screens.text import BAD, MUTED, styled
 
 _ODDS = "Odds"
@@ -35,25 +33,15 @@ class InspectorDialog(Dialog[int]):
         Binding("i,q", "cancel"),
     ]
 
-    def __init__(
-        self,
-        past: SaveReader,
-        branch: Branch,
-        number: int,
-        send: Callable[[commands.Command], None] | None,
-    ) -> None:
-        super().__init__("Inspector")
+    def __init__(self, past: SaveReader, branch: Branch, number: int, send: Send | None) -> None:
+        self._list, self.feed = OptionList(classes="slim"), Feed(classes="detail")
+        super().__init__("Inspector", Horizontal(self._list, self.feed, classes="sides"))
         self._past, self._branch, self._send = past, branch, send
         self._number = self._first_number = number
         self._pages: dict[str, inspector_pages.Page] = {}
         self._odds: dict[int, list[Content]] = {}
         self._asking_about: int | None = None
         self._page = ""
-        self._list = OptionList(classes="slim")
-        self.feed = Feed(classes="detail")
-
-    def contents(self) -> ComposeResult:
-        yield Horizontal(self._list, self.feed, classes="sides")
 
     def on_mount(self) -> None:
         self._load()
@@ -66,8 +54,7 @@ class InspectorDialog(Dialog[int]):
             names = list(self._pages)
             self._list.set_options(map(styled, names))
             self._list.highlighted = names.index(self._page) if self._page in names else 0
-            title = f"Turn {self._number} of {self._branch.name}"
-            self.query_one(".box").border_title = styled(title)
+            self.box.border_title = styled(f"Turn {self._number} of {self._branch.name}")
 
     @on(OptionList.OptionHighlighted)
     def _show(self) -> None:

@@ -170,13 +170,12 @@ def _sections(messages: Sequence[Message]) -> str:
 
 
 def _schema(call: Call) -> Iterator[Content]:
-    yield from _exact(json.dumps(call.schema, indent=2, ensure_ascii=False))
+    return _exact(json.dumps(call.schema, indent=2, ensure_ascii=False))
 
 
 def _reply(call: Call) -> Iterator[Content]:
-    yield styled(
-        f"{call.purpose}: {call.fate}. {call.problem}", MUTED if call.fate == "used" else WARN
-    )
+    style = MUTED if call.fate == "used" else WARN
+    yield styled(f"{call.purpose}: {call.fate}. {call.problem}", style)
     if call.thinking:
         yield _heading("Thoughts")
         yield from _exact(call.thinking, f"italic {MUTED}")
@@ -191,8 +190,7 @@ def odds(turn: Turn, found: Mapping[str, Mapping[str, float]]) -> list[Content]:
         shown.append(_heading(field, f"shares of the {total:.0%} that it gives to these choices"))
         for choice, chance in sorted(chances.items(), key=lambda each: -each[1]):
             share, chosen = chance / (total or 1), choice in (turn.action, turn.tactic)
-            words = styled(f" {choice}", "bold" if chosen else "") + styled(
-                " ◀ chosen" * chosen, LIT
-            )
-            shown.append(styled(f"{share:>4.0%} ") + styled(bar(share, 16), COOL) + words)
+            gauge = styled(f"{share:>4.0%} ") + styled(bar(share, 16), COOL)
+            words = styled(f" {choice}", "bold" if chosen else "")
+            shown.append(gauge + words + styled(" ◀ chosen" * chosen, LIT))
     return shown

@@ -1,17 +1,17 @@
-"""Choosing the model, and how it is asked."""
+"""Choosing the model, how it is asked, and the agent's aids."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
 from textual import on, work
-from textual.app import ComposeResult
 from textual.widgets import Button, Checkbox, Input, OptionList
 
-from kibitz.agents.options import Options
+from kibitz.agents.options import AIDS, Options
+from kibitz.agents.runner.commands import Configure
 from kibitz.core.errors import BadInput
 from kibitz.screens.dialogs.dialog import Dialog, buttons
-from kibitz.screens.dialogs.download import attempt
-from kibitz.screens.dialogs.form import row
+from kibitz.screens.dialogs.form import FormDialog, checkbox, row, text_field, whole_number
 from kibitz.screens.model_list import ModelList
 from kibitz.screens.services import Services
 
@@ -20,11 +20,8 @@ class ModelDialog(Dialog[str]):
     keys = "enter chooses · esc closes"
 
     def __init__(self, services: Services, chosen: str = "") -> None:
-        super().__init__("Which model plays?")
         self._models = ModelList(services, chosen)
-
-    def contents(self) -> ComposeResult:
-        yield self._models
+        super().__init__("Which model plays?", self._models)
 
     @on(OptionList.OptionSelected)
     @work
@@ -39,20 +36,16 @@ class OptionsDialog(Dialog[dict[str, Any]]):
     keys = "tab moves · enter applies · esc closes"
 
     def __init__(self, services: Services, options: Options) -> None:
-        super().__init__("Model and options")
-        self._services = services
-        self._options = options
-        self._models = ModelList(services, options.model)
+        self._options, self._models = options, ModelList(services, options.model)
         self._temperature = Input(f"{options.temperature:g}", type="number", compact=True)
         self._context_size = Input(str(options.context), type="integer", compact=True)
         self._think = Checkbox(_thinking(options.think), options.think, compact=True)
-
-    def contents(self) -> ComposeResult:
-        yield self._models
-        yield row("Temperature", self._temperature)
-        yield row("Context", self._context_size)
-        yield row("Thinking", self._think)
-        yield buttons("Apply", "Cancel")
+        rows = (
+            row("Temperature", self._temperature),
+            row("Context", self._context_size),
+            row("Thinking", self._think),
+        )
+        super().__init__("Model and options", self._models, *rows, buttons("Apply", "Cancel"))
 
     def on_button_pressed(self, event: Button.Pressed) -> None:
         if event.button.id == "apply":
@@ -86,13 +79,37 @@ class OptionsDialog(Dialog[dict[str, Any]]):
             return
         name = await self._models.highlighted_name()
         if name and name != self._options.model:
-            ready = await attempt(self.app, lambda agree: self._services.ready_model(name, agree))
-            if ready is None:
+            changes["model"] = await self._models.make_ready(name)
+            if not changes["model"]:
                 return
-            self._services.remember("model", ready)
-            changes["model"] = ready
         self.dismiss(changes)
 
 
 def _thinking(on: bool) -> str:
     return "on, for models that can think" if on else "off"
+
+
+_GIVES = {
+    "state": "Room numbers, inventory, and what changed",
+    "rewind": "Going back to an earlier turn, on a new branch",
+    "scout": "Trying commands on a copy of the game",
+}
+_BUDGET = "Scout steps"
+
+
+def aids_dialog(options: Options, send: Callable[[Configure], None]) -> FormDialog:
+    def switch(given: dict[str, str]) -> None:
+        aids = tuple(sorted(aid for aid in AIDS if given[aid]))
+        steps = whole_number(given[_BUDGET].replace(",", "") or "0")
+        replace(options, scout_steps=steps)  # Refused here, it can be corrected.
+        if (set(aids), steps) != (set(options.aids), options.scout_steps):
+            send(Configure({"aids": aids, "scout_steps": steps}))
+
+    explanation = (
+        "Help that a player at a keyboard would not have; space switches one. An aid that was on "
+        "for a turn is named with the score for good. The scout's steps are for the whole run."
+    )
+    budget = f"{options.scout_steps:,}" if options.scout_steps else ""
+    fields = [checkbox(aid, _GIVES[aid], aid in options.aids) for aid in AIDS]
+    fields.append(text_field(_BUDGET, budget, "0: no limit", limit=20))
+    return FormDialog("Aids", explanation, fields, switch)

@@ -1,6 +1,5 @@
 """Finding turns by their text."""
 
-from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.content import Content
 from textual.timer import Timer
@@ -29,19 +28,14 @@ class SearchDialog(Dialog[int]):
     ]
 
     def __init__(self, timeline: Timeline, branch: Branch) -> None:
-        super().__init__("Search")
+        hint = "Commands, answers, reasoning and hints"
+        self._input = Input(placeholder=hint, max_length=200, compact=True)
+        self._count, self._list = Static(), OptionList(classes="fill")
+        super().__init__("Search", self._input, self._count, self._list)
         self._timeline, self._branch = timeline, branch
-        self._input = Input(
-            placeholder="Commands, answers, reasoning and hints", max_length=200, compact=True
-        )
-        self._list = OptionList(classes="fill")
-        self._count = Static()
         self._found: list[Turn] = []
         self._sought = ""
         self._due: Timer | None = None
-
-    def contents(self) -> ComposeResult:
-        yield from (self._input, self._count, self._list)
 
     def on_input_changed(self) -> None:
         if self._due:

@@ -1,6 +1,5 @@
 """Every version of the memory, each as a diff, and a way back to any of them."""
 
-from textual.app import ComposeResult
 from textual.containers import Horizontal, VerticalScroll
 from textual.widgets import OptionList, Static
 
@@ -19,16 +18,11 @@ class VersionsDialog(Dialog[Memory]):
     keys = "enter restores this version · esc closes"
 
     def __init__(self, versions: Versions) -> None:
-        super().__init__("Memory versions")
+        self._list, self._detail = OptionList(), Static()
+        detail = VerticalScroll(self._detail, classes="detail")
+        super().__init__("Memory versions", Horizontal(self._list, detail, classes="sides"))
         self._versions = versions
         self._listed: list[Version] = []
-        self._list = OptionList()
-        self._detail = Static()
-
-    def contents(self) -> ComposeResult:
-        yield Horizontal(
-            self._list, VerticalScroll(self._detail, classes="detail"), classes="sides"
-        )
 
     def on_mount(self) -> None:
         self._list_more()

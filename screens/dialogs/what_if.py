@@ -1,11 +1,9 @@
 """Asking a turn again with changes, and seeing the spread of actions beside the original."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
 from textual import work
-from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Horizontal
 from textual.content import Content
@@ -23,7 +21,7 @@ from kibitz.screens.dialogs.editor import memory_editor, playbook_editor
 from kibitz.screens.dialogs.form import FormDialog, text_field, whole_number
 from kibitz.screens.dialogs.options import ModelDialog
 from kibitz.screens.save_reader import SaveReader
-from kibitz.screens.services import Services
+from kibitz.screens.services import Send, Services
 from kibitz.screens.text import COOL, LIT, MUTED, joined, lines, played_by, plural, styled, who
 
 
@@ -38,14 +36,8 @@ class WhatIfDialog(Dialog[None]):
     ]
 
     def __init__(
-        self,
-        services: Services,
-        past: SaveReader,
-        kind: str,
-        turn: Turn,
-        send: Callable[[commands.Command], None],
+        self, services: Services, past: SaveReader, kind: str, turn: Turn, send: Send
     ) -> None:
-        super().__init__(f"What if turn {turn.number} were asked again?")
         self._services, self._kind, self._turn, self._send = services, kind, turn, send
         self._branches = past.timeline.branches
         self._can_branch = past.save.about("game")["restores"] != Restores.NEVER
@@ -57,26 +49,27 @@ class WhatIfDialog(Dialog[None]):
             "playbook": past.playbook_text(state),
         }
         self._given = dict(self._original)
-        self._groups: list[list[events.Tried]] = []
+        self._groups: dict[str, list[events.Tried]] = {}
+        """The answers, by their action."""
         self._wanted, self._asking = 0, False
-        self._list = OptionList(classes="fill")
+        self._list, self._error = OptionList(classes="fill"), ErrorLine()
         self._progress, self._why = Static(classes="gap"), Static(id="why")
-        self._error = ErrorLine()
-
-    def contents(self) -> ComposeResult:
-        turn = self._turn
-        yield Static(
-            joined([styled("It was"), styled(turn.action, f"bold {LIT}"), played_by(turn)], "  ")
+        self._tries = Input("5", id="tries", max_length=3, compact=True)
+        self._temperature = Input(f"{self._options.temperature:g}", id="temperature", compact=True)
+        was = [styled("It was"), styled(turn.action, f"bold {LIT}"), played_by(turn)]
+        ask, times = (
+            Button("Ask", "primary", id="ask", compact=True),
+            Label("times, at temperature"),
         )
-        yield Static(styled(turn.reasoning, MUTED), classes="lines")
-        with Horizontal(classes="row settings"):
-            yield Button("Ask", "primary", id="ask", compact=True)
-            yield Input("5", id="tries", max_length=3, compact=True)
-            yield Label("times, at temperature")
-            yield Input(f"{self._options.temperature:g}", id="temperature", compact=True)
-        with Horizontal(classes="row settings"):
-            yield from (Button(self._label(what), id=what, compact=True) for what in self._given)
-        yield from (self._progress, self._error, self._list, self._why)
+        changes = (Button(self._label(what), id=what, compact=True) for what in self._given)
+        question = (
+            Static(joined(was, "  ")),
+            Static(styled(turn.reasoning, MUTED), classes="lines"),
+            Horizontal(ask, self._tries, times, self._temperature, classes="row settings"),
+            Horizontal(*changes, classes="row settings"),
+        )
+        title = f"What if turn {turn.number} were asked again?"
+        super().__init__(title, *question, self._progress, self._error, self._list, self._why)
 
     def _label(self, what: str) -> Content:
         if what == "model":
@@ -96,9 +89,8 @@ class WhatIfDialog(Dialog[None]):
             name = await wait(ModelDialog(self._services, old))
             new = name and await attempt(self.app, lambda a: self._services.ready_model(name, a))
         else:
-            new = await wait(
-                memory_editor(old) if what == "memory" else playbook_editor(old, self._kind)
-            )
+            editor = memory_editor(old) if what == "memory" else playbook_editor(old, self._kind)
+            new = await wait(editor)
         if new is not None:
             self._given[what] = new
             button = self.query_one(f"#{what}", Button)
@@ -108,13 +100,13 @@ class WhatIfDialog(Dialog[None]):
 
     def _question(self) -> commands.WhatIf:
         try:
-            temperature = float(self.query_one("#temperature", Input).value)
+            temperature = float(self._temperature.value)
         except ValueError:
             raise BadInput("Not a number", "The temperature is a number from 0 to 2.") from None
         changes: dict[str, Any] = {"model": self._given["model"], "temperature": temperature}
         replace(self._options, **changes)
         edited = {k: v for k, v in self._given.items() if v != self._original[k]}
-        tries = whole_number(self.query_one("#tries", Input).value)
+        tries = whole_number(self._tries.value)
         return commands.WhatIf(
             self._turn.number, tries, changes, edited.get("playbook"), edited.get("memory")
         )
@@ -124,7 +116,7 @@ class WhatIfDialog(Dialog[None]):
             return
         with self._error.catching():
             question = self._question()
-            self._groups, self._wanted, self._asking = [], question.tries, True
+            self._groups, self._wanted, self._asking = {}, question.tries, True
             self._send(question)
             self._show()
 
@@ -132,11 +124,7 @@ class WhatIfDialog(Dialog[None]):
         if isinstance(event, events.Tried) and self._asking:
             if not self._groups:
                 self._list.focus()
-            alike = next((each for each in self._groups if each[0].action == event.action), None)
-            if alike:
-                alike.append(event)
-            else:
-                self._groups.append([event])
+            self._groups.setdefault(event.action, []).append(event)
         elif isinstance(event, events.SideEnded):
             self._asking = False
             self._error.say(event.problem)
@@ -144,36 +132,31 @@ class WhatIfDialog(Dialog[None]):
 
     def _show(self) -> None:
         """In the order of their coming, so that nothing moves under the cursor."""
-        done, at = sum(map(len, self._groups)), self._list.highlighted
-        words = (
-            f"Asking, {done} of {self._wanted} so far…"
-            if self._asking
-            else f"{plural(done, 'answer')}."
-        )
+        done, at = sum(map(len, self._groups.values())), self._list.highlighted
+        so_far = f"Asking, {done} of {self._wanted} so far…"
+        words = so_far if self._asking else f"{plural(done, 'answer')}."
         self._progress.update(styled(f"{words} The game has not moved.", MUTED))
         self._list.set_options(
             styled(f"{len(group):>2}× ")
             + styled(bar(len(group) / self._wanted, 12), COOL)
-            + styled(f" {group[0].action}", "bold")
-            + styled("  as it was" * (group[0].action == self._turn.action), LIT)
-            for group in self._groups
+            + styled(f" {action}", "bold")
+            + styled("  as it was" * (action == self._turn.action), LIT)
+            for action, group in self._groups.items()
         )
         self._list.highlighted = at or 0 if self._groups else None
         self.on_option_list_option_highlighted()
 
     def on_option_list_option_highlighted(self) -> None:
         at = self._list.highlighted
-        self._why.update(
-            lines(
-                joined(
-                    [who(one.by), styled(one.new_tactic, LIT), styled(one.reasoning, MUTED)], " "
-                )
-                for one in ([] if at is None else self._groups[at][:3])
-            )
+        group = [] if at is None else list(self._groups.values())[at]
+        reasons = (
+            joined([who(one.by), styled(one.new_tactic, LIT), styled(one.reasoning, MUTED)], " ")
+            for one in group[:3]
         )
+        self._why.update(lines(reasons))
 
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
-        one, adopted = self._groups[event.option_index][0], []
+        one, adopted = list(self._groups.values())[event.option_index][0], []
         if not self._can_branch:
             self.notify("This game cannot go back, so no branch can start here.")
             return

@@ -1,6 +1,5 @@
 """The debugger's half of the play screen: stops inside a turn, breakpoints, rewinds, what-ifs."""
 
-from collections.abc import Callable
 from dataclasses import replace
 
 from kibitz.agents.runner import commands, events
@@ -10,7 +9,7 @@ from kibitz.screens.dialogs.dialog import Dialog, flash, notify_error, notifying
 from kibitz.screens.dialogs.form import FormDialog, checkbox, text_field, whole_number
 from kibitz.screens.game import GameScreen
 from kibitz.screens.runner_thread import RunnerThread
-from kibitz.screens.services import Launch, Services
+from kibitz.screens.services import Launch, Send, Services
 from kibitz.screens.text import COOL, WARN, styled, who
 
 _ABOUT_A_TURN = commands.Bookmark | commands.Rewind | commands.WhatIf | commands.Weigh
@@ -81,18 +80,17 @@ class DebugScreen(GameScreen):
     async def switch_to(self, name: str) -> None:
         self.send_live(commands.Switch(name))
 
-    def sender(self) -> Callable[[commands.Command], None]:
+    def sender(self) -> Send:
         """For a dialog about a turn. The runner counts turns on the branch that it plays, and the
         agent may have left the one that the dialog was opened on."""
         branch = self.branch
 
         def send(command: commands.Command) -> None:
             if isinstance(command, _ABOUT_A_TURN) and not self.is_live(branch, command.number):
-                if isinstance(command, commands.Rewind):
-                    self.runner.send(commands.Switch(branch.name))
-                else:
+                if not isinstance(command, commands.Rewind):
                     self._refuse(command, branch.name)
                     return
+                self.runner.send(commands.Switch(branch.name))
             if isinstance(command, commands.Rewind | commands.Adopt):
                 self.go_to(None)
             self.runner.send(command)
@@ -100,9 +98,8 @@ class DebugScreen(GameScreen):
         return send
 
     def _refuse(self, command: commands.Command, branch: str) -> None:
-        problem = BadInput(
-            "That turn is on another branch", f"The agent has left {branch}. Switch to it first."
-        )
+        advice = f"The agent has left {branch}. Switch to it first."
+        problem = BadInput("That turn is on another branch", advice)
         if isinstance(command, commands.Bookmark):
             notify_error(self, problem)
         else:
@@ -150,12 +147,9 @@ class DebugScreen(GameScreen):
             self.send_live(commands.Reject(given["Reason"]))
 
         if isinstance(self.waiting, events.AtAction):
-            explanation = (
-                f'"{self.waiting.action}" is not played. The agent hears why, and chooses again.'
-            )
-            self.app.push_screen(
-                FormDialog("Reject the action", explanation, [text_field("Reason")], reject)
-            )
+            action, fields = self.waiting.action, [text_field("Reason")]
+            explanation = f'"{action}" is not played. The agent hears why, and chooses again.'
+            self.app.push_screen(FormDialog("Reject the action", explanation, fields, reject))
         else:
             self.notify("No action waits. Step inside a turn, or switch approval on.")
 

@@ -9,8 +9,8 @@ from textual.scroll_view import ScrollView
 from textual.strip import Strip
 from textual.visual import Visual
 
-Block = Callable[[int], Content]
-"""Gives its text for a width."""
+Block = Content | Callable[[int], Content]
+"""Text, or what gives its text for a width."""
 
 MOST_BLOCKS = 1500
 
@@ -19,6 +19,9 @@ MOST_BLOCKS = 1500
 class _Entry:
     block: Block
     strips: list[Strip] | None = None
+
+    def content(self, width: int) -> Content:
+        return self.block if isinstance(self.block, Content) else self.block(width)
 
 
 class Feed(ScrollView, can_focus=True):
@@ -37,30 +40,30 @@ class Feed(ScrollView, can_focus=True):
         self._following = True
         self._due = self._laying_out = False
 
-    def add(self, block: Block | Content) -> None:
-        self._entries.append(_entry(block))
+    def add(self, block: Block) -> None:
+        self._entries.append(_Entry(block))
         if (excess := len(self._entries) - MOST_BLOCKS) > 100:
             del self._entries[:excess]
             self._following |= self._first < excess
             self._first = max(0, self._first - excess)
         self._changed()
 
-    def amend(self, block: Block | Content) -> None:
+    def amend(self, block: Block) -> None:
         """In place of the last one added."""
-        self._entries[-1] = _entry(block)
+        self._entries[-1] = _Entry(block)
         self._changed()
 
-    def replace(self, blocks: Iterable[Block | Content], *, top: float | None = None) -> None:
+    def replace(self, blocks: Iterable[Block], *, top: float | None = None) -> None:
         """Scrolled to the line `top`. Without one, it follows its end."""
-        self._entries = [_entry(block) for block in blocks]
+        self._entries = [_Entry(block) for block in blocks]
         self._live, self._following, self._first = None, top is None, 0
         self._changed()
         if top is not None:
             self.scroll_target_y = self.scroll_y = top
 
-    def set_live(self, block: Block | Content | None) -> None:
+    def set_live(self, block: Block | None) -> None:
         """A last block that is still being written."""
-        self._live = None if block is None else _entry(block)
+        self._live = None if block is None else _Entry(block)
         self._changed()
 
     def _changed(self) -> None:
@@ -79,7 +82,7 @@ class Feed(ScrollView, can_focus=True):
 
     def _render_entry(self, entry: _Entry) -> list[Strip]:
         if entry.strips is None:
-            content = entry.block(self._width)
+            content = entry.content(self._width)
             entry.strips = Visual.to_strips(
                 self, content, self._width, None, self.visual_style, apply_selection=False
             )
@@ -123,7 +126,3 @@ class Feed(ScrollView, can_focus=True):
         if at >= len(self._strips):
             return Strip.blank(width, style)
         return self._strips[at].crop_extend(0, width, style)
-
-
-def _entry(block: Block | Content) -> _Entry:
-    return _Entry((lambda _: block) if isinstance(block, Content) else block)

@@ -1,13 +1,11 @@
 """What playing and replaying share: moving along the timeline, and all that only reads the save."""
 
-from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING, cast
 
 from textual import work
 
 from kibitz.agents.runner import events
-from kibitz.agents.runner.commands import Command
 from kibitz.saves.branches import Branch
 from kibitz.saves.marks import Mark
 from kibitz.saves.state import State
@@ -17,7 +15,7 @@ from kibitz.screens.dialogs.help import HelpDialog
 from kibitz.screens.keys import keys_of
 from kibitz.screens.layout import LayoutScreen
 from kibitz.screens.panes.timeline import SIGNS, TimelineBar
-from kibitz.screens.services import Services
+from kibitz.screens.services import Send, Services
 
 if TYPE_CHECKING:
     from kibitz.screens.levels.view import LevelView
@@ -27,7 +25,7 @@ if TYPE_CHECKING:
 class GameScreen(LayoutScreen):
     """Closes with the problem, if the game could not be opened."""
 
-    def __init__(self, services: Services, send: Callable[[Command], None] | None) -> None:
+    def __init__(self, services: Services, send: Send | None) -> None:
         """With no `send`, nothing can be changed."""
         super().__init__(send or (lambda command: None), self._read_state)
         self.services = services
@@ -102,9 +100,7 @@ class GameScreen(LayoutScreen):
             if self.timeline_bar.cursor is None:
                 self.panes.show_present(self.past.timeline.turns_to(self.branch, self.at))
             else:
-                moment = self.past.moment(self.branch, self.at)
-                self.panes.show_moment(moment)
-                self.panes.status_bar.bookmark = moment.bookmark
+                self.panes.show_moment(self.past.moment(self.branch, self.at))
         self.timeline_bar.refresh()
         self.update_labels()
 
@@ -151,7 +147,7 @@ class GameScreen(LayoutScreen):
         dialog = SearchDialog(self.past.timeline, self.branch)
         self.app.push_screen(dialog, partial(self._go_if_given, self.branch))
 
-    def sender(self) -> Callable[[Command], None] | None:
+    def sender(self) -> Send | None:
         return self._send
 
     def action_inspect(self) -> None:

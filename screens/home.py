@@ -63,7 +63,8 @@ class HomeScreen(Screen[None]):
         self._games: list[GameChoice] = []
         self._saves: list[Listed] = []
         self._busy = False
-        self.models = ModelList(services)
+        self.models, self._advice = ModelList(services), Static(id="advice")
+        self._game_list, self._save_list = OptionList(id="games"), OptionList(id="saves")
 
     def compose(self) -> ComposeResult:
         banner = lines(
@@ -71,9 +72,8 @@ class HomeScreen(Screen[None]):
         )
         with Vertical(id="home"):
             yield Static(banner, id="banner")
-            yield Horizontal(OptionList(id="games"), self.models, id="choices")
-            yield OptionList(id="saves")
-            yield Static(id="advice")
+            yield Horizontal(self._game_list, self.models, id="choices")
+            yield from (self._save_list, self._advice)
         yield Footer()
 
     def on_mount(self) -> None:
@@ -81,29 +81,21 @@ class HomeScreen(Screen[None]):
             listing.border_title = (listing.id or "").capitalize()
         self.call_after_refresh(self._reload)
 
-    def _advise(self, text: str) -> None:
-        self.query_one("#advice", Static).update(styled(text))
-
     def on_model_list_loaded(self, loaded: ModelList.Loaded) -> None:
         if not self._busy:
-            self._advise(loaded.status)
+            self._advice.update(styled(loaded.status))
 
     @work(group="lists", exclusive=True)
     async def _reload(self) -> None:
         self._games = await in_background(self._services.games)
-        self._fill("#games", [Option(_game_line(game)) for game in self._games])
+        at = self._game_list.highlighted or 0
+        self._game_list.set_options(map(_game_line, self._games))
+        self._game_list.highlighted = at
         self._saves = await in_background(self._services.saves)
         width = min(24, max((len(save.save) for save in self._saves), default=0))
-        none = [
-            Option(styled("None yet. Press enter on a game to start one.", MUTED), disabled=True)
-        ]
-        self._fill("#saves", [Option(_save_line(save, width)) for save in self._saves] or none)
-
-    def _fill(self, selector: str, options: list[Option]) -> None:
-        listing = self.query_one(selector, OptionList)
-        at = listing.highlighted if selector == "#games" else 0
-        listing.set_options(options)
-        listing.highlighted = None if options[0].disabled else at or 0
+        none = Option(styled("None yet. Press enter on a game to start one.", MUTED), disabled=True)
+        self._save_list.set_options([Option(_save_line(s, width)) for s in self._saves] or [none])
+        self._save_list.highlighted = 0 if self._saves else None
 
     @on(OptionList.OptionSelected, "#games")
     def _start_game(self, event: OptionList.OptionSelected) -> None:
@@ -135,7 +127,7 @@ class HomeScreen(Screen[None]):
         return start
 
     def _marked_save(self, purpose: str) -> "Listed | None":
-        at = self.query_one("#saves", OptionList).highlighted
+        at = self._save_list.highlighted
         if at is None:
             self.notify(f"There is no save to {purpose} yet.")
             return None
@@ -172,14 +164,14 @@ class HomeScreen(Screen[None]):
         if name and (ready := await self.models.make_ready(name)):
             self.models.choose(ready)
             self.models.reload()
-            self.query_one("#games").focus()
+            self._game_list.focus()
 
     @work
     async def _play(self, prepare: Callable[[Agree], Launch]) -> None:
         if self._busy:
             return
         self._busy = True
-        self._advise("Getting ready…")
+        self._advice.update("Getting ready…")
         try:
             if launch := await attempt(self.app, prepare):
                 from kibitz.screens.play import PlayScreen
@@ -222,8 +214,5 @@ def _save_line(save: "Listed", width: int) -> Content:
     if save.error:
         return name + styled(save.error, BAD)
     when = save.played[5:16].replace("T", " ")
-    return (
-        name
-        + styled(f"turn {save.turns:<5} {save.score_in_words}  ")
-        + styled(f"{when}  {save.model}", MUTED)
-    )
+    progress = styled(f"turn {save.turns:<5} {save.score_in_words}  ")
+    return name + progress + styled(f"{when}  {save.model}", MUTED)

@@ -1,33 +1,62 @@
 """The panes and bars of playing and replaying: which is shown, which has the focus, which keys."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from operator import ge
 from typing import TYPE_CHECKING, cast
 
 from textual.app import ComposeResult
 from textual.binding import Binding
+from textual.content import Content
 from textual.events import Resize
 from textual.screen import Screen
 from textual.widget import Widget
 from textual.widgets import Static
 
-from kibitz.agents.runner.commands import Command
 from kibitz.core.errors import KibitzError
 from kibitz.saves.state import State
 from kibitz.screens.keys import as_bound, keys_of
 from kibitz.screens.panes.container import Panes
-from kibitz.screens.panes.key_bar import KeyBar
 from kibitz.screens.panes.scout import ScoutBar
-from kibitz.screens.panes.status import StatusBar
 from kibitz.screens.panes.tabs import MEMORY
 from kibitz.screens.panes.timeline import TimelineBar
+from kibitz.screens.services import Send
+from kibitz.screens.text import clickable, joined, key_hint
 from kibitz.screens.views import MIND, EditableView
 
 if TYPE_CHECKING:
     from kibitz.screens.mind.pane import MindPane
 
 _ROOM_FOR_MAP = (150, 32)
+
+
+class KeyBar(Widget):
+    """The keys that matter now, as many as fit. Unlike Footer, it changes with no layout."""
+
+    ALLOW_SELECT = False
+
+    def __init__(self) -> None:
+        super().__init__(id="keys")
+        self.auto_links = False
+        self._keys: Sequence[Binding] = ()
+
+    def show(self, keys: Sequence[Binding]) -> None:
+        """The last one always shows."""
+        if keys != self._keys:
+            self._keys = keys
+            self.refresh()
+
+    def action_press(self, at: int) -> None:
+        self.app.simulate_key(self._keys[at].key)
+
+    def render(self) -> Content:
+        parts = [
+            clickable(key_hint(self.app.get_key_display(key), key.description), f"press({at})")
+            for at, key in enumerate(self._keys)
+        ]
+        while len(parts) > 1 and sum(part.cell_length + 2 for part in parts) - 2 > self.size.width:
+            del parts[-2]
+        return joined(parts, "  ")
 
 
 class LayoutScreen(Screen[KibitzError | None]):
@@ -37,10 +66,10 @@ class LayoutScreen(Screen[KibitzError | None]):
     VERTICAL_BREAKPOINTS = [(0, "-short"), (32, "-tall")]
     ALLOW_IN_MAXIMIZED_VIEW = "#warning, #waiting-bar, #scout, #timeline, #status, #keys"
 
-    def __init__(self, send: Callable[[Command], None], read_state: Callable[[], State]) -> None:
+    def __init__(self, send: Send, read_state: Callable[[], State]) -> None:
         super().__init__()
-        self.panes = Panes(StatusBar(), send, read_state)
-        self.status = self.panes.status_bar.present
+        self.panes = Panes(send, read_state)
+        self.status = self.panes.status
         self.timeline_bar = TimelineBar()
         self.waiting_bar = Static(id="waiting-bar", markup=False)
         self.warning_bar = Static(id="warning", markup=False)
@@ -56,26 +85,26 @@ class LayoutScreen(Screen[KibitzError | None]):
 
     def update_labels(self) -> None:
         self.panes.update_labels()
+        self.key_bar.show(self._keys_to_show())
+
+    def _keys_to_show(self) -> list[Binding]:
+        panes, tabs = self.panes, self.panes.tabs.by_title
         focused = self.focused.ancestors_with_self if self.focused else []
-        own = (self.panes.tabs.by_title.get(title) for title in ("Map", MIND))
-        pane = next((each for each in own if each in focused), None)
-        if self.panes.command in focused:
-            self.key_bar.show(self._own_keys(self.panes.command))
-        elif self.panes.memory in focused and not self.panes.memory.editor.read_only:
-            self.key_bar.show(self._own_keys(self.panes.memory))
-        elif self.has_class("-human") and self.focused and self.focused is self.input_widget:
-            self.key_bar.show(self._own_keys(self.focused))
-        elif pane:
-            self.key_bar.show([self._bound["zoom"], *self._own_keys(pane)])
-        else:
-            titles = {title.lower() for title in self.panes.tabs.by_title}
-            absent = {"map", "plan"} - titles
-            if not self.status.has_aids:
-                absent.add("aids")
-            if not self.has_class("-levels"):
-                absent |= {"terms", "play_level", "show_run"}
-            names = [name for name in self.keys_now().split() if name not in absent]
-            self.key_bar.show([self._bound[name] for name in names])
+        if panes.command in focused:
+            return self._own_keys(panes.command)
+        if panes.memory in focused and not panes.memory.editor.read_only:
+            return self._own_keys(panes.memory)
+        if self.has_class("-human") and self.focused and self.focused is self.input_widget:
+            return self._own_keys(self.focused)
+        for pane in (tabs.get("Map"), tabs.get(MIND)):
+            if pane in focused:
+                return [self._bound["zoom"], *self._own_keys(pane)]
+        absent = {"map", "plan"} - {title.lower() for title in tabs}
+        if not self.status.has_aids:
+            absent.add("aids")
+        if not self.has_class("-levels"):
+            absent |= {"terms", "play_level", "show_run"}
+        return [self._bound[name] for name in self.keys_now().split() if name not in absent]
 
     @property
     def input_widget(self) -> Widget:
@@ -113,9 +142,8 @@ class LayoutScreen(Screen[KibitzError | None]):
         if title == MEMORY and not zoomed:
             self.action_leave_pane()  # In its editor, the next key would be typed.
             return
-        self.set_focus(
-            next(each for each in pane.walk_children(Widget, with_self=True) if each.can_focus)
-        )
+        inside = pane.walk_children(Widget, with_self=True)
+        self.set_focus(next(each for each in inside if each.can_focus))
         if zoomed:
             self.maximize(pane, container=False)
         self.update_labels()

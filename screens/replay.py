@@ -34,15 +34,16 @@ class ReplayScreen(GameScreen):
     async def on_mount(self) -> None:
         try:
             self._past = SaveReader(self._showing.save)
-            await self.open(
-                self.past.opened(self.past.timeline.branches.named(self._showing.branch))
-            )
+            await self._open_branch(self._showing.branch)
         except KibitzError as problem:
             self.call_later(self.dismiss, problem)
             return
         self.go_to(self._showing.at or 0)
         self._set_running(self._showing.at is None)
         self.set_interval(1 / 30, self._advance)
+
+    async def _open_branch(self, name: str | None) -> None:
+        await self.open(self.past.opened(self.past.timeline.branches.named(name)))
 
     def _set_running(self, on: bool) -> None:
         self.running, self._moved_at = on, time.monotonic()
@@ -65,8 +66,8 @@ class ReplayScreen(GameScreen):
         )
 
     async def switch_to(self, name: str) -> None:
-        branch, at = self.past.timeline.branches.named(name), self.at
-        await self.open(self.past.opened(branch))
+        at = self.at
+        await self._open_branch(name)
         self.go_to(at)
 
     def action_pause(self) -> None:

@@ -80,8 +80,6 @@ class SaveReader:
         save = self.save
         with save.store.decoding():
             kind, game = save.about("spec")["kind"], GameInfo(**save.about("game"))
-        memory, turns = (
-            save.versions.get(branch.memory),
-            self.timeline.turns_to(branch, branch.head),
-        )
+        memory = save.versions.get(branch.memory)
+        turns = self.timeline.turns_to(branch, branch.head)
         return events.Opened(save.path, kind, game, save.memory_path, memory, branch, turns, ())

@@ -36,9 +36,7 @@ def _in_words(chart: Chart) -> list[Content]:
     for heading, items in (("Open puzzles", chart.puzzles), ("Skills", chart.skills)):
         if items:
             said += [Content("")] * bool(said)
-            said += [
-                styled(heading, "bold"),
-                *(styled("• ", MUTED) + styled(item) for item in items),
-            ]
+            said.append(styled(heading, "bold"))
+            said += [styled("• ", MUTED) + styled(item) for item in items]
     nothing = "No plan yet. A model sets goals and lists puzzles; routes that score become skills."
     return said or [styled(nothing, MUTED)]

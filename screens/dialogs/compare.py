@@ -70,7 +70,7 @@ class CompareDialog(Dialog[None]):
         left, right = map(half, self._sides, scores, _COLOURS)
         return lines(_halves(*pair, width) for pair in zip(left, right, strict=True))
 
-    def _differences(self) -> Iterator[Block | Content]:
+    def _differences(self) -> Iterator[Block]:
         found = self._found.differences()
         yield styled(f"\n{self._found.parting()}", "bold")
         if not found:
@@ -85,7 +85,7 @@ class CompareDialog(Dialog[None]):
                 else:
                     yield styled(f"  {line.removeprefix('## ')}", MUTED)
 
-    def _turns(self) -> Iterator[Block | Content]:
+    def _turns(self) -> Iterator[Block]:
         first = self._found.last_shared
         steps = (
             pairwise(self._timeline.turns(side.branch, first, first + _TURNS_LISTED))

@@ -161,11 +161,8 @@ class Canvas(Widget, can_focus=True):
             for cell in (row * grid.width + x for x in columns):
                 glyph, colour, background, alone = scene.look(cell)
                 if self.scale.down >= 1:
-                    segments.append(
-                        Segment(
-                            _sized(glyph, self.scale.across, bool(part)), _style(colour, background)
-                        )
-                    )
+                    sized = _sized(glyph, self.scale.across, bool(part))
+                    segments.append(Segment(sized, _style(colour, background)))
                 elif row + 1 < grid.height:
                     segments.append(Segment("▀", _style(alone, scene.look(cell + grid.width)[3])))
                 else:

@@ -56,9 +56,8 @@ class LevelEditor(Canvas):
             self.show(scene, follow)
             return
         if self._stroke and not self._locking:
-            scene = replace(
-                scene, grid=apply_call(self._painted(), scene.domain, scene.grid, scene.locked)
-            )
+            grid = apply_call(self._painted(), scene.domain, scene.grid, scene.locked)
+            scene = replace(scene, grid=grid)
         self.show(replace(scene, cursor=set(scene.grid.cells_in(self._area))), follow)
 
     def _redraw(self, *, follow: bool = True) -> None:
@@ -66,10 +65,12 @@ class LevelEditor(Canvas):
         self._changed(self.scene.grid if self.scene and self._stroke else None)
 
     @property
+    def _start(self) -> int:
+        return self.cursor if self._corner is None else self._corner
+
+    @property
     def _area(self) -> Box:
-        return self._level.grid.box_of(
-            [self.cursor, self.cursor if self._corner is None else self._corner]
-        )
+        return self._level.grid.box_of([self.cursor, self._start])
 
     def _point(self, cell: int) -> tuple[int, int]:
         return divmod(cell, self._level.grid.width)[::-1]
@@ -98,8 +99,7 @@ class LevelEditor(Canvas):
         self.action_type(f"{'place' if is_one else 'fill'} {where} {tile}")
 
     def action_lock(self) -> None:
-        start = self.cursor if self._corner is None else self._corner
-        verb = "unlock" if start in self._level.locked or start in self._level.spared else "lock"
+        verb = "unlock" if self._start in {*self._level.locked, *self._level.spared} else "lock"
         self.action_type(" ".join([verb, *map(str, self._area)]))
 
     def action_corner(self) -> None:
@@ -132,8 +132,7 @@ class LevelEditor(Canvas):
             self._redraw(follow=False)
 
     def on_mouse_move(self, event: events.MouseMove) -> None:
-        if self._stroke and (cell := self.cell_under(event)) not in (None, self.cursor):
-            assert cell is not None
+        if self._stroke and (cell := self.cell_under(event)) is not None and cell != self.cursor:
             points = line_between(self._point(self.cursor), self._point(cell))
             passed = (y * self._level.grid.width + x for x, y in points)
             self.cursor, self._stroke = cell, [*dict.fromkeys([*self._stroke, *passed])]

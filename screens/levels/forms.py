@@ -85,9 +85,8 @@ def terms_dialog(design: DesignState, send: Callable[[str], None]) -> FormDialog
             "acceptance": f"accept {new.acceptance}",
             "brief": f"brief {new.brief}",
         }
-        if changed := [
-            text for key, text in commands.items() if getattr(new, key) != getattr(old, key)
-        ]:
+        changed = [text for key, text in commands.items() if getattr(new, key) != getattr(old, key)]
+        if changed:
             send("; ".join(changed))
 
     example = "".join(f"{name}=9 " for name in old.rules.targets)

@@ -31,26 +31,23 @@ def metrics(design: DesignState, verdict: Verdict, width: int, *, with_bars: boo
         else:
             shown += [styled(name), spread(styled(""), value, width)]
         if with_bars and name in errors:
-            shown.append(
-                styled(bar(1 - errors[name], width).replace("█", "━").rstrip("▏▎▍▌▋▊▉ "), style)
-            )
+            closeness = bar(1 - errors[name], width).replace("█", "━").rstrip("▏▎▍▌▋▊▉ ")
+            shown.append(styled(closeness, style))
     return shown
 
 
 def terms(design: DesignState, width: int) -> list[Content]:
     requirements, scores = design.requirements, [score for score, _ in design.scores][-width:]
     rows = [requirements.acceptance + f", ±{requirements.tolerance:g}%" * (width >= _ROOMY)]
-    rows += [f"changed {design.changes}/{requirements.changes}"] * (
-        requirements.changes is not None
-    )
-    rows += [f"best {design.score_of(design.best.verdict)}"] if design.best else []
-    rows += [f"{len(design.locked)} locked"] * bool(design.locked)
-    brief = [styled(f"“{requirements.brief}”", "italic")] * bool(requirements.brief)
-    return [
-        *(styled(row, MUTED) for row in rows),
-        *(styled(r, COOL) for r in curve(scores, 0, 100, 2)),
-        *brief,
-    ]
+    if requirements.changes is not None:
+        rows.append(f"changed {design.changes}/{requirements.changes}")
+    if design.best:
+        rows.append(f"best {design.score_of(design.best.verdict)}")
+    if design.locked:
+        rows.append(f"{len(design.locked)} locked")
+    shown = [styled(row, MUTED) for row in rows]
+    shown += [styled(row, COOL) for row in curve(scores, 0, 100, 2)]
+    return shown + [styled(f"“{requirements.brief}”", "italic")] * bool(requirements.brief)
 
 
 def brushes(domain: Domain, chosen: int, room: int) -> list[Content]:
@@ -58,9 +55,8 @@ def brushes(domain: Domain, chosen: int, room: int) -> list[Content]:
     shown = []
     for at, (name, tile) in enumerate(domain.tiles.items()):
         look = tile_styles(domain)[tile]
-        swatch = styled(
-            look.glyph, f"{look.foreground} on {look.background or floor_colour(domain)}"
-        )
+        background = look.background or floor_colour(domain)
+        swatch = styled(look.glyph, f"{look.foreground} on {background}")
         style = f"bold {LIT}" if at == chosen else MUTED
         key = "▸" if at == chosen else str(at + 1) if at < 9 else " "
         line = styled(f"{key} ", style) + swatch + styled(f" {name}", style)

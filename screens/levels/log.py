@@ -6,7 +6,7 @@ from kibitz.core.plaintext import one_line
 from kibitz.games.levels.game import FOR_BRIEF
 from kibitz.games.levels.state import KEPT, REJECTED
 from kibitz.saves.turn import Turn
-from kibitz.screens.panes.turn_log import BRANCH_STARTS, TurnLog, has_remark, unusual_player
+from kibitz.screens.panes.game_view import TurnLog, unusual_player
 from kibitz.screens.text import BAD, COOL, GOOD, LIT, MUTED, WARN, joined, lines, styled
 
 _FATES = {KEPT: ("✓", GOOD), REJECTED: ("✗", BAD)}
@@ -25,15 +25,11 @@ class Log(TurnLog, can_focus=False):
             styled(one_line(turn.action, 100), f"bold {LIT}" if turn.by == "human" else "bold"),
             styled("for the brief", COOL) if for_brief else None,
         ]
+        invalid = (each.text for each in turn.remarks if each.kind == "invalid")
         rows = [
-            *self.hints(turn.remarks),
-            styled(BRANCH_STARTS, WARN) if has_remark(turn, "rewind") else None,
+            *self.preamble(turn),
             joined(heading, " "),
-            *(
-                styled(each.text, f"italic {WARN}")
-                for each in turn.remarks
-                if each.kind == "invalid"
-            ),
+            *(styled(text, f"italic {WARN}") for text in invalid),
             styled(says, WARN if refused else MUTED),
         ]
         return [lines(rows)]

@@ -23,8 +23,7 @@ from kibitz.screens.levels.editor import LevelEditor
 from kibitz.screens.levels.log import Log
 from kibitz.screens.levels.playtest import FRAME_SECONDS, PlaytestScreen
 from kibitz.screens.levels.scene import Scene
-from kibitz.screens.panes.gauge import Gauge
-from kibitz.screens.panes.turn_log import LoggedView
+from kibitz.screens.panes.game_view import Gauge, LoggedView
 from kibitz.screens.text import MUTED, lines, styled
 from kibitz.screens.views import Typed
 
@@ -108,9 +107,8 @@ class LevelView(LoggedView):
 
     def _draw_figures(self, design: DesignState, width: int, height: int) -> Content:
         editor, verdict = self.editor, self.preview or design.draft.verdict
-        shown = gauges.metrics(
-            design, verdict, width, with_bars=height >= 16 and not editor.painting
-        )
+        with_bars = height >= 16 and not editor.painting
+        shown = gauges.metrics(design, verdict, width, with_bars=with_bars)
         if not editor.painting:
             return lines([*shown, styled(""), *gauges.terms(design, width)])
         shown.append(styled(f"at {design.draft.grid.describe([editor.cursor])}", MUTED))
@@ -142,9 +140,8 @@ class LevelView(LoggedView):
         yield from [replace(still, player=None)] * after
         for at in range(0, len(moves), stride):
             play.follow(moves[at : at + stride])
-            yield replace(
-                still, grid=play.picture(), player=play.at, trail=set(play.trail), edited=()
-            )
+            grid, trail = play.picture(), set(play.trail)
+            yield replace(still, grid=grid, player=play.at, trail=trail, edited=())
 
     def show_run(self, after: int = 0) -> None:
         """`after` so many frames, in which the edit can be seen."""

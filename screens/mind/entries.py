@@ -71,38 +71,35 @@ def _working_memory(mind: Mind) -> Iterator[Entry]:
         if value:
             yield Entry(name, f"{name}: {' | '.join(value.splitlines())}", styled(" • ", COOL))
     for at, note in enumerate(reversed(mind.notes)):
-        about = (
-            "It has been reflected on."
-            if note.stored
-            else f"Importance {note.record.importance:g}."
-        )
+        importance = f"Importance {note.record.importance:g}."
+        about = "It has been reflected on." if note.stored else importance
         yield Entry(f"note {at}", note.record.in_full, styled(" ~ ", MUTED), about=about)
+
+
+def _others(mind: Mind, part: str) -> Iterator[Entry]:
+    """Those that do not fade."""
+    if part == FACTS:
+        for key, words in mind.inferred.items():
+            about = f"{key} follows from the world's rules and what it knows."
+            yield Entry(key, words, styled(" ∴ ", COOL), about=about)
+    elif part == SKILLS:
+        yield from (_skill(key, skill) for key, skill in reversed(mind.skills.items()))
+        # Not through `World`: other kinds of game use some of its keys in their own way.
+        for key in mind.state.get((SKILLS,), {}):
+            route = mind.state.model(Route, SKILLS, key)
+            yield Entry(key, route.name, styled(" ↻ ", COOL), about="A route that scored.")
+    elif part == NOW:
+        yield from _working_memory(mind)
 
 
 def entries(mind: Mind, part: str, query: str) -> Iterator[Entry]:
     """The latest first. Each has all the query's words."""
     wanted = query.lower().split()
-    others: list[Entry] = []
-    if part == FACTS:
-        about = "follows from the world's rules and what it knows."
-        others = [
-            Entry(k, words, styled(" ∴ ", COOL), about=f"{k} {about}")
-            for k, words in mind.inferred.items()
-        ]
-    elif part == SKILLS:
-        others = [_skill(key, skill) for key, skill in reversed(mind.skills.items())]
-        # Not through `World`: other kinds of game use some of its keys in their own way.
-        routes = {
-            key: mind.state.model(Route, SKILLS, key) for key in mind.state.get((SKILLS,), {})
-        }
-        others += [
-            Entry(k, each.name, styled(" ↻ ", COOL), about="A route that scored.")
-            for k, each in routes.items()
-        ]
-    elif part == NOW:
-        others = list(_working_memory(mind))
-    yield from (each for each in others if all(word in each.words.lower() for word in wanted))
-    yield from _records(mind, part, wanted) if part in (EPISODES, FACTS) else ()
+    yield from (
+        each for each in _others(mind, part) if all(w in each.words.lower() for w in wanted)
+    )
+    if part in (EPISODES, FACTS):
+        yield from _records(mind, part, wanted)
 
 
 def _forgetting(mind: Mind, record: Record, width: int, rows: int) -> Iterator[Content]:
@@ -114,9 +111,7 @@ def _forgetting(mind: Mind, record: Record, width: int, rows: int) -> Iterator[C
     past = sum(hour <= mind.now for hour in hours)
     for row in curve([value**0.5 for value in values], 0, max(values) ** 0.5, rows):
         yield styled(row[:past], LIT) + styled(row[past:], MUTED)
-    gone = next(
-        (hour for hour, value in zip(hours, values, strict=True) if value < OUT_OF_REACH), None
-    )
+    gone = next((hour for hour in hours if record.strength(hour, mind.rate) < OUT_OF_REACH), None)
     if gone is None:
         yield styled("Left alone, it is in reach for a week yet.", MUTED)
     elif gone > mind.now:
@@ -135,16 +130,12 @@ def details(mind: Mind, part: str, entry: Entry, width: int, *, roomy: bool) -> 
         *[f"from turn {', '.join(map(str, record.sources))}"] * bool(record.sources),
     ]
     why = mind.why_recalled.get(f"{part} {entry.key}")
-    return lines(
-        [
-            styled(entry.words),
-            styled(f"As it remembers it: {believed}", WARN) if is_blurred else None,
-            styled(words, style) + styled(f" · {' · '.join(figures)}", MUTED),
-            styled(f"Recalled: {why[0].lower()}{why[1:]}", COOL) if why else None,
-            *(
-                ()
-                if record.pinned
-                else _forgetting(mind, record, min(width, 60), 3 if roomy else 1)
-            ),
-        ]
-    )
+    said = [
+        styled(entry.words),
+        styled(f"As it remembers it: {believed}", WARN) if is_blurred else None,
+        styled(words, style) + styled(f" · {' · '.join(figures)}", MUTED),
+        styled(f"Recalled: {why[0].lower()}{why[1:]}", COOL) if why else None,
+    ]
+    if not record.pinned:
+        said += _forgetting(mind, record, min(width, 60), 3 if roomy else 1)
+    return lines(said)

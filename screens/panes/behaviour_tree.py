@@ -34,10 +34,8 @@ def tree_lines(
         return []
     if not roomy:
         ends = [_end(trail, path) for root in trees for trail in _trails([root], path)]
-        said = joined(ends, " · ") or styled(
-            "The tree was not walked." if not path else "The tree did nothing.", MUTED
-        )
-        return [lambda width: said]
+        nothing = "The tree did nothing." if path else "The tree was not walked."
+        return [joined(ends, " · ") or styled(nothing, MUTED)]
     return [_cut(line) for root in trees for line in _lines(root, path, "", "")]
 
 
@@ -55,9 +53,8 @@ def _trails(trail: list["Placed"], path: Mapping[str, str]) -> Iterator[list["Pl
 
 def _end(trail: list["Placed"], path: Mapping[str, str]) -> Content:
     sign, style = _MARKS.get(path[trail[-1].id], _MARKS[""])
-    names = "".join(
-        f"{each.node.name} ▸ " for each in trail if each.node.name not in (None, each.node.action)
-    )
+    nodes = (each.node for each in trail)
+    names = "".join(f"{node.name} ▸ " for node in nodes if node.name not in (None, node.action))
     return styled(f"{sign} ", style) + styled(names, MUTED) + styled(trail[-1].node.action, LIT)
 
 
@@ -65,9 +62,8 @@ def _lines(placed: "Placed", path: Mapping[str, str], lead: str, indent: str) ->
     node, mark = placed.node, path.get(placed.id, "")
     lit = mark in _LIT
     sign, style = _MARKS.get(mark, _MARKS[""])
-    effect = node.action or ", ".join(
-        f"{name} = {value}" for name, value in (node.set or {}).items()
-    )
+    settings = (f"{name} = {value}" for name, value in (node.set or {}).items())
+    effect = node.action or ", ".join(settings)
     kind = _COMPOSITES.get(node.deeds[0], "") if node.deeds else ""
     title = node.name or ("" if placed.steps else placed.state or "always")
     test = node.condition or node.guard
@@ -79,11 +75,8 @@ def _lines(placed: "Placed", path: Mapping[str, str], lead: str, indent: str) ->
         styled(f"if {test}" if test else "", MUTED if lit else FAINT),
     ]
     yield styled(lead, LIT if lit else FAINT) + joined(parts, " ")
-    children = placed.children
     if placed.steps and path and not any(path.get(each.id) in _LIT for each in placed.below()):
         return
-    for child in children:
-        last = child is children[-1]
-        yield from _lines(
-            child, path, indent + ("╰" if last else "├"), indent + (" " if last else "│")
-        )
+    for child in (children := placed.children):
+        branch, below = "╰ " if child is children[-1] else "├│"
+        yield from _lines(child, path, indent + branch, indent + below)

@@ -9,7 +9,6 @@ from textual.widgets import Label
 
 from kibitz.agents.kinds import kind_named
 from kibitz.agents.runner import events
-from kibitz.agents.runner.commands import Command
 from kibitz.saves.memory.versions import Version
 from kibitz.saves.report import score_out_of
 from kibitz.saves.state import State
@@ -20,6 +19,7 @@ from kibitz.screens.panes.reasoning import ReasoningPane
 from kibitz.screens.panes.status import Status, StatusBar
 from kibitz.screens.panes.tabs import Tabs
 from kibitz.screens.panes.tactic import TacticPane
+from kibitz.screens.services import Send
 from kibitz.screens.text import styled
 from kibitz.screens.views import MIND, LiveView, View, make_state_panes, make_view
 
@@ -32,14 +32,10 @@ class _GamePane(Vertical):
 
 
 class Panes(Container):
-    def __init__(
-        self,
-        status_bar: StatusBar,
-        send: Callable[[Command], None],
-        read_state: Callable[[], State],
-    ) -> None:
+    def __init__(self, send: Send, read_state: Callable[[], State]) -> None:
         super().__init__(id="panes")
-        self.status_bar = status_bar
+        self.status_bar = StatusBar()
+        self.status = self.status_bar.present
         self.game = _GamePane(id="game", classes="pane")
         self.command = CommandLine()
         self.tactic = TacticPane()
@@ -74,9 +70,9 @@ class Panes(Container):
             self.command.remember(turn.action for turn in opened.turns if turn.by == "human")
         self.opened, self.configured, self._memory = opened, None, opened.memory
         self._since_turn = [events.Remarked(remark) for remark in opened.remarks]
-        self.status_bar.present.has_aids = bool(kind_named(opened.kind).aids)
-        self.status_bar.present.max_score = opened.game.max_score
-        self.status_bar.present.move_to(opened.turns[-1])
+        self.status.has_aids = bool(kind_named(opened.kind).aids)
+        self.status.max_score = opened.game.max_score
+        self.status.move_to(opened.turns[-1])
         if show:
             self.show_present(opened.turns)
 
@@ -90,11 +86,11 @@ class Panes(Container):
             self._show(event)
 
     def show_moment(self, moment: "Moment") -> None:
-        most = self.status_bar.present.max_score
-        self.status_bar.past = Status(max_score=most, has_aids=self.status_bar.present.has_aids)
-        self.status_bar.past.follow(moment.configured)
-        self.status_bar.past.move_to(moment.turns[-1])
-        self.status_bar.past.points = moment.points
+        past = Status(max_score=self.status.max_score, has_aids=self.status.has_aids)
+        past.follow(moment.configured)
+        past.move_to(moment.turns[-1])
+        past.points = moment.points
+        self.status_bar.past, self.status_bar.bookmark = past, moment.bookmark
         self.tactic.configure(moment.configured)
         self._show_turns(moment.turns, moment.thoughts)
         self.memory.move_to(moment.memory, read_only=True)
@@ -106,7 +102,7 @@ class Panes(Container):
         self.reasoning.show_turns(turns, thoughts)
 
     def follow(self, event: events.Event) -> None:
-        self.status_bar.present.follow(event)
+        self.status.follow(event)
         match event:
             case events.Played():
                 self._since_turn.clear()
@@ -123,36 +119,25 @@ class Panes(Container):
             self._show(event)
 
     def _show(self, event: events.Event) -> None:
+        self.reasoning.follow(event)
         match event:
             case events.Played(turn):
-                for pane in (self.view, self.reasoning, self.tactic):
-                    pane.add_turn(turn)
+                self.view.add_turn(turn)
+                self.tactic.add_turn(turn)
                 self.tabs.mark_stale()
             case events.Moved(observation) if isinstance(self.view, LiveView):
                 self.view.show_live(observation)
             case events.Diverged(words):
                 self.notify(words, severity="warning", timeout=15, markup=False)
-            case events.Wrote():
-                self.reasoning.wrote(event)
-            case events.Asking():
-                self.reasoning.asking(event)
-            case events.Answered():
-                self.reasoning.answered(event)
-            case events.AtAction():
-                self.reasoning.proposed(event)
-            case events.Released():
-                self.reasoning.proposed(None)
             case events.Configured():
                 self.tactic.configure(event)
             case events.Remarked(remark):
                 self.view.add_remark(remark)
-                self.reasoning.add_remark(remark)
                 self.tabs.mark_stale()
             case events.Forced(transition):
-                self.tactic.forced(self.status_bar.present.turn + 1, transition)
+                self.tactic.forced(self.status.turn + 1, transition)
             case events.MemoryChanged():
                 self.memory.changed(event)
-                self.reasoning.memory_changed(event)
 
     def update_labels(self) -> None:
         """Once after a batch of events."""
@@ -160,7 +145,7 @@ class Panes(Container):
         if self.opened is None:
             return
         self.tabs.catch_up()
-        game, shown = self.opened.game, self.status_bar.past or self.status_bar.present
+        game, shown = self.opened.game, self.status_bar.past or self.status
         title = styled(" · ".join(filter(None, [game.title, shown.place])))
         subtitle = styled(f"{game.release} · {score_out_of(shown.score, game.max_score)}")
         if (title, subtitle) != self._labels:

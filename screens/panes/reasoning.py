@@ -9,7 +9,7 @@ from kibitz.agents.models.replies import reasoning_so_far
 from kibitz.agents.runner import events
 from kibitz.saves.memory.text import diff
 from kibitz.saves.memory.versions import AGENT
-from kibitz.saves.turn import Remark, Turn
+from kibitz.saves.turn import Call, Remark, Turn
 from kibitz.screens.feed import Block, Feed
 from kibitz.screens.text import (
     COOL,
@@ -60,7 +60,7 @@ class ReasoningPane(Feed):
         self._routine: list[Turn] = []
         """The turns of the last block, if it is a routine's."""
 
-    def add(self, block: Block | Content) -> None:
+    def add(self, block: Block) -> None:
         self._routine = []
         super().add(block)
 
@@ -70,9 +70,9 @@ class ReasoningPane(Feed):
         self.replace([])
         for turn in turns:
             self._thoughts = thoughts if turn is turns[-1] else ""
-            self.add_turn(turn)
+            self._add_turn(turn)
 
-    def add_turn(self, turn: Turn) -> None:
+    def _add_turn(self, turn: Turn) -> None:
         self.set_live(None)
         for remark in turn.remarks:
             if remark.kind != "hint" and remark not in self._remarked:
@@ -81,22 +81,33 @@ class ReasoningPane(Feed):
             self._routine.append(turn)
             self.amend(_routine_entry(self._routine))
         elif turn.number:
-            self.add(_decision(turn, self._thoughts if turn.by == "model" else ""))
+            thoughts = self._thoughts if turn.by == "model" else ""
+            self.add(lambda width: _decision(turn, thoughts))  # Built only if it is looked at.
             self._routine = [turn] if turn.by in ROUTINES else []
         self._thoughts, self._remarked = "", []
 
-    def add_remark(self, remark: Remark) -> None:
-        if remark.kind != "hint":
-            self._remarked.append(remark)
-            self.add(_remark(remark))
-
-    def asking(self, asking: events.Asking) -> None:
-        self._asking, self._written = asking, {"content": "", "thinking": ""}
-        self.set_live(self._live_block)
-
-    def wrote(self, wrote: events.Wrote) -> None:
-        self._written[wrote.channel] += wrote.text
-        self.set_live(self._live_block)
+    def follow(self, event: events.Event) -> None:
+        match event:
+            case events.Wrote(channel, text):
+                self._written[channel] += text
+                self.set_live(self._live_block)
+            case events.Asking():
+                self._asking, self._written = event, {"content": "", "thinking": ""}
+                self.set_live(self._live_block)
+            case events.Answered(call):
+                self._answered(call)
+            case events.Played(turn):
+                self._add_turn(turn)
+            case events.Remarked(remark) if remark.kind != "hint":
+                self._remarked.append(remark)
+                self.add(_remark(remark))
+            case events.AtAction(number, action, _, reasoning):
+                proposal = styled(f"→ {action}?", f"bold {WARN}")
+                self.set_live(_entry(number, self._thoughts, styled(reasoning), proposal))
+            case events.Released() if self._asking is None:
+                self.set_live(None)
+            case events.MemoryChanged(before, version) if version.author == AGENT:
+                self.add(diff_lines(diff(before, version.memory)))
 
     def _live_block(self, width: int) -> Content:
         if self._asking is None:
@@ -113,8 +124,7 @@ class ReasoningPane(Feed):
         ]
         return joined(parts, " ") + styled("▌", COOL)
 
-    def answered(self, answered: events.Answered) -> None:
-        call = answered.call
+    def _answered(self, call: Call) -> None:
         self._asking = None
         self.set_live(None)
         if call.fate == "used":
@@ -125,17 +135,6 @@ class ReasoningPane(Feed):
                 self.add(styled(f"{said.strip()}… (stopped; not played)", f"italic {MUTED}"))
         elif call.purpose in _CHOOSING:
             self.add(styled(f"✗ {call.problem}", WARN))
-
-    def proposed(self, waiting: events.AtAction | None) -> None:
-        if waiting is not None:
-            action = styled(f"→ {waiting.action}?", f"bold {WARN}")
-            self.set_live(_entry(waiting.number, self._thoughts, styled(waiting.reasoning), action))
-        elif self._asking is None:
-            self.set_live(None)
-
-    def memory_changed(self, change: events.MemoryChanged) -> None:
-        if change.version.author == AGENT:
-            self.add(diff_lines(diff(change.before, change.version.memory)))
 
 
 def _thoughts(text: str) -> Content:
@@ -170,11 +169,8 @@ def _entry(number: int, thoughts: str, why: Content, action: Content) -> Content
     return styled(f"{number} ", MUTED) + lines([_thoughts(thoughts) or None, said])
 
 
-def _decision(turn: Turn, thoughts: str) -> Block:
-    def block(width: int) -> Content:
-        if turn.by in ROUTINES:
-            return _routine_entry([turn])
-        why = styled("You typed it.", MUTED) if turn.by == "human" else styled(turn.reasoning)
-        return _entry(turn.number, thoughts, why, styled(f"→ {turn.action}", f"bold {COOL}"))
-
-    return block
+def _decision(turn: Turn, thoughts: str) -> Content:
+    if turn.by in ROUTINES:
+        return _routine_entry([turn])
+    why = styled("You typed it.", MUTED) if turn.by == "human" else styled(turn.reasoning)
+    return _entry(turn.number, thoughts, why, styled(f"→ {turn.action}", f"bold {COOL}"))

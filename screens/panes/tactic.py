@@ -51,12 +51,9 @@ class TacticPane(Vertical):
         self._set_tactic(configured.tactic, configured.variables)
 
     def show_turns(self, turns: Sequence[Turn]) -> None:
-        self._came_from = next(
-            (t.transitions[-1].source for t in reversed(turns) if t.transitions), ""
-        )
-        self.log_feed.replace(
-            _transition(turn.number, each) for turn in turns for each in turn.transitions
-        )
+        taken = [(turn.number, each) for turn in turns for each in turn.transitions]
+        self._came_from = taken[-1][1].source if taken else ""
+        self.log_feed.replace(_transition(*each) for each in taken)
         self._path = turns[-1].path
         self._set_tactic(turns[-1].tactic, turns[-1].variables)
 
@@ -104,13 +101,9 @@ class TacticPane(Vertical):
 
 def _transition(number: int, transition: Transition) -> Block:
     def block(width: int) -> Content:
-        move = styled(f"{number} ", MUTED) + styled(
-            f"{transition.source} → {transition.target}", "bold"
-        )
-        reason = transition.condition if transition.by == "guard" else transition.reason
-        because = (
-            styled(reason or transition.condition, MUTED) if transition.by != "human" else None
-        )
-        return lines([spread(move, who(transition.by), width), because])
+        way, by = f"{transition.source} → {transition.target}", transition.by
+        heading = spread(styled(f"{number} ", MUTED) + styled(way, "bold"), who(by), width)
+        reason = transition.reason if transition.reason and by != "guard" else transition.condition
+        return lines([heading, None if by == "human" else styled(reason, MUTED)])
 
     return block

@@ -11,7 +11,7 @@ from kibitz.core.errors import KibitzError
 from kibitz.saves.branches import Branch
 from kibitz.saves.marks import Mark, Marks
 from kibitz.screens.curve import curve
-from kibitz.screens.text import BAD, COOL, FAINT, GOOD, LIT, MUTED, WARN, joined, lines, styled
+from kibitz.screens.text import BAD, COOL, FAINT, GOOD, LIT, MUTED, WARN, lines, styled
 
 SIGNS = {
     Mark.BOOKMARK: ("⚑", WARN, "bookmark"),
@@ -92,22 +92,19 @@ class TimelineBar(Widget):
         here = self._column(branch.head if self.cursor is None else self.cursor)
         shared, cells = self._column(branch.fork), []
         for column in range(self._column(branch.head) + 1):
-            sign, style = "┄" if column <= shared else "─", FAINT
             if column in self._cells:
                 sign, style = _SIGN_BY_RANK[self._cells[column][0]]
-            if column == here:
-                marked = column in self._cells
-                sign, style = (sign, f"reverse {style}") if marked else ("┃", "bold")
-            cells.append((sign, style))
-        plate = self._name_label(branch)
-        above = []
-        if self.size.height > 1:
-            low, high = min(0, *self._scores), max(1, *self._scores)
-            margin = Content(" " * plate.cell_length)
-            above = [
-                margin + styled(row, "$success 45%") for row in curve(self._scores, low, high, 1)
-            ]
-        return lines([*above, joined([plate, Content.assemble(*cells)])])
+                cells.append((sign, f"reverse {style}" if column == here else style))
+            elif column == here:
+                cells.append(("┃", "bold"))
+            else:
+                cells.append(("┄" if column <= shared else "─", FAINT))
+        name = self._name_label(branch)
+        line = name + Content.assemble(*cells)
+        if self.size.height <= 1:
+            return line
+        [scores] = curve(self._scores, min(0, *self._scores), max(1, *self._scores), 1)
+        return lines([styled(scores, "$success 45%").pad_left(name.cell_length), line])
 
     def _pick(self, event: events.MouseEvent) -> None:
         if self._source is None or not self._scale[0]:

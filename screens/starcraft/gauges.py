@@ -19,9 +19,8 @@ def resources(report: Report, width: int, height: int) -> Content:
         return styled(f"{label} ", style) + styled(have, "bold") + styled(f" +{rate}{unit}", MUTED)
 
     blocked = report.supply_used >= report.supply_cap
-    supply = styled(
-        f"{report.supply_used}/{report.supply_cap}", f"bold {WARN}" if blocked else "bold"
-    )
+    style = f"bold {WARN}" if blocked else "bold"
+    supply = styled(f"{report.supply_used}/{report.supply_cap}", style)
     parts: list[tuple[int, Content | None]] = [
         (3, amount("◆", "minerals", COOL, report.minerals, report.mineral_rate)),
         (3, amount("●", "gas", LIT, report.gas, report.gas_rate)),
@@ -38,16 +37,11 @@ def forces(report: Report, width: int, height: int) -> Content:
         seen = "in sight" if enemy.seen_at == report.loop else clock(enemy.seen_at)
     alert = styled(" raid!", f"bold {BAD}") if enemy.at_our_bases else styled(f" {seen}", MUTED)
     saving = f"saving for {report.priority}" * report.saving
+    army = styled(f"Army {report.army_supply}", f"bold {GOOD}")
+    making = ", ".join(filter(None, [counted(report.making), saving]))
     sections = [
-        (
-            styled(f"Army {report.army_supply}", f"bold {GOOD}")
-            + styled(f" {STANCES[report.stance]}"),
-            counted(report.army),
-        ),
-        (
-            styled("Making", f"bold {LIT}"),
-            ", ".join(filter(None, [counted(report.making), saving])) or "nothing",
-        ),
+        (army + styled(f" {STANCES[report.stance]}"), counted(report.army)),
+        (styled("Making", f"bold {LIT}"), making or "nothing"),
         (styled(f"Enemy {enemy.supply}", f"bold {BAD}") + alert, counted(enemy.army)),
         (styled("Buildings", "bold"), counted(report.buildings)),
         (styled("Upgrades", "bold"), upgrades_in_words(report) or "none"),
@@ -106,8 +100,5 @@ def _trace(label: str, values: Sequence[int], style: str) -> Trace:
 def _spark(label: str, values: Sequence[int], style: str, width: int) -> Content:
     room = max(1, width - len(label) - 8)
     shown = values[:: -(-len(values) // room)]
-    return (
-        styled(f"{label} ", MUTED)
-        + styled(curve(shown, 0, max(values), 1)[0], style)
-        + styled(f" {values[-1]}", MUTED)
-    )
+    [line] = curve(shown, 0, max(values), 1)
+    return styled(f"{label} ", MUTED) + styled(line, style) + styled(f" {values[-1]}", MUTED)

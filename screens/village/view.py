@@ -10,7 +10,7 @@ from textual.widgets import Static
 from kibitz.games.protocol import GameInfo
 from kibitz.games.village.world import time_in_words
 from kibitz.saves.turn import Turn
-from kibitz.screens.panes.turn_log import BRANCH_STARTS, LoggedView, TurnLog, has_remark
+from kibitz.screens.panes.game_view import LoggedView, TurnLog
 from kibitz.screens.text import BAD, COOL, GOOD, LIT, MUTED, WARN, clickable, joined, lines, styled
 
 _VOICES = (COOL, GOOD, "$text-secondary", WARN, BAD)
@@ -65,17 +65,15 @@ class _Roster(Static):
         yield from places if roomy else [joined(places, " · ")]
         owned = people[life["played"]]["has"]
         has = [f"{n} {item.replace('_', ' ')}" for item, n in owned.items() if n]
-        yield names.person(life["played"], life) + styled(
-            f" has {', '.join(has) or 'nothing'}", MUTED
-        )
+        player = names.person(life["played"], life)
+        yield player + styled(f" has {', '.join(has) or 'nothing'}", MUTED)
         for key, standing in life["quests"].items():
             giver, wants, pays = self._scenery["quests"][key]
             if roomy or (standing["status"] != "done" and standing["who"] == life["played"]):
                 sign = _QUEST_SIGNS.get(standing["status"], ("?", WARN))
                 words = f" {wants} for {names.of[giver]}, who pays {pays}"
-                yield styled(*sign) + styled(
-                    words + f" ({names.of[standing['who']]})" * roomy, MUTED
-                )
+                words += f" ({names.of[standing['who']]})" * roomy
+                yield styled(*sign) + styled(words, MUTED)
 
 
 class _Transcript(TurnLog):
@@ -92,9 +90,7 @@ class _Transcript(TurnLog):
         if not turn.number:
             advice = "Take over to walk and talk. Then `help` lists the commands."
             return [styled(turn.text), styled(advice, MUTED)]
-        told = self.hints(turn.remarks)
-        if has_remark(turn, "rewind"):
-            told.append(styled(BRANCH_STARTS, WARN))
+        told = self.preamble(turn)
         if turn.observation["refused"]:
             return [*told, styled(f"> {turn.action}", LIT), styled(turn.text, f"italic {WARN}")]
         told += [
@@ -116,12 +112,10 @@ class _Transcript(TurnLog):
             return styled(f"{names.short(event['place'])}: {event['text']}", _FAINT)
         if event["verb"] not in ("say", "whisper"):
             return styled(event["text"], GOOD if event["verb"] == "reward" else "")
-        how = " whispers" * (event["verb"] == "whisper") + (
-            f" to {names.of[event['other']]}" if "other" in event else ""
-        )
-        return (
-            names.person(event["actor"], life) + styled(f"{how}: ", MUTED) + styled(event["words"])
-        )
+        how = " whispers" * (event["verb"] == "whisper")
+        to = f" to {names.of[event['other']]}" if "other" in event else ""
+        speaker = names.person(event["actor"], life)
+        return speaker + styled(f"{how}{to}: ", MUTED) + styled(event["words"])
 
 
 class VillageView(LoggedView):

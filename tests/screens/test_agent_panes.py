@@ -47,7 +47,7 @@ async def played(window, turns):
 
 def text_of(feed):
     """All of it, and not only the lines in view."""
-    return "\n".join(entry.block(80).plain for entry in feed._entries)
+    return "\n".join(entry.content(80).plain for entry in feed._entries)
 
 
 def tell(window, event):

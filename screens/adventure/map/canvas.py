@@ -9,10 +9,9 @@ from textual.message import Message
 from textual.strip import Strip
 from textual.widget import Widget
 
-from kibitz.screens.adventure.map.compass import Cell
 from kibitz.screens.adventure.map.drawing import Row, draw
+from kibitz.screens.adventure.map.geometry import LARGE, SMALL, Cell, Scale
 from kibitz.screens.adventure.map.model import MapModel
-from kibitz.screens.adventure.map.scales import LARGE, SMALL, Scale
 
 _TONES = (
     *("line", "stairs", "lit", "untried", "blocked", "things", "name", "room", "dark"),
@@ -49,9 +48,8 @@ class MapCanvas(Widget, can_focus=True):
     @property
     def room(self) -> str:
         """The one that is picked, or else the player's; empty if the map has neither."""
-        return next(
-            (each for each in (self._chosen, self.model.here) if each in self.model.cells), ""
-        )
+        wanted = self._chosen, self.model.here
+        return next((each for each in wanted if each in self.model.cells), "")
 
     def show(self, model: MapModel) -> None:
         if model != self.model:
@@ -106,9 +104,8 @@ class MapCanvas(Widget, can_focus=True):
     def render_line(self, y: int) -> Strip:
         if self._rows is None or len(self._rows) != self.size.height:
             self._scroll_to_room()
-            self._rows = draw(
-                self.model, self.scale, Region(*self._corner, *self.size), self._chosen
-            )
+            window = Region(*self._corner, *self.size)
+            self._rows = draw(self.model, self.scale, window, self._chosen)
         segments = [
             Segment("".join(text for text, _ in run), self.get_component_rich_style(f"map--{tone}"))
             for tone, run in groupby(self._rows[y] if y < len(self._rows) else (), lambda c: c[1])

@@ -8,10 +8,9 @@ from textual.geometry import Offset, Region
 
 from kibitz.agents.adventure.world.chart import Place
 from kibitz.core.plaintext import one_line
-from kibitz.screens.adventure.map.compass import STEPS, Cell, between, reverse
+from kibitz.screens.adventure.map.geometry import STEPS, Cell, Scale, between, reverse
 from kibitz.screens.adventure.map.model import MapModel
 from kibitz.screens.adventure.map.passages import Passage, Route
-from kibitz.screens.adventure.map.scales import Scale
 
 Row = list[tuple[str, str]]
 
@@ -31,10 +30,9 @@ def draw(model: MapModel, scale: Scale, window: Region, chosen: str = "") -> lis
     drawing.passages()
     near = window.grow((2, 2, 2, 2))
     shown = [room for room, cell in model.cells.items() if near.overlaps(scale.room(cell))]
-    for room in shown:
-        drawing.room(model.places[room])
-    for room in shown:
-        drawing.signs(model.places[room])
+    for paint in (drawing.room, drawing.signs):
+        for room in shown:
+            paint(model.places[room])
     return drawing.rows
 
 

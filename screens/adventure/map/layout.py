@@ -12,7 +12,7 @@ from dataclasses import dataclass, field
 from itertools import count
 
 from kibitz.agents.adventure.world.chart import Place
-from kibitz.screens.adventure.map.compass import (
+from kibitz.screens.adventure.map.geometry import (
     STAIRS,
     STEPS,
     Cell,

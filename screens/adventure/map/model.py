@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from math import hypot
 
 from kibitz.agents.adventure.world.chart import Chart, Place
-from kibitz.screens.adventure.map.compass import Cell, between, deviation
+from kibitz.screens.adventure.map.geometry import Cell, between, deviation
 from kibitz.screens.adventure.map.layout import Layout, lay_out
 from kibitz.screens.adventure.map.passages import Passage, Route, passages_of, routes_of
 

@@ -12,8 +12,8 @@ from textual.geometry import Offset
 from kibitz.agents.adventure.world.chart import chart_of
 from kibitz.saves.state import State
 from kibitz.screens.adventure.map.canvas import MapCanvas
-from kibitz.screens.adventure.map.compass import STEPS
 from kibitz.screens.adventure.map.details import details, legend
+from kibitz.screens.adventure.map.geometry import STEPS
 from kibitz.screens.feed import Feed
 from kibitz.screens.text import MUTED, plural, styled
 

@@ -10,7 +10,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from kibitz.agents.adventure.world.chart import Place
-from kibitz.screens.adventure.map.compass import (
+from kibitz.screens.adventure.map.geometry import (
     STAIRS,
     STEPS,
     Cell,

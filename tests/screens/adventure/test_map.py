@@ -10,13 +10,12 @@ from textual.geometry import Region
 
 from kibitz.agents.adventure.language.prose import OPPOSITE
 from kibitz.agents.adventure.world.chart import Chart, Place
-from kibitz.screens.adventure.map.compass import STEPS, between, distance, reverse
 from kibitz.screens.adventure.map.details import details
 from kibitz.screens.adventure.map.drawing import draw, shortened
+from kibitz.screens.adventure.map.geometry import LARGE, SMALL, STEPS, between, distance, reverse
 from kibitz.screens.adventure.map.layout import lay_out
 from kibitz.screens.adventure.map.model import MapModel
 from kibitz.screens.adventure.map.passages import point_of
-from kibitz.screens.adventure.map.scales import LARGE, SMALL
 
 
 def place(name, exits=(), one_way=(), untried=(), blocked=(), things=(), tries=(), dark=False):

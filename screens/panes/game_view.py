@@ -1,14 +1,15 @@
-"""The log of a game's turns, which each kind of game words in its own way."""
+"""The parts of a game's view: the log of its turns, and gauges of its state."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from textual.containers import Vertical
 from textual.content import Content
+from textual.widget import Widget
 
 from kibitz.saves.report import chooser_of
 from kibitz.saves.turn import Remark, Turn
 from kibitz.screens.feed import Block, Feed
-from kibitz.screens.text import LIT, lines, played_by, styled
+from kibitz.screens.text import LIT, WARN, lines, played_by, styled
 
 BRANCH_STARTS = "↶ a branch starts here"
 
@@ -22,7 +23,7 @@ class TurnLog(Feed):
         """Given since the last turn. The next turn brings them again."""
         self._last: Turn | None = None
 
-    def blocks(self, turn: Turn, before: Turn | None) -> Sequence[Block | Content]:
+    def blocks(self, turn: Turn, before: Turn | None) -> Sequence[Block]:
         raise NotImplementedError
 
     def show_turns(self, turns: Sequence[Turn]) -> None:
@@ -41,6 +42,10 @@ class TurnLog(Feed):
         if hints := self.hints([remark]):
             self.pending_hints += hints
             self.set_live(lines(self.pending_hints))
+
+    def preamble(self, turn: Turn) -> list[Content]:
+        """The hints before a turn, and whether a branch starts with it."""
+        return self.hints(turn.remarks) + [styled(BRANCH_STARTS, WARN)] * has_remark(turn, "rewind")
 
     def hints(self, remarks: Sequence[Remark]) -> list[Content]:
         texts = (each.text for each in remarks if each.kind == "hint")
@@ -75,3 +80,18 @@ def unusual_player(turn: Turn) -> Content | None:
 
 def has_remark(turn: Turn, kind: str) -> bool:
     return any(remark.kind == kind for remark in turn.remarks)
+
+
+class Gauge(Widget):
+    """Its text is drawn anew for the room that it has."""
+
+    ALLOW_SELECT = False
+    _draw: Callable[[int, int], Content] | None = None
+
+    def show(self, draw: Callable[[int, int], Content]) -> None:
+        """`draw` gets the width and the height."""
+        self._draw = draw
+        self.refresh()
+
+    def render(self) -> Content:
+        return self._draw(*self.size) if self._draw and self.size.area else Content("")

@@ -31,7 +31,7 @@ _FORM = re.compile(r"(tactic|turn|text|if)\s*(?::|=(?!=))\s*(.*)")
 
 
 @dataclass
-class Outlook:
+class TurnView:
     """What a breakpoint can look at."""
 
     turns: Sequence[Turn]
@@ -67,18 +67,18 @@ class Outlook:
 @dataclass(frozen=True)
 class Breakpoint:
     text: str
-    holds: Callable[[Outlook], bool]
+    holds: Callable[[TurnView], bool]
     lasting: bool = False
     """It can hold for many turns on end, and stops the run only at the first."""
 
 
-_PLAIN: dict[str, Callable[[Outlook], bool]] = {
-    "death": lambda outlook: outlook.turn.outcome == "death",
-    "score": lambda outlook: outlook.points != 0,
-    "tactic": lambda outlook: outlook.entered(None),
-    "loop": Outlook.loops,
-    "invalid": lambda outlook: outlook.invalid,
-    "memory": lambda outlook: outlook.rewrote,
+_PLAIN: dict[str, Callable[[TurnView], bool]] = {
+    "death": lambda view: view.turn.outcome == "death",
+    "score": lambda view: view.points != 0,
+    "tactic": lambda view: view.entered(None),
+    "loop": TurnView.loops,
+    "invalid": lambda view: view.invalid,
+    "memory": lambda view: view.rewrote,
 }
 
 
@@ -100,20 +100,18 @@ def _parse(text: str, playbook: Playbook, kind: Kind) -> Breakpoint:
     if word == "turn":
         if not rest.isdecimal() or int(rest) < 1:
             raise ValueError("turn needs a number from 1, as in turn:20.")
-        return Breakpoint(f"turn:{int(rest)}", lambda outlook: outlook.turn.number == int(rest))
+        return Breakpoint(f"turn:{int(rest)}", lambda view: view.turn.number == int(rest))
     if word == "tactic":
         if rest not in playbook.states:
             raise ValueError(
                 f"the playbook has no tactic {rest}. {suggestion(rest, playbook.states)}"
             )
-        return Breakpoint(f"tactic:{rest}", lambda outlook: outlook.entered(rest))
+        return Breakpoint(f"tactic:{rest}", lambda view: view.entered(rest))
     if word == "text":
         found = _searcher(rest)
         return Breakpoint(
             f"text:{rest}",
-            lambda outlook: any(
-                map(found, (outlook.turn.text, outlook.turn.action, outlook.turn.reasoning))
-            ),
+            lambda view: any(map(found, (view.turn.text, view.turn.action, view.turn.reasoning))),
         )
     samples = fact_samples(playbook, kind) | _TURN_FACTS
     if not form and re.fullmatch(r"\w*(:.*)?", text) and not isinstance(samples.get(text), bool):
@@ -121,7 +119,7 @@ def _parse(text: str, playbook: Playbook, kind: Kind) -> Breakpoint:
         raise ValueError(f"that is no breakpoint and no condition. {suggestion(text, forms)}")
     expression = Expression(rest, samples)
     expression.check_choices(fact_choices(playbook, kind) | _TURN_CHOICES)
-    return Breakpoint(text, lambda outlook: expression.holds(outlook.facts), lasting=True)
+    return Breakpoint(text, lambda view: expression.holds(view.facts), lasting=True)
 
 
 def _searcher(pattern: str) -> Callable[[str], object]:
@@ -167,8 +165,8 @@ class Breakpoints:
         return self._check()
 
     def _check(self) -> list[str]:
-        outlook = Outlook(list(self._turns), self.invalid, self.rewrote, self._facts)
-        holding = [each for each in self.set.values() if each.holds(outlook)]
+        view = TurnView(list(self._turns), self.invalid, self.rewrote, self._facts)
+        holding = [each for each in self.set.values() if each.holds(view)]
         hit = [each.text for each in holding if each.text not in self._holding]
         self._holding = {each.text for each in holding if each.lasting}
         self.invalid = self.rewrote = False

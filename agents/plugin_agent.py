@@ -108,8 +108,8 @@ class PluginAgent(Agent):
         except (TypeError, ValueError) as error:
             raise KibitzError(f"The agent {self._name} is broken", f"{error}.") from None
         action = Action(one_line(choice.command))
-        is_models = any(each.by == MODEL and each.action == action.text for each in answers)
-        chooser, last = Chooser.MODEL if is_models else Chooser.RULE, answers[-1]
+        picked = (each.action for each in answers if each.by == MODEL and len(each.offered) != 1)
+        chooser, last = Chooser.MODEL if action.text in picked else Chooser.RULE, answers[-1]
         return Decision((action,), last.by, choice.reasoning, remarks=last.remarks, chooser=chooser)
 
     def learn(self, number: int, decision: Decision | None, result: Observation) -> None:

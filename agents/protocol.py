@@ -23,9 +23,6 @@ SKILL = "skill"
 SCOUT = "scout"
 CHOOSERS = (MODEL, HUMAN, CONTROL, FALLBACK, RULE, WALK, SKILL, SCOUT)
 
-REOPENED = "reopened"
-"""The kind of remark at a turn before which the program was started afresh."""
-
 
 @dataclass(frozen=True)
 class Back:
@@ -80,6 +77,8 @@ class Decision:
     """It is that of a character who has a playbook of its own."""
     chooser: Chooser | None = None
     """Who really chose the command, where that does not follow from `by`."""
+    foreseen: tuple[int, ...] = ()
+    """The gains that a search has shown to be within one command's reach."""
 
     @property
     def chosen_by(self) -> Chooser:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from enum import StrEnum
 
-from kibitz.saves.turn import Turn
+from kibitz.saves.turn import REOPENED, Turn
 
 
 class Chooser(StrEnum):
@@ -28,6 +28,8 @@ def points_after(before: Mapping[str, int], turn: Turn, earner: str) -> dict[str
     """The score, split by who earned it. A loss counts against whoever caused it."""
     if not turn.number or turn.observation["restarted"]:
         before, earner = {}, GAME
+    elif any(remark.kind == REOPENED for remark in turn.remarks):
+        before = {GAME: turn.seen["score"] if turn.seen else sum(before.values())}
     points = {**before, earner: before.get(earner, 0) + turn.score - sum(before.values())}
     return {name: count for name, count in points.items() if count}
 

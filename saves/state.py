@@ -21,6 +21,7 @@ class Model(msgspec.Struct, omit_defaults=True):
     """A part of the state. Change it in place: `State` finds the differences, and records them.
 
     A field's name is its key in saves, so a renamed one keeps it: `msgspec.field(name="old")`.
+    A dict's keys are text, and a value that is typed `Any` must be replaced to be changed.
     """
 
 

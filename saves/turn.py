@@ -4,6 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+REOPENED = "reopened"
+"""The kind of remark at a turn before which the program was started afresh."""
+
 
 @dataclass(frozen=True)
 class Message:

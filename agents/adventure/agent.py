@@ -115,7 +115,9 @@ class KibitzAgent(GuideAgent):
             options = [each for each in scouted if each.command not in rejected] or options
         facts = self.tactics.facts(number, seen.score) | self.facts_with(seen, options)
         now = StorySituation(number, seen, facts, [], options=options)
-        now.scoring = {each.command for each in (probe.effects if probe else ()) if each.points > 0}
+        now.scoring = {
+            e.command: e.points for e in (probe.effects if probe else ()) if e.points > 0
+        }
         if not self._is_alone:
             await self._fill_menu(now, ideas)
             now.lines = advice.lines(world, probe)
@@ -256,4 +258,5 @@ class KibitzAgent(GuideAgent):
 def _credited(decision: Decision, now: StorySituation) -> Decision:
     """Whoever picks a command that the scout has seen score, the search has found it."""
     is_scouts = prose.normal(decision.action) in now.scoring
-    return replace(decision, chooser=Chooser.SEARCH) if is_scouts else decision
+    chooser = Chooser.SEARCH if is_scouts else decision.chooser
+    return replace(decision, chooser=chooser, foreseen=tuple(now.scoring.values()))

@@ -47,14 +47,14 @@ class StorySituation(Situation):
     options: list[Option] = field(default_factory=list)
     offers: dict[str, Goal] = field(default_factory=dict)
     """The entries of the menu that stand for more than one command."""
-    scoring: set[str] = field(default_factory=set)
-    """The commands that the scout has seen score."""
+    scoring: dict[str, int] = field(default_factory=dict)
+    """The commands that the scout has seen score, with their points."""
 
 
 class WindowAgent(LoopAgent[StorySituation]):
     """The last 50 messages."""
 
-    style = PromptStyle(playbook=False, memory=False, history=WINDOW)
+    style = PromptStyle(playbook=False, memory=False, history=WINDOW, hint_life=WINDOW // 2)
     optional_fields = ("note",)
 
     def __init__(self, runtime: Runtime) -> None:

@@ -30,7 +30,7 @@ from kibitz.agents.protocol import (
     Runtime,
 )
 from kibitz.core.plaintext import one_line
-from kibitz.games.levels.calls import MOST_CALLS, BadCall, tools_of
+from kibitz.games.levels.calls import AUTOMATIC, MOST_CALLS, BadCall, tools_of
 from kibitz.games.levels.game import FOR_BRIEF, Workshop
 from kibitz.games.levels.human_commands import VERBS
 from kibitz.games.levels.wording import status_in_words
@@ -83,7 +83,7 @@ class Designer(LoopAgent[Situation]):
 
     def without_asking(self, now: Situation) -> Decision | None:
         stalled = now.facts["stalled"]
-        is_hinted = any(hint.age < _PATIENCE for hint in self.advice.hints)
+        is_hinted = any(hint.age < _PATIENCE and not hint.action for hint in self.advice.hints)
         if stalled < _PATIENCE or now.facts["met"] or is_hinted:
             return None
         why = f"{stalled} steps have gained nothing, so the playbook takes this one."
@@ -232,6 +232,6 @@ def _decision(calls: Sequence[Action], by: str, reasoning: str) -> Decision:
     actions, chooser = tuple(calls[:MOST_CALLS]), None
     if any(each.kind == "search" for each in actions):
         chooser = Chooser.SEARCH
-    elif any(each.args["by"] != MODEL for each in actions):
+    elif any(each.args["by"] != MODEL or each.kind in AUTOMATIC for each in actions):
         chooser = Chooser.RULE
     return Decision(actions or _PASS, by, reasoning, chooser=chooser)

@@ -21,7 +21,6 @@ from kibitz.agents.playbook.judgement import Judgement
 from kibitz.agents.prompts import render
 from kibitz.agents.protocol import (
     MODEL,
-    REOPENED,
     RULE,
     Decision,
     Runtime,
@@ -29,7 +28,7 @@ from kibitz.agents.protocol import (
 from kibitz.core.plaintext import one_line, straighten
 from kibitz.games.protocol import Action, Observation
 from kibitz.saves.credit import Chooser
-from kibitz.saves.turn import Message, Remark
+from kibitz.saves.turn import REOPENED, Message, Remark
 
 _LONGEST = 80
 _IDEAS, _LISTED, _NOISE = 8, 30, 0.3

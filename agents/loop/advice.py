@@ -3,10 +3,11 @@
 from typing import NamedTuple
 
 from kibitz.agents.models.replies import BadReply
+from kibitz.agents.prompts import render
 from kibitz.saves.state import Model, State, push
 from kibitz.saves.turn import Remark
 
-_MOST_HINTS = 5
+_MOST_HINTS = 30
 
 
 class Hint(NamedTuple):
@@ -14,6 +15,13 @@ class Hint(NamedTuple):
     text: str
     age: int = 0
     """How many of the model's decisions have been played since."""
+    action: str = ""
+    """The one that the person stopped, if the text is their reason."""
+
+    @property
+    def words(self) -> str:
+        kind = "rejected" if self.action else "hint"
+        return render("loop/heard", kind=kind, text=self.text, action=self.action)
 
 
 class Advice(Model):
@@ -21,11 +29,15 @@ class Advice(Model):
     rejected: list[str] = []
     """Actions that the person has stopped, for this turn only."""
 
-    def hear(self, number: int, remark: Remark) -> None:
-        if remark.kind == "hint":
-            push(self.hints, Hint(number, remark.text), _MOST_HINTS)
-        elif remark.kind == "rejected":
+    def hear(self, number: int, remark: Remark, *, keeps_reasons: bool) -> bool:
+        """Returns whether it is kept as a hint."""
+        if remark.kind == "rejected":
             self.rejected += dict.fromkeys([remark.action, *remark.action.split("; ")])
+        if is_kept := remark.kind == "hint" or bool(
+            keeps_reasons and remark.action and remark.text
+        ):
+            push(self.hints, Hint(number, remark.text, 0, remark.action), _MOST_HINTS)
+        return is_kept
 
     def age_hints(self, life: int) -> None:
         self.hints = [hint._replace(age=hint.age + 1) for hint in self.hints if hint.age + 1 < life]
@@ -37,17 +49,20 @@ class Advice(Model):
 
 def migrate(state: State) -> None:
     """In format 1, each kind of game keeps its hints and its news in a way of its own."""
-    turns = sum(state.get(("totals", "by"), {}).values())
-    for address in ("history", "hints"), ("hints",):
-        if (hints := state.get(address)) and len(hints[0]) == 2:
-            state.set(address, None)
-            state.set(("hints",), [[at, text, max(turns - at, 0)] for at, text in hints])
-    if news := state.get(("news",)):
-        state.set(("history", "news"), [[line, line] for line in news])
+    turns, news = sum(state.get(("totals", "by"), {}).values()), ("history", "news")
+    if lines := state.get(("news",)):
+        state.set(news, [[line, line] for line in lines])
         state.set(("news",), None)
+    for address in ("history", "hints"), ("hints",):
+        if (old := state.get(address)) and len(old[0]) == 2:
+            hints = [Hint(at, text, max(turns - at, 0)) for at, text in old]
+            twice = {hint.words for hint in hints}
+            state.set(address, None)
+            state.set(("hints",), hints)
+            state.set(news, [each for each in state.get(news, ()) if each[0] not in twice])
     for name, mind in state.get(("minds",), {}).items():
         if "hint" in mind:
-            (text, age), home = mind["hint"], ("minds", name)
-            hint = [turns, text.removeprefix("The person watching whispers: "), age]
-            state.set((*home, "loop", "hints"), [hint])
-            state.set((*home, "hint"), None)
+            (text, age), (at, rejected) = mind["hint"], mind.get("rejected", (0, []))
+            hint = Hint(turns, text.removeprefix(f"{Hint(0, '').words} "), age)
+            state.set(("minds", name, "loop"), Advice([hint], rejected * (at > turns)))
+            state.set(("minds", name, "hint"), None)

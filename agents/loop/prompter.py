@@ -88,7 +88,7 @@ class Prompter:
             else []
         )
         lines = [*(Line(budget.clip(text, 70), why) for text, why in found), *now.lines]
-        hints, judges = list(self._hints()), style.playbook and now.uses_playbook
+        hints, judges = self._hints(budget), style.playbook and now.uses_playbook
         values = {
             "menu": now.menu,
             "lines": [line.text for line in lines],
@@ -111,12 +111,25 @@ class Prompter:
         # A window leaves old menus out. A whole history keeps them, for the sake of the cache.
         return Prompt(sections, news if style.history else last.content, reasons)
 
-    def _hints(self) -> Iterator[Line]:
-        for turn, text, age in self.advice.hints:
-            line = render("loop/heard", kind="hint", text=text)
-            is_shown = age and any(line in said for _, said in self.history.messages)
-            if age < self._style.hint_life and not is_shown:
-                yield Line(line, f"whispered at turn {turn}")
+    def _hints(self, budget: Budget) -> list[Line]:
+        """Those that the history does not hold. The newest have first call on the room."""
+        lines: list[Line] = []
+        room = news_room(budget)
+        for hint in reversed(self.advice.hints):
+            is_shown = hint.age and any(
+                hint.words[:50] in said for _, said in self.history.messages
+            )
+            if hint.age and self._style.history is None:  # Or repeats would fill the history again.
+                room = min(room, news_room(budget) // 4)
+            if hint.age < self._style.hint_life and not is_shown and room > _LEAST_ROOM:
+                text = budget.clip(hint.words, room)
+                lines.insert(0, Line(text, f"said at turn {hint.turn}"))
+                room -= budget.text_tokens(text)
+        return lines
+
+    def _news_and_hints(self, budget: Budget, room: int) -> str:
+        hints = (line.text for line in self._hints(budget))
+        return "\n".join([self.history.news_within(budget, room), *hints])
 
     def _reasons(self, messages: int, values: Mapping[str, Any]) -> Iterator[Line]:
         since, tactics = self.history.since, self._runtime.tactics
@@ -178,7 +191,7 @@ class Prompter:
     ) -> T | None:
         """A side request at the end of the running prompt, whose start the server has cached."""
         budget = await self._runtime.model.budget()
-        text = f"{self.history.news_within(budget, 200)}\n\n{request}".strip()
+        text = f"{self._news_and_hints(budget, 200)}\n\n{request}".strip()
         sections, _ = self._around(Message("user", text, purpose), budget, tokens)
         if budget.spare(sections, tokens) < 0:
             return None
@@ -198,13 +211,13 @@ class Prompter:
         if style.history:
             is_full = shown.exchanges_since_revision >= style.history // 2
         else:
-            needed = budget.text_tokens(news) + _MENU_ROOM + guide.ROOM
+            needed = budget.text_tokens(news) + guide.ROOM
             is_full = bool(history.messages) and budget.spare(start, needed) < 0
         if not shown.died and not is_full:
             return False
         lead = render("loop/revise", died=shown.died)
         room = budget.spare(start, guide.REPLY_TOKENS + guide.REQUEST_TOKENS)
-        news = history.news_within(budget, min(max(room, _LEAST_NEWS), budget.context // 4))
+        news = self._news_and_hints(budget, min(max(room, _LEAST_NEWS), budget.context // 4))
         why = "after a death" if shown.died else "as the history was shortened"
         await self.revise_guide(f"{news}\n\n{lead}".strip(), [news, *history.questions], why)
         if style.history is None:
@@ -230,8 +243,7 @@ class Prompter:
         self.memory.died = self._style.memory and self._style.history != 0
 
     def hear(self, number: int, remark: Remark) -> None:
-        self.advice.hear(number, remark)
-        if remark.kind != "hint":
+        if not self.advice.hear(number, remark, keeps_reasons=self._style.history == 0):
             news = render("loop/heard", **vars(remark))
             self.history.tell(news, one_line(news, 300))
 

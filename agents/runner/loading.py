@@ -14,7 +14,7 @@ from kibitz.agents.playbook.format import Playbook
 from kibitz.agents.playbook.reading import parse_playbook
 from kibitz.agents.playbook.tactics import Tactics
 from kibitz.agents.plugin_agent import PluginAgent
-from kibitz.agents.protocol import REOPENED, Agent, Decision, MemoryAccess, RunInfo, Runtime
+from kibitz.agents.protocol import Agent, Decision, MemoryAccess, RunInfo, Runtime
 from kibitz.agents.runner import events
 from kibitz.core.errors import BadInput
 from kibitz.core.plaintext import suggestion
@@ -25,7 +25,7 @@ from kibitz.saves.branches import Branch
 from kibitz.saves.save import Save
 from kibitz.saves.state import State
 from kibitz.saves.totals import Totals
-from kibitz.saves.turn import Remark, Turn
+from kibitz.saves.turn import REOPENED, Remark, Turn
 
 OPTIONS = ("options",)
 PLAYBOOK = ("playbook",)

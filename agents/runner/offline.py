@@ -16,7 +16,7 @@ from kibitz.saves.turn import Call, Message, Turn
 
 
 class Offline:
-    """An agent's `Notes` and `Course`, and the `Watcher` of its model. It stores nothing."""
+    """A `MemoryAccess`, a `RunInfo` and a `Watcher` that store nothing."""
 
     branch_id = 0
     seconds_left = math.inf

@@ -13,7 +13,7 @@ from kibitz.agents.models.chat import Channel
 from kibitz.agents.models.prompt_cache import CacheMeter
 from kibitz.agents.options import Options
 from kibitz.agents.playbook.reading import parse_playbook
-from kibitz.agents.protocol import HUMAN, REOPENED, Decision, Search, UndoLimit
+from kibitz.agents.protocol import HUMAN, Decision, Search, UndoLimit
 from kibitz.agents.runner import events, loading
 from kibitz.agents.runner.loading import OPTIONS, PLAYBOOK
 from kibitz.agents.runner.opening import OpenSave
@@ -21,17 +21,17 @@ from kibitz.agents.runner.stops import Stops
 from kibitz.agents.runner.undo_limit import WouldUndo, undo_limit_after, undo_limit_at
 from kibitz.core.errors import BadInput
 from kibitz.games.protocol import MultiActor, Restores
-from kibitz.saves.credit import points_after
+from kibitz.saves.credit import Chooser, points_after
 from kibitz.saves.memory.text import Memory
 from kibitz.saves.memory.working_copy import SaveMemory
 from kibitz.saves.state import State
 from kibitz.saves.timeline import Pending
 from kibitz.saves.totals import Totals
-from kibitz.saves.turn import Call, Message, Remark, Turn
+from kibitz.saves.turn import REOPENED, Call, Message, Remark, Turn
 
 
 class Playthrough:
-    """It is also the `Watcher` of its agent's model, and its agent's `Course`."""
+    """It is also the `Watcher` of its agent's model, and its agent's `RunInfo`."""
 
     def __init__(
         self,
@@ -216,7 +216,10 @@ class Playthrough:
                 path=decision.path,
                 chosen_by=decision.chosen_by.value,
             )
-            self._record(turn, self.head, loaded.agent.earner(decision).value)
+            # A command that the search has shown is still the search's if it is reworded.
+            was_foreseen = result.score - before.score in decision.foreseen
+            earner = Chooser.SEARCH if was_foreseen else loaded.agent.earner(decision)
+            self._record(turn, self.head, earner.value)
             self._told.append(events.Played(self.head))
             for remark in afterthoughts:
                 with self.between_turns(even_within=True):

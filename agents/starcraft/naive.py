@@ -20,6 +20,7 @@ from kibitz.agents.protocol import (
     CONTROL,
     HUMAN,
     MODEL,
+    RULE,
     Decision,
     Runtime,
 )
@@ -31,7 +32,7 @@ from kibitz.games.protocol import Observation
 from kibitz.games.starcraft.game import StarCraft
 from kibitz.games.starcraft.names import BUILDINGS, UNITS, UPGRADES
 from kibitz.games.starcraft.orders import TARGETS, VERBS, Order, split_orders
-from kibitz.games.starcraft.summary import STANCES, summary
+from kibitz.games.starcraft.summary import summary
 from kibitz.saves.credit import Chooser
 from kibitz.saves.state import Model, State, count
 from kibitz.saves.turn import Message
@@ -46,8 +47,9 @@ class OrderCounts(Model):
     """Those that were carried out."""
     invalid: int = 0
     refused: int = 0
+    stance: str = ""
     stance_by: Chooser = Chooser.RULE
-    """Who gave the army the order that it is under."""
+    """Who last changed it. An order that it is under already changes nothing."""
 
     @classmethod
     def of(cls, state: State) -> "OrderCounts":
@@ -117,6 +119,7 @@ class NaiveAgent(LoopAgent[Situation]):
         return orders
 
     def update(self, number: int, decision: Decision | None, result: Observation) -> None:
+        was, self._counts.stance = self._counts.stance, self.game.report.stance
         if decision is None:
             return
         counts, said, tell = self._counts, self.game.order_results, self.prompter.history.tell
@@ -130,9 +133,10 @@ class NaiveAgent(LoopAgent[Situation]):
         sources = {action.text: action.args.get("by") for action in decision.actions}
         for order in (each for each in said.taken if each != "wait"):
             count(counts.by, sources.get(order) or decision.by)
-            if order.startswith(tuple(STANCES)):
-                source = sources.get(order)
-                counts.stance_by = Chooser.of(source) if source else decision.chosen_by
+        if was and was != counts.stance:
+            given = (each for each in said.taken if each.startswith(counts.stance))
+            by = next((sources.get(each) or decision.by for each in given), RULE)
+            counts.stance_by = Chooser.of(by)
 
     def earner(self, decision: Decision) -> Chooser:
         """Points come from fights, long after the order that sent the army into them."""

@@ -4,9 +4,8 @@ from functools import partial
 
 from textual.content import Content
 
-from kibitz.agents.protocol import REOPENED
 from kibitz.games.protocol import GameInfo
-from kibitz.saves.turn import Turn
+from kibitz.saves.turn import REOPENED, Turn
 from kibitz.screens.feed import Block
 from kibitz.screens.panes.game_view import BRANCH_STARTS, TurnLog, has_remark
 from kibitz.screens.text import (

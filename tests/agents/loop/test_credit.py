@@ -4,7 +4,10 @@ import shutil
 
 import pytest
 
+from kibitz.agents.runner import commands, events
+from kibitz.saves.credit import points_after
 from kibitz.saves.report import summary_text
+from kibitz.saves.turn import REOPENED, Remark, Turn
 from tests.driving import ROOT, WALKTHROUGH, menu_of, new_game, old_game, reply, running
 
 TREE = """
@@ -13,6 +16,15 @@ game: {game}
 start: only
 states:
   only: {{do: Play., tree: {{action: type {command}}}}}
+"""
+ZEALOTS = """
+name: Zealots
+game: starcraft
+start: only
+states:
+  only: {do: Build.}
+tree:
+  each: [{guard: gateways < 2, action: build gateway}, {action: train zealot}]
 """
 
 
@@ -71,7 +83,8 @@ async def test_a_command_that_the_tree_gives_is_the_rules(
 
 
 @pytest.mark.parametrize(
-    ("call", "chooser"), [("place 1 1 wall", "model"), ("playbook", "rule"), ("search", "search")]
+    ("call", "chooser"),
+    [("place 1 1 wall", "model"), ("playbook", "rule"), ("cellular", "rule"), ("search", "search")],
 )
 async def test_an_edit_is_the_models_only_if_all_its_calls_are(game_of, fake, call, chooser):
     fake.script.append({"reasoning": "It is blank.", "calls": ["place 2 2 wall", call]})
@@ -81,12 +94,42 @@ async def test_an_edit_is_the_models_only_if_all_its_calls_are(game_of, fake, ca
 
 
 async def test_a_matchs_points_go_to_whoever_sent_the_army(game_of, fake):
-    fake.answer = lambda body: {"reasoning": "Nothing to add.", "orders": ["chrono"]}
+    fake.answer = lambda body: {
+        "reasoning": "Nothing to add.",
+        "orders": ["chrono", "defend"][: 2 if len(fake.requests) == 1 else 1],
+    }
     async with running(game_of("starcraft"), fake) as run:
         while not (await run.step()).score:
             pass
     assert run.summary["chosen_by"]["model"] > 0
     assert list(earned(run.summary["points_by"])) == ["rule"]
+
+
+async def test_a_model_that_sends_the_army_out_earns_what_it_destroys(game_of, fake, tmp_path):
+    (tmp_path / "p.yaml").write_text(ZEALOTS)
+    async with running(
+        game_of("starcraft", model="none", playbook=tmp_path / "p.yaml"), fake
+    ) as run:
+        while (await run.step()).observation["state"]["army_supply"] < 8:
+            pass
+        fake.answer = lambda body: {"reasoning": "It is time.", "orders": ["attack"]}
+        await run.do(commands.Configure({"model": "fake"}), events.Configured)
+        before = run.turns[-1].score
+        while (await run.step()).score == before:
+            pass
+    assert run.summary["points_by"]["model"] == run.summary["score"] - before
+
+
+async def test_a_command_that_the_scout_has_shown_scores_for_it_in_any_words(home, fake):
+    fake.script.append(reply("get lantern"))
+    async with running(new_game(home, aids=("scout", "state")), fake, seconds=90) as run:
+        assert (await run.step()).points == {"search": 3}
+
+
+def test_a_program_that_is_started_again_begins_the_split_afresh():
+    seen = {"score": 5, "restarted": False}
+    turn = Turn(9, "human", seen | {"score": 25}, seen=seen, remarks=(Remark(REOPENED, ""),))
+    assert points_after({"model": 20}, turn, "person") == {"game": 5, "person": 20}
 
 
 def test_a_save_of_format_1_is_split_by_who_played(home, cli):

@@ -2,11 +2,11 @@
 
 import pytest
 
-from kibitz.agents.loop.advice import Advice, migrate
+from kibitz.agents.loop.advice import Advice, Hint, migrate
 from kibitz.agents.memory.history import History
 from kibitz.agents.runner import commands, events
 from kibitz.saves.state import State
-from tests.driving import old_game, prompt_of, running
+from tests.driving import TO_DEATH, asked, old_game, prompt_of, running
 
 every_kind = pytest.mark.parametrize(
     "kind", ["adventure", "starcraft", "levels", "village", "any", "nim"]
@@ -61,6 +61,35 @@ async def test_a_hint_lasts_for_the_models_decisions_however_many_turns_pass(gam
     assert ["Go for air." in prompt_of(each) for each in fake.requests] == [True] * 12 + [False]
 
 
+async def test_long_hints_do_not_crowd_a_small_context(game_of, fake):
+    async with running(game_of("adventure", context=2048), fake) as run:
+        for word in ("red", "green", "blue"):
+            await run.do(commands.Hint(f"Try the {word} one. " * 25), events.Remarked)
+        await run.step(20)
+    assert "Try the blue one." in prompt_of(fake.requests[0])
+    assert sum("add" in asked(each) for each in fake.requests) <= 8
+
+
+async def test_a_new_hint_reaches_the_revision_of_the_guide(game_of, fake):
+    async with running(game_of("adventure"), fake) as run:
+        await run.type(*TO_DEATH, "restart")
+        await run.do(commands.Hint("Keep off the sand."), events.Remarked)
+        await run.step()
+    assert "add" in asked(fake.requests[0])
+    assert "Keep off the sand." in prompt_of(fake.requests[0])
+
+
+async def test_with_no_history_the_reason_for_a_rejection_is_repeated(game_of, fake):
+    async with running(game_of("nim"), fake) as run:
+        await run.do(commands.SetApproval(True), events.ApprovalSet)
+        await run.do(commands.Step(), events.AtAction)
+        await run.do(commands.Reject("Too few."), events.AtAction)
+        await run.do(commands.SetApproval(False), events.ApprovalSet)
+        assert (await run.step()).action == "take 2"
+        await run.step(2)
+    assert "Their reason: Too few." in prompt_of(fake.requests[-1])
+
+
 async def test_the_manuals_game_is_won_by_its_rule_and_resumes(game_of, home, cli):
     async with running(game_of("nim", model="none")) as run:
         await run.step(2)
@@ -76,15 +105,17 @@ def test_hints_and_news_of_format_1_are_kept():
     state = State(
         {
             "totals": {"by": {"model": 9}},
-            "history": {"hints": [[4, "Go up."]]},
-            "news": ["Meanwhile: a raid."],
-            "minds": {"visitor": {"hint": whispered}},
+            "history": {"hints": [[4, "Go up."], [10, "Wait."]]},
+            "news": ["Meanwhile: a raid.", "The person watching whispers: Wait."],
+            "minds": {"visitor": {"hint": whispered, "rejected": [10, ["wait 45"]]}},
         }
     )
     migrate(state)
     events = list(state.events)
     migrate(state)
     assert state.events == events
-    assert state.model(Advice).hints == [(4, "Go up.", 5)]
-    assert state.model(Advice, "minds", "visitor", "loop").hints == [(9, "Ask Odo.", 2)]
+    assert state.model(Advice).hints == [Hint(4, "Go up.", 5), Hint(10, "Wait.")]
+    assert state.model(Advice, "minds", "visitor", "loop") == Advice(
+        [Hint(9, "Ask Odo.", 2)], ["wait 45"]
+    )
     assert [each.text for each in state.model(History, "history").news] == ["Meanwhile: a raid."]

@@ -34,7 +34,7 @@ from kibitz.saves.state import Model, push
 from kibitz.saves.turn import Message, Remark
 
 
-class _Kept(Model):
+class _PluginState(Model):
     notes: dict[str, Any] = msgspec.field(default_factory=dict, name="guest_notes")
     hints: list[str] = msgspec.field(default_factory=list, name="guest_hints")
 
@@ -69,7 +69,7 @@ class PluginAgent(Agent):
     def __init__(self, runtime: Runtime, host: Agent) -> None:
         self._runtime, self._host, self._name = runtime, host, runtime.options.agent
         self._agent: api.Agent = plugins.load(plugins.AGENTS, self._name)()
-        self._kept = runtime.state.model(_Kept)
+        self._state = runtime.state.model(_PluginState)
 
     async def decide(self, number: int, seen: Observation) -> Decision:
         runtime, game = self._runtime, self._runtime.game
@@ -93,8 +93,8 @@ class PluginAgent(Agent):
             seen,
             menu,
             runtime.notebook.memory.markdown(),
-            list(self._kept.hints),
-            deepcopy(self._kept.notes),
+            list(self._state.hints),
+            deepcopy(self._state.notes),
             Random(f"{runtime.seed}:{number}"),
             runtime.options.has_model,
             ask,
@@ -104,7 +104,7 @@ class PluginAgent(Agent):
         try:
             if not isinstance(choice, api.Choice):
                 raise TypeError(f"it chose {choice!r}, and not a command")
-            self._kept.notes, self._kept.hints = json.loads(json.dumps(now.notes)), []
+            self._state.notes, self._state.hints = json.loads(json.dumps(now.notes)), []
         except (TypeError, ValueError) as error:
             raise KibitzError(f"The agent {self._name} is broken", f"{error}.") from None
         action = Action(one_line(choice.command))
@@ -122,7 +122,7 @@ class PluginAgent(Agent):
 
     def hear(self, number: int, remark: Remark) -> None:
         self._host.hear(number, remark)
-        push(self._kept.hints, remark.words, 10)
+        push(self._state.hints, remark.words, 10)
 
     def facts(self, seen: Observation) -> Mapping[str, Any]:
         return self._host.facts(seen)

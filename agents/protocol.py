@@ -21,7 +21,7 @@ RULE = "rule"
 WALK = "walk"
 SKILL = "skill"
 SCOUT = "scout"
-CHOOSERS = (MODEL, HUMAN, CONTROL, FALLBACK, RULE, WALK, SKILL, SCOUT)
+PLAYERS = (MODEL, HUMAN, CONTROL, FALLBACK, RULE, WALK, SKILL, SCOUT)
 
 
 @dataclass(frozen=True)
@@ -73,7 +73,7 @@ class Decision:
     """What the agent goes on to do, with no further decision, if this action is played."""
     path: Mapping[str, str] = field(default_factory=dict)
     """Through the behaviour tree."""
-    aside: bool = False
+    has_own_playbook: bool = False
     """It is that of a character who has a playbook of its own."""
     chooser: Chooser | None = None
     """Who really chose the command, where that does not follow from `by`."""

@@ -14,7 +14,7 @@ from kibitz.agents.loop.situation import Line, Situation
 from kibitz.agents.memory import guide
 from kibitz.agents.memory.history import History
 from kibitz.agents.memory.long_term import LongTermMemory
-from kibitz.agents.memory.memory_text import MemoryText, Shown, fit_memory
+from kibitz.agents.memory.memory_text import MemoryStatus, MemoryText, fit_memory
 from kibitz.agents.models.asker import RETRY_ROOM, Reader
 from kibitz.agents.models.budget import Budget
 from kibitz.agents.models.replies import BadReply, as_json
@@ -63,7 +63,7 @@ class Prompter:
         self._runtime, self._style, self._rules = runtime, style, rules
         self.advice = runtime.state.model(Advice, *runtime.home)
         self.history = runtime.state.model(History, *runtime.home, "history")
-        self.memory = runtime.state.model(Shown, *runtime.home, "memory")
+        self.memory = runtime.state.model(MemoryStatus, *runtime.home, "memory")
 
     @cached_property
     def long_term(self) -> LongTermMemory:
@@ -186,7 +186,7 @@ class Prompter:
             history = history[2:]
         return [*start, *history, last], memory
 
-    async def ask_aside(
+    async def side_request(
         self, purpose: str, request: str, schema: Mapping[str, Any], tokens: int, read: Reader[T]
     ) -> T | None:
         """A side request at the end of the running prompt, whose start the server has cached."""

@@ -58,7 +58,7 @@ def fit_memory(memory: Memory, budget: Budget, room: int) -> MemoryText:
     return MemoryText(text, guide, left_out, reasons)
 
 
-class Shown(Model):
+class MemoryStatus(Model):
     """What the model has seen of memory.md, and what it has added."""
 
     left_out: int = 0

@@ -43,7 +43,7 @@ class Names(Model):
     places: list[str] = []
 
 
-class Shared(Model):
+class SharedState(Model):
     """What all the minds of a game have in common."""
 
     clock: float = 0.0
@@ -58,7 +58,7 @@ class _NotStored:
 
     name: str
     state: State
-    shared: Shared
+    shared: SharedState
 
 
 class Mind(Model, _NotStored, dict=True):
@@ -169,7 +169,7 @@ class Mind(Model, _NotStored, dict=True):
 
 def mind_in(state: State, name: str = AGENT) -> Mind:
     mind = state.model(Mind, MINDS, name)
-    mind.name, mind.state, mind.shared = name, state, state.model(Shared)
+    mind.name, mind.state, mind.shared = name, state, state.model(SharedState)
     return mind
 
 

@@ -11,7 +11,7 @@ from kibitz.agents.expression import Expression
 from kibitz.agents.kinds import Kind
 from kibitz.agents.playbook.checking import fact_choices, fact_samples
 from kibitz.agents.playbook.format import Playbook
-from kibitz.agents.protocol import CHOOSERS
+from kibitz.agents.protocol import PLAYERS
 from kibitz.core.errors import BadInput
 from kibitz.core.plaintext import one_line, straighten, suggestion
 from kibitz.saves.turn import Turn
@@ -24,7 +24,7 @@ _REFUSED = (
 )
 _TURN_FACTS = {"by": "", "action": "", "text": "", "outcome": "", "points": 0, "done": False}
 _TURN_CHOICES = {
-    "by": list(CHOOSERS),
+    "by": list(PLAYERS),
     "outcome": ["death", "victory", "defeat", "tie"],
 }
 _FORM = re.compile(r"(tactic|turn|text|if)\s*(?::|=(?!=))\s*(.*)")

@@ -57,7 +57,7 @@ class Playthrough:
         self.chosen_with = (0, self.branch.memory)
         """How many of the state's events, and which memory, the decision being made has seen."""
         self._model_seconds = 0.0
-        self._afterthoughts: list[Remark] | None = None
+        self._late_remarks: list[Remark] | None = None
         """What the agent remarks as it takes in a turn. They follow it, and go with the next."""
         self._storing = False
         self._told: list[events.Event] = []
@@ -189,15 +189,19 @@ class Playthrough:
             acted = time.perf_counter()
             if result.restarted and not may_restart:
                 raise WouldUndo
-            if loaded.agent.follows_playbook and decision.by != HUMAN and not decision.aside:
+            if (
+                loaded.agent.follows_playbook
+                and decision.by != HUMAN
+                and not decision.has_own_playbook
+            ):
                 loaded.tactics.advance(number, decision.transition, decision.variables)
                 self.pending.transitions += filter(None, [decision.transition])
             self.pending.remarks += decision.remarks
-            self._afterthoughts = []
+            self._late_remarks = []
             try:
                 loaded.agent.learn(number, decision, loaded.visible(result))
             finally:
-                afterthoughts, self._afterthoughts = self._afterthoughts, None
+                late_remarks, self._late_remarks = self._late_remarks, None
             if result.outcome == "death" or result.restarted:
                 why = "emptied This run: " + ("restarted" if result.restarted else "died")
                 self.notebook.change(self.notebook.memory.persistent(), "kibitz", why)
@@ -221,7 +225,7 @@ class Playthrough:
             earner = Chooser.SEARCH if was_foreseen else loaded.agent.earner(decision)
             self._record(turn, self.head, earner.value)
             self._told.append(events.Played(self.head))
-            for remark in afterthoughts:
+            for remark in late_remarks:
                 with self.between_turns(even_within=True):
                     self.remark(remark)
         return self.head
@@ -296,8 +300,8 @@ class Playthrough:
             pass
 
     def remark(self, remark: Remark) -> None:
-        if self._afterthoughts is not None:
-            self._afterthoughts.append(remark)
+        if self._late_remarks is not None:
+            self._late_remarks.append(remark)
             return
         with self.between_turns():
             self.pending.remarks.append(remark)

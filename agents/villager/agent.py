@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any, cast
 
-from kibitz.agents.memory.mind import Names, Shared
+from kibitz.agents.memory.mind import Names, SharedState
 from kibitz.agents.protocol import HUMAN, Agent, Decision, Runtime
 from kibitz.agents.villager import activities, agenda, perception
 from kibitz.agents.villager.character import Character
@@ -25,7 +25,7 @@ class VillageAgent(Agent):
     def __init__(self, runtime: Runtime) -> None:
         self.runtime, self.game = runtime, cast(Village, runtime.game)
         self._rules = rules_of(self.game.world)
-        self._shared = runtime.state.model(Shared)
+        self._shared = runtime.state.model(SharedState)
         self._all = {
             key: Character(runtime, self.game, self._rules, key)
             for key in self.game.world.characters
@@ -35,7 +35,7 @@ class VillageAgent(Agent):
         me = self._all[seen.actor]
         decision = await CharacterAgent(me, await me.model()).decide(number, seen)
         # The screen draws a turn's path on the run's own playbook.
-        return replace(decision, path={}) if decision.aside else decision
+        return replace(decision, path={}) if decision.has_own_playbook else decision
 
     def _begin(self) -> None:
         world = self.game.world

@@ -242,5 +242,11 @@ class CharacterAgent(LoopAgent[Thought]):
 
     def _decision(self, texts: Sequence[str], by: str, why: str, choice: Choice) -> Decision:
         actions = tuple(Action(text, text.split()[0].lower()) for text in texts)
-        aside = self.me.key != VISITOR
-        return Decision(actions, by, f"{self.me.mind.title}: {why}", follow_up=choice, aside=aside)
+        has_own_playbook = self.me.key != VISITOR
+        return Decision(
+            actions,
+            by,
+            f"{self.me.mind.title}: {why}",
+            follow_up=choice,
+            has_own_playbook=has_own_playbook,
+        )

@@ -103,7 +103,7 @@ class Intent(Unit):
             thought.slots["intent"], judgement.path = intent, {}
 
 
-class Plan(Unit):
+class Planning(Unit):
     """A character can be talked into something."""
 
     def fields(self, thought: Thought) -> Schema:
@@ -174,7 +174,7 @@ _UNITS = {
     "recall": Recall,
     "mood": Mood,
     "intent": Intent,
-    "plan": Plan,
+    "plan": Planning,
     "reply": Answer,
     "check": Check,
 }

@@ -24,7 +24,7 @@ async def compare(runtime: Runtime, prompter: Prompter, trial: Trial) -> None:
         return said
 
     if runtime.options.has_model:
-        line = await prompter.ask_aside("compare", request, _SCHEMA, 80, read)
+        line = await prompter.side_request("compare", request, _SCHEMA, 80, read)
     line, tries = line or trial.advice(), len(trial.tries)
     if guide.add_line(runtime.notebook, line, f"compared {tries} tries from one turn"):
         runtime.remark(Remark("guide", f"Compared {tries} tries. {line}"))

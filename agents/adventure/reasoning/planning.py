@@ -96,7 +96,7 @@ class Planner:
         seen = content_words(
             " ".join([*history.questions, request, *(n.text for n in history.news)])
         )
-        made = await self.prompter.ask_aside(
+        made = await self.prompter.side_request(
             "plan", request, _SCHEMA, _REPLY_TOKENS, lambda reply: self._read(reply, seen)
         )
         self._adopt(made)

@@ -73,7 +73,7 @@ class Mishap(Model):
     depth: int
 
 
-class Kept(Model):
+class ArchiveState(Model):
     turns: dict[str, Checkpoint] = {}
     """For each room, the turn at which the player stood there best off."""
     lifespan: int | None = None
@@ -96,7 +96,7 @@ class Undo:
 class Archive:
     def __init__(self, world: World, state: State, run: RunInfo) -> None:
         self._world, self._run = world, run
-        self.kept = state.model(Kept, "archive")
+        self.kept = state.model(ArchiveState, "archive")
 
     def _standing(self) -> list[int]:
         scene = self._world.scene

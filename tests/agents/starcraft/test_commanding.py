@@ -178,7 +178,7 @@ tree:
 
 async def test_a_real_time_match_that_ends_during_a_pause_gets_its_last_turn(match):
     async with running(match({"realtime": True}, model="none"), seconds=60) as run:
-        run.runner.play.table.game.run_to(10**6)
+        run.runner.play.opened.game.run_to(10**6)
         turn = (await run.expect(events.Played)).turn
     assert (turn.by, turn.outcome, turn.observation["refused"]) == ("rule", "defeat", False)
     assert (run.summary["result"], run.summary["orders"]["refused"]) == ("defeat", 0)

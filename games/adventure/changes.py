@@ -1,7 +1,7 @@
 """Whether a turn changed the world: where its objects are, and their attributes."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from kibitz.games.adventure.machine import Machine
 from kibitz.games.adventure.objects import Objects
@@ -17,22 +17,21 @@ class Changes:
     """Compares two memories, leaving out what goes on whatever the player does."""
 
     def __init__(
-        self, machine: Machine, objects: Objects, start: MachineState, also: Sequence[int] = ()
+        self, machine: Machine, objects: Objects, start: MachineState, known: bool
     ) -> None:
-        """`also` are addresses outside the object table that count."""
         self._objects = objects
-        self._also = also
+        self._puzzle_addresses = machine.puzzle_addresses if known else []
         self._entry_bits = 8 * objects.entry_size
         self._attribute_bits = 8 * objects.attribute_size
         # An entry's sibling and child links only follow from other objects' parents.
         counted = objects.attribute_size + objects.link_size
-        self.mask = self._on_every_object((1 << 8 * counted) - 1)
+        self.mask = self.on_every_object((1 << 8 * counted) - 1)
         """The bits that count, of the object table read as one little-endian number."""
         self.mask &= ~self._noise(machine, start)
 
     def between(self, before: bytes, after: bytes, room: int | None) -> bool:
         """Things that move about outside the player's `room`, as wanderers do, do not count."""
-        if any(before[at : at + 1] != after[at : at + 1] for at in self._also):
+        if any(before[at : at + 1] != after[at : at + 1] for at in self._puzzle_addresses):
             return True
         for number, bits in self._differences(before, after):
             moved = bits >> self._attribute_bits
@@ -44,8 +43,7 @@ class Changes:
 
     def _differences(self, before: bytes, after: bytes) -> Iterator[tuple[int, int]]:
         """Each object that differs, with the bits of its entry that do."""
-        table = slice(self._objects.start, self._objects.end)
-        old, new = before[table], after[table]
+        old, new = before[self._objects.table], after[self._objects.table]
         if old == new:
             return
         bits = (int.from_bytes(old, "little") ^ int.from_bytes(new, "little")) & self.mask
@@ -69,10 +67,10 @@ class Changes:
         spread = Counter(attribute for _, attribute in flips)
         for attribute in {attribute for _, attribute in flickering}:
             if spread[attribute] >= SCRATCH_OBJECTS:
-                noise |= self._on_every_object(1 << attribute)
+                noise |= self.on_every_object(1 << attribute)
         return noise
 
-    def _on_every_object(self, bits: int) -> int:
+    def on_every_object(self, bits: int) -> int:
         entry = bits.to_bytes(self._objects.entry_size, "little")
         return int.from_bytes(entry * self._objects.count, "little")
 

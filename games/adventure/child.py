@@ -1,55 +1,67 @@
-"""The interpreter process. Each request carries its own snapshot, so it has nothing to lose."""
+"""A child process that runs Frotz, from both ends. A message is a length, then that many bytes."""
 
-import json
 import os
 import signal
 import socket
+import subprocess
 import sys
 import tempfile
 import threading
 import time
-
-from kibitz.games.adventure.interpreter import Halted, Interpreter, Refusal
-from kibitz.games.adventure.messages import Reply, receive, send
-from kibitz.games.adventure.snapshots import SnapshotCodec
-from kibitz.games.adventure.story import Story
-from kibitz.games.errors import GameError
+import weakref
+from collections.abc import Sequence
 
 TURN_SECONDS = 1.5
 OPENING_SECONDS = 5.0
 """Both count processor time, so a busy machine does not make a turn look like a hang."""
+SIZE_BYTES = 4
 
 
-def main(descriptor: int, parent: int, seed: int, edition: int) -> None:
-    channel = start_up(descriptor, parent)
-    story = Story(receive(channel))
-    signal.setitimer(signal.ITIMER_PROF, OPENING_SECONDS)
-    try:
-        enter_deleted_folder()
-        interpreter = Interpreter(story, seed, edition)
-    except (GameError, OSError) as error:
-        send(channel, Reply.FAILED + getattr(error, "message", str(error)).encode())
-        return
-    snapshots = SnapshotCodec(story, seed)
-    reader = interpreter.reader
-    introduction = json.dumps((reader.max_score, reader.calibration.version))
-    send(channel, Reply.READY + introduction.encode() + b"\n" + snapshots.pack(interpreter.opening))
-    while True:
-        command, _, snapshot = receive(channel).partition(b"\n")
-        signal.setitimer(signal.ITIMER_PROF, TURN_SECONDS)
-        try:
-            result = interpreter.play(snapshots.unpack(snapshot), command.decode())
-        except Halted:
-            send(channel, Reply.HALTED)
-            return
-        if isinstance(result, Refusal):
-            send(channel, Reply.REFUSED + result.reason.encode())
-        else:
-            send(channel, Reply.MOMENT + snapshots.pack(result))
+class Child:
+    def __init__(self, module: str, numbers: Sequence[int], files: Sequence[int] = ()) -> None:
+        """Its arguments end with `numbers`, then `files`: descriptors for it to inherit."""
+        self.channel, theirs = socket.socketpair()
+        with theirs:
+            arguments = map(str, (theirs.fileno(), os.getpid(), *numbers, *files))
+            self.process = subprocess.Popen(
+                # -P keeps the user's current folder off the import path.
+                [sys.executable, "-P", "-m", module, *arguments],
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.DEVNULL,
+                stderr=subprocess.DEVNULL,
+                pass_fds=[theirs.fileno(), *files],
+                # Out of reach of the terminal's Ctrl-C.
+                start_new_session=True,
+            )
+        self.end = weakref.finalize(self, _end, self.process, self.channel)
+
+
+def _end(process: subprocess.Popen[bytes], channel: socket.socket) -> None:
+    process.kill()
+    process.wait()
+    channel.close()
+
+
+def send(channel: socket.socket, message: bytes) -> None:
+    channel.sendall(len(message).to_bytes(SIZE_BYTES) + message)
+
+
+def receive(channel: socket.socket) -> bytes:
+    """Raises EOFError once the other side has gone."""
+    return _exactly(channel, int.from_bytes(_exactly(channel, SIZE_BYTES)))
+
+
+def _exactly(channel: socket.socket, size: int) -> bytes:
+    data = b""
+    while len(data) < size:
+        if not (more := channel.recv(size - len(data))):
+            raise EOFError
+        data += more
+    return data
 
 
 def start_up(descriptor: int, parent: int) -> socket.socket:
-    """Set this process's signals and limits. Returns its channel to the parent."""
+    """In the child: set its signals and limits. Returns its channel to the parent."""
     import resource  # Windows has none.
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
@@ -74,7 +86,3 @@ def _exit_with_parent(parent: int) -> None:
     while os.getppid() == parent:
         time.sleep(0.25)
     os._exit(0)
-
-
-if __name__ == "__main__":
-    main(*map(int, sys.argv[1:]))

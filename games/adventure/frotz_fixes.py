@@ -1,13 +1,12 @@
 """Where Jericho's Frotz departs from the Z-Machine Standard 1.1, and the handlers that fix it."""
 
-import ctypes
 from collections.abc import Callable
-from ctypes import c_char
+from functools import cache
 
-from kibitz.games.adventure.charset import Charset
-from kibitz.games.adventure.libfrotz import Variables
+from kibitz.games.adventure.libfrotz import Frotz, view
 from kibitz.games.adventure.opcode_hooks import PRINTING, OpcodeHooks
 from kibitz.games.adventure.story import Story
+from kibitz.games.adventure.zscii import DEFAULT_EXTRAS
 
 GET_PROP_LEN, PRINT_OBJ, READ = ("op1", 0x04), ("op1", 0x0A), ("var", 0x24)
 PRINT_UNICODE, CHECK_UNICODE = ("ext", 0x0B), ("ext", 0x0C)
@@ -22,63 +21,70 @@ TRANSLATING = (
     ("var", 0x3E),  # print_table
 )
 CAN_PRINT, CAN_READ = 1, 2
+UNCHANGED = (*range(0xA0, 0xC0), *range(0xDF, 0xFF))
+"""The bytes that Frotz reads as they are typed."""
+CHANGED = (*range(0xC0, 0xDF), 0xFF)
+"""It takes these for capitals, and the last for the end of input."""
 
 
-class FrotzFixes:
-    def __init__(
-        self, frotz: ctypes.CDLL, hooks: OpcodeHooks, story: Story, charset: Charset
-    ) -> None:
-        header, self._size = story.header, len(story.code)
-        self._frotz, self._charset = frotz, charset
-        self._variables = Variables(frotz)
-        hooks.replace(GET_PROP_LEN, self._get_prop_len)
-        hooks.replace(CHECK_UNICODE, self._check_unicode)
-        self._print_unicode = hooks.handler(PRINT_UNICODE)
-        self._print_stand_in = self._with_table(self._send_stand_in, header.objects)
-        hooks.replace(PRINT_UNICODE, self._print_anywhere)
-        for slot in TRANSLATING:
-            # These two name objects, the second on the status line, from the first three globals.
-            names = slot == PRINT_OBJ or (slot == READ and header.version == 3)
-            address = header.globals + 6 if names else header.objects
-            hooks.replace(slot, self._with_table(hooks.handler(slot), address), searching=False)
+class Charset:
+    """Frotz holds a character in one byte, so each of the story's extra ones gets a stand-in."""
 
-    def _with_table(self, handler: Callable[[], None], address: int) -> Callable[[], None]:
+    def __init__(self, extras: str) -> None:
+        self.default_meanings = dict(zip(map(ord, DEFAULT_EXTRAS), extras, strict=False))
+        """What Frotz's bytes mean when it is given no table."""
+        extras = extras[: len(UNCHANGED + CHANGED)]
+        # Commands are sent in lower case, so it is the capitals that can do with any byte.
+        capitals_last = sorted(dict.fromkeys(extras), key=str.isupper)
+        self.codes = dict(zip(capitals_last, UNCHANGED + CHANGED, strict=False))
+        self.table = bytes([len(extras)]) + b"".join(self.codes[c].to_bytes(2) for c in extras)
+        """A Unicode translation table (Standard 1.1, section 3.8.5.2) of the stand-ins."""
+        self.meanings = {code: character for character, code in self.codes.items()}
+
+    def encode(self, line: str) -> bytes:
+        if line.isascii():
+            return line.encode()
+        return bytes(ord(c) if c.isascii() else self.codes.get(c.lower(), ord("?")) for c in line)
+
+
+def install_fixes(frotz: Frotz, hooks: OpcodeHooks, story: Story, charset: Charset) -> None:
+    lib, operands, header, table = frotz.lib, frotz.operands, story.header, charset.table
+    table_at = cache(lambda start: view(start, len(table)))
+
+    def with_table(handler: Callable[[], None], address: int) -> Callable[[], None]:
         """Frotz looks for the table in the story's first 64 KB, where no room need be free. So
         for one instruction it lies over a part that the instruction does not use."""
-        table, variables = self._charset.table, self._variables
-        if address + len(table) > self._size:
-            return handler
-        pointer, memory, to_memory = variables.unicode_table, variables.memory, variables.to_memory
-        views: dict[int, memoryview] = {}
 
         def handle() -> None:
-            start = (memory.value or 0) + address
-            if start not in views:
-                views[start] = memoryview((c_char * len(table)).from_address(start)).cast("B")
-            view = views[start]
-            kept, view[:], pointer.value = bytes(view), table, address
+            place = table_at(frotz.memory.value + address)
+            kept, place[:], frotz.unicode_table.value = bytes(place), table, address
             handler()
-            if to_memory.value:
-                self._frotz.flush_buffer()
-            view[:], pointer.value = kept, 0
+            if frotz.to_memory.value:
+                lib.flush_buffer()
+            place[:], frotz.unicode_table.value = kept, 0
 
-        return handle
+        return handle if address + len(table) <= len(story.code) else handler
 
-    def _get_prop_len(self) -> None:
-        if self._variables.operands[0]:
-            self._frotz.z_get_prop_len()
-        else:
-            self._frotz.store(0)
+    def check_unicode() -> None:
+        character = chr(operands[0])
+        readable = " " <= character <= "~" or character in charset.codes
+        lib.store(CAN_PRINT * character.isprintable() | CAN_READ * readable)
 
-    def _check_unicode(self) -> None:
-        character = chr(self._variables.operands[0])
-        readable = " " <= character <= "~" or character in self._charset.codes
-        self._frotz.store(CAN_PRINT * character.isprintable() | CAN_READ * readable)
+    def send_stand_in() -> None:
+        lib.print_char(charset.codes.get(chr(operands[0]), ord("?")))
 
-    def _print_anywhere(self) -> None:
-        is_extra = self._variables.operands[0] > 127 and self._variables.to_memory.value
-        (self._print_stand_in if is_extra else self._print_unicode)()
+    print_as_is = hooks.handler(PRINT_UNICODE)
+    print_stand_in = with_table(send_stand_in, header.objects)
 
-    def _send_stand_in(self) -> None:
-        character = chr(self._variables.operands[0])
-        self._frotz.print_char(self._charset.codes.get(character, ord("?")))
+    def print_unicode() -> None:
+        is_extra = operands[0] > 127 and frotz.to_memory.value
+        (print_stand_in if is_extra else print_as_is)()
+
+    hooks.replace(GET_PROP_LEN, lambda: lib.z_get_prop_len() if operands[0] else lib.store(0))
+    hooks.replace(CHECK_UNICODE, check_unicode)
+    hooks.replace(PRINT_UNICODE, print_unicode)
+    for slot in TRANSLATING:
+        # These two name objects, the second on the status line, from the first three globals.
+        names = slot == PRINT_OBJ or (slot == READ and header.version == 3)
+        address = header.globals + 6 if names else header.objects
+        hooks.replace(slot, with_table(hooks.handler(slot), address), searching=False)

@@ -6,8 +6,8 @@ from dataclasses import replace
 
 from kibitz.games.adventure.commands import REFUSALS, MetaCommands, clean
 from kibitz.games.adventure.identity import identify
+from kibitz.games.adventure.interpreter import Refusal
 from kibitz.games.adventure.library import open_source
-from kibitz.games.adventure.messages import Reply
 from kibitz.games.adventure.process import GameClosed, InterpreterProcess, NoAnswer
 from kibitz.games.adventure.scout.grammar import Repertoire
 from kibitz.games.adventure.scout.scout import Scout
@@ -28,7 +28,6 @@ class Adventure:
         self.meta_commands = MetaCommands(self.vocabulary)
         self._codec = SnapshotCodec(story, seed)
         self._closed = False
-        self._story, self._seed, self._edition = story, seed, spec.edition
         self._scout: Scout | None = None
         self.process = InterpreterProcess(story, seed, spec.edition)
         max_score, version, self._snapshot = self.process.start()
@@ -52,22 +51,15 @@ class Adventure:
     def act(self, actions: Sequence[Action]) -> Observation:
         if self._closed:
             raise GameClosed
-        if len(actions) != 1 or actions[0].kind != "command":
-            return self._refuse("An adventure takes one typed command a turn.")
-        typed = actions[0].text[:LONGEST_READ]
-        command = clean(typed, self.vocabulary if self._edition > 1 else None)
-        if not command and actions[0].text.strip():
-            return self._refuse("The story reads only plain letters, digits and punctuation.")
-        kinds = self.meta_commands.kinds(command)
-        if kinds == ["restart"]:
-            return self._restart()
-        if self.observe().done:
-            return self._refuse("The story has ended. Type restart to begin again.")
-        # In a menu, Q is the way out.
-        is_key = self._moment.state.awaits_key and len(command) == 1
-        if not is_key and (kind := next(filter(None, kinds), "")):
-            return self._refuse(REFUSALS[kind])
-        return self._play(command)
+        try:
+            self.restore(self._play(actions))
+        except Refusal as refusal:
+            now = self.observe()
+            state = {**now.state, "changed": False}
+            return replace(
+                now, text=str(refusal), refused=True, outcome="", restarted=False, state=state
+            )
+        return self.observe()
 
     def snapshot(self) -> bytes:
         return self._snapshot
@@ -81,7 +73,7 @@ class Adventure:
         if self._closed:
             raise GameClosed
         if self._scout is None:
-            self._scout = Scout(self._story, self._seed, repertoire)
+            self._scout = Scout(self.process.story, self.process.seed, repertoire)
         return self._scout
 
     def close(self) -> None:
@@ -90,27 +82,29 @@ class Adventure:
             self._scout.close()
         self.process.stop()
 
-    def _play(self, command: str) -> Observation:
+    def _play(self, actions: Sequence[Action]) -> bytes:
+        """The snapshot that the turn leads to."""
+        if len(actions) != 1 or actions[0].kind != "command":
+            raise Refusal("An adventure takes one typed command a turn.")
+        typed = actions[0].text
+        command = clean(typed[:LONGEST_READ], self.vocabulary if self.process.edition > 1 else None)
+        if not command and typed.strip():
+            raise Refusal("The story reads only plain letters, digits and punctuation.")
+        kinds = self.meta_commands.kinds(command)
+        if kinds == ["restart"]:
+            observation = replace(self._opening.observation, restarted=True)
+            return self._codec.pack(Moment(self._opening.state, observation))
+        if self.observe().done:
+            raise Refusal("The story has ended. Type restart to begin again.")
+        # In a menu, Q is the way out.
+        is_key = self._moment.state.awaits_key and len(command) == 1
+        if not is_key and (kind := next(filter(None, kinds), "")):
+            raise Refusal(REFUSALS[kind])
         try:
-            reply, body = self.process.play(self._snapshot, command)
+            return self.process.play(self._snapshot, command)
         except NoAnswer as fault:
-            return self._refuse(
-                f"The story {fault} on that command, so it was taken back. Try another."
-            )
-        if reply is Reply.REFUSED:
-            return self._refuse(body.decode())
-        self.restore(body)
-        return self.observe()
-
-    def _restart(self) -> Observation:
-        observation = replace(self._opening.observation, restarted=True)
-        self.restore(self._codec.pack(Moment(self._opening.state, observation)))
-        return self.observe()
-
-    def _refuse(self, reason: str) -> Observation:
-        now = self.observe()
-        state = {**now.state, "changed": False}
-        return replace(now, text=reason, refused=True, outcome="", restarted=False, state=state)
+            reason = f"The story {fault} on that command, so it was taken back. Try another."
+            raise Refusal(reason) from None
 
 
 def machine_seed(seed: int) -> int:

@@ -1,6 +1,6 @@
 """Playing turns: from a moment and a command to the next moment. It runs in the child process."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from kibitz.core.errors import Failure
 from kibitz.games.adventure import endings
@@ -21,9 +21,8 @@ SHORT_LINE = 40
 """Every story has room for this much, which saves looking."""
 
 
-@dataclass(frozen=True)
-class Refusal:
-    reason: str
+class Refusal(Failure):
+    """The command is not played, for this reason."""
 
 
 class Halted(Failure):
@@ -42,23 +41,23 @@ class Interpreter:
         self.reader = TurnReader(story, self.machine, first.state, known, edition)
         self.opening = Moment(first.state, self.reader.observe(None, first, done=False))
 
-    def play(self, moment: Moment, command: str) -> Moment | Refusal:
+    def play(self, moment: Moment, command: str) -> Moment:
         """`command` has been through `commands.clean`, and the story is not over."""
         limit = self.machine.line_limit(moment.state) if len(command) > SHORT_LINE else SHORT_LINE
         if len(command) > limit:
-            return Refusal(f"That command is too long: this story takes {limit} characters.")
+            raise Refusal(f"That command is too long: this story takes {limit} characters.")
         step = self.machine.step(moment.state, command)
         if step.stop is Stop.HALT:
             raise Halted
         if step.stop is Stop.RESTART:
             return self._restarted(step)
         if step.stop not in (None, Stop.QUIT):
-            return Refusal(REFUSALS[step.stop])
+            raise Refusal(REFUSALS[step.stop])
         if ending := self._ending(step):
             return Moment(ending.state, self.reader.observe(moment, ending, done=True))
         after = Moment(step.state, self.reader.observe(moment, step, done=False))
         if (kind := self._confirmation(step)) and not self._is_more_than_asking(step, after):
-            return Refusal(REFUSALS[kind])
+            raise Refusal(REFUSALS[kind])
         return after
 
     def _open(self) -> Step:
@@ -82,9 +81,8 @@ class Interpreter:
         """The story has begun again of its own accord."""
         first = self.opening.observation
         text, outcome = join_pages([step.printed, first.text]), endings.announced(step.printed)
-        return replace(
-            self.opening, observation=replace(first, text=text, outcome=outcome, restarted=True)
-        )
+        observation = replace(first, text=text, outcome=outcome, restarted=True)
+        return Moment(self.opening.state, observation)
 
     def _ending(self, step: Step) -> Step | None:
         """If the story is over, its last step, past any pauses that follow its last words."""

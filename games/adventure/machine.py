@@ -11,9 +11,8 @@ from ctypes import c_int
 from dataclasses import dataclass
 from pathlib import Path
 
-from kibitz.games.adventure.charset import Charset
-from kibitz.games.adventure.frotz_fixes import FrotzFixes
-from kibitz.games.adventure.libfrotz import Variables, load_libfrotz
+from kibitz.games.adventure.frotz_fixes import Charset, install_fixes
+from kibitz.games.adventure.libfrotz import Frotz
 from kibitz.games.adventure.opcode_hooks import OpcodeHooks, Stop
 from kibitz.games.adventure.screen import Screen
 from kibitz.games.adventure.snapshots import STACK_SIZE, MachineState, Registers
@@ -39,13 +38,13 @@ class Machine:
     def __init__(self, story: Story, seed: int, edition: int = EDITION) -> None:
         """`seed` is from 0 to 2**31 - 1."""
         self._story = story
-        self._frotz = frotz = load_libfrotz()
-        self._variables = Variables(frotz)
+        self.frotz = frotz = Frotz()
+        self._lib = frotz.lib
         self._charset = charset = Charset(Zscii(story).extras)
         meanings = charset.meanings if edition > 1 else charset.default_meanings
         self.hooks = hooks = OpcodeHooks(frotz, story.header.version, meanings)
         if edition > 1:
-            FrotzFixes(frotz, hooks, story, charset)
+            install_fixes(frotz, hooks, story, charset)
         self.steps = 0
         """How many times `step` has been called."""
         self.known = False
@@ -54,13 +53,13 @@ class Machine:
 
     @property
     def max_score(self) -> int:
-        return int(self._frotz.get_max_score())
+        return int(self._lib.get_max_score())
 
     @property
     def puzzle_addresses(self) -> list[int]:
         """Bytes outside the object tree that Jericho knows to mark progress."""
         count = c_int()
-        addresses = self._frotz.get_ram_addrs(ctypes.byref(count))
+        addresses = self._lib.get_ram_addrs(ctypes.byref(count))
         return [addresses[index] for index in range(count.value)]
 
     def step(self, state: MachineState, line: str) -> Step:
@@ -87,16 +86,15 @@ class Machine:
             address = self._story.header.globals + 2 * (operand - 16)
             buffer = int.from_bytes(code[address : address + 2])
         else:
-            buffer = memoryview(state.stack).cast("H")[
-                registers.fp - operand if operand else registers.sp
-            ]
+            stack = memoryview(state.stack).cast("H")
+            buffer = stack[registers.fp - operand if operand else registers.sp]
         room = int.from_bytes(code[buffer : buffer + 1]) - (self._story.header.version <= 4)
         return min(room, LINE_LIMIT)
 
     def intro_lines(self) -> list[str]:
         """What Jericho types to get a known story under way. Its walkthroughs start after it."""
         count = c_int()
-        lines = self._frotz.get_intro_actions(ctypes.byref(count))
+        lines = self._lib.get_intro_actions(ctypes.byref(count))
         return [lines[index].decode().rstrip("\n") for index in range(count.value)]
 
     def counters(self, step: Step) -> Counters:
@@ -104,51 +102,53 @@ class Machine:
         # A binding may take the score from the status line as it cleans the text. The padding is
         # for the cleaners that step back from what they find.
         status = " ".join(("    ", *step.state.status)).encode("latin-1", "replace")
-        self._frotz.clean_observation(ctypes.create_string_buffer(status))
-        return Counters(self._frotz.get_score(), self._frotz.get_moves())
+        self._lib.clean_observation(ctypes.create_string_buffer(status))
+        return Counters(self._lib.get_score(), self._lib.get_moves())
 
     def is_victory(self, step: Step) -> bool:
         self._show_jericho(step)
-        return bool(self._frotz.victory())
+        return bool(self._lib.victory())
 
     def _show_jericho(self, step: Step) -> None:
         """Its bindings read both memory and the last text, for which it has 8 KB."""
-        self._frotz.setRAM(step.state.memory)
-        self._frotz.set_narrative_text(step.printed[-8000:].encode("latin-1", "replace"))
+        self._lib.setRAM(step.state.memory)
+        self._lib.set_narrative_text(step.printed[-8000:].encode("latin-1", "replace"))
 
     def _boot(self, seed: int) -> Step:
-        frotz, code = self._frotz, self._story.code
+        lib, code = self._lib, self._story.code
         with tempfile.TemporaryDirectory(prefix="kibitz-") as folder:
             path = Path(folder, "story.z")
             path.write_bytes(code)
-            self.known = bool(frotz.is_supported(os.fsencode(path)))
-        bindings = c_int.in_dll(frotz, "ROM_IDX")
+            self.known = bool(lib.is_supported(os.fsencode(path)))
+        bindings = c_int.in_dll(lib, "ROM_IDX")
         index = bindings.value
         # The story comes from memory. `setup` also wants a file, to choose bindings by; given one
         # that it does not know, it hands back the opening uncut.
-        self.hooks.write(frotz.setup(os.fsencode(__file__), seed, code, len(code)))
+        self.hooks.write(lib.setup(os.fsencode(__file__), seed, code, len(code)))
         bindings.value = index
         # With the story's own table, Frotz would print "?" for all that is beyond Latin-1.
-        self._variables.unicode_table.value = 0
+        self.frotz.unicode_table.value = 0
         # Timed input never times out, however slow the machine.
-        frotz.dumb_handle_setting(b"sf0", 0, 0)
+        lib.dumb_handle_setting(b"sf0", 0, 0)
         step = self.finish()
         self.hooks.booting = False
         return step
 
     def _run(self, state: MachineState, line: str) -> Step:
-        frotz, hooks = self._frotz, self.hooks
-        self._load(state)
+        lib, hooks = self._lib, self.hooks
+        lib.setRAM(state.memory)
+        lib.setStack(state.stack)
+        self.frotz.set_registers(state.registers)
         hooks.screen, hooks.stop, hooks.overflowed = Screen(state.status), None, False
         # Frotz would keep the other keys for later prompts, where no snapshot sees them.
         typed = self._charset.encode(line[:1] if state.awaits_key else line)
-        frotz.dumb_set_next_action(typed + b"\n")
-        frotz.zstep()
+        lib.dumb_set_next_action(typed + b"\n")
+        lib.zstep()
         # Reading prints the version 3 status line and the echo of the Enter key.
-        frotz.dumb_clear_screen()
+        lib.dumb_clear_screen()
         # A story that starts a transcript takes its file's name from here.
-        frotz.dumb_set_next_action(TRANSCRIPT_FILE)
-        frotz.run_free()
+        lib.dumb_set_next_action(TRANSCRIPT_FILE)
+        lib.run_free()
         return self.finish()
 
     def finish(self) -> Step:
@@ -156,51 +156,25 @@ class Machine:
         hooks = self.hooks
         hooks.collect()
         hooks.screen.finish_drawing()
-        stop = hooks.stop or (Stop.HALT if self._variables.halted.value else None)
-        if self._variables.to_script.value:
-            self._frotz.script_close()
+        stop = hooks.stop or (Stop.HALT if self.frotz.halted.value else None)
+        if self.frotz.to_script.value:
+            self._lib.script_close()
             stop = stop or Stop.SCRIPT
-        while self._variables.to_memory.value:
-            self._frotz.memory_close()
+        while self.frotz.to_memory.value:
+            self._lib.memory_close()
         step = Step(self._save(), hooks.screen.prose, stop)
         if stop is Stop.HALT:
             # Frotz halts only after the bad write, which may have landed in read-only memory.
             code = self._story.code[: self._story.header.length or None]
-            ctypes.memmove(self._variables.memory, code, len(code))
-        self._variables.halted.value = 0
+            ctypes.memmove(self.frotz.memory.value, code, len(code))
+        self.frotz.halted.value = 0
         return step
 
     def _save(self) -> MachineState:
-        frotz, variables = self._frotz, self._variables
-        registers = Registers(
-            pc=frotz.getPC(),
-            sp=frotz.getSP(),
-            fp=frotz.getFP(),
-            frames=frotz.getFrameCount(),
-            opcode=frotz.get_opcode(),
-            window=variables.window.value,
-            to_screen=variables.to_screen.value,
-            random=frotz.getRngA(),
-            random_interval=frotz.getRngInterval(),
-            random_counter=frotz.getRngCounter(),
-        )
+        frotz = self.frotz
+        registers = Registers(*frotz.registers())
         # The stack grows downwards. Leftovers below it would make equal states differ.
         unused = min(max(2 * registers.sp, 0), STACK_SIZE)
-        stack = bytes(unused) + ctypes.string_at(variables.stack_address, STACK_SIZE)[unused:]
-        memory = ctypes.string_at(variables.memory, self._story.header.dynamic_size)
+        stack = bytes(unused) + frotz.stack[unused:]
+        memory = ctypes.string_at(frotz.memory.value, self._story.header.dynamic_size)
         return MachineState(registers, stack, memory, self.hooks.screen.status)
-
-    def _load(self, state: MachineState) -> None:
-        frotz, registers = self._frotz, state.registers
-        frotz.setRAM(state.memory)
-        frotz.setStack(state.stack)
-        frotz.setPC(registers.pc)
-        frotz.setSP(registers.sp)
-        frotz.setFP(registers.fp)
-        frotz.setFrameCount(registers.frames)
-        frotz.set_opcode(registers.opcode)
-        frotz.setRng(registers.random, registers.random_interval, registers.random_counter)
-        self._variables.to_screen.value = registers.to_screen
-        if self._variables.window.value != registers.window:
-            self._variables.operands[0] = registers.window
-            frotz.z_set_window()

@@ -1,8 +1,11 @@
 """The story's object tree and global variables, read from a copy of its memory."""
 
+from functools import cache
+
 from kibitz.games.adventure.story import LENGTH_UNITS, Story
 from kibitz.games.adventure.zscii import Zscii
 
+GLOBALS = 240
 NAME_PROPERTY = 1
 """Where Inform keeps the dictionary words that name an object."""
 
@@ -20,9 +23,10 @@ class Objects:
         self.start = story.header.objects + (62 if small else 126)
         self.count = self._count(255 if small else 65535)
         self.end = self.start + self.count * self.entry_size
+        self.table = slice(self.start, self.end)
         self._globals = story.header.globals
-        self._names: dict[bytes, str] = {}
-        self._strings: dict[int, str] = {}
+        self._name = cache(lambda packed: " ".join(self._zscii.decode(packed).split()))
+        self._string = cache(self._read_string)
 
     def variable(self, memory: bytes, index: int) -> int:
         """A global variable, as a signed number."""
@@ -52,10 +56,7 @@ class Objects:
         address = self._properties(memory, number)
         if not 0 < address < len(memory):
             return ""
-        packed = memory[address + 1 : address + 1 + 2 * memory[address]]
-        if packed not in self._names:
-            self._names[packed] = " ".join(self._zscii.decode(packed).split())
-        return self._names[packed]
+        return self._name(memory[address + 1 : address + 1 + 2 * memory[address]])
 
     def label(self, memory: bytes, number: int) -> str:
         """Its stored name; or its printed name; or the words that the parser knows it by."""
@@ -77,14 +78,10 @@ class Objects:
             return []
         return self._dictionary_words(self._read_properties(memory, number).get(NAME_PROPERTY, b""))
 
-    def _string(self, packed_address: int) -> str:
+    def _read_string(self, packed_address: int) -> str:
         """The start of the string there, or nonsense if the number is no string's address."""
-        if packed_address not in self._strings:
-            address = packed_address * LENGTH_UNITS[self._story.header.version]
-            self._strings[packed_address] = self._zscii.decode(
-                self._story.code[address : address + 64]
-            )
-        return self._strings[packed_address]
+        address = packed_address * LENGTH_UNITS[self._story.header.version]
+        return self._zscii.decode(self._story.code[address : address + 64])
 
     def _read_properties(self, memory: bytes, number: int) -> dict[int, bytes]:
         """For version 4 and later."""

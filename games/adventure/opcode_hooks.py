@@ -11,7 +11,7 @@ from ctypes import c_int, c_int16, c_void_p
 from enum import StrEnum
 from functools import partial
 
-from kibitz.games.adventure.libfrotz import Variables
+from kibitz.games.adventure.libfrotz import Frotz
 from kibitz.games.adventure.screen import Screen
 
 Handler = ctypes.CFUNCTYPE(None)
@@ -38,18 +38,17 @@ class Stop(StrEnum):
 
 
 class OpcodeHooks:
-    def __init__(self, library: ctypes.CDLL, version: int, characters: dict[int, str]) -> None:
+    def __init__(self, frotz: Frotz, version: int, characters: dict[int, str]) -> None:
         self.screen = Screen()
         self.stop: Stop | None = None
         self.overflowed = False
         self.booting = True
         """While it starts, a story may look for a saved game; it is told that there is none."""
-        self._library = library
+        self._frotz, self._lib = frotz, frotz.lib
         self._version = version
         self._characters = characters
-        self._operands = (c_int16 * 8).in_dll(library, "zargs")
-        self._operand_count = c_int.in_dll(library, "zargc")
-        self._variables = Variables(library)
+        self._operands = (c_int16 * 8).in_dll(frotz.lib, "zargs")
+        self._operand_count = c_int.in_dll(frotz.lib, "zargc")
         self._handlers: list[object] = []
         self._search_handlers = {slot: self._slot(slot).value for slot in DRAWING}
         """The handlers that a search runs with."""
@@ -57,9 +56,9 @@ class OpcodeHooks:
 
     def collect(self) -> None:
         """Move what Frotz has printed to the screen."""
-        self._library.flush_buffer()
-        if printed := self._library.dumb_get_screen():
-            self._library.dumb_clear_screen()
+        self._lib.flush_buffer()
+        if printed := self._lib.dumb_get_screen():
+            self._lib.dumb_clear_screen()
             self.overflowed |= len(printed) >= BUFFER_SIZE
             self.write(printed)
 
@@ -67,7 +66,7 @@ class OpcodeHooks:
         text = printed.decode("latin-1")
         if not text.isascii():
             text = text.translate(self._characters)
-        self.screen.write(text, upper=self._variables.window.value == 1)
+        self.screen.write(text, upper=self._frotz.window.value == 1)
 
     @contextmanager
     def collecting_every_print(self) -> Iterator[None]:
@@ -115,11 +114,11 @@ class OpcodeHooks:
             self.replace((table, index), handler)
         # show_status would print into the prose, and unbuffered text is wrapped at the margin.
         for slot in (("op0", 0x0C), ("var", 0x32)):
-            self._slot(slot).value = ctypes.cast(self._library.z_nop, c_void_p).value
+            self._slot(slot).value = ctypes.cast(self._lib.z_nop, c_void_p).value
 
     def _slot(self, slot: Slot) -> c_void_p:
         table, index = slot
-        start = ctypes.addressof(c_void_p.in_dll(self._library, f"{table}_opcodes"))
+        start = ctypes.addressof(c_void_p.in_dll(self._lib, f"{table}_opcodes"))
         return c_void_p.from_address(start + index * ctypes.sizeof(c_void_p))
 
     def handler(self, slot: Slot) -> Callable[[], None]:
@@ -139,16 +138,16 @@ class OpcodeHooks:
 
     def _halt(self, stop: Stop) -> None:
         self.stop = stop
-        self._variables.halted.value = 1
+        self._frotz.halted.value = 1
 
     def _use_file(self, stop: Stop) -> None:
         # With operands, the story wants a file of its own, and can go on without it.
         if not self.booting and not self._operand_count.value:
             self._halt(stop)
         elif self._version == 3:
-            self._library.branch(0)
+            self._lib.branch(0)
         else:
-            self._library.store(0)
+            self._lib.store(0)
 
     def _input_stream(self) -> None:
         if self._operands[0] and not self.booting:
@@ -156,20 +155,20 @@ class OpcodeHooks:
 
     def _print_unicode(self) -> None:
         point = self._operands[0] & 0xFFFF
-        if self._variables.to_memory.value or point < 128 or 0xD800 <= point < 0xE000:
-            self._library.z_print_unicode()
+        if self._frotz.to_memory.value or point < 128 or 0xD800 <= point < 0xE000:
+            self._lib.z_print_unicode()
         else:
             self.collect()
-            self.screen.write(chr(point), upper=self._variables.window.value == 1)
+            self.screen.write(chr(point), upper=self._frotz.window.value == 1)
 
     def _split_window(self) -> None:
         self.screen.keep_rows(max(self._operands[0], 0))
-        self._library.z_split_window()
+        self._lib.z_split_window()
 
     def _set_window(self) -> None:
         self.collect()
         self.screen.finish_drawing()
-        self._library.z_set_window()
+        self._lib.z_set_window()
 
     def _erase_window(self) -> None:
         self.collect()
@@ -179,10 +178,10 @@ class OpcodeHooks:
             self.screen.keep_rows(0)
         if window != 1:
             self.screen.clear_lower()
-        self._library.z_erase_window()
+        self._lib.z_erase_window()
 
     def _set_cursor(self) -> None:
-        if self._variables.window.value == 1 and self._operands[0] >= 0:
+        if self._frotz.window.value == 1 and self._operands[0] >= 0:
             self.collect()
             self.screen.move_cursor(self._operands[0], max(self._operands[1], 0))
-        self._library.z_set_cursor()
+        self._lib.z_set_cursor()

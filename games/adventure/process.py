@@ -1,23 +1,24 @@
-"""Kibitz's side of the interpreter process: starting it, asking it, and replacing it."""
+"""The interpreter process. Each request carries its own snapshot, so it has nothing to lose."""
 
 import json
 import os
 import signal
-import socket
-import subprocess
 import sys
-import weakref
-from collections.abc import Sequence
+from dataclasses import dataclass
 
 from kibitz.core.errors import Failure
+from kibitz.games.adventure import child
+from kibitz.games.adventure.child import Child, receive, send
+from kibitz.games.adventure.interpreter import Halted, Interpreter, Refusal
 from kibitz.games.adventure.libfrotz import find_libfrotz
-from kibitz.games.adventure.messages import Reply, receive, send
+from kibitz.games.adventure.snapshots import SnapshotCodec
 from kibitz.games.adventure.story import Story
 from kibitz.games.errors import BadGame, GameError
 
-INTERPRETER = "kibitz.games.adventure.child"
 TIMEOUT_SECONDS = 60.0
 """For a child that gets no processor time at all. One that loops ends itself much sooner."""
+DONE, REFUSED = b"D", b"R"
+"""The first byte of a reply. The result or the reason follows."""
 
 
 class NoAnswer(Failure):
@@ -29,96 +30,97 @@ class GameClosed(GameError):
         super().__init__("The game is closed", "Open it again to play on.")
 
 
+@dataclass
 class InterpreterProcess:
-    def __init__(self, story: Story, seed: int, edition: int) -> None:
-        find_libfrotz()
-        self._story = story
-        self._numbers = seed, edition
-        self.child: Child | None = None
+    story: Story
+    seed: int
+    edition: int
+    child: Child | None = None
 
     def start(self) -> tuple[int | None, str, bytes]:
         """The story's maximum score, its answer to `version`, and the snapshot of its opening."""
+        find_libfrotz()
         self.stop()
         try:
-            self.child = Child(INTERPRETER, self._numbers)
+            self.child = Child(__name__, [self.seed, self.edition])
         except OSError as error:
             raise GameError("Cannot start the interpreter", f"{error}.") from error
         try:
-            reply, body = self._ask(self._story.code)
+            about, _, snapshot = self._ask(self.story.code).partition(b"\n")
         except NoAnswer as fault:
-            raise BadGame(
-                "The story does not start",
-                f"The interpreter {fault} on its opening. The file may be damaged.",
-            ) from None
-        if reply is not Reply.READY:
+            cause = f"The interpreter {fault} on its opening. The file may be damaged."
+            raise BadGame("The story does not start", cause) from None
+        except Refusal as refusal:
             self.stop()
-            raise BadGame("The story does not start", body.decode())
-        about, _, snapshot = body.partition(b"\n")
+            raise BadGame("The story does not start", str(refusal)) from None
         max_score, version = json.loads(about)
         return max_score, version, snapshot
 
-    def play(self, snapshot: bytes, command: str) -> tuple[Reply, bytes]:
-        """Raises Fault if the command hangs or crashes it; the next call then starts another."""
+    def play(self, snapshot: bytes, command: str) -> bytes:
+        """The next snapshot. After `NoAnswer`, the next call starts another process."""
         if self.child is None or self.child.process.poll() is not None:
             self.start()
-        child, request = self.child, command.encode() + b"\n" + snapshot
-        assert child is not None
+        assert self.child is not None
+        process, request = self.child.process, command.encode() + b"\n" + snapshot
         try:
-            reply, body = self._ask(request)
+            return self._ask(request)
         except NoAnswer as fault:
             # One that was killed a moment ago still seems alive, until its last thread has gone.
-            if str(fault) == "hung" or child.process.returncode != -signal.SIGKILL:
+            if str(fault) == "hung" or process.returncode != -signal.SIGKILL:
                 raise
             self.start()
-            reply, body = self._ask(request)
-        if reply is Reply.HALTED:
-            self.stop()
-            raise NoAnswer("crashed")
-        return reply, body
+            return self._ask(request)
 
     def stop(self) -> None:
         if self.child:
             self.child.end()
             self.child = None
 
-    def _ask(self, request: bytes) -> tuple[Reply, bytes]:
-        child = self.child
-        assert child is not None
+    def _ask(self, request: bytes) -> bytes:
+        assert self.child is not None
+        process, channel = self.child.process, self.child.channel
         try:
-            child.channel.settimeout(TIMEOUT_SECONDS)
-            send(child.channel, request)
-            answer = receive(child.channel)
+            channel.settimeout(TIMEOUT_SECONDS)
+            send(channel, request)
+            reply = receive(channel)
         except (EOFError, OSError) as error:
             self.stop()
-            hung = isinstance(error, TimeoutError) or child.process.returncode == -signal.SIGPROF
+            hung = isinstance(error, TimeoutError) or process.returncode == -signal.SIGPROF
             raise NoAnswer("hung" if hung else "crashed") from None
         except BaseException:
             # After Ctrl-C, the late answer would be taken for the next command's.
             self.stop()
             raise
-        return Reply(answer[:1]), answer[1:]
+        if reply.startswith(REFUSED):
+            raise Refusal(reply[1:].decode())
+        return reply[1:]
 
 
-class Child:
-    def __init__(self, module: str, numbers: Sequence[int], files: Sequence[int] = ()) -> None:
-        """Its arguments end with `numbers`, then `files`: descriptors for it to inherit."""
-        self.channel, theirs = socket.socketpair()
-        with theirs:
-            arguments = map(str, (theirs.fileno(), os.getpid(), *numbers, *files))
-            self.process = subprocess.Popen(
-                # -P keeps the user's current folder off the import path.
-                [sys.executable, "-P", "-m", module, *arguments],
-                stdin=subprocess.DEVNULL,
-                stdout=subprocess.DEVNULL,
-                stderr=subprocess.DEVNULL,
-                pass_fds=[theirs.fileno(), *files],
-                # Out of reach of the terminal's Ctrl-C.
-                start_new_session=True,
-            )
-        self.end = weakref.finalize(self, _end, self.process, self.channel)
+def serve(descriptor: int, parent: int, seed: int, edition: int) -> None:
+    """The child's side."""
+    channel = child.start_up(descriptor, parent)
+    story = Story(receive(channel))
+    signal.setitimer(signal.ITIMER_PROF, child.OPENING_SECONDS)
+    try:
+        child.enter_deleted_folder()
+        interpreter = Interpreter(story, seed, edition)
+    except (GameError, OSError) as error:
+        send(channel, REFUSED + getattr(error, "message", str(error)).encode())
+        return
+    snapshots = SnapshotCodec(story, seed)
+    about = json.dumps((interpreter.reader.max_score, interpreter.reader.version))
+    send(channel, DONE + about.encode() + b"\n" + snapshots.pack(interpreter.opening))
+    while True:
+        command, _, snapshot = receive(channel).partition(b"\n")
+        signal.setitimer(signal.ITIMER_PROF, child.TURN_SECONDS)
+        try:
+            moment = interpreter.play(snapshots.unpack(snapshot), command.decode())
+            send(channel, DONE + snapshots.pack(moment))
+        except Refusal as refusal:
+            send(channel, REFUSED + str(refusal).encode())
+        except Halted:
+            os._exit(1)
 
 
-def _end(process: subprocess.Popen[bytes], channel: socket.socket) -> None:
-    process.kill()
-    process.wait()
-    channel.close()
+if __name__ == "__main__":
+    serve(*map(int, sys.argv[1:]))

@@ -1,18 +1,21 @@
 """Story files: reading one, and saying what is wrong with one that cannot be played."""
 
 import hashlib
+import html
+import re
 import stat
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import BinaryIO
 
-from kibitz.games.adventure import blorb
 from kibitz.games.errors import BadGame
 
 HEADER_SIZE = 64
 ZCODE_LIMIT = 1024 * 1024
 BLORB_LIMIT = 256 * 1024 * 1024
+METADATA_LIMIT = 256 * 1024
+CHUNK_LIMIT = 100_000
 LENGTH_UNITS = {3: 2, 4: 4, 5: 4, 8: 8}
 """The playable versions, and the unit in which each one's header counts the file's length."""
 
@@ -31,9 +34,7 @@ class Header:
     """The first 64 bytes of the Z-code (Standard 1.1, section 11)."""
 
     def __init__(self, code: bytes) -> None:
-        def word(address: int) -> int:
-            return int.from_bytes(code[address : address + 2])
-
+        word = Story(code).word
         self.version = code[0]
         self.shows_time = self.version == 3 and bool(code[1] & 2)
         """Its status line has hours and minutes in place of score and moves."""
@@ -92,33 +93,47 @@ def read_story(path: Path, *, header_only: bool = False) -> Story:
 
 def _read(path: Path, file: BinaryIO, size: int, header_only: bool) -> Story:
     head = file.read(512)
-    code, title = blorb.Chunk(0, size), ""
-    if blorb.is_blorb(head):
-        if size > BLORB_LIMIT:
-            raise _too_large(path, size)
-        chunks = blorb.find_chunks(file)
-        code = _zcode_chunk(path, chunks, size, promised=8 + int.from_bytes(head[4:8]))
-        title = blorb.read_title(file, chunks)
-        file.seek(code.start)
-        head = file.read(min(512, code.length))
-    _check(path, head, code.length)
-    if header_only:
-        return Story(head[:HEADER_SIZE], title)
-    file.seek(code.start)
-    return Story(file.read(code.length), title)
+    code, title = range(size), ""
+    if head[:4] == b"FORM" and head[8:12] == b"IFRS":
+        code, title = _open_blorb(path, file, size, promised=8 + int.from_bytes(head[4:8]))
+        head = _read_chunk(file, code[:512])
+    _check(path, head, len(code))
+    return Story(head[:HEADER_SIZE] if header_only else _read_chunk(file, code), title)
 
 
-def _zcode_chunk(
-    path: Path, chunks: dict[bytes, blorb.Chunk], size: int, promised: int
-) -> blorb.Chunk:
-    code = chunks.get(b"ZCOD")
-    if code is not None and code.length and code.start + code.length <= size:
-        return code
+def _open_blorb(path: Path, file: BinaryIO, size: int, promised: int) -> tuple[range, str]:
+    """Where its Z-code lies, and the title in its iFiction record."""
+    if size > BLORB_LIMIT:
+        raise _too_large(path, size)
+    chunks = _find_chunks(file, size)
+    if (code := chunks.get(b"ZCOD")) and code.stop <= size:
+        record = _read_chunk(file, chunks.get(b"IFmd", range(0))[:METADATA_LIMIT])
+        found = re.search(r"<title>([^<]{1,300})</title>", record.decode(errors="replace"))
+        return code, html.unescape(found[1]) if found else ""
     if b"GLUL" in chunks:
         raise _wrong_kind(path, "a Glulx story")
     if promised > size:
         raise _cut_short(path, size, promised)
     raise _wrong_kind(path, "a Blorb with no Z-machine story in it")
+
+
+def _find_chunks(file: BinaryIO, size: int) -> dict[bytes, range]:
+    """The first chunk of each type. It seeks past their contents, which may be large."""
+    chunks: dict[bytes, range] = {}
+    start = 12
+    for _ in range(CHUNK_LIMIT):
+        if start + 8 > size:
+            break
+        head = _read_chunk(file, range(start, start + 8))
+        end = start + 8 + int.from_bytes(head[4:])
+        chunks.setdefault(head[:4], range(start + 8, end))
+        start = end + end % 2
+    return chunks
+
+
+def _read_chunk(file: BinaryIO, chunk: range) -> bytes:
+    file.seek(chunk.start)
+    return file.read(len(chunk))
 
 
 def _check(path: Path, head: bytes, size: int) -> None:
@@ -146,10 +161,8 @@ def _check(path: Path, head: bytes, size: int) -> None:
 def _describe_other(head: bytes) -> str:
     if any(tag in head.lower() for tag in (b"<!doctype html", b"<html", b"<head")):
         return "a web page: download the story file that it links to"
-    if (
-        head.startswith((b"\xff\xfe", b"\xfe\xff"))
-        or min(head.translate(None, b"\t\r\n") or b" ") >= 32
-    ):
+    printable = min(head.translate(None, b"\t\r\n") or b" ") >= 32
+    if printable or head.startswith((b"\xff\xfe", b"\xfe\xff")):
         return "a text file, not a compiled story"
     return "not a Z-machine story"
 

@@ -5,12 +5,11 @@ from functools import cached_property
 
 from kibitz.core.plaintext import one_line
 from kibitz.games.adventure import endings
-from kibitz.games.adventure.calibration import GLOBALS, calibrate
 from kibitz.games.adventure.changes import Changes
 from kibitz.games.adventure.machine import Machine, Step
-from kibitz.games.adventure.objects import Objects
-from kibitz.games.adventure.player_locator import PlayerLocator
-from kibitz.games.adventure.prose import tidy
+from kibitz.games.adventure.objects import GLOBALS, Objects
+from kibitz.games.adventure.player import PlayerLocator
+from kibitz.games.adventure.prose import asks_for_enter, tidy
 from kibitz.games.adventure.snapshots import MachineState, Moment
 from kibitz.games.adventure.status import Counters, read_place, read_score_answer, read_status
 from kibitz.games.adventure.story import Story
@@ -29,13 +28,13 @@ class TurnReader:
         self._machine = machine
         self._known, self._edition = known, edition
         self.objects = Objects(story)
-        self.calibration = calibrate(machine, self.objects, opening)
-        start = self.calibration.start
-        self.locator = PlayerLocator(self.objects, self.calibration, self._shown_place(start))
-        self.changes = Changes(
-            machine, self.objects, start, machine.puzzle_addresses if known else ()
-        )
-        self.max_score = (machine.max_score if known else self.calibration.counters.maximum) or None
+        self.start = start = _past_questions(machine, opening)
+        """The first state at which the parser takes commands."""
+        self.locator = PlayerLocator(machine, self.objects, start, self._shown_place(start))
+        self._first_counters = read_score_answer(self._ask("score"))
+        self.version = self._ask("version")
+        self.changes = Changes(machine, self.objects, start, known)
+        self.max_score = (machine.max_score if known else self._first_counters.maximum) or None
 
     def observe(self, before: Moment | None, step: Step, done: bool) -> Observation:
         last = before.observation if before else BEFORE_THE_OPENING
@@ -56,12 +55,14 @@ class TurnReader:
             place=place or (last.place if room == last_room else ""),
             done=done,
             outcome=self._outcome(step, score, done) if before else "",
-            state={
-                "room": room,
-                "inventory": self.locator.inventory(memory),
-                "changed": changed,
-            },
+            state={"room": room, "inventory": self.locator.inventory(memory), "changed": changed},
         )
+
+    def _ask(self, command: str) -> str:
+        step = self._machine.step(self.start, command)
+        if not step.stop and asks_for_enter(step.printed):
+            step = self._machine.step(step.state, "")
+        return tidy(step.printed)
 
     def _shown_place(self, state: MachineState) -> str:
         if self._header.version == 3:
@@ -88,7 +89,7 @@ class TurnReader:
         if is_stale and (address := self.score_address) is not None:
             return Counters(int.from_bytes(memory[address : address + 2], signed=True), shown.moves)
         # A story that has no score at its opening may have one later.
-        may_have_score = self._edition > 1 or self.calibration.counters.score is not None
+        may_have_score = self._edition > 1 or self._first_counters.score is not None
         if shown.score is not None or not may_have_score or done:
             return shown
         said = read_score_answer(self._machine.step(step.state, "score").printed)
@@ -97,18 +98,15 @@ class TurnReader:
     @cached_property
     def score_address(self) -> int | None:
         """Of the global which, when it is changed, changes the score that the story reports."""
-        header, start = self._header, self.calibration.start
+        header, start = self._header, self.start
         if header.version == 3 and not header.shows_time:
             return header.globals + 2
-        score = self.calibration.counters.score or read_status(start.status).score or 0
+        score = self._first_counters.score or read_status(start.status).score or 0
         altered = (score + _SCORE_OFFSET).to_bytes(2, signed=True)
-        for index in range(GLOBALS):
-            address = header.globals + 2 * index
-            if (
-                address + 2 > len(start.memory)
-                or self.objects.variable(start.memory, index) != score
-            ):
+        for index in range(min(GLOBALS, (len(start.memory) - header.globals) // 2)):
+            if self.objects.variable(start.memory, index) != score:
                 continue
+            address = header.globals + 2 * index
             memory = start.memory[:address] + altered + start.memory[address + 2 :]
             step = self._machine.step(replace(start, memory=memory), "score")
             said = read_score_answer(step.printed).score
@@ -126,6 +124,20 @@ class TurnReader:
         if announced or not self.max_score:
             return announced
         # A story can be won a few points short, so a high score alone says nothing.
-        return (
-            "victory" if score >= self.max_score else "defeat" if score < self.max_score / 2 else ""
-        )
+        if score >= self.max_score:
+            return "victory"
+        return "defeat" if score < self.max_score / 2 else ""
+
+
+def _past_questions(machine: Machine, opening: MachineState) -> MachineState:
+    """Past any opening questions, such as whether the player wants instructions."""
+    state = opening
+    for answer in ("no", "no", "yes", "", ""):
+        # A question answers two different commands alike.
+        if machine.step(state, "look").printed != machine.step(state, "score").printed:
+            return state
+        step = machine.step(state, answer)
+        if step.stop:
+            break
+        state = step.state
+    return opening

@@ -11,8 +11,8 @@ from dataclasses import dataclass
 
 from msgspec import msgpack
 
-from kibitz.games.adventure.messages import receive, send
-from kibitz.games.adventure.process import Child, GameClosed
+from kibitz.games.adventure.child import Child, receive, send
+from kibitz.games.adventure.process import GameClosed
 from kibitz.games.adventure.scout.command_page import SIZE, CommandPage
 from kibitz.games.adventure.scout.grammar import Repertoire
 from kibitz.games.adventure.scout.jobs import Job, Report

@@ -56,10 +56,11 @@ def play_in_full(simulator: Simulator, moment: Moment, command: str) -> Moment |
         return None
     before = machine.steps
     try:
-        result = simulator.interpreter.play(moment, command)
+        return simulator.interpreter.play(moment, command)
+    except Refusal:
+        return None
     finally:
         stepper.left -= machine.steps - before
-    return None if isinstance(result, Refusal) else result
 
 
 def _named(rollout: Rollout, command: str, at_hand: list[int]) -> tuple[int, ...]:

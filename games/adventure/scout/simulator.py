@@ -6,7 +6,6 @@ from collections.abc import Callable
 from functools import cache, lru_cache
 
 from kibitz.games.adventure.interpreter import Interpreter
-from kibitz.games.adventure.libfrotz import load_libfrotz
 from kibitz.games.adventure.scout.command_page import CommandPage
 from kibitz.games.adventure.scout.grammar import WORD, Grammar, Repertoire
 from kibitz.games.adventure.scout.knowledge import Knowledge
@@ -33,7 +32,7 @@ class Simulator:
         self.grammar = Grammar(story, repertoire)
         self.score = _score_reader(interpreter, self.stepper.memory)
         self.opening = position_of(interpreter.opening.state)
-        self.prompt = interpreter.reader.calibration.start.registers.pc
+        self.prompt = interpreter.reader.start.registers.pc
         """Where the story reads its commands. Anywhere else, it has asked a question."""
         self.known = Knowledge()
         objects, memory = self.world.objects, self.opening.memory
@@ -76,9 +75,9 @@ class Simulator:
 
 def _score_reader(interpreter: Interpreter, memory: memoryview) -> Callable[[], int]:
     """Gives the score in Frotz's `memory` without taking a turn; 0 if it cannot be found."""
-    if interpreter.machine.known and _jericho_reads(memory):
-        reader: Callable[[], int] = load_libfrotz().get_score
-        return reader
+    get_score: Callable[[], int] = interpreter.machine.frotz.lib.get_score
+    if interpreter.machine.known and _reads_memory(get_score, memory):
+        return get_score
     address = interpreter.reader.score_address
     if address is None:
         return lambda: 0
@@ -86,11 +85,11 @@ def _score_reader(interpreter: Interpreter, memory: memoryview) -> Callable[[], 
     return lambda: int.from_bytes(word, signed=True)
 
 
-def _jericho_reads(memory: memoryview) -> bool:
-    """For a few stories it takes the score from their text instead."""
-    frotz, kept, scores = load_libfrotz(), bytes(memory), set()
+def _reads_memory(get_score: Callable[[], int], memory: memoryview) -> bool:
+    """For a few stories Jericho takes the score from their text instead."""
+    kept, scores = bytes(memory), set()
     for filling in (b"\0", b"\1"):
         memory[:] = filling * len(memory)
-        scores.add(frotz.get_score())
+        scores.add(get_score())
     memory[:] = kept
     return len(scores) > 1

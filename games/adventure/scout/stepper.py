@@ -1,6 +1,5 @@
 """The scout's inner loop: a turn of Frotz with as little Python around it as can be."""
 
-import ctypes
 import signal
 import zlib
 from collections.abc import Iterator
@@ -11,17 +10,17 @@ from typing import NamedTuple
 from kibitz.core.errors import Failure
 from kibitz.games.adventure.child import TURN_SECONDS
 from kibitz.games.adventure.interpreter import Halted
-from kibitz.games.adventure.libfrotz import Variables, load_libfrotz
+from kibitz.games.adventure.libfrotz import view
 from kibitz.games.adventure.machine import LINE_LIMIT, TRANSCRIPT_FILE, Machine
 from kibitz.games.adventure.opcode_hooks import BUFFER_SIZE, Stop
 from kibitz.games.adventure.scout.command_page import CommandPage
 from kibitz.games.adventure.scout.fast_turn import turn_runner
-from kibitz.games.adventure.snapshots import READ_KEY, STACK_SIZE, MachineState
+from kibitz.games.adventure.snapshots import READ_KEY, MachineState
 from kibitz.games.adventure.story import Story
 
 UNDO_SLOTS = 10
 """The index of `undo_slots` among the ints of Frotz's `f_setup`."""
-PC, OPCODE = 0, 4
+PC, SP, OPCODE = 0, 1, 4
 """Their indexes in `Position.registers`."""
 SCREEN_WIDTH = 0x21
 NARROW = 40
@@ -54,54 +53,39 @@ class Stepper:
         self._place = story.header.globals
         self._machine = machine
         self._command_page = command_page
-        self._frotz = frotz = load_libfrotz()
-        # Called so, they keep the GIL, which takes as long to hand over as they do to run.
-        quick = ctypes.PyDLL(frotz._name)
-        quick.setRng.argtypes = frotz.setRng.argtypes
-        self._set_rng, self._read_line, self._flush = quick.setRng, quick.zstep, quick.flush_buffer
-        self.run = turn_runner(frotz)
-        self._variables = variables = Variables(frotz)
+        self._frotz = frotz = machine.frotz
+        self._read_line, self._flush = frotz.quick.zstep, frotz.quick.flush_buffer
+        self.run = turn_runner(frotz.lib)
         self._size = size = story.header.dynamic_size
-        start = variables.memory.value or 0
-        self.memory = memoryview((c_char * size).from_address(start)).cast("B")
-        self._stack = memoryview((c_char * STACK_SIZE).in_dll(frotz, "stack")).cast("B")
-        # Frotz's own variables, which are several times quicker to set than through its functions.
-        self._memory_start = start
-        self._stack_start = variables.stack_address
-        self._pc, self._sp, self._fp, self._output_end = (
-            c_size_t.in_dll(frotz, name) for name in ("pcp", "sp", "fp", "screen_buffer_ptr")
-        )
-        self._frames = ctypes.c_uint16.in_dll(frotz, "frame_count")
-        self._opcode = ctypes.c_uint8.in_dll(frotz, "next_opcode")
-        self._input = (c_char * (LINE_LIMIT + 2)).in_dll(frotz, "next_action")
-        frotz.dumb_clear_screen()
+        self.memory = view(frotz.memory.value, size)
+        self._input = (c_char * (LINE_LIMIT + 2)).in_dll(frotz.lib, "next_action")
+        frotz.lib.dumb_clear_screen()
+        self._output_end = c_size_t.in_dll(frotz.lib, "screen_buffer_ptr")
         self._output_start = self._output_end.value
-        self._output = memoryview((c_char * BUFFER_SIZE).from_address(self._output_start))
+        self._output = view(self._output_start, BUFFER_SIZE)
         # Later stories draw the status line themselves, a space at a time.
         self._width = NARROW if story.header.version > 3 else self.memory[SCREEN_WIDTH]
         self._original = int.from_bytes(story.code[:size], "little")
-        self._undo_slots = c_int.from_address(
-            ctypes.addressof(c_int.in_dll(frotz, "f_setup")) + UNDO_SLOTS * ctypes.sizeof(c_int)
-        )
+        self._setup = (c_int * (UNDO_SLOTS + 1)).in_dll(frotz.lib, "f_setup")
 
     @contextmanager
     def fast_mode(self) -> Iterator[None]:
         """For `step`. With no undo slots, Frotz does not compare all of memory on every turn."""
-        slots, self._undo_slots.value = self._undo_slots.value, 0
+        slots, self._setup[UNDO_SLOTS] = self._setup[UNDO_SLOTS], 0
         self._machine.hooks.stop = None
         try:
             with self._machine.hooks.ignoring_windows():
                 yield
         finally:
-            self._undo_slots.value = slots
+            self._setup[UNDO_SLOTS] = slots
 
     def step(self, position: Position, command: str) -> bytes:
         """What the story prints, status line and all."""
         if self.left <= 0:
             raise OutOfSteps
         self.left -= 1
-        variables = self._variables
-        (pc, sp, fp, frames, opcode, window, shown, a, b, c), stack, memory = position
+        frotz = self._frotz
+        registers, stack, memory = position
         place = memory[self._place] << 8 | memory[self._place + 1]
         if command in self.banned and self.is_banned(command, place):
             self.stop = Stop.HALT
@@ -112,20 +96,11 @@ class Stepper:
             signal.setitimer(signal.ITIMER_PROF, TURN_SECONDS)
         self.memory[:] = memory
         self.memory[SCREEN_WIDTH] = self._width
-        self._stack[2 * sp :] = stack
-        self._pc.value = self._memory_start + pc
-        self._sp.value = self._stack_start + 2 * sp
-        self._fp.value = self._stack_start + 2 * fp
-        self._frames.value = frames
-        self._opcode.value = opcode
-        self._set_rng(a, b, c)
-        variables.to_screen.value = shown
-        if variables.window.value != window:
-            variables.operands[0] = window
-            self._frotz.z_set_window()
+        frotz.stack[2 * registers[SP] :] = stack
+        frotz.set_registers(registers)
         if not command.isascii():
             line = command.lower().encode("latin-1", "replace") + b"\n"
-        self._input.value = line[:1] + b"\n" if opcode == READ_KEY and command else line
+        self._input.value = line[:1] + b"\n" if registers[OPCODE] == READ_KEY and command else line
         self._read_line()
         self._output_end.value = self._output_start
         self._input.value = TRANSCRIPT_FILE
@@ -134,7 +109,7 @@ class Stepper:
         printed = bytes(self._output[: self._output_end.value - self._output_start])
         self._output_end.value = self._output_start
         self.stop = None
-        if variables.halted.value or variables.to_script.value or variables.to_memory.value:
+        if frotz.halted.value or frotz.to_script.value or frotz.to_memory.value:
             self.stop = self._machine.finish().stop
             self._machine.hooks.stop = None
             if self.stop is Stop.HALT:
@@ -154,24 +129,12 @@ class Stepper:
 
     def reads_elsewhere(self, position: Position) -> bool:
         """Whether the story now waits at another prompt than it did, as after a question."""
-        return self._pc.value - self._memory_start != position.registers[PC]
+        return self._frotz.pc.value - self._frotz.memory.value != position.registers[PC]
 
     def save(self) -> Position:
-        frotz = self._frotz
-        sp = (self._sp.value - self._stack_start) // 2
-        registers = (
-            self._pc.value - self._memory_start,
-            sp,
-            (self._fp.value - self._stack_start) // 2,
-            self._frames.value,
-            self._opcode.value,
-            self._variables.window.value,
-            self._variables.to_screen.value,
-            frotz.getRngA(),
-            frotz.getRngInterval(),
-            frotz.getRngCounter(),
-        )
-        return Position(registers, bytes(self._stack[2 * sp :]), bytes(self.memory))
+        registers = self._frotz.registers()
+        stack = bytes(self._frotz.stack[2 * registers[SP] :])
+        return Position(registers, stack, bytes(self.memory))
 
     def pack(self, position: Position) -> Position:
         """With its memory as a compressed difference from the story file's."""

@@ -8,9 +8,14 @@ from contextlib import suppress
 
 from msgspec import msgpack
 
-from kibitz.games.adventure.child import OPENING_SECONDS, enter_deleted_folder, start_up
+from kibitz.games.adventure.child import (
+    OPENING_SECONDS,
+    enter_deleted_folder,
+    receive,
+    send,
+    start_up,
+)
 from kibitz.games.adventure.interpreter import Halted
-from kibitz.games.adventure.messages import receive, send
 from kibitz.games.adventure.scout import jobs
 from kibitz.games.adventure.scout.command_page import CommandPage
 from kibitz.games.adventure.scout.explore import Explorer

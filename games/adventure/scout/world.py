@@ -2,7 +2,7 @@
 
 import struct
 
-from kibitz.games.adventure.calibration import GLOBALS
+from kibitz.games.adventure.objects import GLOBALS
 from kibitz.games.adventure.scout.knowledge import Fact, Kind
 from kibitz.games.adventure.story import Story
 from kibitz.games.adventure.turn_reader import TurnReader
@@ -16,16 +16,14 @@ class World:
 
     def __init__(self, story: Story, reader: TurnReader) -> None:
         self.objects = objects = reader.objects
-        self.table = slice(objects.start, objects.end)
+        self.table = objects.table
         self.mask = reader.changes.mask
-        entry = (b"\xff" * objects.attribute_size).ljust(objects.entry_size, b"\0")
-        self.flags = self.mask & int.from_bytes(entry * objects.count, "little")
+        self.flags = self.mask & reader.changes.on_every_object(256**objects.attribute_size - 1)
         """The bits of the table that are attributes."""
         self._locator = reader.locator
-        self._player = reader.calibration.player
-        self._globals = story.header.globals
-        pointers = reader.calibration.player_variables
-        self._pointer = self._globals + 2 * pointers[0] if len(pointers) > 1 else 0
+        self._player = reader.locator.first_player
+        pointers = reader.locator.pointers
+        self._pointer = story.header.globals + 2 * pointers[0] if len(pointers) > 1 else 0
         self._wide = objects.link_size == 2
         self._entry_bits = 8 * objects.entry_size
         self._attribute_bits = 8 * objects.attribute_size
@@ -36,7 +34,7 @@ class World:
         last = max((story.word(end - 2) for end in ends), default=objects.end)
         size = story.header.dynamic_size
         stretches = (
-            (self._globals, min(self._globals + 2 * GLOBALS, size)),
+            (story.header.globals, min(story.header.globals + 2 * GLOBALS, size)),
             (objects.end, min(last + 32, size)),
         )
         # Comparing large blocks, then small pieces, finds the few bytes that differ quickly.

@@ -123,7 +123,7 @@ def test_without_jericho_it_says_how_to_install_it(start, monkeypatch):
 def test_playing_imports_neither_jericho_nor_numpy_nor_spacy():
     script = (
         "import sys; from kibitz.games.adventure.game import Adventure, Action, GameSpec\n"
-        "import kibitz.games.adventure.child\n"
+        "import kibitz.games.adventure.process\n"
         "Adventure(GameSpec('adventure', 'tidewater', 1)).act([Action('look')])\n"
         "print(sorted({'jericho', 'numpy', 'spacy'} & set(sys.modules)))"
     )

@@ -6,7 +6,6 @@ from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from typing import NamedTuple
 
-from kibitz.games.adventure.libfrotz import load_libfrotz
 from kibitz.games.adventure.machine import Machine
 from kibitz.games.adventure.scout.command_page import CommandPage
 from kibitz.games.adventure.scout.stepper import Stepper, position_of
@@ -31,7 +30,7 @@ def _compare(path, seed, commands, repeats):
     story = read_story(Path(path))
     machine = Machine(story, seed)
     stepper = Stepper(story, machine, CommandPage(-1))
-    runners, seconds = (stepper.run, load_libfrotz().run_free), [0.0, 0.0]
+    runners, seconds = (stepper.run, machine.frotz.lib.run_free), [0.0, 0.0]
     stepper.left = 2 * repeats * len(commands)
     position, played, differing = position_of(machine.opening.state), 0, []
     with stepper.fast_mode():

@@ -1,37 +1,21 @@
 """Memory that a worker shares with the scout. If the worker hangs, it shows on which command."""
 
 import mmap
-from typing import NamedTuple
+import struct
 
-SIZE = 4096
-LINE = 16
-"""Where the command begins, after two numbers."""
-LEFT, PLACE = 0, 1
-
-
-class LastCommand(NamedTuple):
-    command: str
-    place: int
-    steps_left: int
+LAYOUT = struct.Struct("qq1024s")
+"""The place, the steps left, and the command. Frotz is given no command that is too long for it."""
 
 
 class CommandPage:
     def __init__(self, descriptor: int) -> None:
-        self.page = mmap.mmap(descriptor, SIZE)
-        self.numbers = memoryview(self.page)[:LINE].cast("q")
+        self.page = mmap.mmap(descriptor, LAYOUT.size)
 
     def write(self, line: bytes, place: int, steps_left: int) -> None:
-        self.page[LINE : LINE + len(line)] = line
-        self.numbers[PLACE] = place
-        self.numbers[LEFT] = steps_left
+        LAYOUT.pack_into(self.page, 0, place, steps_left, line)
 
-    def read(self) -> LastCommand | None:
-        """None if nothing has been written."""
-        command, ended, _ = self.page[LINE:].partition(b"\n")
-        if not ended:
-            return None
-        return LastCommand(command.decode(), self.numbers[PLACE], self.numbers[LEFT])
-
-    def close(self) -> None:
-        self.numbers.release()
-        self.page.close()
+    def read(self) -> tuple[str, int, int] | None:
+        """The command, the place and the steps left, or None if nothing has been written."""
+        place, steps_left, line = LAYOUT.unpack(self.page)
+        command, ended, _ = line.partition(b"\n")
+        return (command.decode(), place, steps_left) if ended else None

@@ -2,7 +2,7 @@
 
 from itertools import islice
 
-from kibitz.games.adventure.scout.jobs import Explore
+from kibitz.games.adventure.scout.jobs import Explore, Suggest
 from kibitz.games.adventure.scout.knowledge import Kind
 from kibitz.games.adventure.scout.navigation import go, reachable
 from kibitz.games.adventure.scout.node import Node
@@ -15,9 +15,20 @@ ROOMS_PER_TRIP = 8
 NEAREST = 4
 
 
+def suggest(rollout: Rollout, job: Suggest) -> None:
+    """Any idea may begin a chain, so each is followed by all those after it."""
+    start = rollout.resume(job.start)
+    for first in range(len(job.ideas)):
+        node = start
+        for idea in job.ideas[first:]:
+            if (after := rollout.play(node, idea)) and not rollout.keep(after).over:
+                if after.room == node.room:
+                    rollout.note_success(after, node.room)
+                node = after
+
+
 class Explorer:
     def __init__(self, rollout: Rollout, job: Explore) -> None:
-        self.swept = 0
         self._rollout = rollout
         self._job = job
         self._random = rollout.random
@@ -25,11 +36,13 @@ class Explorer:
         self._treasure_chance = self._random.choice((0, 0, 0.2, 0.8))
         self._rooms = list(rollout.known.exits)
 
-    def run(self, start: Node) -> None:
+    def run(self) -> None:
         """Until the steps run out."""
+        rollout = self._rollout
+        start = rollout.resume(self._job.start)
         if self._job.onward:
             # Rooms that the archive already has may be new to the caller.
-            rollout, seen = self._rollout, {move.room for move in self._job.start.line}
+            seen = {move.room for move in self._job.start.line}
             unseen = (room for room, _ in reachable(rollout, start.room) if room not in seen)
             for room in islice(unseen, NEAREST):
                 if (Kind.ONWARD, Kind.ROOM, room) not in rollout.known.records:
@@ -38,7 +51,7 @@ class Explorer:
         while True:
             node = self._sweep(start)
             for _ in range(ROOMS_PER_TRIP):
-                node = self._move_on(self._sweep(retry_commands(self._rollout, node)))
+                node = self._move_on(self._sweep(retry_commands(rollout, node)))
 
     def _sweep(self, node: Node) -> Node:
         """It goes straight on from anything that no line has seen before."""
@@ -53,7 +66,7 @@ class Explorer:
                 node = self._random.choice(novel)
             return node
         finally:
-            self.swept += left - stepper.left
+            self._rollout.report.swept += left - stepper.left
 
     def _is_due(self, node: Node) -> bool:
         rollout, job = self._rollout, self._job
@@ -77,9 +90,7 @@ class Explorer:
             return self._random.choice(self._rooms) if self._rooms else None
         if roll < 0.3:
             # Something to fetch: the less it has been carried about, the likelier.
-            loose = [
-                n for n in known.names if (Kind.HELD, n) in known.records and n not in node.held
-            ]
+            loose = [n for n in known.names if known.is_portable(n) and n not in node.held]
             if not loose:
                 return None
             some = self._random.choices(loose, k=3)

@@ -94,10 +94,8 @@ class Grammar(Vocabulary):
 
     def spells(self, text: str) -> list[str]:
         """The words that a text calls spells."""
-        words = SPELL.findall(text.lower()) if self.learning else []
-        return [
-            w for w in words if self.knows(w) and w not in NOT_NAMES.split() and self.is_play(w)
-        ]
+        words = filter(self.knows, SPELL.findall(text.lower()) if self.learning else [])
+        return [word for word in words if word not in NOT_NAMES.split() and self.is_play(word)]
 
     def _known(self, patterns: tuple[str, ...], but: tuple[str, ...] = ()) -> tuple[str, ...]:
         chosen = (next(filter(self._can_say, pattern.split("|")), "") for pattern in patterns)

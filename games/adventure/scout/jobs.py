@@ -32,26 +32,9 @@ class Job(Struct, frozen=True, tag=True):
     onward: bool
     """It starts at or after the end of the caller's line, and stays there."""
 
-    @property
-    def moves(self) -> Line:
-        """The line that its finds branch from."""
-        return ()
-
 
 class FromState(Job, frozen=True):
     start: State
-
-    @property
-    def moves(self) -> Line:
-        return self.start.line
-
-
-class AlongLine(Job, frozen=True):
-    line: Line
-
-    @property
-    def moves(self) -> Line:
-        return self.line
 
 
 class Explore(FromState, frozen=True):
@@ -75,18 +58,20 @@ class Splice(FromState, frozen=True):
     others: tuple[Line, ...]
 
 
-class Revise(AlongLine, frozen=True):
+class Revise(Job, frozen=True):
     """Play a line again with parts left out, or with part of another line put in."""
 
+    line: Line
     score: int
     other: Line = ()
     last_points_only: bool = False
     """Only the points of its last move matter."""
 
 
-class Replay(AlongLine, frozen=True):
-    """Play commands as the game itself would."""
+class Replay(Job, frozen=True):
+    """Play commands as the game itself would. With none, it reports the opening as played."""
 
+    line: Line
     snapshot: bytes
     """Compressed; empty for the opening."""
     commands: tuple[str, ...]
@@ -97,6 +82,13 @@ class Try(Job, frozen=True):
 
     snapshot: bytes
     commands: tuple[str, ...]
+
+
+def line_of(job: Job) -> Line:
+    """The line that its finds branch from."""
+    if isinstance(job, FromState):
+        return job.start.line
+    return job.line if isinstance(job, Revise | Replay) else ()
 
 
 Order = tuple[bytes, list[bytes], Explore | Suggest | Splice | Revise | Replay | Try]
@@ -130,8 +122,6 @@ class Report(Struct):
     swept: int = 0
     """The steps that went on batches."""
     played: list[PlayedTurn] = []
-    opening: PlayedTurn | None = None
-    """From a `Replay` of no commands."""
     refused: bool = False
     """The `Replay` ended at a command that the game would not take."""
     probe: Probe | None = None

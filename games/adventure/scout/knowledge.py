@@ -53,6 +53,10 @@ class Move(NamedTuple):
     """The chief thing that it brought about."""
     points: Fact = ()
 
+    @property
+    def kind(self) -> int | None:
+        return self.fact[0] if self.fact else None
+
 
 class Attempt(NamedTuple):
     """A command that is worth trying again."""
@@ -149,6 +153,9 @@ class Knowledge(Struct, omit_defaults=True):
         self.lamps |= learned.lamps
         self.useful = learned.useful or self.useful
         self.worth = learned.worth or self.worth
+
+    def is_portable(self, thing: int) -> bool:
+        return (Kind.HELD, thing) in self.records
 
     def is_noise(self, address: int) -> bool:
         return len(self.changed_by.get(address, ())) >= NOISY

@@ -1,6 +1,7 @@
 """Getting somewhere by the map, and doing again what was done on another line."""
 
 from collections.abc import Collection, Iterator, Sequence
+from itertools import filterfalse
 
 from kibitz.games.adventure.scout.hidden_changes import add_variable_change
 from kibitz.games.adventure.scout.knowledge import Fact, Kind, Move
@@ -53,12 +54,12 @@ def follow(rollout: Rollout, node: Node, moves: Sequence[Move]) -> Node:
         room, fact = move.room, move.fact
         if move.points in won:
             continue
-        if fact and fact[0] == Kind.HELD:
+        if move.kind == Kind.HELD:
             if fact[1] in node.held:
                 continue
             lies = rollout.world.room_of(node.position.memory, fact[1])
             room = lies if lies in rollout.known.exits else room
-        elif move.things and not move.points and fact and fact[0] == Kind.ALTERED:
+        elif move.things and not move.points and move.kind == Kind.ALTERED:
             if rollout.is_true(node, fact):
                 continue
             room = node.room if fact[1] in node.held and len(move.things) == 1 else room
@@ -79,7 +80,7 @@ def follow(rollout: Rollout, node: Node, moves: Sequence[Move]) -> Node:
 
 def _repeat_or_take(rollout: Rollout, node: Node, move: Move, later: Sequence[Move]) -> Node | None:
     """Many verbs pick a thing up in passing, but a route reads better if it just takes it."""
-    if move.fact[:1] == (Kind.HELD,) and (name := rollout.known.names.get(move.fact[1])):
+    if move.kind == Kind.HELD and (name := rollout.known.names.get(move.fact[1])):
         plain = move._replace(command=f"take {name}", things=move.fact[1:])
         if plain != move and (after := _repeat(rollout, node, plain, later)):
             return after
@@ -91,7 +92,7 @@ def _repeat(rollout: Rollout, node: Node, move: Move, later: Sequence[Move] = ()
     last_reply = None
     node = rollout.prepare(node, move.command)
     repeatable = move.command.startswith(("wait", *rollout.grammar.repeated))
-    kind = move.fact[0] if move.fact else None
+    kind = move.kind
     for _ in range(MOST_TRIES if repeatable else 1):
         if (after := _play_or_delay(rollout, node, move.command, move.things)) is None:
             return None
@@ -126,17 +127,17 @@ def _play_or_delay(
     if first is None or not first.over or first.won or first.score > node.score:
         return first
     for _ in range(MOST_DELAYS):
-        if (waited := rollout.play(late, "wait")) is None or waited.over:
+        if (waited := rollout.survive(late, "wait")) is None:
             break
         late = waited
-        if (after := rollout.play(late, command, things)) and not after.over:
+        if after := rollout.survive(late, command, things):
             return after
     return first
 
 
 def _is_far(rollout: Rollout, node: Node, move: Move) -> bool:
     """Whether what the move did was in another room, where it counts as a hidden change."""
-    return move.fact[0] in (Kind.ALTERED, Kind.GONE, Kind.APPEARED) and (
+    return move.kind in (Kind.ALTERED, Kind.GONE, Kind.APPEARED) and (
         rollout.world.room_of(node.position.memory, move.fact[1]) != node.room
     )
 
@@ -147,22 +148,16 @@ def make_room(
     """Drop things until a move that takes something works."""
     if node.dark or rollout.world.room_of(node.position.memory, move.fact[1]) != node.room:
         return None
-    spare = [n for n in node.held if n in rollout.known.names] if len(node.held) > 2 else []
-    worth = rollout.known.worth
-    spare.sort(
-        key=lambda n: (
-            n in rollout.known.lamps,
-            n in needed,
-            (1 + worth.get(n, 0)) * rollout.random.random(),
-        )
-    )
+    known, roll = rollout.known, rollout.random.random
+    spare = [n for n in node.held if n in known.names] if len(node.held) > 2 else []
+    spare.sort(key=lambda n: (n in known.lamps, n in needed, (1 + known.worth.get(n, 0)) * roll()))
     for thing in spare[:MOST_DROPS]:
-        lighter = rollout.play(node, f"drop {rollout.known.names[thing]}", (thing,))
-        if lighter is None or lighter.over or thing in lighter.held:
+        lighter = rollout.survive(node, f"drop {known.names[thing]}", (thing,))
+        if lighter is None or thing in lighter.held:
             continue
         node = lighter
-        after = rollout.play(node, move.command, move.things)
-        if after and not after.over and move.fact in after.facts:
+        after = rollout.survive(node, move.command, move.things)
+        if after and move.fact in after.facts:
             return rollout.keep(after)
     return None
 
@@ -171,12 +166,11 @@ def _open_and_retry(rollout: Rollout, node: Node, command: str) -> Node | None:
     """A known exit has failed: open what can be opened here, and try it again."""
     start = node
     anchors = (node.room, *rollout.world.children(node.position.memory, node.room))
-    for anchor in anchors:
-        portable = (Kind.HELD, anchor) in rollout.known.records
-        for fact, attempt in () if portable else rollout.known.successes.get(anchor, {}).items():
+    for anchor in filterfalse(rollout.known.is_portable, anchors):
+        for fact, attempt in rollout.known.successes.get(anchor, {}).items():
             if fact[0] == Kind.ALTERED and attempt.command.startswith("open"):
-                after = rollout.play(node, *attempt)
-                node = after if after and after.facts and not after.over else node
+                after = rollout.survive(node, *attempt)
+                node = after if after and after.facts else node
     return None if node is start else rollout.play(node, command)
 
 
@@ -195,5 +189,5 @@ def _path(rollout: Rollout, start: int, goal: int, blocked: set[Exit]) -> list[t
 
 def _is_needed(move: Move, later: Sequence[Move]) -> bool:
     """Whether a thing that it names is later used, and not just taken up or put down."""
-    carrying = ((Kind.HELD,), (Kind.PUT_AWAY,), (Kind.DROPPED,))
-    return any(m.fact[:1] not in carrying and set(m.things) & set(move.things) for m in later)
+    carrying = (Kind.HELD, Kind.PUT_AWAY, Kind.DROPPED)
+    return any(m.kind not in carrying and set(m.things) & set(move.things) for m in later)

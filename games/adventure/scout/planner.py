@@ -78,7 +78,7 @@ class Planner:
         for fact in self._archive.points:
             line = self._archive.states[fact].line
             learned.useful.update(dict.fromkeys(move.fact for move in line))
-            uses.update({n for m in line if m.fact[:1] != (Kind.HELD,) for n in m.things})
+            uses.update({n for m in line if m.kind != Kind.HELD for n in m.things})
         if self._known.deposit_rooms:
             uses.update(dict.fromkeys(self._known.treasures, 2))
         learned.worth = {thing: min(4 * count, MOST_WORTH) for thing, count in uses.items()}

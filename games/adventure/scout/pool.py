@@ -13,7 +13,7 @@ from msgspec import msgpack
 
 from kibitz.games.adventure.child import Child, receive, send
 from kibitz.games.adventure.process import GameClosed
-from kibitz.games.adventure.scout.command_page import SIZE, CommandPage
+from kibitz.games.adventure.scout.command_page import LAYOUT, CommandPage
 from kibitz.games.adventure.scout.grammar import Repertoire
 from kibitz.games.adventure.scout.jobs import Job, Report
 from kibitz.games.adventure.scout.knowledge import Knowledge
@@ -50,7 +50,7 @@ class PendingJob:
 class Worker:
     def __init__(self, seed: int) -> None:
         with tempfile.TemporaryFile(prefix="kibitz-") as file:
-            file.truncate(SIZE)
+            file.truncate(LAYOUT.size)
             self.command_page = CommandPage(file.fileno())
             self.child = Child(WORKER, [seed], [file.fileno()])
         self.updates = 0
@@ -183,11 +183,11 @@ class WorkerPool:
             return
         if last is None or not (pending.report or crashed):
             raise GameError("The scout has failed", "Its copy of the story stopped twice running.")
-        if pending.report is None:
-            pending.report = Report(pending.job.steps - last.steps_left, halted=True)
-        pending.report.learned.banned[last.command] = {last.place: None}
+        command, place, steps_left = last
+        pending.report = pending.report or Report(pending.job.steps - steps_left, halted=True)
+        pending.report.learned.banned[command] = {place: None}
 
     def _stop_worker(self, worker: Worker) -> None:
         self.workers.remove(worker)
         worker.child.end()
-        worker.command_page.close()
+        worker.command_page.page.close()

@@ -14,11 +14,13 @@ from kibitz.games.adventure.scout.stepper import PC, OutOfSteps, position_of
 from kibitz.games.adventure.scout.surroundings import Surroundings
 
 
-def probe(rollout: Rollout, job: Try) -> Probe:
+def probe(rollout: Rollout, job: Try) -> None:
+    """The scout fills in the steps, for a probe may take several jobs."""
     simulator, stepper, world = rollout.simulator, rollout.stepper, rollout.world
     moment = simulator.snapshots.unpack(job.snapshot)
     if moment.observation.done:
-        return Probe((), frozenset(job.commands), 0)
+        rollout.report.probe = Probe((), frozenset(job.commands), 0)
+        return
     node = rollout.node(position_of(moment.state), moment.observation.score, 0)
     limit = max(simulator.interpreter.machine.line_limit(moment.state), SHORT_LINE)
     table = stepper.memory[world.table]
@@ -54,7 +56,7 @@ def probe(rollout: Rollout, job: Try) -> Probe:
             if not useful and index < len(job.commands):
                 idle.append(command)
     ranked = sorted(effects.values(), key=lambda rated: rated[0])
-    return Probe(tuple(effect for _, effect in ranked), frozenset(idle), job.steps - stepper.left)
+    rollout.report.probe = Probe(tuple(effect for _, effect in ranked), frozenset(idle), 0)
 
 
 def _rated(

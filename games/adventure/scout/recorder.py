@@ -1,6 +1,6 @@
 """What one job learns, and the records that its states set."""
 
-from kibitz.games.adventure.scout.jobs import Find, Job, State
+from kibitz.games.adventure.scout.jobs import Find, Job, Report, State
 from kibitz.games.adventure.scout.knowledge import Attempt, Fact, Kind, Knowledge
 from kibitz.games.adventure.scout.node import Node, moves_between
 from kibitz.games.adventure.scout.simulator import Simulator
@@ -23,6 +23,7 @@ class Recorder:
         self.grammar = simulator.grammar
         self.known = simulator.known
         self.learned = Knowledge()
+        self.report = Report(0, self.learned)
         self._onward = job.onward
         self._holders: dict[Fact, Node] = {}
 
@@ -30,9 +31,9 @@ class Recorder:
         move = after.move
         if move.points:
             self._claim(move.points, after.length, after)
-            if move.fact[:1] in ((Kind.PUT_AWAY,), (Kind.DROPPED,)):
+            if move.kind in (Kind.PUT_AWAY, Kind.DROPPED):
                 self.learned.deposit_rooms[after.room] = None
-            elif move.fact[:1] == (Kind.HELD,):
+            elif move.kind == Kind.HELD:
                 self.learned.treasures[move.fact[1]] = None
         known_exit = self.known.exits.get(move.room, {}).get(move.command, move.room)
         if move.command and move.room != after.room != known_exit:

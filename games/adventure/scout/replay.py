@@ -3,9 +3,9 @@
 import zlib
 
 from kibitz.games.adventure.interpreter import MOST_PAUSES, RESTART_ANSWERS, Refusal
-from kibitz.games.adventure.scout.jobs import PlayedTurn, Replay, Report
+from kibitz.games.adventure.scout.jobs import PlayedTurn, Replay
 from kibitz.games.adventure.scout.knowledge import Move
-from kibitz.games.adventure.scout.node import is_dark
+from kibitz.games.adventure.scout.node import Node, is_dark
 from kibitz.games.adventure.scout.rollout import Rollout
 from kibitz.games.adventure.scout.simulator import Simulator
 from kibitz.games.adventure.scout.stepper import OutOfSteps, position_of
@@ -15,23 +15,22 @@ MOST_STEPS_A_TURN = (MOST_PAUSES + 1) * (len(RESTART_ANSWERS) + 2) + 4
 """The interpreter takes further steps to see whether the story is over, or to ask for the score."""
 
 
-def replay(rollout: Rollout, job: Replay, report: Report) -> None:
-    simulator = rollout.simulator
+def replay(rollout: Rollout, job: Replay) -> None:
+    simulator, report = rollout.simulator, rollout.report
     moment = simulator.interpreter.opening
     if job.snapshot:
         moment = simulator.snapshots.unpack(zlib.decompress(job.snapshot))
     node = rollout.node(position_of(moment.state), moment.observation.score, len(job.line))
     if not job.commands:
         packed, stay = rollout.stepper.pack(node.position), Move("", node.room, node.room)
-        report.opening = PlayedTurn(b"", packed, stay, node.score, moment.observation.place)
+        report.played.append(PlayedTurn(b"", packed, stay, node.score, moment.observation.place))
     for command in job.commands:
-        result = play_in_full(simulator, moment, command)
-        if result is None:
+        if (result := _play_in_full(simulator, moment, command)) is None:
             report.refused = True
             return
         moment, seen = result, result.observation
         position = position_of(moment.state)
-        named = _named(rollout, command, rollout.world.within(node.position.memory, node.room))
+        named = _named(rollout, node, command)
         node = rollout.arrive(node, position, seen.score, command, named)
         node.over = seen.done or seen.outcome == "death"
         node.won, node.dark = seen.outcome == "victory", is_dark(seen.text.encode())
@@ -44,7 +43,7 @@ def replay(rollout: Rollout, job: Replay, report: Report) -> None:
         )
 
 
-def play_in_full(simulator: Simulator, moment: Moment, command: str) -> Moment | None:
+def _play_in_full(simulator: Simulator, moment: Moment, command: str) -> Moment | None:
     """None if the game would refuse the command."""
     stepper, machine = simulator.stepper, simulator.interpreter.machine
     is_key = moment.state.awaits_key and len(command) == 1
@@ -63,7 +62,7 @@ def play_in_full(simulator: Simulator, moment: Moment, command: str) -> Moment |
         stepper.left -= machine.steps - before
 
 
-def _named(rollout: Rollout, command: str, at_hand: list[int]) -> tuple[int, ...]:
+def _named(rollout: Rollout, node: Node, command: str) -> tuple[int, ...]:
     words = set(command.lower().split()[1:])
     names_for = rollout.simulator.names_for
-    return tuple(n for n in at_hand if any(name in words for name in names_for(n)))
+    return tuple(n for n in rollout.at_hand(node) if any(name in words for name in names_for(n)))

@@ -1,25 +1,20 @@
 """The lines that have been played through the full interpreter, as a tree."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 
 from kibitz.games.adventure.scout.findings import Route
 from kibitz.games.adventure.scout.jobs import PlayedTurn, State
 
 MOST_ENTRIES = 6000
-
-
-@dataclass
-class _Entry:
-    played: PlayedTurn
-    next: dict[str, "_Entry"] = field(default_factory=dict)
+_Tree = dict[str, tuple[PlayedTurn, "_Tree"]]
+"""For each command: its turn, and what has been played after it."""
 
 
 class ReplayCache:
     def __init__(self, opening: PlayedTurn) -> None:
         self.best = Route((), opening.score, opening.place)
         self._opening = opening
-        self._first: dict[str, _Entry] = {}
+        self._first: _Tree = {}
         self._count = 0
 
     def cached(self, commands: Sequence[str]) -> list[PlayedTurn]:
@@ -28,8 +23,8 @@ class ReplayCache:
         for command in commands:
             if command not in entries:
                 break
-            played.append(entries[command].played)
-            entries = entries[command].next
+            turn, entries = entries[command]
+            played.append(turn)
         return played
 
     def state(self, line: Sequence[PlayedTurn]) -> State:
@@ -41,9 +36,9 @@ class ReplayCache:
         entries = self._first
         for length, played in enumerate(line, 1):
             if played.move.command not in entries:
-                entries[played.move.command] = _Entry(played)
+                entries[played.move.command] = played, {}
                 self._count += 1
-            entries = entries[played.move.command].next
+            _, entries = entries[played.move.command]
             if (played.score, played.won, -length) > self.best.merit:
                 commands = tuple(earlier.move.command for earlier in line[:length])
                 self.best = Route(commands, played.score, played.place, played.won)

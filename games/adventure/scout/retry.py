@@ -23,7 +23,7 @@ MOST_REPEATS = 10
 
 def retry_commands(rollout: Rollout, node: Node) -> Node:
     known, roll = rollout.known, rollout.random.random
-    at_hand = rollout.world.within(node.position.memory, node.room)
+    at_hand = rollout.at_hand(node)
     tries: list[tuple[Fact, Attempt]] = []
     near_misses: list[Attempt] = []
     deposits: dict[Attempt, None] = {}

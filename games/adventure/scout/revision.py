@@ -26,7 +26,7 @@ def revise(rollout: Rollout, job: Revise) -> None:
     node = rollout.node(rollout.simulator.opening, opening.score, 0)
     cut = rng.randrange(len(line)) if line and rng.random() < 0.7 else 0
     for move in line[:cut]:
-        if (after := rollout.play(node, move.command, move.things)) is None or after.over:
+        if (after := rollout.survive(node, move.command, move.things)) is None:
             return
         after.move = after.move._replace(fact=move.fact)
         node = after
@@ -61,11 +61,10 @@ def _with_moves_removed(rollout: Rollout, moves: list[Move], last_points_only: b
     omitted -= rollout.known.lamps.keys()
     kept, seen = [], set()
     for move in moves[:-1]:
-        idle = not move.fact or move.fact[0] in (Kind.DROPPED, Kind.PUT_AWAY) or move.fact in seen
+        idle = move.kind in (None, Kind.DROPPED, Kind.PUT_AWAY) or move.fact in seen
         odds = rate * (0.05 if move.fact in rollout.known.useful and not idle else 3 if idle else 1)
-        if (move.points and not last_points_only) or not (
-            omitted.intersection(move.things) or rng.random() < odds
-        ):
+        scores = move.points and not last_points_only
+        if scores or (omitted.isdisjoint(move.things) and rng.random() >= odds):
             kept.append(move)
         seen.add(move.fact)
     return [*kept, moves[-1]]
@@ -95,6 +94,6 @@ def _missing_actions(rollout: Rollout, other: Line, own: Line) -> list[Move]:
         for move in actions[:-1]
         if not move.fact
         or move.fact not in done
-        or (move.fact[0] == Kind.HELD and move.fact[1] in used)
+        or (move.kind == Kind.HELD and move.fact[1] in used)
         or rollout.random.random() < again
     ] + actions[-1:]

@@ -36,6 +36,14 @@ class Rollout(Recorder):
         self.printed = self.stepper.step(node.position, command)
         return self.outcome(node, command, things)
 
+    def survive(self, node: Node, command: str, things: tuple[int, ...] = ()) -> Node | None:
+        """As `play`, but None if it ends the game too."""
+        after = self.play(node, command, things)
+        return None if after is None or after.over else after
+
+    def at_hand(self, node: Node) -> list[int]:
+        return self.world.within(node.position.memory, node.room)
+
     def outcome(self, node: Node, command: str, things: tuple[int, ...]) -> Node | None:
         """The node that Frotz has just stepped to, past any pauses for a key."""
         stepper = self.stepper
@@ -45,9 +53,8 @@ class Rollout(Recorder):
             position = stepper.save()
             after = self.arrive(node, position, self.simulator.score(), command, things)
             if after.room != node.room or after.facts:
-                after.dark = is_dark(self.printed) or (
-                    after.dark and after.facts[0][0] != Kind.ALTERED
-                )
+                still_dark = after.dark and after.move.kind != Kind.ALTERED
+                after.dark = still_dark or is_dark(self.printed)
             asked = position.registers[PC] != self.simulator.prompt
             if stepper.stop or asked or b"**" in self.printed:
                 text = self.printed.decode("latin-1")
@@ -84,11 +91,8 @@ class Rollout(Recorder):
             facts.append((Kind.ASKED, position.registers[PC], after.room))
         points: Fact = ()
         if score > node.score:
-            points = (
-                Kind.POINTS,
-                score - node.score,
-                *(facts[0] if facts else (-1, *things[:1]) if things else (-1, after.room)),
-            )
+            cause = facts[0] if facts else (-1, things[0] if things else after.room)
+            points = (Kind.POINTS, score - node.score, *cause)
         after.previous, after.facts = node, tuple(facts)
         after.move = Move(command, node.room, after.room, things, facts[0] if facts else (), points)
         return after
@@ -97,8 +101,7 @@ class Rollout(Recorder):
         """If the command casts a spell, learn the spell."""
         if (word := command.partition(" ")[0]) in self.known.spells:
             for pattern in self.grammar.learning:
-                after = self.play(node, pattern.format(a=word))
-                node = after if after and not after.over else node
+                node = self.survive(node, pattern.format(a=word)) or node
         return node
 
     def is_true(self, node: Node, altered: Fact) -> bool:
@@ -112,10 +115,8 @@ class Rollout(Recorder):
             named = [thing for thing in node.held if thing in known.names]
             tries = [(p.format(a=known.names[n]), n) for p in grammar.lighting for n in named]
         for command, thing in tries:
-            after = self.play(node, command, (thing,))
-            if after is None or after.over or not after.facts:
-                continue
-            if self.play(after, "look") and not is_dark(self.printed):
+            after = self.survive(node, command, (thing,))
+            if after and after.facts and self.play(after, "look") and not is_dark(self.printed):
                 self.learned.lamps[thing], after.dark = command, False
                 return after
         return node

@@ -37,7 +37,7 @@ class Surroundings:
         player = world.player(memory)
         held = world.within(memory, player)
         things: dict[str, Thing] = {}
-        for number in (*held, *world.within(memory, self._node.room)):
+        for number in (*held, *rollout.at_hand(self._node)):
             if number != player and (name := self._name(number)):
                 things.setdefault(name, Thing(name, number, number in held))
         for known in (rollout.known, rollout.learned):

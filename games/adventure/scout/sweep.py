@@ -24,9 +24,8 @@ ANY_NOUN = "me"
 
 def sweep_key(rollout: Rollout, node: Node) -> BatchKey:
     """The room, the things at hand and their attributes."""
-    world = rollout.world
-    numbers = sorted(world.within(node.position.memory, node.room))
-    looks = [(n, n in node.held, world.attributes(node.table, n)) for n in numbers]
+    numbers = sorted(rollout.at_hand(node))
+    looks = [(n, n in node.held, rollout.world.attributes(node.table, n)) for n in numbers]
     casting = node.score if rollout.known.spells else 0
     return (hash((node.room, node.dark, casting, *looks)),)
 
@@ -57,18 +56,19 @@ class Sweep:
         view = zlib.crc32(self._description.lstrip()[:60].translate(None, b"0123456789"))
         attributes = rollout.world.attributes
         fixtures = rollout.world.children(node.position.memory, node.room)
-        fixtures = [n for n in fixtures if (Kind.HELD, n) not in rollout.known.records]
+        fixtures = [n for n in fixtures if not rollout.known.is_portable(n)]
         looks = sum(attributes(node.table, n) for n in (node.room, *fixtures))
+        can_look = not node.dark and not must_answer
         if cost(rollout, ways := ("ways", node.room, view, looks), 1) <= thoroughness:
             # First, for the job may run out of steps, and only an unfinished batch is done again.
-            if not node.dark and not must_answer:
+            if can_look:
                 self._around.read(self._description)
             self._do(ways, (*grammar.ways, *grammar.alone), ())
         elif node.novel:
             # What has just happened may have opened a way, without changing how the room looks.
             for way in grammar.ways:
                 self.attempt(way)
-            if node.previous and not node.dark and not must_answer:
+            if node.previous and can_look:
                 self._around.read(self._description)
         node.novel = False
         things = [] if must_answer else self._around.things()
@@ -116,7 +116,7 @@ class Sweep:
             self.found.append(rollout.keep(after))
             if not after.over and after.room == node.room:
                 rollout.note_success(after, anchor)
-                if after.novel and after.facts[:1] and after.facts[0][0] != Kind.HELD:
+                if after.novel and after.facts and after.facts[0][0] != Kind.HELD:
                     self._follow_up(after)
             if not after.over:
                 return

@@ -4,7 +4,9 @@ import gc
 import os
 import signal
 import sys
-from contextlib import suppress
+from collections.abc import Callable
+from contextlib import nullcontext, suppress
+from typing import Any
 
 from msgspec import msgpack
 
@@ -18,7 +20,7 @@ from kibitz.games.adventure.child import (
 from kibitz.games.adventure.interpreter import Halted
 from kibitz.games.adventure.scout import jobs
 from kibitz.games.adventure.scout.command_page import CommandPage
-from kibitz.games.adventure.scout.explore import Explorer
+from kibitz.games.adventure.scout.explore import Explorer, suggest
 from kibitz.games.adventure.scout.grammar import Repertoire
 from kibitz.games.adventure.scout.knowledge import Knowledge
 from kibitz.games.adventure.scout.probe import probe
@@ -28,6 +30,15 @@ from kibitz.games.adventure.scout.rollout import Rollout
 from kibitz.games.adventure.scout.simulator import Simulator
 from kibitz.games.adventure.scout.stepper import OutOfSteps
 from kibitz.games.adventure.story import Story
+
+RUNNERS: dict[type[jobs.Job], Callable[[Rollout, Any], None]] = {
+    jobs.Explore: lambda rollout, job: Explorer(rollout, job).run(),
+    jobs.Suggest: suggest,
+    jobs.Splice: splice,
+    jobs.Revise: revise,
+    jobs.Replay: replay,
+    jobs.Try: probe,
+}
 
 
 def main(descriptor: int, parent: int, seed: int, page_file: int) -> None:
@@ -53,51 +64,18 @@ def main(descriptor: int, parent: int, seed: int, page_file: int) -> None:
 
 def work(simulator: Simulator, job: jobs.Job) -> jobs.Report:
     rollout, stepper = Rollout(simulator, job), simulator.stepper
-    report = jobs.Report(0, rollout.learned)
+    report = rollout.report
     stepper.left, stepper.banned = job.steps, simulator.known.banned
     stepper.begin(simulator.opening.memory, "")
+    mode = nullcontext() if isinstance(job, jobs.Replay) else stepper.fast_mode()
     try:
-        with suppress(OutOfSteps):
-            if isinstance(job, jobs.Replay):
-                replay(rollout, job, report)
-            else:
-                with stepper.fast_mode():
-                    _search(rollout, job, report)
+        with suppress(OutOfSteps), mode:
+            RUNNERS[type(job)](rollout, job)
     except Halted:
         report.halted = True
     report.steps = job.steps - stepper.left
     report.finds = rollout.finds()
     return report
-
-
-def _search(rollout: Rollout, job: jobs.Job, report: jobs.Report) -> None:
-    match job:
-        case jobs.Explore():
-            explorer = Explorer(rollout, job)
-            try:
-                explorer.run(rollout.resume(job.start))
-            finally:
-                report.swept = explorer.swept
-        case jobs.Suggest():
-            _suggest(rollout, job)
-        case jobs.Splice():
-            splice(rollout, job)
-        case jobs.Revise():
-            revise(rollout, job)
-        case jobs.Try():
-            report.probe = probe(rollout, job)
-
-
-def _suggest(rollout: Rollout, job: jobs.Suggest) -> None:
-    """Any idea may begin a chain, so each is followed by all those after it."""
-    start = rollout.resume(job.start)
-    for first in range(len(job.ideas)):
-        node = start
-        for idea in job.ideas[first:]:
-            if (after := rollout.play(node, idea)) and not rollout.keep(after).over:
-                if after.room == node.room:
-                    rollout.note_success(after, node.room)
-                node = after
 
 
 if __name__ == "__main__":

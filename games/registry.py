@@ -19,10 +19,8 @@ KINDS = {
 def open_game(spec: GameSpec) -> Game:
     """Start the game that `spec` describes. The caller closes it."""
     if spec.kind not in KINDS:
-        raise BadGame(
-            "Unknown kind of game",
-            f"This Kibitz plays {', '.join(KINDS)}, not {spec.kind!r}. A newer one may.",
-        )
+        cause = f"This Kibitz plays {', '.join(KINDS)}, not {spec.kind!r}. A newer one may."
+        raise BadGame("Unknown kind of game", cause)
     if spec.edition not in range(1, EDITION + 1):
         raise BadGame("That game is from a newer Kibitz", "Upgrade Kibitz to play or verify it.")
     module, name = KINDS[spec.kind].split(":")

@@ -10,9 +10,5 @@ FOLDER = Path(__file__).with_name("stories")
 
 def releases() -> list[Path]:
     """Newest first."""
-    numbered = {
-        int(found[1]): path
-        for path in FOLDER.glob("*.z5")
-        if (found := re.fullmatch(rf"{BUNDLED}-r(\d+)", path.stem))
-    }
-    return [numbered[number] for number in sorted(numbered, reverse=True)]
+    paths = (p for p in FOLDER.glob("*.z5") if re.fullmatch(rf"{BUNDLED}-r\d+", p.stem))
+    return sorted(paths, key=lambda path: -int(path.stem.rpartition("-r")[2]))

@@ -46,9 +46,8 @@ def clean(command: str, vocabulary: Vocabulary | None = None) -> str:
     """One line of printable ASCII, and of the other letters that `vocabulary`'s story has."""
     words = TERMINAL_ESCAPE.sub("", command).translate(PUNCTUATION)
     if vocabulary is not None and not words.isascii():
-        words = WORD.sub(
-            lambda word: _known_spelling(word[0], vocabulary), unicodedata.normalize("NFC", words)
-        )
+        words = unicodedata.normalize("NFC", words)
+        words = WORD.sub(lambda word: _known_spelling(word[0], vocabulary), words)
     letters = vocabulary.letters if vocabulary else ""
     return " ".join(_folded(words, letters).split())
 

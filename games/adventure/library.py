@@ -85,10 +85,8 @@ def open_source(source: str, fingerprint: str = "") -> tuple[Path, Story]:
         if fingerprint in ("", story.fingerprint):
             return path, story
     if source == BUNDLED:
-        raise BadGame(
-            "Release not found",
-            f"This Kibitz does not have that release of {bundled.TITLE}. A newer one may.",
-        )
+        cause = f"This Kibitz does not have that release of {bundled.TITLE}. A newer one may."
+        raise BadGame("Release not found", cause)
     raise BadGame(
         "The story file has changed",
         f"{source} is not the file that this game was started with (it is now "
@@ -146,15 +144,11 @@ def _not_found(name: str, stories: Path | None, downloads: Path) -> BadGame:
         return BadGame("Story file not found", f"There is no file at {name}.")
     wanted = path.stem.casefold()
     if wanted in DOWNLOADABLE:
-        return BadGame(
-            "Story not downloaded yet", f"Run `kibitz games get {wanted}` to download it."
-        )
+        advice = f"Run `kibitz games get {wanted}` to download it."
+        return BadGame("Story not downloaded yet", advice)
     names = {entry.name for entry in list_stories(stories, downloads)} | set(DOWNLOADABLE)
     close = difflib.get_close_matches(wanted, sorted(names))
     where = f"no story of that name in {stories}" if stories else "no story of that name"
-    advice = (
-        f"Did you mean {' or '.join(close)}?"
-        if close
-        else "Give the path of a story file, or set KIBITZ_STORIES to a folder of them."
-    )
+    usual = "Give the path of a story file, or set KIBITZ_STORIES to a folder of them."
+    advice = f"Did you mean {' or '.join(close)}?" if close else usual
     return BadGame("Story not found", f"There is no file {name!r}, and {where}. {advice}")

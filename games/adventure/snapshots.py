@@ -65,15 +65,9 @@ class SnapshotCodec:
 
     def pack(self, moment: Moment) -> bytes:
         state = moment.state
-        body = b"".join(
-            (
-                REGISTERS.pack(*state.registers),
-                state.stack,
-                state.memory,
-                "".join(row.ljust(COLUMNS) for row in state.status).encode("utf-16-le"),
-                json.dumps(vars(moment.observation), separators=(",", ":")).encode(),
-            )
-        )
+        status = "".join(row.ljust(COLUMNS) for row in state.status).encode("utf-16-le")
+        seen = json.dumps(vars(moment.observation), separators=(",", ":")).encode()
+        body = b"".join((REGISTERS.pack(*state.registers), state.stack, state.memory, status, seen))
         return PREFIX.pack(MAGIC, self._fingerprint, self._seed, zlib.crc32(body)) + body
 
     def unpack(self, snapshot: bytes) -> Moment:

@@ -172,15 +172,10 @@ def _wrong_kind(path: Path, kind: str) -> BadGame:
 
 
 def _cut_short(path: Path, size: int, needed: int) -> BadGame:
-    return BadGame(
-        "Story file cut short",
-        f"{path} has {size:,} bytes and needs at least {needed:,}. Download or copy it again.",
-    )
+    cause = f"{path} has {size:,} bytes and needs at least {needed:,}. Download or copy it again."
+    return BadGame("Story file cut short", cause)
 
 
 def _too_large(path: Path, size: int) -> BadGame:
-    return BadGame(
-        "Story file too large",
-        f"{path} has {size:,} bytes. The limit is {ZCODE_LIMIT >> 20} MB of Z-code, "
-        f"and {BLORB_LIMIT >> 20} MB for a Blorb.",
-    )
+    limit = f"{ZCODE_LIMIT >> 20} MB of Z-code, and {BLORB_LIMIT >> 20} MB for a Blorb"
+    return BadGame("Story file too large", f"{path} has {size:,} bytes. The limit is {limit}.")

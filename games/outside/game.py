@@ -13,37 +13,27 @@ LONGEST_LINE = 200
 
 class ExternalGame(ABC):
     def __init__(self, spec: GameSpec, title: str, where: str) -> None:
-        self.terms = terms = ProgramSettings.of(spec)
-        restores = Restores.REPLAY if terms.repeatable else Restores.NEVER
-        self.info = GameInfo(
-            key_for(f"{spec.kind}-{title}"),
-            title,
-            where,
-            None,
-            restores,
-            fingerprint(spec.kind),
-            {"language": terms.language},
-        )
+        self.settings = settings = ProgramSettings.of(spec)
+        restores = Restores.REPLAY if settings.repeatable else Restores.NEVER
+        key, scenery = key_for(f"{spec.kind}-{title}"), {"language": settings.language}
+        self.info = GameInfo(key, title, where, None, restores, fingerprint(spec.kind), scenery)
+        self._ended = False
         self._seen = Observation("")
 
     @abstractmethod
     def _answer(self, line: str) -> str:
         """Types the line, and returns what the program says to it."""
 
-    def _has_ended(self) -> bool:
-        return False
-
     def _observe_text(self, text: str, moves: int, also: str = "") -> Observation:
         """`also` is other text that may have the score."""
-        terms, found = self.terms, self.terms.score_in(text)
+        settings, found = self.settings, self.settings.score_in(text)
         # Asked in the middle of a question, it would be taken for the answer.
-        if terms.score_command and not self._has_ended() and not text.endswith("?"):
-            also = self._answer(terms.score_command)
-        found = terms.score_in(also) if found is None else found
+        if settings.score_command and not self._ended and not text.endswith("?"):
+            also = self._answer(settings.score_command)
+        found = settings.score_in(also) if found is None else found
         score = self._seen.score * bool(moves) if found is None else found
-        self._seen = Observation(
-            text, score, moves, done=self._has_ended(), outcome=endings.announced(text)
-        )
+        outcome = endings.announced(text)
+        self._seen = Observation(text, score, moves, done=self._ended, outcome=outcome)
         return self._seen
 
     def observe(self) -> Observation:

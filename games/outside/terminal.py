@@ -41,7 +41,7 @@ _OVERWRITTEN = re.compile(
 _CONTROL_CODES = b"\0\a\b\r\x0e\x0f\x1b"
 
 
-def split_command(command: str) -> list[str]:
+def _split_command(command: str) -> list[str]:
     """As a shell would split it. No shell runs it."""
     try:
         words = shlex.split(command)
@@ -79,12 +79,11 @@ def _without_echo(printed: bytes, echo: str) -> str:
 
 class Terminal(ExternalGame):
     def __init__(self, spec: GameSpec) -> None:
-        self._words = [
-            each.replace("{seed}", str(spec.seed)) for each in split_command(spec.source)
-        ]
-        names = [Path(each).name for each in split_command(spec.source) if not each.startswith("-")]
+        words = _split_command(spec.source)
+        self._words = [each.replace("{seed}", str(spec.seed)) for each in words]
+        names = [Path(each).name for each in words if not each.startswith("-")]
         super().__init__(spec, " ".join(dict.fromkeys(names[:1] + names[-1:])), "in a terminal")
-        self._prompt = pattern(self.terms.prompt or _USUAL_PROMPT)
+        self._prompt = pattern(self.settings.prompt or _USUAL_PROMPT)
         self._start()
 
     def _start(self) -> None:
@@ -92,14 +91,10 @@ class Terminal(ExternalGame):
             raise BadGame("Windows has no pseudo-terminals", "Run Kibitz in WSL.")
         from ptyprocess import PtyProcess
 
-        folder, program = self.terms.folder or ".", os.path.expanduser(self._words[0])  # noqa: PTH111
+        folder, program = self.settings.folder or ".", os.path.expanduser(self._words[0])  # noqa: PTH111
+        words = [str(Path(folder, program)) if "/" in program else program, *self._words[1:]]
         try:
-            self._process = PtyProcess.spawn(
-                [str(Path(folder, program)) if "/" in program else program, *self._words[1:]],
-                cwd=folder,
-                env=_environment(),
-                dimensions=_SIZE,
-            )
+            self._process = PtyProcess.spawn(words, folder, _environment(), dimensions=_SIZE)
         except OSError as error:
             cause = error.strerror or "it is not installed, or not on PATH"
             raise BadGame("Cannot start the game", f"{program}: {cause}.") from None
@@ -133,9 +128,6 @@ class Terminal(ExternalGame):
                 signal.signal(number, handler)
 
     def _read(self, timeout: float, echo: str = "") -> str:
-        return _without_echo(self._read_bytes(timeout, echo), echo)[-_MOST_BYTES:]
-
-    def _read_bytes(self, timeout: float, echo: str) -> bytes:
         """Until it prompts, falls quiet or ends."""
         printed, wait = b"", timeout
         deadline = time.monotonic() + _LONGEST_SECONDS + timeout
@@ -158,26 +150,23 @@ class Terminal(ExternalGame):
             text = _without_echo(printed[-_TAIL_BYTES:], echo)
             if self._prompt.search(text[-200:]):
                 wait = _AFTER_A_PROMPT
-            elif text.strip() and not self.terms.prompt:
-                wait = self.terms.quiet
+            elif text.strip() and not self.settings.prompt:
+                wait = self.settings.quiet
         else:
             if b"\n" not in printed.removeprefix(echo.encode() + b"\r\n"):
                 raise _endless()
-        return printed
+        return _without_echo(printed, echo)[-_MOST_BYTES:]
 
     def _answer(self, line: str) -> str:
         if self._process.closed:
             raise GameError("The game has stopped", "Resume the save to start it again.")
-        timeout = _FIRST_OUTPUT_SECONDS if self.terms.prompt else 4 * self.terms.quiet
+        timeout = _FIRST_OUTPUT_SECONDS if self.settings.prompt else 4 * self.settings.quiet
         with self._interruptible():
             late = self._read(0)
             if not self._ended:
                 with suppress(OSError):  # It has ended or reads nothing: its answer shows which.
                     os.write(self._process.fd, line.encode() + b"\n")
             return tidy(f"{tidy(late)}\n{self._read(timeout, line)}")
-
-    def _has_ended(self) -> bool:
-        return self._ended
 
     def legal(self) -> Legal:
         return Legal((RESTART,)) if self._seen.done else super().legal()

@@ -36,11 +36,11 @@ class Window(ExternalGame):
         """Once the picture has stood still."""
         still, began = self._window.picture(), time.monotonic()
         since = began
-        while (now := time.monotonic()) - since < self.terms.quiet:
+        while (now := time.monotonic()) - since < self.settings.quiet:
             time.sleep(_LOOK_EVERY)
             if _differ(picture := self._window.picture(), still) and now - began < _LONGEST_SECONDS:
                 still, since = picture, time.monotonic()
-        return lines_on(self._window.picture(), self.terms.language)
+        return lines_on(self._window.picture(), self.settings.language)
 
     def _answer(self, line: str) -> str:
         self._window.enter(line)

@@ -22,10 +22,8 @@ class X11Window:
         try:
             self._display = display.Display()
         except (error.DisplayError, error.ConnectionClosedError, OSError, OverflowError) as cause:
-            raise BadGame(
-                "No X11 display",
-                f"Set DISPLAY to the one that has the game. On Wayland, use XWayland. ({cause})",
-            ) from None
+            advice = "Set DISPLAY to the one that has the game. On Wayland, use XWayland."
+            raise BadGame("No X11 display", f"{advice} ({cause})") from None
         self._display.set_error_handler(lambda *_: None)
         self._borrowed: dict[int, int] = {}
         """Key codes that the keyboard had no use for, by the symbols that they now type."""
@@ -59,9 +57,8 @@ class X11Window:
         titles = ", ".join(repr(name) for name, _ in (found or windows)[:12]) or "none"
         if found:
             raise BadGame("Several windows have that title", f"Give one in full: {titles}.")
-        raise BadGame(
-            "No such window", f"Start the game first. No title has {title!r}. Open now: {titles}."
-        )
+        advice = f"Start the game first. No title has {title!r}. Open now: {titles}."
+        raise BadGame("No such window", advice)
 
     @contextmanager
     def _while_open(self) -> Iterator[None]:
@@ -122,10 +119,8 @@ class X11Window:
             held = window.grab_keyboard(False, X.GrabModeAsync, X.GrabModeAsync, X.CurrentTime)
             screen.ungrab_keyboard(X.CurrentTime)
             if held != X.GrabSuccess or screen.get_input_focus().focus != window:
-                raise GameError(
-                    "The window cannot have the keyboard",
-                    "A menu or a screen lock has it, or the window is hidden.",
-                )
+                cause = "A menu or a screen lock has it, or the window is hidden."
+                raise GameError("The window cannot have the keyboard", cause)
             try:
                 for key in keys:
                     xtest.fake_input(screen, X.KeyPress, key)

@@ -93,10 +93,8 @@ class Explorer:
             loose = [n for n in known.names if known.is_portable(n) and n not in node.held]
             if not loose:
                 return None
-            some = self._random.choices(loose, k=3)
-            thing = min(
-                some, key=lambda n: sum(("held", n, r, 0) in known.batches for r in self._rooms)
-            )
+            some, rooms = self._random.choices(loose, k=3), self._rooms
+            thing = min(some, key=lambda n: sum(("held", n, r, 0) in known.batches for r in rooms))
             return rollout.world.room_of(memory, thing)
         if roll < 0.38:
             rewarding = [r for r in self._rooms if r in deposits]

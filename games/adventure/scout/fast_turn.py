@@ -8,15 +8,11 @@ from importlib.util import find_spec
 
 _LIBRARY = "kibitz.games.adventure.scout._fast_turn"
 _VARIABLES = ("pcp", "sp", "fp", "stack", "frame_count", "next_opcode", "emulator_halted")
-_FUNCTIONS = ("zstep", "ret")
+_SYMBOLS = (*_VARIABLES, "zstep", "ret")
 
 
 class _Frotz(ctypes.Structure):
-    _fields_ = (
-        ("memory", c_void_p),
-        ("symbols", c_void_p * len(_VARIABLES + _FUNCTIONS)),
-        ("size", c_uint32),
-    )
+    _fields_ = (("memory", c_void_p), ("symbols", c_void_p * len(_SYMBOLS)), ("size", c_uint32))
 
 
 def find_fast_turn() -> str | None:
@@ -31,7 +27,7 @@ def turn_runner(frotz: ctypes.CDLL) -> Callable[[], object]:
         return frotz.run_free
     library = ctypes.PyDLL(path)
     library.fast_turn_open.restype, library.fast_turn_run.restype = c_void_p, None
-    symbols = (ctypes.addressof(c_char.in_dll(frotz, name)) for name in _VARIABLES + _FUNCTIONS)
+    symbols = (ctypes.addressof(c_char.in_dll(frotz, name)) for name in _SYMBOLS)
     size = c_long.in_dll(frotz, "story_size").value
     found = _Frotz(c_void_p.in_dll(frotz, "zmp"), tuple(symbols), size)
     fast_turn = library.fast_turn_open(ctypes.byref(found))

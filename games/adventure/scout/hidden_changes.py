@@ -13,12 +13,11 @@ def add_hidden_changes(
     if node is None or after.room != node.room:
         return
     old, new = node.position.memory, after.position.memory
-    other = idle.position.memory if idle else old
     facts: list[Fact] = []
     if bits := (after.table ^ node.table) & (after.table ^ (idle or node).table):
         facts = world.changes(old, new, bits, node.room, world.player(new))[1]
         facts = [f for f in facts if f not in rollout.known.background and f not in after.facts]
-    for address in _changed_variables(rollout, old, new, other):
+    for address in _changed_variables(rollout, node, idle, new):
         subjects = rollout.learned.changed_by.setdefault(address, {})
         subjects[subject] = None
         if len(subjects) < NOISY:
@@ -37,18 +36,17 @@ def add_variable_change(rollout: Rollout, after: Node, address: int) -> None:
 
 def note_noise(rollout: Rollout, node: Node, idle: Node | None) -> None:
     """The command that Frotz has just played did nothing, so what it changed means nothing."""
-    old = node.position.memory
-    other = idle.position.memory if idle else old
-    for address in _changed_variables(rollout, old, bytes(rollout.stepper.memory), other):
+    for address in _changed_variables(rollout, node, idle, bytes(rollout.stepper.memory)):
         rollout.learned.changed_by[address] = dict.fromkeys(range(-NOISY, 0))
 
 
-def _changed_variables(rollout: Rollout, old: bytes, new: bytes, idle: bytes) -> list[int]:
+def _changed_variables(rollout: Rollout, node: Node, idle: Node | None, new: bytes) -> list[int]:
+    old, idled = node.position.memory, (idle or node).position.memory
     changed_by, mine = rollout.known.changed_by, rollout.learned.changed_by
     return [
         address
-        for address in rollout.world.variables(idle, new)
+        for address in rollout.world.variables(idled, new)
         if len(changed_by.get(address, ())) < NOISY
         and len(mine.get(address, ())) < NOISY
-        and old[address : address + 2] == idle[address : address + 2]
+        and old[address : address + 2] == idled[address : address + 2]
     ]

@@ -69,13 +69,13 @@ class World:
     def children(self, memory: bytes, number: int) -> list[int]:
         found: list[int] = []
         wide, links, size = self._wide, self._links, self._size
-        offset = 4 if wide else 2
+        sibling, link = (2, 4) if wide else (1, 2)
         while 0 < number <= self._count and len(found) < MOST_CHILDREN:
-            if offset == (2 if wide else 1):
+            if link == sibling:
                 found.append(number)
-            at = links + number * size + offset
+            at = links + number * size + link
             number = memory[at] << 8 | memory[at + 1] if wide else memory[at]
-            offset = 2 if wide else 1
+            link = sibling
         return found
 
     def within(self, memory: bytes, number: int) -> list[int]:

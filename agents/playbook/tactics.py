@@ -30,7 +30,7 @@ class _Variable(Model):
     turn: int
 
 
-class _Position(Model):
+class Position(Model):
     tactic: _Current = msgspec.field(default_factory=_Current)
     variables: dict[str, _Variable] = {}
 
@@ -51,7 +51,7 @@ class Tactics:
         """
         self.playbook = playbook
         self.remembers = remembers
-        self._at = state.model(_Position, *home)
+        self._at = state.model(Position, *home)
         nodes = (placed.node for placed in tree.nodes(playbook, *playbook.states))
         guards = {part.guard for parts in (playbook.transitions, nodes) for part in parts}
         guards |= {way.only_if for way in playbook.transitions}

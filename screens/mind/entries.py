@@ -8,7 +8,7 @@ from textual.content import Content
 from kibitz.agents.adventure.world.world import Skill as Route
 from kibitz.agents.memory.forgetting import DETAILS, OUT_OF_REACH, Record
 from kibitz.agents.memory.mind import EPISODES, FACTS, MINDS, SKILLS, Mind, Skill
-from kibitz.agents.playbook.tactics import _Position
+from kibitz.agents.playbook.tactics import Position
 from kibitz.agents.villager.state import Agenda, state_of
 from kibitz.screens.curve import bar, curve
 from kibitz.screens.text import BAD, COOL, GOOD, LIT, MUTED, WARN, lines, styled
@@ -59,7 +59,7 @@ def _working_memory(mind: Mind) -> Iterator[Entry]:
     agenda = character.agenda or Agenda("", 0)
     slots = {
         "persona": character.persona,
-        "tactic": mind.state.model(_Position, MINDS, mind.name).tactic.now,
+        "tactic": mind.state.model(Position, MINDS, mind.name).tactic.now,
         "task": agenda.task,
         "steps": "; ".join([*agenda.steps, *(agenda.subtasks or ())]),
         **mind.slots,

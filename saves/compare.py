@@ -8,6 +8,7 @@ from kibitz.saves.branches import Branch
 from kibitz.saves.memory.text import Memory, changed_lines, diff
 from kibitz.saves.report import score_with_aids
 from kibitz.saves.save import Save
+from kibitz.saves.totals import Totals
 from kibitz.saves.turn import Remark
 
 _NOT_CAUSES = ("rewind", "options", "playbook", "fallback", "menu", "memory", "skill", "stuck")
@@ -109,7 +110,7 @@ def _side(save: Save, branch: Branch, shared: int) -> Side:
         save.versions.get(memory).memory,
         (*remarks, *forced),
         timeline.turn(branch, branch.head).score,
-        now.tree["totals"]["best_score"],
-        tuple(now.tree["totals"]["aids"]),
+        Totals.of(now).best_score or 0,
+        Totals.of(now).aids,
         save.versions.get(branch.memory).memory.pinned,
     )

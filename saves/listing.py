@@ -7,6 +7,7 @@ from pathlib import Path
 from kibitz.core.errors import KibitzError
 from kibitz.saves.report import score_with_aids
 from kibitz.saves.save import SUFFIX, Save
+from kibitz.saves.totals import Totals
 
 
 @dataclass(frozen=True)
@@ -58,7 +59,7 @@ def describe(save: Save, branch_name: str | None = None) -> Listed:
             turns=turn.number,
             score=turn.score,
             max_score=game["max_score"],
-            aids=tuple(state.get(("totals", "aids"), ())),
+            aids=Totals.of(state).aids,
             model=state.tree["options"]["model"],
             agent=state.tree["options"]["agent"],
             branch=branch.name,

@@ -33,9 +33,9 @@ def turn_object(turn: Turn) -> dict[str, Any]:
     }
 
 
-def chooser_of(turn: Turn) -> str:
+def chooser_of(by: str, chosen_by: str) -> str:
     """A turn at which the model was asked, though code found the command, says so."""
-    return f"{turn.by}, via {turn.chosen_by}" if turn.by == "model" != turn.chosen_by else turn.by
+    return f"{by}, via {chosen_by}" if by == "model" != chosen_by else by
 
 
 def turn_text(turn: Turn) -> str:
@@ -45,7 +45,7 @@ def turn_text(turn: Turn) -> str:
     facts = [
         f"turn {turn.number}",
         actor,
-        chooser_of(turn),
+        chooser_of(turn.by, turn.chosen_by),
         turn.tactic,
         f"score {turn.score}",
         turn.outcome,

@@ -38,6 +38,7 @@ class Timeline:
         self.marks = Marks(store, self.branches)
         self.calls = Calls(store)
         self.restore_points = RestorePoints(store)
+        self._old_points: dict[int, Mapping[str, int]] = {}
         self._recalled = lru_cache(maxsize=64)(self._read_recalled)
         store.on_rollback.append(self._recalled.cache_clear)
 
@@ -146,10 +147,11 @@ class Timeline:
     def points_by(self, turn: Turn) -> Mapping[str, int]:
         if turn.points is not None:
             return turn.points
-        points: Mapping[str, int] = {}
-        for each in self.turns(self.branches.get(turn.branch), 0, turn.number):
-            points = points_after(points, each, each.chosen_by)
-        return points
+        if turn.id not in self._old_points:
+            points: Mapping[str, int] = {}
+            for each in self.turns(self.branches.get(turn.branch)):
+                points = self._old_points[each.id] = points_after(points, each, each.chosen_by)
+        return self._old_points[turn.id]
 
     def state(self, branch: Branch) -> State:
         """The agent's state now: after the last turn, and all that has happened since."""

@@ -36,7 +36,9 @@ class DebugScreen(GameScreen):
                 self.waiting_bar.update(styled(f"Turn {number}: ", f"bold {WARN}") + words)
             case events.AtAction(number, action, by):
                 self.waiting = event
-                words = who(by) + styled(" chose ") + styled(action, f"bold {COOL}")
+                words = (
+                    who(by, event.chosen_by) + styled(" chose ") + styled(action, f"bold {COOL}")
+                )
                 self.waiting_bar.update(styled(f"Turn {number} waits: ", f"bold {WARN}") + words)
             case events.Released():
                 self.waiting = None

@@ -55,7 +55,7 @@ class GameScreen(LayoutScreen):
 
         self._past = self._past or SaveReader(opened.save)
         self.live = opened.branch
-        self.status.points = self.past.points_by(opened.turns[-1])
+        self.status.points = self.past.timeline.points_by(opened.turns[-1])
         if self._send is None:
             self.timeline_bar.cursor = None
         # The agent may start a branch at any time, and whoever is reading the past reads on.

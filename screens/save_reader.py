@@ -9,7 +9,6 @@ from kibitz.agents.playbook.reading import parse_playbook
 from kibitz.agents.runner import events
 from kibitz.games.protocol import GameInfo
 from kibitz.saves.branches import Branch
-from kibitz.saves.credit import points_after
 from kibitz.saves.memory.versions import Version
 from kibitz.saves.save import Save
 from kibitz.saves.state import State
@@ -34,17 +33,6 @@ class SaveReader:
     def __init__(self, path: Path) -> None:
         self.save = Save.read(path)
         self.timeline = self.save.timeline
-        self._old_points: dict[int, Mapping[str, int]] = {}
-
-    def points_by(self, turn: Turn) -> Mapping[str, int]:
-        """As `Timeline.points_by`, but a replay of an old save adds its branch up only once."""
-        if turn.points is not None:
-            return turn.points
-        if turn.id not in self._old_points:
-            points: Mapping[str, int] = {}
-            for each in self.timeline.turns(self.timeline.branches.get(turn.branch)):
-                points = self._old_points[each.id] = points_after(points, each, each.chosen_by)
-        return self._old_points[turn.id]
 
     def moment(self, branch: Branch, number: int) -> Moment:
         turns, versions = self.timeline.turns_to(branch, number), self.save.versions
@@ -64,7 +52,7 @@ class SaveReader:
             memory,
             self.timeline.calls.thoughts(turn.branch, number) if turn.by == "model" else "",
             self.timeline.marks.bookmark(turn),
-            self.points_by(turn),
+            self.timeline.points_by(turn),
         )
 
     def options(self, state: State) -> Options:

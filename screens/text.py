@@ -67,13 +67,14 @@ def plural(count: int, noun: str) -> str:
     return f"{count} {noun}{'s' * (count != 1)}"
 
 
-def who(by: str) -> Content:
-    return styled(*_ACTORS.get(by, (by, MUTED)))
+def who(by: str, chosen_by: str = "") -> Content:
+    """If the model was asked, though a rule or the search found the command, it says so."""
+    via = chooser_of(by, chosen_by or by).removeprefix(by)
+    return styled(*_ACTORS.get(by, (by, MUTED))) + styled(via, WARN)
 
 
 def played_by(turn: Turn) -> Content:
-    """If the model was asked, though a rule or the search found the command, it says so."""
-    return who(turn.by) + styled(chooser_of(turn).removeprefix(turn.by), WARN)
+    return who(turn.by, turn.chosen_by)
 
 
 def diff_lines(changes: Iterable[str]) -> Content:

@@ -190,7 +190,11 @@ class Debugger:
                     made = one.decision
                     tactic = made.transition.target if made.transition else ""
                     at = len(self._tries) - 1
-                    self._emit(events.Tried(at, made.action, made.by, made.reasoning, tactic))
+                    self._emit(
+                        events.Tried(
+                            at, made.action, made.by, made.reasoning, made.chosen_by, tactic
+                        )
+                    )
 
         self._start(ask())
 

@@ -165,6 +165,7 @@ class AtAction(Event):
     action: str
     by: str
     reasoning: str
+    chosen_by: str
 
 
 class Released(Event):
@@ -190,6 +191,7 @@ class Tried(Event):
     action: str
     by: str
     reasoning: str
+    chosen_by: str
     new_tactic: str
 
 

@@ -57,7 +57,11 @@ class Stops:
         """Whether the decision has to wait for a person."""
         if self.inside or self.approval:
             self.proposal = decision
-            self._emit(events.AtAction(number, decision.action, decision.by, decision.reasoning))
+            self._emit(
+                events.AtAction(
+                    number, decision.action, decision.by, decision.reasoning, decision.chosen_by
+                )
+            )
         return self.proposal is not None
 
     def take_proposal(self) -> Decision:

@@ -12,6 +12,7 @@ from kibitz.saves.export.page import html
 from kibitz.saves.report import chooser_of, score_with_aids, turn_object
 from kibitz.saves.save import Save
 from kibitz.saves.textfile import check_target, write_out
+from kibitz.saves.totals import Totals
 
 
 def jsonl(save: Save, branch: Branch) -> str:
@@ -29,18 +30,24 @@ def _block(text: str) -> str:
 
 def _paragraphs(save: Save, branch: Branch) -> Iterator[str]:
     game, head = save.about("game"), save.timeline.turn(branch, branch.head)
-    state = save.timeline.state(branch).tree
-    score = score_with_aids(head.score, game["max_score"], state["totals"]["aids"])
+    state = save.timeline.state(branch)
+    options = state.tree["options"]
+    score = score_with_aids(head.score, game["max_score"], Totals.of(state).aids)
     yield f"# {_inline(game['title'])}"
     yield _inline(
         f"Save {save.name}, branch {branch.name}: {branch.head} turns, score {score}. "
-        f"Model {state['options']['model'] or 'none'}, agent {state['options']['agent']}. "
+        f"Model {options['model'] or 'none'}, agent {options['agent']}. "
         f"{game['release']}."
     )
     for turn in save.timeline.turns(branch):
         if turn.number:
             yield f"## {turn.number}. {_inline(turn.action)}"
-            facts = [f"By {chooser_of(turn)}", turn.tactic, f"score {turn.score}", turn.outcome]
+            facts = [
+                f"By {chooser_of(turn.by, turn.chosen_by)}",
+                turn.tactic,
+                f"score {turn.score}",
+                turn.outcome,
+            ]
             yield _inline(" · ".join(filter(None, facts)))
             notes = [f"{remark.kind.capitalize()}: {remark.words}" for remark in turn.remarks]
             notes += [f"Tactic: {t.source} → {t.target} ({t.by})" for t in turn.transitions]

@@ -35,7 +35,7 @@ def _data(save: Save, branch: Branch) -> dict[str, Any]:
     before: Turn | None = None
     for turn in timeline.turns(branch):
         shown = turn_object(turn) | {
-            "chooser": chooser_of(turn),
+            "chooser": chooser_of(turn.by, turn.chosen_by),
             "memory": turn.memory,
             "bookmark": timeline.marks.bookmark(turn),
         }

@@ -35,7 +35,7 @@ def pages(past: SaveReader, branch: Branch, number: int) -> dict[str, Page]:
     calls = timeline.calls.of(turn.branch, number)
     earlier = [_last_call_before(timeline, branch, number) if calls else None, *calls]
     found: dict[str, Page] = {
-        "Overview": partial(_overview, turn, past.points_by(turn), calls, earlier)
+        "Overview": partial(_overview, turn, past.timeline.points_by(turn), calls, earlier)
     }
     # The call that was played comes first, and needs no number.
     for at in reversed(range(len(calls))):

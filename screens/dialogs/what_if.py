@@ -150,7 +150,14 @@ class WhatIfDialog(Dialog[None]):
         at = self._list.highlighted
         group = [] if at is None else list(self._groups.values())[at]
         reasons = (
-            joined([who(one.by), styled(one.new_tactic, LIT), styled(one.reasoning, MUTED)], " ")
+            joined(
+                [
+                    who(one.by, one.chosen_by),
+                    styled(one.new_tactic, LIT),
+                    styled(one.reasoning, MUTED),
+                ],
+                " ",
+            )
             for one in group[:3]
         )
         self._why.update(lines(reasons))

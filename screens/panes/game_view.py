@@ -74,7 +74,7 @@ class LoggedView(Vertical):
 
 def unusual_player(turn: Turn) -> Content | None:
     """For a log in which the agent's own turns go unlabelled."""
-    is_unusual = turn.by in ("human", "fallback") or chooser_of(turn) != turn.by
+    is_unusual = turn.by in ("human", "fallback") or chooser_of(turn.by, turn.chosen_by) != turn.by
     return played_by(turn) if is_unusual else None
 
 

@@ -138,3 +138,12 @@ def test_a_save_of_format_1_is_split_by_who_played(home, cli):
     summary = cli("resume", "format-1", *flags).summary
     assert earned(summary["chosen_by"]) == {"model": 7, "person": 12, "rule": 1}
     assert earned(summary["points_by"]) == {"person": 9}
+
+
+def test_a_run_with_no_aids_is_listed_exported_and_compared(cli):
+    cli("play", "--json", "--model=none", "--aids=none", "--turns=2", "--save=s")
+    cli("fork", "s", "--at=2", "--name=other")
+    assert cli("saves", "--json").objects[0]["aids"] == []
+    assert "(no aids)" in cli("export", "s").out.replace("\\", "")
+    assert cli("export", "s", "--format=html").status == 0
+    assert cli("compare", "s", "main", "other", "--json").objects[0]["branches"][0]["aids"] == []

@@ -9,10 +9,9 @@ from kibitz.agents.protocol import Decision
 from kibitz.agents.runner.playthrough import Playthrough
 from kibitz.games.protocol import Action
 from kibitz.saves.credit import Chooser
-from kibitz.screens.replay import ReplayRequest
 from kibitz.screens.save_reader import SaveReader
 from tests.driving import ROOT, reply
-from tests.screens.piloting import opened, playing
+from tests.screens.piloting import opened, playing, replaying
 
 
 def found_by(monkeypatch, chooser, action):
@@ -36,7 +35,7 @@ async def test_the_models_share_shows_in_the_present_the_past_and_a_replay(ollam
         await window.see("turn 0 of 2 · score 0/100 · ")
     async with playing(size=(80, 24), save="s", name=None, seed=None) as window:
         await window.see("turn 2 · score 3/100 (model 3)")
-    async with opened(direct=lambda _: ReplayRequest(home / "saves/s.db", at=1)) as window:
+    async with opened(direct=replaying(home / "saves/s.db", at=1)) as window:
         await window.see("turn 1 of 2 · score 3/100 (model 3)")
 
 
@@ -103,6 +102,6 @@ async def test_an_old_save_has_its_points_added_up(home):
         scored = next(turn for turn in turns if turn.score)
         assert scored.points is None
         assert [past.moment(branch, turn.number).points for turn in turns] == splits
-    request = ReplayRequest(home / "saves/format-1.db", "main", at=scored.number)
-    async with opened(direct=lambda _: request) as window:
+    request = replaying(home / "saves/format-1.db", "main", at=scored.number)
+    async with opened(direct=request) as window:
         await window.see(f"(model {splits[scored.number].get('model', 0)})")

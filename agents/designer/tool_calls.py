@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Sequence
 from typing import Any
 
-from kibitz.agents.models.replies import object_schema
+from kibitz.agents.models.replies import list_schema, object_schema, one_of
 from kibitz.core.plaintext import one_line
 from kibitz.games.levels.calls import AUTOMATIC, BadCall
 from kibitz.games.levels.domains.domain import Domain
@@ -34,18 +34,17 @@ def calls_schema(tools: Collection[str], domain: Domain, grid: Grid) -> dict[str
     kinds = {
         "x": {"type": "integer", "minimum": 0, "maximum": grid.width - 1},
         "y": {"type": "integer", "minimum": 0, "maximum": grid.height - 1},
-        "tile": {"type": "string", "enum": list(domain.tiles)},
-        "rows": {"type": "array", "items": row, "minItems": 1, "maxItems": high},
+        "tile": one_of(domain.tiles),
+        "rows": list_schema(row, high, least=1),
     }
     forms = [
         object_schema(
-            {"tool": {"type": "string", "enum": names}}
-            | {name: kinds[name.rstrip("12")] for name in arguments}
+            {"tool": one_of(names)} | {name: kinds[name.rstrip("12")] for name in arguments}
         )
         for arguments in dict.fromkeys(_ARGUMENTS.values())
         if (names := [tool for tool in tools if _ARGUMENTS[tool] == arguments])
     ]
-    return {"type": "array", "items": {"anyOf": forms}, "minItems": 1, "maxItems": MOST_OWN_CALLS}
+    return list_schema({"anyOf": forms}, MOST_OWN_CALLS, least=1)
 
 
 def spelled(call: object) -> str:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from kibitz.agents.models.budget import Budget
-from kibitz.agents.models.replies import BadReply, object_schema, text_of, text_schema
+from kibitz.agents.models.replies import BadReply, list_schema, object_schema, text_of, text_schema
 from kibitz.agents.prompts import render
 from kibitz.agents.protocol import MemoryAccess, Runtime
 from kibitz.saves.memory.text import lines_of
@@ -62,11 +62,11 @@ class Revision:
 
 def _schema(lines: int) -> dict[str, Any]:
     line = text_schema(LINE_LENGTH)
-    properties = {"add": {"type": "array", "items": line, "maxItems": MOST_ADDED}}
+    properties = {"add": list_schema(line, MOST_ADDED)}
     if lines:
         number = {"type": "integer", "enum": list(range(1, lines + 1))}
         correction = object_schema({"line": number, "text": line})
-        properties["correct"] = {"type": "array", "items": correction, "maxItems": MOST_CORRECTED}
+        properties["correct"] = list_schema(correction, MOST_CORRECTED)
     return object_schema(properties)
 
 

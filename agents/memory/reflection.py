@@ -10,7 +10,7 @@ from kibitz.agents.memory.atoms import Atom, parse_atom, term_for
 from kibitz.agents.memory.guide import content_words
 from kibitz.agents.memory.mind import EPISODES, Mind, Note
 from kibitz.agents.models.asker import Asker
-from kibitz.agents.models.replies import BadReply, object_schema, text_of, text_schema
+from kibitz.agents.models.replies import BadReply, list_schema, object_schema, text_of, text_schema
 from kibitz.agents.prompts import render
 from kibitz.saves.turn import Message
 
@@ -98,8 +98,8 @@ async def reflect_with(
     fact = object_schema(dict.fromkeys(_TRIPLE, text_schema(24)))
     schema = object_schema(
         {
-            "matter": {"type": "array", "items": numbers, "maxItems": 4},
-            "facts": {"type": "array", "items": fact, "maxItems": _MOST_FACTS},
+            "matter": list_schema(numbers, 4),
+            "facts": list_schema(fact, _MOST_FACTS),
         }
     )
     request = Message("user", render("memory/reflect", notes=lines, most=_MOST_FACTS), "reflect")

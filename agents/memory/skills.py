@@ -7,7 +7,14 @@ from typing import Any, Protocol
 from kibitz.agents.memory.guide import content_words
 from kibitz.agents.memory.mind import Mind, Skill
 from kibitz.agents.models.asker import Asker
-from kibitz.agents.models.replies import BadReply, object_schema, text_of, text_schema
+from kibitz.agents.models.replies import (
+    BadReply,
+    list_schema,
+    object_schema,
+    one_of,
+    text_of,
+    text_schema,
+)
 from kibitz.agents.prompts import render
 from kibitz.core.plaintext import one_line
 from kibitz.saves.turn import Message
@@ -61,7 +68,7 @@ class SkillPlanner:
     async def _ask(self, purpose: str, text: str, items: Mapping[str, Any], most: int) -> list[str]:
         assert self.model
         field = "subtasks" if purpose == "split" else "steps"
-        listed = {"type": "array", "items": items, "minItems": 1, "maxItems": most}
+        listed = list_schema(items, most, least=1)
 
         def read(reply: dict[str, Any]) -> list[str]:
             given = reply.get(field)
@@ -122,9 +129,7 @@ class SkillPlanner:
             text = render(
                 "memory/compose", task=task, situation=situation, steps=offered, failures=failures
             )
-            steps = await self._ask(
-                "compose", text, {"type": "string", "enum": offered}, MOST_STEPS
-            )
+            steps = await self._ask("compose", text, one_of(offered), MOST_STEPS)
             if not (steps := [step for step in steps if step in offered]):
                 continue
             # What a model adds after the task is done is no part of the skill.

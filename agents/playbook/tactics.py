@@ -6,7 +6,7 @@ from typing import Any
 import msgspec
 
 from kibitz.agents.expression import Expression
-from kibitz.agents.models.replies import BadReply, object_schema, text_schema
+from kibitz.agents.models.replies import BadReply, object_schema, one_of, text_schema
 from kibitz.agents.playbook import tree
 from kibitz.agents.playbook.format import Node, Playbook, Tactic, Way
 from kibitz.core.errors import BadInput
@@ -161,15 +161,13 @@ class Tactics:
     def schema(self, facts: Mapping[str, Any]) -> dict[str, Any]:
         """The playbook's fields of this turn's reply: `holds`, `tactic` and `variables`."""
         variables = {
-            name: {"type": "string", "enum": variable.choices}
-            if variable.choices
-            else text_schema(VARIABLE_LENGTH)
+            name: one_of(variable.choices) if variable.choices else text_schema(VARIABLE_LENGTH)
             for name, variable in self.playbook.variables.items()
         }
         judged = dict.fromkeys(self._judged(facts), _TRUTH)
         return {
             **({"holds": object_schema(judged)} if judged else {}),
-            "tactic": {"type": "string", "enum": self.choices(facts)},
+            "tactic": one_of(self.choices(facts)),
             **({"variables": object_schema(variables, variables)} if variables else {}),
         }
 

@@ -8,6 +8,7 @@ from kibitz.agents.models.asker import RETRY_ROOM, Asker
 from kibitz.agents.models.replies import (
     BadReply,
     object_schema,
+    one_of,
     sentence_schema,
     text_of,
     text_schema,
@@ -56,8 +57,7 @@ async def propose(
     line = {"type": "integer", "minimum": 1, "maximum": len(lines)}
     value = {"type": "number", "minimum": 0, "maximum": _MOST_VALUE}
     forms = [
-        *[object_schema({"number": {"type": "string", "enum": [*knobs]}, "to": value})]
-        * bool(knobs),
+        *[object_schema({"number": one_of(knobs), "to": value})] * bool(knobs),
         object_schema({"replace": line, "with": text_schema(200)}),
         object_schema({"after": line, "add": text_schema(200)}),
     ]

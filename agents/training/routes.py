@@ -10,6 +10,7 @@ from kibitz.agents.adventure.agent import KibitzAgent
 from kibitz.agents.adventure.language import prose
 from kibitz.agents.adventure.menu.candidates import Option
 from kibitz.agents.adventure.strategy.policy import best_of
+from kibitz.agents.models.replies import one_of
 from kibitz.agents.protocol import HUMAN, SCOUT
 from kibitz.agents.runner.loading import OPTIONS, playbook_of
 from kibitz.agents.training.examples import ROUTES, Example
@@ -150,7 +151,7 @@ def with_choices(steps: Sequence[Step]) -> Iterator[tuple[Step, Example]]:
 
 def schema_with_choices(step: Step) -> Mapping[str, Any]:
     schema = dict(step.call.schema or {})
-    action = {"type": "string", "enum": list(step.choices)}
+    action = one_of(step.choices)
     return schema | {"properties": schema["properties"] | {"action": action}}
 
 

@@ -22,7 +22,7 @@ from kibitz.games.adventure.game import RESTART
 from kibitz.games.adventure.vocabulary import Vocabulary
 from kibitz.games.protocol import Action, Observation
 from kibitz.saves.credit import Chooser
-from kibitz.saves.state import State
+from kibitz.saves.state import State, count
 from kibitz.saves.turn import Remark
 
 STALL = 12
@@ -146,7 +146,7 @@ class Policy:
         at = macros.position(world, macro) if macro else 0
         guess = self.menu.guess(prose.normal(command)) if scene.room else None
         if command in scene.choices:
-            scene.answered[command] = scene.answered.get(command, 0) + 1
+            count(scene.answered, command)
         if result.restarted:
             self._end_life()
         turn = self.tracker.learn(command, result, guess)
@@ -192,5 +192,5 @@ class Policy:
         if macro.skill:
             return skills.ended(world, macro.skill, arrived=arrived)
         if macro.to and not arrived:
-            failed[macro.to] = failed.get(macro.to, 0) + 1
+            count(failed, macro.to)
         return ""

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from kibitz.agents.adventure.language.answers import Verdict
 from kibitz.agents.adventure.world.room import Room, Try
 from kibitz.agents.adventure.world.scene import Scene
+from kibitz.saves.state import count
 
 HANDS = "(hands)"
 """Stands in for a room, for commands that do the same anywhere."""
@@ -49,8 +50,7 @@ class Tries:
         if verdict is not Verdict.WORKED or not again.times:
             tries[command] = Try(verdict, again.times + 1, again.deeds | self.done, discoveries)
         if verdict is not Verdict.WORKED or command not in self.room.exits:
-            spent = self.scene.spent.setdefault(self.key, {})
-            spent[command] = spent.get(command, 0) + 1
+            count(self.scene.spent.setdefault(self.key, {}), command)
 
     def do(self, command: str) -> bool:
         """Count a command as a deed. Returns whether it is a new one."""

@@ -27,6 +27,7 @@ class RestorePoints:
 
     def add(self, turn: Turn, snapshot: bytes, state: State, prelude: int) -> None:
         """The first `prelude` of the state's events came before the choice was made."""
+        events = state.events  # Each look at them searches the state for changes.
         if turn.number % KEYFRAME_EVERY == 0:
             keyframe, changes = turn.id, to_json(state.tree)
         else:
@@ -34,13 +35,13 @@ class RestorePoints:
                 "SELECT keyframe FROM restore_points WHERE turn = ?", [turn.parent]
             )[0]
             snapshot = _xor(snapshot, self._keyframe_snapshot(keyframe))
-            changes = f"[{','.join(state.events)}]"
+            changes = f"[{','.join(events)}]"
         row = {
             "turn": turn.id,
             "keyframe": keyframe,
             "snapshot": zlib.compress(snapshot, 1),
             "state": zlib.compress(changes.encode(), 3),
-            "prelude": zlib.compress(to_json(state.events[:prelude]).encode()) if prelude else None,
+            "prelude": zlib.compress(to_json(events[:prelude]).encode()) if prelude else None,
         }
         self._store.insert("restore_points", row)
 

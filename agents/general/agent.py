@@ -40,6 +40,8 @@ class GeneralAgent(LoopAgent[Situation]):
     def __init__(self, runtime: Runtime) -> None:
         super().__init__(runtime)
         self._language = language_of(runtime.game.info.scenery.get("language", "eng"))
+        rules = render("general/rules", title=runtime.game.info.title, language=self._language)
+        self._rules = Message("system", rules, "rules")
         self._known = runtime.state.model(Experience)
 
     async def carry_on(self, number: int, seen: Observation) -> Decision | None:
@@ -63,8 +65,7 @@ class GeneralAgent(LoopAgent[Situation]):
         return self.runtime.run.undo_limit.blocks_restart and starts_afresh(command)
 
     def rules(self, budget: Budget) -> list[Message]:
-        text = render("general/rules", title=self.runtime.game.info.title, language=self._language)
-        return [Message("system", text, "rules")]
+        return [self._rules]
 
     def question(self, now: Situation, values: Mapping[str, Any], budget: Budget, room: int) -> str:
         is_open = self._known.scene.is_open

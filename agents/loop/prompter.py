@@ -116,13 +116,12 @@ class Prompter:
         lines: list[Line] = []
         room = news_room(budget)
         for hint in reversed(self.advice.hints):
-            is_shown = hint.age and any(
-                hint.words[:50] in said for _, said in self.history.messages
-            )
+            words = hint.words
+            is_shown = hint.age and any(words[:50] in said for _, said in self.history.messages)
             if hint.age and self._style.history is None:  # Or repeats would fill the history again.
                 room = min(room, news_room(budget) // 4)
             if hint.age < self._style.hint_life and not is_shown and room > _LEAST_ROOM:
-                text = budget.clip(hint.words, room)
+                text = budget.clip(words, room)
                 lines.insert(0, Line(text, f"said at turn {hint.turn}"))
                 room -= budget.text_tokens(text)
         return lines

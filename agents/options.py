@@ -1,6 +1,8 @@
 """How a run is played. Options are part of the agent's state, so they are saved and branch."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
 from kibitz.core.errors import BadInput
 
@@ -9,6 +11,7 @@ DEFAULT_CONTEXT = 8192
 MIN_CONTEXT = 2048
 MAX_CONTEXT = 1_048_576
 AIDS = ("state", "rewind", "scout")
+AUTO, MODEL_LEADS = LEADS = ("auto", "model")
 MOST_SCOUT_STEPS = 10**12
 
 
@@ -30,6 +33,8 @@ class Options:
     """Whether an agent that plays alone is reminded of its episodes and facts."""
     embedder: str = ""
     """One of the server's models, `minilm` or `none`. If empty, the best at hand."""
+    lead: str = AUTO
+    """In a text game, whether code plays and asks the model small questions, or the model plays."""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "aids", tuple(self.aids))
@@ -49,12 +54,20 @@ class Options:
                 f"Its steps must be from 0 (no limit) to {MOST_SCOUT_STEPS:,}, "
                 f"not {self.scout_steps}.",
             )
+        if self.lead not in LEADS:
+            raise BadInput("No such lead", f"The lead is auto or model, not {self.lead!r}.")
         for aid in self.aids:
             if aid not in AIDS:
                 raise BadInput(
                     "No such aid",
                     f"The aids are {', '.join(AIDS)} and none, not {aid!r}.",
                 )
+
+    @classmethod
+    def stored(cls, fields: Mapping[str, Any]) -> "Options":
+        """In format 1, a model always leads."""
+        had_model = fields.get("model", "") not in ("", NO_MODEL)
+        return cls(**{"lead": MODEL_LEADS if had_model else AUTO, **fields})
 
     @property
     def has_model(self) -> bool:

@@ -1,6 +1,6 @@
 """What an agent is given, and what the runner asks of it."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Protocol
 
@@ -21,7 +21,8 @@ RULE = "rule"
 WALK = "walk"
 SKILL = "skill"
 SCOUT = "scout"
-PLAYERS = (MODEL, HUMAN, CONTROL, FALLBACK, RULE, WALK, SKILL, SCOUT)
+ORDER = "order"
+PLAYERS = (MODEL, HUMAN, CONTROL, FALLBACK, RULE, WALK, SKILL, SCOUT, ORDER)
 
 
 @dataclass(frozen=True)
@@ -97,6 +98,10 @@ class MemoryAccess(Protocol):
     @property
     def memory(self) -> Memory: ...
 
+    @property
+    def agents_lines(self) -> Collection[str]:
+        """Those that an agent has written. All others are a person's."""
+
     def change(self, memory: Memory, author: str, reason: str) -> None: ...
 
 
@@ -171,6 +176,14 @@ class Agent(Protocol):
     def earner(self, decision: Decision) -> Chooser:
         """Who has earned the points of the turn that it has just taken in."""
         return decision.chosen_by
+
+    def has_notes_to_read(self) -> bool:
+        """A person has written, changed or deleted a note since it last read them."""
+        return False
+
+    async def read_notes(self) -> None:
+        """It can be cancelled, as `decide` can."""
+        return
 
     def wants_review(self) -> bool:
         """The game has ended for good, or has come to rest, and it has lessons to draw."""

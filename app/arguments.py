@@ -148,6 +148,12 @@ def _playing(command: ArgumentParser) -> None:
     flag(
         "--agent NAME", "kibitz (the default), or one of the game's baselines: naive, window, guide"
     )
+    flag(
+        "--lead WHO",
+        "in a text game; auto (the default): code plays, and asks the model small questions; "
+        "model: the model is asked at every turn",
+        type=str.lower,
+    )
     flag("--playbook FILE", "a file, or one that is shipped for the game, such as rush")
     on_or_off("--variables", "give the playbook's variables back in the next prompt (default on)")
     on_or_off(

@@ -17,7 +17,10 @@ from kibitz.saves.textfile import write_text
 
 NO_SERVER = "none"
 """As a server's address: use Ollama, whatever is set further down."""
-_TEXT_KEYS = ("model", "agent", "embedder", "aids", "host", "server", "stories", "sc2path", "theme")
+_TEXT_KEYS = (
+    *("model", "agent", "lead", "embedder", "aids"),
+    *("host", "server", "stories", "sc2path", "theme"),
+)
 _KEYS: dict[str, tuple[tuple[type, ...], str]] = {
     **dict.fromkeys(_TEXT_KEYS, ((str,), "text in quotes")),
     **dict.fromkeys(("think", "recall"), ((bool,), "true or false")),

@@ -17,7 +17,8 @@ class Chooser(StrEnum):
     @classmethod
     def of(cls, by: str) -> "Chooser":
         """From `Turn.by`, where nothing more is known."""
-        return {"model": cls.MODEL, "human": cls.PERSON, "scout": cls.SEARCH}.get(by, cls.RULE)
+        known = {"model": cls.MODEL, "human": cls.PERSON, "scout": cls.SEARCH, "order": cls.ORDER}
+        return known.get(by, cls.RULE)
 
 
 GAME = "game"

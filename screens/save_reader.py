@@ -57,7 +57,7 @@ class SaveReader:
 
     def options(self, state: State) -> Options:
         with self.save.store.decoding():
-            return Options(**state.tree["options"])
+            return Options.stored(state.tree["options"])
 
     def playbook_text(self, state: State) -> str:
         with self.save.store.decoding():

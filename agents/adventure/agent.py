@@ -211,7 +211,7 @@ class KibitzAgent(GuideAgent):
         return _credited(decision, now)
 
     def track(self, number: int, decision: Decision | None, result: Observation) -> Outcome:
-        turn, remarks = self.policy.learn(number, decision, result)
+        turn, remarks = self.policy.learn(number, decision, result, self.game.awaits_key)
         self._remember(number, turn, result.text)
         for remark in remarks:
             self.runtime.remark(remark)

@@ -130,7 +130,8 @@ class WindowAgent(LoopAgent[StorySituation]):
 
     def track(self, number: int, decision: Decision | None, result: Observation) -> Outcome:
         self.world.scene.macro = None
-        return self.policy.tracker.learn(decision.action if decision else "", result, None)
+        command = decision.action if decision else ""
+        return self.policy.tracker.learn(command, result, None, awaits_key=self.game.awaits_key)
 
     def hear(self, number: int, remark: Remark) -> None:
         super().hear(number, remark)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any, Generic, TypeVar
 
 from kibitz.agents.loop.prompter import Prompter, PromptStyle
-from kibitz.agents.loop.situation import Situation
+from kibitz.agents.loop.situation import Line, Situation
 from kibitz.agents.models.budget import Budget
 from kibitz.agents.models.replies import (
     BadReply,
@@ -16,11 +16,13 @@ from kibitz.agents.models.replies import (
     text_of,
     text_schema,
 )
-from kibitz.agents.options import NO_MODEL
+from kibitz.agents.options import AUTO, NO_MODEL
+from kibitz.agents.orders.following import Follower
 from kibitz.agents.playbook.judgement import Judgement
 from kibitz.agents.prompts import render
 from kibitz.agents.protocol import CONTROL, FALLBACK, MODEL, Agent, Decision, Runtime
 from kibitz.games.protocol import Action, Observation
+from kibitz.saves.credit import Chooser
 from kibitz.saves.turn import Message, Remark
 
 S = TypeVar("S", bound=Situation)
@@ -37,16 +39,29 @@ class LoopAgent(Agent, Generic[S]):
         self.follows_playbook = self.style.playbook
         self.prompter = Prompter(runtime, self.style, self.rules)
         self.advice = self.prompter.advice
+        self.orders: Follower | None = None
+        """A kind that takes standing orders sets this. Code can then lead, too."""
+
+    @property
+    def code_leads(self) -> bool:
+        options = self.runtime.options
+        return self.orders is not None and (options.lead == AUTO or options.model == NO_MODEL)
 
     async def decide(self, number: int, seen: Observation) -> Decision:
-        if decision := await self.carry_on(number, seen):
+        if self.has_notes_to_read():
+            await self.read_notes()
+        ordered = self.orders.decision() if self.orders and self.code_leads else None
+        if decision := ordered or await self.carry_on(number, seen):
             return decision
         if self.runtime.options.model == NO_MODEL:
             return self.decide_by_rule(await self.perceive(number, seen), CONTROL)
+        if self.code_leads and (decision := await self.lead(number, seen)):
+            return decision
         await self.reflect(number, seen)
         now = await self.perceive(number, seen)
         if decision := self.without_asking(now):
             return decision
+        self._offer_order(now)
         prompt = await self.prompter.build(now, self.question)
         try:
             decision = await self.runtime.model.ask_with_retry(
@@ -73,10 +88,24 @@ class LoopAgent(Agent, Generic[S]):
         try:
             if self.follows_playbook and now.uses_playbook:
                 judgement.read(reply)
-            return _with(judgement, self.ground(now, reply, judgement))
+            return _with(judgement, self._under_orders(now, self.ground(now, reply, judgement)))
         except BadReply:
             self.count_bad_reply()
             raise
+
+    def _offer_order(self, now: S) -> None:
+        if self.orders and (command := self.orders.next_step):
+            now.menu = list(dict.fromkeys([command, *now.menu]))
+            now.lines.append(Line(f"The person's notes call for: {command}", "a standing order"))
+
+    def _under_orders(self, now: S, decision: Decision) -> Decision:
+        """A model that repeats an order has not found the command."""
+        if self.orders is None:
+            return decision
+        if ban := self.orders.withhold(now.number, decision.action):
+            raise BadReply(f"the person watching has forbidden that ({ban.words})")
+        is_ordered = decision.action.lower() == self.orders.next_step.lower() != ""
+        return replace(decision, chooser=Chooser.ORDER) if is_ordered else decision
 
     def decide_by_rule(self, now: S, by: str, fallback: str = "") -> Decision:
         """`fallback` says why the model's turn has come to this."""
@@ -91,10 +120,22 @@ class LoopAgent(Agent, Generic[S]):
         self.prompter.close(decision)
         if result.outcome in ("death", "defeat"):
             self.prompter.note_death()
+        spot = self.orders.here if self.orders else ""
         self.update(number, decision, result)
+        if self.orders:
+            self.orders.learn(number, decision.action if decision else "", spot, result)
 
     def hear(self, number: int, remark: Remark) -> None:
         self.prompter.hear(number, remark)
+        if self.orders:
+            self.orders.hear(number, remark)
+
+    def has_notes_to_read(self) -> bool:
+        return self.orders is not None and self.orders.is_behind
+
+    async def read_notes(self) -> None:
+        if self.orders:
+            await self.orders.catch_up()
 
     def situation(self, number: int, seen: Observation, menu: list[str]) -> Situation:
         facts = {**self.tactics.facts(number, seen.score), **self.facts(seen)}
@@ -141,6 +182,10 @@ class LoopAgent(Agent, Generic[S]):
 
     async def carry_on(self, number: int, seen: Observation) -> Decision | None:
         """A turn that needs no choice, such as the next step of a walk."""
+        return None
+
+    async def lead(self, number: int, seen: Observation) -> Decision | None:
+        """With `--lead auto`: ask small questions, and choose by rule. None asks the model."""
         return None
 
     async def reflect(self, number: int, seen: Observation) -> None:

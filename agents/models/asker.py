@@ -125,6 +125,11 @@ class Asker:
         options = replace(self._options, model=model)
         return Asker(self._connection, options, self._state, self._seed, self._watcher)
 
+    def greedy(self) -> "Asker":
+        """For a question that has one right answer."""
+        options = replace(self._options, temperature=0)
+        return Asker(self._connection, options, self._state, self._seed, self._watcher)
+
     async def embedder(self) -> Embedder | None:
         return await self._connection.embedder(self._options.embedder, self._options.has_model)
 
@@ -246,6 +251,21 @@ class Asker:
         quirks.learn(request, reply, usable=True)
         self._watcher.ended(call)
         return value
+
+    async def ask_briefly(
+        self,
+        purpose: str,
+        sections: Sequence[Message],
+        schema: Mapping[str, Any],
+        max_tokens: int,
+        read: Reader[T],
+    ) -> T | None:
+        """A small question, whose prompt a person may stop at. A bad reply is not worth a retry."""
+        sections = await self._watcher.review(sections, await self.budget())
+        try:
+            return await self.ask(purpose, sections, schema, max_tokens, read)
+        except BadReply:
+            return None
 
     async def ask_with_retry(
         self,

@@ -105,7 +105,7 @@ def load_agent(
     remark: Callable[[Remark], None],
     run: RunInfo,
 ) -> LoadedAgent:
-    kind, options = kind_named(spec.kind), Options(**state.get(OPTIONS))
+    kind, options = kind_named(spec.kind), Options.stored(state.get(OPTIONS))
     check_agent(spec.kind, options.agent)
     migrate(state)
     tactics = Tactics(playbook, fact_samples(playbook, kind), state, remembers=options.variables)

@@ -1,7 +1,7 @@
 """Stand-ins for a save and a game, for an agent that is asked something off the timeline."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 from kibitz.agents.models.asker import Asker, Connection
 from kibitz.agents.models.budget import Budget
@@ -9,7 +9,7 @@ from kibitz.agents.models.chat import Channel
 from kibitz.agents.options import Options
 from kibitz.agents.protocol import Search, UndoLimit
 from kibitz.games.protocol import Action, GameInfo, Legal, Observation
-from kibitz.saves.memory.text import Memory
+from kibitz.saves.memory.text import Memory, added_lines
 from kibitz.saves.save import Save
 from kibitz.saves.state import State
 from kibitz.saves.turn import Call, Message, Turn
@@ -21,11 +21,13 @@ class Offline:
     branch_id = 0
     seconds_left = math.inf
     undo_limit = UndoLimit()
+    agents_lines: Collection[str] = frozenset()
 
     def __init__(self, memory: Memory) -> None:
         self.memory = memory
 
     def change(self, memory: Memory, author: str, reason: str) -> None:
+        self.agents_lines = {*self.agents_lines, *added_lines(self.memory, memory)}
         self.memory = memory
 
     def turns_from(self, number: int) -> Iterator[Turn]:

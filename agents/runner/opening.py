@@ -19,7 +19,8 @@ from kibitz.agents.runner.plan import NewGame, OldGame, Plan
 from kibitz.games.protocol import Game, GameSpec
 from kibitz.games.registry import open_game
 from kibitz.saves.memory.shared import GameMemory
-from kibitz.saves.memory.text import Memory
+from kibitz.saves.memory.text import Memory, lines_of
+from kibitz.saves.memory.working_copy import INHERITED
 from kibitz.saves.save import Save, new_path
 
 SOURCE = "playbook_source"
@@ -94,7 +95,7 @@ def _reopen(request: OldGame, plan: Plan, stack: ExitStack) -> OpenSave:
     branch = branches.named(request.branch)
     state = save.timeline.state(branch)
     with save.store.decoding():
-        fitted(spec.kind, replace(Options(**state.get(OPTIONS)), **request.changes))
+        fitted(spec.kind, replace(Options.stored(state.get(OPTIONS)), **request.changes))
     text = read_playbook(request.playbook) if request.playbook else None
     playbook = (
         playbook_of(save, state)
@@ -127,6 +128,8 @@ def _create(request: NewGame, plan: Plan, stack: ExitStack) -> OpenSave:
         save.store.set_meta("spec", asdict(spec))
         save.store.set_meta("game", asdict(game.info))
         save.store.set_meta("prior_memory", memory != Memory())
+        learned = shared.versions.agents_lines() if shared else set()
+        save.store.set_meta(INHERITED, sorted(learned.intersection(lines_of(memory.guide))))
         if inherited:
             save.store.set_meta("game_memory", shared and shared.identity)
             save.store.set_meta("game_memory_seen", inherited.id)

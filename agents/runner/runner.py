@@ -36,6 +36,7 @@ MAX_HINT = 500
 _LOOK_AROUND_EVERY = 0.25
 _HURRY = 5
 """Turns that nobody had to think about go by this much faster."""
+_TOUCH_NOTES = (commands.EditMemory, commands.Hint, commands.Configure, commands.Travel)
 
 
 class Runner:
@@ -60,6 +61,8 @@ class Runner:
         self._script = deque(plan.commands)
         self._mode = Mode.PAUSED if plan.paused else Mode.PLAYING
         self._stepping = self._stopped = False
+        self._may_have_notes = plan.paused
+        """A person has done something after which the agent may have notes to read."""
         self._resting = ""
         self._pace = 0.0
         self._last_turn_at = -math.inf
@@ -172,6 +175,7 @@ class Runner:
             ):
                 self._take_turn(decision)
         await self._take_outside_edits()
+        await self._read_notes()
         due = self._live.look()
         if self._live.has_ended_unseen:
             await self._interrupt()
@@ -229,9 +233,18 @@ class Runner:
     async def _take_outside_edits(self) -> None:
         loaded = self.play.loaded
         edited = self._files.catch_up()
+        self._may_have_notes |= edited
         # A waiting prompt is built anew, and no decision outlives the playbook it was made under.
         if (edited and self._stops.at_prompt) or self.play.loaded is not loaded:
             await self._interrupt()
+
+    async def _read_notes(self) -> None:
+        """At once, even in a pause. No decision outlives the orders that it was made under."""
+        agent, is_due, self._may_have_notes = self.play.loaded.agent, self._may_have_notes, False
+        if is_due and agent.has_notes_to_read():
+            await self._interrupt()
+            if self._mode is not Mode.PLAYING:
+                self._think(agent.read_notes())
 
     def _take_turn(self, decision: Decision) -> None:
         try:
@@ -275,6 +288,7 @@ class Runner:
             self._set_mode(Mode.PAUSED)
             await self._take_outside_edits()  # They belong to the branch that is being left.
             self._live.keep_recording()
+        self._may_have_notes |= isinstance(command, _TOUCH_NOTES)
         match command:
             case commands.Resume() | commands.Step() | commands.StepInside():
                 await self._debugger.interrupt()

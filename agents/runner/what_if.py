@@ -19,6 +19,7 @@ from kibitz.games.protocol import RealTime
 from kibitz.games.registry import open_game
 from kibitz.saves.branches import Branch
 from kibitz.saves.memory.text import Memory
+from kibitz.saves.memory.working_copy import agents_lines_in
 from kibitz.saves.save import Save
 from kibitz.saves.state import State
 from kibitz.saves.totals import Totals
@@ -45,7 +46,7 @@ class Try(Offline):
     decision: Decision = field(init=False)
 
     def __post_init__(self) -> None:
-        self.branch_id = self.branch.id
+        self.branch_id, self.agents_lines = self.branch.id, agents_lines_in(self.save.store)
 
     def turns_from(self, number: int) -> Iterator[Turn]:
         return self.save.timeline.turns(self.branch, number, self.turn.number - 1)
@@ -81,7 +82,7 @@ async def ask_again(
         undo_limit = undo_limit_at(timeline, branch, before.number)
         for at in range(1, question.tries + 1):
             state = timeline.restore_points.state_before(turn)
-            original = Options(**state.get(OPTIONS))
+            original = Options.stored(state.get(OPTIONS))
             options = replace(original, **question.changes)
             state.set(OPTIONS, asdict(options))
             remarks = [remark for remark in turn.remarks if remark.kind in _CAME_BEFORE]

@@ -7,7 +7,7 @@ from typing import Any
 from kibitz.agents.models.asker import Connection
 from kibitz.agents.models.chat import ModelCard, OnText, Reply, Request
 from kibitz.agents.models.replies import as_json
-from kibitz.agents.options import Options
+from kibitz.agents.options import MODEL_LEADS, Options
 from kibitz.agents.playbook.format import Playbook
 from kibitz.agents.runner.loading import OPTIONS, LoadedAgent, load_agent
 from kibitz.agents.runner.offline import Offline
@@ -50,7 +50,7 @@ class ScriptedModel(Offline):
         """With no aid but `state`: the others act on their own."""
         stored = Options(**state.get(OPTIONS, {}))
         aids = tuple(aid for aid in stored.aids if aid == "state")
-        options = replace(stored, model=_NAME, aids=aids, think=False)
+        options = replace(stored, model=_NAME, aids=aids, think=False, lead=MODEL_LEADS)
         state.set(OPTIONS, asdict(replace(options, context=context or options.context)))
 
         async def connect() -> "ScriptedModel":

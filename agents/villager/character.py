@@ -99,5 +99,9 @@ class Character:
     def memory(self) -> Memory:
         return Memory.parse(self.mind.memory or "")
 
+    @property
+    def agents_lines(self) -> tuple[str, ...]:
+        return ()
+
     def change(self, memory: Memory, author: str, reason: str) -> None:
         self.mind.memory = memory.markdown()

@@ -45,6 +45,11 @@ class Adventure:
     def observe(self) -> Observation:
         return self._moment.observation
 
+    @property
+    def awaits_key(self) -> bool:
+        """As in a menu. A player sees this by the prompt, so it is no aid."""
+        return self._moment.state.awaits_key and not self.observe().done
+
     def legal(self) -> Legal:
         return Legal((RESTART,)) if self.observe().done else Legal(open_ended=True)
 

@@ -93,6 +93,11 @@ class Vocabulary:
         """A verb about the game and not in it, such as `score` or `verbose`."""
         return self._is(word, Part.META)
 
+    def meaning(self, verb: str) -> bytes | str:
+        """The same for synonyms, which share their data in the dictionary."""
+        data = self._entries.get(self.stem(verb), b"")[1:]
+        return data if any(data) and self.is_verb(verb) else verb
+
     def unknown_words(self, command: str) -> list[str]:
         """The words of a command that the parser would not know, each once, in order."""
         unknown: list[str] = []

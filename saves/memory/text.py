@@ -56,6 +56,10 @@ def lines_of(part: str) -> list[str]:
     return part.split("\n") if part else []
 
 
+def added_lines(before: Memory, after: Memory) -> set[str]:
+    return set(after.markdown().split("\n")) - set(before.markdown().split("\n"))
+
+
 def stamp_in(text: str) -> str:
     found = _STAMP.search(text)
     return found[1] if found else ""

@@ -6,7 +6,7 @@ import time
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from kibitz.saves.memory.text import PARTS, Memory
+from kibitz.saves.memory.text import PARTS, Memory, added_lines
 
 if TYPE_CHECKING:  # The screens name versions long before they need a database.
     from kibitz.saves.store import Store
@@ -62,6 +62,15 @@ class Versions:
     def since(self, version_id: int, author: str) -> list[Version]:
         sql = "SELECT * FROM memory_versions WHERE id > ? AND author = ? ORDER BY id"
         return self._query(sql, version_id, author)
+
+    def agents_lines(self) -> set[str]:
+        """Every line that an agent has added. A game's history knows its author by the reason."""
+        sql = """
+            SELECT * FROM memory_versions WHERE author = ?
+            OR author LIKE 'save %' AND reason NOT LIKE 'edited%' AND reason NOT LIKE 'restored%'
+            """
+        changes = ((self.before(each), each.memory) for each in self._query(sql, AGENT))
+        return {line for before, after in changes for line in added_lines(before, after)}
 
     def edits_between(self, earlier: int, later: int) -> list[Version]:
         """A person's versions on the way from one version to a later one, oldest first."""

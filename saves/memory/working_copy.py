@@ -1,18 +1,28 @@
 """The memory of one save while it is played, kept in step with its file and with the game's."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from kibitz.core.errors import BadInput
 from kibitz.saves.memory.file import MemoryFile
 from kibitz.saves.memory.merge import merge
 from kibitz.saves.memory.shared import GameMemory
-from kibitz.saves.memory.text import Memory, check_size
+from kibitz.saves.memory.text import Memory, added_lines, check_size, lines_of
 from kibitz.saves.memory.versions import AGENT, USER, Version, Versions
 from kibitz.saves.store import Store
 
 _FROM_GAME_FILE = "edited the game's memory.md"
 _KEPT = "edits kept through a rewind"
+INHERITED = "agents_lines"
+"""Those of a save's first memory that an agent wrote in an earlier save."""
+
+
+def agents_lines_in(store: Store) -> set[str]:
+    versions = Versions(store)
+    if (inherited := store.meta(INHERITED)) is None:  # Format 1 does not say.
+        inherited = lines_of(versions.get(1).memory.guide)
+    return versions.agents_lines() | set(inherited)
 
 
 @dataclass(frozen=True)
@@ -39,6 +49,10 @@ class SaveMemory:
     def memory(self) -> Memory:
         return self._changes[-1].memory if self._changes else self.version.memory
 
+    @cached_property
+    def agents_lines(self) -> set[str]:
+        return agents_lines_in(self._store)
+
     def go_to(self, version: int) -> None:
         self._changes.clear()
         self._unread_game_edits = True
@@ -54,6 +68,8 @@ class SaveMemory:
         return len(edits)
 
     def change(self, memory: Memory, author: str, reason: str) -> None:
+        if author == AGENT:
+            self.agents_lines |= added_lines(self.memory, memory)
         if memory != self.memory:
             self._changes.append(_Change(memory, author, reason))
 

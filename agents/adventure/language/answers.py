@@ -32,11 +32,13 @@ ATTACKS = ("attack", "kill", "fight", "hit", "stab", "shoot")
 NOT_UNDERSTOOD = _any(
     r"(don't|do not|didn't) (know the word|understand|recogni[sz]e)|not a verb|only understood",
     r"isn't one I recogni|no verb in that|beg your pardon|noun missing|used the word",
-    r"can't use multiple",
+    r"can't use multiple|don't know (how to|that|what)",
 )
 NOT_HERE = _any(
     r"can't see any|don't see (any|that)|not something you need to refer|see no such",
     r"(isn't|is not|'s not) (here|important)|just scenery|need(n't| not) refer",
+    r"cannot see .{1,30} here|can't see .{1,30} here|^\W*you see no\b|(don't|no) need to refer",
+    r"needn't worry about|not make sense in th",
 )
 NOT_HELD = _any(r"(don't|do not) (even )?have|(aren't|not) (even )?(holding|carrying)|haven't got")
 WALL = _any(
@@ -50,7 +52,7 @@ TAKEN = _any(
     r"^(\(.*\)\s*)?(taken|removed|okay|ok|done|got it|you (take|pick|get|grab|now have))\b"
 )
 TAKEN_ASIDE = _any(r"\((first )?tak(en|ing)\b|(gives|hands) (it to )?you\b")
-YES_OR_NO = _any(r"\b(y(es)? ?(/|or) ?no?|do you (wish|want) to [^?]{0,80}\?|are you sure)\b")
+DULL = _any(r"nothing (special|unusual|of interest|remarkable|interesting)|\b(just|only) an? \b")
 BLOWS = _any(
     r"\b(blow|parr(y|ies)|miss(es)?|dodges?|swings?|wound\w*|stagger\w*|slash\w*|stroke|thrust",
     r"lunges?|ducks?|blood\w*|unconscious|knock\w*|stun\w*|disarm\w*|attacks|strikes?|crash\w*",
@@ -77,6 +79,14 @@ _UNKNOWN_WORD = re.compile(r"know the word ['\"]([\w-]+)", re.IGNORECASE)
 _ITEM = re.compile(r"^([^:\n]{2,50}): *(.+)$", re.MULTILINE)
 _QUOTED = re.compile(r"[\"']([A-Za-z][A-Za-z ]{1,24})[.,!]?[\"']")
 _SHOUTED = re.compile(r"(?<=[a-z,] )([A-Z]{3,}(?: [A-Z]{2,}){0,2})\b")
+_DEMAND = _any(
+    r"\b(?:have to|need to|should|must|better|ought to) ([a-z ]{3,30}?) (?:first|before)\b",
+    r"\b(?:until|unless) you ([a-z ]{3,30}?)(?: first)?[.!]",
+)
+_HINDRANCE = _any(
+    r"\bwhile (?:you(?:'re| are) )?(?:still )?(?:holding|carrying) ([a-z ]{3,30})",
+    r"\bwhile (?:you(?:'re| are) )?(?:still )?(?:sitting|seated|lying|in bed)|\bfrom your seat",
+)
 _ASIDE = re.compile(r"\([^)]*\)")
 _HEAD = 160
 
@@ -125,6 +135,24 @@ def choices(text: str, vocabulary: Vocabulary) -> list[str]:
 def wants_more(text: str) -> bool:
     """As in "What do you want to unlock it with?"."""
     return bool(_WANTS_MORE.search(head(text)))
+
+
+def demanded(text: str, vocabulary: Vocabulary) -> list[str]:
+    """What a refusal says to do first, as in "You'll have to get out of the boat first"."""
+    said, found = head(text).lower(), []
+    if demand := _DEMAND.search(said):
+        found = [prose.normal(demand[1] or demand[2])]
+        if found[0].startswith(("get out", "get off", "get up", "get down", "stand", "leave")):
+            found += ["stand", "exit"]
+    elif hindrance := _HINDRANCE.search(said):
+        held = prose.name_of(hindrance[1] or "", vocabulary)
+        found = [f"drop {held}"] if held else [] if hindrance[1] else ["stand"]
+    return [
+        command
+        for command in found
+        if vocabulary.is_verb(command.split()[0]) and not vocabulary.unknown_words(command)
+        if not command.endswith((" it", " them", " that")) and not vocabulary.is_meta(command)
+    ]
 
 
 def itemised(text: str, vocabulary: Vocabulary) -> dict[str, str]:

@@ -30,6 +30,11 @@ _CLAUSE = re.compile(r"[.,;:!?()\"\n]")
 _WORD = re.compile(r"[a-z][a-z'-]*")
 _ARTICLES = frozenset(("a", "an", "the", "some", "several", "two", "three"))
 _LISTING = re.compile(r"\b(here|can (also )?see|reveal\w*|contains?|find|discover)\b")
+_PERSON = re.compile(
+    r"\b([A-Z][a-z]+) (?:says|asks|replies|smiles|nods|shrugs|is (?:here|standing|sitting)"
+    r"|(?:stands|sits) here)\b|\b(?:can (?:also )?see|says|asks) (?:\w+\.? )?([A-Z][a-z]+)\b"
+    r"|\b(\w+) (?:says|asks|replies),? \"|\bsuppose (?:\w+ ){0,3}(\w+) would care"
+)
 _PHRASE_ENDS = frozenset(
     _WORD.findall(
         "is are was were has have and or but to in on at by for from with into onto over under "
@@ -41,7 +46,10 @@ _PHRASE_ENDS = frozenset(
 _NO_THINGS = frozenset(
     _WORD.findall(
         "your yourself myself self this these those their they some something everything "
-        "other another each every both again except small large"
+        "other another each every both again except small large two three "
+        "eleven twelve twenty thirty forty fifty hundred thousand first second third like more "
+        "most much many very just only also even still well about around away back down long "
+        "high huge tiny little great open closed empty full dark left right next then what when"
     )
 )
 _LONGEST_PHRASE = 4
@@ -99,6 +107,13 @@ def words_of(text: str) -> list[str]:
     return _WORD.findall(text.lower())
 
 
+def people_in(text: str, vocabulary: Vocabulary) -> list[str]:
+    """Those who are named by a capital letter, and do what people do."""
+    names = (word.lower() for found in _PERSON.findall(text) for word in found if word)
+    barred = _PHRASE_ENDS | _NO_THINGS | {"he", "she", "someone", "nothing", "we"}
+    return [name for name in names if vocabulary.is_noun(name) and name not in barred]
+
+
 def name_of(label: str, vocabulary: Vocabulary) -> str:
     """What to type for a thing that the story lists by this label."""
     words = words_of(label)
@@ -126,7 +141,8 @@ def _phrases(words: list[str], vocabulary: Vocabulary) -> Iterator[tuple[str, st
     for at, word in enumerate(words):
         if word in _ARTICLES and (thing := _whole(words[at + 1 :], vocabulary)):
             named += words[at + 1 : words.index(noun(thing), at + 1) + 1]
-            yield word, thing
+            is_simile = words[at - 1 : at] in (["like"], ["as"]) and word != "the"
+            yield from [(word, thing)] * (not is_simile and thing not in _NO_THINGS)
         elif word not in named and _stands_alone(word, words[at + 1 : at + 2], vocabulary):
             yield "", word
 

@@ -1,10 +1,11 @@
 """Every command that could be tried in a room, with its odds before anything has been tried."""
 
+import re
 from collections.abc import Iterator, Sequence
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import NamedTuple
 
-from kibitz.agents.adventure.language import patterns, prose
+from kibitz.agents.adventure.language import patterns, prose, verbs
 from kibitz.agents.adventure.language.affordances import is_handy, is_lifeless, suits
 from kibitz.agents.adventure.language.patterns import Pattern
 from kibitz.agents.adventure.world.story import HELD
@@ -13,8 +14,11 @@ from kibitz.games.adventure.vocabulary import Vocabulary
 _SCENERY = 0.15
 _REAL = 2.0
 """How much likelier a thing is to matter once the parser has been seen to know it."""
+_UNSEEN = 0.05
+"""Examining a thing shows whether the parser knows it, so that comes before any long shot."""
+_INTEREST = {None: 0.7, 0: 0.3, 1: 1.0}
 _OBSTACLE = {"open": 0.5, "unlock": 0.6, "attack": 0.45, "move": 0.06, "push": 0.06, "pull": 0.04}
-_OBSTACLE |= {"examine": 0.1, "give": 0.06, "break": 0.04}
+_OBSTACLE |= {"examine": 0.1, "give": 0.06, "break": 0.04, "knock": 0.1}
 _TREASURE = 0.3
 
 
@@ -40,6 +44,9 @@ class Thing(NamedTuple):
     real: bool = False
     fixed: bool = False
     obstacle: bool = False
+    interest: int | None = None
+    """As in `Room.interest`. None until it has been examined."""
+    is_person: bool = False
 
 
 def _by_odds(found: Iterator[Candidate]) -> list[Candidate]:
@@ -59,25 +66,17 @@ class Candidates:
             for command, odds in patterns.ALONE.items()
             if vocabulary.knows(command)
         ]
+        self.verbs = list(verbs.others(vocabulary).values())
+        self.unusual = list(verbs.unusual(vocabulary).values())
+        self.can_ask = vocabulary.knows("ask") and vocabulary.knows("about")
+        self.learning = next(filter(vocabulary.is_verb, ("learn", "memorize")), "")
+        self._examines = vocabulary.knows("examine")
+        self.cued = lru_cache(maxsize=512)(self._cued)
         self.exits = lru_cache(maxsize=512)(self._exits)
         self.on_thing = lru_cache(maxsize=4096)(self._on_thing)
         self.on_held = lru_cache(maxsize=512)(self._on_held_thing)
         self.with_held = lru_cache(maxsize=1024)(self._with_held_things)
         self._pairings = lru_cache(maxsize=4096)(self._pairings_for)
-
-    @cached_property
-    def verbs(self) -> list[str]:
-        """The story's own, that no pattern has."""
-        known = self._vocabulary
-        usual = (each.text.partition(" ")[0] for each in self._on_things)
-        barred = {known.stem(word) for word in (*prose.ABOUT_THE_GAME, *usual)}
-        return [
-            word
-            for word in known.words
-            if len(word) > 2 and word.isalpha() and word not in barred and known.is_verb(word)
-            if not known.is_meta(word) and not known.is_direction(word)
-            if prose.kind_of(word) == "use"
-        ]
 
     def _known(self, listed: Sequence[Pattern]) -> list[Pattern]:
         knows = self._vocabulary.knows
@@ -102,25 +101,59 @@ class Candidates:
             if known.knows(prose.spelled(way, known))
         )
 
+    def _cued(self, description: str) -> list[Candidate]:
+        text, knows = description.lower(), self._vocabulary.is_verb
+        ways = (way for way in patterns.NAMED_ONLY if self._is_way(way))
+        return [
+            *(
+                Candidate(way, "move", "named way", patterns.IMPLIED_EXIT)
+                for way in ways
+                if way in prose.words_of(text)
+            ),
+            *(
+                Candidate(verb, prose.kind_of(verb), f"cued {verb}", patterns.CUED_ODDS)
+                for verb, cue in patterns.CUED.items()
+                if knows(verb) and re.search(rf"\b({cue})\b", text)
+            ),
+        ]
+
+    def _is_way(self, word: str) -> bool:
+        return self._vocabulary.is_direction(word) or self._vocabulary.is_verb(word)
+
+    def _distinct(self, found: Iterator[Candidate]) -> list[Candidate]:
+        """Of commands that the parser takes for the same, the likeliest."""
+        best: dict[tuple[bytes | str, str], Candidate] = {}
+        for each in _by_odds(found):
+            verb, _, rest = each.command.partition(" ")
+            best.setdefault((self._vocabulary.meaning(verb), rest), each)
+        return list(best.values())
+
     def _odds(self, pattern: Pattern, thing: Thing) -> float:
         verb, dull = pattern.text.partition(" ")[0], suits(thing.name, "scenery")
         if verb == "take" and thing.fixed:
             return 0
         loose = (thing.loose or is_handy(thing.name)) and not dull
         fits = loose if pattern.suits == "loose" else suits(thing.name, pattern.suits)
+        fits = fits or (thing.is_person and pattern.suits == "person")
         odds = pattern.other * (_SCENERY if dull else _REAL if thing.real or loose else 1)
+        if verb != "examine" and self._examines:
+            odds *= _INTEREST[thing.interest] if thing.real or loose else _UNSEEN
+        if thing.is_person and not fits and verb not in ("examine", "search"):
+            odds *= _SCENERY
         odds = pattern.fit if fits else odds
         lifeless = is_lifeless(thing.name)
         if thing.obstacle and not (lifeless and verb in ("attack", "give")):
-            alive = suits(thing.name, "foe") or suits(thing.name, "person")
-            unlikely = alive if verb in ("open", "unlock") else verb == "attack" and not alive
+            alive = thing.is_person or suits(thing.name, "foe") or suits(thing.name, "person")
+            unlikely = (
+                alive if verb in ("open", "unlock", "knock") else verb == "attack" and not alive
+            )
             unarmed = verb == "attack" and not pattern.tool
             return max(odds, _OBSTACLE.get(verb, 0) / (10 if unlikely else 1) / (1 + 2 * unarmed))
         return odds
 
     def _on_thing(self, thing: Thing, learned: tuple[str, ...]) -> list[Candidate]:
         more = [Pattern(text, "", 0, patterns.LEARNED) for text in learned if HELD not in text]
-        return _by_odds(
+        return self._distinct(
             Candidate(
                 each.text.format(thing=thing.name),
                 prose.kind_of(each.text),
@@ -133,7 +166,7 @@ class Candidates:
 
     def _on_held_thing(self, held: str, learned: tuple[str, ...]) -> list[Candidate]:
         more = [Pattern(text, "", patterns.LEARNED, 0) for text in learned if HELD not in text]
-        return _by_odds(
+        return self._distinct(
             Candidate(
                 each.text.format(thing=held),
                 prose.kind_of(each.text),
@@ -171,7 +204,7 @@ class Candidates:
                         odds_now = _TREASURE if stows else odds
                         yield Candidate(command, "use", each.text, odds_now, thing.name)
 
-        return _by_odds(found())
+        return self._distinct(found())
 
 
 @lru_cache(maxsize=2)

@@ -19,6 +19,11 @@ PROMISING = 0.2
 """What is worth this much is worth a try now."""
 _QUOTAS = {"move": 3, "take": 2, "look": 1, "use": 2}
 _FLOOR = 0.0005
+_ROUNDS = 12
+_RARE = 0.3
+"""The odds that are shared among all the unusual verbs of a story."""
+_NEVER_THERE = 2
+"""Rooms in which the parser has not seen a noun, after which it is taken for a mere word."""
 _EARLIER = "It worked in an earlier life."
 _OWN_VERB = "The story knows this verb, and it has not been tried."
 _FROM_AFAR = 0.01
@@ -47,10 +52,19 @@ class Menu:
         """All that could be typed here, the best first."""
         scene = self._world.scene
         options = [*urgent(self._world, self._router), *self._here()]
-        options = [each for each in options if each.command != scene.avoid]
+        options = [self._worn(each) for each in options if each.command != scene.avoid]
         if scene.loop:
             options = [_out_of(scene.loop, each) for each in options]
         return ranked(options)
+
+    def _worn(self, option: Option) -> Option:
+        """Whatever the reason for a command, it gives way once it has been repeated for nothing."""
+        scene = self._world.scene
+        times = scene.repeats.get(f"{scene.room} {option.command}", 0)
+        spare = _ROUNDS if option.command.startswith(ATTACKS) else 1 if option.worth < URGENT else 3
+        if times <= spare or option.kind == "move" or option.command in scene.choices:
+            return option
+        return option._replace(worth=option.worth / 30 ** min(times - spare, 6))
 
     def _here(self) -> list[Option]:
         scene, story = self._world.scene, self._world.story
@@ -102,6 +116,7 @@ class Menu:
         yield from made.exits(room.description, () if plain else tuple(room.hints))
         if key == scene.room:
             yield from made.alone
+        yield from made.cued(room.description)
         if self._is_unlit(key):
             return
         learned, carried = () if plain else self._learned, tuple(scene.carried[:12])
@@ -122,6 +137,7 @@ class Menu:
         if self._takes_all and loose != 1 and key not in scene.left.values():
             odds = 0.95 if loose else 0.0 if "take all" in room.tries else 0.06
             yield Candidate("take all", "take", "take all" if loose else "take all blind", odds)
+        yield from self._from_the_story(key, things, least)
         for idea in room.ideas:
             yield Candidate(idea, prose.kind_of(idea), "quoted", 0.4)
         for spot in room.takes:
@@ -129,16 +145,49 @@ class Menu:
                 odds = 0.9 if held in treasures else 0.05
                 yield Candidate(spot.replace(HELD, held), "use", "scored", odds, held)
 
+    def _from_the_story(self, key: str, things: list[Thing], least: float) -> Iterator[Candidate]:
+        """Its own verbs, and what it has mentioned as topics for its people."""
+        story, made = self._world.story, self._candidates
+        real = [each for each in things if each.interest or (each.real and each.obstacle)]
+        names = [each.name for each in real] + self._world.scene.carried * (
+            key == self._world.scene.room
+        )
+        rare = min(patterns.OWN_VERB / 2, _RARE / (1 + len(made.unusual)))
+        verbs = dict.fromkeys(made.unusual, rare) | dict.fromkeys(
+            story.own_verbs, patterns.OWN_VERB
+        )
+        for verb, odds in verbs.items():
+            if verb not in story.said:
+                yield from [Candidate(verb, "use", "own verb", odds)] * (
+                    key == self._world.scene.room
+                )
+            elif story.said[verb] == "thing" and odds / 4 >= least:
+                pattern = f"{verb} {THING}"
+                yield from (Candidate(f"{verb} {n}", "use", pattern, odds / 4, n) for n in names)
+        for person in (each for each in things if each.real and made.can_ask):
+            for topic in story.topics if person.is_person or suits(person.name, "person") else ():
+                command = f"ask {person.name} about {topic}"
+                yield Candidate(command, "use", "topic", patterns.TOPIC, person.name)
+
     def _things(self, key: str, plain: bool) -> list[Thing]:
-        room, done = self._world.room(key), self._world.tries(key).done
+        room, done, story = self._world.room(key), self._world.tries(key).done, self._world.story
         return [
             Thing(name, loose)
             if plain
-            else Thing(name, loose, noun in room.real, noun in room.fixed, name in room.obstacles)
+            else Thing(
+                name,
+                loose,
+                noun in room.real,
+                noun in room.fixed,
+                name in room.obstacles,
+                room.interest.get(noun),
+                noun in story.people,
+            )
             for name, loose in self._world.things_in(key).items()
             for noun in [prose.noun(name)]
             if name not in room.absent
             or (done & ~room.absent[name] and (loose or noun in room.real))
+            if plain or loose or story.absences.get(noun, 0) < _NEVER_THERE
         ]
 
     def _weighed(
@@ -151,9 +200,11 @@ class Menu:
             if key != scene.room:
                 return
             wary *= 0.02 if world.story.deaths_in_the_dark else 0.3
-        maze = 1 / max(1, room.alike - 1)
+        maze = 1 / max(1, room.alike - 1, room.twin / 4 * (not key.startswith("#")))
         for command, kind, pattern, odds, thing in found:
             worth, why = odds * weights.get(pattern, 1), "It is untried here."
+            if pattern.startswith("examine"):  # It seldom changes anything, but it tells much.
+                worth = max(worth, odds / 2)
             if command in room.exits:
                 there = world.room(room.exits[command])
                 worth, why = _FLOOR / (1 + there.visits / 20), "That way is the least worn."

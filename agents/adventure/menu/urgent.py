@@ -9,6 +9,7 @@ from kibitz.agents.adventure.world.routes import Router
 from kibitz.agents.adventure.world.world import World
 
 URGENT = 10.0
+_SWITCH = "turn on light"
 _MAZE = 3
 """This many rooms that look alike make a maze."""
 
@@ -16,12 +17,15 @@ _MAZE = 3
 def urgent(world: World, router: Router) -> Iterator[Option]:
     scene, spent = world.scene, world.tries().spent
     for at, answer in enumerate(scene.choices):
-        worn = spent.get(answer, 0) + scene.answered.get(answer, 0)
-        worth = 9 * URGENT / (1 + at / 10) / 100**worn
-        yield Option(answer, "use", worth, "The story has asked a question.")
+        assert scene.asked is not None
+        yield Option(answer, "use", 20 * URGENT / 2**at, scene.asked.why)
+    for at, command in enumerate(scene.demands):
+        yield Option(command, "use", 9 * URGENT - at, "The story says to do this first.")
     if scene.dark:
         for at, command in enumerate(router.lighting()):
             yield Option(command, "use", 8 * URGENT - at, "It is dark.")
+        if not scene.came and _SWITCH not in spent:
+            yield Option(_SWITCH, "use", URGENT, "It is dark, and the room may have a light.")
         if back := _way_back(world):
             yield Option(back, "move", 4 * URGENT, "It is dark, and that is the way back.")
         return

@@ -22,7 +22,7 @@ def next_command(world: World, router: Router, macro: Macro) -> str | None:
     scene, at = world.scene, position(world, macro)
     if macro.commands is not None:
         return macro.commands[at] if at < len(macro.commands) else None
-    if macro.turns >= _LONGEST or scene.asked or scene.needs_a_look:
+    if macro.turns >= _LONGEST or scene.asked or scene.needs_a_look or scene.demands:
         return None
     if scene.fight:
         return scene.fight.command if router.can_do(scene.room, scene.fight.command) else None

@@ -137,7 +137,7 @@ class Policy:
         return Decision((Action(option.command),), by, option.why)
 
     def learn(
-        self, number: int, decision: Decision | None, result: Observation
+        self, number: int, decision: Decision | None, result: Observation, awaits_key: bool = False
     ) -> tuple[Outcome, list[Remark]]:
         world, scene = self.world, self.world.scene
         command, macro = (decision.action, decision.follow_up) if decision else ("", None)
@@ -145,11 +145,9 @@ class Policy:
             macro = scene.macro
         at = macros.position(world, macro) if macro else 0
         guess = self.menu.guess(prose.normal(command)) if scene.room else None
-        if command in scene.choices:
-            count(scene.answered, command)
         if result.restarted:
             self._end_life()
-        turn = self.tracker.learn(command, result, guess)
+        turn = self.tracker.learn(command, result, guess, awaits_key=awaits_key)
         self._take_stock(number, turn, result)
         news = [skills.learn(world, turn, macro.skill if macro else "")]
         world.scene.macro = macro and macros.after(macro, at, turn)

@@ -86,7 +86,8 @@ class Locator:
 
     def _stayed(self, before: str, command: str, view: View) -> bool:
         if not view.titled:
-            return not (view.dark and command in prose.OPPOSITE and not answers.refuses(view.body))
+            is_told = view.dark and answers.DARK.search(view.body)
+            return not (is_told and command in prose.OPPOSITE and not answers.refuses(view.body))
         if not self._fits(before, view):
             return False
         return command not in prose.OPPOSITE or answers.refuses(view.before)

@@ -19,6 +19,8 @@ def follow(scene: Scene, turn: Outcome, result: Observation, named: list[str]) -
     gained = turn.new or turn.points > 0 or bool(turn.taken)
     scene.stale = 0 if gained else scene.stale + 1
     scene.same, scene.shape = scene.same + 1 if shape == scene.shape else 1, shape or None
+    if turn.new or turn.points > 0:
+        scene.repeats = {}
     if gained or scene.fight:
         scene.recent, scene.loop = [], None
         return None

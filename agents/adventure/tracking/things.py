@@ -1,6 +1,6 @@
 """Noticing the things in a room, and following what is picked up and put down."""
 
-from kibitz.agents.adventure.language import answers, inventory, prose
+from kibitz.agents.adventure.language import answers, inventory, prose, verbs
 from kibitz.agents.adventure.tracking.locating import View
 from kibitz.agents.adventure.tracking.outcome import Outcome
 from kibitz.agents.adventure.world.tries import HANDS
@@ -10,7 +10,9 @@ from kibitz.games.protocol import Observation
 from kibitz.saves.state import add_once
 
 MOST_IDEAS = 4
-_MOST_THINGS = 20
+FOR_GOOD = -1
+"""For `Room.absent`. Every bit is set, so no deed makes the thing worth another look."""
+_MOST_THINGS = 28
 
 
 def look(
@@ -23,6 +25,7 @@ def look(
     entered = turn.moved and (command in ("in", "enter") or command.startswith("enter "))
     for idea in (*answers.suggested(text, vocabulary), *world.room(turn.room).ideas * entered):
         add_once(world.here.ideas, idea, MOST_IDEAS)
+    _note_words(world, text, vocabulary)
     if view.dark:
         return []
     if view.titled or turn.moved:
@@ -46,6 +49,15 @@ def look(
         return []
     about = kind == "look" and not answers.refuses(text) and not turn.used
     return notice(world, {k: v or sure for k, v in found.items() if v or sure or about})
+
+
+def _note_words(world: World, text: str, vocabulary: Vocabulary) -> None:
+    story, unusual = world.story, verbs.unusual(vocabulary)
+    for name in prose.people_in(text, vocabulary):
+        add_once(story.people, name, 30)
+    for word in prose.words_of(text):
+        if vocabulary.meaning(word) in unusual and word not in story.own_verbs:
+            add_once(story.own_verbs, word, 24)
 
 
 def notice(world: World, found: dict[str, bool], *, apart: bool = False) -> list[str]:

@@ -3,16 +3,16 @@
 from kibitz.agents.adventure.language import answers, inventory, patterns, prose
 from kibitz.agents.adventure.language.affordances import suits
 from kibitz.agents.adventure.language.answers import Verdict
-from kibitz.agents.adventure.tracking import hazards, loops, moves, things, verdicts
+from kibitz.agents.adventure.tracking import hazards, loops, moves, questions, things, verdicts
 from kibitz.agents.adventure.tracking.locating import view_of
 from kibitz.agents.adventure.tracking.outcome import Outcome
-from kibitz.agents.adventure.world.scene import Question, Scene
+from kibitz.agents.adventure.world.scene import Scene
 from kibitz.agents.adventure.world.story import HELD, pattern_of
 from kibitz.agents.adventure.world.tries import HANDS, Tries
 from kibitz.agents.adventure.world.world import World
 from kibitz.games.adventure.vocabulary import Vocabulary
 from kibitz.games.protocol import Observation
-from kibitz.saves.state import add_once
+from kibitz.saves.state import add_once, count
 
 _NO_DEEDS = ("take", "drop", "wait", "move")
 _UNDOING = ("close", "shut", "put", "insert", "lock", "extinguish")
@@ -23,13 +23,24 @@ class Tracker:
         self._world = world
         self._vocabulary = vocabulary
 
-    def learn(self, typed: str, result: Observation, guess: tuple[str, float] | None) -> Outcome:
+    def learn(
+        self,
+        typed: str,
+        result: Observation,
+        guess: tuple[str, float] | None,
+        *,
+        awaits_key: bool = False,
+    ) -> Outcome:
         """`guess` is the menu's pattern for the command, and the odds that it gave it."""
         world, scene, story, text = self._world, self._world.scene, self._world.story, result.text
         story.clock += bool(scene.room)
         if result.restarted or not scene.room:
-            return self._begin(result)
-        turn = Outcome(self._in_full(prose.normal(typed)), scene.room)
+            return self._begin(result, awaits_key)
+        turn = Outcome(questions.in_full(world, prose.normal(typed), text), scene.room)
+        scene.text = ""
+        if awaits_key:  # A menu says nothing of the world, and a page is followed by another.
+            questions.follow_dialog(world, turn.command, text, awaits_key=True)
+            return turn
         command, discoveries = turn.command, story.discoveries
         in_hand = world.tries_for(command).key == HANDS
         around, carried = list(world.things), scene.carried
@@ -43,11 +54,14 @@ class Tracker:
         found = self._read(turn, result)
         hazards.follow_fight(world, turn, text)
         hazards.follow_needs(world, turn, text)
-        if command and not self._is_asked(command, text):
-            tries = world.tries(HANDS if in_hand else turn.room)
-            self._weigh(turn, command not in tries.all, guess, pattern_of(command, around, carried))
-            self._record(turn, tries, text, found)
-        turn.new = story.discoveries > discoveries
+        is_put_off = questions.follow_demands(world, turn, text, self._vocabulary)
+        if not questions.follow_which(world, command, text, self._vocabulary):
+            questions.follow_dialog(world, command, text, awaits_key=False)
+            if command and not is_put_off:
+                tries, pattern = world.tries(HANDS if in_hand else turn.room), (around, carried)
+                self._weigh(turn, command not in tries.all, guess, pattern_of(command, *pattern))
+                self._record(turn, tries, text, found)
+        turn.new, scene.verdict = story.discoveries > discoveries, turn.verdict
         turn.loop = loops.follow(scene, turn, result, inventory.named_in(command, around + carried))
         return turn
 
@@ -77,6 +91,8 @@ class Tracker:
 
     def _record(self, turn: Outcome, tries: Tries, text: str, found: list[str]) -> None:
         world, command = self._world, turn.command
+        if command in tries.all and not turn.moved:
+            count(world.scene.repeats, f"{turn.room} {command}")
         tries.record(command, turn.verdict, world.story.discoveries)
         if world.scene.fight:
             tries.refresh()
@@ -91,7 +107,7 @@ class Tracker:
             if command in world.here.deeds:
                 world.here.revealed_by |= dict.fromkeys(found, command)
 
-    def _begin(self, result: Observation) -> Outcome:
+    def _begin(self, result: Observation, awaits_key: bool) -> Outcome:
         world = self._world
         scene = world.scene = Scene(score=result.score, born=world.story.clock)
         turn, view = Outcome("", "", Verdict.WORKED), view_of("", result)
@@ -100,31 +116,8 @@ class Tracker:
         things.look(world, turn, view, result, self._vocabulary)
         things.follow_inventory(world, turn, result, self._vocabulary)
         scene.unsure, scene.dark = "inventory" not in result.state, view.dark
-        self._is_asked("", result.text)
+        questions.follow_dialog(world, "", result.text, awaits_key=awaits_key)
         return Outcome("", scene.room, Verdict.WORKED, began=True)
-
-    def _in_full(self, command: str) -> str:
-        """An answer to "which do you mean?" completes the command that the parser asked about."""
-        asked = self._world.scene.asked
-        if not asked or command not in asked.choices:
-            return command
-        said = [word for word in asked.command.split()[1:] if word in command.split()]
-        return asked.command.replace(" ".join(said), command, 1) if said else command
-
-    def _is_asked(self, command: str, text: str) -> bool:
-        world, choices = self._world, answers.choices(text, self._vocabulary)
-        if not choices:
-            is_yes_or_no = answers.YES_OR_NO.search(text[-120:])
-            world.scene.asked = Question("", ["no", "yes"]) if is_yes_or_no else None
-            return False
-        world.scene.asked = Question(command, choices)
-        # From now on each is called by its full name.
-        for thing in list(world.here.things):
-            if all(thing in each.split() for each in choices):
-                del world.here.things[thing]
-        things.notice(world, {each: False for each in choices if not world.holds(each)}, apart=True)
-        world.tries_for(command).record(command, Verdict.NOTHING, 0)
-        return True
 
     def _weigh(
         self, turn: Outcome, first: bool, guess: tuple[str, float] | None, pattern: str

@@ -3,15 +3,16 @@
 from kibitz.agents.adventure.language import answers, prose
 from kibitz.agents.adventure.language.affordances import suits
 from kibitz.agents.adventure.language.answers import ATTACKS, Verdict
+from kibitz.agents.adventure.tracking.locating import DESCRIPTION_LENGTH
 from kibitz.agents.adventure.tracking.outcome import Outcome
-from kibitz.agents.adventure.tracking.things import notice
+from kibitz.agents.adventure.tracking.things import FOR_GOOD, notice
 from kibitz.agents.adventure.world.world import World
+from kibitz.core.plaintext import one_line
 from kibitz.games.adventure.vocabulary import Vocabulary
 from kibitz.games.protocol import Observation
-from kibitz.saves.state import add_once
+from kibitz.saves.state import add_once, count
 
-_FOR_GOOD = -1
-"""Every bit set: no deed makes it worth another look."""
+_LOOKING = ("read", "search", "look")
 
 
 def judge(
@@ -20,6 +21,9 @@ def judge(
     room, command, text = world.here, turn.command, result.text
     kind, head, complaint = prose.kind_of(command), answers.head(text), answers.complaint(text)
     stock = world.story.is_stock(answers.shape(command, text))
+    world.scene.text = "" if stock or complaint else one_line(text, DESCRIPTION_LENGTH)
+    if not complaint and not turn.points and _is_inert(world, command, text):
+        complaint = Verdict.ABSENT
     listed = answers.itemised(text, vocabulary) if kind == "take" else {}
     for thing, said in listed.items():
         add_once(room.real, prose.noun(thing))
@@ -33,6 +37,9 @@ def judge(
         world.scene.unsure = True
     for thing in () if complaint else world.things_named(command):
         add_once(room.real, prose.noun(thing))
+        world.story.absences[prose.noun(thing)] = -1
+        if command.startswith("examine "):
+            _note_interest(world, prose.noun(thing), text, stock)
     if turn.points > 0 or (turn.taken and command not in ("inventory", "i")):
         return Verdict.WORKED
     if complaint and not listed:
@@ -47,14 +54,36 @@ def judge(
         return Verdict.WORKED
     for thing in world.things_named(command)[-1:] if answers.SHUT.search(head) else ():
         add_once(room.obstacles, thing)
+        room.refusal = f"> {command}\n{head}"
     return Verdict.NOTHING
+
+
+def _note_interest(world: World, noun: str, text: str, stock: bool) -> None:
+    is_described = not stock and not answers.DULL.search(answers.head(text))
+    world.here.interest[noun] = int(is_described)
+    if is_described:
+        add_once(world.story.topics, noun, 12)
+
+
+def _is_inert(world: World, command: str, text: str) -> bool:
+    """A story may have its own words for "no such thing". They are the same for any verb."""
+    named, shape = world.things_named(command), answers.shape(command, text)
+    if len(named) != 1 or len(command.split()) > len(named[0].split()) + 2 or not text:
+        return False
+    noun, shapes = prose.noun(named[0]), world.story.absent_shapes
+    if command.startswith("examine "):
+        world.here.answers[noun] = shape
+    elif world.here.answers.get(noun) == shape and not command.startswith(_LOOKING):
+        count(shapes, str(shape))
+        return True
+    return shapes.get(str(shape), 0) >= 2
 
 
 def _merge_names(world: World, command: str, description: str) -> None:
     """Two names with one description are one thing, and the first name will do."""
     for thing in world.things_named(command)[:1]:
         if world.here.looks.setdefault(str(answers.shape("", description)), thing) != thing:
-            world.here.absent[thing] = _FOR_GOOD
+            world.here.absent[thing] = FOR_GOOD
 
 
 def _changed(
@@ -90,6 +119,8 @@ def _learn_from_complaint(world: World, command: str, text: str, verdict: Verdic
             world.scene.left[thing] = ""
         else:
             world.here.absent[thing] = world.tries().done
+            if " " not in thing and world.story.absences.get(thing, 0) >= 0:
+                count(world.story.absences, thing)
             if " " in thing:  # The parser may know it without the adjective.
                 notice(world, {prose.noun(thing): world.things[thing]}, apart=True)
 
@@ -99,6 +130,8 @@ def _judge_exit(world: World, way: str, head: str, stock: bool) -> Verdict:
     named = [t for t in world.things_named(" ".join([way, *words])) if not suits(t, "scenery")]
     shut, wall = answers.SHUT.search(head), answers.WALL.search(head)
     blocked = shut or (not wall and (named or way in room.exits or not stock))
+    if shut or (blocked and named):
+        room.refusal = f"> {way}\n{head}"
     for thing in named if blocked else ():
         add_once(room.obstacles, thing)
         if shut and not world.tries().spent.get(way):

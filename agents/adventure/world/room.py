@@ -50,7 +50,13 @@ class Room(Model):
     real: list[str] = []
     """The nouns that the parser knows here."""
     fixed: list[str] = []
+    interest: dict[str, int] = {}
+    """Each noun that was examined: 1 if it has a description of its own, and otherwise 0."""
+    answers: dict[str, int] = {}
+    """The shape of the answer to examining each."""
     obstacles: list[str] = []
+    refusal: str = ""
+    """What the story last said when something was in the way here."""
     looks: dict[str, str] = {}
     """The first thing that was given each description."""
 

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import msgspec
 
+from kibitz.agents.adventure.language.answers import Verdict
 from kibitz.saves.state import Model
 
 
@@ -41,11 +42,16 @@ class Loop(NamedTuple):
 
 
 class Question(Model):
-    """Of the parser's."""
+    """Of the parser's, or a dialog of the story's."""
 
     command: str = ""
     """That it asks about."""
     choices: list[str] = []
+    dialog: str = ""
+    """Names it, if it is one."""
+    why: str = "The story has asked a question."
+    turns: int = 0
+    """In dialogs, in a row."""
 
 
 class Macro(Model):
@@ -58,6 +64,8 @@ class Macro(Model):
     steps: list[Deed] = []
     to: str = ""
     skill: str = ""
+    label: str = ""
+    """As the menu has offered it."""
     at: int = 0
     turns: int = 0
 
@@ -78,7 +86,14 @@ class Scene(Model):
     verbose: bool = False
     needs_a_look: bool = msgspec.field(default=False, name="lost")
     asked: Question | None = None
-    answered: dict[str, int] = {}
+    demands: list[str] = []
+    """What the story has just said to do first."""
+    obeyed: dict[str, int] = {}
+    """How often each of those was tried in this room."""
+    verdict: Verdict = Verdict.NOTHING
+    """On the last command."""
+    text: str = ""
+    """The answer to it, if that was a new one."""
 
     carried: list[str] = []
     unsure: bool = False
@@ -110,6 +125,8 @@ class Scene(Model):
     """The deeds done in each room."""
     spent: dict[str, dict[str, int]] = {}
     """The commands given in each room since its last deed, with counts."""
+    repeats: dict[str, int] = {}
+    """How often each command was given again in a room since anything was new."""
     stale: int = 0
     """Turns with nothing new."""
     shape: int | None = None

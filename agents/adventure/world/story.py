@@ -11,6 +11,8 @@ THING, HELD = "{thing}", "{held}"
 _PRIOR = 1.5
 """How many successes the genre's usual odds count for, against what this story shows."""
 _MOST_WEIGHT = 4.0
+_LEAST_ODDS = 0.03
+"""So that a long shot that keeps failing gives way to others."""
 _MOST_LEARNED = 24
 _MOST_SHAPES = 300
 
@@ -68,6 +70,19 @@ class Story(Model):
     said: dict[str, str] = {}
     """The verbs that were tried by themselves: each goes `alone`, or asked for a `thing`."""
     unknown_words: list[str] = []
+    absences: dict[str, int] = {}
+    """In how many rooms the parser has not seen each noun. One that it has ever seen has -1."""
+    absent_shapes: dict[str, int] = {}
+    """Answers that a thing gave to any verb, each with the number of such things."""
+    dialogs: dict[str, int] = {}
+    """How often each question has been answered."""
+    own_verbs: list[str] = []
+    """Unusual ones that its text has used."""
+    people: list[str] = []
+    topics: list[str] = []
+    """The latest nouns that have a description of their own."""
+    ideas: dict[str, str] = {}
+    """The model's, each with the room at which it had it."""
     plain_names: list[str] = []
     """Things that the parser knows only without their adjective."""
     brief: bool = False
@@ -102,7 +117,7 @@ class Story(Model):
     def weigh(self, pattern: str, odds: float, verdict: Verdict) -> None:
         expected, wins, unparsed = self.patterns.get(pattern, PatternRecord())
         self.patterns[pattern] = PatternRecord(
-            round(expected + odds, 3),
+            round(expected + max(odds, _LEAST_ODDS), 3),
             wins + (verdict is Verdict.WORKED),
             unparsed + 1 if verdict is Verdict.UNPARSED else 0,
         )

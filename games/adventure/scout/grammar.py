@@ -105,13 +105,12 @@ class Grammar(Vocabulary):
         return all(self.knows(word) for word in pattern.split() if word[0] != "{")
 
     def _distinct_verbs(self, repertoire: Repertoire) -> tuple[str, ...]:
-        """Synonyms share their dictionary data. Whole words are preferred to cut ones."""
+        """Whole words are preferred to cut ones."""
         usual = [p.split()[0] for p in (*repertoire.with_one, *repertoire.with_two)]
         whole_first = sorted(self.words, key=lambda w: (self.stem(w + "s") == w, len(w) < 3))
         verbs: dict[bytes | str, str] = {}
         for word in (*usual, *whole_first):
             plain = word.isalpha() and word.isascii() and word not in ("again", "g", "oops", "o")
             if plain and self.is_verb(word) and not self.is_meta(word) and self.is_play(word):
-                data = self._entries[self.stem(word)]
-                verbs.setdefault(data[1:] if any(data[1:]) else word, word)
+                verbs.setdefault(self.meaning(word), word)
         return tuple(verbs.values())

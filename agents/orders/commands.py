@@ -1,0 +1,218 @@
+"""A command in plain English: its parts, its usual wording, and other ways to put it."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+from kibitz.core.plaintext import straighten
+
+
+def _set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
+_COMPASS = ("north", "south", "east", "west", "northeast", "northwest", "southeast", "southwest")
+WAYS = frozenset((*_COMPASS, "up", "down", "in", "out"))
+_WAY_WORDS = dict(zip(("n", "s", "e", "w", "ne", "nw", "se", "sw"), _COMPASS, strict=True))
+_WAY_WORDS |= {"u": "up", "upstairs": "up", "ascend": "up", "inside": "in", "outside": "out"}
+_WAY_WORDS |= {"d": "down", "downstairs": "down", "descend": "down"}
+_GOING = _set("go walk head run travel proceed return come continue venture wander move step")
+_FILLERS = _set(
+    "a an the some your my his her its their this that these those every each any please just "
+    "now first again back carefully gently quickly slowly closely"
+)
+_PARTICLES = _set("up down in on off out under behind at through over to of around")
+_LINKS = _set("with to in on at from under behind through about for against over near")
+_SPELLINGS = {"into": "in", "onto": "on", "upon": "on", "using": "with", "beneath": "under"}
+_SPELLINGS |= {"underneath": "under", "below": "under", "towards": "to", "toward": "to"}
+_SPEAKING = _set("say shout yell whisper chant recite answer type dial speak utter")
+_HANDING = _set("put give throw tie show pour feed use attach hang point wave wear drop")
+"""What these are done to must be in hand."""
+_ONE_OBJECT = _set("take open close read examine search eat drink wear enter climb push pull")
+_TAIL = re.compile(r" (?:and|so|if|because|before|after|when|while|until|which|or|then)\b.*|\(.*")
+_PURPOSE = re.compile(r" (?:in order )?to (?:see|find|get|reveal|open|reach|make|check|climb)\b.*")
+_USING = re.compile(r"^use (.+?) to (\w+(?: on| off)?) (.+)")
+_WORD = re.compile(r"[^\W_]+(?:['-][^\W_]+)*")
+
+_SAME = {
+    "take": "get grab pick_up pick collect fetch retrieve obtain steal find carry acquire bring",
+    "examine": "x look_at inspect study check observe investigate view",
+    "search": "look_in rummage rummage_through rummage_in look_through_all",
+    "look under": "check_under search_under",
+    "look behind": "check_behind search_behind",
+    "put": "place insert stick slip lay",
+    "give": "offer hand",
+    "attack": "kill fight slay defeat murder",
+    "break": "smash shatter destroy",
+    "push": "press",
+    "pull": "tug yank",
+    "turn": "rotate twist",
+    "turn on": "switch_on activate",
+    "turn off": "switch_off deactivate extinguish",
+    "close": "shut",
+    "wear": "put_on don",
+    "drop": "put_down discard",
+    "enter": "get_in climb_in climb_through crawl_in crawl_through board",
+    "talk to": "speak_to talk_with speak_with talk chat greet",
+    "throw": "toss hurl",
+    "tie": "fasten",
+}
+_USUAL = {each.replace("_", " "): verb for verb, same in _SAME.items() for each in same.split()}
+_OTHERWISE = {
+    "look under": ("move {a}", "search {a}"),
+    "look behind": ("move {a}", "search {a}"),
+    "search": ("open {a}", "examine {a}"),
+    "move": ("look under {a}", "push {a}", "pull {a}"),
+    "lift": ("move {a}", "look under {a}"),
+    "push": ("move {a}", "pull {a}"),
+    "pull": ("move {a}", "push {a}"),
+    "light": ("turn on {a}",),
+    "turn on": ("light {a}", "push {a}"),
+    "enter": ("in", "climb {a}"),
+    "climb": ("up",),
+    "climb up": ("up",),
+    "climb down": ("down",),
+    "open": ("search {a}",),
+    "use": ("turn on {a}", "push {a}", "wave {a}"),
+    "say": ("{a}",),
+    "type": ("{a}",),
+    "cast": ("{a}",),
+    "cast on": ("{a} {b}",),
+    "take from": ("take {a}", "open {b}", "search {b}"),
+    "put in": ("put {a} on {b}",),
+    "put on": ("put {a} in {b}",),
+    "give to": ("show {a} to {b}",),
+    "feed to": ("give {a} to {b}",),
+    "feed with": ("give {b} to {a}",),
+    "unlock with": ("open {a} with {b}", "unlock door with {b}"),
+    "open with": ("unlock {a} with {b}", "unlock door with {b}", "break {a} with {b}"),
+    "use on": ("unlock {b} with {a}", "put {a} in {b}", "give {a} to {b}", "push {b} with {a}"),
+    "with": ("push {a} with {b}", "break {a} with {b}", "{verb} {a}"),
+}
+_OPPOSITES = (("open", "close"), ("take", "drop"), ("lock", "unlock"), ("turn on", "turn off"))
+VERBS = _set(
+    "ask blow burn buy call cast climb cut dig drink eat feed fill jump kiss knock lie lift light "
+    "listen lock look move open play pour pray read remove ring rub say set show sit sleep smell "
+    "stand swim tell touch type unlock use wait wave wind"
+) | {word.split()[0] for word in (*_SAME, *_USUAL, *_GOING)}
+"""Everyday ones, for a game that has no dictionary."""
+
+
+class Command(NamedTuple):
+    verb: str
+    """With its particle, as in `look under`. A direction is a verb too."""
+    first: str = ""
+    link: str = ""
+    second: str = ""
+
+    def __str__(self) -> str:
+        return " ".join(filter(None, self))
+
+    @property
+    def things(self) -> list[str]:
+        """What it names that must be there: no topic, number or spoken word."""
+        is_topic = self.link in ("about", "for") or self.verb in ("turn", "set", "look up")
+        first = "" if self.verb in (*_SPEAKING, "cast", "learn", "memorize") else self.first
+        second = "" if is_topic and self.link != "with" else self.second
+        return [each for each in (first, second) if each and not each.isdigit() and each != "all"]
+
+    @property
+    def tools(self) -> list[str]:
+        if self.link == "with":
+            return self.things[1:]
+        return self.things[:1] if self.verb in _HANDING else []
+
+    @property
+    def target(self) -> str:
+        """What the player must be near."""
+        left = [each for each in self.things if each not in self.tools]
+        return "".join(left[-1:] if self.link == "from" else left[:1])
+
+    def undoes(self, other: "Command") -> bool:
+        pairs = (self.verb, other.verb), (other.verb, self.verb)
+        return any(each in _OPPOSITES for each in pairs) and same_name(self.first, other.first)
+
+
+def words_in(text: str) -> list[str]:
+    return _WORD.findall(re.sub(r"(north|south)[- ](east|west)", r"\1\2", text.lower()))
+
+
+def singular(word: str) -> str:
+    return re.sub(r"(?<=[xh])es$|'s$|(?<!s)s$", "", word) if len(word) > 3 else word
+
+
+def name_in(text: str) -> str:
+    """A thing's name, less its article."""
+    return " ".join([word for word in words_in(text) if word not in _FILLERS][:4])
+
+
+def same_name(one: str, other: str) -> bool:
+    """A `brass key` is the `key`, but not the `iron key`."""
+    a, b = ({singular(word) for word in each.split()} for each in (one, other))
+    return bool(a and b) and (a <= b or b <= a)
+
+
+def way_in(word: str) -> str:
+    word = _WAY_WORDS.get(word, re.sub(r"wards?$", "", word))
+    return word if word in WAYS else ""
+
+
+@lru_cache(maxsize=4096)
+def parse(text: str) -> Command:
+    """As a person or a model might write it. Its verb is empty if it has no words."""
+    text = " ".join(straighten(text).lower().replace("_", " ").split())
+    text = _USING.sub(r"\2 \3 with \1", _PURPOSE.sub("", _TAIL.sub("", text)) or text)
+    words = [_SPELLINGS.get(word, word) for word in words_in(text) if word not in _FILLERS]
+    if not words:
+        return Command("")
+    if going := _going(words):
+        return going
+    verb, *rest = ("in" if word == "inside" else word for word in words)
+    if verb not in _SPEAKING and len(rest) > 1 and rest[-1] in ("on", "off", "up", "down"):
+        rest.insert(0, rest.pop())  # As in "turn the dial on".
+    while rest and rest[0] in _PARTICLES and verb not in _SPEAKING:
+        verb += f" {rest.pop(0)}"
+    verb = _USUAL.get(verb, verb)
+    joined = " ".join(rest).replace(" out of ", " from ").replace(" out with ", " with ").split()
+    at = next((at for at, word in enumerate(joined) if at and word in _LINKS), len(joined))
+    first, link, second = joined[:at], "".join(joined[at : at + 1]), joined[at + 1 :]
+    if "with" in second:  # The tool matters more than the place.
+        link, second = "with", second[second.index("with") + 1 :]
+    second = second[: next((n for n, word in enumerate(second) if word in _LINKS), 4)]
+    if verb == "take" and link in ("in", "on", "under", "behind"):
+        link = "from"
+    elif not second or (verb in _ONE_OBJECT and link not in ("with", "from")):
+        link, second = "", []
+    link = "on" if verb == "use" and link else link
+    return Command(verb, " ".join(first[:4]), link, " ".join(second))
+
+
+def _going(words: list[str]) -> Command | None:
+    verb, *rest = words
+    if way := way_in(verb):
+        return Command(way)
+    way = way_in(rest[0]) if rest else ""
+    if verb in ("climb", "get", "crawl") and len(rest) == 1 and way and verb + way != "getup":
+        return Command(way)
+    if verb not in _GOING or not rest:
+        return None
+    if rest[0] == "to" and len(rest) > 1:
+        return Command(way_in(rest[1])) if way_in(rest[1]) else Command("go to", " ".join(rest[1:]))
+    if rest[0] in ("in", "inside", "through") and len(rest) > 1:
+        return Command("enter", " ".join(w for w in rest[1:4] if w not in _LINKS))
+    return Command(way) if way else None
+
+
+def rewordings(command: Command) -> Iterator[Command]:
+    """The command itself, and then what may do the same in a game that does not take it."""
+    yield command
+    key = f"{command.verb} {command.link}".strip()
+    for each in _OTHERWISE.get(key) or _OTHERWISE.get(command.link, ()):
+        text = each.format(verb=command.verb, a=command.first, b=command.second)
+        if command.first and (other := parse(text)) != command:
+            yield other
+
+
+def synonyms(verb: str) -> list[str]:
+    return [verb, *(each for each, usual in _USUAL.items() if usual == verb)]

@@ -1,0 +1,199 @@
+"""Keeping the orders in step with the notes, and saying what they call for at each turn."""
+
+from kibitz.agents.models.replies import BadReply
+from kibitz.agents.orders import prohibitions
+from kibitz.agents.orders.commands import parse, words_in
+from kibitz.agents.orders.notes import persons_notes, plain_tip
+from kibitz.agents.orders.order import Attempt, Move, Note, Order, Orders, Status
+from kibitz.agents.orders.reading import ask_for_tip, not_understood, orders_from
+from kibitz.agents.orders.steps import Next, Steps
+from kibitz.agents.orders.surroundings import Surroundings
+from kibitz.agents.protocol import ORDER, RULE, Decision, Runtime
+from kibitz.core.plaintext import one_line
+from kibitz.games.protocol import Action, Observation
+from kibitz.saves.credit import Chooser
+from kibitz.saves.memory.text import Memory
+from kibitz.saves.turn import Remark
+
+HINT_LIFE = 50
+SEARCHES = 20
+"""Turns after a new note in which exploring comes first, if it names what has not been seen."""
+MOST_NOTES = 100
+LONGEST_NOTE = 500
+
+
+class Follower:
+    def __init__(self, runtime: Runtime, around: Surroundings) -> None:
+        self._runtime, self._around = runtime, around
+        self._orders = Orders.of(runtime.state)
+        self._written: tuple[Memory | None, list[str]] = None, []
+        """A cache."""
+
+    def _lines(self) -> list[str]:
+        notebook = self._runtime.notebook
+        if self._written[0] != notebook.memory:
+            found = persons_notes(notebook.memory, notebook.agents_lines)
+            self._written = notebook.memory, found[:MOST_NOTES]
+        return self._written[1]
+
+    def _is_unread(self, note: Note) -> bool:
+        """Another model gets its own try at what the last one could not read."""
+        options = self._runtime.options
+        is_unclear = all(order.status is Status.NOT_UNDERSTOOD for order in note.orders)
+        may_do_better = options.has_model and note.reader not in (RULE, options.model)
+        return not note.reader or (is_unclear and may_do_better)
+
+    @property
+    def is_behind(self) -> bool:
+        notes = self._orders.notes
+        known = [note.text for note in notes if not note.heard_at]
+        return known != self._lines() or any(map(self._is_unread, notes))
+
+    async def catch_up(self) -> None:
+        """Drop the orders whose line has gone, and read each new note."""
+        orders, remark = self._orders, self._runtime.remark
+        old = {note.text: note for note in orders.notes if not note.heard_at}
+        hints = [note for note in orders.notes if note.heard_at]
+        orders.notes = [*(old.pop(text, None) or Note(text) for text in self._lines()), *hints]
+        self._reconsider()
+        for text in old:
+            remark(Remark("order", f'No longer following "{one_line(text, 60)}".'))
+        for note in filter(self._is_unread, list(orders.notes)):
+            note.orders, note.reader = await self._read(note.text)
+            orders.searches = SEARCHES
+            self._reconsider()
+            read = "; ".join(map(_in_brief, note.orders))
+            remark(Remark("order", f'Read "{one_line(note.text, 60)}": {read}.'))
+
+    async def _read(self, text: str) -> tuple[list[Order], str]:
+        options, around = self._runtime.options, self._around
+        if len(text) > LONGEST_NOTE:
+            return [not_understood(f"it has more than {LONGEST_NOTE} characters")], RULE
+        if tip := plain_tip(text, around, strictly=options.has_model):
+            orders = orders_from(text, tip, around)
+            if all(order.is_live for order in orders) or not options.has_model:
+                return orders, RULE if all(order.is_live for order in orders) else "none"
+        if not options.has_model:
+            return [not_understood("with no model, write it as commands")], "none"
+        try:
+            orders = orders_from(text, await ask_for_tip(self._runtime.model, text), around)
+        except BadReply as problem:
+            orders = [not_understood(str(problem))]
+        if tip and not any(order.is_live for order in orders):
+            orders = orders_from(text, tip, around)
+        return orders, options.model
+
+    def hear(self, number: int, remark: Remark) -> None:
+        orders = self._orders
+        if remark.kind == "hint":
+            orders.notes.append(Note(remark.text, number))
+        elif (move := orders.next) and remark.action == move.command:
+            if move.purpose == "search":
+                orders.searches = 0
+            else:
+                self._steps(orders.notes[move.note].orders[move.order]).fail("you stopped it")
+            self._plan()
+
+    def forbidding(self, command: str, spot: str = "") -> Order | None:
+        """The order that forbids a command, here or at another spot."""
+        around = self._around
+        for note in self._orders.notes:
+            for ban in (order for order in note.orders if order.never and order.is_live):
+                if prohibitions.forbids(ban, command, spot or around.here, around):
+                    return ban
+        return None
+
+    def forbids(self, command: str, spot: str = "") -> bool:
+        return self.forbidding(command, spot) is not None
+
+    def withhold(self, number: int, command: str) -> Order | None:
+        """The agent would give this command next. If it is forbidden, that order has fired."""
+        if order := self.forbidding(command):
+            order.status, order.turn, order.why = Status.FIRED, number, f'held back "{command}"'
+        return order
+
+    @property
+    def here(self) -> str:
+        return self._around.here
+
+    @property
+    def next_step(self) -> str:
+        move = self._orders.next
+        return move.command if move and move.purpose != "search" else ""
+
+    def decision(self) -> Decision | None:
+        """Exploring is a rule's work, even when an order is the reason for it."""
+        if (move := self._orders.next) is None:
+            return None
+        chooser = Chooser.RULE if move.purpose == "search" else Chooser.ORDER
+        return Decision((Action(move.command),), ORDER, move.why, chooser=chooser)
+
+    def learn(self, number: int, command: str, spot: str, result: Observation) -> None:
+        """Take in a turn, whoever chose it. The command was given at `spot`."""
+        orders, move = self._orders, self._orders.next
+        if not orders.notes:
+            return
+        points, orders.score = result.score - orders.score, result.score
+        if move and parse(move.command) == parse(command):
+            if move.purpose == "search":
+                orders.searches -= 1
+            else:
+                steps = self._steps(orders.notes[move.note].orders[move.order])
+                steps.learn(number, Next(move.purpose, move.command), spot, result, points)
+        if result.restarted:
+            self.take_back(0)
+        if expired := [note for note in orders.notes if 0 < note.heard_at <= number - HINT_LIFE]:
+            orders.notes = [note for note in orders.notes if note not in expired]
+            prohibitions.mark_contradictions(orders)
+        self._plan()
+
+    def take_back(self, number: int) -> None:
+        """The game is as it was after that turn, so what the memory asks for is to do again."""
+        for note, order in self._orders.all():
+            is_undone = order.turn > number and order.status in (Status.FIRED, Status.WORKED)
+            if is_undone and not order.never and not note.heard_at:
+                order.status, order.why, order.is_over = Status.WAITING, "", False
+                order.attempt, order.spots = Attempt(), []
+        self._reconsider()
+
+    def _reconsider(self) -> None:
+        self._orders.score = self._runtime.game.observe().score * bool(self._orders.notes)
+        prohibitions.mark_contradictions(self._orders)
+        self._plan()
+
+    def _steps(self, order: Order) -> Steps:
+        return Steps(order, self._around, self.forbids)
+
+    def _plan(self) -> None:
+        """The newest hint comes first, and then the memory from the top."""
+        orders, around, moves = self._orders, self._around, []
+        searching: list[Move] = []
+        for at, note in sorted(enumerate(orders.notes), key=lambda each: -each[1].heard_at):
+            for index, order in enumerate(note.orders):
+                if order.never or not order.is_live or not (found := self._next(note, order)):
+                    continue
+                why = f'Following "{one_line(note.text, 80)}".'
+                if found.purpose != "wait":
+                    moves.append(Move(found.text, why, at, index, found.purpose))
+                elif found.text and orders.searches > 0 and not searching:
+                    way, why = around.way_on(words_in(note.text)), f"{why} It {found.text}."
+                    is_lost = found.text.startswith("has not found")
+                    searching += [Move(way, why, at, index, "search")] * bool(way and is_lost)
+        allowed = (move for move in (*moves, *searching) if not self.forbids(move.command))
+        orders.next = None if around.is_busy else next(allowed, None)
+
+    def _next(self, note: Note, order: Order) -> Next | None:
+        found = self._steps(order).next()
+        if found is None and order.turn:
+            news = f'"{one_line(note.text, 60)}" {order.status}{f": {order.why}" * bool(order.why)}'
+            self._runtime.remark(Remark("order", news))
+        elif found and order.status in (Status.WAITING, Status.FIRED):
+            if found.purpose == "wait":
+                order.status, order.why = Status.WAITING, found.text
+            elif order.status is Status.WAITING:
+                order.why = ""
+        return found
+
+
+def _in_brief(order: Order) -> str:
+    return order.words if order.is_live or order.is_over else order.standing

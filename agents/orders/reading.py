@@ -1,0 +1,135 @@
+"""Reading one note into orders. The model reads it, and code checks that against the note."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any
+
+from kibitz.agents.models.asker import Asker
+from kibitz.agents.models.replies import (
+    BadReply,
+    list_schema,
+    object_schema,
+    text_of,
+    text_schema,
+)
+from kibitz.agents.orders.commands import (
+    WAYS,
+    Command,
+    name_in,
+    parse,
+    same_name,
+    singular,
+    way_in,
+    words_in,
+)
+from kibitz.agents.orders.grounding import Ungrounded, grounded
+from kibitz.agents.orders.notes import EXCEPTION, NEGATION, Tip
+from kibitz.agents.orders.order import Order, Status
+from kibitz.agents.orders.surroundings import Words
+from kibitz.agents.prompts import conversation
+
+MOST_STEPS = 8
+_LENGTH = 50
+_SCHEMA = object_schema(
+    {
+        "do": list_schema(text_schema(_LENGTH), MOST_STEPS),
+        "never": list_schema(text_schema(_LENGTH), 3),
+        "unless": text_schema(30),
+        "where": text_schema(30),
+    }
+)
+_ALWAYS = re.compile(r"\b(every|each|always|whenever)\b")
+_BESIDE = re.compile(rf"\b({'|'.join(WAYS - {'in', 'out'})}) (?:of|from) (?:the )?(\w+(?: \w+)?)")
+_VAGUE = frozenset(("it", "them", "him", "her", "there", "here", "everything", "all", "me"))
+
+
+async def ask_for_tip(model: Asker, note: str) -> Tip:
+    """Raises `BadReply` if the model gives no usable answer."""
+
+    def read(reply: dict[str, Any]) -> Tip:
+        do, never = reply.get("do", []), reply.get("never", [])
+        if not isinstance(do, list) or not isinstance(never, list) or "do" not in reply:
+            raise BadReply('"do" and "never" must be lists')
+        do, never = ([text_of(each, 2 * _LENGTH) for each in some] for some in (do, never))
+        return Tip(text_of(reply.get("where"), 60), do, never, text_of(reply.get("unless"), 60))
+
+    prompt = conversation("orders/note", note=note)
+    tip = await model.greedy().ask("note", prompt, _SCHEMA, 160, read)
+    return _kept_to(note.lower(), tip)
+
+
+def _kept_to(note: str, tip: Tip) -> Tip:
+    """Less whatever the note does not say: a small model copies its examples, and adds its own."""
+    said = {singular(word) for word in words_in(note)}
+    said |= {way_in(word) for word in said}
+
+    def is_said(name: str) -> bool:
+        return any(singular(word) in said for word in words_in(name)[-1:])
+
+    def is_about_it(text: str) -> bool:
+        command = parse(EXCEPTION.split(text)[0])
+        if command.verb in ("in", "out"):
+            return True
+        names = [each for each in (command.first, command.second) if each and each not in _VAGUE]
+        return bool(command.verb) and all(map(is_said, names or [command.verb.split()[0]]))
+
+    refused = [parse(EXCEPTION.split(each)[0]) for each in _negated(note)]
+    do, never = list(filter(is_about_it, tip.do)), list(filter(is_about_it, tip.never))
+    never += [text for text in do if parse(text) in refused]
+    do = [text for text in do if parse(text) not in map(parse, never)]
+    where, unless = (name_in(each) * is_said(each) for each in (tip.where, tip.unless))
+    if never and (beside := _BESIDE.search(note)) and not do:
+        # What is feared east of a place is avoided by not going east there.
+        where, never = name_in(re.sub(r" (is|are|has|will)$", "", beside[2])), [beside[1]]
+    return Tip(where, do, never, unless)
+
+
+def _negated(note: str) -> Iterator[str]:
+    for clause in re.split(r"[,;.!]", note):
+        yield from NEGATION.split(clause)[1:]
+
+
+def orders_from(note: str, tip: Tip, words: Words) -> list[Order]:
+    """What cannot be put in the game's words becomes an order that is not understood."""
+    steps: list[str] = []
+    orders: list[Order] = []
+    last = ""
+    for text in tip.do[:MOST_STEPS]:
+        command = _resolved(parse(text), last)
+        last = command.first or last
+        try:
+            step = str(grounded(command, words))
+            steps += [step] * (step not in steps[-1:] or command.verb in WAYS)
+        except Ungrounded as problem:
+            orders.append(not_understood(str(problem), str(command)))
+    if steps:
+        always = bool(_ALWAYS.search(note.lower()) and parse(steps[0]).target)
+        orders.insert(0, Order(steps, tip.where, always=always))
+    for text in dict.fromkeys(tip.never):
+        forbidden, *exception = EXCEPTION.split(text, maxsplit=1)
+        command, unless = parse(forbidden), name_in("".join(exception)) or tip.unless
+        if command.verb == "go" and tip.where:
+            command = Command("go to", tip.where)
+        is_the_place = command.verb in ("go to", "enter") and same_name(command.first, tip.where)
+        try:
+            with suppress(Ungrounded):
+                command = grounded(command, words) if command.verb != "touch" else command
+            grounded(command._replace(verb="take") if command.first else command, words)
+        except Ungrounded as problem:
+            if command.verb != "go to":
+                orders.append(not_understood(str(problem), f"never {command}"))
+                continue
+        where = "" if is_the_place or command.things else tip.where
+        orders.append(Order([str(command)], where, never=True, unless=unless))
+    return orders or [not_understood("it names nothing to do or to avoid")]
+
+
+def _resolved(command: Command, last: str) -> Command:
+    """`it` is what the step before has named."""
+    first, second = (last if each in ("it", "them") else each for each in command[1::2])
+    return command._replace(first=first, second=second)
+
+
+def not_understood(why: str, step: str = "") -> Order:
+    return Order([step] * bool(step), status=Status.NOT_UNDERSTOOD, why=why)

@@ -1,0 +1,58 @@
+"""What orders need to know of a game. A kind of game that takes orders supplies it."""
+
+from collections.abc import Collection
+from enum import Enum, auto
+from typing import Protocol
+
+from kibitz.agents.orders.commands import Command
+
+
+class Effect(Enum):
+    WORKED = auto()
+    NOTHING = auto()
+    ABSENT = auto()
+    """The game sees no such thing here."""
+
+
+class Words(Protocol):
+    def knows(self, word: str) -> bool: ...
+
+    def is_verb(self, word: str) -> bool: ...
+
+    def is_play(self, command: str) -> bool:
+        """False for one that saves, restarts, or opens the game's own help."""
+
+
+class Surroundings(Words, Protocol):
+    """A *spot* is the kind's own key for a place."""
+
+    @property
+    def here(self) -> str: ...
+
+    @property
+    def is_busy(self) -> bool:
+        """Something cannot wait, such as a question from the game or a fight."""
+
+    @property
+    def effect(self) -> Effect:
+        """Of the last command."""
+
+    def places(self, name: str) -> Collection[str]:
+        """The spots that a person could mean by this."""
+
+    def sightings(self, name: str) -> Collection[str]:
+        """The spots at which this thing should be."""
+
+    def holds(self, name: str) -> bool: ...
+
+    def leads_to(self, command: str, spot: str, name: str) -> bool:
+        """Whether a command seems to lead from that spot to a place of this name."""
+
+    def way_to(self, spots: Collection[str]) -> str:
+        """The next command on the way to the nearest. Nothing if no way is known."""
+
+    def way_on(self, words: Collection[str]) -> str:
+        """The next command toward somewhere new, by preference where these words were seen."""
+
+    def typed(self, command: Command) -> str:
+        """As this game takes it now. Nothing if it cannot."""

@@ -1,4 +1,4 @@
-"""The `kibitz` agent. With a model, the model decides, and map, skills, plan and scout advise."""
+"""The `kibitz` agent. Code plays and consults the model, or the model leads and code advises."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -6,14 +6,17 @@ from dataclasses import replace
 from kibitz.agents.adventure.baselines import GuideAgent, StorySituation
 from kibitz.agents.adventure.language import prose
 from kibitz.agents.adventure.language.answers import Verdict
-from kibitz.agents.adventure.menu.ranking import shortlist
+from kibitz.agents.adventure.menu.ranking import IDEA, shortlist
+from kibitz.agents.adventure.menu.urgent import URGENT
 from kibitz.agents.adventure.reasoning import advice
 from kibitz.agents.adventure.reasoning.comparing import compare
+from kibitz.agents.adventure.reasoning.consulting import Consultant
 from kibitz.agents.adventure.reasoning.free_commands import as_typed
 from kibitz.agents.adventure.reasoning.planning import Planner, map_lines
 from kibitz.agents.adventure.strategy.goals import Goal
 from kibitz.agents.adventure.strategy.policy import STALL
-from kibitz.agents.adventure.strategy.scouting import Scouting
+from kibitz.agents.adventure.strategy.scouting import REST_TURNS, Scouting
+from kibitz.agents.adventure.strategy.surroundings import StorySurroundings
 from kibitz.agents.adventure.strategy.tree_actions import TreeAction, tree_action
 from kibitz.agents.adventure.tracking.outcome import Outcome
 from kibitz.agents.loop.prompter import PromptStyle
@@ -21,7 +24,8 @@ from kibitz.agents.loop.situation import Line
 from kibitz.agents.memory import guide
 from kibitz.agents.models.budget import Budget
 from kibitz.agents.models.replies import BadReply
-from kibitz.agents.options import MIN_CONTEXT, NO_MODEL
+from kibitz.agents.options import MIN_CONTEXT
+from kibitz.agents.orders.following import Follower
 from kibitz.agents.playbook.judgement import Judgement
 from kibitz.agents.prompts import render
 from kibitz.agents.protocol import (
@@ -60,18 +64,43 @@ class KibitzAgent(GuideAgent):
         self._planner = Planner(runtime, self.world, self.prompter, self.vocabulary)
         self._reflection = runtime.state.model(_Reflection, "memory")
         self._scouting = Scouting(runtime, self.world) if "scout" in runtime.options.aids else None
-        self._is_alone = runtime.options.model == NO_MODEL
+        around = StorySurroundings(self.game, self.policy)
+        self._orders = self.orders = Follower(runtime, around)
+        self.policy.router.forbids = self._orders.forbids
+        self.consultant = Consultant(runtime, self.policy, around, self.vocabulary)
 
     async def carry_on(self, number: int, seen: Observation) -> Decision | None:
-        ended = await super().carry_on(number, seen)
-        decision = ended or self.policy.go_on()
-        if not decision and self._is_alone:
+        """A model that leads is asked at each step of a walk, but not along a scout's route."""
+        ended, macro = await super().carry_on(number, seen), self.world.scene.macro
+        goes_on = self.code_leads or (macro and macro.by == SCOUT)
+        decision = ended or (self.policy.go_on() if goes_on else None)
+        if not decision and self.code_leads:
             await self._compare_tries()
             lead = self._scouting and await self._scouting.lead()
             decision = self.policy.take(lead, CONTROL) if lead else None
-        if decision and (ended or self._is_alone):
+        if decision and (ended or self.code_leads):
             facts = self.tactics.facts(number, seen.score) | self.facts_with(seen, ())
             return replace(decision, transition=self.tactics.by_guards(facts))
+        return decision
+
+    async def read_notes(self) -> None:
+        self.world.scene.macro = None
+        await super().read_notes()
+
+    async def lead(self, number: int, seen: Observation) -> Decision:
+        now = await self.perceive(number, seen)
+        if await self.consultant.consult(now.options):
+            now = await self.perceive(number, seen)
+        decision = self.decide_by_rule(now, RULE)
+        is_walk = decision.follow_up and not decision.follow_up.skill
+        if is_walk and (goal := await self.consultant.goal(self.policy.goals.all())):
+            walk = self.policy.take(goal, MODEL, f"{goal.why} The model has chosen it.")
+            if walk and walk.action not in self.advice.rejected:
+                return replace(walk, transition=decision.transition)
+        if decision.reasoning == IDEA and decision.chooser is None:
+            # An idea that the rules have too is not the model's doing.
+            is_own = not self.policy.menu.has_by_itself(decision.action)
+            return replace(decision, by=MODEL, chooser=Chooser.MODEL if is_own else Chooser.RULE)
         return decision
 
     async def reflect(self, number: int, seen: Observation) -> None:
@@ -88,7 +117,8 @@ class KibitzAgent(GuideAgent):
 
     async def _compare_tries(self) -> None:
         if (archive := self.policy.archive) and archive.kept.to_compare:
-            await compare(self.runtime, self.prompter, archive.kept.to_compare)
+            prompter = None if self.code_leads else self.prompter
+            await compare(self.runtime, prompter, archive.kept.to_compare)
             archive.kept.to_compare = None
 
     def _recap(self, seen: Observation, budget: Budget) -> str:
@@ -104,21 +134,24 @@ class KibitzAgent(GuideAgent):
     async def perceive(self, number: int, seen: Observation) -> StorySituation:
         world, scouting, rejected = self.world, self._scouting, self.advice.rejected
         ideas = []
-        if scouting and not self._is_alone:
+        if scouting and not self.code_leads:
             ideas = [step for step in world.plan.remaining if not world.destination(step)]
             ideas += scouting.schedule.ideas
-        options = self.policy.menu.options()
+        options = self.policy.menu.unfiltered()
+        self._orders.withhold(number, options[0].command)
+        options = self.policy.menu.allowed(options)
         options = [each for each in options if each.command not in rejected] or options
         commands = list(dict.fromkeys([*ideas, *(each.command for each in options[:_PROBED])]))
         if probe := await scouting.probe(commands) if scouting else None:
             scouted = advice.scouted(world, options, probe)
+            scouted = self.policy.menu.allowed(scouted)
             options = [each for each in scouted if each.command not in rejected] or options
         facts = self.tactics.facts(number, seen.score) | self.facts_with(seen, options)
         now = StorySituation(number, seen, facts, [], options=options)
         now.scoring = {
             e.command: e.points for e in (probe.effects if probe else ()) if e.points > 0
         }
-        if not self._is_alone:
+        if not self.code_leads:
             await self._fill_menu(now, ideas)
             now.lines = advice.lines(world, probe)
             things = [*world.things, *world.scene.carried][:12]
@@ -135,6 +168,8 @@ class KibitzAgent(GuideAgent):
             if self._scouting:
                 effort = _STALLED_EFFORT if scene.stale % STALL == STALL - 1 else 1
                 offers += await self._scouting.advise(ideas, effort)
+        if (macro := scene.macro) and macro.label and self.policy.go_on():
+            offers.append(Goal(macro.label, URGENT / 2, macro.why, macro))
         now.offers = {each.label: each for each in offers}
         now.reasons = [Line(f"The offer to {each.label}", each.why) for each in offers]
         worths = {each.command: each.worth for each in now.options}
@@ -153,23 +188,15 @@ class KibitzAgent(GuideAgent):
             if walk := self.policy.walk(step):
                 return walk.label
             is_barred = step in world.tries_for(step).spent or step in self.advice.rejected
+            is_barred = is_barred or self._orders.forbids(step)
             return "" if is_barred or world.destination(step) else step
         return ""
 
     def _tree_action(self, now: StorySituation, judgement: Judgement) -> TreeAction:
-        return tree_action(judgement, self.world, now.options, self.advice.rejected)
+        def is_barred(command: str) -> bool:
+            return command in self.advice.rejected or self._orders.forbids(command)
 
-    def without_asking(self, now: StorySituation) -> Decision | None:
-        """A model that has one entry to pick is not asked, and gets no credit for the turn."""
-        if self.free.allowed or len(now.menu) > 1 or self.advice.rejected:
-            return None
-        (entry,) = now.menu
-        goal = now.offers.get(entry) or self.policy.walk(entry)
-        if not self.tactics.allows(self.tactics.name, "move" if goal else prose.kind_of(entry)):
-            return None
-        why = "Nothing else here seems worth a turn."
-        decision = self.policy.take(goal or Goal(entry, 0, why), RULE, why)
-        return decision and _credited(decision, now)
+        return tree_action(judgement, self.world, now.options, is_barred)
 
     def standing(self, seen: Observation) -> str:
         """Place, score and what is held, unless the history's last word on them still holds."""
@@ -211,11 +238,16 @@ class KibitzAgent(GuideAgent):
         return _credited(decision, now)
 
     def track(self, number: int, decision: Decision | None, result: Observation) -> Outcome:
+        route = (decision and decision.follow_up) or self.world.scene.macro
         turn, remarks = self.policy.learn(number, decision, result, self.game.awaits_key)
         self._remember(number, turn, result.text)
         for remark in remarks:
             self.runtime.remark(remark)
-        if decision and decision.by == MODEL:
+        is_cut_short = route and route.commands and route.at + 1 < len(route.commands)
+        if self._scouting and is_cut_short and not self.world.scene.macro and decision:
+            if decision.by == SCOUT:  # An order forbids its next step, and it would only try again.
+                self._scouting.rest(4 * REST_TURNS)
+        if decision and decision.by == MODEL and not self.code_leads:
             self._planner.follow(decision.worded or decision.action)
             if self._scouting and not decision.worded and decision.action not in decision.offered:
                 push(self._scouting.schedule.ideas, turn.command, 8)
@@ -241,6 +273,7 @@ class KibitzAgent(GuideAgent):
         self.prompter.close(decision)
         self.prompter.memory.withdraw_notes(self.runtime.notebook)
         self.policy.returned(decision.back)
+        self._orders.take_back(decision.back.number)
         why, number = "" if decision.by == MODEL else decision.reasoning, decision.back.number
         news = render("adventure/returned", why=why, number=number, seen=seen)
         self.history.score = seen.score
@@ -252,7 +285,7 @@ class KibitzAgent(GuideAgent):
 
     def has_spent_its_budget(self) -> bool:
         macro, spent = self.world.scene.macro, self._scouting and self._scouting.is_spent
-        return bool(spent) and self._is_alone and not (macro and macro.by == SCOUT)
+        return bool(spent) and self.code_leads and not (macro and macro.by == SCOUT)
 
 
 def _credited(decision: Decision, now: StorySituation) -> Decision:

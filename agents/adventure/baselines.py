@@ -120,7 +120,7 @@ class WindowAgent(LoopAgent[StorySituation]):
         if decision and decision.note and not (result.outcome == "death" or result.restarted):
             self.prompter.memory.add_note(self.runtime.notebook, decision.note)
         turn = self.track(number, decision, result)
-        is_own = decision and decision.by == MODEL and not decision.follow_up
+        is_own = decision and decision.by == MODEL and decision.offered and not decision.follow_up
         if decision and is_own and decision.action not in decision.offered:
             tried = self.world.tries(turn.room).spent.get(turn.command, 0)
             futile = self.follows_playbook and min(self.world.scene.same, tried) >= _SAME_AGAIN

@@ -13,7 +13,7 @@ KIND = Kind(
     playbook=Path(__file__).with_name("adventurer.yaml"),
     actions=ACTIONS,
     check_action=check_action,
-    lasting=("rooms", "hands", "lore", "skills", "fetches", "free_commands", "minds"),
+    lasting=("rooms", "hands", "lore", "skills", "fetches", "free_commands", "consulted", "minds"),
     momentary=("scene", "tactic"),
     facts={
         "place": "",

@@ -7,7 +7,7 @@ _YES_OR_NO = re.compile(
     r"\by(?:es)? ?(?:/|or) ?no?\b|\bare you sure\b[^.]*\?"
     r"|\b(?:do|would) you (?:really )?(?:wish|want|like|care|need)\b[^.?\n]{0,90}\?\W*$"
 )
-_WANTS_A_WORD = re.compile(r"\b(?:what|which|whom?|where|how)\b[^.?!]*\?\W*$")
+_WANTS_A_WORD = re.compile(r"\b(?:what|which|whom?|where|how|why)\b[^.?!]*\?\W*$")
 _ABOUT_THE_PROGRAM = re.compile(
     r"\b(?:help|hints?|instructions|tutorial|quit|restart|restore|saved?|undo|transcript|credits)\b"
 )

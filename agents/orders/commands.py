@@ -166,6 +166,8 @@ def parse(text: str) -> Command:
     words = [_SPELLINGS.get(word, word) for word in words_in(text) if word not in _FILLERS]
     if not words:
         return Command("")
+    if words[:2] == ["magic", "word"] and words[2:]:
+        return Command("say", words[2])
     if going := _going(words):
         return going
     verb, *rest = ("in" if word == "inside" else word for word in words)

@@ -142,10 +142,10 @@ class Follower:
                 steps.learn(number, Next(move.purpose, move.command), spot, result, points)
         if result.restarted:
             self.take_back(0)
-        if expired := [note for note in orders.notes if 0 < note.heard_at <= number - HINT_LIFE]:
-            orders.notes = [note for note in orders.notes if note not in expired]
-            prohibitions.mark_contradictions(orders)
-        self._plan()
+        orders.notes = [
+            note for note in orders.notes if not 0 < note.heard_at <= number - HINT_LIFE
+        ]
+        self._reconsider()
 
     def take_back(self, number: int) -> None:
         """The game is as it was after that turn, so what the memory asks for is to do again."""
@@ -159,6 +159,7 @@ class Follower:
     def _reconsider(self) -> None:
         self._orders.score = self._runtime.game.observe().score * bool(self._orders.notes)
         prohibitions.mark_contradictions(self._orders)
+        self._around.forget_ways()
         self._plan()
 
     def _steps(self, order: Order) -> Steps:

@@ -27,6 +27,7 @@ class Attempt(Model):
     """For the present step."""
     absent: list[str] = []
     """Spots at which the game did not see what the present step names."""
+    put_off: int = 0
     arrived: bool = False
     """It has been to the order's place."""
     moved: bool = False

@@ -41,6 +41,7 @@ _SCHEMA = object_schema(
 )
 _ALWAYS = re.compile(r"\b(every|each|always|whenever)\b")
 _BESIDE = re.compile(rf"\b({'|'.join(WAYS - {'in', 'out'})}) (?:of|from) (?:the )?(\w+(?: \w+)?)")
+_KEEPING_OFF = re.compile(r"^(?:avoid|(?:stay|keep) (?:away from|out of|off|clear of)) ", re.I)
 _VAGUE = frozenset(("it", "them", "him", "her", "there", "here", "everything", "all", "me"))
 
 
@@ -75,14 +76,34 @@ def _kept_to(note: str, tip: Tip) -> Tip:
         return bool(command.verb) and all(map(is_said, names or [command.verb.split()[0]]))
 
     refused = [parse(EXCEPTION.split(each)[0]) for each in _negated(note)]
-    do, never = list(filter(is_about_it, tip.do)), list(filter(is_about_it, tip.never))
+    warned = [_KEEPING_OFF.sub("go to ", each) for each in tip.do if _KEEPING_OFF.match(each)]
+    do = [each for each in tip.do if not _KEEPING_OFF.match(each) and is_about_it(each)]
+    never = [_KEEPING_OFF.sub("go to ", each) for each in (*tip.never, *warned)]
+    never = [each for each in never if is_about_it(each) or _BESIDE.search(each)]
     never += [text for text in do if parse(text) in refused]
     do = [text for text in do if parse(text) not in map(parse, never)]
     where, unless = (name_in(each) * is_said(each) for each in (tip.where, tip.unless))
+    if exception := re.search(rf"{EXCEPTION.pattern}([^,;.!]+)", note):
+        unless = unless or name_in(exception[1])
     if never and (beside := _BESIDE.search(note)) and not do:
         # What is feared east of a place is avoided by not going east there.
         where, never = name_in(re.sub(r" (is|are|has|will)$", "", beside[2])), [beside[1]]
-    return Tip(where, do, never, unless)
+    if do and where and re.search(rf"\b(before|to)\b[^,;.]*\b{re.escape(where)}", note):
+        where = ""  # It is where the steps lead, and not where they are taken.
+    return Tip(where, _with_tool(note, do), never, unless)
+
+
+def _with_tool(note: str, steps: list[str]) -> list[str]:
+    """A small model often fetches the tool that the note names, and then leaves it out."""
+    named = re.search(r"\b(?:with|using) (?:the |an? |your )?(\w+(?: \w+)?)", note)
+    commands = [parse(step) for step in steps]
+    fetched = [each.first for each in commands if each.verb == "take"]
+    tool = next((each for each in fetched if named and same_name(each, named[1])), "")
+    deeds = [at for at, each in enumerate(commands) if each.verb != "take" and each.first]
+    if not tool or not deeds or any(tool in commands[at] for at in deeds):
+        return steps
+    deed = commands[deeds[-1]]._replace(link="with", second=tool)
+    return [str(deed) if at == deeds[-1] else step for at, step in enumerate(steps)]
 
 
 def _negated(note: str) -> Iterator[str]:

@@ -13,6 +13,7 @@ from kibitz.games.protocol import Observation
 MOST_TURNS = 80
 """For one attempt, walking included."""
 MOST_PLACES = 3
+_MOST_PUT_OFF = 2
 _REVEALING = ("look under", "look behind", "search", "move", "open", "lift")
 _LOOKING = ("examine", "read", "look", "wait", "listen", "smell", "ask", "talk to", "inventory")
 
@@ -138,6 +139,9 @@ class Steps:
         if played.purpose == "walk" or order.is_over:
             return
         step = parse(order.steps[attempt.at])
+        if effect is Effect.PUT_OFF and not points and attempt.put_off < _MOST_PUT_OFF:
+            attempt.put_off += 1
+            return
         if effect is Effect.ABSENT and (played.purpose == "fetch" or not attempt.tried):
             is_elsewhere = played.purpose == "fetch" or not self._has_other_thing(step)
             if is_elsewhere and step.things and spot not in attempt.absent:

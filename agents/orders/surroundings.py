@@ -12,6 +12,8 @@ class Effect(Enum):
     NOTHING = auto()
     ABSENT = auto()
     """The game sees no such thing here."""
+    PUT_OFF = auto()
+    """It has asked a question, or wants something done first."""
 
 
 class Words(Protocol):
@@ -36,6 +38,9 @@ class Surroundings(Words, Protocol):
     @property
     def effect(self) -> Effect:
         """Of the last command."""
+
+    def forget_ways(self) -> None:
+        """The prohibitions may have changed, so no way that was worked out before holds."""
 
     def places(self, name: str) -> Collection[str]:
         """The spots that a person could mean by this."""

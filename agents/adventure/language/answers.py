@@ -74,7 +74,7 @@ _DONE = _any(
     r"click\w*|slides?|swings|appears|falls|uncover\w*)\b",
 )
 _WHICH = re.compile(r"\b(?:which|who)\b[^?]*?\bmean\b[,:]?([^?]*)\?", re.IGNORECASE)
-_WANTS_MORE = _any(r"^(what|whom?) (do|would) you (want|like) to \w+[^?]*\?")
+_WANTS_MORE = _any(r"^\W*(what|whom?) (do|would) you (want|like) to \w+[^?]*\?")
 _UNKNOWN_WORD = re.compile(r"know the word ['\"]([\w-]+)", re.IGNORECASE)
 _ITEM = re.compile(r"^([^:\n]{2,50}): *(.+)$", re.MULTILINE)
 _QUOTED = re.compile(r"[\"']([A-Za-z][A-Za-z ]{1,24})[.,!]?[\"']")
@@ -85,7 +85,8 @@ _DEMAND = _any(
 )
 _HINDRANCE = _any(
     r"\bwhile (?:you(?:'re| are) )?(?:still )?(?:holding|carrying) ([a-z ]{3,30})",
-    r"\bwhile (?:you(?:'re| are) )?(?:still )?(?:sitting|seated|lying|in bed)|\bfrom your seat",
+    r"\bwhile (?:you(?:'re| are) )?(?:still )?(?:sitting|seated|lying|in bed)",
+    r"\bfrom (?:your seat|(?:the|your) (?:bed|chair|couch|sofa|bench|stool))\b",
 )
 _ASIDE = re.compile(r"\([^)]*\)")
 _HEAD = 160
@@ -134,7 +135,7 @@ def choices(text: str, vocabulary: Vocabulary) -> list[str]:
 
 def wants_more(text: str) -> bool:
     """As in "What do you want to unlock it with?"."""
-    return bool(_WANTS_MORE.search(head(text)))
+    return bool(_WANTS_MORE.search(text[:_HEAD].lstrip("([")) or _WANTS_MORE.search(head(text)))
 
 
 def demanded(text: str, vocabulary: Vocabulary) -> list[str]:
@@ -151,7 +152,7 @@ def demanded(text: str, vocabulary: Vocabulary) -> list[str]:
         command
         for command in found
         if vocabulary.is_verb(command.split()[0]) and not vocabulary.unknown_words(command)
-        if not command.endswith((" it", " them", " that")) and not vocabulary.is_meta(command)
+        if not command.endswith((" it", " them", " that"))
     ]
 
 

@@ -91,7 +91,6 @@ CUED = {
     "smell": r"smells?|odou?r|stench|scent",
     "dig": r"sand|soil|dirt|earth|mound",
     "swim": r"lake|pond|pool|river",
-    "sleep": r"bed|bedroom",
     "pray": r"altar|shrine|chapel",
     "jump": r"gap|chasm|ledge",
 }
@@ -99,7 +98,7 @@ CUED = {
 CUED_ODDS = 0.03
 TOPIC = 0.02
 """The odds of asking a person about something that was seen."""
-OWN_VERB = 0.06
+OWN_VERB = 0.04
 """For a verb that few stories have, once this one has used it in its text."""
 EVERYDAY_VERBS = (
     "answer ask attack blow bother burn buy climb close consult curse cut damn dig disrobe drink "
@@ -125,6 +124,13 @@ OTHER_EXITS |= {"northeast": 0.035, "northwest": 0.035, "southeast": 0.035, "sou
 OTHER_EXITS |= {"in": 0.015, "out": 0.015}
 NAMED_ONLY = ("port", "starboard", "fore", "aft", "left", "right")
 """These are tried only where the description has the word."""
-IDEA = 0.3
+PUZZLE_VERBS = (
+    *["open", "close", "unlock", "push", "pull", "turn", "move", "lift", "put", "give", "show", "throw", "tie", "untie", "cut", "break"],
+    *["attack", "light", "pour", "fill", "dig", "climb", "enter", "search", "wear", "remove", "wave", "rub", "touch", "ring", "blow"],
+    *["play", "wind", "feed", "wake", "ask", "buy", "drink", "eat"],
+    *("turn on", "turn off", "look under", "look behind", "look in", "knock on", "stand on"),
+)
+"""For the half of a model's ideas that is held to the story's own words."""
+IDEA = 0.25
 """The odds of a model's idea, until the story has shown how good they are."""
 USUAL = frozenset(each.text for each in (*ON_THINGS, *ON_HELD, *WITH_HELD))

@@ -116,7 +116,7 @@ def people_in(text: str, vocabulary: Vocabulary) -> list[str]:
 
 def name_of(label: str, vocabulary: Vocabulary) -> str:
     """What to type for a thing that the story lists by this label."""
-    words = words_of(label)
+    words = [word for word in words_of(label) if word not in ("your", "my")]
     starts = (_whole(words[at:], vocabulary) for at in range(len(words)))
     return next(filter(None, starts), "")
 
@@ -153,7 +153,11 @@ def _stands_alone(word: str, after: list[str], vocabulary: Vocabulary) -> bool:
         return False
     if vocabulary.is_verb(word) or vocabulary.is_direction(word) or vocabulary.is_preposition(word):
         return False
-    describes = after and after[0] not in _PHRASE_ENDS and vocabulary.is_noun(after[0])
+    if word.endswith(("ed", "ly", "ous", "ful", "less", "ish")) and len(word) > 5:
+        return False
+    # Inform marks adjectives as nouns. A word that another follows is likelier to describe that.
+    follows = after[0] if after and after[0] not in _PHRASE_ENDS | _ARTICLES else ""
+    describes = vocabulary.is_noun(follows) or (follows and not word.endswith("s"))
     return vocabulary.is_noun(word) and not describes
 
 
@@ -165,6 +169,7 @@ def phrase(words: list[str], vocabulary: Vocabulary) -> str:
         if word in _PHRASE_ENDS or word in _ARTICLES or is_predicate:
             break
         usable = not vocabulary.is_direction(word) and "'" not in word and len(word) > 1
+        usable = usable and word not in ("your", "his", "her", "their", "my")
         if usable and vocabulary.is_noun(word):
             best, before = f"{before} {word}".strip(), word
         elif best and not vocabulary.is_adjective(word):

@@ -12,6 +12,7 @@ from kibitz.agents.adventure.world.scene import Loop
 from kibitz.agents.adventure.world.story import HELD, THING
 from kibitz.agents.adventure.world.tries import HANDS, Tries
 from kibitz.agents.adventure.world.world import World
+from kibitz.agents.orders.commands import parse
 from kibitz.games.adventure.vocabulary import Vocabulary
 
 SIZE = 10
@@ -20,10 +21,14 @@ PROMISING = 0.2
 _QUOTAS = {"move": 3, "take": 2, "look": 1, "use": 2}
 _FLOOR = 0.0005
 _ROUNDS = 12
-_RARE = 0.3
+_SOON = 0.02
+_RARE = 0.1
 """The odds that are shared among all the unusual verbs of a story."""
 _NEVER_THERE = 2
 """Rooms in which the parser has not seen a noun, after which it is taken for a mere word."""
+_SPENDING = ("put", "give", "throw", "eat", "drink", "pour", "burn", "break", "feed", "turn off")
+IDEA = "The model has thought of it."
+"""Both the pattern of its ideas, and the reason that is given for one."""
 _EARLIER = "It worked in an earlier life."
 _OWN_VERB = "The story knows this verb, and it has not been tried."
 _FROM_AFAR = 0.01
@@ -46,23 +51,38 @@ class Menu:
     def guess(self, command: str) -> tuple[str, float] | None:
         """The pattern that a command comes from, and its odds, if the menu could hold it."""
         found = (*self._in_room(self._world.scene.room, 0.0), *self._in_hand(self._learned))
-        return next(((c.pattern, c.odds) for c in found if c.command == command), None)
+        guesses = [(c.pattern, c.odds) for c in found if c.command == command]
+        return max(guesses, key=lambda guess: guess[1], default=None)
+
+    def has_by_itself(self, command: str) -> bool:
+        """Whether the rules would soon have come to a command with no model's help."""
+        found = (*self._in_room(self._world.scene.room, 0.0), *self._in_hand(self._learned))
+        return any(c.command == command and c.pattern != IDEA and c.odds >= _SOON for c in found)
 
     def options(self) -> list[Option]:
-        """All that could be typed here, the best first."""
+        """All that may be typed here, the best first."""
+        return self.allowed(self.unfiltered())
+
+    def allowed(self, options: list[Option]) -> list[Option]:
+        forbids, here = self._router.forbids, self._world.scene.room
+        return [each for each in options if not forbids(each.command, here)] or ranked(())
+
+    def unfiltered(self) -> list[Option]:
+        """With those that an order forbids."""
         scene = self._world.scene
         options = [*urgent(self._world, self._router), *self._here()]
-        options = [self._worn(each) for each in options if each.command != scene.avoid]
+        options = [self.worn(each) for each in options if each.command != scene.avoid]
         if scene.loop:
             options = [_out_of(scene.loop, each) for each in options]
         return ranked(options)
 
-    def _worn(self, option: Option) -> Option:
+    def worn(self, option: Option) -> Option:
         """Whatever the reason for a command, it gives way once it has been repeated for nothing."""
         scene = self._world.scene
         times = scene.repeats.get(f"{scene.room} {option.command}", 0)
         spare = _ROUNDS if option.command.startswith(ATTACKS) else 1 if option.worth < URGENT else 3
-        if times <= spare or option.kind == "move" or option.command in scene.choices:
+        is_a_way_out = option.kind == "move" and (option.worth <= _FLOOR or scene.dark)
+        if times <= spare or is_a_way_out or option.command in scene.choices:
             return option
         return option._replace(worth=option.worth / 30 ** min(times - spare, 6))
 
@@ -93,7 +113,10 @@ class Menu:
     def elsewhere(self, room: str, weights: Mapping[str, float]) -> list[Option]:
         """What would be worth doing in another room, the best first."""
         options = self._weighed(room, self._in_room(room, _FROM_AFAR), weights)
-        return sorted((each for each in options if each.worth > _FLOOR), key=lambda o: -o.worth)
+        good = (
+            o for o in options if o.worth > _FLOOR and not self._router.forbids(o.command, room)
+        )
+        return sorted(good, key=lambda each: -each.worth)
 
     @property
     def _learned(self) -> tuple[str, ...]:
@@ -108,6 +131,7 @@ class Menu:
     def _in_hand(self, learned: tuple[str, ...]) -> list[Candidate]:
         held = self._world.scene.carried[:16]
         found = [each for thing in held for each in self._candidates.on_held(thing, learned)]
+        found += self._with_own_verbs(held, 0.0)
         return found + [Candidate(f"drop {thing}", "drop", "", _FLOOR / 2, thing) for thing in held]
 
     def _in_room(self, key: str, least: float, *, plain: bool = False) -> Iterator[Candidate]:
@@ -138,6 +162,7 @@ class Menu:
             odds = 0.95 if loose else 0.0 if "take all" in room.tries else 0.06
             yield Candidate("take all", "take", "take all" if loose else "take all blind", odds)
         yield from self._from_the_story(key, things, least)
+        yield from self._ideas(key, things)
         for idea in room.ideas:
             yield Candidate(idea, prose.kind_of(idea), "quoted", 0.4)
         for spot in room.takes:
@@ -145,26 +170,46 @@ class Menu:
                 odds = 0.9 if held in treasures else 0.05
                 yield Candidate(spot.replace(HELD, held), "use", "scored", odds, held)
 
-    def _from_the_story(self, key: str, things: list[Thing], least: float) -> Iterator[Candidate]:
-        """Its own verbs, and what it has mentioned as topics for its people."""
-        story, made = self._world.story, self._candidates
-        real = [each for each in things if each.interest or (each.real and each.obstacle)]
-        names = [each.name for each in real] + self._world.scene.carried * (
-            key == self._world.scene.room
-        )
-        rare = min(patterns.OWN_VERB / 2, _RARE / (1 + len(made.unusual)))
-        verbs = dict.fromkeys(made.unusual, rare) | dict.fromkeys(
-            story.own_verbs, patterns.OWN_VERB
-        )
-        for verb, odds in verbs.items():
-            if verb not in story.said:
-                yield from [Candidate(verb, "use", "own verb", odds)] * (
-                    key == self._world.scene.room
-                )
-            elif story.said[verb] == "thing" and odds / 4 >= least:
+    def _ideas(self, key: str, things: list[Thing]) -> Iterator[Candidate]:
+        """The model's: where it had each, and wherever else its things come together."""
+        world, names = self._world, [thing.name for thing in things]
+        for text, origin in world.story.ideas.items():
+            idea = parse(text)
+            lacking = [each for each in idea.things if not world.holds(each)]
+            is_here = bool(lacking) and all(each in names for each in lacking)
+            if not (is_here or origin == key) or not all(map(world.holds, idea.tools)):
+                continue
+            if (tries := world.tries_for(text)).key == HANDS and text in tries.all:
+                continue
+            spends = idea.verb in _SPENDING and world.holds(idea.first)
+            if not (spends and (is_handy(idea.first) and idea.verb not in ("put", "give"))):
+                odds = patterns.IDEA * (0.2 if spends or idea.verb in ATTACKS else 1)
+                yield Candidate(text, prose.kind_of(text), IDEA, odds, idea.target)
+
+    def _own_verbs(self) -> dict[str, float]:
+        unusual = self._candidates.unusual
+        rare = min(patterns.OWN_VERB / 3, _RARE / (1 + len(unusual)))
+        used = dict.fromkeys(self._world.story.own_verbs, patterns.OWN_VERB)
+        return dict.fromkeys(unusual, rare) | used
+
+    def _with_own_verbs(self, names: Sequence[str], least: float) -> Iterator[Candidate]:
+        said = self._world.story.said
+        for verb, odds in self._own_verbs().items():
+            if said.get(verb) == "thing" and odds / 4 >= least:
                 pattern = f"{verb} {THING}"
                 yield from (Candidate(f"{verb} {n}", "use", pattern, odds / 4, n) for n in names)
-        for person in (each for each in things if each.real and made.can_ask):
+
+    def _from_the_story(self, key: str, things: list[Thing], least: float) -> Iterator[Candidate]:
+        """Its own verbs, and what it has mentioned as topics for its people."""
+        world, story = self._world, self._world.story
+        real = [each.name for each in things if each.interest or (each.real and each.obstacle)]
+        yield from self._with_own_verbs(real, least)
+        for verb, odds in self._own_verbs().items() if key == world.scene.room else ():
+            # A word that does nothing in one room may be meant for another.
+            if verb not in story.said or (story.said[verb] == "alone" and verb in story.own_verbs):
+                pattern = verb if verb in story.said else "own verb"
+                yield Candidate(verb, "use", pattern, odds / (1 + 2 * (verb in story.said)))
+        for person in (each for each in things if each.real and self._candidates.can_ask):
             for topic in story.topics if person.is_person or suits(person.name, "person") else ():
                 command = f"ask {person.name} about {topic}"
                 yield Candidate(command, "use", "topic", patterns.TOPIC, person.name)
@@ -201,8 +246,12 @@ class Menu:
                 return
             wary *= 0.02 if world.story.deaths_in_the_dark else 0.3
         maze = 1 / max(1, room.alike - 1, room.twin / 4 * (not key.startswith("#")))
+        told = (
+            {*room.hints, *room.back, *prose.exits_in(room.description)} if room.exits_told else ()
+        )
         for command, kind, pattern, odds, thing in found:
             worth, why = odds * weights.get(pattern, 1), "It is untried here."
+            why = IDEA if pattern == IDEA else why
             if pattern.startswith("examine"):  # It seldom changes anything, but it tells much.
                 worth = max(worth, odds / 2)
             if command in room.exits:
@@ -213,6 +262,8 @@ class Menu:
                 worth, why = self._again(tries, command, kind, worth, pattern == "quoted")
             elif command in room.back:
                 worth = patterns.WAY_BACK
+            if room.exits_told and pattern.endswith("exit") and command not in told:
+                worth *= 0.05 if command not in room.tries else 1
             if kind != "take" and (kind != "move" or not key.startswith("#")):
                 worth *= maze
             if kind == "take" and (thing in scene.shed or scene.full):

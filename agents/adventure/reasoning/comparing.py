@@ -14,7 +14,8 @@ from kibitz.saves.turn import Remark
 _SCHEMA = object_schema({"advice": text_schema(guide.LINE_LENGTH)})
 
 
-async def compare(runtime: Runtime, prompter: Prompter, trial: Trial) -> None:
+async def compare(runtime: Runtime, prompter: Prompter | None, trial: Trial) -> None:
+    """With no prompter, a rule writes the line."""
     request, line = render("adventure/compare", trial=trial), None
     seen = guide.content_words(request.rpartition("\n")[0])
 
@@ -23,7 +24,7 @@ async def compare(runtime: Runtime, prompter: Prompter, trial: Trial) -> None:
             raise BadReply("the advice is not about these tries")
         return said
 
-    if runtime.options.has_model:
+    if prompter:
         line = await prompter.side_request("compare", request, _SCHEMA, 80, read)
     line, tries = line or trial.advice(), len(trial.tries)
     if guide.add_line(runtime.notebook, line, f"compared {tries} tries from one turn"):

@@ -99,7 +99,7 @@ class Goals:
         rates = {
             key: _rate(outlook[key], way.cost)
             * (1 if key in near else _NO_WAY_BACK)
-            / 4 ** world.scene.failed_walks.get(key, 0)
+            / 4 ** (world.scene.failed_walks.get(key, 0) + world.scene.repeats.get(key, 0))
             for key, way in ways.items()
             if key in outlook
         }

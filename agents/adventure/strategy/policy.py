@@ -3,6 +3,8 @@
 from collections.abc import Collection, Sequence
 from random import Random
 
+from msgspec.structs import replace
+
 from kibitz.agents.adventure.language import prose
 from kibitz.agents.adventure.language.answers import Verdict
 from kibitz.agents.adventure.menu.candidates import Option
@@ -17,7 +19,7 @@ from kibitz.agents.adventure.world.routes import Router
 from kibitz.agents.adventure.world.scene import Macro
 from kibitz.agents.adventure.world.world import World
 from kibitz.agents.playbook.format import Tactic
-from kibitz.agents.protocol import CONTROL, RULE, SCOUT, SKILL, Back, Decision, RunInfo
+from kibitz.agents.protocol import CONTROL, FALLBACK, RULE, SCOUT, SKILL, Back, Decision, RunInfo
 from kibitz.games.adventure.game import RESTART
 from kibitz.games.adventure.vocabulary import Vocabulary
 from kibitz.games.protocol import Action, Observation
@@ -54,7 +56,7 @@ class Policy:
         self.tracker, self.router = Tracker(world, vocabulary), Router(world)
         self.menu = Menu(world, self.router, vocabulary)
         self.archive = Archive(world, state, run) if may_rewind else None
-        self._goals = Goals(world, self.menu, self.router, self.archive, run)
+        self.goals = Goals(world, self.menu, self.router, self.archive, run)
         self._run = run
 
     def go_on(self) -> Decision | None:
@@ -65,7 +67,8 @@ class Policy:
         return Decision((Action(command),), macro.by, macro.why)
 
     def _next_command(self, macro: Macro) -> str | None:
-        return macros.next_command(self.world, self.router, macro)
+        command = macros.next_command(self.world, self.router, macro)
+        return None if command and self.router.forbids(command, self.world.scene.room) else command
 
     def after_the_end(self, number: int) -> Decision:
         if self.archive and (found := self.archive.undoing(number - 1)):
@@ -90,7 +93,8 @@ class Policy:
             return Decision((Action(goal.label),), by, why)
         if (command := self._next_command(macro)) is None:
             return None
-        by = macro.by if by == CONTROL and macro.by in (SKILL, SCOUT) else by
+        by = macro.by if by in (CONTROL, RULE) and macro.by in (SKILL, SCOUT) else by
+        macro = replace(macro, label=goal.label)
         # Whoever picked the goal, code has found the command.
         return Decision((Action(command),), by, why, follow_up=macro, chooser=Chooser.of(macro.by))
 
@@ -108,7 +112,7 @@ class Policy:
         scene = self.world.scene
         return [
             goal
-            for goal in (*self._ways_out(number), *self._goals.all())
+            for goal in (*self._ways_out(number), *self.goals.all())
             if goal.worth >= best_here
             if goal.macro or goal.worth > (best_here if scene.stale >= STALL else URGENT / 2)
             if (first := self.take(goal, CONTROL))
@@ -126,12 +130,12 @@ class Policy:
     ) -> Decision:
         may = tactic.may or prose.ACTIONS
         option = best_of([o for o in options if o.kind in may] or options, tactic.prefer, dice)
-        found = self._ways_out(number) if by == CONTROL else []
+        found = self._ways_out(number) if by != FALLBACK else []
         if option.worth < URGENT and "move" in may and not found:
             to_beat = option.worth * _STICKING
-            found = [each for each in self._goals.all(to_beat) if each.worth > to_beat]
+            found = [each for each in self.goals.all(to_beat) if each.worth > to_beat]
         # A model's slip must not cost it the game in hand.
-        for goal in (each for each in found if by == CONTROL or each.macro):
+        for goal in (each for each in found if by != FALLBACK or each.macro):
             if (decision := self.take(goal, by)) and decision.action not in rejected:
                 return decision
         return Decision((Action(option.command),), by, option.why)
@@ -145,12 +149,15 @@ class Policy:
             macro = scene.macro
         at = macros.position(world, macro) if macro else 0
         guess = self.menu.guess(prose.normal(command)) if scene.room else None
+        if decision and decision.follow_up and scene.walked_to == scene.room:
+            count(scene.repeats, scene.room)  # It has come here for nothing.
         if result.restarted:
             self._end_life()
         turn = self.tracker.learn(command, result, guess, awaits_key=awaits_key)
         self._take_stock(number, turn, result)
         news = [skills.learn(world, turn, macro.skill if macro else "")]
         world.scene.macro = macro and macros.after(macro, at, turn)
+        world.scene.walked_to = macro.to if macro and not macro.skill and turn.moved else ""
         if world.scene.macro and self._next_command(world.scene.macro) is None:
             news.append(self._end(world.scene.macro))
         remarks = [Remark("skill", text) for text in news if text]

@@ -89,14 +89,18 @@ class Scouting:
     def _best(self, routes: Sequence[Route]) -> int:
         return max([self._world.story.best, *(route.score for route in routes)])
 
+    def rest(self, turns: int = REST_TURNS) -> None:
+        self.schedule.stopped_until = self._world.story.clock + turns
+
     async def lead(self) -> Goal | None:
-        """With no model: search, and if that beats every score so far, say how to get there."""
+        """When code leads: search, and if that beats every score so far, say how to get there."""
         clock = self._world.story.clock
         if not self._is_available or clock < self.schedule.next:
             return None
         line, steps = self._line(), self._totals.scout_steps // 4
         onward = self._runtime.run.undo_limit.blocks_restart
-        findings = await self._search(line, min(max(steps, SHORTEST), LONGEST), (), onward=onward)
+        steps, ideas = min(max(steps, SHORTEST), LONGEST), list(self._world.story.ideas)[-8:]
+        findings = await self._search(line, steps, ideas, onward=onward)
         to_beat = self._world.scene.score if onward else self._best(())
         for route in [findings.best, *findings.onward * onward] if findings else ():
             if route.score > to_beat and (found := self._goal(route, line)):
@@ -173,7 +177,7 @@ class Scouting:
             self._stop = None
             run.searching(None)
         if self._called_off:
-            self.schedule.stopped_until = self._world.story.clock + REST_TURNS
+            self.rest()
             self._runtime.remark(Remark("scout", f"You stopped the scout, for {REST_TURNS} turns."))
         return findings
 

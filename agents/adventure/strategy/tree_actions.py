@@ -1,6 +1,6 @@
 """The actions of a playbook's tree in a story: a kind of command, or `type` and a command."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from kibitz.agents.adventure.language import prose
@@ -31,10 +31,10 @@ def check_action(text: str) -> str:
 
 
 def tree_action(
-    judgement: Judgement, world: World, options: Sequence[Option], rejected: Sequence[str]
+    judgement: Judgement, world: World, options: Sequence[Option], is_barred: Callable[[str], bool]
 ) -> TreeAction:
     """A kind is possible if a command of it is promising; a command, unless it is spent here."""
-    barred = {"", *world.tries().spent, *world.tries(HANDS).spent, *rejected}
+    barred = {"", *world.tries().spent, *world.tries(HANDS).spent}
 
     def meant_by(action: str) -> TreeAction:
         if action.startswith(_TYPE):
@@ -44,6 +44,7 @@ def tree_action(
 
     def is_possible(action: str) -> bool:
         command = meant_by(action).command
-        return command not in barred and judgement.allows(prose.kind_of(command))
+        is_open = command not in barred and not is_barred(command)
+        return is_open and judgement.allows(prose.kind_of(command))
 
     return meant_by(judgement.first(is_possible))

@@ -10,7 +10,7 @@ from kibitz.agents.loop.dialogs import LONGEST, dialog_in
 from kibitz.games.adventure.vocabulary import Vocabulary
 from kibitz.saves.state import count
 
-_MOST_OBEYED = 2
+_MOST_OBEYED = 3
 
 
 def in_full(world: World, command: str, text: str) -> str:
@@ -55,10 +55,10 @@ def follow_which(world: World, command: str, text: str, vocabulary: Vocabulary) 
 def follow_demands(world: World, turn: Outcome, text: str, vocabulary: Vocabulary) -> bool:
     """Whether the command was refused until something else is done, and so is still untried."""
     scene = world.scene
-    if turn.moved:
-        scene.obeyed = {}
-    elif turn.command in scene.demands:
+    if turn.command in scene.demands:
         count(scene.obeyed, turn.command)
+    elif turn.moved and turn.new:
+        scene.obeyed = {}
     is_refused = not turn.moved and turn.points <= 0
     asked_for = answers.demanded(text, vocabulary) if is_refused else []
     fresh = [each for each in asked_for if scene.obeyed.get(each, 0) < _MOST_OBEYED]

@@ -58,8 +58,9 @@ class Tracker:
         if not questions.follow_which(world, command, text, self._vocabulary):
             questions.follow_dialog(world, command, text, awaits_key=False)
             if command and not is_put_off:
-                tries, pattern = world.tries(HANDS if in_hand else turn.room), (around, carried)
-                self._weigh(turn, command not in tries.all, guess, pattern_of(command, *pattern))
+                tries = world.tries(HANDS if in_hand else turn.room)
+                pattern = pattern_of(command, around, carried)
+                self._weigh(turn, command not in tries.all, guess, pattern, text)
                 self._record(turn, tries, text, found)
         turn.new, scene.verdict = story.discoveries > discoveries, turn.verdict
         turn.loop = loops.follow(scene, turn, result, inventory.named_in(command, around + carried))
@@ -91,7 +92,7 @@ class Tracker:
 
     def _record(self, turn: Outcome, tries: Tries, text: str, found: list[str]) -> None:
         world, command = self._world, turn.command
-        if command in tries.all and not turn.moved:
+        if command in tries.all and not turn.new:
             count(world.scene.repeats, f"{turn.room} {command}")
         tries.record(command, turn.verdict, world.story.discoveries)
         if world.scene.fight:
@@ -120,14 +121,16 @@ class Tracker:
         return Outcome("", scene.room, Verdict.WORKED, began=True)
 
     def _weigh(
-        self, turn: Outcome, first: bool, guess: tuple[str, float] | None, pattern: str
+        self, turn: Outcome, first: bool, guess: tuple[str, float] | None, pattern: str, text: str
     ) -> None:
         world, story, worked = self._world, self._world.story, turn.verdict is Verdict.WORKED
         idle = turn.command.startswith(_UNDOING) and not turn.points
         # A way to a room that is known already has found nothing.
         idle = idle or (turn.moved and world.here.visits > 1)
         if guess and first:
-            story.weigh(*guess, Verdict.NOTHING if idle and worked else turn.verdict)
+            is_lost = not turn.points and not all(map(world.holds, turn.used))
+            verdict = Verdict.NOTHING if (idle or is_lost) and worked else turn.verdict
+            story.weigh(*guess, Verdict.UNPARSED if answers.wants_more(text) else verdict)
         if worked and not idle and not guess and pattern not in patterns.USUAL:
             story.adopt(pattern)
         if turn.points > 0 and turn.used and not turn.moved and HELD in pattern:

@@ -136,7 +136,9 @@ def _judge_exit(world: World, way: str, head: str, stock: bool) -> Verdict:
         add_once(room.obstacles, thing)
         if shut and not world.tries().spent.get(way):
             world.tries().undo(f"open {thing}")
-    if not wall or "only" in words or "exits" in words:
+    is_list = not {"only", "exit", "exits"}.isdisjoint(words)
+    room.exits_told |= is_list and bool(set(prose.exits_in(head)) - {way})
+    if not wall or is_list:
         for other in prose.exits_in(head):
             if other != way:
                 add_once(room.hints, other)

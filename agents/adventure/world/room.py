@@ -37,6 +37,8 @@ class Room(Model):
     """The directions in which the known ways in should lead back."""
     hints: list[str] = []
     """Directions that answers here have named."""
+    exits_told: bool = False
+    """The story has said that those are the only ones."""
     gated: list[str] = []
     """Exits that have also failed."""
     opened_by: dict[str, int] = {}

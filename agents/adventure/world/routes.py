@@ -1,7 +1,7 @@
 """Getting to a known room: which exits can be taken now, and what has to be done on the way."""
 
 import heapq
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 from kibitz.agents.adventure.language import prose
@@ -68,6 +68,11 @@ class Router:
     def __init__(self, world: World) -> None:
         self._world = world
         self._cached: tuple[int, Graph] | None = None
+        self.forbids: Callable[[str, str], bool] = lambda command, room: False
+        """Whether a standing order does. Call `forget` when that changes."""
+
+    def forget(self) -> None:
+        self._cached = None
 
     @property
     def graph(self) -> Graph:
@@ -88,6 +93,8 @@ class Router:
 
         def cost_of(key: str, command: str, to: str) -> float | None:
             room, there = world.rooms[key], world.room(to)
+            if self.forbids(command, key):
+                return None
             cost = 1.0 + min(there.deaths, 3) + 4 * (command in room.fatal)
             if there.dark and not can_see:
                 if world.story.deaths_in_the_dark:
@@ -149,7 +156,7 @@ class Router:
         return [
             deed
             for deed in tries.named(tries.room.opened_by.get(way, 0) & ~tries.done)
-            if deed not in tries.spent and self.can_do(key, deed)
+            if deed not in tries.spent and self.can_do(key, deed) and not self.forbids(deed, key)
         ]
 
     def tools(self) -> set[str]:

@@ -89,7 +89,7 @@ class Scene(Model):
     demands: list[str] = []
     """What the story has just said to do first."""
     obeyed: dict[str, int] = {}
-    """How often each of those was tried in this room."""
+    """How often each of those was tried since the last new room."""
     verdict: Verdict = Verdict.NOTHING
     """On the last command."""
     text: str = ""
@@ -136,6 +136,8 @@ class Scene(Model):
     loop: Loop | None = msgspec.field(default=None, name="rut")
 
     macro: Macro | None = msgspec.field(default=None, name="errand")
+    walked_to: str = ""
+    """Where the last turn was walking to."""
     failed_walks: dict[str, int] = msgspec.field(default_factory=dict, name="balked")
     deeds: list[Deed] = []
     """Since the last points."""

@@ -1,0 +1,148 @@
+"""A story as standing orders see it: its words, its map, and what lies where."""
+
+import re
+from collections.abc import Collection
+
+from kibitz.agents.adventure.language import prose
+from kibitz.agents.adventure.language.affordances import is_like
+from kibitz.agents.adventure.language.answers import Verdict
+from kibitz.agents.adventure.menu.urgent import URGENT, urgent
+from kibitz.agents.adventure.strategy.policy import Policy
+from kibitz.agents.orders.commands import WAYS, Command, same_name, singular, words_in
+from kibitz.agents.orders.grounding import known_verb
+from kibitz.agents.orders.surroundings import Effect
+from kibitz.agents.protocol import SCOUT
+from kibitz.games.adventure.game import Adventure
+
+_WORTH_A_LOOK = 0.03
+_MENTIONED, _POINTED_AT = 2.0, 6.0
+"""How much likelier an exit is for each word of the note in its room, and in its sentence."""
+
+
+class StorySurroundings:
+    def __init__(self, game: Adventure, policy: Policy) -> None:
+        self._game, self._vocabulary, self._policy = game, game.vocabulary, policy
+        self._world = policy.world
+
+    def knows(self, word: str) -> bool:
+        return not self._vocabulary.unknown_words(word)
+
+    def is_verb(self, word: str) -> bool:
+        return self._vocabulary.is_verb(word)
+
+    def is_play(self, command: str) -> bool:
+        is_help = command.partition(" ")[0] in prose.ABOUT_THE_GAME and " " not in command
+        return not is_help and not any(self._game.meta_commands.kinds(command))
+
+    @property
+    def here(self) -> str:
+        return self._world.scene.room
+
+    @property
+    def is_busy(self) -> bool:
+        """Also while a scout's route is played, since that works only as it stands."""
+        scene = self._world.scene
+        if self._game.observe().done or (scene.macro and scene.macro.by == SCOUT):
+            return True
+        pressing = urgent(self._world, self._policy.router)
+        return any(self._policy.menu.worn(each).worth > 4 * URGENT for each in pressing)
+
+    @property
+    def effect(self) -> Effect:
+        verdict = self._world.scene.verdict
+        if verdict is Verdict.ABSENT:
+            return Effect.ABSENT
+        if self._world.scene.asked or self._world.scene.demands:
+            return Effect.PUT_OFF
+        return Effect.WORKED if verdict is Verdict.WORKED else Effect.NOTHING
+
+    def forget_ways(self) -> None:
+        self._policy.router.forget()
+
+    def places(self, name: str) -> list[str]:
+        """Rooms by their names, or else by a thing that is in them."""
+        world, wanted = self._world, _content(name)
+        shares = {key: _content(world.label(key)) for key in world.rooms}
+        exact = [key for key, words in shares.items() if words == wanted]
+        named = exact or [key for key, words in shares.items() if wanted and wanted <= words]
+        return named or [key for key in world.rooms if self._match(name, world.things_in(key))]
+
+    def sightings(self, name: str) -> list[str]:
+        world, noun = self._world, singular(prose.noun(name))
+        moved = [*world.scene.carried, *world.scene.left]
+
+        def has(key: str) -> bool:
+            room = world.rooms[key]
+            if thing := self._match(name, world.things_in(key)):
+                return thing not in room.absent or bool(world.tries(key).done & ~room.absent[thing])
+            text = f"{room.description} {world.scene.text * (key == self.here)}".lower()
+            is_named = noun in text and noun in map(singular, words_in(text))
+            return is_named and not self._match(name, [*moved, *room.things])
+
+        return list(filter(has, world.rooms)) if name else []
+
+    def holds(self, name: str) -> bool:
+        scene = self._world.scene
+        working = [thing for thing in scene.carried if thing not in scene.burnt_out]
+        return bool(self._match(name, working) or (name == "light" and self._world.lights))
+
+    def _match(self, name: str, things: Collection[str]) -> str:
+        stems = " ".join(map(self._vocabulary.stem, name.split()))
+        for is_same in (
+            lambda thing: same_name(name, thing),
+            lambda thing: same_name(stems, " ".join(map(self._vocabulary.stem, thing.split()))),
+            lambda thing: is_like(name, thing),
+        ):
+            if found := next(filter(is_same, things), ""):
+                return found
+        return ""
+
+    def leads_to(self, command: str, spot: str, name: str) -> bool:
+        room, command, wanted = self._world.room(spot), prose.normal(command), _content(name)
+        if to := room.exits.get(command) or room.back.get(command):
+            is_inside = wanted <= _content(self._world.name(spot))
+            return wanted <= _content(self._world.name(to)) and not is_inside
+        return any(wanted <= _content(each) for each in _sentences_with(command, room.description))
+
+    def way_to(self, spots: Collection[str]) -> str:
+        router = self._policy.router
+        nearest = (key for key, way in router.ways.items() if key in spots and way.turns)
+        return router.step_to(goal) if spots and (goal := next(nearest, "")) else ""
+
+    def way_on(self, words: Collection[str]) -> str:
+        world, router, wanted = self._world, self._policy.router, _content(" ".join(words))
+        weights, best, command = world.story.weights(), 0.0, ""
+        for key, way in router.ways.items():
+            room = world.room(key)
+            mentions = len(wanted & _content(f"{world.name(key)} {room.description}"))
+            for option in self._policy.menu.elsewhere(key, weights):
+                is_gate = option.command.startswith("open") and option.worth > 0.3
+                if option.worth < _WORTH_A_LOOK or not (option.kind == "move" or is_gate):
+                    continue
+                said = " ".join(_sentences_with(option.command, room.description))
+                appeal = 1 + _MENTIONED * mentions + _POINTED_AT * len(wanted & _content(said))
+                if (rate := option.worth * appeal / (1 + way.cost)) > best:
+                    best, command = rate, router.step_to(key) if way.turns else option.command
+        return command
+
+    def typed(self, command: Command) -> str:
+        """A thing goes by the name under which the story has shown it."""
+        if command.verb in WAYS:
+            return command.verb
+        at_hand = [*self._world.scene.carried, *self._world.things]
+        names = {thing: self._match(thing, at_hand) or thing for thing in command.things}
+        first, second = (names.get(each, each) for each in (command.first, command.second))
+        text = str(Command(known_verb(command.verb, self), first, command.link, second))
+        return text if known_verb(command.verb, self) and self.knows(text) else ""
+
+
+_EMPTY = frozenset(words_in("a an the of in on at to is it and you can with there be or by for"))
+
+
+def _content(text: str) -> set[str]:
+    return {singular(word) for word in words_in(text)} - _EMPTY
+
+
+def _sentences_with(way: str, description: str) -> list[str]:
+    parts = re.split(r"[.;]|, and\b| and (?=an? |the |to )", description)
+    return [part for part in parts if way in (*prose.exits_in(part), *prose.exits_implied(part))]

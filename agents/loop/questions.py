@@ -1,0 +1,114 @@
+"""The small questions that a model is asked while code leads."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from kibitz.agents.models.replies import (
+    BadReply,
+    list_schema,
+    object_schema,
+    one_of,
+    text_of,
+    text_schema,
+)
+from kibitz.agents.orders.commands import Command, parse
+from kibitz.agents.orders.grounding import Ungrounded, grounded
+from kibitz.agents.orders.surroundings import Words
+from kibitz.agents.prompts import conversation
+from kibitz.agents.protocol import Runtime
+from kibitz.saves.state import Model
+from kibitz.saves.totals import Totals
+from kibitz.saves.turn import Remark
+
+RATE = 0.25
+"""Questions a turn, at most."""
+_AT_ONCE = 2
+_IDEAS, _LENGTH = 3, 40
+_LINKS = ("with", "in", "on", "to", "at", "about")
+
+
+class _Asked(Model):
+    questions: int = 0
+
+
+@dataclass(frozen=True)
+class Puzzle:
+    """What the model is asked about."""
+
+    text: str
+    held: Sequence[str] = ()
+    is_obstacle: bool = False
+    things: Sequence[str] = ()
+    verbs: Sequence[str] = ()
+    """With these and the things, half of its ideas are held to the game's own words."""
+
+
+class Questions:
+    def __init__(self, runtime: Runtime, words: Words) -> None:
+        self._runtime, self._words = runtime, words
+        self._asked = runtime.state.model(_Asked, "asked")
+
+    @property
+    def is_allowed(self) -> bool:
+        return self._asked.questions + 1 <= _AT_ONCE + RATE * Totals.of(self._runtime.state).turns
+
+    async def ideas(self, puzzle: Puzzle) -> dict[str, Command | None]:
+        """Each as the model wrote it, with the game's words for it if there are any."""
+
+        def read(reply: dict[str, Any]) -> list[str]:
+            lists = [reply.get("ideas"), reply.get("more", [])]
+            if not all(isinstance(each, list) for each in lists):
+                raise BadReply('"ideas" and "more" must be lists')
+            return [text_of(idea, 2 * _LENGTH) for each in lists for idea in (each or [])[:_IDEAS]]
+
+        prompt = conversation("loop/ideas", **vars(puzzle))
+        said = await self._runtime.model.ask_briefly("ideas", prompt, _schema(puzzle), 110, read)
+        self._asked.questions += 1
+        return {text: self._grounded(text) for text in said or () if text}
+
+    def _grounded(self, text: str) -> Command | None:
+        try:
+            return grounded(command, self._words) if (command := parse(text)).verb else None
+        except Ungrounded:
+            return None
+
+    def report(self, ideas: Mapping[str, Command | None], kept: Sequence[Command]) -> None:
+        """Shows the person both what the model said and what has become of it."""
+        told = [
+            text if str(command) == text.lower() else f"{text} → {command}"
+            for text, command in ideas.items()
+            if command in kept
+        ]
+        dropped = [text for text, command in ideas.items() if command not in kept]
+        words = f"Ideas: {', '.join(told) or 'none that is new'}."
+        words += f" Not used: {', '.join(dropped)}." * bool(dropped)
+        self._runtime.remark(Remark("ideas", words))
+
+    async def goal(self, goals: Mapping[str, str], held: Sequence[str]) -> str | None:
+        """One of the names, each of which comes with a few words on it."""
+
+        def read(reply: dict[str, Any]) -> str:
+            if (name := text_of(reply.get("goal"), 200)) not in goals:
+                raise BadReply('"goal" must be one of the places')
+            return name
+
+        prompt = conversation("loop/goal", goals=goals, held=held)
+        schema = object_schema({"goal": one_of(goals)})
+        chosen = await self._runtime.model.ask_briefly("goal", prompt, schema, 40, read)
+        self._asked.questions += 1
+        return chosen
+
+
+def _schema(puzzle: Puzzle) -> dict[str, Any]:
+    free = held_to = text_schema(_LENGTH)
+    names, verbs = _any_of([*puzzle.things, *puzzle.held]), _any_of(puzzle.verbs)
+    if names and verbs:
+        held_to = {"type": "string", "pattern": f"^{verbs} {names}( {_any_of(_LINKS)} {names})?$"}
+    return object_schema({"ideas": list_schema(free, _IDEAS), "more": list_schema(held_to, _IDEAS)})
+
+
+def _any_of(names: Sequence[str]) -> str:
+    plain = [name for name in dict.fromkeys(names) if re.fullmatch("[a-z ]+", name)]
+    return f"({'|'.join(plain)})" if plain else ""

@@ -51,6 +51,8 @@ class Kind:
         "action": texts[0]
     }
     """The fields of a model's reply that would play these actions. None if no reply can."""
+    takes_orders: bool = False
+    """Whether its `kibitz` agent reads notes into standing orders, and has a `--lead`."""
     needs_game: bool = True
     """Whether an agent looks at the game to decide, and not only at the observation."""
 

@@ -24,7 +24,7 @@ def render(name: str, **values: Any) -> str:
 
 
 def conversation(name: str, **values: Any) -> list[Message]:
-    """A system message, worked examples and a question, parted by `{{ USER }}` and `{{ MODEL }}`."""
+    """Rules, worked examples and a question, parted by `{{ USER }}` and `{{ MODEL }}`."""
     # Outside text is cleaned of control characters, so it cannot start a message.
     text = render(name, USER="\0user\0", MODEL="\0assistant\0", **values)
     rules, *parts = re.split("\0(user|assistant)\0", text)

@@ -6,6 +6,8 @@ from typing import Any
 
 REOPENED = "reopened"
 """The kind of remark at a turn before which the program was started afresh."""
+QUESTIONS = ("note", "ideas", "goal")
+"""The purposes of the small questions."""
 
 
 @dataclass(frozen=True)
@@ -21,7 +23,7 @@ class Call:
     """One request to a model, exactly as it was sent and answered."""
 
     purpose: str
-    """`decide` and `retry` choose an action; `revise`, `plan` and `compare` are side requests."""
+    """`decide` and `retry` choose an action; others are `QUESTIONS`, or side requests."""
     model: str
     messages: tuple[Message, ...]
     schema: Mapping[str, Any] | None

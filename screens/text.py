@@ -18,7 +18,7 @@ LIT = "$text-accent"
 COOL = "$text-primary"
 
 _MOST_CHARACTERS = 12_000
-ROUTINES = {"walk": "↝", "skill": "↻", "scout": "◎"}
+ROUTINES = {"walk": "↝", "skill": "↻", "scout": "◎", "order": "▸"}
 """What plays many turns on one decision, each with its sign."""
 _ACTORS = {"human": ("you", LIT), "model": ("model", COOL), "fallback": ("fallback", WARN)}
 _ACTORS |= {by: (f"{sign} {by}", MUTED) for by, sign in ROUTINES.items()}

@@ -243,10 +243,11 @@ class KibitzAgent(GuideAgent):
         self._remember(number, turn, result.text)
         for remark in remarks:
             self.runtime.remark(remark)
-        is_cut_short = route and route.commands and route.at + 1 < len(route.commands)
-        if self._scouting and is_cut_short and not self.world.scene.macro and decision:
-            if decision.by == SCOUT:  # An order forbids its next step, and it would only try again.
-                self._scouting.rest(4 * REST_TURNS)
+        is_unfinished = route and route.commands and route.at + 1 < len(route.commands)
+        is_cut_short = decision and decision.by == SCOUT and not self.world.scene.macro
+        if self._scouting and is_unfinished and is_cut_short:
+            # An order forbids its next step, and the scout would only find it again.
+            self._scouting.rest(4 * REST_TURNS)
         if decision and decision.by == MODEL and not self.code_leads:
             self._planner.follow(decision.worded or decision.action)
             if self._scouting and not decision.worded and decision.action not in decision.offered:

@@ -14,6 +14,7 @@ KIND = Kind(
     actions=ACTIONS,
     check_action=check_action,
     lasting=("rooms", "hands", "lore", "skills", "fetches", "free_commands", "consulted", "minds"),
+    takes_orders=True,
     momentary=("scene", "tactic"),
     facts={
         "place": "",

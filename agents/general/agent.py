@@ -6,7 +6,11 @@ from random import Random
 from typing import Any
 
 from kibitz.agents.general.experience import Experience
-from kibitz.agents.general.phrases import language_of, starts_afresh
+from kibitz.agents.general.phrases import asks, language_of, starts_afresh, suggested
+from kibitz.agents.general.surroundings import TextSurroundings
+from kibitz.agents.loop.dialogs import LONGEST, dialog_in
+from kibitz.agents.loop.questions import Puzzle, Questions
+from kibitz.agents.orders.following import Follower
 from kibitz.agents.loop.agent import LoopAgent, Reply, Schema
 from kibitz.agents.loop.prompter import PromptStyle
 from kibitz.agents.loop.situation import Situation
@@ -31,6 +35,8 @@ from kibitz.saves.credit import Chooser
 from kibitz.saves.turn import REOPENED, Message, Remark
 
 _LONGEST = 80
+_STALL = 8
+"""Turns with nothing new, after which the rules hand over to the model."""
 _IDEAS, _LISTED, _NOISE = 8, 30, 0.3
 
 
@@ -43,13 +49,42 @@ class GeneralAgent(LoopAgent[Situation]):
         rules = render("general/rules", title=runtime.game.info.title, language=self._language)
         self._rules = Message("system", rules, "rules")
         self._known = runtime.state.model(Experience)
+        self._around = TextSurroundings(runtime.game, self._known, self._language)
+        self._orders = self.orders = Follower(runtime, self._around)
+        self._questions = Questions(runtime, self._around)
 
     async def carry_on(self, number: int, seen: Observation) -> Decision | None:
-        if len((scene := self._known.scene).listed) != 1 or scene.is_open:
+        scene = self._known.scene
+        if len(scene.listed) == 1 and not scene.is_open:
+            return Decision((Action(scene.listed[0]),), RULE, "Nothing else can be done.")
+        dialog = dialog_in(scene.last) if scene.is_open and self.code_leads else None
+        if dialog and not dialog.answers and scene.dialog <= LONGEST:
+            for way in filter(self._may, dialog.answer(0, scene.dialog - 1)):
+                return Decision((Action(way),), RULE, dialog.why)
+        return None
+
+    async def lead(self, number: int, seen: Observation) -> Decision | None:
+        """A game that lists its choices, or asks for one, leaves nothing but judgement."""
+        known, scene = self._known, self._known.scene
+        if not scene.is_open or scene.dialog or asks(scene.last) or scene.stale >= _STALL:
             return None
-        return Decision((Action(scene.listed[0]),), RULE, "Nothing else can be done.")
+        if scene.key not in known.ideas and self._questions.is_allowed:
+            ideas = await self._questions.ideas(Puzzle(one_line(scene.described, 500), scene.held))
+            kept = [idea for idea in ideas.values() if idea and self._may(str(idea))]
+            known.ideas[scene.key] = list(dict.fromkeys(map(str, kept)))
+            self._questions.report(ideas, kept)
+        decision = self.decide_by_rule(await self.perceive(number, seen), RULE)
+        if decision.chooser or decision.action not in known.ideas.get(scene.key, ()):
+            return decision
+        # An idea that the rules have too is not the model's doing.
+        is_own = decision.action not in dict(suggested(scene.described, self._language))
+        chooser = Chooser.MODEL if is_own else Chooser.RULE
+        return replace(
+            decision, by=MODEL, reasoning="The model has thought of it.", chooser=chooser
+        )
 
     async def perceive(self, number: int, seen: Observation) -> Situation:
+        self._orders.withhold(number, next(iter(self._known.options(self._language))))
         most = _IDEAS if self._known.scene.is_open else _LISTED
         return self.situation(number, seen, list(self._options())[:most])
 
@@ -58,7 +93,8 @@ class GeneralAgent(LoopAgent[Situation]):
         return {text: worth for text, worth in options.items() if self._may(text)} or options
 
     def _may(self, command: str) -> bool:
-        return command not in self.advice.rejected and not self._would_undo(command)
+        is_barred = command in self.advice.rejected or self._orders.forbids(command)
+        return not is_barred and not self._would_undo(command)
 
     def _would_undo(self, command: str) -> bool:
         """A program gives no sign that it has gone back, so the words are all there is to go by."""

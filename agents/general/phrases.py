@@ -61,6 +61,21 @@ _AFRESH = re.compile(
 )
 
 
+NO_SUCH_WORD = re.compile(
+    r"n't (know|understand|recogni[sz]e|see)|\bsee no\b|no such|unknown|\bno (veo|entiendo|conozco)"
+)
+_REFUSAL = re.compile(r"n't\b|\b(no|not|cannot|nothing|unknown|invalid|locked|huh|what)\b")
+
+
+def asks(answer: str) -> bool:
+    """For a value or a choice, as a game does that has no parser."""
+    return answer.rstrip().endswith(("?", ":")) or bool(_RANGE.search(answer[-120:]))
+
+
+def refuses(answer: str) -> bool:
+    return len(answer) < 100 and bool(_REFUSAL.search(answer.lower()))
+
+
 def starts_afresh(command: str) -> bool:
     """Whether it would leave the game in hand, or take it back. `load the gun` is play."""
     return bool(_AFRESH.search(command))

@@ -26,7 +26,8 @@ RATE = 0.25
 """Questions a turn, at most."""
 _AT_ONCE = 2
 _IDEAS, _LENGTH = 3, 40
-_LINKS = ("with", "in", "on", "to", "at", "about")
+_PLACING = ("put", "give", "show", "throw", "tie", "pour")
+_LINKS = ("in", "on", "to", "at", "under")
 
 
 class _Asked(Model):
@@ -42,7 +43,7 @@ class Puzzle:
     is_obstacle: bool = False
     things: Sequence[str] = ()
     verbs: Sequence[str] = ()
-    """With these and the things, half of its ideas are held to the game's own words."""
+    """Its ideas begin with one of these, if there are any."""
 
 
 class Questions:
@@ -58,9 +59,9 @@ class Questions:
         """Each as the model wrote it, with the game's words for it if there are any."""
 
         def read(reply: dict[str, Any]) -> list[str]:
-            lists = [reply.get("ideas"), reply.get("more", [])]
+            lists = [reply.get("ideas"), reply.get("uses", [])]
             if not all(isinstance(each, list) for each in lists):
-                raise BadReply('"ideas" and "more" must be lists')
+                raise BadReply('"ideas" and "uses" must be lists')
             return [text_of(idea, 2 * _LENGTH) for each in lists for idea in (each or [])[:_IDEAS]]
 
         prompt = conversation("loop/ideas", **vars(puzzle))
@@ -102,11 +103,17 @@ class Questions:
 
 
 def _schema(puzzle: Puzzle) -> dict[str, Any]:
-    free = held_to = text_schema(_LENGTH)
-    names, verbs = _any_of([*puzzle.things, *puzzle.held]), _any_of(puzzle.verbs)
-    if names and verbs:
-        held_to = {"type": "string", "pattern": f"^{verbs} {names}( {_any_of(_LINKS)} {names})?$"}
-    return object_schema({"ideas": list_schema(free, _IDEAS), "more": list_schema(held_to, _IDEAS)})
+    """Left free, a small model asks only to look at things, which the rules do anyway."""
+    ideas = uses = text_schema(_LENGTH)
+    if verbs := _any_of(puzzle.verbs):
+        ideas = {"type": "string", "pattern": f"^{verbs}( [a-z0-9 ]{{1,{_LENGTH}}})?$"}
+    held, things = _any_of(puzzle.held), _any_of([*puzzle.things, *puzzle.held])
+    if verbs and held:
+        placing = f"{_any_of(_PLACING)} {held} {_any_of(_LINKS)} {things}"
+        working = f"{verbs} {things} with {held}"
+        uses = {"type": "string", "pattern": f"^({placing}|{working})$"}
+    most = _IDEAS if puzzle.held else 0
+    return object_schema({"ideas": list_schema(ideas, _IDEAS), "uses": list_schema(uses, most)})
 
 
 def _any_of(names: Sequence[str]) -> str:

@@ -5,6 +5,7 @@ from collections import Counter
 from kibitz.agents.models import replies
 from kibitz.agents.protocol import FALLBACK, MODEL
 from kibitz.agents.runner import events
+from kibitz.saves.turn import QUESTIONS
 
 ENOUGH_TO_TELL = 3
 """Turns. The screen does not warn of a bad start."""
@@ -48,6 +49,11 @@ class Fallbacks:
             case events.Configured(options) if options.model != self._model:
                 self._model, self._asked = options.model, 0
                 self._causes.clear()
+            case events.Answered(call) if call.purpose in QUESTIONS:
+                self._asked += call.fate in ("used", "invalid")
+                self._problem = call.problem
+                if call.fate == "invalid":
+                    self._count()
             case events.Answered(call) if call.fate == "invalid":
                 self._problem = call.problem
             case events.Played(turn):

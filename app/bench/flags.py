@@ -15,7 +15,8 @@ def add_bench_flags(bench: ArgumentParser) -> None:
     listed = partial(flag, action="extend", nargs="+")
     listed("--games --game GAME", "names, story files or starcraft (default: tidewater)")
     listed(
-        "--agents --agent NAME", "kibitz (the default), no-variables, recall, naive, window, guide"
+        "--agents --agent NAME",
+        "kibitz (the default), model-led, no-variables, recall, naive, window, guide",
     )
     listed("--models --model NAME", "to play; none, the control, always runs")
     listed(
@@ -46,6 +47,7 @@ def add_bench_flags(bench: ArgumentParser) -> None:
 
     add_match_flags(bench)
     flag = flags_of(bench, "the bench")
+    flag("--lead", "model: the model-led agent in place of kibitz", choices=("auto", "model"))
     flag("--no-variables", "the no-variables agent in place of kibitz")
     flag("--name NAME", "of its folder (default: one made from the settings)")
     flag("--fresh", "delete this bench's earlier runs, and start again")

@@ -7,12 +7,12 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from kibitz.agents.options import Options
+from kibitz.agents.options import MODEL_LEADS, Options
 from kibitz.app.bench.group import Group, read_settings, whole
 from kibitz.app.flags import flags_given
 from kibitz.app.toml_file import TomlFile
 from kibitz.core.errors import BadInput
-from kibitz.screens.results.runs import NO_VARIABLES
+from kibitz.screens.results.runs import MODEL_LED, NO_VARIABLES
 
 _BROKEN = "The bench file is broken"
 _HEADER = re.compile(r"^[ \t]*\[\[", re.MULTILINE)
@@ -33,8 +33,8 @@ def read_request(arguments: Namespace, usual: Options) -> BenchRequest:
     flags = group_fields(given)
     name, groups = (None, [{}]) if arguments.file is None else _read_file(Path(arguments.file))
     made = [replace(Group.usual(usual), **(group | flags)) for group in groups]
-    if arguments.no_variables:
-        swap = {Options.agent: NO_VARIABLES}
+    if arguments.no_variables or arguments.lead == MODEL_LEADS:
+        swap = {Options.agent: NO_VARIABLES if arguments.no_variables else MODEL_LED}
         made = [replace(g, agents=tuple(swap.get(each, each) for each in g.agents)) for g in made]
     name = name if arguments.name is None else arguments.name
     return BenchRequest(tuple(made), name, jobs_of(arguments))

@@ -7,7 +7,7 @@ from typing import Any
 from textual import on, work
 from textual.widgets import Button, Checkbox, Input, OptionList
 
-from kibitz.agents.options import AIDS, Options
+from kibitz.agents.options import AIDS, AUTO, MODEL_LEADS, Options
 from kibitz.agents.runner.commands import Configure
 from kibitz.core.errors import BadInput
 from kibitz.screens.dialogs.dialog import Dialog, buttons
@@ -35,15 +35,19 @@ class OptionsDialog(Dialog[dict[str, Any]]):
 
     keys = "tab moves · enter applies · esc closes"
 
-    def __init__(self, services: Services, options: Options) -> None:
+    def __init__(self, services: Services, options: Options, *, has_lead: bool) -> None:
         self._options, self._models = options, ModelList(services, options.model)
         self._temperature = Input(f"{options.temperature:g}", type="number", compact=True)
         self._context_size = Input(str(options.context), type="integer", compact=True)
         self._think = Checkbox(_thinking(options.think), options.think, compact=True)
+        self._lead = Checkbox(
+            _leading(options.lead == MODEL_LEADS), options.lead == MODEL_LEADS, compact=True
+        )
         rows = (
             row("Temperature", self._temperature),
             row("Context", self._context_size),
             row("Thinking", self._think),
+            *([row("Lead", self._lead)] if has_lead else ()),
         )
         super().__init__("Model and options", self._models, *rows, buttons("Apply", "Cancel"))
 
@@ -54,7 +58,9 @@ class OptionsDialog(Dialog[dict[str, Any]]):
             self.dismiss(None)
 
     def on_checkbox_changed(self, event: Checkbox.Changed) -> None:
-        event.checkbox.label = _thinking(event.value)
+        event.checkbox.label = (_leading if event.checkbox is self._lead else _thinking)(
+            event.value
+        )
 
     def _changes(self) -> dict[str, Any]:
         try:
@@ -62,6 +68,7 @@ class OptionsDialog(Dialog[dict[str, Any]]):
                 "temperature": float(self._temperature.value),
                 "context": int(self._context_size.value),
                 "think": self._think.value,
+                "lead": MODEL_LEADS if self._lead.value else AUTO,
             }
         except ValueError:
             raise BadInput("Not a number", "Temperature and context are numbers.") from None
@@ -83,6 +90,10 @@ class OptionsDialog(Dialog[dict[str, Any]]):
             if not changes["model"]:
                 return
         self.dismiss(changes)
+
+
+def _leading(is_the_model: bool) -> str:
+    return "model: it is asked at every turn" if is_the_model else "auto: code plays, and asks it"
 
 
 def _thinking(on: bool) -> str:

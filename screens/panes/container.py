@@ -71,6 +71,7 @@ class Panes(Container):
         self.opened, self.configured, self._memory = opened, None, opened.memory
         self._since_turn = [events.Remarked(remark) for remark in opened.remarks]
         self.status.has_aids = bool(kind_named(opened.kind).aids)
+        self.tabs.has_orders = kind_named(opened.kind).takes_orders
         self.status.max_score = opened.game.max_score
         self.status.move_to(opened.turns[-1])
         if show:
@@ -138,6 +139,7 @@ class Panes(Container):
                 self.tactic.forced(self.status.turn + 1, transition)
             case events.MemoryChanged():
                 self.memory.changed(event)
+                self.tabs.mark_stale()
 
     def update_labels(self) -> None:
         """Once after a batch of events."""

@@ -1,18 +1,24 @@
 """memory.md in an editor. The agent may write while the user does; the runner joins the two."""
 
 from collections.abc import Callable
+from typing import cast
 
 from rich.text import Text
 from textual import on
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Vertical
+from textual.content import Content
 from textual.widgets import Static, TextArea
 
+from kibitz.agents.orders.order import Orders
 from kibitz.agents.runner import events
 from kibitz.agents.runner.commands import EditMemory
 from kibitz.saves.memory.text import MAX_BYTES, Memory, diff, too_large
 from kibitz.saves.memory.versions import USER, Version
+from kibitz.saves.state import State
+from kibitz.screens.feed import Feed
+from kibitz.screens.panes.orders import with_orders
 from kibitz.screens.text import MUTED, diff_lines, lines, styled
 
 
@@ -22,6 +28,11 @@ class _Editor(TextArea):
         if line.plain.startswith("#"):
             line.stylize("bold")
         return line
+
+
+class _Reading(Feed, can_focus=False):
+    def on_click(self) -> None:
+        cast(MemoryPane, self.parent).begin_editing()
 
 
 class MemoryPane(Vertical):
@@ -36,6 +47,9 @@ class MemoryPane(Vertical):
         self.editor = _Editor(soft_wrap=True, compact=True, highlight_cursor_line=False)
         self._change = Static(id="memory-change", markup=False)
         self._change.display = False
+        self._reading = _Reading(id="memory-orders")
+        self._orders, self._annotated = Orders(), list[Content]()
+        self._is_editing = False
         self._send = send
         self._unconfirmed: EditMemory | None = None
         self._original = Memory()
@@ -45,6 +59,7 @@ class MemoryPane(Vertical):
 
     def compose(self) -> ComposeResult:
         yield self.editor
+        yield self._reading
         yield self._change
 
     @property
@@ -62,6 +77,19 @@ class MemoryPane(Vertical):
         else:
             self.changed(memory)
 
+    def show_state(self, state: State) -> None:
+        self._orders = Orders.of(state)
+        self._arrange()
+
+    def _arrange(self) -> None:
+        """The orders take the editor's place until it is wanted, and then stand below it."""
+        annotated = with_orders(self._original, self._orders)
+        if annotated != self._annotated:
+            self._annotated = annotated
+            self._reading.replace(annotated, top=self._reading.scroll_y)
+        self.set_class(bool(annotated), "-with-orders")
+        self.editor.display = not annotated or self._is_editing or self.dirty
+
     def show(self, version: Version) -> None:
         """Unsaved typing is never overwritten."""
         self._newest = self._wanted = version
@@ -78,6 +106,7 @@ class MemoryPane(Vertical):
             self.editor.move_cursor(self.editor.clamp_visitable(cursor))
             self.editor.refresh()  # TextArea repaints by itself only if its size or cursor changed.
         self._label()
+        self._arrange()
 
     def changed(self, change: events.MemoryChanged) -> None:
         version = change.version
@@ -96,6 +125,8 @@ class MemoryPane(Vertical):
 
     def begin_editing(self) -> None:
         """With the cursor on a fresh line under Pinned, which is where advice goes."""
+        self._is_editing = True
+        self._arrange()
         self.editor.focus()
         if not self.dirty:
             pinned = self._original.pinned
@@ -126,6 +157,11 @@ class MemoryPane(Vertical):
         self.screen.minimize()
         self.screen.query_one("#view").focus()
 
+    def on_descendant_focus(self) -> None:
+        self._is_editing = True
+
     def on_descendant_blur(self) -> None:
         if self.app.app_focus:  # Going to another window is no reason to save half a sentence.
             self.action_save()
+            self._is_editing = False
+            self._arrange()

@@ -9,7 +9,7 @@ from kibitz.agents.models.replies import reasoning_so_far
 from kibitz.agents.runner import events
 from kibitz.saves.memory.text import diff
 from kibitz.saves.memory.versions import AGENT
-from kibitz.saves.turn import Call, Remark, Turn
+from kibitz.saves.turn import QUESTIONS, Call, Remark, Turn
 from kibitz.screens.feed import Block, Feed
 from kibitz.screens.text import (
     COOL,
@@ -32,6 +32,9 @@ _DOING = _CHOOSING | {
     **dict.fromkeys(("plan", "split", "compose"), "planning"),
     "revise": "revising the guide",
     "compare": "comparing its tries",
+    "note": "reading your note",
+    "ideas": "looking for ideas",
+    "goal": "choosing a goal",
     "recall": "asking itself",
     "reflect": "reflecting",
 }
@@ -40,6 +43,8 @@ _SIGNS = {
     **dict.fromkeys(("refused", "invalid"), ("✗", WARN)),
     "stuck": ("!", WARN),
     "plan": ("⚑", LIT),
+    "ideas": ("✦", COOL),
+    "order": (ROUTINES["order"], LIT),
     "skill": (ROUTINES["skill"], GOOD),
     "scout": (ROUTINES["scout"], COOL),
     "rewind": ("↶", WARN),
@@ -133,7 +138,7 @@ class ReasoningPane(Feed):
             said = reasoning_so_far(call.reply) or call.thinking[-200:]
             if said and call.purpose in _CHOOSING:
                 self.add(styled(f"{said.strip()}… (stopped; not played)", f"italic {MUTED}"))
-        elif call.purpose in _CHOOSING:
+        elif call.purpose in (*_CHOOSING, *QUESTIONS):
             self.add(styled(f"✗ {call.problem}", WARN))
 
 

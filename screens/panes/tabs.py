@@ -26,6 +26,8 @@ class Tabs(Vertical):
         super().__init__(id="tabs")
         self.by_title = {MEMORY: memory}
         self.front = MEMORY
+        self.has_orders = False
+        """Whether the memory shows something of the state too."""
         self._read_state = read_state
         self._roomy = self._due = False
         self._stale: set[str] = set()
@@ -69,7 +71,7 @@ class Tabs(Vertical):
 
     def mark_stale(self) -> None:
         """The agent's state is another than the one shown. `catch_up` reads it."""
-        self._stale = set(self.by_title) - {MEMORY}
+        self._stale = set(self.by_title) - (set() if self.has_orders else {MEMORY})
 
     def _stale_and_shown(self) -> list[str]:
         zoomed = self.screen.maximized

@@ -8,7 +8,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from kibitz.agents.options import NO_MODEL, Options
+from kibitz.agents.options import MODEL_LEADS, NO_MODEL, Options
 from kibitz.saves.save import SUFFIX
 
 Curve = tuple[tuple[int, int], ...]
@@ -16,8 +16,13 @@ Curve = tuple[tuple[int, int], ...]
 
 NO_VARIABLES = "no-variables"
 RECALL = "recall"
-VARIANTS = {NO_VARIABLES: {"variables": False}, RECALL: {"recall": True}}
-"""As agents: the `kibitz` agent with these options."""
+MODEL_LED = "model-led"
+VARIANTS: dict[str, dict[str, Any]] = {
+    NO_VARIABLES: {"variables": False, "lead": MODEL_LEADS},
+    RECALL: {"recall": True, "lead": MODEL_LEADS},
+    MODEL_LED: {"lead": MODEL_LEADS},
+}
+"""As agents: the `kibitz` agent with these options. The first two act on a leading model's prompt."""
 _USUAL = Options()
 
 

@@ -29,7 +29,7 @@ def walkthrough(name):
 
 def is_puzzle(command, before, after):
     does = prose.kind_of(command) == "use" or command.startswith(SEARCHING)
-    is_an_answer = command in ("yes", "no", "y", "g", "again") or command.isdigit()
+    is_an_answer = command in ("", "yes", "no", "y", "g", "again") or command.isdigit()
     matters = after.state["changed"] or after.score > before.score
     return does and matters and not is_an_answer and not after.refused
 

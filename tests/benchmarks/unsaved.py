@@ -159,10 +159,11 @@ class RandomModel:
             return {key: self._value(each, words) for key, each in schema["properties"].items()}
         if schema["type"] == "array":
             return [self._value(schema["items"], words) for _ in range(schema["maxItems"])]
-        if parts := re.findall(r"\(([a-z |]+)\)", schema.get("pattern", "")):
-            return " ".join(dice.choice(part.split("|")) for part in parts[: dice.choice((2, 4))])
-        verb = dice.choice(("take", "drop", "throw", "attack", "eat", "open", "push", "burn"))
-        return " ".join([verb, *dice.choices(words, k=dice.choice((1, 2)))])
+        choices = re.findall(r"\(([a-z |]+)\)", schema.get("pattern", "(drop|throw|open|attack)"))
+        picked = [dice.choice(each.split("|")) for each in choices]
+        if len(picked) > 1:
+            return dice.choice((" ".join(picked[:4]), "{} {} with {}".format(*picked[4:])))
+        return f"{picked[0]} {dice.choice(words)}"
 
     async def close(self):
         pass

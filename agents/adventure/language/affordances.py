@@ -84,8 +84,8 @@ _WORDS = {
     "ring": "bell doorbell gong",
     "peer": "binocular keyhole microscope peephole periscope telescope window",
     "wand": "rod staff wand",
+    "plant": "flower plant sapling seed seedling",
     "wind": "clock watch",
-    "spell": "spell",
 }
 _SAME = ({"rug", "carpet"}, {"sack", "bag"}, {"sofa", "couch"}, {"shovel", "spade"})
 _USES = {use: frozenset(words.split()) for use, words in _WORDS.items()}

@@ -80,9 +80,10 @@ _ITEM = re.compile(r"^([^:\n]{2,50}): *(.+)$", re.MULTILINE)
 _QUOTED = re.compile(r"[\"']([A-Za-z][A-Za-z ]{1,24})[.,!]?[\"']")
 _SHOUTED = re.compile(r"(?<=[a-z,] )([A-Z]{3,}(?: [A-Z]{2,}){0,2})\b")
 _DEMAND = _any(
-    r"\b(?:have to|need to|should|must|better|ought to) ([a-z ]{3,30}?) (?:first|before)\b",
-    r"\b(?:until|unless) you ([a-z ]{3,30}?)(?: first)?[.!]",
+    r"\b(?:have to|need to|should|must|better|ought to) ([a-z' -]{3,50}?) (?:first|before)\b",
+    r"\b(?:until|unless) you ([a-z' -]{3,50}?)(?: first)?[.!]",
 )
+_UNLEARNED = _any(r"(?:n't|not) (?:have|know) the (\w+) spell")
 _HINDRANCE = _any(
     r"\bwhile (?:you(?:'re| are) )?(?:still )?(?:holding|carrying) ([a-z ]{3,30})",
     r"\bwhile (?:you(?:'re| are) )?(?:still )?(?:sitting|seated|lying|in bed)",
@@ -145,6 +146,10 @@ def demanded(text: str, vocabulary: Vocabulary) -> list[str]:
         found = [prose.normal(demand[1] or demand[2])]
         if found[0].startswith(("get out", "get off", "get up", "get down", "stand", "leave")):
             found += ["stand", "exit"]
+    elif spell := _UNLEARNED.search(said):
+        found = [f"{verb} {spell[1]}" for verb in ("learn", "memorize") if vocabulary.knows(verb)][
+            :1
+        ]
     elif hindrance := _HINDRANCE.search(said):
         held = prose.name_of(hindrance[1] or "", vocabulary)
         found = [f"drop {held}"] if held else [] if hindrance[1] else ["stand"]

@@ -61,6 +61,8 @@ ON_HELD = (
     Pattern("wind {thing}", "wind", 0.08, 0.0),
     Pattern("rub {thing}", "light", 0.01, 0.002),
     Pattern("drink {thing}", "drink", 0.012, 0.0),
+    Pattern("push {thing}", "push", 0.3, 0.003),
+    Pattern("light {thing}", "fire", 0.01, 0.0),
     Pattern("eat {thing}", "eat", 0.003, 0.0),
     Pattern("break {thing}", "brittle", 0.005, 0.001),
 )
@@ -69,13 +71,15 @@ WITH_HELD = (
     Pattern("attack {thing} with {held}", "foe", 0.5, 0.002, "weapon"),
     Pattern("tie {held} to {thing}", "anchor", 0.4, 0.008, "cord"),
     Pattern("put {held} in {thing}", "slot", 0.4, 0.004, "token"),
+    Pattern("put {held} in {thing}", "device", 0.12, 0.0, "token"),
+    Pattern("pour {held} on {thing}", "plant", 0.1, 0.0, "drink"),
     Pattern("cut {thing} with {held}", "cut", 0.3, 0.003, "sharp"),
     Pattern("break {thing} with {held}", "brittle", 0.2, 0.003, "heavy"),
     Pattern("open {thing} with {held}", "lock", 0.04, 0.0, "heavy"),
     Pattern("dig {thing} with {held}", "soil", 0.3, 0.0, "spade"),
     Pattern("light {thing} with {held}", "burn", 0.15, 0.0, "fire"),
     Pattern("give {held} to {thing}", "animal", 0.4, 0.0, "eat"),
-    Pattern("put {held} in {thing}", "vessel", 0.015, 0.0007),
+    Pattern("put {held} in {thing}", "vessel", 0.025, 0.001),
     Pattern("put {held} in {thing}", "slot", 0.04, 0.0),
     Pattern("give {held} to {thing}", "person", 0.08, 0.0),
     Pattern("give {held} to {thing}", "animal", 0.02, 0.0),
@@ -125,12 +129,12 @@ OTHER_EXITS |= {"in": 0.015, "out": 0.015}
 NAMED_ONLY = ("port", "starboard", "fore", "aft", "left", "right")
 """These are tried only where the description has the word."""
 PUZZLE_VERBS = (
-    *["open", "close", "unlock", "push", "pull", "turn", "move", "lift", "put", "give", "show", "throw", "tie", "untie", "cut", "break"],
-    *["attack", "light", "pour", "fill", "dig", "climb", "enter", "search", "wear", "remove", "wave", "rub", "touch", "ring", "blow"],
-    *["play", "wind", "feed", "wake", "ask", "buy", "drink", "eat"],
-    *("turn on", "turn off", "look under", "look behind", "look in", "knock on", "stand on"),
+    "open, close, unlock, push, press, pull, turn, set, move, lift, put, insert, give, show, "
+    "throw, tie, untie, cut, break, hit, kill, light, burn, pour, fill, dig, climb, enter, sit, "
+    "stand, wear, remove, wave, rub, clean, ring, blow, play, wind, feed, wake, ask, say, buy, "
+    "drink, eat, knock, jump, sleep"
 )
-"""For the half of a model's ideas that is held to the story's own words."""
+"""What a model's ideas may begin with, besides the story's unusual verbs."""
 IDEA = 0.25
 """The odds of a model's idea, until the story has shown how good they are."""
 USUAL = frozenset(each.text for each in (*ON_THINGS, *ON_HELD, *WITH_HELD))

@@ -69,13 +69,13 @@ class Candidates:
         self.verbs = list(verbs.others(vocabulary).values())
         self.unusual = list(verbs.unusual(vocabulary).values())
         self.can_ask = vocabulary.knows("ask") and vocabulary.knows("about")
-        self.learning = next(filter(vocabulary.is_verb, ("learn", "memorize")), "")
         self._examines = vocabulary.knows("examine")
         self.cued = lru_cache(maxsize=512)(self._cued)
         self.exits = lru_cache(maxsize=512)(self._exits)
         self.on_thing = lru_cache(maxsize=4096)(self._on_thing)
         self.on_held = lru_cache(maxsize=512)(self._on_held_thing)
         self.with_held = lru_cache(maxsize=1024)(self._with_held_things)
+        self.between_held = lru_cache(maxsize=1024)(self._between_held)
         self._pairings = lru_cache(maxsize=4096)(self._pairings_for)
 
     def _known(self, listed: Sequence[Pattern]) -> list[Pattern]:
@@ -183,6 +183,16 @@ class Candidates:
         plain = thing._replace(obstacle=False)
         rated = ((p, self._odds(p, thing if p.tool else plain)) for p in (*self._with_held, *more))
         return [(pattern, odds) for pattern, odds in rated if odds]
+
+    def _between_held(self, thing: str, others: tuple[str, ...]) -> list[Candidate]:
+        """Only a tool on what it is made for, such as a match on a candle."""
+        return [
+            Candidate(each.text.format(thing=thing, held=held), "use", each.text, each.fit / 2)
+            for each in self._with_held
+            if each.tool and suits(thing, each.suits)
+            for held in others
+            if suits(held, each.tool)
+        ]
 
     def _with_held_things(
         self,

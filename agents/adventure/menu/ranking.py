@@ -21,6 +21,7 @@ PROMISING = 0.2
 _QUOTAS = {"move": 3, "take": 2, "look": 1, "use": 2}
 _FLOOR = 0.0005
 _ROUNDS = 12
+_FOCUS = 2.5
 _SOON = 0.02
 _RARE = 0.1
 """The odds that are shared among all the unusual verbs of a story."""
@@ -94,7 +95,8 @@ class Menu:
             options += self._weighed(HANDS, self._in_hand(self._learned), weights)
             if all(each.worth < patterns.BARE_VERB for each in options):
                 options += self._last_resorts(weights)
-        return [each for each in options if not unknown or unknown.isdisjoint(each.command.split())]
+        known = (each for each in options if unknown.isdisjoint(each.command.split()))
+        return [_in_focus(each, scene.focus) for each in known]
 
     def _last_resorts(self, weights: Mapping[str, float]) -> list[Option]:
         """The story's own verbs: each by itself once, then on things that the parser knows."""
@@ -132,6 +134,8 @@ class Menu:
         held = self._world.scene.carried[:16]
         found = [each for thing in held for each in self._candidates.on_held(thing, learned)]
         found += self._with_own_verbs(held, 0.0)
+        for thing in held:
+            found += self._candidates.between_held(thing, tuple(t for t in held if t != thing))
         return found + [Candidate(f"drop {thing}", "drop", "", _FLOOR / 2, thing) for thing in held]
 
     def _in_room(self, key: str, least: float, *, plain: bool = False) -> Iterator[Candidate]:
@@ -259,7 +263,9 @@ class Menu:
                 worth, why = _FLOOR / (1 + there.visits / 20), "That way is the least worn."
                 worth /= 1 + 10 * spent.get(command, 0) + 100 * (there.dark and not world.lights)
             elif command in room.tries:
-                worth, why = self._again(tries, command, kind, worth, pattern == "quoted")
+                worth, why = self._again(
+                    tries, command, kind, worth, pattern in ("quoted", command)
+                )
             elif command in room.back:
                 worth = patterns.WAY_BACK
             if room.exits_told and pattern.endswith("exit") and command not in told:
@@ -309,6 +315,13 @@ class Menu:
         if verdict == Verdict.BLOCKED and since:
             return 0.003 * min(since, 20) / times**2, "Much has happened since it was blocked."
         return worn
+
+
+def _in_focus(option: Option, focus: Sequence[str]) -> Option:
+    """What has just been found or handled is likelier to be needed next."""
+    if option.kind != "use" or not (named := len(set(option.command.split()[1:]) & {*focus})):
+        return option
+    return option._replace(worth=max(option.worth, min(option.worth * _FOCUS**named, 0.7)))
 
 
 def _out_of(loop: Loop, option: Option) -> Option:

@@ -22,6 +22,7 @@ _BUSY = 0.1
 _ASKS_A_ROOM = 3
 _MOST_HELD, _MOST_IDEAS = 8, 200
 _TEXT_LENGTH = 320
+_FEW_VERBS = 25
 _BETWEEN_GOALS = 40
 _CLUE = re.compile(r"read|ask|talk|listen")
 _SPELLS_OUT = re.compile(r'["“]|\d\d|\b[A-Z]{3,}\b')
@@ -90,8 +91,11 @@ class Consultant:
 
     def _puzzle(self, text: str, *, is_obstacle: bool = False) -> Puzzle:
         known, story = self._vocabulary, self._world.story
-        usual = (verb for verb in patterns.PUZZLE_VERBS if not known.unknown_words(verb))
-        own = [*story.own_verbs, *list(verbs.unusual(known).values())[:20]]
+        usual = (
+            verb for verb in patterns.PUZZLE_VERBS.split(", ") if not known.unknown_words(verb)
+        )
+        unusual = list(verbs.unusual(known).values())
+        own = [*story.own_verbs, *(unusual if len(unusual) <= _FEW_VERBS else ())]
         return Puzzle(text, self._held, is_obstacle, self._things(), [*usual, *own])
 
     def puzzle(self) -> Puzzle:

@@ -10,7 +10,7 @@ from kibitz.agents.loop.dialogs import LONGEST, dialog_in
 from kibitz.games.adventure.vocabulary import Vocabulary
 from kibitz.saves.state import count
 
-_MOST_OBEYED = 3
+_MOST_OBEYED = 5
 
 
 def in_full(world: World, command: str, text: str) -> str:
@@ -57,7 +57,7 @@ def follow_demands(world: World, turn: Outcome, text: str, vocabulary: Vocabular
     scene = world.scene
     if turn.command in scene.demands:
         count(scene.obeyed, turn.command)
-    elif turn.moved and turn.new:
+    elif turn.new or turn.points > 0:
         scene.obeyed = {}
     is_refused = not turn.moved and turn.points <= 0
     asked_for = answers.demanded(text, vocabulary) if is_refused else []

@@ -12,8 +12,9 @@ from kibitz.agents.adventure.world.tries import HANDS, Tries
 from kibitz.agents.adventure.world.world import World
 from kibitz.games.adventure.vocabulary import Vocabulary
 from kibitz.games.protocol import Observation
-from kibitz.saves.state import add_once, count
+from kibitz.saves.state import add_once, count, push
 
+_FOCUS = 5
 _NO_DEEDS = ("take", "drop", "wait", "move")
 _UNDOING = ("close", "shut", "put", "insert", "lock", "extinguish")
 
@@ -54,6 +55,7 @@ class Tracker:
         found = self._read(turn, result)
         hazards.follow_fight(world, turn, text)
         hazards.follow_needs(world, turn, text)
+        turn.new = story.discoveries > discoveries
         is_put_off = questions.follow_demands(world, turn, text, self._vocabulary)
         if not questions.follow_which(world, command, text, self._vocabulary):
             questions.follow_dialog(world, command, text, awaits_key=False)
@@ -63,6 +65,9 @@ class Tracker:
                 self._weigh(turn, command not in tries.all, guess, pattern, text)
                 self._record(turn, tries, text, found)
         turn.new, scene.verdict = story.discoveries > discoveries, turn.verdict
+        if turn.verdict is Verdict.WORKED or scene.text:
+            for thing in (*inventory.named_in(command, around + carried), *turn.taken, *found[:3]):
+                push(scene.focus, prose.noun(thing), _FOCUS)
         turn.loop = loops.follow(scene, turn, result, inventory.named_in(command, around + carried))
         return turn
 

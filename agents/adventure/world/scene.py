@@ -89,7 +89,7 @@ class Scene(Model):
     demands: list[str] = []
     """What the story has just said to do first."""
     obeyed: dict[str, int] = {}
-    """How often each of those was tried since the last new room."""
+    """How often each of those was tried since anything was new."""
     verdict: Verdict = Verdict.NOTHING
     """On the last command."""
     text: str = ""
@@ -127,6 +127,8 @@ class Scene(Model):
     """The commands given in each room since its last deed, with counts."""
     repeats: dict[str, int] = {}
     """How often each command was given again in a room since anything was new."""
+    focus: list[str] = []
+    """The nouns that the last few turns were about."""
     stale: int = 0
     """Turns with nothing new."""
     shape: int | None = None

@@ -144,4 +144,5 @@ class World(Model):
         alone = not {"with", "to", "in", "into", "at", "on", "about"} & set(words[1:-1])
         named = inventory.named_in(command, [*self.scene.carried, *self.things])
         held = bool(named) and named[0] in self.scene.carried
+        alone = alone or (len(named) == 2 and all(each in self.scene.carried for each in named))
         return self.tries(HANDS if held and alone and verb not in ("drop", "take") else None)

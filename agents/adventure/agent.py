@@ -6,7 +6,7 @@ from dataclasses import replace
 from kibitz.agents.adventure.baselines import GuideAgent, StorySituation
 from kibitz.agents.adventure.language import prose
 from kibitz.agents.adventure.language.answers import Verdict
-from kibitz.agents.adventure.menu.ranking import IDEA, shortlist
+from kibitz.agents.adventure.menu.ranking import IDEA, LONG, shortlist
 from kibitz.agents.adventure.menu.urgent import URGENT
 from kibitz.agents.adventure.reasoning import advice
 from kibitz.agents.adventure.reasoning.comparing import compare
@@ -41,10 +41,6 @@ from kibitz.games.protocol import Action, Observation
 from kibitz.saves.credit import Chooser
 from kibitz.saves.state import Model, push
 
-_WORTH_SHOWING = 1 / 4
-"""Of the best entry's worth. Small models choose near chance, so a weak entry costs them dear."""
-_IDLE = 2
-"""Fruitless turns after which a model that is kept to the menu gets no weak entry to fill it."""
 _PROBED = 40
 _STALLED_EFFORT = 5
 
@@ -174,11 +170,8 @@ class KibitzAgent(GuideAgent):
         now.reasons = [Line(f"The offer to {each.label}", each.why) for each in offers]
         worths = {each.command: each.worth for each in now.options}
         worths |= {each.label: each.worth for each in offers}
-        least = min(max(worths.values()), 1) * _WORTH_SHOWING
-        menu = shortlist(now.options, tactics.tactic.prefer, may, least)
+        menu = shortlist(now.options, tactics.tactic.prefer, may, LONG)
         menu = sorted({*menu, *now.offers}, key=lambda each: (-worths[each], each))
-        if not self.free.allowed and scene.stale >= _IDLE:
-            menu = [each for each in menu if worths[each] >= least] or menu
         first = [self._tree_action(now, Judgement(tactics, now.facts)).command, self._next_step()]
         now.menu = list(dict.fromkeys([*filter(None, first), *menu]))
 

@@ -25,7 +25,7 @@ from kibitz.saves.turn import Remark
 RATE = 0.25
 """Questions a turn, at most."""
 _AT_ONCE = 2
-_IDEAS, _LENGTH = 3, 40
+_IDEAS, _USES, _LENGTH = 3, 2, 40
 _PLACING = ("put", "give", "show", "throw", "tie", "pour")
 _LINKS = ("in", "on", "to", "at", "under")
 
@@ -48,7 +48,7 @@ class Puzzle:
 
 class Questions:
     def __init__(self, runtime: Runtime, words: Words) -> None:
-        self._runtime, self._words = runtime, words
+        self._runtime, self._words, self._model = runtime, words, runtime.model.cooled(0.5)
         self._asked = runtime.state.model(_Asked, "asked")
 
     @property
@@ -65,7 +65,7 @@ class Questions:
             return [text_of(idea, 2 * _LENGTH) for each in lists for idea in (each or [])[:_IDEAS]]
 
         prompt = conversation("loop/ideas", **vars(puzzle))
-        said = await self._runtime.model.ask_briefly("ideas", prompt, _schema(puzzle), 110, read)
+        said = await self._model.ask_briefly("ideas", prompt, _schema(puzzle), 110, read)
         self._asked.questions += 1
         return {text: self._grounded(text) for text in said or () if text}
 
@@ -97,7 +97,7 @@ class Questions:
 
         prompt = conversation("loop/goal", goals=goals, held=held)
         schema = object_schema({"goal": one_of(goals)})
-        chosen = await self._runtime.model.ask_briefly("goal", prompt, schema, 40, read)
+        chosen = await self._model.ask_briefly("goal", prompt, schema, 40, read)
         self._asked.questions += 1
         return chosen
 
@@ -112,7 +112,7 @@ def _schema(puzzle: Puzzle) -> dict[str, Any]:
         placing = f"{_any_of(_PLACING)} {held} {_any_of(_LINKS)} {things}"
         working = f"{verbs} {things} with {held}"
         uses = {"type": "string", "pattern": f"^({placing}|{working})$"}
-    most = _IDEAS if puzzle.held else 0
+    most = _USES if puzzle.held else 0
     return object_schema({"ideas": list_schema(ideas, _IDEAS), "uses": list_schema(uses, most)})
 
 

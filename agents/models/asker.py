@@ -125,9 +125,9 @@ class Asker:
         options = replace(self._options, model=model)
         return Asker(self._connection, options, self._state, self._seed, self._watcher)
 
-    def greedy(self) -> "Asker":
-        """For a question that has one right answer."""
-        options = replace(self._options, temperature=0)
+    def cooled(self, share: float) -> "Asker":
+        """At this share of the temperature, for a question that wants the likeliest answer."""
+        options = replace(self._options, temperature=self._options.temperature * share)
         return Asker(self._connection, options, self._state, self._seed, self._watcher)
 
     async def embedder(self) -> Embedder | None:

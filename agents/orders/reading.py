@@ -56,7 +56,7 @@ async def ask_for_tip(model: Asker, note: str) -> Tip:
         return Tip(text_of(reply.get("where"), 60), do, never, text_of(reply.get("unless"), 60))
 
     prompt = conversation("orders/note", note=note)
-    tip = await model.greedy().ask("note", prompt, _SCHEMA, 160, read)
+    tip = await model.cooled(0).ask("note", prompt, _SCHEMA, 160, read)
     return _kept_to(note.lower(), tip)
 
 

@@ -12,7 +12,7 @@ from contextlib import closing
 from multiprocessing import get_context
 
 from kibitz.agents.adventure.language import prose
-from kibitz.agents.adventure.menu.ranking import shortlist
+from kibitz.agents.adventure.menu.ranking import LONG, shortlist
 from kibitz.agents.protocol import HUMAN, Decision
 from kibitz.games.protocol import Action
 from tests.benchmarks.unsaved import TUNING, add_model_flags, asking, unsaved
@@ -53,7 +53,7 @@ async def follow(name, steps, seed, connect=None, model="none", asked_at=()):
             after = game.act([Action(command)])
             if command not in seen and is_puzzle(command, before, after):
                 seen.add(command)
-                menu = shortlist(agent.policy.menu.options(), ("use",), prose.ACTIONS)
+                menu = shortlist(agent.policy.menu.options(), (), prose.ACTIONS, LONG)
                 in_menu, ideas = has_it(menu, snapshot, after.text), []
                 if number in asked_at:
                     ideas = await agent.consultant.ask(agent.consultant.puzzle())

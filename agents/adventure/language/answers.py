@@ -52,6 +52,7 @@ TAKEN = _any(
     r"^(\(.*\)\s*)?(taken|removed|okay|ok|done|got it|you (take|pick|get|grab|now have))\b"
 )
 TAKEN_ASIDE = _any(r"\((first )?tak(en|ing)\b|(gives|hands) (it to )?you\b")
+NOT_ALIVE = _any(r"something animate|can't (talk|speak) to")
 DULL = _any(r"nothing (special|unusual|of interest|remarkable|interesting)|\b(just|only) an? \b")
 BLOWS = _any(
     r"\b(blow|parr(y|ies)|miss(es)?|dodges?|swings?|wound\w*|stagger\w*|slash\w*|stroke|thrust",
@@ -77,7 +78,7 @@ _WHICH = re.compile(r"\b(?:which|who)\b[^?]*?\bmean\b[,:]?([^?]*)\?", re.IGNOREC
 _WANTS_MORE = _any(r"^\W*(what|whom?) (do|would) you (want|like) to \w+[^?]*\?")
 _UNKNOWN_WORD = re.compile(r"know the word ['\"]([\w-]+)", re.IGNORECASE)
 _ITEM = re.compile(r"^([^:\n]{2,50}): *(.+)$", re.MULTILINE)
-_QUOTED = re.compile(r"[\"']([A-Za-z][A-Za-z ]{1,24})[.,!]?[\"']")
+_QUOTED = re.compile(r"[\"']([A-Za-z][A-Za-z ]{1,24})[.,!]?[\"'](?![a-z])")
 _SHOUTED = re.compile(r"(?<=[a-z,] )([A-Z]{3,}(?: [A-Z]{2,}){0,2})\b")
 _DEMAND = _any(
     r"\b(?:have to|need to|should|must|better|ought to) ([a-z' -]{3,50}?) (?:first|before)\b",

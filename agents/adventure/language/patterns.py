@@ -100,7 +100,7 @@ CUED = {
 }
 """What may do something in a room whose description has one of these words."""
 CUED_ODDS = 0.03
-TOPIC = 0.02
+TOPIC = 0.01
 """The odds of asking a person about something that was seen."""
 OWN_VERB = 0.04
 """For a verb that few stories have, once this one has used it in its text."""

@@ -134,7 +134,7 @@ class Candidates:
             return 0
         loose = (thing.loose or is_handy(thing.name)) and not dull
         fits = loose if pattern.suits == "loose" else suits(thing.name, pattern.suits)
-        fits = fits or (thing.is_person and pattern.suits == "person")
+        fits = thing.is_person if pattern.suits == "person" else fits
         odds = pattern.other * (_SCENERY if dull else _REAL if thing.real or loose else 1)
         if verb != "examine" and self._examines:
             odds *= _INTEREST[thing.interest] if thing.real or loose else _UNSEEN
@@ -143,7 +143,7 @@ class Candidates:
         odds = pattern.fit if fits else odds
         lifeless = is_lifeless(thing.name)
         if thing.obstacle and not (lifeless and verb in ("attack", "give")):
-            alive = thing.is_person or suits(thing.name, "foe") or suits(thing.name, "person")
+            alive = thing.is_person or suits(thing.name, "foe")
             unlikely = (
                 alive if verb in ("open", "unlock", "knock") else verb == "attack" and not alive
             )

@@ -15,7 +15,8 @@ from kibitz.agents.adventure.world.world import World
 from kibitz.agents.orders.commands import parse
 from kibitz.games.adventure.vocabulary import Vocabulary
 
-SIZE = 10
+SIZE, LONG = 10, 15
+"""Of a baseline's menu, and of that of a model that leads."""
 PROMISING = 0.2
 """What is worth this much is worth a try now."""
 _QUOTAS = {"move": 3, "take": 2, "look": 1, "use": 2}
@@ -214,14 +215,14 @@ class Menu:
                 pattern = verb if verb in story.said else "own verb"
                 yield Candidate(verb, "use", pattern, odds / (1 + 2 * (verb in story.said)))
         for person in (each for each in things if each.real and self._candidates.can_ask):
-            for topic in story.topics if person.is_person or suits(person.name, "person") else ():
+            for topic in story.topics if person.is_person else ():
                 command = f"ask {person.name} about {topic}"
                 yield Candidate(command, "use", "topic", patterns.TOPIC, person.name)
 
     def _things(self, key: str, plain: bool) -> list[Thing]:
         room, done, story = self._world.room(key), self._world.tries(key).done, self._world.story
         return [
-            Thing(name, loose)
+            Thing(name, loose, is_person=suits(name, "person"))
             if plain
             else Thing(
                 name,
@@ -230,7 +231,7 @@ class Menu:
                 noun in room.fixed,
                 name in room.obstacles,
                 room.interest.get(noun),
-                noun in story.people,
+                story.people.get(noun, suits(noun, "person")),
             )
             for name, loose in self._world.things_in(key).items()
             for noun in [prose.noun(name)]
@@ -268,6 +269,8 @@ class Menu:
                 )
             elif command in room.back:
                 worth = patterns.WAY_BACK
+            if command.startswith("ask ") and command in world.hands.tries:
+                continue
             if room.exits_told and pattern.endswith("exit") and command not in told:
                 worth *= 0.05 if command not in room.tries else 1
             if kind != "take" and (kind != "move" or not key.startswith("#")):
@@ -344,19 +347,19 @@ def ranked(options: Sequence[Option]) -> list[Option]:
 
 
 def shortlist(
-    options: Sequence[Option], prefer: Sequence[str], may: Collection[str], least: float = 0.0
+    options: Sequence[Option], prefer: Sequence[str], may: Collection[str], size: int = SIZE
 ) -> list[str]:
     """The best few of each kind, since the model may change tactic in the same reply."""
     allowed = [option for option in options if option.kind in may] or list(options)
-    allowed = [each for at, each in enumerate(allowed) if each.worth >= least or at < 2]
     quotas = _QUOTAS | {kind: _QUOTAS.get(kind, 0) + 1 for kind in prefer[:1]}
+    quotas["use"] += size - SIZE
     chosen: dict[str, Option] = {}
     for option in allowed:
-        if quotas.get(option.kind, 0) > 0 and (option.worth > 0.03 or option.kind == "move"):
+        if quotas.get(option.kind, 0) > 0 and (option.worth > 0.01 or option.kind == "move"):
             quotas[option.kind] -= 1
             chosen.setdefault(option.command, option)
     for option in allowed:
-        if len(chosen) >= SIZE:
+        if len(chosen) >= size:
             break
         chosen.setdefault(option.command, option)
     return sorted(chosen, key=lambda command: -chosen[command].worth)

@@ -30,7 +30,11 @@ def next_command(world: World, router: Router, macro: Macro) -> str | None:
         return None
     room, command = macro.steps[at]
     if room != scene.room:
-        return router.step_to(room) or None
+        step = router.step_to(room)
+        is_futile = (
+            step not in world.here.exits and scene.repeats.get(f"{scene.room} {step}", 0) > 3
+        )
+        return None if is_futile else step or None
     return next(iter(router.lighting()), None) if scene.dark else command
 
 

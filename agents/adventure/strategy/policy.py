@@ -149,11 +149,11 @@ class Policy:
             macro = scene.macro
         at = macros.position(world, macro) if macro else 0
         guess = self.menu.guess(prose.normal(command)) if scene.room else None
-        if decision and decision.follow_up and scene.walked_to == scene.room:
-            count(scene.repeats, scene.room)  # It has come here for nothing.
         if result.restarted:
             self._end_life()
         turn = self.tracker.learn(command, result, guess, awaits_key=awaits_key)
+        if turn.moved and not turn.new and scene.walked_to == turn.room:
+            count(scene.repeats, turn.room)  # It had gone there for nothing.
         self._take_stock(number, turn, result)
         news = [skills.learn(world, turn, macro.skill if macro else "")]
         world.scene.macro = macro and macros.after(macro, at, turn)

@@ -55,7 +55,7 @@ def follow_which(world: World, command: str, text: str, vocabulary: Vocabulary) 
 def follow_demands(world: World, turn: Outcome, text: str, vocabulary: Vocabulary) -> bool:
     """Whether the command was refused until something else is done, and so is still untried."""
     scene = world.scene
-    if turn.command in scene.demands:
+    if has_obeyed := turn.command in scene.demands:
         count(scene.obeyed, turn.command)
     elif turn.new or turn.points > 0:
         scene.obeyed = {}
@@ -63,4 +63,9 @@ def follow_demands(world: World, turn: Outcome, text: str, vocabulary: Vocabular
     asked_for = answers.demanded(text, vocabulary) if is_refused else []
     fresh = [each for each in asked_for if scene.obeyed.get(each, 0) < _MOST_OBEYED]
     scene.demands = sorted(fresh, key=lambda each: scene.obeyed.get(each, 0))
-    return bool(scene.demands) and turn.command != prose.normal(scene.demands[0])
+    is_put_off = bool(fresh) and turn.command not in asked_for
+    if has_obeyed and not asked_for and not turn.moved and scene.put_off:
+        scene.demands, scene.put_off = [scene.put_off], ""
+    elif is_put_off:
+        scene.put_off = turn.command
+    return is_put_off

@@ -29,7 +29,11 @@ def look(
     if view.dark:
         return []
     if view.titled or turn.moved:
-        return notice(world, prose.things_in(view.body.lstrip("\n"), vocabulary))
+        found = prose.things_in(view.body.lstrip("\n"), vocabulary)
+        for thing in (thing for thing, loose in found.items() if loose):
+            if world.story.people.get(prose.noun(thing)):  # They come and go.
+                world.here.absent.pop(thing, None)
+        return notice(world, found)
     if listed := answers.itemised(text, vocabulary) if " all" in command else {}:
         real = (name for name, said in listed.items() if not answers.NOT_HERE.search(said))
         notice(world, {name: False for name in real if not world.holds(name)})
@@ -54,7 +58,7 @@ def look(
 def _note_words(world: World, text: str, vocabulary: Vocabulary) -> None:
     story, unusual = world.story, verbs.unusual(vocabulary)
     for name in prose.people_in(text, vocabulary):
-        add_once(story.people, name, 30)
+        story.people.setdefault(name, True)
     for word in prose.words_of(text):
         if vocabulary.meaning(word) in unusual and word not in story.own_verbs:
             add_once(story.own_verbs, word, 24)
@@ -83,7 +87,8 @@ def follow_inventory(
     if (not_held := answers.NOT_HELD.search(head)) or answers.NOT_HERE.search(head):
         # The parser may not take the adjective by which the story lists a thing.
         for thing in turn.used[:1]:
-            if " " in thing and thing in command and (not_held or prose.noun(thing) in head):
+            is_meant = not_held or prose.noun(thing) in head or not world.things_named(command)
+            if " " in thing and thing in command and is_meant:
                 add_once(story.plain_names, thing, 60)
     carried = list(dict.fromkeys(prose.noun(t) if t in story.plain_names else t for t in carried))
     checked = command in ("inventory", "i") or "inventory" in result.state

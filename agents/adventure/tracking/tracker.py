@@ -7,7 +7,7 @@ from kibitz.agents.adventure.tracking import hazards, loops, moves, questions, t
 from kibitz.agents.adventure.tracking.locating import view_of
 from kibitz.agents.adventure.tracking.outcome import Outcome
 from kibitz.agents.adventure.world.scene import Scene
-from kibitz.agents.adventure.world.story import HELD, pattern_of
+from kibitz.agents.adventure.world.story import HELD, THING, pattern_of
 from kibitz.agents.adventure.world.tries import HANDS, Tries
 from kibitz.agents.adventure.world.world import World
 from kibitz.games.adventure.vocabulary import Vocabulary
@@ -15,6 +15,8 @@ from kibitz.games.protocol import Observation
 from kibitz.saves.state import add_once, count, push
 
 _FOCUS = 5
+_UNUSUAL = 0.3
+"""A pattern that the lists do not have gets few chances: each try counts for these odds."""
 _NO_DEEDS = ("take", "drop", "wait", "move")
 _UNDOING = ("close", "shut", "put", "insert", "lock", "extinguish")
 
@@ -135,7 +137,10 @@ class Tracker:
         if guess and first:
             is_lost = not turn.points and not all(map(world.holds, turn.used))
             verdict = Verdict.NOTHING if (idle or is_lost) and worked else turn.verdict
-            story.weigh(*guess, Verdict.UNPARSED if answers.wants_more(text) else verdict)
+            is_misused = answers.wants_more(text) or answers.NOT_ALIVE.search(text)
+            is_unusual = THING in guess[0] and guess[0] not in patterns.USUAL
+            verdict = Verdict.UNPARSED if is_misused and is_unusual else verdict
+            story.weigh(guess[0], max(guess[1], _UNUSUAL * is_unusual), verdict)
         if worked and not idle and not guess and pattern not in patterns.USUAL:
             story.adopt(pattern)
         if turn.points > 0 and turn.used and not turn.moved and HELD in pattern:

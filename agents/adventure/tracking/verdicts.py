@@ -29,6 +29,9 @@ def judge(
         add_once(room.real, prose.noun(thing))
         if not answers.TAKEN.search(said) and not answers.HANDS_FULL.search(said):
             add_once(room.fixed, prose.noun(thing))
+    if answers.NOT_ALIVE.search(head):
+        for thing in world.things_named(command)[:1]:
+            world.story.people[prose.noun(thing)] = False
     if full := kind == "take" and answers.HANDS_FULL.search(text):
         world.scene.full = world.story.hands_fill_up = True
     if command.startswith("examine ") and len(head) > 50 and "nothing" not in head:
@@ -118,7 +121,8 @@ def _learn_from_complaint(world: World, command: str, text: str, verdict: Verdic
         if thing in world.scene.left or prose.noun(thing) in world.story.held:
             world.scene.left[thing] = ""
         else:
-            world.here.absent[thing] = world.tries().done
+            is_again = thing in world.here.absent
+            world.here.absent[thing] = FOR_GOOD if is_again else world.tries().done
             if " " not in thing and world.story.absences.get(thing, 0) >= 0:
                 count(world.story.absences, thing)
             if " " in thing:  # The parser may know it without the adjective.

@@ -88,6 +88,8 @@ class Scene(Model):
     asked: Question | None = None
     demands: list[str] = []
     """What the story has just said to do first."""
+    put_off: str = ""
+    """The command that it has refused for that."""
     obeyed: dict[str, int] = {}
     """How often each of those was tried since anything was new."""
     verdict: Verdict = Verdict.NOTHING

@@ -78,7 +78,8 @@ class Story(Model):
     """How often each question has been answered."""
     own_verbs: list[str] = []
     """Unusual ones that its text has used."""
-    people: list[str] = []
+    people: dict[str, bool] = {}
+    """Nouns that seemed to be people. False for one that has turned out to be a thing."""
     topics: list[str] = []
     """The latest nouns that have a description of their own."""
     ideas: dict[str, str] = {}

@@ -142,6 +142,8 @@ class World(Model):
         """Where its try is kept: a command about one held thing does the same anywhere."""
         verb, *words = command.split() or [""]
         alone = not {"with", "to", "in", "into", "at", "on", "about"} & set(words[1:-1])
+        if verb == "ask":  # People go about.
+            return self.tries(HANDS)
         named = inventory.named_in(command, [*self.scene.carried, *self.things])
         held = bool(named) and named[0] in self.scene.carried
         alone = alone or (len(named) == 2 and all(each in self.scene.carried for each in named))

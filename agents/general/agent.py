@@ -8,11 +8,10 @@ from typing import Any
 from kibitz.agents.general.experience import Experience
 from kibitz.agents.general.phrases import asks, language_of, starts_afresh, suggested
 from kibitz.agents.general.surroundings import TextSurroundings
-from kibitz.agents.loop.dialogs import LONGEST, dialog_in
-from kibitz.agents.loop.questions import Puzzle, Questions
-from kibitz.agents.orders.following import Follower
 from kibitz.agents.loop.agent import LoopAgent, Reply, Schema
+from kibitz.agents.loop.dialogs import LONGEST, dialog_in
 from kibitz.agents.loop.prompter import PromptStyle
+from kibitz.agents.loop.questions import Puzzle, Questions
 from kibitz.agents.loop.situation import Situation
 from kibitz.agents.models.budget import Budget
 from kibitz.agents.models.replies import (
@@ -21,6 +20,7 @@ from kibitz.agents.models.replies import (
     text_of,
     text_schema,
 )
+from kibitz.agents.orders.following import Follower
 from kibitz.agents.playbook.judgement import Judgement
 from kibitz.agents.prompts import render
 from kibitz.agents.protocol import (

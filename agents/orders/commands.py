@@ -33,6 +33,7 @@ _ONE_OBJECT = _set("take open close read examine search eat drink wear enter cli
 _TAIL = re.compile(r" (?:and|so|if|because|before|after|when|while|until|which|or|then)\b.*|\(.*")
 _PURPOSE = re.compile(r" (?:in order )?to (?:see|find|get|reveal|open|reach|make|check|climb)\b.*")
 _USING = re.compile(r"^use (.+?) to (\w+(?: on| off)?) (.+)")
+_MAGIC_WORD = re.compile(r"(?:\w+ )?(?:magic )?(?:pass)?word (?:is )?(\w+)")
 _WORD = re.compile(r"[^\W_]+(?:['-][^\W_]+)*")
 
 _SAME = {
@@ -166,8 +167,8 @@ def parse(text: str) -> Command:
     words = [_SPELLINGS.get(word, word) for word in words_in(text) if word not in _FILLERS]
     if not words:
         return Command("")
-    if words[:2] == ["magic", "word"] and words[2:]:
-        return Command("say", words[2])
+    if spoken := _MAGIC_WORD.match(" ".join(words)):
+        return Command("say", spoken[1])
     if going := _going(words):
         return going
     verb, *rest = ("in" if word == "inside" else word for word in words)

@@ -12,7 +12,7 @@ _MARKER = re.compile(r"^\s*(?:>\s*)*(?:[-*+•–]|\d{1,3}[.)])\s+(?:\[[ xX]\]\s
 _NO_NOTE = re.compile(r"\s*(#{1,6}\s.*|<!--.*-->\s*|\W*)")
 _WRAPPED_AT = 60
 _PLACE = re.compile(r"(?:at|in|when) ([^:,]{2,40})([:,]) *(.+)")
-_BETWEEN = re.compile(r"\s*(?:(?:[,;.!]|\bthen\b|\band\b)\s*)+")
+BETWEEN = re.compile(r"\s*(?:(?:[,;.!]|\bthen\b|\band\b)\s*)+")
 NEGATION = re.compile(r"\b(?:never|don'?t|do not|must not|mustn't|shouldn't|should not|avoid)\b")
 EXCEPTION = re.compile(r" (?:without|unless|until)\b(?: you(?: have| hold| are \w+ing|'ve got))?")
 _NEEDS_READING = re.compile(r"\b(?:it|them|him|her|there|you|is|are|not|no|if|but|or|before)\b")
@@ -68,7 +68,7 @@ def plain_tip(note: str, words: Words, *, strictly: bool) -> Tip | None:
         strictly = strictly and place[2] != ":"
         if place[2] != ":" and _NEEDS_READING.search(place[1]):
             return None
-    for clause in filter(None, _BETWEEN.split(text)):
+    for clause in filter(None, BETWEEN.split(text)):
         clause, listed = clause.removeprefix("always "), tip.do
         if negation := NEGATION.match(clause):
             clause, *exception = EXCEPTION.split(clause[negation.end() :], maxsplit=1)

@@ -14,6 +14,7 @@ from kibitz.agents.models.replies import (
     text_schema,
 )
 from kibitz.agents.orders.commands import (
+    VERBS,
     WAYS,
     Command,
     name_in,
@@ -24,7 +25,7 @@ from kibitz.agents.orders.commands import (
     words_in,
 )
 from kibitz.agents.orders.grounding import Ungrounded, grounded
-from kibitz.agents.orders.notes import EXCEPTION, NEGATION, Tip
+from kibitz.agents.orders.notes import BETWEEN, EXCEPTION, NEGATION, Tip
 from kibitz.agents.orders.order import Order, Status
 from kibitz.agents.orders.surroundings import Words
 from kibitz.agents.prompts import conversation
@@ -90,7 +91,22 @@ def _kept_to(note: str, tip: Tip) -> Tip:
         where, never = name_in(re.sub(r" (is|are|has|will)$", "", beside[2])), [beside[1]]
     if do and where and re.search(rf"\b(before|to)\b[^,;.]*\b{re.escape(where)}", note):
         where = ""  # It is where the steps lead, and not where they are taken.
-    return Tip(where, _with_tool(note, do), never, unless)
+    do = _with_omitted(note, _with_tool(note, do), never)
+    return Tip("" if way_in(where) else where, do, never, unless)
+
+
+def _with_omitted(note: str, steps: list[str], never: list[str]) -> list[str]:
+    """A small model may skip a clause that is a plain command. It goes where the note has it."""
+    clauses = [each for each in BETWEEN.split(note) if each]
+    verbs, steps = {parse(each).verb for each in (*steps, *never)}, list(steps)
+    for at, clause in enumerate(clauses if steps and not NEGATION.search(note) else ()):
+        command, said = parse(clause), words_in(clause)
+        is_short = 1 < len(said) <= 5 and said[0] in VERBS
+        if is_short and command.verb not in verbs and command.verb != "use":
+            later = {parse(each).verb for each in clauses[at + 1 :]}
+            before = (n for n, step in enumerate(steps) if parse(step).verb in later)
+            steps.insert(next(before, len(steps)), clause)
+    return steps
 
 
 def _with_tool(note: str, steps: list[str]) -> list[str]:
@@ -149,7 +165,7 @@ def orders_from(note: str, tip: Tip, words: Words) -> list[Order]:
 def _resolved(command: Command, last: str) -> Command:
     """`it` is what the step before has named."""
     first, second = (last if each in ("it", "them") else each for each in command[1::2])
-    return command._replace(first=first, second=second)
+    return command._replace(first=first or last * (command.verb == "enter"), second=second)
 
 
 def not_understood(why: str, step: str = "") -> Order:

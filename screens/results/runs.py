@@ -22,7 +22,7 @@ VARIANTS: dict[str, dict[str, Any]] = {
     RECALL: {"recall": True, "lead": MODEL_LEADS},
     MODEL_LED: {"lead": MODEL_LEADS},
 }
-"""As agents: the `kibitz` agent with these options. The first two act on a leading model's prompt."""
+"""As agents: the `kibitz` agent with these options."""
 _USUAL = Options()
 
 

@@ -145,7 +145,7 @@ class RandomModel:
     dice: random.Random = field(default_factory=random.Random)
 
     async def card(self, model):
-        return ModelCard(model, 32768)
+        return ModelCard(model, 32768, thinks=False)
 
     async def chat(self, request, on_text):
         words = re.findall("[a-z]{3,}", request.messages[-1].content.lower())

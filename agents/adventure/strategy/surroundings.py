@@ -14,7 +14,7 @@ from kibitz.agents.orders.surroundings import Effect
 from kibitz.agents.protocol import SCOUT
 from kibitz.games.adventure.game import Adventure
 
-_WORTH_A_LOOK = 0.03
+_WORTH_A_LOOK = 0.06
 _MENTIONED, _POINTED_AT = 2.0, 6.0
 """How much likelier an exit is for each word of the note in its room, and in its sentence."""
 
@@ -114,10 +114,12 @@ class StorySurroundings:
         weights, best, command = world.story.weights(), 0.0, ""
         for key, way in router.ways.items():
             room = world.room(key)
-            mentions = len(wanted & _content(f"{world.name(key)} {room.description}"))
+            mentions = sum(
+                len(wanted & _content(t)) for t in (*[world.name(key)] * 3, room.description)
+            )
             for option in self._policy.menu.elsewhere(key, weights):
-                is_gate = option.command.startswith("open") and option.worth > 0.3
-                if option.worth < _WORTH_A_LOOK or not (option.kind == "move" or is_gate):
+                is_gate = option.command.removeprefix("open ") in room.obstacles
+                if option.worth < _WORTH_A_LOOK or not (option.command in WAYS or is_gate):
                     continue
                 said = " ".join(_sentences_with(option.command, room.description))
                 appeal = 1 + _MENTIONED * mentions + _POINTED_AT * len(wanted & _content(said))

@@ -1,6 +1,6 @@
 """Following what the story asks or demands, so that the next command can answer it."""
 
-from kibitz.agents.adventure.language import answers, prose
+from kibitz.agents.adventure.language import answers
 from kibitz.agents.adventure.language.answers import Verdict
 from kibitz.agents.adventure.tracking import things
 from kibitz.agents.adventure.tracking.outcome import Outcome

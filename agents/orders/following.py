@@ -54,7 +54,8 @@ class Follower:
         orders, remark = self._orders, self._runtime.remark
         old = {note.text: note for note in orders.notes if not note.heard_at}
         hints = [note for note in orders.notes if note.heard_at]
-        orders.notes = [*(old.pop(text, None) or Note(text) for text in self._lines()), *hints]
+        written = [old.pop(text) if text in old else Note(text) for text in self._lines()]
+        orders.notes = [*written, *hints]
         self._reconsider()
         for text in old:
             remark(Remark("order", f'No longer following "{one_line(text, 60)}".'))

@@ -32,7 +32,7 @@ async def until(condition, seconds=20):
 
 
 def new_game(home, name="s", playbook=None, seed=1, **options):
-    options = Options(**{"model": "fake"} | options)
+    options = Options(**{"model": "fake", "lead": "model"} | options)
     spec = GameSpec("adventure", "tidewater", seed)
     return NewGame(spec, home / "saves", home / "memory", options, name, playbook)
 

@@ -148,6 +148,9 @@ class FakeOllama(Loopback):
         self.models = {"fake": FakeModel(), "thinker": FakeModel(("completion", "thinking"))}
         self.requests: list[Body] = []
         """The bodies sent to /api/chat. A raw one has the messages that it was rendered from."""
+        self.readings: dict[str, str | Body | Say] = {}
+        """How it reads each note. Any other names nothing to do."""
+        self.notes_read: list[str] = []
         self.read: list[Messages] = []
         """What the model got to see of each."""
         self.key = ""
@@ -256,6 +259,9 @@ class FakeOllama(Loopback):
             exchange.wfile.write(_END)
 
     def _chat(self, exchange: Exchange, body: Body) -> None:
+        if "never" in (body.get("format") or {}).get("properties", ()):
+            self._read_note(exchange, body)
+            return
         self.requests.append(body)
         model = self._find(exchange, body["model"])
         if model is None:
@@ -282,6 +288,15 @@ class FakeOllama(Loopback):
             if step.content is None and self._ignores_format(model, body):
                 step = replace(step, content=unconstrained_answer(messages))
             self._say(exchange, body, step, min(tokens, context))
+
+    def _read_note(self, exchange: Exchange, body: Body) -> None:
+        """Apart from the script and the other requests, so that any test may pin a note."""
+        note = body["messages"][-1]["content"].removeprefix("Tip: ")
+        self.notes_read.append(note)
+        reading = self.readings.get(note, {})
+        if isinstance(reading, dict):
+            reading = {"do": [], "never": [], "unless": "", "where": ""} | reading
+        self._say(exchange, body, reading if isinstance(reading, Say) else Say(reading), 400)
 
     def _kept(self, messages: Messages, context: int) -> Messages:
         """As server/prompt.go: the system's messages, the last, and those before it that fit."""

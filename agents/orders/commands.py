@@ -37,7 +37,7 @@ _MAGIC_WORD = re.compile(r"(?:\w+ )?(?:magic )?(?:pass)?word (?:is )?(\w+)")
 _WORD = re.compile(r"[^\W_]+(?:['-][^\W_]+)*")
 
 _SAME = {
-    "take": "get grab pick_up pick collect fetch retrieve obtain steal find carry acquire bring",
+    "take": "get grab pick_up pick collect fetch retrieve obtain steal find carry acquire bring keep",
     "examine": "x look_at inspect study check observe investigate view",
     "search": "look_in rummage rummage_through rummage_in look_through_all",
     "look under": "check_under search_under",

@@ -12,6 +12,9 @@ class Ungrounded(Failure):
 def grounded(command: Command, words: Words) -> Command:
     if command.verb in (*WAYS, "go to"):
         return command
+    is_a_place = command.second.endswith("room") or not known_name(command.second, words)
+    if command.link == "from" and is_a_place:
+        command = command._replace(link="", second="")
     names = {thing: known_name(thing, words) for thing in command.things}
     if lacking := [thing for thing, name in names.items() if not name]:
         if command.verb == "enter":  # It may be a place, which the parser need not know.

@@ -1,8 +1,6 @@
 """Reading one note into orders. The model reads it, and code checks that against the note."""
 
 import re
-from collections.abc import Iterator
-from contextlib import suppress
 from typing import Any
 
 from kibitz.agents.models.asker import Asker
@@ -14,18 +12,15 @@ from kibitz.agents.models.replies import (
     text_schema,
 )
 from kibitz.agents.orders.commands import (
-    VERBS,
     WAYS,
     Command,
     name_in,
     parse,
     same_name,
-    singular,
-    way_in,
-    words_in,
 )
+from kibitz.agents.orders.correcting import corrected
 from kibitz.agents.orders.grounding import Ungrounded, grounded
-from kibitz.agents.orders.notes import BETWEEN, EXCEPTION, NEGATION, Tip
+from kibitz.agents.orders.notes import EXCEPTION, Tip
 from kibitz.agents.orders.order import Order, Status
 from kibitz.agents.orders.surroundings import Words
 from kibitz.agents.prompts import conversation
@@ -41,9 +36,6 @@ _SCHEMA = object_schema(
     }
 )
 _ALWAYS = re.compile(r"\b(every|each|always|whenever)\b")
-_BESIDE = re.compile(rf"\b({'|'.join(WAYS - {'in', 'out'})}) (?:of|from) (?:the )?(\w+(?: \w+)?)")
-_KEEPING_OFF = re.compile(r"^(?:avoid|(?:stay|keep) (?:away from|out of|off|clear of)) ", re.I)
-_VAGUE = frozenset(("it", "them", "him", "her", "there", "here", "everything", "all", "me"))
 
 
 async def ask_for_tip(model: Asker, note: str) -> Tip:
@@ -58,73 +50,7 @@ async def ask_for_tip(model: Asker, note: str) -> Tip:
 
     prompt = conversation("orders/note", note=note)
     tip = await model.cooled(0).ask("note", prompt, _SCHEMA, 160, read)
-    return _kept_to(note.lower(), tip)
-
-
-def _kept_to(note: str, tip: Tip) -> Tip:
-    """Less whatever the note does not say: a small model copies its examples, and adds its own."""
-    said = {singular(word) for word in words_in(note)}
-    said |= {way_in(word) for word in said}
-
-    def is_said(name: str) -> bool:
-        return any(singular(word) in said for word in words_in(name)[-1:])
-
-    def is_about_it(text: str) -> bool:
-        command = parse(EXCEPTION.split(text)[0])
-        if command.verb in ("in", "out"):
-            return True
-        names = [each for each in (command.first, command.second) if each and each not in _VAGUE]
-        return bool(command.verb) and all(map(is_said, names or [command.verb.split()[0]]))
-
-    refused = [parse(EXCEPTION.split(each)[0]) for each in _negated(note)]
-    warned = [_KEEPING_OFF.sub("go to ", each) for each in tip.do if _KEEPING_OFF.match(each)]
-    do = [each for each in tip.do if not _KEEPING_OFF.match(each) and is_about_it(each)]
-    never = [_KEEPING_OFF.sub("go to ", each) for each in (*tip.never, *warned)]
-    never = [each for each in never if is_about_it(each) or _BESIDE.search(each)]
-    never += [text for text in do if parse(text) in refused]
-    do = [text for text in do if parse(text) not in map(parse, never)]
-    where, unless = (name_in(each) * is_said(each) for each in (tip.where, tip.unless))
-    if exception := re.search(rf"{EXCEPTION.pattern}([^,;.!]+)", note):
-        unless = unless or name_in(exception[1])
-    if never and (beside := _BESIDE.search(note)) and not do:
-        # What is feared east of a place is avoided by not going east there.
-        where, never = name_in(re.sub(r" (is|are|has|will)$", "", beside[2])), [beside[1]]
-    if do and where and re.search(rf"\b(before|to)\b[^,;.]*\b{re.escape(where)}", note):
-        where = ""  # It is where the steps lead, and not where they are taken.
-    do = _with_omitted(note, _with_tool(note, do), never)
-    return Tip("" if way_in(where) else where, do, never, unless)
-
-
-def _with_omitted(note: str, steps: list[str], never: list[str]) -> list[str]:
-    """A small model may skip a clause that is a plain command. It goes where the note has it."""
-    clauses = [each for each in BETWEEN.split(note) if each]
-    verbs, steps = {parse(each).verb for each in (*steps, *never)}, list(steps)
-    for at, clause in enumerate(clauses if steps and not NEGATION.search(note) else ()):
-        command, said = parse(clause), words_in(clause)
-        is_short = 1 < len(said) <= 5 and said[0] in VERBS
-        if is_short and command.verb not in verbs and command.verb != "use":
-            later = {parse(each).verb for each in clauses[at + 1 :]}
-            before = (n for n, step in enumerate(steps) if parse(step).verb in later)
-            steps.insert(next(before, len(steps)), clause)
-    return steps
-
-
-def _with_tool(note: str, steps: list[str]) -> list[str]:
-    """A small model often fetches the tool that the note names, and then leaves it out."""
-    named = re.search(r"\b(?:with|using) (?:the |an? |your )?(\w+(?: \w+)?)", note)
-    commands = [parse(step) for step in steps]
-    fetched = [each.first for each in commands if each.verb == "take"]
-    tool = next((each for each in fetched if named and same_name(each, named[1])), "")
-    deeds = [at for at, each in enumerate(commands) if each.verb != "take" and each.first]
-    if not tool or not deeds or any(tool in commands[at] for at in deeds):
-        return steps
-    deed = commands[deeds[-1]]._replace(link="with", second=tool)
-    return [str(deed) if at == deeds[-1] else step for at, step in enumerate(steps)]
-
-
-def _negated(note: str) -> Iterator[str]:
-    for clause in re.split(r"[,;.!]", note):
-        yield from NEGATION.split(clause)[1:]
+    return corrected(tip, note)
 
 
 def orders_from(note: str, tip: Tip, words: Words) -> list[Order]:
@@ -146,20 +72,24 @@ def orders_from(note: str, tip: Tip, words: Words) -> list[Order]:
     for text in dict.fromkeys(tip.never):
         forbidden, *exception = EXCEPTION.split(text, maxsplit=1)
         command, unless = parse(forbidden), name_in("".join(exception)) or tip.unless
-        if command.verb == "go" and tip.where:
+        if command == Command("go") and tip.where:
             command = Command("go to", tip.where)
         is_the_place = command.verb in ("go to", "enter") and same_name(command.first, tip.where)
         try:
-            with suppress(Ungrounded):
-                command = grounded(command, words) if command.verb != "touch" else command
-            grounded(command._replace(verb="take") if command.first else command, words)
+            command = _grounded_ban(command, words)
         except Ungrounded as problem:
-            if command.verb != "go to":
-                orders.append(not_understood(str(problem), f"never {command}"))
-                continue
+            orders.append(not_understood(str(problem), f"never {command}"))
+            continue
         where = "" if is_the_place or command.things else tip.where
         orders.append(Order([str(command)], where, never=True, unless=unless))
     return orders or [not_understood("it names nothing to do or to avoid")]
+
+
+def _grounded_ban(command: Command, words: Words) -> Command:
+    """To `touch` is to do anything to a thing, whether the game has that verb or not."""
+    if command.verb == "touch":
+        return grounded(command._replace(verb="take"), words)._replace(verb="touch")
+    return grounded(command, words)
 
 
 def _resolved(command: Command, last: str) -> Command:

@@ -55,7 +55,9 @@ class Steps:
         if step.verb == "take":
             return around.holds(step.first) and not self.order.always
         if step.verb == "go to":
-            return around.here in around.places(step.first) or bool(goal and self._seen_at(goal))
+            if is_there := around.here in around.places(step.first):
+                attempt.spot = around.here
+            return is_there or bool(goal and self._seen_at(goal))
         if step.verb in WAYS:  # The map is a better guide than directions from who knows where.
             return bool(goal and not attempt.spot and around.way_to(self._seen_at(goal)))
         if step.verb in _REVEALING and attempt.at + 1 < len(self.order.steps):

@@ -45,7 +45,7 @@
   points: 15
   says: key
 - story: yomomma
-  after: [down, south]
+  after: [down, southeast, sit on chair, insult joe, "yes", stand]
   note: People forget their change in the vending machines, so it's worth searching them.
   points: 1
   says: ""

@@ -158,7 +158,7 @@ def demanded(text: str, vocabulary: Vocabulary) -> list[str]:
         command
         for command in found
         if vocabulary.is_verb(command.split()[0]) and not vocabulary.unknown_words(command)
-        if not command.endswith((" it", " them", " that"))
+        if {"it", "them", "that", "him", "her"}.isdisjoint(command.split())
     ]
 
 

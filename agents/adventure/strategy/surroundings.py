@@ -91,6 +91,7 @@ class StorySurroundings:
         for is_same in (
             lambda thing: same_name(name, thing),
             lambda thing: same_name(stems, " ".join(map(self._vocabulary.stem, thing.split()))),
+            lambda thing: name.replace(" ", "") == thing.replace(" ", ""),
             lambda thing: is_like(name, thing),
         ):
             if found := next(filter(is_same, things), ""):
@@ -114,15 +115,15 @@ class StorySurroundings:
         weights, best, command = world.story.weights(), 0.0, ""
         for key, way in router.ways.items():
             room = world.room(key)
-            mentions = sum(
-                len(wanted & _content(t)) for t in (*[world.name(key)] * 3, room.description)
-            )
+            mentions = 3 * len(wanted & _content(world.name(key)))
+            mentions += len(wanted & _content(room.description))
             for option in self._policy.menu.elsewhere(key, weights):
                 is_gate = option.command.removeprefix("open ") in room.obstacles
                 if option.worth < _WORTH_A_LOOK or not (option.command in WAYS or is_gate):
                     continue
                 said = " ".join(_sentences_with(option.command, room.description))
                 appeal = 1 + _MENTIONED * mentions + _POINTED_AT * len(wanted & _content(said))
+                appeal *= _MENTIONED**2 if option.command in wanted else 1
                 if (rate := option.worth * appeal / (1 + way.cost)) > best:
                     best, command = rate, router.step_to(key) if way.turns else option.command
         return command

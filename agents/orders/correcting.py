@@ -1,0 +1,123 @@
+"""Checking a model's reading against the note itself.
+
+A small model copies its examples, adds steps of its own, skips others, and may turn a warning
+into an order. Each of those can be told from the note's words.
+"""
+
+import re
+from collections.abc import Callable
+
+from kibitz.agents.orders.commands import (
+    VERBS,
+    WAYS,
+    name_in,
+    parse,
+    same_name,
+    singular,
+    way_in,
+    words_in,
+)
+from kibitz.agents.orders.notes import BETWEEN, EXCEPTION, NEGATION, Tip
+
+_NAME = r"(?:the |an? |your |some )((?:(?!is\b|are\b|and\b|in\b|on\b|from\b|to\b)[\w'-]+ ?){1,3})"
+_BESIDE = re.compile(rf"\b({'|'.join(sorted(WAYS - {'in', 'out'}))}) (?:of|from) {_NAME}")
+_HIDING = re.compile(rf"\b(under(?:neath)?|beneath|behind) {_NAME}")
+_TOOL = re.compile(rf"\b(?:with|using) {_NAME}")
+_KEEPING_OFF = re.compile(r"^(?:avoid|(?:stay|keep) (?:away from|out of|off|clear of)) ")
+_PLACE_ENDS = re.compile(rf",|\b(?:{'|'.join(sorted(WAYS))}|of|near|where|with)\b")
+_VAGUE = frozenset(("it", "them", "him", "her", "there", "here", "everything", "all", "me"))
+
+
+def corrected(tip: Tip, note: str) -> Tip:
+    note = note.lower()
+    said = {singular(word) for word in words_in(note)}
+    said |= {way_in(word) for word in said}
+
+    def is_said(name: str) -> bool:
+        return any(singular(word) in said for word in words_in(name)[-1:])
+
+    do, never = _sorted_out(tip, note, is_said)
+    where = _PLACE_ENDS.split(tip.where.lower())[0]
+    where, unless = (name_in(each) * is_said(each) for each in (where, tip.unless))
+    if exception := re.search(rf"{EXCEPTION.pattern}([^,;.!]+)", note):
+        unless = unless or name_in(exception[1])
+    if never and not do and (beside := _BESIDE.search(note)):
+        # What is feared east of a place is avoided by not going east there.
+        where, never = name_in(beside[2]), [beside[1]]
+    if do and where and re.search(rf"\b(before|to)\b[^,;.]*\b{re.escape(where)}", note):
+        where = ""  # It is where the steps lead, and not where they are taken.
+    for mend in (_to_whom, _with_tool, _uncovering, _with_omitted) if do else ():
+        do = mend(do, note)
+    return Tip(where, [step for step in do if parse(step) not in map(parse, never)], never, unless)
+
+
+def _sorted_out(tip: Tip, note: str, is_said: Callable[[str], bool]) -> tuple[list[str], list[str]]:
+    """What to do and what never to do, less all that is not about the note."""
+
+    def is_about_it(text: str) -> bool:
+        command = parse(EXCEPTION.split(text)[0])
+        names = [each for each in (command.first, command.second) if each and each not in _VAGUE]
+        verb = command.verb.partition(" ")[0]
+        return verb in ("in", "out") or (bool(verb) and all(map(is_said, names or [verb])))
+
+    clauses = re.split(r"[,;.!]", note)
+    negated = [EXCEPTION.split(rest)[0] for each in clauses for rest in NEGATION.split(each)[1:]]
+    do, never = ([each.lower() for each in some] for some in (tip.do, tip.never))
+    warned = [each for each in do if _KEEPING_OFF.match(each) or parse(each) in map(parse, negated)]
+    never = [_KEEPING_OFF.sub("go to ", each) for each in (*never, *warned)]
+    return (
+        [each for each in do if each not in warned and is_about_it(each)],
+        [each for each in never if is_about_it(each) or _BESIDE.search(each)],
+    )
+
+
+def _to_whom(steps: list[str], note: str) -> list[str]:
+    """`give llama pretzel` names two things, unless the note has those words side by side."""
+
+    def in_full(step: str) -> str:
+        command = parse(step)
+        whom, _, what = command.first.partition(" ")
+        is_handing = command.verb in ("give", "show", "feed") and what and not command.link
+        return (
+            f"{command.verb} {what} to {whom}" if is_handing and command.first not in note else step
+        )
+
+    return list(map(in_full, steps))
+
+
+def _with_tool(steps: list[str], note: str) -> list[str]:
+    """It may fetch the tool that the note names, and then leave it out."""
+    named, commands = _TOOL.search(note), [parse(step) for step in steps]
+    fetched = (each.first for each in commands if each.verb == "take")
+    tool = next((each for each in fetched if named and same_name(each, named[1])), "")
+    deeds = [at for at, each in enumerate(commands) if each.verb != "take" and each.first]
+    if not tool or not deeds or any(tool in commands[at] for at in deeds):
+        return steps
+    deed = commands[deeds[-1]]._replace(link="with", second=tool)
+    return [str(deed) if at == deeds[-1] else step for at, step in enumerate(steps)]
+
+
+def _uncovering(steps: list[str], note: str) -> list[str]:
+    """What lies under or behind something cannot be taken until that has been looked at."""
+    hiding, commands = _HIDING.search(note), [parse(step) for step in steps]
+    taking = [at for at, each in enumerate(commands) if each.verb == "take"]
+    if not hiding or not taking:
+        return steps
+    cover = name_in(hiding[2])
+    if any(same_name(each.first, cover) for each in commands):
+        return steps
+    look = f"look {'behind' if hiding[1] == 'behind' else 'under'} {cover}"
+    return [*steps[: taking[0]], look, *steps[taking[0] :]]
+
+
+def _with_omitted(steps: list[str], note: str) -> list[str]:
+    """It may skip a clause that is a plain command. That goes where the note has it."""
+    clauses = [each for each in BETWEEN.split(note) if each]
+    verbs, steps = {parse(each).verb for each in steps}, list(steps)
+    for at, clause in enumerate(() if NEGATION.search(note) else clauses):
+        verb, said = parse(clause).verb, words_in(clause)
+        if 1 < len(said) <= 5 and said[0] in VERBS and verb not in (*verbs, "use", "take"):
+            later = {parse(each).verb for each in clauses[at + 1 :]}
+            before = (n for n, step in enumerate(steps) if parse(step).verb in later)
+            steps.insert(next(before, len(steps)), clause)
+    return steps

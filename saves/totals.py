@@ -18,6 +18,8 @@ class Totals(Model):
     """The branch and the turn."""
     aids: tuple[str, ...] = ()
     model_calls: int = 0
+    notes_read: int = 0
+    """The calls among those that read a note."""
     model_seconds: float = 0.0
     scout_steps: int = 0
     scout_seconds: float = 0.0
@@ -37,6 +39,7 @@ class Totals(Model):
 
     def count_call(self, call: Call) -> None:
         self.model_calls += 1
+        self.notes_read += call.purpose == "note"
         self.model_seconds += round(call.seconds, 4)
 
     def count_turn(self, turn: Turn, branch: int) -> None:

@@ -150,7 +150,7 @@ class FakeOllama(Loopback):
         """The bodies sent to /api/chat. A raw one has the messages that it was rendered from."""
         self.readings: dict[str, str | Body | Say] = {}
         """How it reads each note. Any other names nothing to do."""
-        self.notes_read: list[str] = []
+        self.notes_read: list[Body] = []
         self.read: list[Messages] = []
         """What the model got to see of each."""
         self.key = ""
@@ -292,7 +292,7 @@ class FakeOllama(Loopback):
     def _read_note(self, exchange: Exchange, body: Body) -> None:
         """Apart from the script and the other requests, so that any test may pin a note."""
         note = body["messages"][-1]["content"].removeprefix("Tip: ")
-        self.notes_read.append(note)
+        self.notes_read.append(body)
         reading = self.readings.get(note, {})
         if isinstance(reading, dict):
             reading = {"do": [], "never": [], "unless": "", "where": ""} | reading

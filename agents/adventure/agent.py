@@ -80,7 +80,8 @@ class KibitzAgent(GuideAgent):
         return decision
 
     async def read_notes(self) -> None:
-        self.world.scene.macro = None
+        if (macro := self.world.scene.macro) and macro.by == SCOUT:
+            self.world.scene.macro = None  # Orders would wait for its end.
         await super().read_notes()
 
     async def lead(self, number: int, seen: Observation) -> Decision:

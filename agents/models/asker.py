@@ -25,7 +25,7 @@ from kibitz.agents.prompts import render
 from kibitz.core.plaintext import one_line, plain
 from kibitz.saves.state import Model, State
 from kibitz.saves.totals import Totals
-from kibitz.saves.turn import Call, Message
+from kibitz.saves.turn import QUESTIONS, Call, Message
 
 T = TypeVar("T")
 Reader = Callable[[dict[str, Any]], T]
@@ -189,7 +189,8 @@ class Asker:
         request = Request(call.model, messages, schema, **options)
         try:
             reply, call = await self._send(call, request)
-            self._calibrate(reply, sent)
+            if purpose not in QUESTIONS:  # Their prompts are short, and always fit.
+                self._calibrate(reply, sent)
             return self._read(request, reply, call, read, quirks)
         except (BadReply, ModelError) as problem:
             if request.raw and not isinstance(problem, BadReply | ModelUnavailable | PromptTooLong):
@@ -199,7 +200,8 @@ class Asker:
         return await self.ask(purpose, sections, schema, max_tokens, read)
 
     def _request_seed(self, length: int, last: Message) -> int:
-        calls = Totals.of(self._state).model_calls
+        # When a note was read depends on when it was typed, and play must not.
+        calls = Totals.of(self._state).model_calls - Totals.of(self._state).notes_read
         return zlib.crc32(f"{self._seed}:{calls}:{length}:{last.content}".encode()) >> 1
 
     async def _send(self, call: Call, request: Request) -> tuple[Reply, Call]:

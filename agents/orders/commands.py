@@ -37,9 +37,9 @@ _MAGIC_WORD = re.compile(r"(?:\w+ )?(?:magic )?(?:pass)?word (?:is )?(\w+)")
 _WORD = re.compile(r"[^\W_]+(?:['-][^\W_]+)*")
 
 _SAME = {
-    "take": "get grab pick_up pick collect fetch retrieve obtain steal find carry acquire bring keep",
+    "take": "get grab pick_up pick collect fetch retrieve obtain steal find carry acquire bring",
     "examine": "x look_at inspect study check observe investigate view",
-    "search": "look_in rummage rummage_through rummage_in look_through_all",
+    "search": "look_in rummage rummage_through rummage_in",
     "look under": "check_under search_under",
     "look behind": "check_behind search_behind",
     "put": "place insert stick slip lay",

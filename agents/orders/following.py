@@ -61,7 +61,8 @@ class Follower:
             remark(Remark("order", f'No longer following "{one_line(text, 60)}".'))
         for note in filter(self._is_unread, list(orders.notes)):
             note.orders, note.reader = await self._read(note.text)
-            orders.searches = SEARCHES
+            if any(order.is_live and not order.never for order in note.orders):
+                orders.searches = SEARCHES
             self._reconsider()
             read = "; ".join(map(_in_brief, note.orders))
             remark(Remark("order", f'Read "{one_line(note.text, 60)}": {read}.'))

@@ -242,7 +242,8 @@ class Runner:
         """At once, even in a pause. No decision outlives the orders that it was made under."""
         agent, is_due, self._may_have_notes = self.play.loaded.agent, self._may_have_notes, False
         if is_due and agent.has_notes_to_read():
-            await self._interrupt()
+            if self._thinking is not None or self._stops.proposal is not None:
+                await self._interrupt()
             if self._mode is not Mode.PLAYING:
                 self._think(agent.read_notes())
 

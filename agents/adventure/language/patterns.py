@@ -137,4 +137,6 @@ PUZZLE_VERBS = (
 """What a model's ideas may begin with, besides the story's unusual verbs."""
 IDEA = 0.25
 """The odds of a model's idea, until the story has shown how good they are."""
-USUAL = frozenset(each.text for each in (*ON_THINGS, *ON_HELD, *WITH_HELD))
+LISTED = frozenset(each.text for each in (*ON_THINGS, *ON_HELD, *WITH_HELD))
+USUAL = frozenset(each.text for each in (*ON_THINGS, *ON_HELD, *WITH_HELD) if each.other > 0.002)
+"""Those that are tried on anything. Any other spreads to new things once it has worked."""

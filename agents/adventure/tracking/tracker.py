@@ -138,7 +138,7 @@ class Tracker:
             is_lost = not turn.points and not all(map(world.holds, turn.used))
             verdict = Verdict.NOTHING if (idle or is_lost) and worked else turn.verdict
             is_misused = answers.wants_more(text) or answers.NOT_ALIVE.search(text)
-            is_unusual = THING in guess[0] and guess[0] not in patterns.USUAL
+            is_unusual = THING in guess[0] and guess[0] not in patterns.LISTED
             verdict = Verdict.UNPARSED if is_misused and is_unusual else verdict
             story.weigh(guess[0], max(guess[1], _UNUSUAL * is_unusual), verdict)
         if worked and not idle and not guess and pattern not in patterns.USUAL:

@@ -1,4 +1,4 @@
-"""With a model, the model decides: map, skills, plan, archive and scout only advise."""
+"""When the model leads, the map, skills, plan, archive and scout only advise."""
 
 from dataclasses import replace
 
@@ -69,18 +69,17 @@ async def test_a_model_that_knows_the_way_finishes_zork_1(home, ollama, find, ai
 
 
 @pytest.mark.parametrize("aids", [(), ("state",)])
-async def test_going_to_a_room_is_one_decision_and_the_walk_asks_no_model(home, ollama, aids):
+async def test_a_walk_heads_the_menu_and_the_model_is_asked_at_each_step(home, ollama, aids):
     ollama.script.append(reply("Go to the Causeway"))
     async with running(new_game(home, aids=aids), ollama) as game:
         await game.type("north", "north", "north", "west")
-        await game.step(4)
-        assert len(ollama.requests) == 1
-        await game.step()
+        await game.step(5)
     walk = game.turns[4:8]
-    assert [turn.by for turn in walk] == ["model", "walk", "walk", "walk"]
+    assert [(turn.by, turn.chosen_by) for turn in walk] == [("model", "rule")] * 4
+    assert [menu_of(request)[0] for request in ollama.requests[1:4]] == ["go to causeway"] * 3
     assert walk[-1].observation["place"] == "Causeway"
     assert '"action": "go to causeway"' in prompt_of(ollama.requests[1])
-    assert "Exits: north to Slipway" in ollama.requests[1]["messages"][-1]["content"]
+    assert "Exits: north to Slipway" in ollama.requests[4]["messages"][-1]["content"]
 
 
 async def test_a_model_that_takes_every_walk_on_offer_still_explores(home, ollama):
@@ -94,22 +93,6 @@ async def test_a_model_that_takes_every_walk_on_offer_still_explores(home, ollam
     async with running(new_game(home), ollama) as game:
         await game.step(80)
     assert len({turn.observation["place"] for turn in game.turns}) >= 6
-
-
-async def test_a_banned_model_that_shuns_the_best_entry_is_moved_on_without_credit(home, ollama):
-    def answer(body):
-        if "action" not in asked(body):
-            return valid_answer(body)
-        return reply("" if "anyOf" in asked(body)["action"] else menu_of(body)[-1])
-
-    ollama.answer = answer
-    async with running(new_game(home), ollama) as game:
-        await game.step(80)
-    assert "Nothing else" in next(turn.reasoning for turn in game.turns if turn.by == "rule")
-    assert len({turn.observation["place"] for turn in game.turns}) >= 5
-    bound = [r for r in ollama.requests if "enum" in asked(r).get("action", ())]
-    assert len(bound) > 30
-    assert sum(len(menu_of(request)) == 1 for request in bound) == 0
 
 
 async def test_a_copy_of_the_menu_is_no_command(home, ollama):
@@ -142,7 +125,8 @@ async def test_a_hint_ends_a_walk(home, ollama):
         await game.type("north", "north", "north")
         await game.step()
         await game.do(commands.Hint("stay here"), events.Remarked)
-        assert (await game.step()).by == "model"
+        await game.step()
+    assert "go to causeway" not in menu_of(ollama.requests[-1])
 
 
 async def test_after_a_restart_skills_are_offered_and_not_imposed(home, ollama):
@@ -153,12 +137,8 @@ async def test_after_a_restart_skills_are_offered_and_not_imposed(home, ollama):
         (offer,) = (entry for entry in menu_of(ollama.requests[0]) if entry.startswith("replay"))
         ollama.script.append(reply(offer))
         await game.step(4)
-    assert [(t.by, t.action) for t in game.turns[-4:]] == [
-        ("model", "north"),
-        ("skill", "west"),
-        ("skill", "up"),
-        ("skill", "take rope"),
-    ]
+    assert [t.action for t in game.turns[-4:]] == ["north", "west", "up", "take rope"]
+    assert {(t.by, t.chosen_by) for t in game.turns[-4:]} == {("model", "rule")}
 
 
 async def test_a_stall_brings_a_plan_whose_steps_lead_the_menu(home, ollama):
@@ -239,7 +219,15 @@ def test_the_time_spent_choosing_to_go_back_is_in_a_later_summary(cli, ollama, t
     ollama.answer = answer
     (tmp_path / "moves").write_text("\n".join(TO_LOSS[:-1]))
     ollama.script.append(reply(TO_LOSS[-1]))
-    flags = ("--model", "fake", "--aids", "state,rewind", "--commands", tmp_path / "moves")
+    flags = (
+        "--model",
+        "fake",
+        "--lead=model",
+        "--aids",
+        "state,rewind",
+        "--commands",
+        tmp_path / "moves",
+    )
     cli("play", "--json", "--save", "s", "--turns", len(TO_LOSS) + 1, *flags)
     summary = cli("resume", "s", "--json", "--turns", "1").summary
     assert summary["rewinds"] == 1

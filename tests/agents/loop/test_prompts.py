@@ -77,6 +77,15 @@ async def test_story_after_a_death(game_of, fake, check):
     check(compare="advice")
 
 
+async def test_the_small_questions(game_of, fake, check):
+    async with running(game_of("adventure", lead="auto"), fake) as run:
+        await run.edit_memory(pinned="The fog is thick.")
+        while not any("goal" in asked(each) for each in fake.requests):
+            await run.step()
+    fake.requests += fake.notes_read
+    check(ideas="ideas", goal="goal", note="never")
+
+
 async def test_a_retry_on_a_server_that_enforces_no_schema(game_of, fake, check):
     fake.models["mlx"] = QWEN_ON_MLX
     fake.script.append("Let me think.")

@@ -124,8 +124,9 @@ async def test_the_user_wins_when_both_change_a_line_at_once(home, ollama):
         await game.step()
         ollama.chunk_delay = 0.03
         ollama.script.append(Say(correction))
-        await game.do(commands.Step(), events.Wrote)
-        await game.do(commands.EditMemory(f"## Guide\n{mine}", game.memory), events.MemoryChanged)
+        before = game.memory
+        await game.do(commands.Step(), events.MemoryChanged)
+        await game.do(commands.EditMemory(f"## Guide\n{mine}", before), events.MemoryChanged)
         await until(lambda: len(game.turns) == len(TO_DEATH) + 2)
         assert game.memory.guide == f"{mine}\n- The slipway ramp has lobster pots."
 

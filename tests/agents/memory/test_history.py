@@ -79,7 +79,7 @@ async def test_a_long_guide_is_trimmed_aloud_but_pinned_is_never_cut(home, ollam
             commands.EditMemory(f"Mind me.\n## Guide\n{guide}", None), events.MemoryChanged
         )
         turn = await game.step()
-        assert "left out of the prompt" in turn.remarks[0].text
+        assert "left out of the prompt" in turn.remarks[-1].text
         await game.do(commands.EditMemory(guide, None), events.MemoryChanged)
         failed = await game.do(commands.Step(), events.Failed)
     (request,) = ollama.requests

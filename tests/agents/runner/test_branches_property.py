@@ -90,11 +90,13 @@ def everything(path, name):
         branch = timeline.branches.named(name)
         turns = list(timeline.turns(branch))
         state = timeline.state(branch).tree
-        for clock in ("seconds", "model_seconds", "aids", "best_at"):
+        for clock in ("seconds", "model_seconds", "model_calls", "notes_read", "aids", "best_at"):
             state["totals"].pop(clock, None)
+        state.pop("orders", None)  # Whether the last notes have been read is a matter of time.
+        calls = (timeline.calls.of(t.branch, t.number) for t in turns)
         return {
             "turns": [(t.by, t.action, t.observation, t.tactic, t.variables) for t in turns],
-            "prompts": [[c.messages for c in timeline.calls.of(t.branch, t.number)] for t in turns],
+            "prompts": [[c.messages for c in some if c.purpose != "note"] for some in calls],
             "game": timeline.restore_points.snapshot(turns[-1].id),
             "agent": state,
             "memory": save.versions.get(branch.memory).memory,

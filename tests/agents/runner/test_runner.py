@@ -87,7 +87,7 @@ async def test_what_was_said_between_turns_survives_closing(home, ollama):
         turn = await game.step()
     assert "mind the goat" in prompt_of(ollama.requests[0])
     assert (turn.tactic, ollama.requests[0]["options"]["temperature"]) == ("solve", 0.2)
-    assert [remark.kind for remark in turn.remarks] == ["hint", "options"]
+    assert sorted(remark.kind for remark in turn.remarks) == ["hint", "options", "order"]
 
 
 @pytest.mark.parametrize("model", ["fake", "none"])

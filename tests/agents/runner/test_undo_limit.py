@@ -39,7 +39,9 @@ def test_the_control_plays_on_from_a_persons_turns(cli, typed, aids, commands):
 def die_after_a_takeover(cli, typed, ollama, *flags):
     typed(TO_DEATH[:-1])
     ollama.script.append(reply(TO_DEATH[-1]))
-    assert cli("resume", "s", "--json", "--turns=1", "--model=fake", *flags).summary["done"]
+    assert cli(
+        "resume", "s", "--json", "--turns=1", "--model=fake", "--lead=model", *flags
+    ).summary["done"]
 
 
 def test_it_stops_where_only_a_restart_is_left_until_the_person_types_one(
@@ -72,7 +74,7 @@ def test_points_are_kept_though_the_persons_own_last_move_was_fatal(cli, typed, 
 def test_nothing_that_starts_afresh_is_typed_into_a_program(cli, typed, ollama, command):
     typed(["dig"], "--exec", shlex.join([sys.executable, "-c", "while True: input('Cave.\\n>')"]))
     ollama.script.extend([reply(command), reply("load the gun")])
-    ran = cli("resume", "s", "--json", "--turns=1", "--model=fake")
+    ran = cli("resume", "s", "--json", "--turns=1", "--model=fake", "--lead=model")
     assert ran.objects[0]["action"] == "load the gun"
 
 

@@ -1,0 +1,227 @@
+"""Notes and hints change the play of a real story."""
+
+import pytest
+
+from kibitz.agents.orders.order import Orders
+from kibitz.agents.runner import commands, events
+from tests.driving import (
+    TO_DEATH,
+    WALKTHROUGH,
+    menu_of,
+    new_game,
+    old_game,
+    prompt_of,
+    reply,
+    running,
+    until,
+)
+from tests.fake_ollama import Stall
+
+GOAT = "That goat is hungry, and it loves a turnip."
+PAST_THE_GARDEN = ["north"] * 3 + ["east", "north", "south", "west", "south"]
+"""It sees the turnip and the goat, and leaves both behind."""
+
+
+def auto(home, **options):
+    return new_game(home, **{"lead": "auto"} | options)
+
+
+def standing(run):
+    return [order.standing for _, order in Orders.of(run.runner.play.state).all()]
+
+
+async def pin(run, text):
+    await run.edit_memory(pinned=text)
+    await until(lambda: not run.runner.play.loaded.agent.has_notes_to_read())
+
+
+async def until_over(run, most=30):
+    for _ in range(most):
+        if Orders.of(run.runner.play.state).notes[0].orders[0].is_over:
+            return
+        await run.step()
+
+
+@pytest.mark.parametrize("aids", [(), ("state",)])
+async def test_a_note_fetches_what_it_needs_goes_there_and_acts(home, ollama, aids):
+    ollama.readings[GOAT] = {"do": ["feed the turnip to the goat"]}
+    async with running(auto(home, aids=aids), ollama) as run:
+        before = (await run.type(*PAST_THE_GARDEN)).score
+        await pin(run, GOAT)
+        assert standing(run) == ["waiting"]
+        await until_over(run)
+        played, gain = run.turns[len(PAST_THE_GARDEN) :], run.turns[-1].score - before
+        assert standing(run) == [f"worked at turn {played[-1].number}: +{gain} points"]
+    actions = [turn.action for turn in played]
+    assert "take turnip" in actions[1:] and actions[-1] == "feed turnip to goat"
+    assert {turn.chosen_by for turn in played} == {"order"}
+    assert run.summary["points_by"]["order"] == gain > 0
+    assert (len(ollama.notes_read), ollama.requests) == (1, [])
+
+
+async def test_commands_need_no_model_and_prose_says_that_it_does(home, ollama):
+    async with running(auto(home, model="none"), ollama) as run:
+        await pin(run, f"north, west, up, take rope\n{GOAT}")
+        assert standing(run)[1] == "not understood: with no model, write it as commands"
+        assert (await run.step(4)).action == "take rope"
+        ollama.readings[GOAT] = {"do": ["give turnip to goat"]}
+        await run.do(commands.Configure({"model": "fake"}), events.Answered)
+        await until(lambda: standing(run)[1] == "waiting: has not found the turnip")
+
+
+async def test_an_order_for_what_is_unseen_explores_and_the_rules_get_that_credit(home):
+    async with running(auto(home, model="none")) as run:
+        await pin(run, "take the boathook")
+        await until_over(run, 20)
+    assert [turn.chosen_by for turn in run.turns] == ["rule"] * (len(run.turns) - 1) + ["order"]
+    assert {turn.by for turn in run.turns} == {"order"}
+    assert run.turns[-1].action == "take boathook"
+
+
+async def test_editing_or_deleting_the_line_changes_the_order_at_once(home):
+    async with running(auto(home, model="none")) as run:
+        await pin(run, "north, north, north")
+        await run.step()
+        await pin(run, "south")
+        assert (await run.step()).action == "south"
+        await pin(run, "jump, jump")
+        await pin(run, "")
+        assert standing(run) == []
+        assert (await run.step()).by == "control"
+
+
+async def test_a_hint_is_obeyed_before_the_memory_and_only_once(home):
+    async with running(auto(home, model="none")) as run:
+        await pin(run, "north")
+        await run.do(commands.Hint("Take the lantern!"), events.Remarked)
+        await run.step(2)
+        await run.type("restart")
+        await run.step()
+    assert [each.action for each in run.turns] == [
+        "take storm lantern",
+        "north",
+        "restart",
+        "north",
+    ]
+
+
+@pytest.mark.parametrize("aids", ["state", "state,rewind", "state,scout"])
+def test_a_prohibition_binds_rules_walks_skills_and_the_scout(cli, home, aids):
+    memory = home / "memory/tidewater/memory.md"
+    memory.parent.mkdir(parents=True)
+    memory.write_text("Never go down.\nDon't take the boathook.\nat beach: never east")
+    flags = ("--model=none", "--seed=1", "--json", "--scout-steps=20000", "--aids", aids)
+    *turns, _ = cli("play", *flags, "--turns=200").objects
+    assert not [t for t in turns if t["action"] in ("down", "take boathook")]
+    assert not [t for t in turns if "boathook: Taken" in t["text"] or "quicksand" in t["text"]]
+    assert turns[-1]["score"] > 5
+
+
+async def test_a_prohibition_lapses_with_the_thing_in_hand_and_binds_a_leading_model(home, ollama):
+    ollama.script.extend(map(reply, ["go north", "take lantern", "north"]))
+    async with running(new_game(home), ollama) as run:
+        await pin(run, "never go north without a light")
+        await run.step()
+        assert standing(run) == ['fired at turn 1: held back "go north"']
+        await run.step()
+    assert [turn.action for turn in run.turns] == ["take lantern", "north"]
+    assert "north" not in menu_of(ollama.requests[0]) and "north" in menu_of(ollama.requests[2])
+    assert "has forbidden that (never north without light)" in prompt_of(ollama.requests[1])
+
+
+async def test_a_leading_model_is_offered_the_order_and_gets_no_credit_for_it(home, ollama):
+    async with running(new_game(home), ollama) as run:
+        await run.type("north")
+        await pin(run, "take the lantern")
+        await run.step(2)
+    assert [(t.by, t.chosen_by) for t in run.turns[1:]] == [("model", "order")] * 2
+    assert "The person's notes call for: south" in prompt_of(ollama.requests[0])
+    assert run.summary["points_by"]["order"] == 3
+
+
+async def test_orders_survive_resume_and_go_back_with_a_rewind(home, ollama):
+    ollama.readings[GOAT] = {"do": ["give turnip to goat"]}
+    async with running(auto(home), ollama) as run:
+        await run.type(*PAST_THE_GARDEN)
+        await pin(run, GOAT)
+        midway = (await run.step(2)).number
+    async with running(old_game(home), ollama) as run:
+        await until_over(run)
+        end = run.turns[-1]
+        await run.rewind(midway)
+        assert standing(run) == [f"fired at turn {midway}"]
+        await until_over(run)
+        assert (run.turns[-1].number, run.turns[-1].score) == (end.number, end.score)
+        assert len(ollama.notes_read) == 1
+        await run.rewind(2)
+        await until(lambda: standing(run) == ["waiting: has not found the turnip"])
+
+
+@pytest.mark.parametrize(
+    ("notes", "statuses"),
+    [
+        ("go north\nnever go north", ['contradicted: by "never go north"', "fired"]),
+        ("take the lantern\ndrop the lantern", ["contradicted"] * 2),
+        ("take the unicorn", ['not understood: the game has no word "unicorn"']),
+        ("eat the post", ["failed at turn 1: eat"]),
+        ("always take the lantern\nat slipway: always drop the lantern", ["", ""]),
+        ("go to the moon", ["waiting: has not found the moon"]),
+        ("[bold]x[/] {{ USER }} \0 " * 40, ["not understood: it has more than 500"]),
+    ],
+)
+async def test_a_bad_note_is_marked_and_play_goes_on(home, notes, statuses):
+    async with running(auto(home, model="none")) as run:
+        await pin(run, notes)
+        await run.step(60)
+        for found, expected in zip(standing(run), statuses, strict=True):
+            assert found.startswith(expected)
+    assert "order" not in {turn.by for turn in run.turns[40:]}
+
+
+async def test_an_order_that_kills_is_not_played_again(home):
+    async with running(auto(home, model="none")) as run:
+        await pin(run, ", ".join(TO_DEATH))
+        await run.step(len(TO_DEATH) + 4)
+        assert standing(run) == [f'failed at turn {len(TO_DEATH)}: "east" was fatal']
+    assert "order" not in {turn.by for turn in run.turns[len(TO_DEATH) :]}
+
+
+async def test_a_rejected_order_is_not_proposed_again(home):
+    async with running(auto(home, model="none")) as run:
+        await pin(run, "jump")
+        await run.do(commands.SetApproval(on=True), events.ApprovalSet)
+        assert (await run.do(commands.Step(), events.AtAction)).action == "jump"
+        assert (await run.do(commands.Reject(""), events.AtAction)).action != "jump"
+        assert standing(run) == ["failed: you stopped it"]
+
+
+async def test_a_reading_that_is_stopped_or_fails_loses_no_note(home, ollama):
+    ollama.readings |= {GOAT: Stall(), "Whatever.": "no JSON"}
+    async with running(auto(home), ollama) as run:
+        await run.edit_memory(pinned=f"{GOAT}\nWhatever.")
+        await until(lambda: ollama.notes_read)
+        await run.do(commands.Pause(), events.Answered)
+        ollama.readings[GOAT] = {"do": ["give turnip to goat"]}
+        await run.step()
+        assert standing(run)[0].startswith("waiting")
+        assert standing(run)[1] == "not understood: the reply is not a JSON object"
+
+
+async def test_the_agents_own_lines_are_no_orders_in_this_save_or_the_next(home, ollama):
+    lesson = "The sand east of the beach is quicksand."
+    async with running(new_game(home), ollama) as run:
+        await run.type(*TO_DEATH)
+        ollama.script.append({"add": [lesson]})
+        await run.step(2)
+        await run.edit_memory(guide=f"{run.memory.guide}\n- take the lantern")
+    async with running(auto(home, name="next"), ollama) as run:
+        assert lesson in run.memory.guide
+        assert (await run.step()).chosen_by == "order"
+    assert ollama.notes_read == []
+
+
+async def test_lines_are_followed_from_the_top(home):
+    async with running(auto(home, model="none")) as run:
+        await run.type(*WALKTHROUGH[:-3])
+        await pin(run, "\n".join(WALKTHROUGH[-3:]))
+        assert (await run.step(3)).outcome == "victory"

@@ -1,0 +1,132 @@
+"""From the lines of a memory to orders."""
+
+import pytest
+
+from kibitz.agents.orders.commands import VERBS
+from kibitz.agents.orders.correcting import corrected
+from kibitz.agents.orders.notes import Tip, persons_notes, plain_tip
+from kibitz.agents.orders.reading import orders_from
+from kibitz.saves.memory.text import Memory
+
+
+class Words:
+    def knows(self, word):
+        return word not in ("unicorn", "teleport", "gleaming")
+
+    def is_verb(self, word):
+        return word in VERBS
+
+    def is_play(self, command):
+        return command != "restart"
+
+
+def read(note, do=(), never=(), unless="", where=""):
+    tip = corrected(Tip(where, list(do), list(never), unless), note)
+    orders = orders_from(note, tip, Words())
+    return [order.words if order.is_live else order.standing for order in orders]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Open the box.\nNever go down.",
+        "- Open the box.\n\n- Never go down.",
+        "# Tips\n1. Open the **box**.\n2) Never go `down`.\n---",
+        "* [ ] Open   the box.\n\t* [x] Never go down.\n<!-- mine -->",
+        "- Open the\n  box.\n> Never go down.",
+    ],
+)
+def test_notes_are_the_same_however_they_are_laid_out(text):
+    assert persons_notes(Memory(pinned=text), ()) == ["Open the box.", "Never go down."]
+
+
+def test_a_note_that_an_editor_has_wrapped_is_one_note():
+    first = "The key of the garden shed is kept under the mat that lies by the"
+    assert persons_notes(Memory(f"{first}\nback door"), ()) == [f"{first} back door"]
+
+
+def test_what_the_agent_wrote_is_no_note():
+    memory = Memory("mine", "- its own\n- mine too", "- its note")
+    assert persons_notes(memory, {"- its own", "- its note"}) == ["mine", "mine too"]
+
+
+@pytest.mark.parametrize(
+    "note",
+    [
+        "at shed: unlock door with key, in",
+        "never down without lamp",
+        "at beach: never east",
+        "always read sign",
+        "take key, put key in box",
+    ],
+)
+def test_an_order_as_it_is_shown_is_read_back_with_no_model(note):
+    (order,) = orders_from(note, plain_tip(note, Words(), strictly=True), Words())
+    assert order.words == note
+
+
+@pytest.mark.parametrize(
+    "note",
+    [
+        "the key is under the mat",
+        "open the box if it is safe",
+        "don't take the gem and open the box",
+    ],
+)
+def test_prose_is_left_to_the_model(note):
+    assert plain_tip(note, Words(), strictly=True) is None
+
+
+def test_a_step_that_is_copied_from_the_examples_is_dropped():
+    assert read("the box opens", do=["open box", "take pretzel"], where="sauna") == ["open box"]
+
+
+def test_a_warning_is_never_turned_into_an_order():
+    assert read("Whatever you do, don't open the box", do=["open box"]) == ["never open box"]
+    assert read("the cave is deadly", do=["stay out of the cave"]) == ["never go to cave"]
+
+
+def test_an_exception_is_kept_wherever_the_model_has_put_it():
+    note = "going down is fatal without a light"
+    assert read(note, never=["go down"]) == read(note, never=["down without light"])
+    assert read(note, never=["go down"]) == ["never down without light"]
+
+
+def test_a_danger_beside_a_place_forbids_that_way_there():
+    orders = read("The sand east of the beach is quicksand.", never=["walk on sand"])
+    assert orders == ["at beach: never east"]
+
+
+@pytest.mark.parametrize(
+    ("note", "do", "order"),
+    [
+        ("the dog wants a bone", ["give dog bone"], "give bone to dog"),
+        ("a key lies behind the portrait", ["take key"], "look behind portrait, take key"),
+        (
+            "The hatch is ajar. Open it and climb through.",
+            ["open hatch"],
+            "open hatch, enter hatch",
+        ),
+        (
+            "the hat comes down if you poke it with the pole",
+            ["take pole", "poke hat"],
+            "take pole, poke hat with pole",
+        ),
+        ("the gleaming sword is useful", ["take gleaming sword"], "take sword"),
+    ],
+)
+def test_what_a_small_model_leaves_out_is_taken_from_the_note(note, do, order):
+    assert read(note, do=do) == [order]
+
+
+@pytest.mark.parametrize(
+    ("note", "do", "why"),
+    [
+        ("ride the unicorn", ["ride unicorn"], 'the game has no word "unicorn"'),
+        ("teleport", ["teleport"], 'the game has no verb "teleport"'),
+        ("restart", ["restart"], '"restart" is about the program, and is no move in the game'),
+        ("have fun", [], "it names nothing to do or to avoid"),
+    ],
+)
+def test_what_cannot_be_done_is_not_understood_and_says_why(note, do, why):
+    assert read(note, do=do) == [f"not understood: {why}"]

@@ -6,6 +6,7 @@ from dataclasses import replace
 from kibitz.agents.adventure.baselines import GuideAgent, StorySituation
 from kibitz.agents.adventure.language import prose
 from kibitz.agents.adventure.language.answers import Verdict
+from kibitz.agents.adventure.menu.candidates import Option
 from kibitz.agents.adventure.menu.ranking import IDEA, LONG, shortlist
 from kibitz.agents.adventure.menu.urgent import URGENT
 from kibitz.agents.adventure.reasoning import advice
@@ -86,9 +87,11 @@ class KibitzAgent(GuideAgent):
 
     async def lead(self, number: int, seen: Observation) -> Decision:
         now = await self.perceive(number, seen)
-        if await self.consultant.consult(now.options):
-            now = await self.perceive(number, seen)
         decision = self.decide_by_rule(now, RULE)
+        chosen = (each for each in now.options if each.command == decision.action)
+        best = next(chosen, Option(decision.action, "move", 0))
+        if not decision.back and await self.consultant.consult(best):
+            decision = self.decide_by_rule(await self.perceive(number, seen), RULE)
         is_walk = decision.follow_up and not decision.follow_up.skill
         if is_walk and (goal := await self.consultant.goal(self.policy.goals.all())):
             walk = self.policy.take(goal, MODEL, f"{goal.why} The model has chosen it.")

@@ -26,8 +26,6 @@ RATE = 0.25
 """Questions a turn, at most."""
 _AT_ONCE = 2
 _IDEAS, _USES, _LENGTH = 3, 2, 40
-_PLACING = ("put", "give", "show", "throw", "tie", "pour")
-_LINKS = ("in", "on", "to", "at", "under")
 
 
 class _Asked(Model):
@@ -41,7 +39,6 @@ class Puzzle:
     text: str
     held: Sequence[str] = ()
     is_obstacle: bool = False
-    things: Sequence[str] = ()
     verbs: Sequence[str] = ()
     """Its ideas begin with one of these, if there are any."""
 
@@ -105,17 +102,8 @@ class Questions:
 def _schema(puzzle: Puzzle) -> dict[str, Any]:
     """Left free, a small model asks only to look at things, which the rules do anyway."""
     ideas = uses = text_schema(_LENGTH)
-    if verbs := _any_of(puzzle.verbs):
-        ideas = {"type": "string", "pattern": f"^{verbs}( [a-z0-9 ]{{1,{_LENGTH}}})?$"}
-    held, things = _any_of(puzzle.held), _any_of([*puzzle.things, *puzzle.held])
-    if verbs and held:
-        placing = f"{_any_of(_PLACING)} {held} {_any_of(_LINKS)} {things}"
-        working = f"{verbs} {things} with {held}"
-        uses = {"type": "string", "pattern": f"^({placing}|{working})$"}
+    if verbs := [verb for verb in dict.fromkeys(puzzle.verbs) if re.fullmatch("[a-z]+", verb)]:
+        pattern = f"^({'|'.join(verbs)})( [a-z0-9 ]{{1,{_LENGTH}}})?$"
+        ideas = {"type": "string", "pattern": pattern}
     most = _USES if puzzle.held else 0
     return object_schema({"ideas": list_schema(ideas, _IDEAS), "uses": list_schema(uses, most)})
-
-
-def _any_of(names: Sequence[str]) -> str:
-    plain = [name for name in dict.fromkeys(names) if re.fullmatch("[a-z ]+", name)]
-    return f"({'|'.join(plain)})" if plain else ""

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
-from kibitz.agents.orders.commands import name_in, parse, way_in, words_in
+from kibitz.agents.orders.commands import WAYS, name_in, parse, words_in
 from kibitz.agents.orders.surroundings import Words
 from kibitz.saves.memory.text import PARTS, Memory
 
@@ -85,7 +85,8 @@ def _is_command(clause: str, words: Words, strictly: bool) -> bool:
     said, command = name_in(clause).split(), parse(clause)
     if not said or _NEEDS_READING.search(clause) or EXCEPTION.search(clause):
         return False
-    if not (way_in(said[0]) or said[0].isdigit() or words.is_verb(command.verb.split()[0])):
+    is_known = command.verb in WAYS or said[0].isdigit()
+    if not (is_known or words.is_verb(command.verb.partition(" ")[0]) or words.is_verb(said[0])):
         return False
     kept = words_in(str(command))
     is_whole = len([word for word in words_in(clause) if name_in(word)]) <= len(kept) + 1

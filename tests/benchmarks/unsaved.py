@@ -159,11 +159,10 @@ class RandomModel:
             return {key: self._value(each, words) for key, each in schema["properties"].items()}
         if schema["type"] == "array":
             return [self._value(schema["items"], words) for _ in range(schema["maxItems"])]
-        choices = re.findall(r"\(([a-z |]+)\)", schema.get("pattern", "(drop|throw|open|attack)"))
-        picked = [dice.choice(each.split("|")) for each in choices]
-        if len(picked) > 1:
-            return dice.choice((" ".join(picked[:4]), "{} {} with {}".format(*picked[4:])))
-        return f"{picked[0]} {dice.choice(words)}"
+        verbs = re.search(r"\(([a-z|]+)\)", schema.get("pattern", "(put|give|throw|attack|drop)"))
+        link = dice.choice(("", "in", "to", "at", "with"))
+        parts = [dice.choice(verbs[1].split("|")), dice.choice(words)]
+        return " ".join(parts + [link, dice.choice(words)] * bool(link))
 
     async def close(self):
         pass

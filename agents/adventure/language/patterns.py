@@ -79,7 +79,7 @@ WITH_HELD = (
     Pattern("dig {thing} with {held}", "soil", 0.3, 0.0, "spade"),
     Pattern("light {thing} with {held}", "burn", 0.15, 0.0, "fire"),
     Pattern("give {held} to {thing}", "animal", 0.4, 0.0, "eat"),
-    Pattern("put {held} in {thing}", "vessel", 0.025, 0.001),
+    Pattern("put {held} in {thing}", "vessel", 0.015, 0.001),
     Pattern("put {held} in {thing}", "slot", 0.04, 0.0),
     Pattern("give {held} to {thing}", "person", 0.08, 0.0),
     Pattern("give {held} to {thing}", "animal", 0.02, 0.0),

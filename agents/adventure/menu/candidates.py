@@ -144,6 +144,7 @@ class Candidates:
         lifeless = is_lifeless(thing.name)
         if thing.obstacle and not (lifeless and verb in ("attack", "give")):
             alive = thing.is_person or suits(thing.name, "foe")
+            alive = alive or suits(thing.name, "animal")
             unlikely = (
                 alive if verb in ("open", "unlock", "knock") else verb == "attack" and not alive
             )

@@ -324,6 +324,7 @@ def _in_focus(option: Option, focus: Sequence[str]) -> Option:
     """What has just been found or handled is likelier to be needed next."""
     if option.kind != "use" or not (named := len(set(option.command.split()[1:]) & {*focus})):
         return option
+    named = 1 if option.command.startswith("put") else named  # Or it would stow all that it takes.
     return option._replace(worth=max(option.worth, min(option.worth * _FOCUS**named, 0.7)))
 
 

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from kibitz.agents.adventure.language import patterns, prose, verbs
 from kibitz.agents.adventure.language.affordances import suits
 from kibitz.agents.adventure.menu.candidates import Option
+from kibitz.agents.adventure.menu.urgent import URGENT
 from kibitz.agents.adventure.strategy.goals import Goal
 from kibitz.agents.adventure.strategy.policy import STALL, Policy
 from kibitz.agents.adventure.strategy.surroundings import StorySurroundings
@@ -18,7 +19,7 @@ from kibitz.games.adventure.vocabulary import Vocabulary
 from kibitz.saves.state import Model, push
 
 _BUSY = 0.1
-"""While a command here is worth this much, the rules need no help."""
+"""While a command that stays in the room is worth this much, the rules need no help."""
 _ASKS_A_ROOM = 3
 _MOST_HELD, _MOST_IDEAS = 8, 200
 _TEXT_LENGTH = 320
@@ -49,16 +50,16 @@ class Consultant:
     def _held(self) -> list[str]:
         return self._world.scene.carried[-_MOST_HELD:]
 
-    async def consult(self, options: Sequence[Option]) -> bool:
-        """Asks one question if one is due, and returns whether it has."""
+    async def consult(self, best: Option) -> bool:
+        """Asks one question if one is due, and returns whether it has. The rules would play `best`."""
         world, scene, asked = self._world, self._world.scene, self._asked
-        if scene.dark or scene.asked or scene.fight or not self._questions.is_allowed:
+        if scene.dark or best.worth >= URGENT or not self._questions.is_allowed:
             return False
         if (clue := self._clue()) and (sign := zlib.crc32(clue.encode())) not in asked.clues:
             await self.ask(self._puzzle(clue))
             push(asked.clues, sign, 100)
             return True
-        if any(each.worth >= _BUSY and each.kind != "move" for each in options):
+        if best.kind != "move" and best.worth >= _BUSY:
             return False
         for record, puzzle in (asked.obstacles, self._obstacle()), (asked.rooms, self._room()):
             if puzzle and self._is_due(record.get(scene.room, [])):
@@ -71,7 +72,7 @@ class Consultant:
         """Again only when play has stalled, and something new is in hand."""
         world = self._world
         has_more = " ".join(world.story.held[-1:]) not in earlier
-        is_stalled = world.scene.stale >= STALL * len(earlier)
+        is_stalled = world.scene.stale >= STALL // 2 * len(earlier)
         return len(earlier) < _ASKS_A_ROOM and has_more and is_stalled
 
     def _clue(self) -> str:
@@ -96,7 +97,7 @@ class Consultant:
         )
         unusual = list(verbs.unusual(known).values())
         own = [*story.own_verbs, *(unusual if len(unusual) <= _FEW_VERBS else ())]
-        return Puzzle(text, self._held, is_obstacle, self._things(), [*usual, *own])
+        return Puzzle(text, self._held, is_obstacle, [*usual, *own])
 
     def puzzle(self) -> Puzzle:
         """What there is to ask about here, whether or not a question is due."""
@@ -115,7 +116,8 @@ class Consultant:
         """Not for a room in which the parser has yet to know of anything."""
         room = self._world.here
         real = [thing for thing in self._things() if prose.noun(thing) in room.real]
-        return self._puzzle(self._described(_TEXT_LENGTH)) if real and room.alike == 1 else None
+        is_apart = room.alike == 1 or self._world.scene.room.startswith("#")
+        return self._puzzle(self._described(_TEXT_LENGTH)) if real and is_apart else None
 
     def _described(self, length: int) -> str:
         """Only its sentences that name a thing, since reading is what takes a model's time."""

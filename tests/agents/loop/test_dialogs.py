@@ -52,7 +52,7 @@ def test_a_storys_help_is_left_and_leaves_no_mark_on_the_map(cli, tmp_path, stor
     flags = ("--model=none", "--aids=none", "--json", "--turns=6", "--commands", tmp_path / "c")
     _, left, *rest, _ = cli("play", suite_story(story), *flags).objects
     assert left["action"] == "q"
-    assert all(turn["text"] and turn["action"] != "q" for turn in rest)
+    assert all(turn["observation"] and turn["action"] != "q" for turn in rest)
 
 
 PROGRAM = """
@@ -61,7 +61,7 @@ if input("Would you like instructions? ") != "no":
 while input("HELP\\n1. Rules\\n2. Return to the game\\nChoice: ") != "2":
     pass
 input("Once upon a time.\\n[Press any key]")
-print("You are in a shed. A mat and a gargoyle lie here, beside an old chest.")
+print("You are in a shed. There is a mat, a gargoyle and an old chest here.")
 has_key, answers = False, {"look under mat": "You find a key.", "take key": "Taken."}
 while True:
     line = input(">")

@@ -18,7 +18,7 @@ from tests.driving import (
 from tests.fake_ollama import Stall
 
 GOAT = "That goat is hungry, and it loves a turnip."
-PAST_THE_GARDEN = ["north"] * 3 + ["east", "north", "south", "west", "south"]
+PAST_THE_GARDEN = ["north"] * 3 + ["east", "east", "west", "west", "south", "south"]
 """It sees the turnip and the goat, and leaves both behind."""
 
 
@@ -53,7 +53,8 @@ async def test_a_note_fetches_what_it_needs_goes_there_and_acts(home, ollama, ai
         played, gain = run.turns[len(PAST_THE_GARDEN) :], run.turns[-1].score - before
         assert standing(run) == [f"worked at turn {played[-1].number}: +{gain} points"]
     actions = [turn.action for turn in played]
-    assert "take turnip" in actions[1:] and actions[-1] == "feed turnip to goat"
+    assert actions[:4] == ["north", "north", "east", "take turnip"]
+    assert actions[4:] == ["east", "feed turnip to hungry goat"]
     assert {turn.chosen_by for turn in played} == {"order"}
     assert run.summary["points_by"]["order"] == gain > 0
     assert (len(ollama.notes_read), ollama.requests) == (1, [])
@@ -63,7 +64,7 @@ async def test_commands_need_no_model_and_prose_says_that_it_does(home, ollama):
     async with running(auto(home, model="none"), ollama) as run:
         await pin(run, f"north, west, up, take rope\n{GOAT}")
         assert standing(run)[1] == "not understood: with no model, write it as commands"
-        assert (await run.step(4)).action == "take rope"
+        assert (await run.step(4)).action == "take stout rope"
         ollama.readings[GOAT] = {"do": ["give turnip to goat"]}
         await run.do(commands.Configure({"model": "fake"}), events.Answered)
         await until(lambda: standing(run)[1] == "waiting: has not found the turnip")
@@ -71,7 +72,7 @@ async def test_commands_need_no_model_and_prose_says_that_it_does(home, ollama):
 
 async def test_an_order_for_what_is_unseen_explores_and_the_rules_get_that_credit(home):
     async with running(auto(home, model="none")) as run:
-        await pin(run, "take the boathook")
+        await pin(run, "take the boathook from the boathouse")
         await until_over(run, 20)
     assert [turn.chosen_by for turn in run.turns] == ["rule"] * (len(run.turns) - 1) + ["order"]
     assert {turn.by for turn in run.turns} == {"order"}
@@ -113,7 +114,9 @@ def test_a_prohibition_binds_rules_walks_skills_and_the_scout(cli, home, aids):
     flags = ("--model=none", "--seed=1", "--json", "--scout-steps=20000", "--aids", aids)
     *turns, _ = cli("play", *flags, "--turns=200").objects
     assert not [t for t in turns if t["action"] in ("down", "take boathook")]
-    assert not [t for t in turns if "boathook: Taken" in t["text"] or "quicksand" in t["text"]]
+    assert not [
+        t for t in turns if "boathook: Taken" in t["observation"] or "quicksand" in t["observation"]
+    ]
     assert turns[-1]["score"] > 5
 
 

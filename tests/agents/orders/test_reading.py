@@ -11,7 +11,7 @@ from kibitz.saves.memory.text import Memory
 
 class Words:
     def knows(self, word):
-        return word not in ("unicorn", "teleport", "gleaming")
+        return not word.startswith(("unicorn", "teleport", "gleaming"))
 
     def is_verb(self, word):
         return word in VERBS

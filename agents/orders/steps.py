@@ -73,6 +73,8 @@ class Steps:
     def _for(self, step: Command) -> Next | None:
         """None if every wording has been tried."""
         around, attempt = self.around, self.order.attempt
+        if step.verb == "take" and step.second and self._seen_at(step.first):
+            step = Command("take", step.first)
         for tool in step.tools:
             taking = around.typed(Command("take", tool))
             if not around.holds(tool) and taking and taking not in attempt.tried:

@@ -51,8 +51,12 @@ class Consultant:
         return self._world.scene.carried[-_MOST_HELD:]
 
     async def consult(self, best: Option) -> bool:
-        """Asks one question if one is due, and returns whether it has. The rules would play `best`."""
+        """Asks a question if one is due, and returns whether it has. Rules would play `best`."""
         world, scene, asked = self._world, self._world.scene, self._asked
+        if not asked.rooms and not scene.dark:  # An opening tells much, and tests the model at once.
+            await self.ask(self._puzzle(self._described(_TEXT_LENGTH)))
+            asked.rooms[scene.room] = [" ".join(world.story.held[-1:])]
+            return True
         if scene.dark or best.worth >= URGENT or not self._questions.is_allowed:
             return False
         if (clue := self._clue()) and (sign := zlib.crc32(clue.encode())) not in asked.clues:

@@ -74,9 +74,9 @@ async def test_an_order_for_what_is_unseen_explores_and_the_rules_get_that_credi
     async with running(auto(home, model="none")) as run:
         await pin(run, "take the boathook from the boathouse")
         await until_over(run, 20)
-    assert [turn.chosen_by for turn in run.turns] == ["rule"] * (len(run.turns) - 1) + ["order"]
-    assert {turn.by for turn in run.turns} == {"order"}
-    assert run.turns[-1].action == "take boathook"
+    moves = [(t.action, t.by, t.chosen_by) for t in run.turns if "boathook" not in t.action]
+    assert moves == [("north", "order", "rule"), ("west", "order", "rule")]
+    assert (run.turns[-1].action, run.turns[-1].chosen_by) == ("take boathook", "order")
 
 
 async def test_editing_or_deleting_the_line_changes_the_order_at_once(home):

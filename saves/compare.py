@@ -11,7 +11,18 @@ from kibitz.saves.save import Save
 from kibitz.saves.totals import Totals
 from kibitz.saves.turn import Remark
 
-_NOT_CAUSES = ("rewind", "options", "playbook", "fallback", "menu", "memory", "skill", "stuck")
+_NOT_CAUSES = (
+    "order",
+    "ideas",
+    "rewind",
+    "options",
+    "playbook",
+    "fallback",
+    "menu",
+    "memory",
+    "skill",
+    "stuck",
+)
 
 
 @dataclass(frozen=True)

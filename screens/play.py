@@ -201,7 +201,7 @@ class PlayScreen(DebugScreen):
 
     def action_options(self) -> None:
         self.app.push_screen(
-            OptionsDialog(self.services, self.status.options, has_lead=self.panes.tabs.has_orders),
+            OptionsDialog(self.services, self.status.options, has_lead=self.panes.takes_orders),
             lambda changes: self.send_live(commands.Configure(changes)) if changes else None,
         )
 

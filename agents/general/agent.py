@@ -69,7 +69,9 @@ class GeneralAgent(LoopAgent[Situation]):
         if not scene.is_open or scene.dialog or asks(scene.last) or scene.stale >= _STALL:
             return None
         if scene.key not in known.ideas and self._questions.is_allowed:
-            ideas = await self._questions.ideas(Puzzle(one_line(scene.described, 500), scene.held))
+            language = self._language.name if self._language else "the language of the game"
+            puzzle = Puzzle(one_line(scene.described, 500), scene.held, language=language)
+            ideas = await self._questions.ideas(puzzle)
             kept = [idea for idea in ideas.values() if idea and self._may(str(idea))]
             known.ideas[scene.key] = list(dict.fromkeys(map(str, kept)))
             self._questions.report(ideas, kept)

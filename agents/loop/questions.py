@@ -41,6 +41,7 @@ class Puzzle:
     is_obstacle: bool = False
     verbs: Sequence[str] = ()
     """Its ideas begin with one of these, if there are any."""
+    language: str = "English"
 
 
 class Questions:

@@ -1,6 +1,6 @@
 """The panes. They follow the runner's events, or stand still at a moment of the past."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, cast
 
 from textual.app import ComposeResult
@@ -9,10 +9,11 @@ from textual.widgets import Label
 
 from kibitz.agents.kinds import kind_named
 from kibitz.agents.runner import events
+from kibitz.saves.memory.text import Memory
 from kibitz.saves.memory.versions import Version
 from kibitz.saves.report import score_out_of
 from kibitz.saves.state import State
-from kibitz.saves.turn import Turn
+from kibitz.saves.turn import Remark, Turn
 from kibitz.screens.panes.command_line import CommandLine
 from kibitz.screens.panes.memory import MemoryPane
 from kibitz.screens.panes.reasoning import ReasoningPane
@@ -43,6 +44,7 @@ class Panes(Container):
         self.memory = MemoryPane(send)
         self.tabs = Tabs(self.memory, read_state)
         self.opened: events.Opened | None = None
+        self.takes_orders = False
         self.configured: events.Configured | None = None
         self.view: View
         self._labels: tuple[object, object] = (None, None)
@@ -71,7 +73,7 @@ class Panes(Container):
         self.opened, self.configured, self._memory = opened, None, opened.memory
         self._since_turn = [events.Remarked(remark) for remark in opened.remarks]
         self.status.has_aids = bool(kind_named(opened.kind).aids)
-        self.tabs.has_orders = kind_named(opened.kind).takes_orders
+        self.takes_orders = kind_named(opened.kind).takes_orders
         self.status.max_score = opened.game.max_score
         self.status.move_to(opened.turns[-1])
         if show:
@@ -97,10 +99,17 @@ class Panes(Container):
         self.memory.move_to(moment.memory, read_only=True)
 
     def _show_turns(self, turns: Sequence[Turn], thoughts: str) -> None:
+        self._note_orders(remark for turn in turns for remark in turn.remarks)
         self.tabs.mark_stale()
         self.view.show_turns(turns)
         self.tactic.show_turns(turns)
         self.reasoning.show_turns(turns, thoughts)
+
+    def _note_orders(self, remarks: Iterable[Remark]) -> None:
+        """Until there is a sign of a note, the memory pane needs no state to be read."""
+        is_written = self._memory.memory != Memory()
+        has_sign = is_written or any(remark.kind in ("hint", "order") for remark in remarks)
+        self.tabs.has_orders |= self.takes_orders and has_sign
 
     def follow(self, event: events.Event) -> None:
         self.status.follow(event)
@@ -134,11 +143,13 @@ class Panes(Container):
                 self.tactic.configure(event)
             case events.Remarked(remark):
                 self.view.add_remark(remark)
+                self._note_orders([remark])
                 self.tabs.mark_stale()
             case events.Forced(transition):
                 self.tactic.forced(self.status.turn + 1, transition)
             case events.MemoryChanged():
                 self.memory.changed(event)
+                self._note_orders(())
                 self.tabs.mark_stale()
 
     def update_labels(self) -> None:

@@ -18,7 +18,9 @@ CONTROL = ("--json", "--model", "none", "--seed", "1")
 
 
 def test_json_has_a_line_for_each_turn_and_then_the_summary(cli, ollama):
-    ran = cli("play", "--headless", "--json", "--model", "fake", "--turns", 3, "--save", "one")
+    ran = cli(
+        "play", "--headless", "--json", "--model=fake", "--lead=model", "--turns=3", "--save=one"
+    )
     *turns, last = ran.objects
     assert ran.status == 0
     assert [(turn["turn"], turn["by"]) for turn in turns] == [
@@ -69,7 +71,7 @@ def test_every_form_of_a_command_file_plays_the_same(cli, tmp_path, form):
 def test_resume_counts_on_and_picks_a_model_if_the_save_has_none(cli, ollama, tmp_path):
     (tmp_path / "c").write_text("take lantern")
     cli("play", "--json", "--commands", tmp_path / "c", "--save", "s")
-    ran = cli("resume", "s", "--json", "--commands", tmp_path / "c", "--turns", 2)
+    ran = cli("resume", "s", "--json", "--commands", tmp_path / "c", "--turns=2", "--lead=model")
     assert [(turn["turn"], turn["by"]) for turn in ran.objects[:-1]] == [(2, "human"), (3, "model")]
     assert (ran.summary["human_turns"], ran.summary["model"]) == (2, "fake")
     assert (
@@ -95,7 +97,7 @@ def test_a_time_budget_ends_the_run_even_in_mid_reply(cli, ollama):
 def test_headless_retries_a_little_then_exits_1(cli, ollama, monkeypatch, deaths, status, turns):
     monkeypatch.setattr(headless, "RETRY_AFTER", (0, 0))
     ollama.script.extend([{"action": "north"}, *[Die()] * deaths])
-    ran = cli("play", "--json", "--model", "fake", "--turns", 3)
+    ran = cli("play", "--json", "--model", "fake", "--lead", "model", "--turns", 3)
     assert (ran.status, ran.summary["turns"]) == (status, turns)
     assert "Trying again" in ran.err
 

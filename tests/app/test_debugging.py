@@ -146,8 +146,8 @@ def test_a_comparison_says_what_is_not_there_to_compare_and_what_was_pinned_late
     assert "g has no turns of its own" in cli("compare", "s", "main").out
     cli("resume", "s", *CONTROL, "--turns", 1)
     memory = save.with_suffix(".memory.md")
-    memory.write_text(memory.read_text().replace("## Pinned\n", "## Pinned\nGo up.\n"))
+    memory.write_text(memory.read_text().replace("## Pinned\n", "## Pinned\nMind the tide.\n"))
     cli("resume", "s", *CONTROL, "--turns", 1)
     assert "the same actions up to turn 5" in cli("compare", "s", "main").out
     found = cli("compare", "s", "main", "--json").objects[0]
-    assert found["differences"] == {"pinned now": ["+Go up."]}
+    assert found["differences"] == {"pinned now": ["+Mind the tide."]}

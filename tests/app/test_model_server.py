@@ -11,7 +11,7 @@ from tests.loopback import FakeSite, dead_url
 from tests.screens.piloting import opened
 
 KEY = "sk-0a1b2c3d4e5f"
-PLAY = ("play", "--turns=3", "--seed=1", "--save=s")
+PLAY = ("play", "--turns=3", "--seed=1", "--save=s", "--lead=model")
 
 
 def holders_of_the_key(home):

@@ -21,8 +21,8 @@ def test_every_form_of_the_config_reads_the_same(home, form):
 
 def test_flags_beat_the_environment_which_beats_the_config(cli, home, ollama):
     (home / "config.toml").write_text(CONFIG)
-    cli("play", "--json", "--turns", 1)
-    cli("play", "--json", "--turns", 1, "--model", "fake", "--temperature", 1)
+    cli("play", "--json", "--turns", 1, "--lead=model")
+    cli("play", "--json", "--turns", 1, "--model=fake", "--temperature=1", "--lead=model")
     assert [(each["model"], each["options"]["temperature"]) for each in ollama.requests] == [
         ("thinker", 0.3),
         ("fake", 1),

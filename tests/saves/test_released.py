@@ -44,7 +44,7 @@ class TestFormat1:
             assert ran.summary["turns"] == turn + 3
 
     def test_a_new_game_starts_with_the_games_memory(self, cli, ollama):
-        cli("play", "--json", "--model", "fake", "--turns", 1)
+        cli("play", "--json", "--model", "fake", "--lead", "model", "--turns", 1)
         assert "Keep the lantern lit." in json.dumps(ollama.requests[0]["messages"])
 
 

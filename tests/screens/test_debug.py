@@ -61,7 +61,7 @@ async def test_the_inspector_shows_all_that_went_into_a_turn(ollama, size):
         await window.press("m", *"Mind the tide.", "escape")
         await window.step()
         await window.press("i")
-        for text in ("Up the slip.", "Pinned, 1 line – yours", "1: decide · fake · invalid"):
+        for text in ("Up the slip.", "Pinned, 1 line – yours", "2: decide · fake · invalid"):
             await window.see(text)
         assert all(
             t in window.text for t in ("2: retry", "prompt tokens", "playbook", "Time  model")

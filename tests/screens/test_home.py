@@ -10,7 +10,8 @@ from tests.fake_ollama import Stall
 from tests.screens.piloting import opened
 
 
-async def test_a_game_starts_from_home_and_resumes_from_its_save(ollama):
+async def test_a_game_starts_from_home_and_resumes_from_its_save(ollama, home):
+    (home / "config.toml").write_text('lead = "model"')
     ollama.script.extend([{"action": "north"}, Stall(), {"action": "west"}])
     async with opened() as window:
         await window.see("The Tidewater Light")

@@ -142,7 +142,7 @@ async def test_model_temperature_and_thinking_switch_mid_game(ollama):
         await window.step()
         await window.press("o")
         await window.see("thinker")
-        await window.press("down", "tab", *"0.2", "tab", "tab", "space", "tab", "enter")
+        await window.press("down", "tab", *"0.2", "tab", "tab", "space", "tab", "tab", "enter")
         await window.see("thinking on")
         await window.step()
     last = ollama.requests[-1]

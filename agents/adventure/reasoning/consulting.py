@@ -53,7 +53,9 @@ class Consultant:
     async def consult(self, best: Option) -> bool:
         """Asks a question if one is due, and returns whether it has. Rules would play `best`."""
         world, scene, asked = self._world, self._world.scene, self._asked
-        if not asked.rooms and not scene.dark:  # An opening tells much, and tests the model at once.
+        if (
+            not asked.rooms and not scene.dark
+        ):  # An opening tells much, and tests the model at once.
             await self.ask(self._puzzle(self._described(_TEXT_LENGTH)))
             asked.rooms[scene.room] = [" ".join(world.story.held[-1:])]
             return True

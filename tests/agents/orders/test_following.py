@@ -76,7 +76,7 @@ async def test_an_order_for_what_is_unseen_explores_and_the_rules_get_that_credi
         await until_over(run, 20)
     moves = [(t.action, t.by, t.chosen_by) for t in run.turns if "boathook" not in t.action]
     assert moves == [("north", "order", "rule"), ("west", "order", "rule")]
-    assert (run.turns[-1].action, run.turns[-1].chosen_by) == ("take boathook", "order")
+    assert (run.turns[-1].action, run.turns[-1].chosen_by) == ("take long boathook", "order")
 
 
 async def test_editing_or_deleting_the_line_changes_the_order_at_once(home):

@@ -52,7 +52,7 @@ def test_points_are_blank_for_a_result_that_does_not_say_who_earned_them(tmp_pat
 
 
 def test_the_models_share_counts_only_the_commands_that_it_chose(cli, ollama):
-    flags = ("--model=fake", "--seeds=1", "--turns=12", "--json")
+    flags = ("--model=fake", "--seeds=1", "--turns=12", "--json", "--lead=model")
     run = next(each for each in cli("bench", *flags).objects if each.get("model") == "fake")
     summary = run["run_summary"]
     assert run["model_share"] == round(summary["chosen_by"]["model"] / 12, 4)

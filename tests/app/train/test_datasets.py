@@ -52,7 +52,7 @@ def test_a_takeover_gets_the_very_prompt_that_a_model_would(cli, ollama, typed, 
     chats, pairs = exported("s", "--use=takeovers")
     assert [each["action"] for each in learned(chats)] == ["take lantern", "north", "open gate"]
     cli("fork", "s", "--at=2")
-    cli("resume", "s", "--model=fake", "--turns=1", "--json")
+    cli("resume", "s", "--model=fake", "--lead=model", "--turns=1", "--json")
     assert (chats[-1][:-1], pairs) == (ollama.requests[0]["messages"], [])
 
 

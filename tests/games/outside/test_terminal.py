@@ -46,9 +46,12 @@ def test_the_control_wins_a_spanish_game(cli):
 
 def test_a_model_is_told_the_language_and_given_ideas_in_it(cli, ollama):
     ollama.script.append(reply("coger llave"))
-    assert cli("play", *IN_SPANISH, "--model=fake", "--turns=1").summary["score"] == 10
+    ran = cli("play", *IN_SPANISH, "--model=fake", "--lead=model", "--turns=1")
+    assert ran.summary["score"] == 10
     assert "The game is in Spanish" in prompt_of(ollama.requests[0])
     assert {"coger llave", "norte"} <= {*menu_of(ollama.requests[0])}
+    cli("play", *IN_SPANISH, "--model=fake", "--turns=1")
+    assert "Write the commands in Spanish" in prompt_of(ollama.requests[1])
 
 
 @pytest.mark.skipif(not ADVENT, reason="Debian's open-adventure is not installed")

@@ -29,7 +29,7 @@ async def nasty(ollama, home):
 def test_in_markdown_text_stays_text(cli, nasty):
     rendered = MarkdownIt("gfm-like").render(cli("export", "s", "--format", "md").out)
     assert not [tag for tag in ("<img", "<a ", "<em", "<b>", "<!--") if tag in rendered]
-    assert rendered.count("&lt;/script&gt;&lt;img src=x onerror=alert(1)&gt;") == 4
+    assert rendered.count("&lt;/script&gt;&lt;img src=x onerror=alert(1)&gt;") == 5
     assert "<h2>3. north</h2>" in rendered
 
 

@@ -64,7 +64,7 @@ class KibitzAgent(GuideAgent):
         around = StorySurroundings(self.game, self.policy)
         self._orders = self.orders = Follower(runtime, around)
         self.policy.router.forbids = self._orders.forbids
-        self.consultant = Consultant(runtime, self.policy, around, self.vocabulary)
+        self.consultant = Consultant(runtime, self.policy, around, self._orders.unfollowed)
 
     async def carry_on(self, number: int, seen: Observation) -> Decision | None:
         """A model that leads is asked at each step of a walk, but not along a scout's route."""
@@ -98,9 +98,7 @@ class KibitzAgent(GuideAgent):
             if walk and walk.action not in self.advice.rejected:
                 return replace(walk, transition=decision.transition)
         if decision.reasoning == IDEA and decision.chooser is None:
-            # An idea that the rules have too is not the model's doing.
-            is_own = not self.policy.menu.has_by_itself(decision.action)
-            return replace(decision, by=MODEL, chooser=Chooser.MODEL if is_own else Chooser.RULE)
+            return replace(decision, by=MODEL, chooser=self.consultant.author_of(decision.action))
         return decision
 
     async def reflect(self, number: int, seen: Observation) -> None:

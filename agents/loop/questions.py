@@ -42,6 +42,8 @@ class Puzzle:
     verbs: Sequence[str] = ()
     """Its ideas begin with one of these, if there are any."""
     language: str = "English"
+    tips: Sequence[str] = ()
+    """Notes that no order has come of. The model may make more of them where they apply."""
 
 
 class Questions:

@@ -1,5 +1,6 @@
 """Keeping the orders in step with the notes, and saying what they call for at each turn."""
 
+from kibitz.agents.memory.guide import content_words
 from kibitz.agents.models.replies import BadReply
 from kibitz.agents.orders import prohibitions
 from kibitz.agents.orders.commands import parse, words_in
@@ -122,6 +123,16 @@ class Follower:
     def next_step(self) -> str:
         move = self._orders.next
         return move.command if move and move.purpose != "search" else ""
+
+    def unfollowed(self, text: str) -> list[str]:
+        """The notes that have led to nothing: the newest hints, and lines about this text."""
+        seen = content_words(text)
+        return [
+            note.text
+            for note in self._orders.notes
+            if all(order.status in (Status.NOT_UNDERSTOOD, Status.FAILED) for order in note.orders)
+            if len(note.text) <= LONGEST_NOTE and (note.heard_at or seen & content_words(note.text))
+        ][-2:]
 
     def decision(self) -> Decision | None:
         """Exploring is a rule's work, even when an order is the reason for it."""

@@ -8,7 +8,7 @@ from typing import Any
 from kibitz.agents.kinds import kind_named
 from kibitz.agents.memory.mind import mind_in
 from kibitz.agents.models.replies import as_json
-from kibitz.agents.protocol import CONTROL, HUMAN, MODEL
+from kibitz.agents.protocol import CONTROL, HUMAN, MODEL, ORDER, RULE
 from kibitz.agents.runner.loading import playbook_of, replay
 from kibitz.agents.runner.offline import StoredGame
 from kibitz.agents.training.examples import (
@@ -59,12 +59,13 @@ class Miner:
             if turn.observation["refused"] or turn.outcome == "death":
                 continue
             calls = self._save.timeline.calls.of(turn.branch, turn.number)
+            was_asked = turn.by == MODEL and any(each.chose for each in calls)
             found = list(self._corrections(turn, calls)) if CORRECTIONS in sources else []
             if not found and turn.by == HUMAN and TAKEOVERS in sources:
                 found = await self._chosen_again(TAKEOVERS, turn)
-            if not found and turn.number in scored and turn.by == MODEL:
+            if not found and turn.number in scored and was_asked:
                 found = [Example.of(POINTS, each) for each in calls if each.chose][-1:]
-            elif not found and turn.number in scored and turn.by == CONTROL:
+            elif not found and turn.number in scored and turn.by in (CONTROL, RULE, ORDER, MODEL):
                 found = await self._chosen_again(POINTS, turn)
             if SKILLS in sources and any(remark.kind == "skill" for remark in turn.remarks):
                 found += await self._skill(turn, calls)

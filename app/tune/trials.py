@@ -6,11 +6,12 @@ from pathlib import Path
 from statistics import fmean
 from typing import Any
 
+from kibitz.agents.options import NO_MODEL, Options
 from kibitz.app.bench import folder
 from kibitz.app.bench.executor import Executor
 from kibitz.app.bench.group import Group
 from kibitz.core.errors import KibitzError
-from kibitz.screens.results.runs import Bench, Result, Run
+from kibitz.screens.results.runs import MODEL_LED, Bench, Result, Run
 
 Played = list[tuple[Run, Result]]
 _REWARDS = {"victory": 1.0, "defeat": 0.0}
@@ -64,6 +65,9 @@ class Trials:
 
     def play(self, playbook: Path, seeds: Sequence[int]) -> Played:
         group = replace(self._group, playbooks=(str(playbook),), seeds=tuple(seeds))
+        if group.models != (NO_MODEL,):  # Only a model that leads reads the playbook's words.
+            agents = (MODEL_LED if each == Options.agent else each for each in group.agents)
+            group = replace(group, agents=tuple(agents))
         grid = self._executor.grid([group])
         runs = [run for run in grid.runs if run.player.model in group.models]
         bench = self.bench = replace(self.bench, runs=(*dict.fromkeys([*self.bench.runs, *runs]),))

@@ -54,14 +54,13 @@ def main():
     arguments = parser.parse_args()
     games = arguments.games.split(",")
     pairs = [pair[::-1] for pair in product(range(1, arguments.seeds + 1), games)]
-    with ProcessPoolExecutor(mp_context=get_context("spawn")) as pool:
-        results = {
-            model: list(pool.map(partial(with_no_server, model, arguments), pairs))
-            for model in ("none", "random")
-        }
+    results = {}
     if arguments.model != "none":
         with asking(arguments) as connect:
             results[arguments.model] = asyncio.run(with_the_model(pairs, connect, arguments))
+    with ProcessPoolExecutor(mp_context=get_context("spawn")) as pool:
+        for model in ("random", "none"):
+            results[model] = list(pool.map(partial(with_no_server, model, arguments), pairs))
     print(f"{'':12}", *(f"{model:>18}" for model in results))
     for at, game in enumerate(games):
         scores = (

@@ -20,6 +20,7 @@ from tests.fake_ollama import FakeOllama
 
 
 def new_game(game, folder, seed=1, **options):
+    options.setdefault("lead", "model")
     source = Launcher(load_settings()).story(game)
     return NewGame(
         GameSpec("adventure", source, seed), folder, folder / "memory", Options(**options)

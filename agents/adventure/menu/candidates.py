@@ -11,7 +11,7 @@ from kibitz.agents.adventure.language.patterns import Pattern
 from kibitz.agents.adventure.world.story import HELD
 from kibitz.games.adventure.vocabulary import Vocabulary
 
-_SCENERY = 0.15
+_SCENERY = 0.25
 _REAL = 2.0
 """How much likelier a thing is to matter once the parser has been seen to know it."""
 _UNSEEN = 0.05
@@ -135,7 +135,8 @@ class Candidates:
         loose = (thing.loose or is_handy(thing.name)) and not dull
         fits = loose if pattern.suits == "loose" else suits(thing.name, pattern.suits)
         fits = thing.is_person if pattern.suits == "person" else fits
-        odds = pattern.other * (_SCENERY if dull else _REAL if thing.real or loose else 1)
+        odds = pattern.other * (_REAL if thing.real or loose else 1)
+        odds *= (_REAL * _SCENERY if thing.real else _SCENERY) if dull else 1
         if verb != "examine" and self._examines:
             odds *= _INTEREST[thing.interest] if thing.real or loose else _UNSEEN
         if thing.is_person and not fits and verb not in ("examine", "search"):
@@ -215,7 +216,7 @@ class Candidates:
                         odds_now = _TREASURE if stows else odds
                         yield Candidate(command, "use", each.text, odds_now, thing.name)
 
-        return self._distinct(found())
+        return _by_odds(found())
 
 
 @lru_cache(maxsize=2)

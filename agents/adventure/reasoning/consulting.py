@@ -2,7 +2,8 @@
 
 import re
 import zlib
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 from kibitz.agents.adventure.language import patterns, prose, verbs
 from kibitz.agents.adventure.language.affordances import suits
@@ -15,8 +16,8 @@ from kibitz.agents.loop.questions import Puzzle, Questions
 from kibitz.agents.orders.commands import WAYS, Command
 from kibitz.agents.protocol import Runtime
 from kibitz.core.plaintext import one_line
-from kibitz.games.adventure.vocabulary import Vocabulary
-from kibitz.saves.state import Model, push
+from kibitz.saves.credit import Chooser
+from kibitz.saves.state import Model, add_once, push
 
 _BUSY = 0.1
 """While a command that stays in the room is worth this much, the rules need no help."""
@@ -36,14 +37,20 @@ class _Asked(Model):
     obstacles: dict[str, list[str]] = {}
     clues: list[int] = []
     goal_at: int = 0
+    prompted: list[str] = []
+    """Ideas that it had with a person's note before it."""
 
 
 class Consultant:
     def __init__(
-        self, runtime: Runtime, policy: Policy, around: StorySurroundings, vocabulary: Vocabulary
+        self,
+        runtime: Runtime,
+        policy: Policy,
+        around: StorySurroundings,
+        tips: Callable[[str], list[str]],
     ) -> None:
-        self._policy, self._world, self._around = policy, policy.world, around
-        self._vocabulary, self._questions = vocabulary, Questions(runtime, around)
+        self._policy, self._world, self._around, self._tips = policy, policy.world, around, tips
+        self._vocabulary, self._questions = around.vocabulary, Questions(runtime, around)
         self._asked = runtime.state.model(_Asked, "consulted")
 
     @property
@@ -53,9 +60,8 @@ class Consultant:
     async def consult(self, best: Option) -> bool:
         """Asks a question if one is due, and returns whether it has. Rules would play `best`."""
         world, scene, asked = self._world, self._world.scene, self._asked
-        if (
-            not asked.rooms and not scene.dark
-        ):  # An opening tells much, and tests the model at once.
+        # A story's opening tells much, and a server that does not work is found at once.
+        if not asked.rooms and not scene.dark:
             await self.ask(self._puzzle(self._described(_TEXT_LENGTH)))
             asked.rooms[scene.room] = [" ".join(world.story.held[-1:])]
             return True
@@ -65,6 +71,14 @@ class Consultant:
             await self.ask(self._puzzle(clue))
             push(asked.clues, sign, 100)
             return True
+        if tips := self._tips(f"{world.here.description} {' '.join(world.things)}"):
+            sign = zlib.crc32(repr((scene.room, tips)).encode())
+            if sign not in asked.clues:
+                puzzle = self._puzzle(self._described(_TEXT_LENGTH))
+                for idea in await self.ask(replace(puzzle, tips=tips)):
+                    add_once(asked.prompted, idea, 60)
+                push(asked.clues, sign, 100)
+                return True
         if best.kind != "move" and best.worth >= _BUSY:
             return False
         for record, puzzle in (asked.obstacles, self._obstacle()), (asked.rooms, self._room()):
@@ -73,6 +87,12 @@ class Consultant:
                 record.setdefault(scene.room, []).append(" ".join(world.story.held[-1:]))
                 return True
         return False
+
+    def author_of(self, idea: str) -> Chooser:
+        """An idea that a note has prompted, or that the rules have too, is not the model's."""
+        if self._policy.menu.has_by_itself(idea):
+            return Chooser.RULE
+        return Chooser.ORDER if idea in self._asked.prompted else Chooser.MODEL
 
     def _is_due(self, earlier: list[str]) -> bool:
         """Again only when play has stalled, and something new is in hand."""

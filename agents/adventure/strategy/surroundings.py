@@ -21,14 +21,14 @@ _MENTIONED, _POINTED_AT = 2.0, 6.0
 
 class StorySurroundings:
     def __init__(self, game: Adventure, policy: Policy) -> None:
-        self._game, self._vocabulary, self._policy = game, game.vocabulary, policy
+        self._game, self.vocabulary, self._policy = game, game.vocabulary, policy
         self._world = policy.world
 
     def knows(self, word: str) -> bool:
-        return not self._vocabulary.unknown_words(word)
+        return not self.vocabulary.unknown_words(word)
 
     def is_verb(self, word: str) -> bool:
-        return self._vocabulary.is_verb(word)
+        return self.vocabulary.is_verb(word)
 
     def is_play(self, command: str) -> bool:
         is_help = command.partition(" ")[0] in prose.ABOUT_THE_GAME and " " not in command
@@ -87,10 +87,10 @@ class StorySurroundings:
         return bool(self._match(name, working) or (name == "light" and self._world.lights))
 
     def _match(self, name: str, things: Collection[str]) -> str:
-        stems = " ".join(map(self._vocabulary.stem, name.split()))
+        stems = " ".join(map(self.vocabulary.stem, name.split()))
         for is_same in (
             lambda thing: same_name(name, thing),
-            lambda thing: same_name(stems, " ".join(map(self._vocabulary.stem, thing.split()))),
+            lambda thing: same_name(stems, " ".join(map(self.vocabulary.stem, thing.split()))),
             lambda thing: name.replace(" ", "") == thing.replace(" ", ""),
             lambda thing: is_like(name, thing),
         ):

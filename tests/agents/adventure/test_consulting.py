@@ -5,7 +5,7 @@ import random
 import pytest
 
 from kibitz.agents.options import Options
-from kibitz.agents.runner import events
+from kibitz.agents.runner import commands, events
 from tests.benchmarks.unsaved import RandomModel, unsaved
 from tests.driving import WALKTHROUGH, asked, new_game, prompt_of, running
 from tests.fake_ollama import valid_answer
@@ -73,3 +73,14 @@ def test_a_save_from_before_there_was_a_lead_plays_on_as_it_did():
 def test_a_wrong_lead_is_refused(cli):
     ran = cli("play", "--json", "--model=none", "--lead=me")
     assert (ran.status, "The lead is auto or model, not 'me'" in ran.err) == (2, True)
+
+
+async def test_a_hint_that_is_no_order_goes_to_the_model_and_earns_it_nothing(home, ollama):
+    hint = "That post sounds hollow"
+    ollama.answer = lambda body: {"ideas": ["kiss post"] * (hint in prompt_of(body)), "uses": []}
+    async with running(new_game(home, lead="auto"), ollama) as run:
+        await run.step()
+        await run.do(commands.Hint(hint), events.Answered)
+        await run.step(4)
+    played = {turn.action: (turn.by, turn.chosen_by) for turn in run.turns}
+    assert played["kiss tarred post"] == ("model", "order")

@@ -11,11 +11,13 @@ from multiprocessing import get_context
 from pathlib import Path
 from statistics import mean
 
-from tests.benchmarks.unsaved import TEN, RandomModel, add_model_flags, asking, unsaved
+from kibitz.agents.options import parse_aids
+from tests.benchmarks.unsaved import TEN, TUNING, RandomModel, add_model_flags, asking, unsaved
+from tests.stories import SUITE
 
 
 async def play(game, seed, model, connect, arguments):
-    with closing(unsaved(game, seed, connect, model=model)) as run:
+    with closing(unsaved(game, seed, connect, model=model, aids=arguments.aids)) as run:
         for _ in range(arguments.turns):
             await run.step()
         await run.connection.close()
@@ -47,19 +49,22 @@ async def with_the_model(pairs, connect, arguments):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     add_model_flags(parser)
-    parser.add_argument("--games", default=",".join(TEN))
+    parser.add_argument("--games", default=",".join(TEN), help="or untuned: the suite's other 20")
+    parser.add_argument("--aids", type=parse_aids, default="state", help="state or none")
+    parser.add_argument("--no-random", action="store_true")
     parser.add_argument("--seeds", type=int, default=3)
     parser.add_argument("--turns", type=int, default=300)
     parser.add_argument("--logs", type=Path, help="a folder for the runs' transcripts")
     arguments = parser.parse_args()
-    games = arguments.games.split(",")
+    untuned = [name for name in SUITE if name not in TUNING]
+    games = untuned if arguments.games == "untuned" else arguments.games.split(",")
     pairs = [pair[::-1] for pair in product(range(1, arguments.seeds + 1), games)]
     results = {}
     if arguments.model != "none":
         with asking(arguments) as connect:
             results[arguments.model] = asyncio.run(with_the_model(pairs, connect, arguments))
     with ProcessPoolExecutor(mp_context=get_context("spawn")) as pool:
-        for model in ("random", "none"):
+        for model in ("random", "none")[arguments.no_random :]:
             results[model] = list(pool.map(partial(with_no_server, model, arguments), pairs))
     print(f"{'':12}", *(f"{model:>18}" for model in results))
     for at, game in enumerate(games):

@@ -92,7 +92,7 @@ class LayoutScreen(Screen[KibitzError | None]):
         focused = self.focused.ancestors_with_self if self.focused else []
         if panes.command in focused:
             return self._own_keys(panes.command)
-        if panes.memory in focused and not panes.memory.editor.read_only:
+        if panes.memory.editor in focused and not panes.memory.editor.read_only:
             return self._own_keys(panes.memory)
         if self.has_class("-human") and self.focused and self.focused is self.input_widget:
             return self._own_keys(self.focused)
@@ -143,7 +143,7 @@ class LayoutScreen(Screen[KibitzError | None]):
             self.action_leave_pane()  # In its editor, the next key would be typed.
             return
         inside = pane.walk_children(Widget, with_self=True)
-        self.set_focus(next(each for each in inside if each.can_focus))
+        self.set_focus(next(each for each in inside if each.can_focus and each.display))
         if zoomed:
             self.maximize(pane, container=False)
         self.update_labels()

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from random import Random
 from typing import Any, cast
 
-from kibitz.agents.adventure.language import prose
+from kibitz.agents.adventure.language import answers, prose
 from kibitz.agents.adventure.menu.candidates import Option
 from kibitz.agents.adventure.menu.ranking import PROMISING, shortlist
 from kibitz.agents.adventure.reasoning.free_commands import FreeCommands
@@ -69,8 +69,12 @@ class WindowAgent(LoopAgent[StorySituation]):
 
     async def decide(self, number: int, seen: Observation) -> Decision:
         decision = await super().decide(number, seen)
-        spelled = (Action(prose.spelled(each.text, self.vocabulary)) for each in decision.actions)
-        return replace(decision, actions=tuple(spelled))
+        return replace(decision, actions=tuple(self._typed(a.text, seen) for a in decision.actions))
+
+    def _typed(self, command: str, seen: Observation) -> Action:
+        """After "What do you want to push?" a bare direction would be taken for the answer."""
+        going = "go " * (command in prose.OPPOSITE and answers.wants_more(seen.text))
+        return Action(going + prose.spelled(command, self.vocabulary))
 
     async def carry_on(self, number: int, seen: Observation) -> Decision | None:
         return None if self.game.legal().open_ended else self.policy.after_the_end(number)

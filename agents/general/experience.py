@@ -14,6 +14,7 @@ from kibitz.saves.state import Model
 
 _DESCRIBES = 60
 """Characters. A shorter answer leaves the scene as it was."""
+_STAYING = ("take", "drop")
 _REBUFF_AFTER = 3
 """So many commands with one and the same answer make that the game's way of saying no."""
 _MOST_LISTED = _MOST_SCENES = 500
@@ -81,9 +82,10 @@ class Experience(Model):
             if re.search(rf"""["'“«]{re.escape(word)}[.,]?["'”»]""", text):
                 self.unknown[word] = True  # As in: I don't know the word "end".
         listed = [each.text for each in legal.actions[:_MOST_LISTED]]
-        moved = not seen.refused and (
-            not old.key or seen.restarted or listed or (len(text) >= _DESCRIBES and not is_rebuff)
+        describes = (
+            len(text) >= _DESCRIBES and not is_rebuff and parse(command).verb not in _STAYING
         )
+        moved = not seen.refused and (not old.key or seen.restarted or listed or describes)
         described = seen.text[-2000:] if moved else old.described
         self.scene = Scene(
             key=_key(seen.place or described),

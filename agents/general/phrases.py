@@ -64,7 +64,9 @@ _AFRESH = re.compile(
 NO_SUCH_WORD = re.compile(
     r"n't (know|understand|recogni[sz]e|see)|\bsee no\b|no such|unknown|\bno (veo|entiendo|conozco)"
 )
-_REFUSAL = re.compile(r"n't\b|\b(no|not|cannot|nothing|unknown|invalid|locked|huh|what)\b")
+_REFUSAL = re.compile(
+    r"n't\b|\b(no|not|cannot|nothing|unknown|invalid|locked|huh|what|please|sorry)\b"
+)
 
 
 def asks(answer: str) -> bool:

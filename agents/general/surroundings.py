@@ -1,5 +1,6 @@
 """Any text game as standing orders see it. All that is known of it comes from its answers."""
 
+import re
 from collections import deque
 from collections.abc import Collection
 
@@ -10,12 +11,16 @@ from kibitz.agents.orders.commands import VERBS, Command, parse, same_name, sing
 from kibitz.agents.orders.surroundings import Effect
 from kibitz.games.protocol import Game
 
+_LIGHTS = ("light", "lamp", "lantern", "torch")
+
 
 def _words(text: str) -> set[str]:
     return set(map(singular, words_in(text)))
 
 
 class TextSurroundings:
+    has_dictionary = False
+
     def __init__(self, game: Game, known: Experience, language: Language | None) -> None:
         self._game, self._known, self._language = game, known, language
 
@@ -51,22 +56,26 @@ class TextSurroundings:
     def forget_ways(self) -> None:
         pass
 
-    def places(self, name: str) -> list[str]:
+    def places(self, name: str, *, by_name: bool = False) -> list[str]:
+        """A scene's first sentence is taken for its name."""
         known, wanted = self._known, _words(name)
         now = " ".join([known.scene.last * (not known.scene.was_refused), *known.scene.listed])
         texts = known.texts | {self.here: f"{known.scene.described} {now}"}
+        texts = {key: re.split(r"[.\n]", t)[0] for key, t in texts.items()} if by_name else texts
         return [key for key, text in texts.items() if wanted and wanted <= _words(text)]
 
     def sightings(self, name: str) -> list[str]:
         return self.places(name) or self.places(name.rpartition(" ")[2])
 
     def holds(self, name: str) -> bool:
-        lights = ("lamp", "lantern", "torch", "candle") if name == "light" else ()
-        return any(same_name(a, b) for a in (name, *lights) for b in self._known.scene.held)
+        return any(self.is_same(name, each) for each in self._known.scene.held)
+
+    def is_same(self, name: str, other: str) -> bool:
+        return same_name(name, other) or {name, other} <= {*_LIGHTS}
 
     def leads_to(self, command: str, spot: str, name: str) -> bool:
         there = self._known.ways.get(spot, {}).get(command.lower())
-        return there in (named := self.places(name)) and spot not in named
+        return there in (named := self.places(name, by_name=True)) and spot not in named
 
     def way_to(self, spots: Collection[str]) -> str:
         queue, seen = deque([(self.here, "")]), {self.here}

@@ -104,7 +104,7 @@ class LoopAgent(Agent, Generic[S]):
             return decision
         if ban := self.orders.withhold(now.number, decision.action):
             raise BadReply(f"the person watching has forbidden that ({ban.words})")
-        is_ordered = decision.action.lower() == self.orders.next_step.lower() != ""
+        is_ordered = self.orders.calls_for(decision.action)
         return replace(decision, chooser=Chooser.ORDER) if is_ordered else decision
 
     def decide_by_rule(self, now: S, by: str, fallback: str = "") -> Decision:

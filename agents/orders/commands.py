@@ -23,7 +23,7 @@ _FILLERS = _set(
     "now first again back carefully gently quickly slowly closely"
 )
 _PARTICLES = _set("up down in on off out under behind at through over to of around")
-_LINKS = _set("with to in on at from under behind through about for against over near")
+_LINKS = _set("with to in on at from under behind through about for against over near down off")
 _SPELLINGS = {"into": "in", "onto": "on", "upon": "on", "using": "with", "beneath": "under"}
 _SPELLINGS |= {"underneath": "under", "below": "under", "towards": "to", "toward": "to"}
 _SPEAKING = _set("say shout yell whisper chant recite answer type dial speak utter")
@@ -86,7 +86,7 @@ _OTHERWISE = {
     "give to": ("show {a} to {b}",),
     "feed to": ("give {a} to {b}",),
     "feed with": ("give {b} to {a}",),
-    "unlock with": ("open {a} with {b}", "unlock door with {b}"),
+    "unlock with": ("open {a} with {b}", "unlock door with {b}", "unlock {a}"),
     "open with": ("unlock {a} with {b}", "unlock door with {b}", "break {a} with {b}"),
     "use on": ("unlock {b} with {a}", "put {a} in {b}", "give {a} to {b}", "push {b} with {a}"),
     "with": ("push {a} with {b}", "break {a} with {b}", "{verb} {a}"),
@@ -177,13 +177,14 @@ def parse(text: str) -> Command:
     while rest and rest[0] in _PARTICLES and verb not in _SPEAKING:
         verb += f" {rest.pop(0)}"
     verb = _USUAL.get(verb, verb)
+    rest = [] if verb == "wait" or rest == ["anything"] else rest
     joined = " ".join(rest).replace(" out of ", " from ").replace(" out with ", " with ").split()
     at = next((at for at, word in enumerate(joined) if at and word in _LINKS), len(joined))
     first, link, second = joined[:at], "".join(joined[at : at + 1]), joined[at + 1 :]
     if "with" in second:  # The tool matters more than the place.
         link, second = "with", second[second.index("with") + 1 :]
     second = second[: next((n for n, word in enumerate(second) if word in _LINKS), 4)]
-    if verb == "take" and link in ("in", "on", "under", "behind"):
+    if verb == "take" and link in ("in", "on", "under", "behind", "off"):
         link = "from"
     elif not second or (verb in _ONE_OBJECT and link not in ("with", "from")):
         link, second = "", []
@@ -205,6 +206,15 @@ def _going(words: list[str]) -> Command | None:
     if rest[0] in ("in", "inside", "through") and len(rest) > 1:
         return Command("enter", " ".join(w for w in rest[1:4] if w not in _LINKS))
     return Command(way) if way else None
+
+
+def is_whole(text: str) -> bool:
+    """Whether `parse` keeps all that it says. `east kills` is not `east`."""
+    said, command = [word for word in words_in(text) if word not in _FILLERS], parse(text)
+    if command.verb in WAYS:
+        return all(way_in(word) or word in (*_GOING, "to", "climb", "stairs") for word in said)
+    small = {*_PARTICLES, *_LINKS, *_SPELLINGS, *words_in(f"{command} anything")}
+    return all(word in small for word in said[1:]) or bool(_USING.match(text.lower().strip()))
 
 
 def rewordings(command: Command) -> Iterator[Command]:

@@ -25,6 +25,7 @@ _HIDING = re.compile(rf"\b(under(?:neath)?|beneath|behind) {_NAME}")
 _TOOL = re.compile(rf"\b(?:with|using) {_NAME}")
 _KEEPING_OFF = re.compile(r"^(?:avoid|(?:stay|keep) (?:away from|out of|off|clear of)) ")
 _PLACE_ENDS = re.compile(rf",|\b(?:{'|'.join(sorted(WAYS))}|of|near|where|with)\b")
+_GOING = (*WAYS, "go", "walk", "step", "enter", "cross")
 _VAGUE = frozenset(("it", "them", "him", "her", "there", "here", "everything", "all", "me"))
 
 
@@ -41,9 +42,12 @@ def corrected(tip: Tip, note: str) -> Tip:
     where, unless = (name_in(each) * is_said(each) for each in (where, tip.unless))
     if exception := re.search(rf"{EXCEPTION.pattern}([^,;.!]+)", note):
         unless = unless or name_in(exception[1])
-    if never and not do and (beside := _BESIDE.search(note)):
+    is_about_going = all(parse(each).verb.partition(" ")[0] in _GOING for each in never)
+    if never and not do and is_about_going and (beside := _BESIDE.search(note)):
         # What is feared east of a place is avoided by not going east there.
         where, never = name_in(beside[2]), [beside[1]]
+    elif never and not do and not re.search(rf"\b(at|in|from|on) (the )?{re.escape(where)}", note):
+        where = ""  # A ban is better kept everywhere than in the wrong place.
     if do and where and re.search(rf"\b(before|to)\b[^,;.]*\b{re.escape(where)}", note):
         where = ""  # It is where the steps lead, and not where they are taken.
     for mend in (_to_whom, _with_tool, _uncovering, _with_omitted) if do else ():

@@ -2,6 +2,7 @@
 
 from kibitz.agents.memory.guide import content_words
 from kibitz.agents.models.replies import BadReply
+from kibitz.agents.options import NO_MODEL
 from kibitz.agents.orders import prohibitions
 from kibitz.agents.orders.commands import parse, words_in
 from kibitz.agents.orders.notes import persons_notes, plain_tip
@@ -72,12 +73,13 @@ class Follower:
         options, around = self._runtime.options, self._around
         if len(text) > LONGEST_NOTE:
             return [not_understood(f"it has more than {LONGEST_NOTE} characters")], RULE
-        if tip := plain_tip(text, around, strictly=options.has_model):
+        if tip := plain_tip(text, around):
             orders = orders_from(text, tip, around)
-            if all(order.is_live for order in orders) or not options.has_model:
-                return orders, RULE if all(order.is_live for order in orders) else "none"
+            is_clear = all(order.is_live for order in orders)
+            if is_clear or not options.has_model:
+                return orders, RULE if is_clear else NO_MODEL
         if not options.has_model:
-            return [not_understood("with no model, write it as commands")], "none"
+            return [not_understood("with no model, write it as commands")], NO_MODEL
         try:
             orders = orders_from(text, await ask_for_tip(self._runtime.model, text), around)
         except BadReply as problem:
@@ -124,6 +126,17 @@ class Follower:
         move = self._orders.next
         return move.command if move and move.purpose != "search" else ""
 
+    def _is_same(self, ordered: str, given: str) -> bool:
+        one, other = parse(ordered), parse(given)
+        is_like = one.first and prohibitions.covers(one, other, self._around.is_same)
+        return one == other or bool(is_like and one.verb != "touch")
+
+    def calls_for(self, command: str) -> bool:
+        """Whether it is the orders' next command, or any step of one that is still to do."""
+        live = (order for _, order in self._orders.all() if order.is_live and not order.never)
+        steps = [step for order in live for step in order.steps if parse(step).first]
+        return any(self._is_same(each, command) for each in (self.next_step, *steps) if each)
+
     def unfollowed(self, text: str) -> list[str]:
         """The notes that have led to nothing: the newest hints, and lines about this text."""
         seen = content_words(text)
@@ -147,7 +160,7 @@ class Follower:
         if not orders.notes:
             return
         points, orders.score = result.score - orders.score, result.score
-        if move and parse(move.command) == parse(command):
+        if move and self._is_same(move.command, command):
             if move.purpose == "search":
                 orders.searches -= 1
             else:

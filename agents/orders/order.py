@@ -30,8 +30,10 @@ class Attempt(Model):
     put_off: int = 0
     arrived: bool = False
     """It has been to the order's place."""
-    moved: bool = False
-    """A step has taken it somewhere, and so away from that place."""
+    ended: str = ""
+    """Where its steps have taken it, if they have moved it at all."""
+    barred: tuple[str, str] | None = None
+    """The command that another order has kept it from, and the spot."""
     spot: str = ""
     """Where it last acted."""
     failed_at: int | None = None

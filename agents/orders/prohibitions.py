@@ -1,8 +1,10 @@
 """What the orders forbid, and which of them contradict each other."""
 
+from collections.abc import Callable
 from itertools import permutations
 
 from kibitz.agents.orders.commands import WAYS, Command, parse, same_name
+from kibitz.agents.orders.notes import BETWEEN
 from kibitz.agents.orders.order import Order, Orders, Status
 from kibitz.agents.orders.surroundings import Surroundings
 from kibitz.core.plaintext import one_line
@@ -11,30 +13,42 @@ _HARMLESS = ("examine", "look", "read")
 _ALIKE = ({"attack", "hit", "break", "stab", "kick"}, {"push", "move"}, {"light", "turn on"})
 
 
-def covers(forbidden: Command, command: Command) -> bool:
-    """Not to touch a thing is to do no more than look at it."""
+def covers(
+    forbidden: Command, command: Command, is_same: Callable[[str, str], bool] = same_name
+) -> bool:
+    """Not to touch a thing is to do no more than look at it. `it` may be anything."""
+
+    def names(name: str, given: str) -> bool:
+        return not name or given in ("it", "them") or bool(given and is_same(name, given))
+
     if forbidden.verb in WAYS:
         return forbidden.verb in (command.verb, command.verb.removeprefix("climb "))
     if forbidden.verb == "touch" and command.verb not in _HARMLESS:
-        return any(same_name(forbidden.first, thing) for thing in command.things)
+        return any(names(forbidden.first, thing) for thing in command.things)
     verbs = {parse(f"{each.verb} x").verb for each in (forbidden, command)}
     if len(verbs) > 1 and not any(verbs <= each for each in _ALIKE):
         return False
-    pairs = (forbidden.first, command.first), (forbidden.second, command.second)
-    return all(not name or same_name(name, given) for name, given in pairs)
+    return names(forbidden.first, command.first) and names(forbidden.second, command.second)
 
 
 def forbids(order: Order, text: str, spot: str, around: Surroundings) -> bool:
-    forbidden, command = parse(order.steps[0]), parse(text)
-    if forbidden.verb in ("go to", "enter") and around.leads_to(text, spot, forbidden.first):
-        is_covered = True
-    elif command == Command("take", "all") and covers(forbidden, Command("take", forbidden.first)):
-        is_covered = spot in around.sightings(forbidden.first)
-    else:
-        is_covered = covers(forbidden, command)
-    if not is_covered or (order.unless and around.holds(order.unless)):
+    """A line may hold several commands."""
+    forbidden = parse(order.steps[0])
+
+    def is_covered(part: str) -> bool:
+        if forbidden.verb in ("go to", "enter") and around.leads_to(part, spot, forbidden.first):
+            return True
+        if (command := parse(part)).first in ("all", "everything") and forbidden.first:
+            command = command._replace(first=forbidden.first)
+            is_about = spot in around.sightings(command.first) or command.verb != "take"
+            return covers(forbidden, command) and is_about
+        return covers(forbidden, command, around.is_same)
+
+    if not any(map(is_covered, BETWEEN.split(text))):
         return False
-    return not order.where or spot in around.places(order.where)
+    if order.unless and around.holds(order.unless):
+        return False
+    return not order.where or spot in around.places(order.where, by_name=True)
 
 
 def mark_contradictions(orders: Orders) -> None:

@@ -45,7 +45,9 @@ async def ask_for_tip(model: Asker, note: str) -> Tip:
         do, never = reply.get("do", []), reply.get("never", [])
         if not isinstance(do, list) or not isinstance(never, list) or "do" not in reply:
             raise BadReply('"do" and "never" must be lists')
-        do, never = ([text_of(each, 2 * _LENGTH) for each in some] for some in (do, never))
+        do, never = (
+            [text_of(each, 2 * _LENGTH) for each in some[:MOST_STEPS]] for some in (do, never)
+        )
         return Tip(text_of(reply.get("where"), 60), do, never, text_of(reply.get("unless"), 60))
 
     prompt = conversation("orders/note", note=note)
@@ -58,7 +60,7 @@ def orders_from(note: str, tip: Tip, words: Words) -> list[Order]:
     steps: list[str] = []
     orders: list[Order] = []
     last = ""
-    for text in tip.do[:MOST_STEPS]:
+    for text in tip.do:
         command = _resolved(parse(text), last)
         last = command.first or last
         try:
@@ -80,7 +82,7 @@ def orders_from(note: str, tip: Tip, words: Words) -> list[Order]:
         except Ungrounded as problem:
             orders.append(not_understood(str(problem), f"never {command}"))
             continue
-        where = "" if is_the_place or command.things else tip.where
+        where = "" if is_the_place else tip.where
         orders.append(Order([str(command)], where, never=True, unless=unless))
     return orders or [not_understood("it names nothing to do or to avoid")]
 

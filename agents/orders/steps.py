@@ -29,14 +29,15 @@ class Next(NamedTuple):
 class Steps:
     order: Order
     around: Surroundings
-    is_forbidden: Callable[[str], bool]
+    is_forbidden: Callable[[str, str], bool]
+    """Of a command, at a spot."""
 
     def next(self) -> Next | None:
         """Passes over the steps that need no turn. None if there is no more to do."""
         order = self.order
         while not order.is_over:
             attempt = order.attempt
-            if attempt.turns >= MOST_TURNS:
+            if attempt.turns >= MOST_TURNS + attempt.at:
                 self.fail(f"it was not done in {MOST_TURNS} turns")
             elif attempt.at == len(order.steps):
                 self._finish()
@@ -73,6 +74,8 @@ class Steps:
     def _for(self, step: Command) -> Next | None:
         """None if every wording has been tried."""
         around, attempt = self.around, self.order.attempt
+        if attempt.barred and self.is_forbidden(*attempt.barred):  # So it is no use going back.
+            return Next("wait", f'another order forbids "{attempt.barred[0]}" now')
         if step.verb == "take" and step.second and self._seen_at(step.first):
             step = Command("take", step.first)
         for tool in step.tools:
@@ -86,13 +89,15 @@ class Steps:
         wordings = [text for each in rewordings(step) if (text := around.typed(each))]
         if not wordings:
             return Next("wait", f'the game does not offer "{step}" now')
-        if self.is_forbidden(wordings[0]):
+        if self.is_forbidden(wordings[0], around.here):
             return self._give("step", wordings[0])
         fresh = (text for text in wordings if text not in attempt.tried)
-        return next((Next("step", text) for text in fresh if not self.is_forbidden(text)), None)
+        allowed = (text for text in fresh if not self.is_forbidden(text, around.here))
+        return next((Next("step", text) for text in allowed), None)
 
     def _give(self, purpose: str, command: str) -> Next:
-        if self.is_forbidden(command):
+        if self.is_forbidden(command, self.around.here):
+            self.order.attempt.barred = command, self.around.here
             return Next("wait", f'another order forbids "{command}" now')
         return Next(purpose, command)
 
@@ -105,7 +110,10 @@ class Steps:
         if not step.target or around.holds(step.target):
             if order.always and around.here in order.spots:
                 return Next("wait", "")
-            is_anywhere = not (order.where or order.start) or attempt.moved
+            if attempt.ended and (step.verb in WAYS or order.where):
+                is_still_there = around.here == attempt.ended
+                return None if is_still_there else self._walk([attempt.ended], "")
+            is_anywhere = not (order.where or order.start) or attempt.ended
             return None if is_anywhere or is_there else self._walk(places, order.where)
         seen = self._seen_at(step.target)
         if not attempt.arrived and step.verb != "take" and (way := around.way_to(places)):
@@ -129,7 +137,7 @@ class Steps:
     def _walk(self, spots: Collection[str], name: str) -> Next:
         if way := self.around.way_to(spots):
             return Next("walk", way)
-        name = f"the {name}" if name else "where it began"
+        name = f"the {name}" if name else "where it left off"
         return Next("wait", f"no way to {name} is known" if spots else f"has not found {name}")
 
     def learn(self, number: int, played: Next, spot: str, result: Observation, points: int) -> None:
@@ -156,7 +164,8 @@ class Steps:
             return
         if not attempt.spot and step.verb in WAYS and not order.where:
             order.start = spot
-        attempt.spot, attempt.moved = spot, attempt.moved or self.around.here != spot
+        attempt.spot = spot
+        attempt.ended = self.around.here if attempt.ended or self.around.here != spot else ""
         only_looks = step.verb in _LOOKING and effect is not Effect.ABSENT and not result.refused
         is_aside = step.verb == "take" and not played.text.startswith("take")
         if is_aside and effect is Effect.WORKED:
@@ -184,7 +193,8 @@ class Steps:
         worked, again = attempt.worked or attempt.points > 0, attempt.failed_at or 0
         order.status = Status.WORKED if worked else Status.FAILED
         gain = f"{attempt.points:+d} points" if attempt.points else "" if order.turn else "no need"
-        order.why = gain if worked else attempt.answer
+        slip = f"but {attempt.answer}" * bool(attempt.failed_at is not None and not attempt.points)
+        order.why = (gain or slip) if worked else attempt.answer
         spot = attempt.failed_spot or attempt.spot or self.around.here
         is_new, names_a_thing = spot not in order.spots, parse(order.steps[again]).target
         order.spots.append(spot)

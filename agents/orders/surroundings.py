@@ -17,6 +17,9 @@ class Effect(Enum):
 
 
 class Words(Protocol):
+    has_dictionary: bool
+    """If not, `knows` holds for any word that the game has not complained of."""
+
     def knows(self, word: str) -> bool: ...
 
     def is_verb(self, word: str) -> bool: ...
@@ -42,13 +45,16 @@ class Surroundings(Words, Protocol):
     def forget_ways(self) -> None:
         """The prohibitions may have changed, so no way that was worked out before holds."""
 
-    def places(self, name: str) -> Collection[str]:
-        """The spots that a person could mean by this."""
+    def places(self, name: str, *, by_name: bool = False) -> Collection[str]:
+        """The spots that have this name, or else those that have a thing of this name."""
 
     def sightings(self, name: str) -> Collection[str]:
         """The spots at which this thing should be."""
 
     def holds(self, name: str) -> bool: ...
+
+    def is_same(self, name: str, other: str) -> bool:
+        """Whether two names may be for one thing."""
 
     def leads_to(self, command: str, spot: str, name: str) -> bool:
         """Whether a command seems to lead from that spot to a place of this name."""

@@ -30,7 +30,9 @@ class _Editor(TextArea):
         return line
 
 
-class _Reading(Feed, can_focus=False):
+class _Reading(Feed):
+    BINDINGS = [Binding("escape", "screen.leave_pane", "leave", id="leave_pane", show=False)]
+
     def on_click(self) -> None:
         cast(MemoryPane, self.parent).begin_editing()
 
@@ -89,6 +91,7 @@ class MemoryPane(Vertical):
             self._reading.replace(annotated, top=self._reading.scroll_y)
         self.set_class(bool(annotated), "-with-orders")
         self.editor.display = not annotated or self._is_editing or self.dirty
+        self.set_class(self.editor.display, "-editing")
 
     def show(self, version: Version) -> None:
         """Unsaved typing is never overwritten."""
@@ -158,7 +161,7 @@ class MemoryPane(Vertical):
         self.screen.query_one("#view").focus()
 
     def on_descendant_focus(self) -> None:
-        self._is_editing = True
+        self._is_editing = self.editor.has_focus
 
     def on_descendant_blur(self) -> None:
         if self.app.app_focus:  # Going to another window is no reason to save half a sentence.

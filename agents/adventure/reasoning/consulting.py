@@ -74,8 +74,8 @@ class Consultant:
         if tips := self._tips(f"{world.here.description} {' '.join(world.things)}"):
             sign = zlib.crc32(repr((scene.room, tips)).encode())
             if sign not in asked.clues:
-                puzzle = self._puzzle(self._described(_TEXT_LENGTH))
-                for idea in await self.ask(replace(puzzle, tips=tips)):
+                here = self._puzzle(self._described(_TEXT_LENGTH))
+                for idea in await self.ask(replace(here, tips=tips)):
                     add_once(asked.prompted, idea, 60)
                 push(asked.clues, sign, 100)
                 return True

@@ -20,6 +20,8 @@ _MENTIONED, _POINTED_AT = 2.0, 6.0
 
 
 class StorySurroundings:
+    has_dictionary = True
+
     def __init__(self, game: Adventure, policy: Policy) -> None:
         self._game, self.vocabulary, self._policy = game, game.vocabulary, policy
         self._world = policy.world
@@ -59,13 +61,20 @@ class StorySurroundings:
     def forget_ways(self) -> None:
         self._policy.router.forget()
 
-    def places(self, name: str) -> list[str]:
-        """Rooms by their names, or else by a thing that is in them."""
+    def places(self, name: str, *, by_name: bool = False) -> list[str]:
         world, wanted = self._world, _content(name)
         shares = {key: _content(world.label(key)) for key in world.rooms}
         exact = [key for key, words in shares.items() if words == wanted]
         named = exact or [key for key, words in shares.items() if wanted and wanted <= words]
-        return named or [key for key in world.rooms if self._match(name, world.things_in(key))]
+        if named or by_name:
+            return named
+        # What a room names beside an exit lies beyond that.
+        return [
+            key
+            for key, room in world.rooms.items()
+            if self._match(name, world.things_in(key))
+            if not any(wanted <= _content(each) for each in _pointing(room.description))
+        ]
 
     def sightings(self, name: str) -> list[str]:
         world, noun = self._world, singular(prose.noun(name))
@@ -86,12 +95,15 @@ class StorySurroundings:
         working = [thing for thing in scene.carried if thing not in scene.burnt_out]
         return bool(self._match(name, working) or (name == "light" and self._world.lights))
 
+    def is_same(self, name: str, other: str) -> bool:
+        return bool(self._match(name, [other]) or self._match(other, [name]))
+
     def _match(self, name: str, things: Collection[str]) -> str:
         stems = " ".join(map(self.vocabulary.stem, name.split()))
         for is_same in (
             lambda thing: same_name(name, thing),
             lambda thing: same_name(stems, " ".join(map(self.vocabulary.stem, thing.split()))),
-            lambda thing: name.replace(" ", "") == thing.replace(" ", ""),
+            lambda thing: name.replace(" ", "") == "".join(thing.split()[-2:]),
             lambda thing: is_like(name, thing),
         ):
             if found := next(filter(is_same, things), ""):
@@ -144,6 +156,10 @@ _EMPTY = frozenset(words_in("a an the of in on at to is it and you can with ther
 
 def _content(text: str) -> set[str]:
     return {singular(word) for word in words_in(text)} - _EMPTY
+
+
+def _pointing(description: str) -> list[str]:
+    return [each for way in prose.COMPASS for each in _sentences_with(way, description)]
 
 
 def _sentences_with(way: str, description: str) -> list[str]:

@@ -83,4 +83,4 @@ async def test_a_hint_that_is_no_order_goes_to_the_model_and_earns_it_nothing(ho
         await run.do(commands.Hint(hint), events.Answered)
         await run.step(4)
     played = {turn.action: (turn.by, turn.chosen_by) for turn in run.turns}
-    assert played["kiss tarred post"] == ("model", "order")
+    assert next(who for action, who in played.items() if "kiss" in action) == ("model", "order")

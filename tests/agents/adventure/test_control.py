@@ -126,3 +126,11 @@ async def test_a_loss_that_is_undone_is_not_called_a_death(home, ollama):
         guide = game.memory.guide
     assert "put lantern in drawer lost points or a thing" in guide
     assert "death" not in guide
+
+
+def test_a_direction_is_not_given_as_the_answer_to_the_parsers_question(cli, tmp_path):
+    (tmp_path / "c").write_text("take lantern\nread letter\nsouth\npush")
+    flags = ("--model=none", "--seed=1", "--json", "--turns=5", "--commands", tmp_path / "c")
+    asked, answer = cli("play", *flags).objects[3:5]
+    assert asked["observation"].startswith("What do you want")
+    assert (answer["action"], answer["place"]) == ("go north", "Slipway")

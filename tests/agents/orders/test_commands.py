@@ -23,7 +23,7 @@ from kibitz.agents.orders.commands import parse, rewordings
         ("switch the lamp on", "turn on lamp"),
         ("look beneath the mat", "look under mat"),
         ("say the magic word “plover”", "say plover"),
-        ("knock the hat off the peg with a pole", "knock hat off peg with pole"),
+        ("knock the hat off the peg with a pole", "knock hat with pole"),
         ("turn_dial to 12", "turn dial to 12"),
         ("?!", ""),
     ],

@@ -228,3 +228,45 @@ async def test_lines_are_followed_from_the_top(home):
         await run.type(*WALKTHROUGH[:-3])
         await pin(run, "\n".join(WALKTHROUGH[-3:]))
         assert (await run.step(3)).outcome == "victory"
+
+
+async def test_a_ban_for_a_place_does_not_bind_where_that_is_only_mentioned(home):
+    async with running(auto(home, model="none")) as run:
+        await pin(run, "at slipway: never north\nat slipway: never up")
+        await run.step(25)
+    places = {turn.observation["place"] for turn in run.turns}
+    assert "Slipway" in places and "Cliff Path" not in places
+
+
+async def test_an_order_that_is_forbidden_for_now_waits_and_does_not_call_the_agent_back(home):
+    async with running(auto(home, model="none")) as run:
+        await pin(run, "take lantern\nnever take lamp without rope")
+        await run.step(12)
+        assert standing(run)[0] == 'waiting: another order forbids "take storm lantern" now'
+        assert {turn.by for turn in run.turns} <= {"control", "walk"}
+        await run.type("restart", "north", "west", "up", "take rope")
+        assert (await run.step(4)).action == "take storm lantern"
+
+
+@pytest.mark.parametrize("command", ["get lamp", "take it", "look. take lantern", "take all"])
+async def test_a_leading_model_cannot_word_its_way_round_a_ban(home, ollama, command):
+    ollama.script.extend([reply(command), reply("wait")])
+    async with running(new_game(home), ollama) as run:
+        await pin(run, "never take the lantern")
+        assert (await run.step()).action == "wait"
+
+
+async def test_a_leading_model_that_rewords_an_order_has_still_not_found_it(home, ollama):
+    ollama.script.append(reply("get the lamp"))
+    async with running(new_game(home), ollama) as run:
+        await pin(run, "take lantern")
+        assert (await run.step()).chosen_by == "order"
+        assert standing(run) == ["worked at turn 1: +3 points"]
+
+
+async def test_directions_go_on_from_where_the_order_left_off(home):
+    async with running(auto(home, model="none")) as run:
+        await pin(run, "north, east")
+        await run.step()
+        await run.type("west")
+        assert (await run.step(2)).observation["place"] == "Shingle Beach"

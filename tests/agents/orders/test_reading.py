@@ -10,6 +10,8 @@ from kibitz.saves.memory.text import Memory
 
 
 class Words:
+    has_dictionary = True
+
     def knows(self, word):
         return not word.startswith(("unicorn", "teleport", "gleaming"))
 
@@ -32,7 +34,7 @@ def read(note, do=(), never=(), unless="", where=""):
         "Open the box.\nNever go down.",
         "- Open the box.\n\n- Never go down.",
         "# Tips\n1. Open the **box**.\n2) Never go `down`.\n---",
-        "* [ ] Open   the box.\n\t* [x] Never go down.\n<!-- mine -->",
+        "* [ ] Open   the box.\n\t* Never go down.\n<!-- mine -->\n- [x] Done.\n~~Gone~~",
         "- Open the\n  box.\n> Never go down.",
     ],
 )
@@ -61,7 +63,7 @@ def test_what_the_agent_wrote_is_no_note():
     ],
 )
 def test_an_order_as_it_is_shown_is_read_back_with_no_model(note):
-    (order,) = orders_from(note, plain_tip(note, Words(), strictly=True), Words())
+    (order,) = orders_from(note, plain_tip(note, Words()), Words())
     assert order.words == note
 
 
@@ -69,12 +71,20 @@ def test_an_order_as_it_is_shown_is_read_back_with_no_model(note):
     "note",
     [
         "the key is under the mat",
+        "east kills",
+        "East: quicksand!",
+        "east, quicksand",
+        "never go down in darkness",
+        "go north 3 times",
+        "wait 5 turns",
+        "take everything except the lantern",
+        "drop the lantern when done",
         "open the box if it is safe",
         "don't take the gem and open the box",
     ],
 )
 def test_prose_is_left_to_the_model(note):
-    assert plain_tip(note, Words(), strictly=True) is None
+    assert plain_tip(note, Words()) is None
 
 
 def test_a_step_that_is_copied_from_the_examples_is_dropped():
@@ -130,3 +140,32 @@ def test_what_a_small_model_leaves_out_is_taken_from_the_note(note, do, order):
 )
 def test_what_cannot_be_done_is_not_understood_and_says_why(note, do, why):
     assert read(note, do=do) == [f"not understood: {why}"]
+
+
+@pytest.mark.parametrize(
+    ("note", "orders"),
+    [
+        ("n n e", ["north, north, east"]),
+        ("N -> N -> E", ["north, north, east"]),
+        ("take the lamp and the rope and go up", ["take lamp, take rope, up"]),
+        ("never take the lamp or the rope", ["never take lamp", "never take rope"]),
+        ("never drop anything", ["never drop"]),
+        ("put the rope down the well", ["put rope down well"]),
+        ("Never go east from the beach", ["at beach: never east"]),
+        ("at shed: never take lamp", ["at shed: never take lamp"]),
+        ("never eat pie, never down without lamp", ["never eat pie", "never down without lamp"]),
+        (", ".join(["up", "down"] * 6), [", ".join(["up", "down"] * 6)]),
+    ],
+)
+def test_commands_as_people_list_them_lose_nothing(note, orders):
+    assert [each.words for each in orders_from(note, plain_tip(note, Words()), Words())] == orders
+
+
+def test_a_long_line_does_not_swallow_the_next():
+    first = "remember that the quicksand to the east of the beach is really deadly"
+    assert persons_notes(Memory(f"{first}\nnever take lamp"), ()) == [first, "never take lamp"]
+
+
+def test_a_direction_in_a_note_does_not_replace_its_ban():
+    note = "Don't eat the turnip, it grows north of the causeway"
+    assert read(note, never=["eat turnip"], where="causeway") == ["never eat turnip"]

@@ -225,7 +225,9 @@ def test_nothing_is_written_to_the_current_folder(cli, tmp_path, monkeypatch):
 @pytest.mark.timeout(600)
 def test_a_real_model_plays_a_few_turns(cli, real_ollama, monkeypatch):
     monkeypatch.setenv("OLLAMA_HOST", real_ollama.url)
-    ran = cli("play", "--json", "--model", real_ollama.model, "--turns", 6, "--seed", 1)
+    ran = cli(
+        "play", "--json", "--model", real_ollama.model, "--lead=model", "--turns=6", "--seed=1"
+    )
     assert (ran.status, ran.summary["turns"]) == (0, 6)
     # It may fail at commands of its own, but then it gets the menu alone, and obeys that.
     assert ran.summary["turns_by"].get("model", 0) >= 2

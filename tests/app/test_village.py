@@ -90,16 +90,7 @@ def test_recall_on_locomo_by_word_alone(cli):
 def test_an_adventurer_is_reminded_only_with_recall(cli, ollama, tmp_path):
     (tmp_path / "c.txt").write_text("take lantern\n" + "wait\n" * 8 + "examine lantern\n")
     for flag in ("--no-recall", "--recall"):
-        cli(
-            "play",
-            "--json",
-            "--model",
-            "fake",
-            "--commands",
-            tmp_path / "c.txt",
-            "--turns",
-            11,
-            flag,
-        )
+        commands = ("--commands", tmp_path / "c.txt")
+        cli("play", "--json", "--model=fake", "--lead=model", "--turns=11", *commands, flag)
         reminded = "You remember: Turn 1: At" in prompt_of(ollama.requests[-1])
         assert reminded == (flag == "--recall")

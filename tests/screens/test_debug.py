@@ -58,17 +58,17 @@ async def test_the_inspector_shows_all_that_went_into_a_turn(ollama, size):
     ollama.odds = lambda body: {"north": 0.6, "south": 0.2, "explore": 0.1}
     async with playing(size=size) as window:
         await window.step()
-        await window.press("m", *"Mind the tide.", "escape")
+        await window.press("m", *"never go west", "escape")
         await window.step()
         await window.press("i")
-        for text in ("Up the slip.", "Pinned, 1 line – yours", "2: decide · fake · invalid"):
+        for text in ("Up the slip.", "Pinned, 1 line – yours", "1: decide · fake · invalid"):
             await window.see(text)
         assert all(
             t in window.text for t in ("2: retry", "prompt tokens", "playbook", "Time  model")
         )
         for text in (
             *("You are playing a text adventure", "That reply was not used", '"properties"'),
-            *('"action": "north"', "system", "+Mind the tide.", '"properties"', "[/junk]␛"),
+            *('"action": "north"', "system", "+never go west", '"properties"', "[/junk]␛"),
             "Press enter",
         ):
             await window.press("down")

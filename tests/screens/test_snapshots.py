@@ -77,6 +77,19 @@ async def test_story(check, ollama, size):
         await check(window, "past")
 
 
+@both_sizes
+async def test_orders(check, ollama, size):
+    notes = ("You will want that lantern", "never go south", "go south", "eat the unicorn")
+    ollama.readings[notes[0]] = {"do": ["take lantern"]}
+    async with playing(size, changes={"lead": "auto"}) as window:
+        await window.press("m")
+        window.play.panes.memory.editor.text = "\n".join(("## Pinned", *notes))
+        await window.press("escape")
+        await window.see("unicorn\".")
+        await window.step()
+        await check(window, "orders")
+
+
 async def test_themes(check, ollama):
     async with playing() as window:
         await three_turns(window, ollama)

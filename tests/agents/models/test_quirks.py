@@ -17,7 +17,7 @@ from tests.fake_ollama import (
     valid_answer,
 )
 
-PLAY = ("play", "--model=qwen", "--turns=12", "--seed=1", "--json")
+PLAY = ("play", "--model=qwen", "--lead=model", "--turns=12", "--seed=1", "--json")
 
 
 def fallbacks(ran):

@@ -64,8 +64,11 @@ class TextSurroundings:
         texts = {key: re.split(r"[.\n]", t)[0] for key, t in texts.items()} if by_name else texts
         return [key for key, text in texts.items() if wanted and wanted <= _words(text)]
 
-    def sightings(self, name: str) -> list[str]:
-        return self.places(name) or self.places(name.rpartition(" ")[2])
+    def sightings(self, name: str, *, sure: bool = False) -> list[str]:
+        return self.places(name) or ([] if sure else self.places(name.rpartition(" ")[2]))
+
+    def at_hand(self) -> list[str]:
+        return list(self._known.scene.held)
 
     def holds(self, name: str) -> bool:
         return any(self.is_same(name, each) for each in self._known.scene.held)

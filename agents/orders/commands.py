@@ -1,7 +1,7 @@
-"""A command in plain English: its parts, its usual wording, and other ways to put it."""
+"""A command in plain English: its parts and its usual wording."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -27,7 +27,9 @@ _LINKS = _set("with to in on at from under behind through about for against over
 _SPELLINGS = {"into": "in", "onto": "on", "upon": "on", "using": "with", "beneath": "under"}
 _SPELLINGS |= {"underneath": "under", "below": "under", "towards": "to", "toward": "to"}
 _SPEAKING = _set("say shout yell whisper chant recite answer type dial speak utter")
-_HANDING = _set("put give throw tie show pour feed use attach hang point wave wear drop")
+_NAMING = ("cast", "learn", "memorize", "look up")
+_AIMING = _set("look knock point wave shout shoot fire aim smile sit stand")
+HANDING = _set("put give throw tie show pour feed use attach hang point wave wear drop dip soak")
 """What these are done to must be in hand."""
 _ONE_OBJECT = _set("take open close read examine search eat drink wear enter climb push pull")
 _TAIL = re.compile(r" (?:and|so|if|because|before|after|when|while|until|which|or|then)\b.*|\(.*")
@@ -37,13 +39,14 @@ _MAGIC_WORD = re.compile(r"(?:\w+ )?(?:magic )?(?:pass)?word (?:is )?(\w+)")
 _WORD = re.compile(r"[^\W_]+(?:['-][^\W_]+)*")
 
 _SAME = {
-    "take": "get grab pick_up pick collect fetch retrieve obtain steal find carry acquire bring",
+    "take": "get grab pick_up pick collect fetch retrieve obtain steal carry acquire bring keep",
+    "find": "look_for search_for locate",
     "examine": "x look_at inspect study check observe investigate view",
-    "search": "look_in rummage rummage_through rummage_in",
+    "search": "look_in look_on rummage rummage_through rummage_in search_through search_in",
     "look under": "check_under search_under",
     "look behind": "check_behind search_behind",
     "put": "place insert stick slip lay",
-    "give": "offer hand",
+    "give": "offer hand hand_over",
     "attack": "kill fight slay defeat murder",
     "break": "smash shatter destroy",
     "push": "press",
@@ -60,37 +63,6 @@ _SAME = {
     "tie": "fasten",
 }
 _USUAL = {each.replace("_", " "): verb for verb, same in _SAME.items() for each in same.split()}
-_OTHERWISE = {
-    "look under": ("move {a}", "search {a}"),
-    "look behind": ("move {a}", "search {a}"),
-    "search": ("open {a}", "examine {a}"),
-    "move": ("look under {a}", "push {a}", "pull {a}"),
-    "lift": ("move {a}", "look under {a}"),
-    "push": ("move {a}", "pull {a}"),
-    "pull": ("move {a}", "push {a}"),
-    "light": ("turn on {a}",),
-    "turn on": ("light {a}", "push {a}"),
-    "enter": ("in", "climb {a}"),
-    "climb": ("up",),
-    "climb up": ("up",),
-    "climb down": ("down",),
-    "open": ("search {a}",),
-    "use": ("turn on {a}", "push {a}", "wave {a}"),
-    "say": ("{a}",),
-    "type": ("{a}",),
-    "cast": ("{a}",),
-    "cast on": ("{a} {b}",),
-    "take from": ("take {a}", "open {b}", "search {b}"),
-    "put in": ("put {a} on {b}",),
-    "put on": ("put {a} in {b}",),
-    "give to": ("show {a} to {b}",),
-    "feed to": ("give {a} to {b}",),
-    "feed with": ("give {b} to {a}",),
-    "unlock with": ("open {a} with {b}", "unlock door with {b}", "unlock {a}"),
-    "open with": ("unlock {a} with {b}", "unlock door with {b}", "break {a} with {b}"),
-    "use on": ("unlock {b} with {a}", "put {a} in {b}", "give {a} to {b}", "push {b} with {a}"),
-    "with": ("push {a} with {b}", "break {a} with {b}", "{verb} {a}"),
-}
 _OPPOSITES = (("open", "close"), ("take", "drop"), ("lock", "unlock"), ("turn on", "turn off"))
 VERBS = _set(
     "ask blow burn buy call cast climb cut dig drink eat feed fill jump kiss knock lie lift light "
@@ -113,8 +85,8 @@ class Command(NamedTuple):
     @property
     def things(self) -> list[str]:
         """What it names that must be there: no topic, number or spoken word."""
-        is_topic = self.link in ("about", "for") or self.verb in ("turn", "set", "look up")
-        first = "" if self.verb in (*_SPEAKING, "cast", "learn", "memorize") else self.first
+        is_topic = self.link in ("about", "for") or self.verb in ("turn", "set")
+        first = "" if self.verb in (*_SPEAKING, *_NAMING) else self.first
         second = "" if is_topic and self.link != "with" else self.second
         return [each for each in (first, second) if each and not each.isdigit() and each != "all"]
 
@@ -122,13 +94,18 @@ class Command(NamedTuple):
     def tools(self) -> list[str]:
         if self.link == "with":
             return self.things[1:]
-        return self.things[:1] if self.verb in _HANDING else []
+        is_fed = self.verb == "feed" and not self.link
+        return self.things[:1] if self.verb in HANDING and not is_fed else []
 
     @property
     def target(self) -> str:
         """What the player must be near."""
         left = [each for each in self.things if each not in self.tools]
         return "".join(left[-1:] if self.link == "from" else left[:1])
+
+    def renamed(self, name: Callable[[str], str]) -> "Command":
+        first, second = (name(each) if each in self.things else each for each in self[1::2])
+        return self._replace(first=first, second=second)
 
     def undoes(self, other: "Command") -> bool:
         pairs = (self.verb, other.verb), (other.verb, self.verb)
@@ -141,6 +118,10 @@ def words_in(text: str) -> list[str]:
 
 def singular(word: str) -> str:
     return re.sub(r"(?<=[xh])es$|'s$|(?<!s)s$", "", word) if len(word) > 3 else word
+
+
+def noun_of(name: str) -> str:
+    return name.rpartition(" ")[2]
 
 
 def name_in(text: str) -> str:
@@ -174,6 +155,10 @@ def parse(text: str) -> Command:
     verb, *rest = ("in" if word == "inside" else word for word in words)
     if verb not in _SPEAKING and len(rest) > 1 and rest[-1] in ("on", "off", "up", "down"):
         rest.insert(0, rest.pop())  # As in "turn the dial on".
+    if rest[:1] == ["at"] and verb not in _AIMING:  # As in "tug at the rope".
+        del rest[0]
+    if rest[:1] == ["for"] and f"{verb} for" in _USUAL:
+        verb += f" {rest.pop(0)}"
     while rest and rest[0] in _PARTICLES and verb not in _SPEAKING:
         verb += f" {rest.pop(0)}"
     verb = _USUAL.get(verb, verb)
@@ -203,6 +188,8 @@ def _going(words: list[str]) -> Command | None:
         return None
     if rest[0] == "to" and len(rest) > 1:
         return Command(way_in(rest[1])) if way_in(rest[1]) else Command("go to", " ".join(rest[1:]))
+    if rest[0] in ("with", "after") and len(rest) > 1:
+        return Command("follow", " ".join(rest[1:3]))
     if rest[0] in ("in", "inside", "through") and len(rest) > 1:
         return Command("enter", " ".join(w for w in rest[1:4] if w not in _LINKS))
     return Command(way) if way else None
@@ -217,15 +204,6 @@ def is_whole(text: str) -> bool:
     return all(word in small for word in said[1:]) or bool(_USING.match(text.lower().strip()))
 
 
-def rewordings(command: Command) -> Iterator[Command]:
-    """The command itself, and then what may do the same in a game that does not take it."""
-    yield command
-    key = f"{command.verb} {command.link}".strip()
-    for each in _OTHERWISE.get(key) or _OTHERWISE.get(command.link, ()):
-        text = each.format(verb=command.verb, a=command.first, b=command.second)
-        if command.first and (other := parse(text)) != command:
-            yield other
-
-
 def synonyms(verb: str) -> list[str]:
+    """The verb itself first."""
     return [verb, *(each for each, usual in _USUAL.items() if usual == verb)]

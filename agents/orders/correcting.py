@@ -18,11 +18,10 @@ from kibitz.agents.orders.commands import (
     words_in,
 )
 from kibitz.agents.orders.notes import BETWEEN, EXCEPTION, NEGATION, Tip
+from kibitz.agents.orders.wordings import NAME
 
-_NAME = r"(?:the |an? |your |some )((?:(?!is\b|are\b|and\b|in\b|on\b|from\b|to\b)[\w'-]+ ?){1,3})"
-_BESIDE = re.compile(rf"\b({'|'.join(sorted(WAYS - {'in', 'out'}))}) (?:of|from) {_NAME}")
-_HIDING = re.compile(rf"\b(under(?:neath)?|beneath|behind) {_NAME}")
-_TOOL = re.compile(rf"\b(?:with|using) {_NAME}")
+_BESIDE = re.compile(rf"\b({'|'.join(sorted(WAYS - {'in', 'out'}))}) (?:of|from) {NAME}")
+_TOOL = re.compile(rf"\b(?:with|using) {NAME}")
 _KEEPING_OFF = re.compile(r"^(?:avoid|(?:stay|keep) (?:away from|out of|off|clear of)) ")
 _PLACE_ENDS = re.compile(rf",|\b(?:{'|'.join(sorted(WAYS))}|of|near|where|with)\b")
 _GOING = (*WAYS, "go", "walk", "step", "enter", "cross")
@@ -48,9 +47,11 @@ def corrected(tip: Tip, note: str) -> Tip:
         where, never = name_in(beside[2]), [beside[1]]
     elif never and not do and not re.search(rf"\b(at|in|from|on) (the )?{re.escape(where)}", note):
         where = ""  # A ban is better kept everywhere than in the wrong place.
+    if do and same_name(where, parse(do[0]).first) and parse(do[0]).verb != "go to":
+        where = ""  # The step finds its own thing.
     if do and where and re.search(rf"\b(before|to)\b[^,;.]*\b{re.escape(where)}", note):
         where = ""  # It is where the steps lead, and not where they are taken.
-    for mend in (_to_whom, _with_tool, _uncovering, _with_omitted) if do else ():
+    for mend in (_with_it, _to_whom, _with_tool, _with_omitted, _less_finding) if do else ():
         do = mend(do, note)
     return Tip(where, [step for step in do if parse(step) not in map(parse, never)], never, unless)
 
@@ -75,11 +76,22 @@ def _sorted_out(tip: Tip, note: str, is_said: Callable[[str], bool]) -> tuple[li
     )
 
 
+def _with_it(steps: list[str], note: str) -> list[str]:
+    """`put it on the stove` may come back as `put on stove`."""
+    said = re.findall(r"\b(\w+) (?:it|them) (on|in|to|at|with) the\b", note)
+    for verb, link in said:
+        steps = [re.sub(rf"^{verb} {link} ", f"{verb} it {link} ", step) for step in steps]
+    return steps
+
+
 def _to_whom(steps: list[str], note: str) -> list[str]:
     """`give llama pretzel` names two things, unless the note has those words side by side."""
+    taken = [each.first for each in map(parse, steps) if each.verb == "take"]
 
     def in_full(step: str) -> str:
         command = parse(step)
+        if command.verb in ("give to", "show to") and taken:
+            return f"{command.verb[:4]} {taken[-1]} to {command.first}"
         whom, _, what = command.first.partition(" ")
         is_handing = command.verb in ("give", "show", "feed") and what and not command.link
         return (
@@ -101,17 +113,17 @@ def _with_tool(steps: list[str], note: str) -> list[str]:
     return [str(deed) if at == deeds[-1] else step for at, step in enumerate(steps)]
 
 
-def _uncovering(steps: list[str], note: str) -> list[str]:
-    """What lies under or behind something cannot be taken until that has been looked at."""
-    hiding, commands = _HIDING.search(note), [parse(step) for step in steps]
-    taking = [at for at, each in enumerate(commands) if each.verb == "take"]
-    if not hiding or not taking:
-        return steps
-    cover = name_in(hiding[2])
-    if any(same_name(each.first, cover) for each in commands):
-        return steps
-    look = f"look {'behind' if hiding[1] == 'behind' else 'under'} {cover}"
-    return [*steps[: taking[0]], look, *steps[taking[0] :]]
+def _less_finding(steps: list[str], note: str) -> list[str]:
+    """What a later step names is looked for anyway."""
+    commands = [parse(step) for step in steps]
+
+    def is_named_after(at: int) -> bool:
+        later = (name for each in commands[at + 1 :] for name in each.things)
+        return any(name in _VAGUE or same_name(commands[at].first, name) for name in later)
+
+    return [
+        s for at, s in enumerate(steps) if commands[at].verb != "find" or not is_named_after(at)
+    ]
 
 
 def _with_omitted(steps: list[str], note: str) -> list[str]:
@@ -120,7 +132,7 @@ def _with_omitted(steps: list[str], note: str) -> list[str]:
     verbs, steps = {parse(each).verb for each in steps}, list(steps)
     for at, clause in enumerate(() if NEGATION.search(note) else clauses):
         verb, said = parse(clause).verb, words_in(clause)
-        if 1 < len(said) <= 5 and said[0] in VERBS and verb not in (*verbs, "use", "take"):
+        if 1 < len(said) <= 5 and said[0] in VERBS and verb not in (*verbs, "use"):
             later = {parse(each).verb for each in clauses[at + 1 :]}
             before = (n for n, step in enumerate(steps) if parse(step).verb in later)
             steps.insert(next(before, len(steps)), clause)

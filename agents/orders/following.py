@@ -22,6 +22,8 @@ SEARCHES = 20
 """Turns after a new note in which exploring comes first, if it names what has not been seen."""
 MOST_NOTES = 100
 LONGEST_NOTE = 500
+_FEW = 3
+"""More new notes than these are a file, and no remark on the present place."""
 
 
 class Follower:
@@ -61,8 +63,10 @@ class Follower:
         self._reconsider()
         for text in old:
             remark(Remark("order", f'No longer following "{one_line(text, 60)}".'))
-        for note in filter(self._is_unread, list(orders.notes)):
+        unread = list(filter(self._is_unread, orders.notes))
+        for note in unread:
             note.orders, note.reader = await self._read(note.text)
+            note.spot = self.here if len(unread) <= _FEW else ""
             if any(order.is_live and not order.never for order in note.orders):
                 orders.searches = SEARCHES
             self._reconsider()
@@ -96,7 +100,7 @@ class Follower:
             if move.purpose == "search":
                 orders.searches = 0
             else:
-                self._steps(orders.notes[move.note].orders[move.order]).fail("you stopped it")
+                self._moving(move).fail("you stopped it")
             self._plan()
 
     def forbidding(self, command: str, spot: str = "") -> Order | None:
@@ -164,7 +168,7 @@ class Follower:
             if move.purpose == "search":
                 orders.searches -= 1
             else:
-                steps = self._steps(orders.notes[move.note].orders[move.order])
+                steps = self._moving(move)
                 steps.learn(number, Next(move.purpose, move.command), spot, result, points)
         if result.restarted:
             self.take_back(0)
@@ -188,8 +192,9 @@ class Follower:
         self._around.forget_ways()
         self._plan()
 
-    def _steps(self, order: Order) -> Steps:
-        return Steps(order, self._around, self.forbids)
+    def _moving(self, move: Move) -> Steps:
+        note = self._orders.notes[move.note]
+        return Steps(note, note.orders[move.order], self._around, self.forbids)
 
     def _plan(self) -> None:
         """The newest hint comes first, and then the memory from the top."""
@@ -210,7 +215,7 @@ class Follower:
         orders.next = None if around.is_busy else next(allowed, None)
 
     def _next(self, note: Note, order: Order) -> Next | None:
-        found = self._steps(order).next()
+        found = Steps(note, order, self._around, self.forbids).next()
         if found is None and order.turn:
             news = f'"{one_line(note.text, 60)}" {order.status}{f": {order.why}" * bool(order.why)}'
             self._runtime.remark(Remark("order", news))

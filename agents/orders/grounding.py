@@ -1,7 +1,8 @@
 """Mending a command into words that the game knows."""
 
-from kibitz.agents.orders.commands import WAYS, Command, rewordings, singular, synonyms
+from kibitz.agents.orders.commands import WAYS, Command, singular, synonyms
 from kibitz.agents.orders.surroundings import Words
+from kibitz.agents.orders.wordings import rewordings, says_where
 from kibitz.core.errors import Failure
 
 
@@ -13,15 +14,16 @@ def grounded(command: Command, words: Words) -> Command:
     if command.verb in (*WAYS, "go to"):
         return command
     is_a_place = command.second.endswith("room") or not known_name(command.second, words)
-    if command.link == "from" and is_a_place:
+    if says_where(command) and is_a_place:
         command = command._replace(link="", second="")
     names = {thing: known_name(thing, words) for thing in command.things}
     if lacking := [thing for thing, name in names.items() if not name]:
         if command.verb == "enter":  # It may be a place, which the parser need not know.
             return Command("go to", command.first)
         raise Ungrounded(f'the game has no word "{lacking[0]}"')
-    first, second = (names.get(each, each) for each in (command.first, command.second))
-    for each in rewordings(command._replace(first=first, second=second)):
+    if command.verb == "find":  # Few stories do anything for it.
+        command = command._replace(verb="take")
+    for each in rewordings(command.renamed(names.__getitem__)):
         if verb := known_verb(each.verb, words):
             if not words.is_play(str(each)):
                 raise Ungrounded(f'"{command}" is about the program, and is no move in the game')

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import msgspec
 
+from kibitz.agents.orders.surroundings import Effect
 from kibitz.saves.state import Model, State
 
 
@@ -23,8 +24,14 @@ class Attempt(Model):
 
     at: int = 0
     turns: int = 0
-    tried: list[str] = []
-    """For the present step."""
+    tried: dict[str, Effect] = {}
+    """The wordings of the present step that were given where it last acted."""
+    helped: list[str] = []
+    """What it has done for the present step's sake, such as fetching a tool."""
+    first: str = ""
+    """What the game's answer calls for before the step is tried again."""
+    probed: list[str] = []
+    """Spots at which it has tried the present step on the chance that all is at hand."""
     absent: list[str] = []
     """Spots at which the game did not see what the present step names."""
     put_off: int = 0
@@ -90,6 +97,8 @@ class Note(Model):
     reader: str = ""
     """The model that read it, `rule` if it needed none, or nothing if it is still to be read."""
     orders: list[Order] = []
+    spot: str = ""
+    """Where the player was when it was written. A note is often about that place."""
 
 
 class Move(NamedTuple):
@@ -100,7 +109,7 @@ class Move(NamedTuple):
     note: int
     order: int
     purpose: str
-    """`step`, `fetch`, `walk` or `search`."""
+    """`step`, `help`, `walk` or `search`."""
 
 
 class Orders(Model):

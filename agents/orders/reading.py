@@ -15,12 +15,14 @@ from kibitz.agents.orders.commands import (
     WAYS,
     Command,
     name_in,
+    noun_of,
     parse,
     same_name,
+    singular,
 )
 from kibitz.agents.orders.correcting import corrected
 from kibitz.agents.orders.grounding import Ungrounded, grounded
-from kibitz.agents.orders.notes import EXCEPTION, Tip
+from kibitz.agents.orders.notes import BETWEEN, EXCEPTION, NEGATION, Tip
 from kibitz.agents.orders.order import Order, Status
 from kibitz.agents.orders.surroundings import Words
 from kibitz.agents.prompts import conversation
@@ -35,7 +37,6 @@ _SCHEMA = object_schema(
         "where": text_schema(30),
     }
 )
-_ALWAYS = re.compile(r"\b(every|each|always|whenever)\b")
 
 
 async def ask_for_tip(model: Asker, note: str) -> Tip:
@@ -69,7 +70,9 @@ def orders_from(note: str, tip: Tip, words: Words) -> list[Order]:
         except Ungrounded as problem:
             orders.append(not_understood(str(problem), str(command)))
     if steps:
-        always = bool(_ALWAYS.search(note.lower()) and parse(steps[0]).target)
+        noun = re.escape(singular(noun_of(parse(steps[0]).target)))
+        said = re.search(rf"\b(always|whenever|(every|each) (time|(\w+ )?{noun}))", note.lower())
+        always = bool(noun and said)
         orders.insert(0, Order(steps, tip.where, always=always))
     for text in dict.fromkeys(tip.never):
         forbidden, *exception = EXCEPTION.split(text, maxsplit=1)
@@ -80,7 +83,9 @@ def orders_from(note: str, tip: Tip, words: Words) -> list[Order]:
         try:
             command = _grounded_ban(command, words)
         except Ungrounded as problem:
-            orders.append(not_understood(str(problem), f"never {command}"))
+            # Beside steps, a model may make a ban of any remark that has a "not" in it.
+            if not steps or any(map(NEGATION.match, BETWEEN.split(note.lower()))):
+                orders.append(not_understood(str(problem), f"never {command}"))
             continue
         where = "" if is_the_place else tip.where
         orders.append(Order([str(command)], where, never=True, unless=unless))

@@ -4,9 +4,16 @@ from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from kibitz.agents.orders.commands import WAYS, Command, parse, rewordings
-from kibitz.agents.orders.order import Attempt, Order, Status
+from kibitz.agents.orders.commands import (
+    WAYS,
+    Command,
+    noun_of,
+    parse,
+)
+from kibitz.agents.orders.grounding import known_name
+from kibitz.agents.orders.order import Attempt, Note, Order, Status
 from kibitz.agents.orders.surroundings import Effect, Surroundings
+from kibitz.agents.orders.wordings import left_out, next_wording, opening, uncovering
 from kibitz.core.plaintext import one_line
 from kibitz.games.protocol import Observation
 
@@ -16,6 +23,7 @@ MOST_PLACES = 3
 _MOST_PUT_OFF = 2
 _REVEALING = ("look under", "look behind", "search", "move", "open", "lift")
 _LOOKING = ("examine", "read", "look", "wait", "listen", "smell", "ask", "talk to", "inventory")
+_UNHEARD = (Effect.ABSENT, Effect.REFUSED)
 
 
 class Next(NamedTuple):
@@ -27,6 +35,7 @@ class Next(NamedTuple):
 
 @dataclass
 class Steps:
+    note: Note
     order: Order
     around: Surroundings
     is_forbidden: Callable[[str, str], bool]
@@ -41,7 +50,7 @@ class Steps:
                 self.fail(f"it was not done in {MOST_TURNS} turns")
             elif attempt.at == len(order.steps):
                 self._finish()
-            elif self._is_done(step := parse(order.steps[attempt.at])):
+            elif self._is_done(step := self._step):
                 self._advance(worked=True)
             elif found := self._for(step):
                 return found
@@ -49,51 +58,87 @@ class Steps:
                 self._advance(worked=False)
         return None
 
+    @property
+    def _step(self) -> Command:
+        """What a thing is taken from says only where to look for it."""
+        step = parse(self.order.steps[self.order.attempt.at])
+        return Command("take", step.first) if step.verb == "take" else step
+
     def _is_done(self, step: Command) -> bool:
         around, attempt = self.around, self.order.attempt
-        later = (parse(each).target for each in self.order.steps[attempt.at + 1 :])
-        goal = next(filter(None, later), "")
+        later = [parse(each) for each in self.order.steps[attempt.at + 1 :]]
+        goal = next(filter(None, (each.target for each in later)), "")
         if step.verb == "take":
             return around.holds(step.first) and not self.order.always
         if step.verb == "go to":
             if is_there := around.here in around.places(step.first):
                 attempt.spot = around.here
-            return is_there or bool(goal and self._seen_at(goal))
+            return is_there or bool(goal and self._seen_at(goal, sure=True))
         if step.verb in WAYS:  # The map is a better guide than directions from who knows where.
-            return bool(goal and not attempt.spot and around.way_to(self._seen_at(goal)))
-        if step.verb in _REVEALING and attempt.at + 1 < len(self.order.steps):
-            then = parse(self.order.steps[attempt.at + 1])
-            is_out = attempt.tried and around.here in around.sightings(then.first)
-            return then.verb == "take" and bool(is_out or around.holds(then.first))
+            return bool(goal and not attempt.spot and around.way_to(self._seen_at(goal, sure=True)))
+        if step.verb in _REVEALING and later and later[0].verb == "take":
+            is_out = attempt.tried and around.here in around.sightings(later[0].first)
+            return bool(is_out or around.holds(later[0].first))
         return False
 
-    def _seen_at(self, thing: str) -> set[str]:
+    def _seen_at(self, thing: str, *, sure: bool = False) -> set[str]:
         passed = {*self.order.spots, *self.order.attempt.absent}
-        return set(self.around.sightings(thing)) - passed
+        return set(self.around.sightings(thing, sure=sure)) - passed
+
+    @property
+    def _tried(self) -> dict[str, Effect]:
+        attempt = self.order.attempt
+        return attempt.tried if attempt.spot == self.around.here else {}
 
     def _for(self, step: Command) -> Next | None:
         """None if every wording has been tried."""
         around, attempt = self.around, self.order.attempt
         if attempt.barred and self.is_forbidden(*attempt.barred):  # So it is no use going back.
             return Next("wait", f'another order forbids "{attempt.barred[0]}" now')
-        if step.verb == "take" and step.second and self._seen_at(step.first):
-            step = Command("take", step.first)
-        for tool in step.tools:
-            taking = around.typed(Command("take", tool))
-            if not around.holds(tool) and taking and taking not in attempt.tried:
-                return self._reach(tool) or self._give("fetch", taking)
         if step.verb == "go to":
             return self._walk(around.places(step.first), step.first)
-        if not attempt.tried[len(step.tools) :] and (away := self._get_in_place(step)):
-            return away
-        wordings = [text for each in rewordings(step) if (text := around.typed(each))]
-        if not wordings:
+        if attempt.first and attempt.spot == around.here:
+            return self._give("help", attempt.first)
+        before = None if self._tried else self._before(step)
+        if before and (before.purpose == "help" or not self._may_be_here(step)):
+            return before
+        if not (text := around.typed(step)) and not self._wording(step) and not self._tried:
             return Next("wait", f'the game does not offer "{step}" now')
-        if self.is_forbidden(wordings[0], around.here):
-            return self._give("step", wordings[0])
-        fresh = (text for text in wordings if text not in attempt.tried)
-        allowed = (text for text in fresh if not self.is_forbidden(text, around.here))
-        return next((Next("step", text) for text in allowed), None)
+        if text and self.is_forbidden(text, around.here):
+            return self._give("step", text)
+        return Next("step", text) if (text := self._wording(step)) else None
+
+    def _before(self, step: Command) -> Next | None:
+        for tool in step.tools:
+            if taking := self._to_fetch(tool):
+                return self._reach(tool) or self._give("help", taking)
+        return self._get_in_place(step)
+
+    def _to_fetch(self, tool: str) -> str:
+        taking = self.around.typed(Command("take", tool))
+        return "" if self.around.holds(tool) or taking in self.order.attempt.helped else taking
+
+    def _may_be_here(self, step: Command) -> bool:
+        """The parser knows better than the map does, and asking it costs one turn."""
+        order, around, attempt, here = self.order, self.around, self.order.attempt, self.around.here
+        if here in (*attempt.probed, *attempt.absent, *order.spots) or order.always:
+            return False
+        places = around.places(order.where) if order.where else ()
+        is_astray = order.where and here not in places and not attempt.arrived
+        missing = [each for each in step.things if not around.holds(each)]
+        sure = (self._seen_at(each, sure=True) for each in missing)
+        if is_astray or not missing or any(each and here not in each for each in sure):
+            return False
+        is_likely = here in (*places, attempt.ended or attempt.spot or self.note.spot)
+        is_likely = is_likely or any(here in around.sightings(each) for each in missing)
+        return is_likely and bool(around.typed(step))
+
+    def _wording(self, step: Command) -> str:
+        around, earlier = self.around, self.order.steps[: self.order.attempt.at]
+        others = left_out(step, list(map(parse, earlier)), self.note.text, around)
+        return next_wording(
+            step, others, self._tried, around, lambda text: self.is_forbidden(text, around.here)
+        )
 
     def _give(self, purpose: str, command: str) -> Next:
         if self.is_forbidden(command, self.around.here):
@@ -104,7 +149,7 @@ class Steps:
     def _get_in_place(self, step: Command) -> Next | None:
         order, around, attempt = self.order, self.around, self.order.attempt
         places = around.places(order.where) if order.where else [order.start] * bool(order.start)
-        places = [spot for spot in places if spot not in order.spots]
+        places = [spot for spot in places if spot not in (*order.spots, *attempt.absent)]
         is_there = around.here in places
         attempt.arrived |= is_there
         if not step.target or around.holds(step.target):
@@ -116,23 +161,34 @@ class Steps:
             is_anywhere = not (order.where or order.start) or attempt.ended
             return None if is_anywhere or is_there else self._walk(places, order.where)
         seen = self._seen_at(step.target)
-        if not attempt.arrived and step.verb != "take" and (way := around.way_to(places)):
+        is_due = step.verb != "take" or not seen
+        if not attempt.arrived and is_due and (way := around.way_to(places)):
             return Next("walk", way)
         if order.always:
             return None if around.here in seen else Next("wait", "")
-        # The game may know a thing that it has not mentioned, where the note says that it is.
-        is_likely = (is_there or attempt.spot == around.here) and around.here not in attempt.absent
-        if is_likely and not seen:
-            return None
-        if not seen and not attempt.arrived and (way := around.way_to(places)):
-            return Next("walk", way)
         if step.verb == "enter" and not seen and (way := around.way_to(around.places(step.first))):
             return Next("walk", way)
         return self._reach(step.target)
 
     def _reach(self, thing: str) -> Next | None:
-        seen = self._seen_at(thing)
-        return None if self.around.here in seen else self._walk(seen, thing)
+        """Where it is not in sight, the note may say what it is in or under."""
+        around, helped = self.around, self.order.attempt.helped
+        seen, sure = self._seen_at(thing), self._seen_at(thing, sure=True)
+        if around.here in seen:
+            return None
+        step = parse(self.order.steps[self.order.attempt.at])
+        source = f"{step.first} in the {step.second}. " * (step.link == "from")
+        for command in () if sure else uncovering(thing, source + self.note.text):
+            cover = noun_of(known_name(command.first, around))
+            spots = [around.here] if cover and around.holds(cover) else around.sightings(cover)
+            text = around.typed(command._replace(first=cover))
+            if not spots or not text or text in helped or self.is_forbidden(text, around.here):
+                continue
+            if around.here in spots:
+                return Next("help", text)
+            if not seen and (way := around.way_to(spots)):
+                return Next("walk", way)
+        return self._walk(sure or seen, thing)
 
     def _walk(self, spots: Collection[str], name: str) -> Next:
         if way := self.around.way_to(spots):
@@ -150,35 +206,77 @@ class Steps:
             self.fail(f'"{played.text}" was fatal')
         if played.purpose == "walk" or order.is_over:
             return
-        step = parse(order.steps[attempt.at])
+        step = self._step
         if effect is Effect.PUT_OFF and not points and attempt.put_off < _MOST_PUT_OFF:
             attempt.put_off += 1
+        elif played.purpose == "help":
+            self._learn_from_help(played.text, spot, effect)
+        else:
+            self._learn_from_step(step, played.text, spot, result, points)
+
+    def _learn_from_help(self, text: str, spot: str, effect: Effect) -> None:
+        attempt, is_fetch = self.order.attempt, parse(text).verb == "take"
+        if is_fetch and effect is Effect.ABSENT and spot not in attempt.absent:
+            attempt.absent.append(spot)
             return
-        if effect is Effect.ABSENT and (played.purpose == "fetch" or not attempt.tried):
-            is_elsewhere = played.purpose == "fetch" or not self._has_other_thing(step)
-            if is_elsewhere and step.things and spot not in attempt.absent:
-                attempt.absent.append(spot)
-                return
-        attempt.tried.append(played.text)
-        if played.purpose == "fetch":
-            return
+        attempt.helped.append(text)
+        attempt.first = ""
+        if effect is Effect.WORKED:  # The step may fare better now.
+            attempt.tried = dict(list(self._tried.items())[:-1])
+            attempt.spot = attempt.spot if is_fetch else spot
+            attempt.probed, attempt.absent = [], [each for each in attempt.absent if each != spot]
+
+    def _learn_from_step(
+        self, step: Command, text: str, spot: str, result: Observation, points: int
+    ) -> None:
+        order, around, attempt = self.order, self.around, self.order.attempt
+        effect, before = around.effect, (attempt.spot, attempt.ended)
         if not attempt.spot and step.verb in WAYS and not order.where:
             order.start = spot
-        attempt.spot = spot
-        attempt.ended = self.around.here if attempt.ended or self.around.here != spot else ""
-        only_looks = step.verb in _LOOKING and effect is not Effect.ABSENT and not result.refused
-        is_aside = step.verb == "take" and not played.text.startswith("take")
-        if is_aside and effect is Effect.WORKED:
-            attempt.tried[:] = [played.text]  # It may be within reach now.
+        attempt.tried = (attempt.tried if attempt.spot == spot else {}) | {text: effect}
+        attempt.spot, heard = spot, attempt.tried.values()
+        attempt.ended = around.here if attempt.ended or around.here != spot else ""
+        is_shut = around.here == spot and effect is not Effect.WORKED and points <= 0
+        opens = opening(step, result.text)
+        first = around.typed(opens) if is_shut and opens else ""
+        only_looks = step.verb in _LOOKING and effect not in _UNHEARD and not result.refused
+        if effect not in _UNHEARD:
+            self._keep_names(step, text)
+        if first and first not in attempt.helped:
+            attempt.first = first
         elif points > 0 or only_looks or effect is Effect.WORKED:
             self._advance(worked=True)
-        elif not attempt.answer:
-            attempt.answer = f'{played.text}: "{one_line(result.text, 70)}"'
+        elif any(map(self._to_fetch, step.tools)):
+            if effect is Effect.NOTHING or not self._wording(step):
+                self._withdraw(attempt.probed, spot, before)
+        elif not step.things or Effect.NOTHING in heard or Effect.ABSENT not in heard:
+            attempt.answer = attempt.answer or f'{text}: "{one_line(result.text, 70)}"'
+        elif self._wording(step):
+            return
+        elif self._was_to_be_revealed(step):
+            attempt.answer = f'{text}: "{one_line(result.text, 70)}"'
+            attempt.failed_at, attempt.failed_spot = attempt.at - 1, spot
+            attempt.at, attempt.worked = len(order.steps), False
+        else:
+            self._withdraw(attempt.absent, spot, before)
 
-    def _has_other_thing(self, step: Command) -> bool:
-        """Whether it can be put so that it names something else, as a shed's door for the shed."""
-        others = {thing for each in rewordings(step) for thing in each.things} - {*step.things}
-        return any(self.around.here in self.around.sightings(thing) for thing in others)
+    def _keep_names(self, step: Command, text: str) -> None:
+        """The game may have taken a name only without its adjective."""
+        order, said = self.order, parse(text).things
+        for name in (each for each in step.things if each not in said and noun_of(each) in said):
+            order.steps = [each.replace(name, noun_of(name)) for each in order.steps]
+
+    def _withdraw(self, spots: list[str], spot: str, before: tuple[str, str]) -> None:
+        """Something was not at hand, so the step is as good as untried."""
+        attempt = self.order.attempt
+        spots.append(spot)
+        attempt.tried, (attempt.spot, attempt.ended) = {}, before
+
+    def _was_to_be_revealed(self, step: Command) -> bool:
+        """Then the step before has looked in the wrong place."""
+        earlier = [parse(each) for each in self.order.steps[: self.order.attempt.at]]
+        is_after = bool(earlier) and earlier[-1].verb in _REVEALING and step.verb == "take"
+        return is_after and not self._seen_at(step.first, sure=True) - {self.around.here}
 
     def _advance(self, *, worked: bool) -> None:
         attempt = self.order.attempt
@@ -186,7 +284,8 @@ class Steps:
             attempt.failed_at, attempt.failed_spot = attempt.at, attempt.spot
         elif attempt.failed_at is None:
             attempt.answer = ""
-        attempt.at, attempt.worked, attempt.tried, attempt.absent = attempt.at + 1, worked, [], []
+        attempt.at, attempt.worked, attempt.first = attempt.at + 1, worked, ""
+        attempt.tried, attempt.helped, attempt.probed, attempt.absent = {}, [], [], []
 
     def _finish(self) -> None:
         order, attempt = self.order, self.order.attempt

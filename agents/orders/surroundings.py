@@ -1,17 +1,19 @@
 """What orders need to know of a game. A kind of game that takes orders supplies it."""
 
 from collections.abc import Collection
-from enum import Enum, auto
+from enum import StrEnum, auto
 from typing import Protocol
 
 from kibitz.agents.orders.commands import Command
 
 
-class Effect(Enum):
+class Effect(StrEnum):
     WORKED = auto()
     NOTHING = auto()
     ABSENT = auto()
     """The game sees no such thing here."""
+    REFUSED = auto()
+    """It does not understand the command."""
     PUT_OFF = auto()
     """It has asked a question, or wants something done first."""
 
@@ -48,8 +50,11 @@ class Surroundings(Words, Protocol):
     def places(self, name: str, *, by_name: bool = False) -> Collection[str]:
         """The spots that have this name, or else those that have a thing of this name."""
 
-    def sightings(self, name: str) -> Collection[str]:
-        """The spots at which this thing should be."""
+    def sightings(self, name: str, *, sure: bool = False) -> Collection[str]:
+        """The spots at which this thing should be. Unless `sure`, a mention is enough."""
+
+    def at_hand(self) -> list[str]:
+        """What is held, and then what is here, as the game has named it."""
 
     def holds(self, name: str) -> bool: ...
 

@@ -10,16 +10,18 @@ import yaml
 from kibitz.agents.protocol import HUMAN, Decision
 from kibitz.games.protocol import Action
 from kibitz.saves.memory.text import Memory
-from tests.benchmarks.unsaved import add_model_flags, asking, unsaved
+from tests.benchmarks.unsaved import add_model_flags, asking, unsaved, walkthrough
 
 TURNS = 20
 
 
 async def turns_to_win(case, seed, connect, model, note):
     """The turn, who chose its command, and the run's transcript. No turn, if it was not won."""
+    after = case.get("after", [])
     with closing(unsaved(case["story"], seed, connect, model=model)) as run:
-        for command in case.get("after", ()):
+        for command in walkthrough(case["story"])[0][:after] if isinstance(after, int) else after:
             run.play(Decision((Action(command),), HUMAN))
+        run.log.clear()
         run.memory, won = Memory(pinned=note), (None, "")
         for turn in range(1, TURNS + 1):
             before = run.game.observe().score
@@ -42,7 +44,7 @@ async def measure(cases, connect, arguments):
         won = ", ".join(f"{turn} ({by})" if turn else "no" for turn, by, _ in runs)
         print(f"{case['story']:12} with the note: {won}; control: {alone}", flush=True)
         if arguments.verbose:
-            print(*runs[0][2][len(case.get("after", ())) :], sep="\n")
+            print(*runs[0][2], sep="\n")
     print(f"Won on every seed: {wins} of {len(cases)} notes. The control: {controls}.")
 
 

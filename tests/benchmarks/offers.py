@@ -15,16 +15,9 @@ from kibitz.agents.adventure.language import prose
 from kibitz.agents.adventure.menu.ranking import LONG, shortlist
 from kibitz.agents.protocol import HUMAN, Decision
 from kibitz.games.protocol import Action
-from tests.benchmarks.unsaved import TUNING, add_model_flags, asking, unsaved
-from tests.games.adventure.agreement import bare_jericho
-from tests.stories import suite_story
+from tests.benchmarks.unsaved import TUNING, add_model_flags, asking, unsaved, walkthrough
 
 SEARCHING = ("search", "look under", "look behind", "look in", "climb", "enter")
-
-
-def walkthrough(name):
-    _, commands, seed = bare_jericho(suite_story(name))
-    return [command.lower() for command in commands], seed
 
 
 def is_puzzle(command, before, after):

@@ -25,6 +25,7 @@ from kibitz.saves.credit import GAME
 from kibitz.saves.memory.text import Memory
 from kibitz.saves.state import State
 from kibitz.saves.totals import Totals
+from tests.games.adventure.agreement import bare_jericho
 from tests.stories import suite_story
 
 TEN = (
@@ -90,6 +91,11 @@ class Run(Offline):
 def unsaved(name, seed, connect=None, **options):
     source = name if name == "tidewater" else str(suite_story(name))
     return Run(GameSpec("adventure", source, seed), Options(**options), connect)
+
+
+def walkthrough(name):
+    _, commands, seed = bare_jericho(suite_story(name))
+    return [command.lower() for command in commands], seed
 
 
 def add_model_flags(parser):

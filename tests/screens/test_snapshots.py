@@ -85,7 +85,7 @@ async def test_orders(check, ollama, size):
         await window.press("m")
         window.play.panes.memory.editor.text = "\n".join(("## Pinned", *notes))
         await window.press("escape")
-        await window.see("unicorn\".")
+        await window.see('unicorn".')
         await window.step()
         await check(window, "orders")
 

@@ -33,6 +33,7 @@ NOT_UNDERSTOOD = _any(
     r"(don't|do not|didn't) (know the word|understand|recogni[sz]e)|not a verb|only understood",
     r"isn't one I recogni|no verb in that|beg your pardon|noun missing|used the word",
     r"can't use multiple|don't know (how to|that|what)",
+    r"express that another way|too many nouns|please re(word|phrase)",
 )
 NOT_HERE = _any(
     r"can't see any|don't see (any|that)|not something you need to refer|see no such",
@@ -147,6 +148,8 @@ def demanded(text: str, vocabulary: Vocabulary) -> list[str]:
         found = [prose.normal(demand[1] or demand[2])]
         if found[0].startswith(("get out", "get off", "get up", "get down", "stand", "leave")):
             found += ["stand", "exit"]
+        elif found[0].startswith(("open ", "unlock ")):  # It may not take the whole name.
+            found = list(dict.fromkeys([*found, f"{found[0].split()[0]} {prose.noun(found[0])}"]))
     elif spell := _UNLEARNED.search(said):
         found = [f"{verb} {spell[1]}" for verb in ("learn", "memorize") if vocabulary.knows(verb)][
             :1

@@ -159,7 +159,8 @@ class Consultant:
     async def ask(self, puzzle: Puzzle) -> list[str]:
         """Returns the ideas that are kept."""
         ideas, story = await self._questions.ideas(puzzle), self._world.story
-        kept = {idea: self._around.typed(idea) for idea in ideas.values() if idea}
+        around = self._around
+        kept = {idea: around.typed(around.as_shown(idea)) for idea in ideas.values() if idea}
         kept = {
             idea: text for idea, text in kept.items() if self._is_worth_a_try(idea, text, puzzle)
         }

@@ -56,6 +56,8 @@ class StorySurroundings:
             return Effect.ABSENT
         if self._world.scene.asked or self._world.scene.demands:
             return Effect.PUT_OFF
+        if verdict is Verdict.UNPARSED:
+            return Effect.REFUSED
         return Effect.WORKED if verdict is Verdict.WORKED else Effect.NOTHING
 
     def forget_ways(self) -> None:
@@ -76,7 +78,7 @@ class StorySurroundings:
             if not any(wanted <= _content(each) for each in _pointing(room.description))
         ]
 
-    def sightings(self, name: str) -> list[str]:
+    def sightings(self, name: str, *, sure: bool = False) -> list[str]:
         world, noun = self._world, singular(prose.noun(name))
         moved = [*world.scene.carried, *world.scene.left]
 
@@ -88,7 +90,20 @@ class StorySurroundings:
             is_named = noun in text and noun in map(singular, words_in(text))
             return is_named and not self._match(name, [*moved, *room.things])
 
-        return list(filter(has, world.rooms)) if name else []
+        def surely_has(key: str) -> bool:
+            room = world.rooms[key]
+            return any(
+                (is_loose or noun in map(singular, room.real)) and thing not in room.absent
+                for thing, is_loose in world.things_in(key).items()
+                if _content(name) <= _content(thing) and singular(prose.noun(thing)) == noun
+            )
+
+        found = list(filter(surely_has if sure else has, world.rooms)) if name else []
+        # A dresser drawer is likely to be where the dresser is.
+        return found or (self.sightings(name.rpartition(" ")[0]) if name and not sure else [])
+
+    def at_hand(self) -> list[str]:
+        return [*self._world.scene.carried, *self._world.things]
 
     def holds(self, name: str) -> bool:
         scene = self._world.scene
@@ -100,6 +115,7 @@ class StorySurroundings:
 
     def _match(self, name: str, things: Collection[str]) -> str:
         stems = " ".join(map(self.vocabulary.stem, name.split()))
+        things = [each for each in things if each not in name.split()[:-1]]
         for is_same in (
             lambda thing: same_name(name, thing),
             lambda thing: same_name(stems, " ".join(map(self.vocabulary.stem, thing.split()))),
@@ -140,15 +156,15 @@ class StorySurroundings:
                     best, command = rate, router.step_to(key) if way.turns else option.command
         return command
 
+    def as_shown(self, command: Command) -> Command:
+        """With each thing by the name under which the story has shown it."""
+        return command.renamed(lambda thing: self._match(thing, self.at_hand()) or thing)
+
     def typed(self, command: Command) -> str:
-        """A thing goes by the name under which the story has shown it."""
         if command.verb in WAYS:
             return command.verb
-        at_hand = [*self._world.scene.carried, *self._world.things]
-        names = {thing: self._match(thing, at_hand) or thing for thing in command.things}
-        first, second = (names.get(each, each) for each in (command.first, command.second))
-        text = str(Command(known_verb(command.verb, self), first, command.link, second))
-        return text if known_verb(command.verb, self) and self.knows(text) else ""
+        verb = known_verb(command.verb, self)
+        return text if verb and self.knows(text := str(command._replace(verb=verb))) else ""
 
 
 _EMPTY = frozenset(words_in("a an the of in on at to is it and you can with there be or by for"))

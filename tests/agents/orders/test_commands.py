@@ -2,7 +2,8 @@
 
 import pytest
 
-from kibitz.agents.orders.commands import parse, rewordings
+from kibitz.agents.orders.commands import parse
+from kibitz.agents.orders.wordings import opening, rewordings, uncovering
 
 
 @pytest.mark.parametrize(
@@ -49,3 +50,30 @@ def test_a_command_says_what_to_hold_and_where_to_be(command, tools, target):
 
 def test_rewordings_begin_with_the_command_itself():
     assert [str(each) for each in rewordings(parse("say plover"))] == ["say plover", "plover"]
+
+
+@pytest.mark.parametrize(
+    ("step", "answer", "first"),
+    [
+        ("east", "Too bad, but the lab door is closed.", "open door"),
+        ("put coal in stove", "The iron stove is closed.", "open stove"),
+        ("search box", "It's closed.", "open box"),
+        ("search box", "You'll have to open it first.", "open box"),
+        ("close box", "It is closed already.", "None"),
+        ("search box", "You find nothing.\n\nFar off, the gate is shut.", "None"),
+    ],
+)
+def test_what_an_answer_calls_shut_is_opened_first(step, answer, first):
+    assert str(opening(parse(step), answer)) == first
+
+
+def test_a_step_that_lacks_its_second_thing_gets_one_of_the_note():
+    found = list(map(str, rewordings(parse("fill the stove"), ["coal"])))
+    assert found == ["fill stove", "fill stove with coal", "put coal in stove"]
+    assert list(map(str, rewordings(parse("learn spell"), ["coal"]))) == ["learn spell"]
+
+
+def test_a_note_says_where_to_look_for_a_thing():
+    note = "The key is under the old mat. A coin lies in the jar."
+    assert list(map(str, uncovering("brass key", note))) == ["look under old mat", "move old mat"]
+    assert list(map(str, uncovering("coin", note))) == ["open jar", "search jar"]

@@ -54,7 +54,7 @@ async def test_a_note_fetches_what_it_needs_goes_there_and_acts(home, ollama, ai
         assert standing(run) == [f"worked at turn {played[-1].number}: +{gain} points"]
     actions = [turn.action for turn in played]
     assert actions[:4] == ["north", "north", "east", "take turnip"]
-    assert actions[4:] == ["east", "feed turnip to hungry goat"]
+    assert actions[4:] == ["east", "feed turnip to goat"]
     assert {turn.chosen_by for turn in played} == {"order"}
     assert run.summary["points_by"]["order"] == gain > 0
     assert (len(ollama.notes_read), ollama.requests) == (1, [])
@@ -64,19 +64,19 @@ async def test_commands_need_no_model_and_prose_says_that_it_does(home, ollama):
     async with running(auto(home, model="none"), ollama) as run:
         await pin(run, f"north, west, up, take rope\n{GOAT}")
         assert standing(run)[1] == "not understood: with no model, write it as commands"
-        assert (await run.step(4)).action == "take stout rope"
+        assert (await run.step(4)).action == "take rope"
         ollama.readings[GOAT] = {"do": ["give turnip to goat"]}
         await run.do(commands.Configure({"model": "fake"}), events.Answered)
-        await until(lambda: standing(run)[1] == "waiting: has not found the turnip")
+        await until(lambda: standing(run)[1] == "waiting")
 
 
 async def test_an_order_for_what_is_unseen_explores_and_the_rules_get_that_credit(home):
     async with running(auto(home, model="none")) as run:
         await pin(run, "take the boathook from the boathouse")
         await until_over(run, 20)
-    moves = [(t.action, t.by, t.chosen_by) for t in run.turns if "boathook" not in t.action]
+    moves = [(t.action, t.by, t.chosen_by) for t in run.turns if "boath" not in t.action]
     assert moves == [("north", "order", "rule"), ("west", "order", "rule")]
-    assert (run.turns[-1].action, run.turns[-1].chosen_by) == ("take long boathook", "order")
+    assert (run.turns[-1].action, run.turns[-1].chosen_by) == ("take boathook", "order")
 
 
 async def test_editing_or_deleting_the_line_changes_the_order_at_once(home):
@@ -99,7 +99,7 @@ async def test_a_hint_is_obeyed_before_the_memory_and_only_once(home):
         await run.type("restart")
         await run.step()
     assert [each.action for each in run.turns] == [
-        "take storm lantern",
+        "take lantern",
         "north",
         "restart",
         "north",
@@ -157,7 +157,7 @@ async def test_orders_survive_resume_and_go_back_with_a_rewind(home, ollama):
         assert (run.turns[-1].number, run.turns[-1].score) == (end.number, end.score)
         assert len(ollama.notes_read) == 1
         await run.rewind(2)
-        await until(lambda: standing(run) == ["waiting: has not found the turnip"])
+        await until(lambda: standing(run) == ["waiting"])
 
 
 @pytest.mark.parametrize(
@@ -242,10 +242,10 @@ async def test_an_order_that_is_forbidden_for_now_waits_and_does_not_call_the_ag
     async with running(auto(home, model="none")) as run:
         await pin(run, "take lantern\nnever take lamp without rope")
         await run.step(12)
-        assert standing(run)[0] == 'waiting: another order forbids "take storm lantern" now'
+        assert standing(run)[0] == 'waiting: another order forbids "take lantern" now'
         assert {turn.by for turn in run.turns} <= {"control", "walk"}
         await run.type("restart", "north", "west", "up", "take rope")
-        assert (await run.step(4)).action == "take storm lantern"
+        assert (await run.step(4)).action == "take lantern"
 
 
 @pytest.mark.parametrize("command", ["get lamp", "take it", "look. take lantern", "take all"])
@@ -270,3 +270,58 @@ async def test_directions_go_on_from_where_the_order_left_off(home):
         await run.step()
         await run.type("west")
         assert (await run.step(2)).observation["place"] == "Shingle Beach"
+
+
+@pytest.mark.parametrize(
+    ("after", "note", "do", "played"),
+    [
+        (11, "The matches are in the drawer.", ["take matches"], "open drawer, take matches"),
+        (11, "take matches from drawer", [], "open drawer, take matches"),
+        (42, "The goat likes turnips.", ["feed goat"], "feed goat"),
+        (0, "take brass lantern", [], "take brass lantern, take lantern"),
+        (11, "open the drawer in the kitchen", [], "open drawer"),
+    ],
+)
+async def test_a_step_is_completed_and_reworded_until_it_works(
+    home, ollama, after, note, do, played
+):
+    ollama.readings[note] = {"do": do or [note]}
+    async with running(auto(home), ollama) as run:
+        await run.type(*WALKTHROUGH[:after], "look")
+        await pin(run, note)
+        await until_over(run, 6)
+        assert standing(run)[0].startswith("worked")
+    assert ", ".join(turn.action for turn in run.turns[after + 1 :]).endswith(played)
+    assert {turn.chosen_by for turn in run.turns[after + 1 :]} == {"order"}
+
+
+async def test_a_step_is_tried_once_where_the_note_was_written_before_any_search(home):
+    async with running(auto(home, model="none")) as run:
+        await pin(run, "open drawer")
+        await run.step(3)
+        assert standing(run) == ["waiting: has not found the drawer"]
+    assert [turn.action == "open drawer" for turn in run.turns] == [True, False, False]
+
+
+async def test_a_whole_file_of_notes_is_not_tried_where_it_was_read(home):
+    async with running(auto(home, model="none")) as run:
+        await pin(run, "open drawer\nopen chest\npull lever\nread logbook")
+        assert (await run.step()).action == "north"
+
+
+async def test_what_is_not_where_the_note_says_fails_and_is_not_waited_for(home):
+    async with running(auto(home, model="none")) as run:
+        await run.type(*WALKTHROUGH[:11])
+        await pin(run, "open drawer, take prism")
+        await until_over(run, 4)
+        assert standing(run)[0].startswith("failed at turn 13: take prism: ")
+
+
+def test_a_fork_goes_on_with_the_orders_of_its_turn(cli, home):
+    memory = home / "memory/tidewater/memory.md"
+    memory.parent.mkdir(parents=True)
+    memory.write_text("jump, north, jump, wait, south")
+    cli("play", "--model=none", "--seed=1", "--json", "--turns=8", "--save=s")
+    cli("fork", "s", "--at=2", "--name=other")
+    *turns, _ = cli("resume", "s", "--json", "--turns=4").objects
+    assert [turn["action"] for turn in turns if turn["by"] == "order"] == ["jump", "wait", "south"]

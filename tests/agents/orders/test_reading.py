@@ -111,7 +111,20 @@ def test_a_danger_beside_a_place_forbids_that_way_there():
     ("note", "do", "order"),
     [
         ("the dog wants a bone", ["give dog bone"], "give bone to dog"),
-        ("a key lies behind the portrait", ["take key"], "look behind portrait, take key"),
+        (
+            "shake the pack and put it on the gum",
+            ["shake pack", "put on gum"],
+            "shake pack, put pack on gum",
+        ),
+        ("Ann loves pies", ["take pie", "give to Ann"], "take pie, give pie to ann"),
+        ("the valve needs closing", ["find valve", "close valve"], "close valve"),
+        ("The gem comes off if you prod it. Keep it.", ["prod gem"], "prod gem, take gem"),
+        ("every room has a sign. Read the red one", ["read sign"], "read sign"),
+        (
+            "look behind the rug in the unicorn room",
+            ["look behind rug in unicorn room"],
+            "look behind rug",
+        ),
         (
             "The hatch is ajar. Open it and climb through.",
             ["open hatch"],

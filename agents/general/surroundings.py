@@ -32,6 +32,9 @@ class TextSurroundings:
         listed = (each.lower().partition(" ")[0] for each in self._known.scene.listed)
         return word in VERBS or word in own.split() or word in listed
 
+    def is_unusual_verb(self, word: str) -> bool:
+        return False
+
     def is_play(self, command: str) -> bool:
         leaving = self._language.leaving.split() if self._language else ()
         return not starts_afresh(command) and command not in leaving
@@ -64,6 +67,9 @@ class TextSurroundings:
         texts = {key: re.split(r"[.\n]", t)[0] for key, t in texts.items()} if by_name else texts
         return [key for key, text in texts.items() if wanted and wanted <= _words(text)]
 
+    def is_called(self, spot: str, name: str) -> bool:
+        return spot in self.places(name, by_name=True)
+
     def sightings(self, name: str, *, sure: bool = False) -> list[str]:
         return self.places(name) or ([] if sure else self.places(name.rpartition(" ")[2]))
 
@@ -92,11 +98,11 @@ class TextSurroundings:
                     queue.append((to, first or command))
         return ""
 
-    def way_on(self, words: Collection[str]) -> str:
+    def way_on(self, words: Collection[str], only_from: str = "") -> str:
         known, ways = self._known, self._language.ways.split() if self._language else ()
         tried, named = known.tried.get(self.here, {}), words_in(known.scene.described)
         fresh = (way for way in ways if way in named and way not in tried)
-        return next(fresh, "") if known.scene.is_open else ""
+        return next(fresh, "") if known.scene.is_open and only_from in ("", self.here) else ""
 
     def typed(self, command: Command) -> str:
         """A listed command is meant if it has all the words."""

@@ -67,7 +67,8 @@ _OPPOSITES = (("open", "close"), ("take", "drop"), ("lock", "unlock"), ("turn on
 VERBS = _set(
     "ask blow burn buy call cast climb cut dig drink eat feed fill jump kiss knock lie lift light "
     "listen lock look move open play pour pray read remove ring rub say set show sit sleep smell "
-    "stand swim tell touch type unlock use wait wave wind"
+    "stand swim tell touch type unlock use wait wave wind clean dip empty follow hide hit kick "
+    "learn load lower poke pry raise shake soak tighten unfold unscrew untie unwrap wake"
 ) | {word.split()[0] for word in (*_SAME, *_USUAL, *_GOING)}
 """Everyday ones, for a game that has no dictionary."""
 
@@ -153,7 +154,7 @@ def parse(text: str) -> Command:
     if going := _going(words):
         return going
     verb, *rest = ("in" if word == "inside" else word for word in words)
-    if verb not in _SPEAKING and len(rest) > 1 and rest[-1] in ("on", "off", "up", "down"):
+    if verb not in _SPEAKING and len(rest) > 1 and rest[-1] in ("on", "off", "up", "down", "out"):
         rest.insert(0, rest.pop())  # As in "turn the dial on".
     if rest[:1] == ["at"] and verb not in _AIMING:  # As in "tug at the rope".
         del rest[0]
@@ -169,6 +170,8 @@ def parse(text: str) -> Command:
     if "with" in second:  # The tool matters more than the place.
         link, second = "with", second[second.index("with") + 1 :]
     second = second[: next((n for n, word in enumerate(second) if word in _LINKS), 4)]
+    if link == "with" and second[-1:] in (["hands"], ["fist"], ["fists"]):
+        second = []
     if verb == "take" and link in ("in", "on", "under", "behind", "off"):
         link = "from"
     elif not second or (verb in _ONE_OBJECT and link not in ("with", "from")):
@@ -187,7 +190,8 @@ def _going(words: list[str]) -> Command | None:
     if verb not in _GOING or not rest:
         return None
     if rest[0] == "to" and len(rest) > 1:
-        return Command(way_in(rest[1])) if way_in(rest[1]) else Command("go to", " ".join(rest[1:]))
+        way = way_in(rest[1]) or (way_in(rest[-1]) if rest[-2] == "to" else "")
+        return Command(way) if way else Command("go to", " ".join(rest[1:]))
     if rest[0] in ("with", "after") and len(rest) > 1:
         return Command("follow", " ".join(rest[1:3]))
     if rest[0] in ("in", "inside", "through") and len(rest) > 1:

@@ -10,7 +10,9 @@ from collections.abc import Callable
 from kibitz.agents.orders.commands import (
     VERBS,
     WAYS,
+    Command,
     name_in,
+    noun_of,
     parse,
     same_name,
     singular,
@@ -51,7 +53,11 @@ def corrected(tip: Tip, note: str) -> Tip:
         where = ""  # The step finds its own thing.
     if do and where and re.search(rf"\b(before|to)\b[^,;.]*\b{re.escape(where)}", note):
         where = ""  # It is where the steps lead, and not where they are taken.
-    for mend in (_with_it, _to_whom, _with_tool, _with_omitted, _less_finding) if do else ():
+    for mend in (
+        (_with_it, _to_whom, _with_tool, _with_omitted, _less_finding, _in_turn, _then_opening)
+        if do
+        else ()
+    ):
         do = mend(do, note)
     return Tip(where, [step for step in do if parse(step) not in map(parse, never)], never, unless)
 
@@ -101,6 +107,26 @@ def _to_whom(steps: list[str], note: str) -> list[str]:
     return list(map(in_full, steps))
 
 
+def _in_turn(steps: list[str], note: str) -> list[str]:
+    """It may begin by taking the prize, which the note names after the door that leads to it."""
+    first, *rest = map(parse, steps)
+    opens = [each for each in rest if each.verb in ("open", "unlock")]
+    if first.verb != "take" or not opens or any(same_name(first.first, c.second) for c in rest):
+        return steps
+    is_later = note.rfind(noun_of(first.first)) > note.rfind(noun_of(opens[0].first))
+    return [*steps[1:], steps[0]] if is_later else steps
+
+
+def _then_opening(steps: list[str], note: str) -> list[str]:
+    """What a key "opens" is usually only unlocked by it."""
+    commands, found = [parse(step) for step in steps], []
+    for at, each in enumerate(commands):
+        is_unlocked = each.verb in ("open", "unlock") and noun_of(each.second) in ("key", "keys")
+        is_opened = any(later == Command("open", each.first) for later in commands[at:])
+        found += [steps[at], *[f"open {each.first}"] * (is_unlocked and not is_opened)]
+    return found
+
+
 def _with_tool(steps: list[str], note: str) -> list[str]:
     """It may fetch the tool that the note names, and then leave it out."""
     named, commands = _TOOL.search(note), [parse(step) for step in steps]
@@ -132,7 +158,8 @@ def _with_omitted(steps: list[str], note: str) -> list[str]:
     verbs, steps = {parse(each).verb for each in steps}, list(steps)
     for at, clause in enumerate(() if NEGATION.search(note) else clauses):
         verb, said = parse(clause).verb, words_in(clause)
-        if 1 < len(said) <= 5 and said[0] in VERBS and verb not in (*verbs, "use"):
+        is_short = len(said) > 1 and len(str(parse(clause)).split()) <= 5
+        if is_short and said[0] in VERBS and verb not in (*verbs, "use"):
             later = {parse(each).verb for each in clauses[at + 1 :]}
             before = (n for n, step in enumerate(steps) if parse(step).verb in later)
             steps.insert(next(before, len(steps)), clause)

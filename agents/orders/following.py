@@ -20,6 +20,7 @@ from kibitz.saves.turn import Remark
 HINT_LIFE = 50
 SEARCHES = 20
 """Turns after a new note in which exploring comes first, if it names what has not been seen."""
+_CLOSE_BY = 7
 MOST_NOTES = 100
 LONGEST_NOTE = 500
 _FEW = 3
@@ -205,14 +206,25 @@ class Follower:
                 if order.never or not order.is_live or not (found := self._next(note, order)):
                     continue
                 why = f'Following "{one_line(note.text, 80)}".'
-                if found.purpose != "wait":
+                is_lost = found.text.startswith("has not found") and orders.searches > 0
+                if (is_lost or found.purpose == "walk") and (way := self._close_by(note, order)):
+                    moves.append(Move(way, f"{why} It may be next door.", at, index, "search"))
+                elif found.purpose != "wait":
                     moves.append(Move(found.text, why, at, index, found.purpose))
-                elif found.text and orders.searches > 0 and not searching:
-                    way, why = around.way_on(words_in(note.text)), f"{why} It {found.text}."
-                    is_lost = found.text.startswith("has not found")
-                    searching += [Move(way, why, at, index, "search")] * bool(way and is_lost)
+                elif is_lost and not searching and (way := around.way_on(words_in(note.text))):
+                    searching.append(Move(way, f"{why} It {found.text}.", at, index, "search"))
         allowed = (move for move in (*moves, *searching) if not self.forbids(move.command))
         orders.next = None if around.is_busy else next(allowed, None)
+
+    def _close_by(self, note: Note, order: Order) -> str:
+        """The untried exits where a note was written come before a far walk on a guess."""
+        is_fresh = note.spot and self._orders.searches > SEARCHES - _CLOSE_BY
+        if not is_fresh or not Steps(note, order, self._around, self.forbids).is_guessing:
+            return ""
+        around, spot = self._around, order.attempt.ended or note.spot
+        named = [order.where, *(name for each in map(parse, order.steps) for name in each[1::2])]
+        is_warm = self.here != spot and any(self.here in around.sightings(name) for name in named)
+        return "" if is_warm else around.way_on(words_in(note.text), spot)
 
     def _next(self, note: Note, order: Order) -> Next | None:
         found = Steps(note, order, self._around, self.forbids).next()

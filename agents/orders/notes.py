@@ -13,7 +13,7 @@ _NO_NOTE = re.compile(r"\s*(#{1,6}\s.*|<!--.*-->\s*|\W*|[-*+]\s+\[[xX]\].*|\W*~~
 _UNFINISHED = re.compile(r"\b(?:the|an?|of|and|to|with|is|by|that|or|for|from)\s*$")
 _PLACE = re.compile(r"(?:at|in|when) ([^:,]{2,40})([:,]) *(.+)")
 _BANNED_AT = re.compile(r"(.+?) (?:at|from|in) (the .+)")
-BETWEEN = re.compile(r"\s*(?:(?:[,;.!→]|-?>|\bthen\b|\band\b)\s*)+")
+BETWEEN = re.compile(r"\s*(?:(?:[,;.!→–—]|-?>|\s-\s|\bthen\b|\band\b)\s*)+")
 _ALSO = re.compile(r"\b(take|get|drop|wear|open|eat|touch) ((?:\w+ ){1,3})(and|or) (?=(.+))")
 NEGATION = re.compile(r"\b(?:never|don'?t|do not|must not|mustn't|shouldn't|should not|avoid)\b")
 EXCEPTION = re.compile(r" (?:without|unless|until)\b(?: you(?: have| hold| are \w+ing|'ve got))?")

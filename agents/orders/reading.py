@@ -19,16 +19,19 @@ from kibitz.agents.orders.commands import (
     parse,
     same_name,
     singular,
+    words_in,
 )
 from kibitz.agents.orders.correcting import corrected
 from kibitz.agents.orders.grounding import Ungrounded, grounded
 from kibitz.agents.orders.notes import BETWEEN, EXCEPTION, NEGATION, Tip
 from kibitz.agents.orders.order import Order, Status
+from kibitz.agents.orders.prohibitions import covers
 from kibitz.agents.orders.surroundings import Words
 from kibitz.agents.prompts import conversation
 
 MOST_STEPS = 8
 _LENGTH = 50
+_CASTING = ("spell", "cast", "learn", "memorize", "memorise")
 _SCHEMA = object_schema(
     {
         "do": list_schema(text_schema(_LENGTH), MOST_STEPS),
@@ -61,7 +64,7 @@ def orders_from(note: str, tip: Tip, words: Words) -> list[Order]:
     steps: list[str] = []
     orders: list[Order] = []
     last = ""
-    for text in tip.do:
+    for text in _with_spell(tip.do, note, words):
         command = _resolved(parse(text), last)
         last = command.first or last
         try:
@@ -87,9 +90,23 @@ def orders_from(note: str, tip: Tip, words: Words) -> list[Order]:
             if not steps or any(map(NEGATION.match, BETWEEN.split(note.lower()))):
                 orders.append(not_understood(str(problem), f"never {command}"))
             continue
+        if not unless and any(covers(command, parse(step)) for step in steps):
+            continue  # The model has made it up, since the note asks for that very thing.
         where = "" if is_the_place else tip.where
         orders.append(Order([str(command)], where, never=True, unless=unless))
     return orders or [not_understood("it names nothing to do or to avoid")]
+
+
+def _with_spell(steps: list[str], note: str, words: Words) -> list[str]:
+    """A spell's name is a verb that only the game knows, so a model may pass over it."""
+    said, commands = words_in(note), [parse(each) for each in steps]
+    spell = next(filter(words.is_unusual_verb, (w for w in said if w not in _CASTING)), "")
+    if not spell or not {*said} & {*_CASTING}:
+        return steps
+    deeds = [at for at, each in enumerate(commands) if each.verb not in _CASTING and each.target]
+    if not deeds or any(spell in str(each) and each.verb != "learn" for each in commands):
+        return steps
+    return [f"learn {spell}", f"{spell} {commands[deeds[0]].target}", *steps[deeds[0] + 1 :]]
 
 
 def _grounded_ban(command: Command, words: Words) -> Command:

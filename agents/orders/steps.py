@@ -64,6 +64,19 @@ class Steps:
         step = parse(self.order.steps[self.order.attempt.at])
         return Command("take", step.first) if step.verb == "take" else step
 
+    @property
+    def is_guessing(self) -> bool:
+        """Nothing but a likeness of names says where the present step belongs."""
+        around, order, step = self.around, self.order, self._step
+        name = step.first if step.verb == "go to" else order.where
+        places = set(around.places(name) if name else ())
+        if any(around.is_called(spot, name) for spot in places):
+            return False
+        missing = [each for each in step.things if not around.holds(each) and step.verb != "go to"]
+        seen = [self._seen_at(each) for each in missing]
+        is_far = bool(name) and not order.attempt.arrived and not any(places & s for s in seen)
+        return not all(seen) or (is_far and bool(places or not seen))
+
     def _is_done(self, step: Command) -> bool:
         around, attempt = self.around, self.order.attempt
         later = [parse(each) for each in self.order.steps[attempt.at + 1 :]]
@@ -77,7 +90,7 @@ class Steps:
         if step.verb in WAYS:  # The map is a better guide than directions from who knows where.
             return bool(goal and not attempt.spot and around.way_to(self._seen_at(goal, sure=True)))
         if step.verb in _REVEALING and later and later[0].verb == "take":
-            is_out = attempt.tried and around.here in around.sightings(later[0].first)
+            is_out = attempt.tried and around.here in around.sightings(later[0].first, sure=True)
             return bool(is_out or around.holds(later[0].first))
         return False
 

@@ -26,6 +26,9 @@ class Words(Protocol):
 
     def is_verb(self, word: str) -> bool: ...
 
+    def is_unusual_verb(self, word: str) -> bool:
+        """One that few other games have."""
+
     def is_play(self, command: str) -> bool:
         """False for one that saves, restarts, or opens the game's own help."""
 
@@ -50,6 +53,9 @@ class Surroundings(Words, Protocol):
     def places(self, name: str, *, by_name: bool = False) -> Collection[str]:
         """The spots that have this name, or else those that have a thing of this name."""
 
+    def is_called(self, spot: str, name: str) -> bool:
+        """Whether that is its whole name."""
+
     def sightings(self, name: str, *, sure: bool = False) -> Collection[str]:
         """The spots at which this thing should be. Unless `sure`, a mention is enough."""
 
@@ -67,8 +73,11 @@ class Surroundings(Words, Protocol):
     def way_to(self, spots: Collection[str]) -> str:
         """The next command on the way to the nearest. Nothing if no way is known."""
 
-    def way_on(self, words: Collection[str]) -> str:
-        """The next command toward somewhere new, by preference where these words were seen."""
+    def way_on(self, words: Collection[str], only_from: str = "") -> str:
+        """The next command toward somewhere new, by preference where these words were seen.
+
+        With `only_from`, by an exit that the text of that spot names, if the spot is close by.
+        """
 
     def typed(self, command: Command) -> str:
         """As this game takes it now. Nothing if it cannot."""

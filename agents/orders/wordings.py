@@ -94,7 +94,7 @@ def rewordings(command: Command, others: Sequence[str] = ()) -> Iterator[Command
     if says_where(command):
         yield from rewordings(command._replace(link="", second=""))
     elif verb != command.verb and key not in _OTHERWISE and verb not in ("look", "turn"):
-        yield parse(str(command._replace(verb=verb)))
+        yield from rewordings(parse(str(command._replace(verb=verb))))
 
 
 def left_out(

@@ -27,7 +27,7 @@ async def turns_to_win(case, seed, connect, model, note):
             before = run.game.observe().score
             decision = await run.loaded.decide(run.turns + 1)
             result = run.play(decision)
-            if result.score - before >= case["points"] and case["says"] in result.text:
+            if result.score - before >= case["points"] and case.get("says", "") in result.text:
                 won = turn, decision.chosen_by
                 break
         await run.connection.close()

@@ -1,51 +1,53 @@
-# Tips as a friend might write them, each about a puzzle that the control does not solve in time.
-# `after` is played first, to come within reach. A note has worked if `points` more are scored
-# within 20 turns, by a turn whose answer holds `says`.
-- story: zork1
-  note: There's a window at the back of the house that isn't shut properly. Open it and climb through.
-  points: 10
-  says: Kitchen
+# Tips as a friend might write them. Nothing is tuned on these: to mend what one of them shows, move
+# it to notes_tuned.yaml, and write a new one here.
+# `after` is played first, to come within reach: commands, or that many steps of the walkthrough.
+# A note has worked if a turn scores `points` within 20 turns, and its answer holds `says`.
 - story: deephome
-  note: The symbols on the door are really buttons, and the mountain is the one you have to press.
-  points: 5
-  says: door
-- story: pentari
-  after: [north, north]
-  note: get inside the transporter and then say the word city
-  points: 5
-  says: ""
+  after: 118
+  note: To open the city gate, open the hatch and put the gear on the post. After that, push the lever and then the button.
+  points: 40
+  says: gate
 - story: library
-  after: [west, north]
-  note: Somebody has left something under the stairs
-  points: 1
-  says: ""
-- story: balances
-  after: [out]
-  note: A scroll is buried in the pile of oats, up north where the horse is.
-  points: 5
-  says: scroll
-- story: infidel
-  after: [get out of cot, south, southwest, west, east, northeast, north]
-  note: The padlock on the trunk has no key. You can smash it with the pickaxe from the supply tent.
-  points: 5
-  says: lock
-- story: wishbringer
-  after: [south, wait, take envelope, north, west, west, "yes", north, west, east, down, take bone, up, south, east, east, east]
-  note: that poodle will let you by once it has a bone to chew on
-  points: 3
-  says: poodle
-- story: trinity
-  after: [east]
-  note: The gnomon on the sundial unscrews, and you'll want to keep it.
-  points: 5
-  says: gnomon
-- story: sorcerer
-  after: [wait, frotz book, get up, west]
-  note: In Belboz's quarters, west of the hallway, a key is hidden behind the tapestry.
+  after: 33
+  note: The technician in the computer lab knows about the security gates. Ask him.
+  points: 2
+  says: technician
+- story: enchanter
+  after: 63
+  note: There's something inside the rat hole in the library, if you dare to reach in.
+  points: 25
+  says: reach
+- story: anchor
+  after: 101
+  note: The bed hides a hole with some pages in it. Push the bed aside, look in the hole and keep them.
+  points: 2
+  says: pages
+- story: hhgg
+  after: 63
+  note: Awful as it is, you should try to enjoy the poetry.
   points: 15
-  says: key
-- story: yomomma
-  after: [down, southeast, sit on chair, insult joe, "yes", stand]
-  note: People forget their change in the vending machines, so it's worth searching them.
+  says: poetry
+- story: lurking
+  after: 109
+  note: Something is buried in the peach tree's tub, so dig there.
+  points: 5
+  says: dirt
+- story: plundered
+  after: 82
+  note: The butler downstairs won't let you in to the ball unless he sees your invitation.
   points: 1
-  says: ""
+  says: butler
+- story: seastalker
+  after: 36
+  note: The reactor needs the capsule. Once that's in, close it up and switch it on.
+  points: 5
+  says: activated
+- story: sherlock
+  after: 41
+  note: The emerald is inside Charles's wax head. Take the head and melt it with the torch, then grab the gem.
+  points: 5
+  says: emerald
+- story: wishbringer
+  after: 70
+  note: A whistle is buried in the sand here - dig it up and take it with you.
+  points: 3

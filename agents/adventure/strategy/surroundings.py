@@ -3,9 +3,9 @@
 import re
 from collections.abc import Collection
 
-from kibitz.agents.adventure.language import prose
+from kibitz.agents.adventure.language import prose, verbs
 from kibitz.agents.adventure.language.affordances import is_like
-from kibitz.agents.adventure.language.answers import Verdict
+from kibitz.agents.adventure.language.answers import Verdict, head, refuses
 from kibitz.agents.adventure.menu.urgent import URGENT, urgent
 from kibitz.agents.adventure.strategy.policy import Policy
 from kibitz.agents.orders.commands import WAYS, Command, same_name, singular, words_in
@@ -14,7 +14,8 @@ from kibitz.agents.orders.surroundings import Effect
 from kibitz.agents.protocol import SCOUT
 from kibitz.games.adventure.game import Adventure
 
-_WORTH_A_LOOK = 0.06
+_TOLD = re.compile(r"(?:^|, )[Yy]ou (?!find|see|are|have|feel|hear)|\b(?:now|turns|becomes)\b")
+_WORTH_A_LOOK, _IN_THE_TEXT = 0.06, 0.2
 _MENTIONED, _POINTED_AT = 2.0, 6.0
 """How much likelier an exit is for each word of the note in its room, and in its sentence."""
 
@@ -31,6 +32,9 @@ class StorySurroundings:
 
     def is_verb(self, word: str) -> bool:
         return self.vocabulary.is_verb(word)
+
+    def is_unusual_verb(self, word: str) -> bool:
+        return self.vocabulary.meaning(word) in verbs.unusual(self.vocabulary)
 
     def is_play(self, command: str) -> bool:
         is_help = command.partition(" ")[0] in prose.ABOUT_THE_GAME and " " not in command
@@ -58,7 +62,13 @@ class StorySurroundings:
             return Effect.PUT_OFF
         if verdict is Verdict.UNPARSED:
             return Effect.REFUSED
-        return Effect.WORKED if verdict is Verdict.WORKED else Effect.NOTHING
+        # Not every change shows in the world, such as a dial that is set.
+        text, recent = self._world.scene.text, self._world.scene.recent
+        is_deed = (
+            verdict is Verdict.NOTHING and recent and prose.kind_of(recent[-1].command) == "use"
+        )
+        is_told = is_deed and _TOLD.search(head(text)) and not refuses(text)
+        return Effect.WORKED if verdict is Verdict.WORKED or is_told else Effect.NOTHING
 
     def forget_ways(self) -> None:
         self._policy.router.forget()
@@ -77,6 +87,9 @@ class StorySurroundings:
             if self._match(name, world.things_in(key))
             if not any(wanted <= _content(each) for each in _pointing(room.description))
         ]
+
+    def is_called(self, spot: str, name: str) -> bool:
+        return _content(self._world.label(spot)) == _content(name)
 
     def sightings(self, name: str, *, sure: bool = False) -> list[str]:
         world, noun = self._world, singular(prose.noun(name))
@@ -138,18 +151,23 @@ class StorySurroundings:
         nearest = (key for key, way in router.ways.items() if key in spots and way.turns)
         return router.step_to(goal) if spots and (goal := next(nearest, "")) else ""
 
-    def way_on(self, words: Collection[str]) -> str:
+    def way_on(self, words: Collection[str], only_from: str = "") -> str:
         world, router, wanted = self._world, self._policy.router, _content(" ".join(words))
         weights, best, command = world.story.weights(), 0.0, ""
+        least = _IN_THE_TEXT if only_from else _WORTH_A_LOOK
         for key, way in router.ways.items():
+            if only_from and (key != only_from or way.turns > 1):
+                continue
             room = world.room(key)
             mentions = 3 * len(wanted & _content(world.name(key)))
             mentions += len(wanted & _content(room.description))
             for option in self._policy.menu.elsewhere(key, weights):
                 is_gate = option.command.removeprefix("open ") in room.obstacles
-                if option.worth < _WORTH_A_LOOK or not (option.command in WAYS or is_gate):
+                if option.worth < least or not (option.command in WAYS or is_gate):
                     continue
                 said = " ".join(_sentences_with(option.command, room.description))
+                if re.search(rf"\bYou\b.* {option.command} (side )?of\b", said):
+                    continue  # It says where the player is.
                 appeal = 1 + _MENTIONED * mentions + _POINTED_AT * len(wanted & _content(said))
                 appeal *= _MENTIONED**2 if option.command in wanted else 1
                 if (rate := option.worth * appeal / (1 + way.cost)) > best:

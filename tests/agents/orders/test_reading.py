@@ -18,6 +18,9 @@ class Words:
     def is_verb(self, word):
         return word in VERBS
 
+    def is_unusual_verb(self, word):
+        return word == "zapple"
+
     def is_play(self, command):
         return command != "restart"
 
@@ -96,6 +99,11 @@ def test_a_warning_is_never_turned_into_an_order():
     assert read("the cave is deadly", do=["stay out of the cave"]) == ["never go to cave"]
 
 
+def test_a_ban_of_what_the_note_asks_for_is_dropped():
+    note = "The soap is slippery, but you can take it"
+    assert read(note, do=["take soap"], never=["touch soap"]) == ["take soap"]
+
+
 def test_an_exception_is_kept_wherever_the_model_has_put_it():
     note = "going down is fatal without a light"
     assert read(note, never=["go down"]) == read(note, never=["down without light"])
@@ -117,6 +125,18 @@ def test_a_danger_beside_a_place_forbids_that_way_there():
             "shake pack, put pack on gum",
         ),
         ("Ann loves pies", ["take pie", "give to Ann"], "take pie, give pie to ann"),
+        (
+            "The key opens the door. Get the cup inside",
+            ["take cup", "open door"],
+            "open door, take cup",
+        ),
+        (
+            "zapple opens the gate, if you learn it",
+            ["learn spell", "open gate"],
+            "learn zapple, zapple gate",
+        ),
+        ("hit the ogre with your bare hands", ["hit ogre with bare hands"], "hit ogre"),
+        ("the key opens the shed", ["unlock shed with key"], "unlock shed with key, open shed"),
         ("the valve needs closing", ["find valve", "close valve"], "close valve"),
         ("The gem comes off if you prod it. Keep it.", ["prod gem"], "prod gem, take gem"),
         ("every room has a sign. Read the red one", ["read sign"], "read sign"),

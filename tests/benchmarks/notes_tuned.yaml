@@ -1,0 +1,247 @@
+# The notes that the reading and following of orders were tuned on. notes.yaml has the format.
+- story: zork1
+  note: There's a window at the back of the house that isn't shut properly. Open it and climb through.
+  points: 10
+  says: Kitchen
+- story: deephome
+  note: The symbols on the door are really buttons, and the mountain is the one you have to press.
+  points: 5
+  says: door
+- story: pentari
+  after: [north, north]
+  note: get inside the transporter and then say the word city
+  points: 5
+- story: library
+  after: [west, north]
+  note: Somebody has left something under the stairs
+  points: 1
+- story: balances
+  after: [out]
+  note: A scroll is buried in the pile of oats, up north where the horse is.
+  points: 5
+  says: scroll
+- story: infidel
+  after: [get out of cot, south, southwest, west, east, northeast, north]
+  note: The padlock on the trunk has no key. You can smash it with the pickaxe from the supply tent.
+  points: 5
+  says: lock
+- story: wishbringer
+  after: [south, wait, take envelope, north, west, west, 'yes', north, west, east, down, take bone, up, south, east, east, east]
+  note: that poodle will let you by once it has a bone to chew on
+  points: 3
+  says: poodle
+- story: trinity
+  after: [east]
+  note: The gnomon on the sundial unscrews, and you'll want to keep it.
+  points: 5
+  says: gnomon
+- story: sorcerer
+  after: [wait, frotz book, get up, west]
+  note: In Belboz's quarters, west of the hallway, a key is hidden behind the tapestry.
+  points: 15
+  says: key
+- story: yomomma
+  after: [down, southeast, sit on chair, insult joe, 'yes', stand]
+  note: People forget their change in the vending machines, so it's worth searching them.
+  points: 1
+- story: zork3
+  after: [get lamp, south, light lamp, south, south, south, drop lamp]
+  note: Don't be shy of the cold water. You can jump right into the lake.
+  points: 1
+- story: temple
+  after: 17
+  note: The key is too high for you alone, but you can stand on Charles to reach it
+  points: 3
+  says: Charles
+- story: enchanter
+  after: [ne, enter shack, take lantern, exit shack]
+  note: The old lantern will never light by itself. Learn the frotz spell and cast it on the lantern.
+  points: 20
+  says: lantern
+- story: anchor
+  after: [southeast, push can against wall, climb can, up]
+  note: The filing cabinets have a file on every property. Look up Verlac in them.
+  points: 2
+  says: Verlac
+- story: curses
+  after: [drop biscuit, south, get parcel from cupboard, unwrap parcel, north, north, west, south]
+  note: Aunt Jemima has a sweet tooth - those chocolates would make a good present for her.
+  points: 3
+  says: Jemima
+- story: cutthroat
+  note: Your passbook is in the dresser. Take it along when you've got out of bed.
+  points: 10
+- story: hhgg
+  after: [get up, turn on light]
+  note: put the gown on, then look in its pocket. the analgesic in there cures your headache
+  points: 10
+  says: tablet
+- story: sherlock
+  after: [knock on door, up]
+  note: Holmes won't stir until he's been shown the newspaper.
+  points: 5
+  says: Holmes
+- story: tryst205
+  after: [stand, stand, get gum, n, w, e]
+  note: The soap behind the shower curtain is too slippery for bare hands. There are gloves in the dresser drawer, so wear those first.
+  points: 5
+  says: soap
+- story: deephome
+  after: 23
+  note: You can get coal in the mines by digging at the rock with the pickaxe.
+  points: 10
+- story: deephome
+  after: 28
+  note: The generator runs on coal. Load the furnace, shut it, and pull the lever.
+  points: 30
+  says: furnace
+- story: ludicorp
+  after: 112
+  note: that key fits the cupboard in the security room
+  points: 2
+- story: pentari
+  after: 7
+  note: The seal on the castle isn't as strong as it looks. Just smash it.
+  points: 10
+- story: library
+  after: 21
+  note: There's a grue living in the painting upstairs, and he loves fish.
+  points: 2
+- story: library
+  after: 24
+  note: A novel is tucked away somewhere on the shelves in the stacks
+  points: 5
+  says: novel
+- story: balances
+  after: 43
+  note: urbzig turns the snake into something harmless (learn it first), then the cube is yours
+  points: 5
+  says: cube
+- story: temple
+  after: 117
+  note: The red powder goes in the kettle, and the kettle goes on the stove. Then turn the stove on.
+  points: 2
+  says: kettle
+- story: anchor
+  after: 14
+  note: Michael will want to see the keys, so show them to him.
+  points: 2
+  says: Michael
+- story: anchor
+  after: 52
+  note: Something's hidden behind the lining of the cupboard. Give it a tug.
+  points: 2
+  says: lining
+- story: ballyhoo
+  after: 41
+  note: Chuckles only opens up for clowns. Knock on his door while wearing the mask.
+  points: 10
+  says: Chuckles
+- story: curses
+  after: 51
+  note: The pipe leaks because the joint is loose. A wrench should tighten it.
+  points: 4
+  says: joint
+- story: enter
+  after: 24
+  note: One of the candygrams is for Meghan, who's in Room 7.
+  points: 1
+  says: Meghan
+- story: hhgg
+  after: 19
+  note: Go to the pub with Ford and have a beer.
+  points: 5
+  says: beer
+- story: hollywood
+  after: 54
+  note: 'The safe''s combination: turn the dial right to 3, left to 7, right to 5. Then it opens.'
+  points: 10
+- story: infidel
+  after: 44
+  note: There's a cube folded up inside the map, and it fits the opening in the pyramid.
+  points: 20
+- story: plundered
+  after: 46
+  note: Soak the rag in the water barrel, open the hatch and go down, then throw the rag on the fire.
+  points: 1
+  says: rag
+- story: seastalker
+  after: 13
+  note: No power? The circuit breaker in the corridor (east, through the door) is open and needs closing.
+  points: 3
+  says: breaker
+- story: sherlock
+  after: 37
+  note: Take Fawkes's torch. Light the newspaper from the pipe, and then the torch from the newspaper.
+  points: 4
+  says: torch
+- story: sorcerer
+  after: 36
+  note: Check the receptacle for mail, there should be an orange vial in it by now.
+  points: 10
+- story: theatre
+  after: 105
+  note: The lump in the chest is only dirty. Clean it and you get a key.
+  points: 2
+- story: trinity
+  after: 36
+  note: The umbrella stuck in the tree can be knocked down with the soccer ball. Keep it.
+  points: 5
+  says: umbrella
+- story: tryst205
+  after: 47
+  note: 'Gum comes off when it''s frozen: shake the blue pack and put it on the gum.'
+  points: 5
+  says: gum
+- story: wishbringer
+  after: 40
+  note: She can't read without her glasses. Hand over the envelope, open it for her and read her the letter.
+  points: 1
+  says: letter
+- story: yomomma
+  after: 31
+  note: The guard at the VIP lounge is thirsty. Bring him a cola from the bar.
+  points: 1
+  says: guard
+- story: deephome
+  after: 95
+  note: The Terrock by the waterfall only wants some moss for its nest.
+  points: 10
+  says: moss
+- story: library
+  after: 26
+  note: Your key opens the rare books door. Don't leave without the book that's inside.
+  points: 5
+- story: enchanter
+  after: 21
+  note: The gate is held shut by magic, and rezrov opens it. You have to learn the spell before you can cast it.
+  points: 20
+  says: gate
+- story: advent
+  after: 37
+  note: You can kill the dragon with your bare hands, honestly. Then the rug is yours.
+  points: 7
+- story: curses
+  after: 33
+  note: The torch needs the new battery. Open it, empty it, put the new one in and close it again.
+  points: 7
+  says: torch
+- story: lurking
+  after: 77
+  note: A piece of paper is stuck behind the plug at the top of the dome - pry the plug out to get at it.
+  points: 5
+- story: plundered
+  after: 35
+  note: Back in the cabin to the south, the window can be broken with the coffer.
+  points: 1
+  says: window
+- story: trinity
+  after: 93
+  note: The sundial at the top of the stairs has a hole where your gnomon belongs.
+  points: 5
+  says: gnomon
+- story: tryst205
+  after: 68
+  note: Only Mark knows how to open that safe, so let him have it.
+  points: 5
+  says: safe

@@ -20,7 +20,7 @@ _WAY_WORDS |= {"d": "down", "downstairs": "down", "descend": "down"}
 _GOING = _set("go walk head run travel proceed return come continue venture wander move step")
 _FILLERS = _set(
     "a an the some your my his her its their this that these those every each any please just "
-    "now first again back carefully gently quickly slowly closely"
+    "now first again back carefully gently quickly slowly closely aside away apart hard"
 )
 _PARTICLES = _set("up down in on off out under behind at through over to of around")
 _LINKS = _set("with to in on at from under behind through about for against over near down off")

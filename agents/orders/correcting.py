@@ -133,7 +133,8 @@ def _with_tool(steps: list[str], note: str) -> list[str]:
     fetched = (each.first for each in commands if each.verb == "take")
     tool = next((each for each in fetched if named and same_name(each, named[1])), "")
     deeds = [at for at, each in enumerate(commands) if each.verb != "take" and each.first]
-    if not tool or not deeds or any(tool in commands[at] for at in deeds):
+    is_in_time = bool(deeds) and Command("take", tool) in commands[: deeds[-1]]
+    if not is_in_time or any(tool in commands[at] for at in deeds):
         return steps
     deed = commands[deeds[-1]]._replace(link="with", second=tool)
     return [str(deed) if at == deeds[-1] else step for at, step in enumerate(steps)]
@@ -155,9 +156,9 @@ def _less_finding(steps: list[str], note: str) -> list[str]:
 def _with_omitted(steps: list[str], note: str) -> list[str]:
     """It may skip a clause that is a plain command. That goes where the note has it."""
     clauses = [each for each in BETWEEN.split(note) if each]
-    verbs, steps = {parse(each).verb for each in steps}, list(steps)
+    verbs, steps = {parse(each).verb.partition(" ")[0] for each in steps}, list(steps)
     for at, clause in enumerate(() if NEGATION.search(note) else clauses):
-        verb, said = parse(clause).verb, words_in(clause)
+        verb, said = parse(clause).verb.partition(" ")[0], words_in(clause)
         is_short = len(said) > 1 and len(str(parse(clause)).split()) <= 5
         if is_short and said[0] in VERBS and verb not in (*verbs, "use"):
             later = {parse(each).verb for each in clauses[at + 1 :]}

@@ -22,15 +22,17 @@ from kibitz.agents.orders.commands import (
     words_in,
 )
 from kibitz.agents.orders.correcting import corrected
-from kibitz.agents.orders.grounding import Ungrounded, grounded
+from kibitz.agents.orders.grounding import Ungrounded, grounded, known_name
 from kibitz.agents.orders.notes import BETWEEN, EXCEPTION, NEGATION, Tip
 from kibitz.agents.orders.order import Order, Status
 from kibitz.agents.orders.prohibitions import covers
 from kibitz.agents.orders.surroundings import Words
+from kibitz.agents.orders.wordings import NAME
 from kibitz.agents.prompts import conversation
 
 MOST_STEPS = 8
 _LENGTH = 50
+_DEED = re.compile(rf"\b(?:to|can|should|must|just|then) (\w+) {NAME}")
 _CASTING = ("spell", "cast", "learn", "memorize", "memorise")
 _SCHEMA = object_schema(
     {
@@ -64,7 +66,7 @@ def orders_from(note: str, tip: Tip, words: Words) -> list[Order]:
     steps: list[str] = []
     orders: list[Order] = []
     last = ""
-    for text in _with_spell(tip.do, note, words):
+    for text in _with_own_verb(_with_spell(tip.do, note, words), note, words):
         command = _resolved(parse(text), last)
         last = command.first or last
         try:
@@ -80,6 +82,7 @@ def orders_from(note: str, tip: Tip, words: Words) -> list[Order]:
     for text in dict.fromkeys(tip.never):
         forbidden, *exception = EXCEPTION.split(text, maxsplit=1)
         command, unless = parse(forbidden), name_in("".join(exception)) or tip.unless
+        unless = unless if len(unless.split()) < 3 else known_name(unless, words) or unless
         if command == Command("go") and tip.where:
             command = Command("go to", tip.where)
         is_the_place = command.verb in ("go to", "enter") and same_name(command.first, tip.where)
@@ -107,6 +110,20 @@ def _with_spell(steps: list[str], note: str, words: Words) -> list[str]:
     if not deeds or any(spell in str(each) and each.verb != "learn" for each in commands):
         return steps
     return [f"learn {spell}", f"{spell} {commands[deeds[0]].target}", *steps[deeds[0] + 1 :]]
+
+
+def _with_own_verb(steps: list[str], note: str, words: Words) -> list[str]:
+    """A model may put an everyday verb in place of the odd one that the game wants."""
+    used = {*words_in(" ".join(steps))}
+    for verb, name in () if NEGATION.search(note.lower()) else _DEED.findall(note.lower()):
+        same = (at for at, each in enumerate(steps) if same_name(parse(each).first, name.strip()))
+        if (
+            verb not in used
+            and words.is_unusual_verb(verb)
+            and (at := next(same, None)) is not None
+        ):
+            return [*steps[:at], f"{verb} {parse(steps[at]).first}", *steps[at + 1 :]]
+    return steps
 
 
 def _grounded_ban(command: Command, words: Words) -> Command:

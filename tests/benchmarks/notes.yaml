@@ -2,52 +2,53 @@
 # it to notes_tuned.yaml, and write a new one here.
 # `after` is played first, to come within reach: commands, or that many steps of the walkthrough.
 # A note has worked if a turn scores `points` within 20 turns, and its answer holds `says`.
-- story: deephome
-  after: 118
-  note: To open the city gate, open the hatch and put the gear on the post. After that, push the lever and then the button.
-  points: 40
-  says: gate
+- story: ludicorp
+  after: 39
+  note: The generator is missing its fuse, and you're carrying one.
+  points: 5
+  says: generator
 - story: library
-  after: 33
-  note: The technician in the computer lab knows about the security gates. Ask him.
-  points: 2
-  says: technician
-- story: enchanter
-  after: 63
-  note: There's something inside the rat hole in the library, if you dare to reach in.
-  points: 25
-  says: reach
-- story: anchor
-  after: 101
-  note: The bed hides a hole with some pages in it. Push the bed aside, look in the hole and keep them.
-  points: 2
-  says: pages
-- story: hhgg
-  after: 63
-  note: Awful as it is, you should try to enjoy the poetry.
-  points: 15
-  says: poetry
-- story: lurking
-  after: 109
-  note: Something is buried in the peach tree's tub, so dig there.
+  after: 13
+  note: Alan at the circulation desk will trade you the key for your ID card.
   points: 5
-  says: dirt
+  says: card
+- story: balances
+  after: 14
+  note: Learn bozbar and cast it at the tortoise, which has always wanted to fly.
+  points: 5
+  says: tortoise
+- story: advent
+  after: 27
+  note: At Y2, say plugh. Treasures like the silver only count once you drop them in the building.
+  points: 5
+  says: deposited
+- story: ballyhoo
+  after: 37
+  note: Untie the balloon and inhale the helium, then say hello to the guard in that squeaky voice.
+  points: 10
+  says: voice
 - story: plundered
-  after: 82
-  note: The butler downstairs won't let you in to the ball unless he sees your invitation.
+  after: 95
+  note: Lift the hat off its knob, and after that the island on the globe can be pressed.
   points: 1
-  says: butler
-- story: seastalker
-  after: 36
-  note: The reactor needs the capsule. Once that's in, close it up and switch it on.
-  points: 5
-  says: activated
+  says: island
 - story: sherlock
-  after: 41
-  note: The emerald is inside Charles's wax head. Take the head and melt it with the torch, then grab the gem.
-  points: 5
-  says: emerald
+  after: 92
+  note: Watson keeps his stethoscope inside his hat, so take the hat off to get it.
+  points: 1
+  says: stethoscope
+- story: theatre
+  after: 69
+  note: Down in the lobby there's a spotlight that is missing its lens. Yours fits.
+  points: 2
+  says: lens
 - story: wishbringer
-  after: 70
-  note: A whistle is buried in the sand here - dig it up and take it with you.
-  points: 3
+  after: 108
+  note: The pelican at the lighthouse would look good in the wizard's hat.
+  points: 5
+  says: pelican
+- story: yomomma
+  after: 74
+  note: That lens belongs to Norbert, and he'll be glad to have it back.
+  points: 1
+  says: Norbert

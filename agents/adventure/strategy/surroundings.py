@@ -8,7 +8,7 @@ from kibitz.agents.adventure.language.affordances import is_like
 from kibitz.agents.adventure.language.answers import Verdict, head, refuses
 from kibitz.agents.adventure.menu.urgent import URGENT, urgent
 from kibitz.agents.adventure.strategy.policy import Policy
-from kibitz.agents.orders.commands import WAYS, Command, same_name, singular, words_in
+from kibitz.agents.orders.commands import WAYS, Command, same_name, singular, way_in, words_in
 from kibitz.agents.orders.grounding import known_verb
 from kibitz.agents.orders.surroundings import Effect
 from kibitz.agents.protocol import SCOUT
@@ -154,6 +154,7 @@ class StorySurroundings:
     def way_on(self, words: Collection[str], only_from: str = "") -> str:
         world, router, wanted = self._world, self._policy.router, _content(" ".join(words))
         weights, best, command = world.story.weights(), 0.0, ""
+        ways = set(map(way_in, words)) - {"in", "out"}
         least = _IN_THE_TEXT if only_from else _WORTH_A_LOOK
         for key, way in router.ways.items():
             if only_from and (key != only_from or way.turns > 1):
@@ -169,7 +170,7 @@ class StorySurroundings:
                 if re.search(rf"\bYou\b.* {option.command} (side )?of\b", said):
                     continue  # It says where the player is.
                 appeal = 1 + _MENTIONED * mentions + _POINTED_AT * len(wanted & _content(said))
-                appeal *= _MENTIONED**2 if option.command in wanted else 1
+                appeal *= _MENTIONED**2 if option.command in ways else 1
                 if (rate := option.worth * appeal / (1 + way.cost)) > best:
                     best, command = rate, router.step_to(key) if way.turns else option.command
         return command

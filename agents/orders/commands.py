@@ -45,6 +45,7 @@ _SAME = {
     "search": "look_in look_on rummage rummage_through rummage_in search_through search_in",
     "look under": "check_under search_under",
     "look behind": "check_behind search_behind",
+    "remove": "take_off doff",
     "put": "place insert stick slip lay",
     "give": "offer hand hand_over",
     "attack": "kill fight slay defeat murder",
@@ -171,6 +172,8 @@ def parse(text: str) -> Command:
         link, second = "with", second[second.index("with") + 1 :]
     second = second[: next((n for n, word in enumerate(second) if word in _LINKS), 4)]
     if link == "with" and second[-1:] in (["hands"], ["fist"], ["fists"]):
+        second = []
+    if verb in _SPEAKING and link in ("at", "in", "with"):
         second = []
     if verb == "take" and link in ("in", "on", "under", "behind", "off"):
         link = "from"

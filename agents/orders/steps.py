@@ -13,7 +13,8 @@ from kibitz.agents.orders.commands import (
 from kibitz.agents.orders.grounding import known_name
 from kibitz.agents.orders.order import Attempt, Note, Order, Status
 from kibitz.agents.orders.surroundings import Effect, Surroundings
-from kibitz.agents.orders.wordings import left_out, next_wording, opening, uncovering
+from kibitz.agents.orders.wordings import last_guess, left_out, next_wording, opening, uncovering
+from kibitz.agents.protocol import RULE
 from kibitz.core.plaintext import one_line
 from kibitz.games.protocol import Observation
 
@@ -49,7 +50,10 @@ class Steps:
             if attempt.turns >= MOST_TURNS + attempt.at:
                 self.fail(f"it was not done in {MOST_TURNS} turns")
             elif attempt.at == len(order.steps):
-                self._finish()
+                if guess := self._guess():
+                    order.steps.append(str(guess))
+                else:
+                    self._finish()
             elif self._is_done(step := self._step):
                 self._advance(worked=True)
             elif found := self._for(step):
@@ -76,6 +80,13 @@ class Steps:
         seen = [self._seen_at(each) for each in missing]
         is_far = bool(name) and not order.attempt.arrived and not any(places & s for s in seen)
         return not all(seen) or (is_far and bool(places or not seen))
+
+    def _guess(self) -> Command | None:
+        """For when a model's reading has come to nothing. A person's own commands get none."""
+        attempt, note = self.order.attempt, self.note
+        if attempt.worked or attempt.points > 0 or note.reader == RULE:
+            return None
+        return last_guess(list(map(parse, self.order.steps)), note.text, self.around)
 
     def _is_done(self, step: Command) -> bool:
         around, attempt = self.around, self.order.attempt

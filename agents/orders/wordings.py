@@ -21,7 +21,8 @@ _OTHERWISE = {
     "look behind": ("move {a}", "open {a}", "search {a}"),
     "search": ("open {a}", "examine {a}"),
     "move": ("look under {a}", "push {a}", "pull {a}"),
-    "lift": ("move {a}", "look under {a}"),
+    "lift": ("take {a}", "move {a}", "look under {a}"),
+    "remove": ("take {a}",),
     "push": ("move {a}", "pull {a}"),
     "pull": ("move {a}", "push {a}"),
     "light": ("turn on {a}",),
@@ -56,7 +57,7 @@ _OTHERWISE = {
     "knock down with": ("throw {b} at {a}", "push {a} with {b}"),
     "unlock with": ("open {a} with {b}", "unlock door with {b}", "unlock {a}"),
     "open with": ("unlock {a} with {b}", "unlock door with {b}", "break {a} with {b}"),
-    "use on": ("unlock {b} with {a}", "put {a} in {b}", "give {a} to {b}", "push {b} with {a}"),
+    "use on": ("give {a} to {b}", "put {a} in {b}", "unlock {b} with {a}", "push {b} with {a}"),
     "use with": ("use {a} on {b}", "put {a} in {b}", "put {b} in {a}"),
     "break with": ("attack {a} with {b}", "throw {b} at {a}", "break {a}"),
     "poke with": ("push {a} with {b}",),
@@ -69,7 +70,7 @@ _SECOND |= dict.fromkeys(
 )
 _SECOND |= dict.fromkeys(("load", "lock", "open", "poke", "pry", "tighten", "unlock"), "with")
 """The verbs that may need a second thing, each with the word that joins it on."""
-_PLACING = ("in", "on", "at", "from", "near", "under", "behind")
+_PLACING = ("in", "on", "at", "from", "near", "under", "behind", "off")
 NAME = r"(?:the |an? |your |some )((?:(?!(?:is|are|and|in|on|from|to|at|of|by)\b)[\w'-]+ ?){1,3})"
 _COVER = re.compile(rf"\b(in|inside|on|among|under|underneath|beneath|behind) {NAME}")
 _UNCOVERING = {"in": ("open", "search"), "on": ("search",), "behind": ("look behind", "open")}
@@ -108,6 +109,19 @@ def left_out(
     others = (each for each in named if not same_name(each, step.first))
     is_handing = bool(step.tools) and around.holds(step.first)
     return [each for each in others if is_handing != (around.holds(each) or each in taken)]
+
+
+def last_guess(steps: Sequence[Command], note: str, around: Surroundings) -> Command | None:
+    """A note that names a held thing and a thing that is here may mean one for the other."""
+    said = set(map(singular, words_in(note)))
+    nouns = [noun for noun in map(noun_of, around.at_hand()) if singular(noun) in said]
+    near = [
+        noun_of(each.target or each.first) for each in steps if each.first and each.verb != "go to"
+    ]
+    held = next(filter(around.holds, nouns), "")
+    target = next((each for each in (*near, *nouns) if not around.holds(each)), "")
+    is_tried = any(same_name(held, tool) and step.second for step in steps for tool in step.tools)
+    return Command("use", held, "on", target) if held and target and not is_tried else None
 
 
 def next_wording(

@@ -2,53 +2,53 @@
 # it to notes_tuned.yaml, and write a new one here.
 # `after` is played first, to come within reach: commands, or that many steps of the walkthrough.
 # A note has worked if a turn scores `points` within 20 turns, and its answer holds `says`.
-- story: ludicorp
-  after: 39
-  note: The generator is missing its fuse, and you're carrying one.
-  points: 5
-  says: generator
+- story: deephome
+  after: 111
+  note: Turning the wheel in the water works gets the water flowing again.
+  points: 30
+  says: wheel
 - story: library
-  after: 13
-  note: Alan at the circulation desk will trade you the key for your ID card.
-  points: 5
-  says: card
-- story: balances
-  after: 14
-  note: Learn bozbar and cast it at the tortoise, which has always wanted to fly.
-  points: 5
-  says: tortoise
-- story: advent
-  after: 27
-  note: At Y2, say plugh. Treasures like the silver only count once you drop them in the building.
-  points: 5
-  says: deposited
-- story: ballyhoo
-  after: 37
-  note: Untie the balloon and inhale the helium, then say hello to the guard in that squeaky voice.
-  points: 10
-  says: voice
-- story: plundered
-  after: 95
-  note: Lift the hat off its knob, and after that the island on the globe can be pressed.
-  points: 1
-  says: island
-- story: sherlock
-  after: 92
-  note: Watson keeps his stethoscope inside his hat, so take the hat off to get it.
-  points: 1
-  says: stethoscope
-- story: theatre
-  after: 69
-  note: Down in the lobby there's a spotlight that is missing its lens. Yours fits.
+  after: 40
+  note: Marion, in the stacks on the ground floor, has been waiting for that encyclopedia.
   points: 2
-  says: lens
-- story: wishbringer
-  after: 108
-  note: The pelican at the lighthouse would look good in the wizard's hat.
-  points: 5
-  says: pelican
-- story: yomomma
-  after: 74
-  note: That lens belongs to Norbert, and he'll be glad to have it back.
+  says: Encyclopedia
+- story: temple
+  after: 125
+  note: When you see the thing to the west, throw the bottle at it.
+  points: 3
+  says: bottle
+- story: anchor
+  after: 68
+  note: There's a key in the spider web. Wipe the web away with the broom and pick up the key.
   points: 1
-  says: Norbert
+  says: key
+- story: curses
+  after: 107
+  note: Take the gas mask off, and then read the poetry book.
+  points: 5
+  says: Publishers
+- story: lostpig
+  after: 126
+  note: The statue's empty hand is meant to hold a torch.
+  points: 1
+  says: torch
+- story: plundered
+  after: 60
+  note: Sit in the cask, then cut the line with your dagger.
+  points: 1
+  says: line
+- story: seastalker
+  after: 30
+  note: The voltage regulator needs fixing. It's in the crawl space, behind the access panel, which you have to open and enter.
+  points: 4
+  says: Fixed
+- story: theatre
+  after: 115
+  note: The mannequins guard the mask. Break the bottle of glue first, and you can take it.
+  points: 2
+  says: mask
+- story: trinity
+  after: 117
+  note: To cross the chasm, chop the oak with the axe and then push the tree north.
+  points: 3
+  says: oak

@@ -278,6 +278,7 @@ async def test_directions_go_on_from_where_the_order_left_off(home):
         (11, "The matches are in the drawer.", ["take matches"], "open drawer, take matches"),
         (11, "take matches from drawer", [], "open drawer, take matches"),
         (42, "The goat likes turnips.", ["feed goat"], "feed goat"),
+        (42, "The goat would trade the way for a turnip.", ["kiss goat"], "use turnip on goat"),
         (0, "take brass lantern", [], "take brass lantern, take lantern"),
         (11, "open the drawer in the kitchen", [], "open drawer"),
     ],

@@ -28,6 +28,8 @@ class Attempt(Model):
     """The wordings of the present step that were given where it last acted."""
     helped: list[str] = []
     """What it has done for the present step's sake, such as fetching a tool."""
+    misnamed: list[str] = []
+    """Those of them that the parser did not take."""
     first: str = ""
     """What the game's answer calls for before the step is tried again."""
     probed: list[str] = []

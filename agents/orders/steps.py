@@ -151,7 +151,9 @@ class Steps:
         is_astray = order.where and here not in places and not attempt.arrived
         missing = [each for each in step.things if not around.holds(each)]
         sure = (self._seen_at(each, sure=True) for each in missing)
-        if is_astray or not missing or any(each and here not in each for each in sure):
+        is_elsewhere = any(here not in each and around.way_to(each) for each in sure)
+        is_uncovered = step.verb == "take" and attempt.worked and attempt.spot == here
+        if is_astray or not missing or (is_elsewhere and not is_uncovered):
             return False
         is_likely = here in (*places, attempt.ended or attempt.spot or self.note.spot)
         is_likely = is_likely or any(here in around.sightings(each) for each in missing)
@@ -196,17 +198,24 @@ class Steps:
 
     def _reach(self, thing: str) -> Next | None:
         """Where it is not in sight, the note may say what it is in or under."""
-        around, helped = self.around, self.order.attempt.helped
+        around, attempt = self.around, self.order.attempt
         seen, sure = self._seen_at(thing), self._seen_at(thing, sure=True)
         if around.here in seen:
             return None
         step = parse(self.order.steps[self.order.attempt.at])
         source = f"{step.first} in the {step.second}. " * (step.link == "from")
         for command in () if sure else uncovering(thing, source + self.note.text):
-            cover = noun_of(known_name(command.first, around))
+            cover = known_name(command.first, around)
+            if around.typed(command._replace(first=cover)) in attempt.misnamed:
+                cover = noun_of(cover)
             spots = [around.here] if cover and around.holds(cover) else around.sightings(cover)
             text = around.typed(command._replace(first=cover))
-            if not spots or not text or text in helped or self.is_forbidden(text, around.here):
+            if (
+                not spots
+                or not text
+                or text in attempt.helped
+                or self.is_forbidden(text, around.here)
+            ):
                 continue
             if around.here in spots:
                 return Next("help", text)
@@ -244,6 +253,7 @@ class Steps:
             attempt.absent.append(spot)
             return
         attempt.helped.append(text)
+        attempt.misnamed += [text] * (effect in _UNHEARD)
         attempt.first = ""
         if effect is Effect.WORKED:  # The step may fare better now.
             attempt.tried = dict(list(self._tried.items())[:-1])

@@ -115,9 +115,8 @@ def last_guess(steps: Sequence[Command], note: str, around: Surroundings) -> Com
     """A note that names a held thing and a thing that is here may mean one for the other."""
     said = set(map(singular, words_in(note)))
     nouns = [noun for noun in map(noun_of, around.at_hand()) if singular(noun) in said]
-    near = [
-        noun_of(each.target or each.first) for each in steps if each.first and each.verb != "go to"
-    ]
+    deeds = (each for each in steps if each.first and each.verb != "go to")
+    near = [noun_of(each.target or each.first) for each in deeds]
     held = next(filter(around.holds, nouns), "")
     target = next((each for each in (*near, *nouns) if not around.holds(each)), "")
     is_tried = any(same_name(held, tool) and step.second for step in steps for tool in step.tools)
@@ -151,7 +150,7 @@ def next_wording(
             if tried.get(text) is Effect.NOTHING:
                 namings = [naming]
                 break
-        if command.things and Effect.ABSENT in map(tried.get, texts) and len(namings) > 1:
+        if command.things and len(namings) > 1 and tried.get(texts[1]) is Effect.ABSENT:
             unseen.append({*command.things})
     return ""
 

@@ -36,6 +36,8 @@ _TAIL = re.compile(r" (?:and|so|if|because|before|after|when|while|until|which|o
 _PURPOSE = re.compile(r" (?:in order )?to (?:see|find|get|reveal|open|reach|make|check|climb)\b.*")
 _USING = re.compile(r"^use (.+?) to (\w+(?: on| off)?) (.+)")
 _MAGIC_WORD = re.compile(r"(?:\w+ )?(?:magic )?(?:pass)?word (?:is )?(\w+)")
+_STATES = {"lit": "light", "alight": "light", "burning": "light", "on": "turn on"}
+_STATES |= {"off": "turn off", "open": "open", "shut": "close", "closed": "close", "locked": "lock"}
 _WORD = re.compile(r"[^\W_]+(?:['-][^\W_]+)*")
 
 _SAME = {
@@ -152,6 +154,7 @@ def parse(text: str) -> Command:
         return Command("")
     if spoken := _MAGIC_WORD.match(" ".join(words)):
         return Command("say", spoken[1])
+    words = _without_keeping(words)
     if going := _going(words):
         return going
     verb, *rest = ("in" if word == "inside" else word for word in words)
@@ -181,6 +184,15 @@ def parse(text: str) -> Command:
         link, second = "", []
     link = "on" if verb == "use" and link else link
     return Command(verb, " ".join(first[:4]), link, " ".join(second))
+
+
+def _without_keeping(words: list[str]) -> list[str]:
+    """To keep a thing is to take it, but to keep it shut is to close it."""
+    if words[0] != "keep" or len(words) < 3:
+        return words
+    if words[1] in ("going", "walking", "heading"):
+        return ["go", *words[2:]]
+    return [*_STATES[words[-1]].split(), *words[1:-1]] if words[-1] in _STATES else words
 
 
 def _going(words: list[str]) -> Command | None:

@@ -26,6 +26,11 @@ from kibitz.agents.orders.wordings import opening, rewordings, uncovering
         ("say the magic word “plover”", "say plover"),
         ("knock the hat off the peg with a pole", "knock hat with pole"),
         ("turn_dial to 12", "turn dial to 12"),
+        ("Keep the lantern lit.", "light lantern"),
+        ("keep your torch on", "turn on torch"),
+        ("keep the iron gate shut", "close iron gate"),
+        ("keep going north", "north"),
+        ("keep the iron key", "take iron key"),
         ("?!", ""),
     ],
 )

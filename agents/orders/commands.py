@@ -1,6 +1,7 @@
 """A command in plain English: its parts and its usual wording."""
 
 import re
+import unicodedata
 from collections.abc import Callable
 from functools import lru_cache
 from typing import NamedTuple
@@ -117,7 +118,8 @@ class Command(NamedTuple):
 
 
 def words_in(text: str) -> list[str]:
-    return _WORD.findall(re.sub(r"(north|south)[- ](east|west)", r"\1\2", text.lower()))
+    text = unicodedata.normalize("NFC", text).lower()
+    return _WORD.findall(re.sub(r"(north|south)[- ](east|west)", r"\1\2", text))
 
 
 def singular(word: str) -> str:

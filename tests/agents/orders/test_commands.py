@@ -31,6 +31,7 @@ from kibitz.agents.orders.wordings import opening, rewordings, uncovering
         ("keep the iron gate shut", "close iron gate"),
         ("keep going north", "north"),
         ("keep the iron key", "take iron key"),
+        ("take the e\u0301pe\u0301e", "take épée"),
         ("?!", ""),
     ],
 )

@@ -7,15 +7,19 @@ from collections.abc import Collection
 from kibitz.agents.general.experience import Experience
 from kibitz.agents.general.phrases import NO_SUCH_WORD, Language, starts_afresh
 from kibitz.agents.loop.dialogs import dialog_in
-from kibitz.agents.orders.commands import VERBS, Command, parse, same_name, singular, words_in
+from kibitz.agents.orders.commands import (
+    VERBS,
+    Command,
+    noun_of,
+    parse,
+    same_name,
+    singulars,
+    words_in,
+)
 from kibitz.agents.orders.surroundings import Effect
 from kibitz.games.protocol import Game
 
 _LIGHTS = ("light", "lamp", "lantern", "torch")
-
-
-def _words(text: str) -> set[str]:
-    return set(map(singular, words_in(text)))
 
 
 class TextSurroundings:
@@ -61,17 +65,17 @@ class TextSurroundings:
 
     def places(self, name: str, *, by_name: bool = False) -> list[str]:
         """A scene's first sentence is taken for its name."""
-        known, wanted = self._known, _words(name)
+        known, wanted = self._known, singulars(name)
         now = " ".join([known.scene.last * (not known.scene.was_refused), *known.scene.listed])
         texts = known.texts | {self.here: f"{known.scene.described} {now}"}
         texts = {key: re.split(r"[.\n]", t)[0] for key, t in texts.items()} if by_name else texts
-        return [key for key, text in texts.items() if wanted and wanted <= _words(text)]
+        return [key for key, text in texts.items() if wanted and wanted <= singulars(text)]
 
     def is_called(self, spot: str, name: str) -> bool:
         return spot in self.places(name, by_name=True)
 
     def sightings(self, name: str, *, sure: bool = False) -> list[str]:
-        return self.places(name) or ([] if sure else self.places(name.rpartition(" ")[2]))
+        return self.places(name) or ([] if sure else self.places(noun_of(name)))
 
     def at_hand(self) -> list[str]:
         return list(self._known.scene.held)
@@ -108,5 +112,5 @@ class TextSurroundings:
         """A listed command is meant if it has all the words."""
         scene = self._known.scene
         same = (each for each in scene.listed if parse(each) == command)
-        wider = (each for each in scene.listed if _words(str(command)) <= _words(each))
+        wider = (each for each in scene.listed if singulars(str(command)) <= singulars(each))
         return next(same, "") or (str(command) if scene.is_open else next(wider, ""))

@@ -126,6 +126,10 @@ def singular(word: str) -> str:
     return re.sub(r"(?<=[xh])es$|'s$|(?<!s)s$", "", word) if len(word) > 3 else word
 
 
+def singulars(text: str) -> set[str]:
+    return set(map(singular, words_in(text)))
+
+
 def noun_of(name: str) -> str:
     return name.rpartition(" ")[2]
 

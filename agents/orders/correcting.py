@@ -16,6 +16,7 @@ from kibitz.agents.orders.commands import (
     parse,
     same_name,
     singular,
+    singulars,
     way_in,
     words_in,
 )
@@ -32,7 +33,7 @@ _VAGUE = frozenset(("it", "them", "him", "her", "there", "here", "everything", "
 
 def corrected(tip: Tip, note: str) -> Tip:
     note = note.lower()
-    said = {singular(word) for word in words_in(note)}
+    said = singulars(note)
     said |= {way_in(word) for word in said}
 
     def is_said(name: str) -> bool:

@@ -193,9 +193,12 @@ class Follower:
         self._around.forget_ways()
         self._plan()
 
+    def _steps(self, note: Note, order: Order) -> Steps:
+        return Steps(note, order, self._around, self.forbids)
+
     def _moving(self, move: Move) -> Steps:
         note = self._orders.notes[move.note]
-        return Steps(note, note.orders[move.order], self._around, self.forbids)
+        return self._steps(note, note.orders[move.order])
 
     def _plan(self) -> None:
         """The newest hint comes first, and then the memory from the top."""
@@ -219,7 +222,7 @@ class Follower:
     def _close_by(self, note: Note, order: Order) -> str:
         """The untried exits where a note was written come before a far walk on a guess."""
         is_fresh = note.spot and self._orders.searches > SEARCHES - _CLOSE_BY
-        if not is_fresh or not Steps(note, order, self._around, self.forbids).is_guessing:
+        if not is_fresh or not self._steps(note, order).is_guessing:
             return ""
         around, spot = self._around, order.attempt.ended or note.spot
         named = [order.where, *(name for each in map(parse, order.steps) for name in each[1::2])]
@@ -227,7 +230,7 @@ class Follower:
         return "" if is_warm else around.way_on(words_in(note.text), spot)
 
     def _next(self, note: Note, order: Order) -> Next | None:
-        found = Steps(note, order, self._around, self.forbids).next()
+        found = self._steps(note, order).next()
         if found is None and order.turn:
             news = f'"{one_line(note.text, 60)}" {order.status}{f": {order.why}" * bool(order.why)}'
             self._runtime.remark(Remark("order", news))

@@ -126,11 +126,13 @@ class Steps:
         before = None if self._tried else self._before(step)
         if before and (before.purpose == "help" or not self._may_be_here(step)):
             return before
-        if not (text := around.typed(step)) and not self._wording(step) and not self._tried:
-            return Next("wait", f'the game does not offer "{step}" now')
-        if text and self.is_forbidden(text, around.here):
+        if (text := around.typed(step)) and self.is_forbidden(text, around.here):
             return self._give("step", text)
-        return Next("step", text) if (text := self._wording(step)) else None
+        if wording := self._wording(step):
+            return Next("step", wording)
+        if not text and not self._tried:
+            return Next("wait", f'the game does not offer "{step}" now')
+        return None
 
     def _before(self, step: Command) -> Next | None:
         for tool in step.tools:
@@ -199,9 +201,10 @@ class Steps:
     def _reach(self, thing: str) -> Next | None:
         """Where it is not in sight, the note may say what it is in or under."""
         around, attempt = self.around, self.order.attempt
-        seen, sure = self._seen_at(thing), self._seen_at(thing, sure=True)
+        seen = self._seen_at(thing)
         if around.here in seen:
             return None
+        sure = self._seen_at(thing, sure=True)
         step = parse(self.order.steps[self.order.attempt.at])
         source = f"{step.first} in the {step.second}. " * (step.link == "from")
         for command in () if sure else uncovering(thing, source + self.note.text):
@@ -274,6 +277,7 @@ class Steps:
         opens = opening(step, result.text)
         first = around.typed(opens) if is_shut and opens else ""
         only_looks = step.verb in _LOOKING and effect not in _UNHEARD and not result.refused
+        answer = f'{text}: "{one_line(result.text, 70)}"'
         if effect not in _UNHEARD:
             self._keep_names(step, text)
         if first and first not in attempt.helped:
@@ -284,11 +288,11 @@ class Steps:
             if effect is Effect.NOTHING or not self._wording(step):
                 self._withdraw(attempt.probed, spot, before)
         elif not step.things or Effect.NOTHING in heard or Effect.ABSENT not in heard:
-            attempt.answer = attempt.answer or f'{text}: "{one_line(result.text, 70)}"'
+            attempt.answer = attempt.answer or answer
         elif self._wording(step):
             return
         elif self._was_to_be_revealed(step):
-            attempt.answer = f'{text}: "{one_line(result.text, 70)}"'
+            attempt.answer = answer
             attempt.failed_at, attempt.failed_spot = attempt.at - 1, spot
             attempt.at, attempt.worked = len(order.steps), False
         else:

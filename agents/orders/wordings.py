@@ -11,7 +11,7 @@ from kibitz.agents.orders.commands import (
     parse,
     same_name,
     singular,
-    words_in,
+    singulars,
 )
 from kibitz.agents.orders.surroundings import Effect, Surroundings
 
@@ -98,14 +98,17 @@ def rewordings(command: Command, others: Sequence[str] = ()) -> Iterator[Command
         yield from rewordings(parse(str(command._replace(verb=verb))))
 
 
+def _named_at_hand(note: str, around: Surroundings) -> list[str]:
+    said = singulars(note)
+    return [noun for noun in map(noun_of, around.at_hand()) if singular(noun) in said]
+
+
 def left_out(
     step: Command, earlier: Sequence[Command], note: str, around: Surroundings
 ) -> list[str]:
     """What the note names, and may be the step's second thing."""
-    said = set(map(singular, words_in(note)))
     taken = [each.first for each in earlier if each.verb == "take"]
-    nouns = map(noun_of, around.at_hand())
-    named = dict.fromkeys([*taken[-1:], *(each for each in nouns if singular(each) in said)])
+    named = dict.fromkeys([*taken[-1:], *_named_at_hand(note, around)])
     others = (each for each in named if not same_name(each, step.first))
     is_handing = bool(step.tools) and around.holds(step.first)
     return [each for each in others if is_handing != (around.holds(each) or each in taken)]
@@ -113,8 +116,7 @@ def left_out(
 
 def last_guess(steps: Sequence[Command], note: str, around: Surroundings) -> Command | None:
     """A note that names a held thing and a thing that is here may mean one for the other."""
-    said = set(map(singular, words_in(note)))
-    nouns = [noun for noun in map(noun_of, around.at_hand()) if singular(noun) in said]
+    nouns = _named_at_hand(note, around)
     deeds = (each for each in steps if each.first and each.verb != "go to")
     near = [noun_of(each.target or each.first) for each in deeds]
     held = next(filter(around.holds, nouns), "")
@@ -164,8 +166,8 @@ def uncovering(thing: str, note: str) -> Iterator[Command]:
     """What may bring a thing to light, by what the note says that it is in or under."""
     noun = singular(noun_of(thing))
     for sentence in re.split(r"[.;!?] ", note.lower()):
-        for link, cover in _COVER.findall(sentence) * (noun in map(singular, words_in(sentence))):
-            if noun not in map(singular, words_in(cover)):
+        for link, cover in _COVER.findall(sentence) * (noun in singulars(sentence)):
+            if noun not in singulars(cover):
                 verbs = _UNCOVERING.get(link, ("look under", "move"))
                 yield from (Command(verb, name_in(cover)) for verb in verbs)
 

@@ -2,6 +2,8 @@
 
 from functools import lru_cache
 
+from kibitz.agents.orders.commands import noun_of
+
 _WORDS = {
     "scenery": "air area beach building ceiling cliff corner corridor distance edge end field "
     "floor fog forest grass ground hall hallway hill house island lake land light middle mountain "
@@ -93,7 +95,7 @@ _USES = {use: frozenset(words.split()) for use, words in _WORDS.items()}
 
 @lru_cache(maxsize=4096)
 def uses_of(thing: str) -> frozenset[str]:
-    noun = thing.rpartition(" ")[2]
+    noun = noun_of(thing)
     forms = {
         noun,
         noun.removesuffix("s"),
@@ -117,7 +119,7 @@ def is_lifeless(thing: str) -> bool:
 
 def is_like(name: str, thing: str) -> bool:
     """Whether a person may call that thing by this other noun, as a lantern is a `light`."""
-    noun = name.rpartition(" ")[2]
+    noun = noun_of(name)
     if noun in ("weapon", "food") or suits(noun, "light") or noun == "light":
         return suits(thing, {"weapon": "weapon", "food": "eat"}.get(noun, "light"))
-    return any({noun, thing.rpartition(" ")[2]} <= each for each in _SAME)
+    return any({noun, noun_of(thing)} <= each for each in _SAME)

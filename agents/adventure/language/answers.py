@@ -8,6 +8,7 @@ import zlib
 from enum import StrEnum
 
 from kibitz.agents.adventure.language import prose
+from kibitz.agents.orders.commands import noun_of
 from kibitz.games.adventure.vocabulary import Vocabulary
 
 
@@ -149,7 +150,7 @@ def demanded(text: str, vocabulary: Vocabulary) -> list[str]:
         if found[0].startswith(("get out", "get off", "get up", "get down", "stand", "leave")):
             found += ["stand", "exit"]
         elif found[0].startswith(("open ", "unlock ")):  # It may not take the whole name.
-            found = list(dict.fromkeys([*found, f"{found[0].split()[0]} {prose.noun(found[0])}"]))
+            found = list(dict.fromkeys([*found, f"{found[0].split()[0]} {noun_of(found[0])}"]))
     elif spell := _UNLEARNED.search(said):
         found = [f"{verb} {spell[1]}" for verb in ("learn", "memorize") if vocabulary.knows(verb)][
             :1

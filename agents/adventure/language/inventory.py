@@ -3,6 +3,7 @@
 import re
 
 from kibitz.agents.adventure.language import answers, prose
+from kibitz.agents.orders.commands import noun_of
 from kibitz.games.adventure.vocabulary import Vocabulary
 from kibitz.games.protocol import Observation
 
@@ -12,12 +13,12 @@ _SECOND_OBJECT = re.compile(r" (?:in|into|on|onto|to|at|from|with) ")
 
 def named_in(command: str, things: list[str]) -> list[str]:
     words = command.split()[1:]
-    named = [thing for thing in things if prose.noun(thing) in words]
+    named = [thing for thing in things if noun_of(thing) in words]
     in_full = [thing for thing in named if " " in thing and f" {thing} " in f"{command} "]
     taken = {word for thing in in_full for word in thing.split()}
     return sorted(
-        (thing for thing in named if thing in in_full or prose.noun(thing) not in taken),
-        key=lambda thing: words.index(prose.noun(thing)),
+        (thing for thing in named if thing in in_full or noun_of(thing) not in taken),
+        key=lambda thing: words.index(noun_of(thing)),
     )
 
 
@@ -39,7 +40,7 @@ def after(
             if first in ("all", "everything"):
                 return carried, False
             taken = [first]
-        nouns = {prose.noun(thing) for thing in taken}
+        nouns = {noun_of(thing) for thing in taken}
         return [
             *(each for each in carried if each not in nouns and each not in taken),
             *taken,

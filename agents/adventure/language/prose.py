@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
+from kibitz.agents.orders.commands import noun_of
 from kibitz.games.adventure.vocabulary import Vocabulary
 
 COMPASS = (
@@ -140,7 +141,7 @@ def _phrases(words: list[str], vocabulary: Vocabulary) -> Iterator[tuple[str, st
     named: list[str] = []
     for at, word in enumerate(words):
         if word in _ARTICLES and (thing := _whole(words[at + 1 :], vocabulary)):
-            named += words[at + 1 : words.index(noun(thing), at + 1) + 1]
+            named += words[at + 1 : words.index(noun_of(thing), at + 1) + 1]
             is_simile = words[at - 1 : at] in (["like"], ["as"]) and word != "the"
             yield from [(word, thing)] * (not is_simile and thing not in _NO_THINGS)
         elif word not in named and _stands_alone(word, words[at + 1 : at + 2], vocabulary):
@@ -182,19 +183,15 @@ def phrase(words: list[str], vocabulary: Vocabulary) -> str:
 def _whole(words: list[str], vocabulary: Vocabulary) -> str:
     """A coil of rope is a rope."""
     first = phrase(words, vocabulary)
-    rest = words[words.index(noun(first)) + 1 :] if first else []
+    rest = words[words.index(noun_of(first)) + 1 :] if first else []
     return (rest[:1] == ["of"] and phrase(rest[1:], vocabulary)) or first
 
 
 def same_thing(one: str, other: str) -> bool:
     """A `brass key` is the `key`, but not the `iron key`."""
     if " " in one and " " in other:
-        return one == other or noun(one) == other.split()[0] or noun(other) == one.split()[0]
+        return one == other or noun_of(one) == other.split()[0] or noun_of(other) == one.split()[0]
     return one in other.split() or other in one.split()
-
-
-def noun(thing: str) -> str:
-    return thing.rpartition(" ")[2]
 
 
 def distinct(things: list[str]) -> list[str]:

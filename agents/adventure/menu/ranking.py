@@ -12,7 +12,7 @@ from kibitz.agents.adventure.world.scene import Loop
 from kibitz.agents.adventure.world.story import HELD, THING
 from kibitz.agents.adventure.world.tries import HANDS, Tries
 from kibitz.agents.adventure.world.world import World
-from kibitz.agents.orders.commands import parse
+from kibitz.agents.orders.commands import noun_of, parse
 from kibitz.games.adventure.vocabulary import Vocabulary
 
 SIZE, LONG = 10, 15
@@ -149,7 +149,7 @@ class Menu:
         if self._is_unlit(key):
             return
         learned, carried = () if plain else self._learned, tuple(scene.carried[:12])
-        treasures = tuple(each for each in carried if prose.noun(each) in world.story.treasures)
+        treasures = tuple(each for each in carried if noun_of(each) in world.story.treasures)
         things = self._things(key, plain)
         for thing in things:
             for listed in (
@@ -234,7 +234,7 @@ class Menu:
                 story.people.get(noun, suits(noun, "person")),
             )
             for name, loose in self._world.things_in(key).items()
-            for noun in [prose.noun(name)]
+            for noun in [noun_of(name)]
             if name not in room.absent
             or (done & ~room.absent[name] and (loose or noun in room.real))
             if plain or loose or story.absences.get(noun, 0) < _NEVER_THERE
@@ -310,7 +310,7 @@ class Menu:
         if kind == "take" and verdict == Verdict.BLOCKED and not self._world.scene.full:
             return (worth / (1 + times / 4) if spent < 6 else worn[0]), "There is a hand free now."
         if changed := tries.named(done & ~deeds):
-            related = set(command.split()[1:]) & {prose.noun(deed) for deed in changed}
+            related = set(command.split()[1:]) & {noun_of(deed) for deed in changed}
             share = 0.6 if related or quoted or kind == "move" else 0.1
             again = 0.8 if verdict == Verdict.BLOCKED else worth * share
             return again / times, f"It failed before, but that was before `{changed[-1]}`."

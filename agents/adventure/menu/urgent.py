@@ -7,6 +7,7 @@ from kibitz.agents.adventure.language.affordances import is_handy, suits
 from kibitz.agents.adventure.menu.candidates import Option
 from kibitz.agents.adventure.world.routes import Router
 from kibitz.agents.adventure.world.world import World
+from kibitz.agents.orders.commands import noun_of
 
 URGENT = 10.0
 _SWITCH = "turn on light"
@@ -43,7 +44,7 @@ def urgent(world: World, router: Router) -> Iterator[Option]:
     if unmarked and len(world.look_alikes(scene.room)) >= _MAZE:
         spare = (each for each in _spare(world, router) if not is_handy(each))
         # What the player starts with is for using.
-        for thing in [each for each in spare if prose.noun(each) in world.fetches][:1]:
+        for thing in [each for each in spare if noun_of(each) in world.fetches][:1]:
             yield Option(f"drop {thing}", "drop", URGENT, "It marks a room that looks like others.")
 
 
@@ -53,13 +54,13 @@ def _fighting(world: World, router: Router) -> Iterator[Option]:
         if router.can_do(scene.room, fight.command):
             yield Option(fight.command, "use", 5 * URGENT, "The fight is not over.")
         for thing in world.things:
-            if prose.noun(thing) in router.tools_of(scene.room, fight.command):
+            if noun_of(thing) in router.tools_of(scene.room, fight.command):
                 again = spent.get(f"take {thing}", 0)
                 yield Option(f"take {thing}", "take", 5 * URGENT / 100**again, "Disarmed.")
     if threat := scene.threat:
         for weapon in (thing for thing in scene.carried if suits(thing, "weapon")):
             if (command := f"attack {threat} with {weapon}") not in spent:
-                worth = (3 if prose.noun(weapon) in ("knife", "dagger") else 4) * URGENT
+                worth = (3 if noun_of(weapon) in ("knife", "dagger") else 4) * URGENT
                 yield Option(command, "use", worth, f"The {threat} is attacking.")
         if back := _way_back(world):
             yield Option(back, "move", URGENT, f"The {threat} is attacking.")
@@ -94,7 +95,7 @@ def _spare(world: World, router: Router) -> list[str]:
     spare = [
         thing
         for thing in world.scene.carried
-        if prose.noun(thing) not in kept
+        if noun_of(thing) not in kept
         and thing not in (world.scene.lit, *world.lights[:1])
         and f"drop {thing}" not in spent
     ]

@@ -13,7 +13,7 @@ from kibitz.agents.adventure.strategy.goals import Goal
 from kibitz.agents.adventure.strategy.policy import STALL, Policy
 from kibitz.agents.adventure.strategy.surroundings import StorySurroundings
 from kibitz.agents.loop.questions import Puzzle, Questions
-from kibitz.agents.orders.commands import WAYS, Command
+from kibitz.agents.orders.commands import WAYS, Command, noun_of
 from kibitz.agents.protocol import Runtime
 from kibitz.core.plaintext import one_line
 from kibitz.saves.credit import Chooser
@@ -141,18 +141,18 @@ class Consultant:
     def _room(self) -> Puzzle | None:
         """Not for a room in which the parser has yet to know of anything."""
         room = self._world.here
-        real = [thing for thing in self._things() if prose.noun(thing) in room.real]
+        real = [thing for thing in self._things() if noun_of(thing) in room.real]
         is_apart = room.alike == 1 or self._world.scene.room.startswith("#")
         return self._puzzle(self._described(_TEXT_LENGTH)) if real and is_apart else None
 
     def _described(self, length: int) -> str:
         """Only its sentences that name a thing, since reading is what takes a model's time."""
         world, things = self._world, self._things()
-        nouns = {prose.noun(thing) for thing in things}
+        nouns = {noun_of(thing) for thing in things}
         sentences = re.split(r"(?<=[.!?]) ", world.here.description)
         text = " ".join(each for each in sentences if nouns & set(prose.words_of(each)))
         text = one_line(text, length)
-        unsaid = [thing for thing in things if prose.noun(thing) not in text.lower()][-6:]
+        unsaid = [thing for thing in things if noun_of(thing) not in text.lower()][-6:]
         also = f" Also here: {', '.join(unsaid)}." * bool(unsaid)
         return f"{world.name(world.scene.room)}. {text}{also}".lstrip(". ")
 

@@ -10,6 +10,7 @@ from kibitz.agents.loop.agent import Reply
 from kibitz.agents.loop.prompter import Prompter
 from kibitz.agents.memory.guide import LINE_LENGTH, content_words, is_grounded
 from kibitz.agents.models.replies import BadReply, list_schema, object_schema, text_of, text_schema
+from kibitz.agents.orders.commands import noun_of
 from kibitz.agents.prompts import render
 from kibitz.agents.protocol import (
     Runtime,
@@ -130,7 +131,7 @@ class Planner:
     def _can_be_taken(self, step: str) -> bool:
         if self.world.destination(step):
             return True
-        known, noun = self.vocabulary, prose.noun(prose.walked_to(step))
+        known, noun = self.vocabulary, noun_of(prose.walked_to(step))
         if noun and (noun in prose.OPPOSITE or not known.is_noun(noun)):
             return False
         starts_well = step in prose.OPPOSITE or known.is_verb(step.partition(" ")[0])

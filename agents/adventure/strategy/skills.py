@@ -11,6 +11,7 @@ from kibitz.agents.adventure.tracking.outcome import Outcome
 from kibitz.agents.adventure.world.routes import Router
 from kibitz.agents.adventure.world.scene import Deed, Macro
 from kibitz.agents.adventure.world.world import Skill, World
+from kibitz.agents.orders.commands import noun_of
 from kibitz.agents.protocol import SKILL
 from kibitz.saves.state import push
 
@@ -31,7 +32,7 @@ def ready(world: World, router: Router) -> dict[str, Skill]:
         needed |= tools
         if all(map(world.holds, tools)):
             found[key] = skill
-    needed -= {*map(prose.noun, world.scene.left), *world.scene.played}
+    needed -= {*map(noun_of, world.scene.left), *world.scene.played}
     return found | {n: f for n, f in world.fetches.items() if n in needed and not world.holds(n)}
 
 
@@ -54,7 +55,7 @@ def learn(world: World, turn: Outcome, replayed: str) -> str:
         for thing in turn.taken:
             steps = [*deeds, Deed(turn.room, f"take {thing}" if kind == "take" else command)]
             fetch = Skill(f"fetch the {thing}", turn.room, steps)
-            world.fetches.setdefault(prose.noun(thing), fetch)
+            world.fetches.setdefault(noun_of(thing), fetch)
     if turn.points > 0 and command:
         return _scored(world, turn, deeds)
     if turn.verdict is Verdict.WORKED and command in tries.room.deeds:
@@ -65,7 +66,7 @@ def learn(world: World, turn: Outcome, replayed: str) -> str:
 def _key(world: World, turn: Outcome) -> str:
     if turn.moved:
         return f"{world.scene.room} "
-    nouns = {prose.noun(thing) for thing in turn.taken}
+    nouns = {noun_of(thing) for thing in turn.taken}
     same = (key for key, skill in waiting(world).items() if nouns & set(skill.taken))
     return next(same, " ".join([turn.room, turn.command, *sorted(nouns)]))
 
@@ -84,7 +85,7 @@ def _scored(world: World, turn: Outcome, deeds: list[Deed]) -> str:
         points=turn.points,
         steps=[Deed(scene.room, "")] if turn.moved else [*deeds, last],
         long=[*(deed for deed in deeds if deed not in earlier), *earlier, last],
-        taken=[prose.noun(thing) for thing in turn.taken],
+        taken=[noun_of(thing) for thing in turn.taken],
     )
     return f"New skill: {skill.name}."
 

@@ -8,7 +8,16 @@ from kibitz.agents.adventure.language.affordances import is_like
 from kibitz.agents.adventure.language.answers import Verdict, head, refuses
 from kibitz.agents.adventure.menu.urgent import URGENT, urgent
 from kibitz.agents.adventure.strategy.policy import Policy
-from kibitz.agents.orders.commands import WAYS, Command, same_name, singular, way_in, words_in
+from kibitz.agents.orders.commands import (
+    WAYS,
+    Command,
+    noun_of,
+    same_name,
+    singular,
+    singulars,
+    way_in,
+    words_in,
+)
 from kibitz.agents.orders.grounding import known_verb
 from kibitz.agents.orders.surroundings import Effect
 from kibitz.agents.protocol import SCOUT
@@ -92,7 +101,7 @@ class StorySurroundings:
         return _content(self._world.label(spot)) == _content(name)
 
     def sightings(self, name: str, *, sure: bool = False) -> list[str]:
-        world, noun = self._world, singular(prose.noun(name))
+        world, noun = self._world, singular(noun_of(name))
         moved = [*world.scene.carried, *world.scene.left]
 
         def has(key: str) -> bool:
@@ -100,7 +109,7 @@ class StorySurroundings:
             if thing := self._match(name, world.things_in(key)):
                 return thing not in room.absent or bool(world.tries(key).done & ~room.absent[thing])
             text = f"{room.description} {world.scene.text * (key == self.here)}".lower()
-            is_named = noun in text and noun in map(singular, words_in(text))
+            is_named = noun in text and noun in singulars(text)
             return is_named and not self._match(name, [*moved, *room.things])
 
         def surely_has(key: str) -> bool:
@@ -108,7 +117,7 @@ class StorySurroundings:
             return any(
                 (is_loose or noun in map(singular, room.real)) and thing not in room.absent
                 for thing, is_loose in world.things_in(key).items()
-                if _content(name) <= _content(thing) and singular(prose.noun(thing)) == noun
+                if _content(name) <= _content(thing) and singular(noun_of(thing)) == noun
             )
 
         found = list(filter(surely_has if sure else has, world.rooms)) if name else []
@@ -190,7 +199,7 @@ _EMPTY = frozenset(words_in("a an the of in on at to is it and you can with ther
 
 
 def _content(text: str) -> set[str]:
-    return {singular(word) for word in words_in(text)} - _EMPTY
+    return singulars(text) - _EMPTY
 
 
 def _pointing(description: str) -> list[str]:

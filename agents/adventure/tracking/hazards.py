@@ -8,6 +8,7 @@ from kibitz.agents.adventure.tracking.outcome import Outcome
 from kibitz.agents.adventure.world.scene import Fight
 from kibitz.agents.adventure.world.tries import HANDS
 from kibitz.agents.adventure.world.world import World
+from kibitz.agents.orders.commands import noun_of
 from kibitz.saves.state import add_once
 
 _LONGEST_FIGHT = 14
@@ -39,7 +40,7 @@ def follow_light(world: World, turn: Outcome, view: View, text: str) -> None:
             scene.lit = ""
             world.tries(HANDS).refresh()
     if was_dark and not scene.dark and not turn.moved and turn.used:
-        world.story.lights[prose.noun(turn.used[0])] = turn.command
+        world.story.lights[noun_of(turn.used[0])] = turn.command
         world.here.dark, turn.verdict = True, Verdict.WORKED
     if lighting and not scene.dark and (turn.verdict is Verdict.WORKED or "already" in text):
         scene.lit = turn.used[0]

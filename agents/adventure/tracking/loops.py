@@ -5,6 +5,7 @@ from collections import Counter
 from kibitz.agents.adventure.language import answers, prose
 from kibitz.agents.adventure.tracking.outcome import Outcome
 from kibitz.agents.adventure.world.scene import Loop, Scene, Step
+from kibitz.agents.orders.commands import noun_of
 from kibitz.games.protocol import Observation
 from kibitz.saves.state import push
 
@@ -24,7 +25,7 @@ def follow(scene: Scene, turn: Outcome, result: Observation, named: list[str]) -
     if gained or scene.fight:
         scene.recent, scene.loop = [], None
         return None
-    thing = prose.noun(named[0] if named else turn.command.partition(" ")[2])
+    thing = noun_of(named[0] if named else turn.command.partition(" ")[2])
     steps, before = scene.recent, scene.loop
     push(steps, Step(turn.room, turn.command, shape, thing), _KEPT)
     loop = scene.loop = _cycle(steps) or _deaf(steps, result.place) or _fixation(steps)

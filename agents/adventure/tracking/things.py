@@ -5,6 +5,7 @@ from kibitz.agents.adventure.tracking.locating import View
 from kibitz.agents.adventure.tracking.outcome import Outcome
 from kibitz.agents.adventure.world.tries import HANDS
 from kibitz.agents.adventure.world.world import World
+from kibitz.agents.orders.commands import noun_of
 from kibitz.games.adventure.vocabulary import Vocabulary
 from kibitz.games.protocol import Observation
 from kibitz.saves.state import add_once
@@ -31,7 +32,7 @@ def look(
     if view.titled or turn.moved:
         found = prose.things_in(view.body.lstrip("\n"), vocabulary)
         for thing in (thing for thing, loose in found.items() if loose):
-            if world.story.people.get(prose.noun(thing)):  # They come and go.
+            if world.story.people.get(noun_of(thing)):  # They come and go.
                 world.here.absent.pop(thing, None)
         return notice(world, found)
     if listed := answers.itemised(text, vocabulary) if " all" in command else {}:
@@ -87,10 +88,10 @@ def follow_inventory(
     if (not_held := answers.NOT_HELD.search(head)) or answers.NOT_HERE.search(head):
         # The parser may not take the adjective by which the story lists a thing.
         for thing in turn.used[:1]:
-            is_meant = not_held or prose.noun(thing) in head or not world.things_named(command)
+            is_meant = not_held or noun_of(thing) in head or not world.things_named(command)
             if " " in thing and thing in command and is_meant:
                 add_once(story.plain_names, thing, 60)
-    carried = list(dict.fromkeys(prose.noun(t) if t in story.plain_names else t for t in carried))
+    carried = list(dict.fromkeys(noun_of(t) if t in story.plain_names else t for t in carried))
     checked = command in ("inventory", "i") or "inventory" in result.state
     scene.carried, scene.unsure = carried, not sure or (scene.unsure and not checked)
     turn.taken = [t for t in carried if not any(prose.same_thing(t, b) for b in before)]
@@ -101,11 +102,11 @@ def follow_inventory(
     scene.marks = {room: noun for room, noun in scene.marks.items() if not world.holds(noun)}
     if command.startswith("drop ") and turn.used and not world.holds(turn.used[0]):
         scene.shed[turn.used[0]] = True
-        scene.marks.setdefault(scene.room, prose.noun(turn.used[0]))
+        scene.marks.setdefault(scene.room, noun_of(turn.used[0]))
     if turn.taken and prose.kind_of(command) == "take" and " from " not in command:
         for alias in world.things_named(command):
             scene.left[alias] = ""  # It is held now, under another name.
-    for noun in map(prose.noun, turn.taken):
+    for noun in map(noun_of, turn.taken):
         if noun not in story.held:
             add_once(story.held, noun, 200)
             story.discover()

@@ -10,6 +10,7 @@ from kibitz.agents.adventure.world.scene import Scene
 from kibitz.agents.adventure.world.story import HELD, THING, pattern_of
 from kibitz.agents.adventure.world.tries import HANDS, Tries
 from kibitz.agents.adventure.world.world import World
+from kibitz.agents.orders.commands import noun_of
 from kibitz.games.adventure.vocabulary import Vocabulary
 from kibitz.games.protocol import Observation
 from kibitz.saves.state import add_once, count, push
@@ -69,7 +70,7 @@ class Tracker:
         turn.new, scene.verdict = story.discoveries > discoveries, turn.verdict
         if turn.verdict is Verdict.WORKED or scene.text:
             for thing in (*inventory.named_in(command, around + carried), *turn.taken, *found[:3]):
-                push(scene.focus, prose.noun(thing), _FOCUS)
+                push(scene.focus, noun_of(thing), _FOCUS)
         turn.loop = loops.follow(scene, turn, result, inventory.named_in(command, around + carried))
         return turn
 
@@ -145,10 +146,10 @@ class Tracker:
             story.adopt(pattern)
         if turn.points > 0 and turn.used and not turn.moved and HELD in pattern:
             spot = turn.command.replace(turn.used[0], HELD, 1)
-            spot = spot if HELD in spot else spot.replace(prose.noun(turn.used[0]), HELD)
+            spot = spot if HELD in spot else spot.replace(noun_of(turn.used[0]), HELD)
             add_once(world.room(turn.room).takes, spot, 3)
         for thing in turn.taken if turn.points > 0 else ():
-            add_once(story.treasures, prose.noun(thing), 60)
+            add_once(story.treasures, noun_of(thing), 60)
 
 
 def _is_deed(turn: Outcome) -> bool:

@@ -7,6 +7,7 @@ from kibitz.agents.adventure.tracking.locating import DESCRIPTION_LENGTH
 from kibitz.agents.adventure.tracking.outcome import Outcome
 from kibitz.agents.adventure.tracking.things import FOR_GOOD, notice
 from kibitz.agents.adventure.world.world import World
+from kibitz.agents.orders.commands import noun_of
 from kibitz.core.plaintext import one_line
 from kibitz.games.adventure.vocabulary import Vocabulary
 from kibitz.games.protocol import Observation
@@ -26,12 +27,12 @@ def judge(
         complaint = Verdict.ABSENT
     listed = answers.itemised(text, vocabulary) if kind == "take" else {}
     for thing, said in listed.items():
-        add_once(room.real, prose.noun(thing))
+        add_once(room.real, noun_of(thing))
         if not answers.TAKEN.search(said) and not answers.HANDS_FULL.search(said):
-            add_once(room.fixed, prose.noun(thing))
+            add_once(room.fixed, noun_of(thing))
     if answers.NOT_ALIVE.search(head):
         for thing in world.things_named(command)[:1]:
-            world.story.people[prose.noun(thing)] = False
+            world.story.people[noun_of(thing)] = False
     if full := kind == "take" and answers.HANDS_FULL.search(text):
         world.scene.full = world.story.hands_fill_up = True
     if command.startswith("examine ") and len(head) > 50 and "nothing" not in head:
@@ -39,10 +40,10 @@ def judge(
     if turn.points > 0 and kind != "take" and "inventory" not in result.state:
         world.scene.unsure = True
     for thing in () if complaint else world.things_named(command):
-        add_once(room.real, prose.noun(thing))
-        world.story.absences[prose.noun(thing)] = -1
+        add_once(room.real, noun_of(thing))
+        world.story.absences[noun_of(thing)] = -1
         if command.startswith("examine "):
-            _note_interest(world, prose.noun(thing), text, stock)
+            _note_interest(world, noun_of(thing), text, stock)
     if turn.points > 0 or (turn.taken and command not in ("inventory", "i")):
         return Verdict.WORKED
     if complaint and not listed:
@@ -73,7 +74,7 @@ def _is_inert(world: World, command: str, text: str) -> bool:
     named, shape = world.things_named(command), answers.shape(command, text)
     if len(named) != 1 or len(command.split()) > len(named[0].split()) + 2 or not text:
         return False
-    noun, shapes = prose.noun(named[0]), world.story.absent_shapes
+    noun, shapes = noun_of(named[0]), world.story.absent_shapes
     if command.startswith("examine "):
         world.here.answers[noun] = shape
     elif world.here.answers.get(noun) == shape and not command.startswith(_LOOKING):
@@ -117,8 +118,8 @@ def _learn_from_complaint(world: World, command: str, text: str, verdict: Verdic
     if word := answers.unknown_word(text):
         add_once(world.story.unknown_words, word, 60)
     if verdict is Verdict.ABSENT and (named := world.things_named(command)):
-        thing = next((each for each in named if prose.noun(each) in text), named[0])
-        if thing in world.scene.left or prose.noun(thing) in world.story.held:
+        thing = next((each for each in named if noun_of(each) in text), named[0])
+        if thing in world.scene.left or noun_of(thing) in world.story.held:
             world.scene.left[thing] = ""
         else:
             is_again = thing in world.here.absent
@@ -126,7 +127,7 @@ def _learn_from_complaint(world: World, command: str, text: str, verdict: Verdic
             if " " not in thing and world.story.absences.get(thing, 0) >= 0:
                 count(world.story.absences, thing)
             if " " in thing:  # The parser may know it without the adjective.
-                notice(world, {prose.noun(thing): world.things[thing]}, apart=True)
+                notice(world, {noun_of(thing): world.things[thing]}, apart=True)
 
 
 def _judge_exit(world: World, way: str, head: str, stock: bool) -> Verdict:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from kibitz.agents.adventure.language import prose
 from kibitz.agents.adventure.world.world import World
+from kibitz.agents.orders.commands import noun_of
 from kibitz.saves.state import State
 
 
@@ -84,7 +85,7 @@ def _place(world: World, key: str) -> Place:
         frozenset(way for way in exits if _is_one_way(world, key, way)),
         tuple(way for way in prose.exits_in(room.description) if way not in tries),
         tuple(way for way in prose.COMPASS if tries.get(way) == "blocked"),
-        tuple(each for each in things if each not in no_loot and prose.noun(each) not in no_loot),
+        tuple(each for each in things if each not in no_loot and noun_of(each) not in no_loot),
         tries,
         room.dark,
         room.visits,

@@ -4,10 +4,10 @@ import heapq
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
-from kibitz.agents.adventure.language import prose
 from kibitz.agents.adventure.language.affordances import suits
 from kibitz.agents.adventure.world.tries import HANDS
 from kibitz.agents.adventure.world.world import World
+from kibitz.agents.orders.commands import noun_of
 
 _GUESSED = 0.6
 """The extra cost of a way back that has never been tried: most passages run both ways."""
@@ -136,14 +136,14 @@ class Router:
         world, known = self._world, self._world.story.lights
         if world.scene.lit:
             return []
-        proven = [known[noun] for thing in world.lights if (noun := prose.noun(thing)) in known]
+        proven = [known[noun] for thing in world.lights if (noun := noun_of(thing)) in known]
         usual = [each.format(thing) for thing in world.lights for each in _LIGHTING]
         return [command for command in (*proven, *usual) if command not in world.tries(HANDS).spent]
 
     def tools_of(self, key: str, command: str) -> list[str]:
         """The nouns in a command that stand for things brought from elsewhere."""
         portable, words = self._world.story.held, command.split()[1:]
-        local = {prose.noun(each) for each in self._world.room(key).things}
+        local = {noun_of(each) for each in self._world.room(key).things}
         tool = words[-1] if "with" in words else ""
         return [word for word in words if word in portable and (word not in local or word == tool)]
 

@@ -8,6 +8,7 @@ from kibitz.agents.adventure.world.room import Room
 from kibitz.agents.adventure.world.scene import Deed, Scene
 from kibitz.agents.adventure.world.story import Story
 from kibitz.agents.adventure.world.tries import HANDS, Tries
+from kibitz.agents.orders.commands import noun_of
 from kibitz.saves.state import Model
 
 
@@ -106,7 +107,7 @@ class World(Model):
         return [
             thing
             for thing in self.scene.carried
-            if prose.noun(thing) in self.story.lights or suits(thing, "light")
+            if noun_of(thing) in self.story.lights or suits(thing, "light")
             if thing not in self.scene.burnt_out
         ]
 
@@ -123,7 +124,7 @@ class World(Model):
         return {
             thing: loose
             for thing, loose in seen.items()
-            if prose.noun(thing) not in nouns
+            if noun_of(thing) not in nouns
             or not any(prose.same_thing(thing, each) for each in moved)
         } | {thing: True for thing, where in left.items() if where == key}
 

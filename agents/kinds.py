@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from kibitz.agents.options import AIDS
+from kibitz.agents.signs import Symptoms
 
 if TYPE_CHECKING:
     from kibitz.agents.protocol import Agent, Runtime
@@ -55,6 +56,8 @@ class Kind:
     """Whether its `kibitz` agent reads notes into standing orders, and has a `--lead`."""
     needs_game: bool = True
     """Whether an agent looks at the game to decide, and not only at the observation."""
+    symptoms: Symptoms = field(default_factory=Symptoms)
+    """How `kibitz problems` reads its turns."""
 
     @property
     def playbooks(self) -> dict[str, Path]:

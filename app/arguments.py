@@ -23,7 +23,7 @@ def parser() -> ArgumentParser:
     add_server(flag)
     _debug(flag)
     commands = top.add_subparsers(title="commands", metavar="COMMAND")
-    for add in (_play, _saves, _level, _bench, _downloads, _files, _serve_and_doctor):
+    for add in (_play, _saves, _debugging, _level, _bench, _downloads, _files, _serve_and_doctor):
         add(commands)
     for name, command in commands.choices.items():
         command.set_defaults(run=name)
@@ -140,8 +140,8 @@ def _starting(command: ArgumentParser) -> None:
     _playing(command)
 
 
-def _playing(command: ArgumentParser) -> None:
-    flag = flags_of(command, "who plays")
+def _who_plays(command: ArgumentParser, title: str) -> Flag:
+    flag = flags_of(command, title)
     on_or_off = partial(flag, action=BooleanOptionalAction)
     flag("--model NAME", "the model; none: the same agent with no model")
     add_server(flag)
@@ -170,7 +170,11 @@ def _playing(command: ArgumentParser) -> None:
     flag("--context N", "in tokens (default 8192, or the model's limit)", type=int)
     flag("--temperature T", "from 0 to 2 (default 0.7)", type=float)
     on_or_off("--think", "let a thinking model think (default off)")
+    return flag
 
+
+def _playing(command: ArgumentParser) -> None:
+    _who_plays(command, "who plays")
     flag = flags_of(command, "how long, and how it shows")
     flag(
         "--commands FILE",
@@ -242,6 +246,76 @@ def _saves(commands: Any) -> None:
     flag("-o --output FILE", "default: standard output")
     flag("--force", "replace FILE if it exists")
     _branch(flag)
+
+
+def _debugging(commands: Any) -> None:
+    _, flag = _on_save(commands, "problems", "list where a run went wrong: loops, stalls, deaths")
+    _branch(flag)
+    _json(flag)
+
+    trial, flag = _on_save(
+        commands, "trial", "play on from a turn with a change and without, and judge the change"
+    )
+    flag("--at N", "play goes on after this turn (default: the last)", type=int)
+    flag("--runs K", "on each side, from 3 (default 10)", type=int, default=10)
+    flag("--turns T", "of each run (default 80, or a whole match)", type=number(int, 1, 10**9))
+    flag(
+        "--measure",
+        "a run's best score (the default), or its final one, which counts losses and deaths",
+        choices=("best", "final"),
+    )
+    flag("--seed N", "of the first pair of runs (default 1)", type=number(int, 0, 10**6), default=1)
+    _branch(flag)
+    flag("--story FILE", "where the story file is, if it has moved")
+    _jobs(flag)
+    _json(flag)
+    _yes(flag)
+    flag = _who_plays(trial, "the change")
+    _memory(flag)
+    flag("--hint TEXT", "whispered before the first turn")
+    flag("--commands FILE", "your own commands, played first")
+
+    _cases(_verbs(commands, "case", "keep moments with what should happen there, and check them"))
+
+    _, flag = _command(commands, "search", "find text in the turns and memories of every save")
+    flag("TEXT", "in any case", nargs="+")
+    flag("--save SAVE", "only in this one")
+    flag("--limit N", "the most turns to list (default: all)", type=number(int, 1, 10**9))
+    flag("--open", "list them on the screen, where enter opens one")
+    _json(flag)
+
+
+def _jobs(flag: Flag) -> None:
+    flag("--jobs -j N", "runs at once (default: one a core)", type=number(int, 1, 4096))
+
+
+def _memory(flag: Flag) -> None:
+    flag("--memory FILE", "the parts of memory.md that it has; with no heading, Pinned")
+
+
+def _cases(verbs: Any) -> None:
+    _, flag = _on_save(verbs, "add", "keep a moment of a save as a case")
+    flag("--at N", "play goes on after this turn (default: the last)", type=int)
+    flag("--name NAME", "of the case", required=True)
+    flag("--expect PATTERN", "a command or an answer must match it, in any case", default="")
+    flag("--never PATTERN", "no command and no answer may match it", default="")
+    flag("--turns T", "to look at (default 10)", type=number(int, 1, 10**6), default=10)
+    flag("--force", "replace a case of that name")
+    _branch(flag)
+    _json(flag)
+
+    run, flag = _command(verbs, "run", "play the cases with today's model, memory and playbook")
+    flag("NAME", "default: all", dest="names", nargs="*")
+    flag("--runs K", "of each; most must pass (default 1)", type=number(int, 1, 1000), default=1)
+    _jobs(flag)
+    _json(flag)
+    _yes(flag)
+    _memory(_who_plays(run, "in place of today's"))
+
+    _, flag = _command(verbs, "list", "list the cases")
+    _json(flag)
+    _, flag = _command(verbs, "remove", "delete a case")
+    flag("NAME")
 
 
 def _level(commands: Any) -> None:

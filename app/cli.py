@@ -13,6 +13,7 @@ from kibitz.core.plaintext import plain
 _MODULES = {
     "play": ("home", "play", "resume", "replay"),
     "saves": ("saves", "show", "branches", "compare", "export", "fork", "verify"),
+    "finding": ("problems", "search"),
     "bench": ("bench", "results"),
     "other_benches": ("recall", "village", "picks"),
     "downloads": ("games", "models"),

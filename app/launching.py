@@ -3,14 +3,14 @@
 import os
 import random
 import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from kibitz.agents.kinds import find_playbook
-from kibitz.agents.options import NO_MODEL, Options
+from kibitz.agents.options import Options
 from kibitz.agents.runner.events import Event
 from kibitz.agents.runner.plan import NewGame, OldGame, Plan
 from kibitz.app import matches, programs, villages
@@ -30,8 +30,11 @@ from kibitz.screens.services import OUTSIDE, WORKSHOP, GameChoice, Launch, Model
 
 if TYPE_CHECKING:
     from kibitz.agents.runner.runner import Runner
+    from kibitz.app.trial.batch import Batch
+    from kibitz.app.trial.cases import Cases
     from kibitz.saves.listing import Listed
     from kibitz.screens.results.runs import Bench
+    from kibitz.screens.results.trial import Trial, TrialPlan
 
 
 @dataclass(frozen=True)
@@ -107,6 +110,9 @@ class Launcher:
 
         return list_saves(self.settings.saves)
 
+    def saves_folder(self) -> Path:
+        return self.settings.saves
+
     def model_choices(self) -> ModelChoices:
         return self.models.model_choices()
 
@@ -134,6 +140,16 @@ class Launcher:
         copy = copy_save(save, self.settings.saves)
         request = OldGame(copy, self.settings.memories, branch=branch, source=source)
         return copy.stem, self._launch(request, PlayFlags(plan=Plan(paused=True)))
+
+    def start_trial(self, plan: "TrialPlan", agree: Agree) -> "tuple[Trial, Batch]":
+        from kibitz.app.trial.planning import start_trial
+
+        return start_trial(self, plan, agree)
+
+    def cases(self) -> "Cases":
+        from kibitz.app.trial.cases import Cases
+
+        return Cases(self)
 
     def exports(self) -> Path:
         return self.settings.home / "exports"
@@ -238,16 +254,31 @@ class Launcher:
             wanted.playbook,
         )
         self.models.name(request.options.embedder)
-        check_new(request, wanted.plan)  # Before any download, and before a server is started.
-        model = self._model(model or request.options.model, agree, wanted)
-        if spec.kind == villages.NAME or request.options.recall:
-            has_server = wanted.needs_model and model != NO_MODEL
-            asked = agree if wanted.may_ask else None
-            if why := self.models.ready_embedder(
-                request.options.embedder, asked, has_server=has_server
-            ):
+        # Before any download, and before a server is started.
+        playbook = check_new(request, wanted.plan)
+        options = replace(request.options, model=model or request.options.model)
+        _check_effects(spec.kind, options, playbook, wanted)
+        options = replace(options, model=self._model(options.model, agree, wanted))
+        asked = agree if wanted.may_ask else None
+        self.ready_options(options, wanted.changes, spec.kind, asked, wanted.needs_model)
+        return self._launch(replace(request, options=options), wanted)
+
+    def ready_options(
+        self,
+        options: Options,
+        given: Collection[str],
+        kind: str,
+        agree: Agree | None,
+        has_server: bool = True,
+    ) -> None:
+        """Once the model is ready: get the embedder, and refuse thinking if the model cannot."""
+        has_server = has_server and options.has_model
+        if has_server and options.think and "think" in given:
+            self.models.check_thinks(options.model)
+        if kind == villages.NAME or options.recall:
+            why = self.models.ready_embedder(options.embedder, agree, has_server=has_server)
+            if why:
                 self.notify(why)
-        return self._launch(replace(request, options=replace(request.options, model=model)), wanted)
 
     def new_match(self, asked: Mapping[str, Any], model: str, agree: Agree) -> Launch:
         playbook = find_playbook(asked["playbook"])
@@ -284,23 +315,31 @@ class Launcher:
         switch: bool = False,
     ) -> Launch:
         """The save goes on with its own model, unless it has none or `switch` is set."""
+        from kibitz.agents.playbook.reading import read_playbook
+        from kibitz.agents.runner.continuing import setup_after
         from kibitz.agents.runner.loading import spec_of
-        from kibitz.saves.listing import describe
         from kibitz.saves.save import Save, find_save
 
         wanted = wanted or PlayFlags()
         path = find_save(self.settings.saves, save)
         with Save.read(path) as opened:
-            stored = describe(opened, wanted.branch).model
-            spec = spec_of(opened)
+            branch, spec = opened.timeline.branches.named(wanted.branch), spec_of(opened)
+            setup = setup_after(opened, branch, branch.head)
+            stored = setup.options.model
             if wanted.outside:
                 spec = programs.named_again(self.settings.home, spec, wanted.outside)
             source = self.source_today(spec, wanted.source)
         self.models.name(wanted.changes.get("embedder", ""))
+        options = replace(setup.options, **wanted.changes, model=model if switch else stored)
+        playbook = read_playbook(wanted.playbook) if wanted.playbook else setup.playbook
+        _check_effects(spec.kind, options, playbook, wanted)
         if switch or not stored:
             model = self._model(model, agree, wanted)
         else:
             model = self.models.ready_stored(stored, agree) if wanted.needs_model else stored
+        if wanted.changes.keys() & {"think", "recall", "embedder"}:
+            options, asked = replace(options, model=model), agree if wanted.may_ask else None
+            self.ready_options(options, wanted.changes, spec.kind, asked, wanted.needs_model)
         changes = {**wanted.changes, "model": model}
         memories = self.settings.memories
         return self._launch(
@@ -318,3 +357,15 @@ class Launcher:
             return Runner(request, wanted.plan, self.models.connect, emit, self.models.embedder)
 
         return launch
+
+
+def _check_effects(kind: str, options: Options, playbook: str, wanted: PlayFlags) -> None:
+    from kibitz.agents.effects import check_breakpoints, check_effects
+    from kibitz.agents.playbook.reading import parse_playbook
+    from kibitz.agents.runner.loading import check_agent
+
+    check_agent(kind, options.agent)
+    given = [*sorted(wanted.changes), *["playbook"] * bool(wanted.playbook)]
+    book = parse_playbook(playbook, str(wanted.playbook), kind) if "variables" in given else None
+    check_effects(kind, options, given, book)
+    check_breakpoints(kind, options, wanted.plan.breakpoints)

@@ -12,12 +12,12 @@ from kibitz.app.setup.errors import DownloadFailed, LibraryUnreachable, NoOllama
 from kibitz.app.setup.sources import FALLBACK_REPO, RECOMMENDED, Sources, imported_name
 from kibitz.app.terminal import in_words
 from kibitz.core import extras
-from kibitz.core.errors import KibitzError
+from kibitz.core.errors import BadInput, KibitzError
 from kibitz.screens.offer import Agree, Declined, size_in_words
 from kibitz.screens.services import ModelChoice, ModelChoices
 
 if TYPE_CHECKING:
-    from kibitz.agents.models.chat import Embedder
+    from kibitz.agents.models.chat import Embedder, ModelCard
     from kibitz.agents.models.ollama_chat import OllamaChat
     from kibitz.agents.models.openai_chat import OpenAIChat
     from kibitz.app.model_server import ModelServer
@@ -163,19 +163,26 @@ class Models:
             return self.import_(FALLBACK_REPO, agree)
         return self.pull(name, agree, installed)
 
-    def _checked(self, name: str) -> str:
-        """Raises `NoSuchModel` if the server does not have it."""
+    def _card(self, name: str) -> "ModelCard":
         import asyncio
 
-        async def ask() -> None:
+        async def ask() -> "ModelCard":
             server = await self.connect()
             try:
-                await server.card(name)
+                return await server.card(name)
             finally:
                 await server.close()
 
-        asyncio.run(ask())
+        return asyncio.run(ask())
+
+    def _checked(self, name: str) -> str:
+        """Raises `NoSuchModel` if the server does not have it."""
+        self._card(name)
         return name
+
+    def check_thinks(self, name: str) -> None:
+        if not self._card(name).thinks:
+            raise BadInput("--think can have no effect", f"{name} is not a thinking model.")
 
     def _known_to_server(self, name: str) -> bool:
         """Ollama takes a name in any case, and has models that the list leaves out."""

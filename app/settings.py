@@ -57,6 +57,14 @@ class Settings:
         return self.home / "benches"
 
     @property
+    def trials(self) -> Path:
+        return self.home / "trials"
+
+    @property
+    def cases(self) -> Path:
+        return self.home / "cases"
+
+    @property
     def downloads(self) -> Path:
         return self.home / "stories"
 

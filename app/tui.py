@@ -145,8 +145,9 @@ class KibitzApp(App[None]):
         self.theme = LIGHT.name if self.current_theme.dark else DARK.name
 
     def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
+        idle: set[str] = getattr(screen, "idle_keys", set)()
         for key in keys_of(screen):
-            if key.id and key.action not in ("quit", "app.quit"):
+            if key.id and key.id not in idle and key.action not in ("quit", "app.quit"):
                 owner = self if key.id == "theme" else screen
                 run = partial(self.run_action, key.action, owner)
                 yield SystemCommand(key.tooltip, f"Key: {self.get_key_display(key)}", run)

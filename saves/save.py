@@ -1,6 +1,7 @@
 """A save: one SQLite file, with its memory, its playbook and a lock beside it."""
 
 import re
+import shutil
 from collections.abc import Mapping
 from difflib import get_close_matches
 from itertools import count
@@ -88,6 +89,18 @@ class Save:
             raise self.store.damaged("it does not say which game it holds")
         return value
 
+    def copy_to(self, path: Path) -> None:
+        """As it is now, even while it is being played."""
+        make_folder(path.parent)
+        self.store.run("VACUUM INTO ?", [str(path)])
+        with Save.write(path) as copy:
+            copy.store.run("PRAGMA journal_mode = WAL")
+            copy.keep_to_itself()
+
+    def keep_to_itself(self) -> None:
+        """What its memory has gained so far will never reach the game's own memory."""
+        self.store.set_meta("contributed", self.versions.newest(1)[0].id)
+
     def close(self) -> None:
         self.store.close()
         self._unlock()
@@ -111,13 +124,26 @@ class SaveInUse(BadInput):
     """Another process is writing to the save."""
 
 
-def new_path(folder: Path, name: str) -> Path:
+def check_name(name: str, what: str = "save") -> None:
     if not _NAME.fullmatch(name) or name.endswith((" ", ".")):
         raise BadInput(
-            "That cannot be a save's name",
+            f"That cannot be a {what}'s name",
             f"{name!r}: use up to 80 letters, digits, spaces and . + - _, "
             "starting with a letter or a digit.",
         )
+
+
+def delete_save(path: Path) -> None:
+    """With the files beside it."""
+    own = [path.with_name(path.name + ending) for ending in ("", "-wal", "-shm")]
+    beside = map(path.with_suffix, (MEMORY_SUFFIX, PLAYBOOK_SUFFIX))
+    for each in (*own, *beside, path.with_name(f".{path.name}.lock")):
+        each.unlink(missing_ok=True)
+    shutil.rmtree(path.with_suffix(MINDS_SUFFIX), ignore_errors=True)
+
+
+def new_path(folder: Path, name: str) -> Path:
+    check_name(name)
     path = folder / f"{name.removesuffix(SUFFIX)}{SUFFIX}"
     if path.exists() and not _never_began(path):
         raise NameTaken(

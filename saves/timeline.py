@@ -1,6 +1,5 @@
 """The tree of turns. A branch holds the turns after its fork; earlier ones are its parent's."""
 
-import re
 import sqlite3
 import time
 from collections.abc import Callable, Iterator, Mapping
@@ -159,22 +158,6 @@ class Timeline:
         with self._store.decoding():
             state.redo(self.pending(branch).events)
         return state
-
-    def search(self, branch: Branch, text: str, most: int) -> list[Turn]:
-        """The first turns whose command, answer, reasoning or remarks hold the text."""
-        pattern = "%" + re.sub(r"[\\%_]", r"\\\g<0>", text) + "%"
-        found: list[Turn] = []
-        for span in self.branches.spans(branch):
-            rows = self._store.run(
-                "SELECT * FROM turns WHERE branch = ? AND number BETWEEN ? AND ? AND action || ' '"
-                " || observation || ' ' || reasoning || ' ' || (SELECT ifnull(group_concat("
-                "json_extract(value, '$.text'), ' '), '') FROM json_each(details, '$.remarks'))"
-                " LIKE ? ESCAPE '\\' ORDER BY number LIMIT ?",
-                [*span, pattern, most - len(found)],
-            )
-            with self._store.decoding():
-                found += [_turn(row, self._recalled) for row in rows]
-        return found
 
 
 def _turn(row: sqlite3.Row, recalled: Callable[[int], tuple[tuple[str, str], ...]]) -> Turn:

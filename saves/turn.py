@@ -126,6 +126,11 @@ class Turn:
         return str(self.observation["text"])
 
     @property
+    def said(self) -> tuple[str, str]:
+        """The command and the answer."""
+        return self.action, self.text
+
+    @property
     def score(self) -> int:
         return int(self.observation["score"])
 

@@ -5,9 +5,9 @@ from dataclasses import replace
 from kibitz.agents.runner import commands, events
 from kibitz.core.errors import BadInput
 from kibitz.saves.turn import Message
+from kibitz.screens.diagnosing import DiagnosingScreen
 from kibitz.screens.dialogs.dialog import Dialog, flash, notify_error, notifying_errors
 from kibitz.screens.dialogs.form import FormDialog, checkbox, text_field, whole_number
-from kibitz.screens.game import GameScreen
 from kibitz.screens.runner_thread import RunnerThread
 from kibitz.screens.services import Launch, Send, Services
 from kibitz.screens.text import COOL, WARN, styled, who
@@ -15,18 +15,13 @@ from kibitz.screens.text import COOL, WARN, styled, who
 _ABOUT_A_TURN = commands.Bookmark | commands.Rewind | commands.WhatIf | commands.Weigh
 
 
-class DebugScreen(GameScreen):
+class DebugScreen(DiagnosingScreen):
     def __init__(self, services: Services, launch: Launch) -> None:
         self.runner = RunnerThread(launch)
         super().__init__(services, self.runner.send)
         self.waiting: events.AtPrompt | events.AtAction | None = None
         self._draft: tuple[Message, ...] = ()
         """The waiting prompt as last edited, in case the runner refuses it."""
-
-    @property
-    def kind(self) -> str:
-        assert self.panes.opened
-        return self.panes.opened.kind
 
     def follow_debugger(self, event: events.Event) -> None:
         match event:
@@ -62,17 +57,24 @@ class DebugScreen(GameScreen):
     def keys_now(self) -> str:
         if self.timeline_bar.cursor is not None:
             return (
-                "back forward present inspect rewind what_if map play_level search bookmark "
-                "next_score help"
+                "back forward present inspect trial rewind what_if problems map play_level search "
+                "bookmark next_score help"
             )
         if isinstance(self.waiting, events.AtPrompt):
             return "approve edit memory step pause help"
         if self.waiting is not None:
             return "approve edit reject approval pause help"
         return (
-            "pause step take_over terms play_level show_run hint memory map mind back inspect "
-            "options aids plan breakpoints step_inside rewind what_if branches playbook help"
+            "pause step take_over terms play_level show_run hint memory problems map mind back "
+            "inspect options aids plan breakpoints step_inside rewind what_if branches playbook "
+            "help"
         )
+
+    def idle_keys(self) -> set[str]:
+        idle = super().idle_keys()
+        if self.waiting is None:
+            idle |= {"approve", "edit"}
+        return idle if isinstance(self.waiting, events.AtAction) else idle | {"reject"}
 
     def send_live(self, command: commands.Command) -> None:
         """Send what changes the present, and show the present."""

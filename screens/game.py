@@ -6,15 +6,16 @@ from typing import TYPE_CHECKING, cast
 from textual import work
 
 from kibitz.agents.runner import events
+from kibitz.games.outside.settings import WINDOW
+from kibitz.games.protocol import Restores
 from kibitz.saves.branches import Branch
 from kibitz.saves.marks import Mark
 from kibitz.saves.state import State
 from kibitz.screens.dialogs.dialog import flash, notifying_errors
 from kibitz.screens.dialogs.form import FormDialog, text_field, whole_number
 from kibitz.screens.dialogs.help import HelpDialog
-from kibitz.screens.keys import keys_of
 from kibitz.screens.layout import LayoutScreen
-from kibitz.screens.panes.timeline import SIGNS, TimelineBar
+from kibitz.screens.panes.timeline import PROBLEM, SIGNS, TROUBLED, TimelineBar
 from kibitz.screens.services import Send, Services
 
 if TYPE_CHECKING:
@@ -44,6 +45,11 @@ class GameScreen(LayoutScreen):
     def past(self) -> "SaveReader":
         assert self._past is not None
         return self._past
+
+    @property
+    def kind(self) -> str:
+        assert self.panes.opened
+        return self.panes.opened.kind
 
     @property
     def at(self) -> int:
@@ -134,7 +140,7 @@ class GameScreen(LayoutScreen):
         explanation = f"From 0 to {self.branch.head}."
         self.app.push_screen(FormDialog("Go to a turn", explanation, [text_field("Turn")], go))
 
-    def _go_if_given(self, branch: Branch, number: int | None) -> None:
+    def go_if_given(self, branch: Branch, number: int | None) -> None:
         """The agent may have left the branch while a dialog was open."""
         if number is not None:
             if not self.is_live(branch, number):
@@ -144,8 +150,8 @@ class GameScreen(LayoutScreen):
     def action_search(self) -> None:
         from kibitz.screens.dialogs.search import SearchDialog
 
-        dialog = SearchDialog(self.past.timeline, self.branch)
-        self.app.push_screen(dialog, partial(self._go_if_given, self.branch))
+        dialog = SearchDialog(self.services, self.past.save.path, self.branch)
+        self.app.push_screen(dialog, partial(self.go_if_given, self.branch))
 
     def sender(self) -> Send | None:
         return self._send
@@ -154,7 +160,7 @@ class GameScreen(LayoutScreen):
         from kibitz.screens.dialogs.inspector import InspectorDialog
 
         dialog = InspectorDialog(self.past, self.branch, self.at, self.sender())
-        self.app.push_screen(dialog, partial(self._go_if_given, self.branch))
+        self.app.push_screen(dialog, partial(self.go_if_given, self.branch))
 
     @work
     async def action_branches(self, verb: str = "switch") -> None:
@@ -213,7 +219,16 @@ class GameScreen(LayoutScreen):
 
     def help_notes(self) -> list[str]:
         legend = ", ".join(f"{sign} {words}" for sign, _, words in SIGNS.values())
-        return [f"On the timeline: {legend}. Turns shared with the parent branch are dotted."]
+        dotted = "Turns shared with the parent branch are dotted."
+        return [f"On the timeline: {PROBLEM[0]}{TROUBLED[0]} problem, {legend}. {dotted}"]
+
+    def idle_keys(self) -> set[str]:
+        idle, opened = super().idle_keys(), self.panes.opened
+        if opened and opened.game.restores == Restores.NEVER:
+            idle.add("rewind")
+        if opened and opened.kind == WINDOW:
+            idle |= {"trial", "keep_case"}
+        return idle
 
     def action_help(self) -> None:
-        self.app.push_screen(HelpDialog(keys_of(self), self.help_notes()))
+        self.app.push_screen(HelpDialog(self.key_groups(), self.help_notes()))

@@ -51,6 +51,8 @@ class HomeScreen(Screen[None]):
         Binding("o", "open_file", "open a file", id="open_file", tooltip="Open a story file"),
         Binding("r", "replay", "replay", id="replay", tooltip="Replay the marked save"),
         Binding("b", "benches", "benches", id="benches", tooltip="Results of kibitz bench"),
+        Binding("slash", "search", "search", id="search", tooltip="Search all saves"),
+        Binding("C", "cases", show=False, id="cases", tooltip="Cases: run the kept moments"),
         Binding("question_mark", "help", "help", id="help", tooltip="Help"),
         Binding("q", "app.quit", "quit", id="leave", tooltip="Quit"),
         Binding("T", "train", "train", id="train", tooltip="Train a model on the marked save"),
@@ -197,12 +199,22 @@ class HomeScreen(Screen[None]):
         await self.app.push_screen_wait(BenchesScreen(self._services))
         self._reload()  # Debugging a run makes a save.
 
+    def action_search(self) -> None:
+        from kibitz.screens.dialogs.search import SearchDialog
+
+        self.app.push_screen(SearchDialog(self._services))
+
+    def action_cases(self) -> None:
+        from kibitz.screens.dialogs.cases import CasesDialog
+
+        self.app.push_screen(CasesDialog(self._services))
+
     def action_open_file(self) -> None:
         explanation = "The path of a Z-machine story: version 3, 4, 5 or 8, or a Blorb."
         self.app.push_screen(AskDialog("Open a story file", explanation), self._new_game)
 
     def action_help(self) -> None:
-        self.app.push_screen(HelpDialog(keys_of(self), _NOTES))
+        self.app.push_screen(HelpDialog({"": keys_of(self)}, _NOTES))
 
 
 def _game_line(game: GameChoice) -> Content:

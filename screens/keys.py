@@ -19,75 +19,84 @@ def _jumps(back: str, on: str, mark: str, words: str) -> list[Binding]:
     ]
 
 
-_PACE = [
-    _key("space", "pause", "pause", "Pause or resume; at once, even mid-reply"),
-    _key("n", "step", "step", "Step: play one turn, then pause"),
-    _key("plus,equals_sign", "faster", "faster", "Speed: faster", "speed(1)"),
-    _key("minus", "slower", "slower", "Speed: slower", "speed(-1)"),
-]
-_STEERING = [
-    _key("t", "take_over", "take over", "Take over: type commands; esc hands back"),
-    _key("h", "hint", "hint", "Whisper a hint to the agent"),
-    _key("m", "memory", "memory", "Edit the memory; esc saves and leaves"),
-    _key("v", "versions", "versions", "Memory versions: see each change, or restore one"),
-    _key("f", "force_tactic", "tactic", "Force a tactic (or click one)"),
-    _key("o", "options", "model", "Switch model, temperature or thinking"),
-    _key("p", "playbook", "playbook", "Edit the playbook"),
-    _key("A", "aids", "aids", "Aids: switch state, rewind and scout"),
-    _key("S", "stop_scout", "stop scout", "Stop the scout's search, and use what it has found"),
-]
-_MOVING = [
-    _key("left", "back", "back", "One turn back (or click the timeline)", "move(-1)"),
-    _key("right", "forward", "on", "One turn on", "move(1)"),
-    _key("shift+left", "far_back", "back", "Ten turns back", "move(-10)"),
-    _key("shift+right", "far_forward", "on", "Ten turns on", "move(10)"),
-    _key("g", "go_to", "go to", "Go to a turn by its number"),
-    _key("escape", "present", "present", "Back to the last turn"),
-    _key("slash", "search", "search", "Search the turns by text"),
-    *_jumps("left_square_bracket", "right_square_bracket", "score", "change of score"),
-    *_jumps("left_curly_bracket", "right_curly_bracket", "death", "death"),
-    *_jumps("left_parenthesis", "right_parenthesis", "transition", "change of tactic"),
-    *_jumps("less_than_sign", "greater_than_sign", "bookmark", "bookmark"),
-]
-_LOOKING = [
-    _key("M", "map", "map", "Map: arrows or a click pick a room", "pane('Map')"),
-    _key("P", "plan", "plan", "Plan: goal, steps, puzzles and skills", "pane('Plan')"),
-    _key(
-        "B",
-        "mind",
-        "mind",
-        "Mind: the episodes, facts and skills behind the memory",
-        "pane('Mind')",
-    ),
-    _key("i", "inspect", "inspect", "Inspect the turn: prompt, reply, timings, odds"),
-    _key("l", "branches", "branches", "Branches: see the tree, switch, rename"),
-    _key("c", "compare", "compare", "Compare this branch with another"),
-    _key("E", "export", "export", "Export as HTML, Markdown or JSON lines"),
-]
-_LEVELS = [
-    _key("G", "play_level", "play it", "Workshop: play the level yourself"),
-    _key("R", "show_run", "run", "Workshop: watch the solution being played"),
-    _key("W", "write_level", "write", "Workshop: write the level to a file, or as a picture"),
-]
-_TERMS = _key("T", "terms", "targets", "Workshop: change the targets, the brief and the terms")
-_DEBUGGING = [
-    _key("r", "rewind", "rewind", "Rewind: play on from this turn, on a new branch"),
-    _key("w", "what_if", "what if", "What if: ask this turn again, with changes"),
-    _key("k", "bookmark", "bookmark", "Bookmark the turn, or remove its bookmark"),
-    _key("b", "breakpoints", "breaks", "Breakpoints"),
-    _key("s", "step_inside", "step inside", "Step inside a turn: stop at prompt and action"),
-    _key("a", "approval", "approval", "Approval mode: stop at every action"),
-    _key("enter", "approve", "approve", "Approve the prompt or action that waits"),
-    _key("e", "edit", "edit", "Edit the prompt or action that waits"),
-    _key("x", "reject", "reject", "Reject the action that waits, with a reason"),
-]
-_WINDOW = [
-    _key("z", "zoom", "zoom", "Zoom the focused pane; tab or a click moves the focus"),
-    _key("question_mark", "help", "help", "Help"),
-    _key("q", "leave", "leave", "Leave the game; every turn is saved"),
-]
-PLAY_KEYS = [*_PACE, *_STEERING, *_LOOKING, *_DEBUGGING, *_MOVING, _TERMS, *_LEVELS, *_WINDOW]
-REPLAY_KEYS = [*_PACE, *_LOOKING, *_MOVING, *_LEVELS, *_WINDOW]
+GROUPS = {
+    "Play": [
+        _key("space", "pause", "pause", "Pause or resume, even mid-reply"),
+        _key("n", "step", "step", "Step: play one turn"),
+        _key("plus,equals_sign", "faster", "faster", "Speed: faster", "speed(1)"),
+        _key("minus", "slower", "slower", "Speed: slower", "speed(-1)"),
+        _key("S", "stop_scout", "stop scout", "Stop the scout, and use its finds"),
+    ],
+    "Find what went wrong": [
+        _key("exclamation_mark", "problems", "problems", "Problems: loops, stalls, deaths"),
+        _key("J", "last_problem", "problem", "To the problem before", "to_problem(-1)"),
+        _key("j", "next_problem", "problem", "To the next problem", "to_problem(1)"),
+        _key("slash", "search", "search", "Search this save, or all of them"),
+        _key("i", "inspect", "inspect", "Inspect: prompt, reply, odds"),
+        _key("M", "map", "map", "Map: arrows or a click pick a room", "pane('Map')"),
+        _key("P", "plan", "plan", "Plan: goal, puzzles and skills", "pane('Plan')"),
+        _key("B", "mind", "mind", "Mind: episodes, facts and skills", "pane('Mind')"),
+    ],
+    "Change something": [
+        _key("m", "memory", "memory", "Edit the memory; esc saves"),
+        _key("h", "hint", "hint", "Whisper a hint to the agent"),
+        _key("t", "take_over", "take over", "Take over; esc hands back"),
+        _key("p", "playbook", "playbook", "Edit the playbook"),
+        _key("f", "force_tactic", "tactic", "Force a tactic (or click one)"),
+        _key("o", "options", "model", "Switch the model or its options"),
+        _key("A", "aids", "aids", "Aids: state, rewind and scout"),
+        _key("v", "versions", "versions", "Memory versions: see or restore"),
+    ],
+    "See if it helped": [
+        _key("y", "trial", "trial", "Trial: with a change and without"),
+        _key("w", "what_if", "what if", "What if: ask this turn again"),
+        _key("r", "rewind", "rewind", "Rewind: a new branch from here"),
+        _key("l", "branches", "branches", "Branches: switch or rename"),
+        _key("c", "compare", "compare", "Compare with another branch"),
+        _key("K", "keep_case", "keep", "Keep this moment as a case"),
+        _key("C", "cases", "cases", "Cases: run the kept moments"),
+    ],
+    "Stop inside a turn": [
+        _key("b", "breakpoints", "breaks", "Breakpoints"),
+        _key("s", "step_inside", "step inside", "Step to the prompt or the action"),
+        _key("a", "approval", "approval", "Approval: stop at every action"),
+        _key("enter", "approve", "approve", "Approve what waits"),
+        _key("e", "edit", "edit", "Edit what waits"),
+        _key("x", "reject", "reject", "Reject the action that waits"),
+    ],
+    "Move in time": [
+        _key("left", "back", "back", "One turn back", "move(-1)"),
+        _key("right", "forward", "on", "One turn on", "move(1)"),
+        _key("shift+left", "far_back", "back", "Ten turns back", "move(-10)"),
+        _key("shift+right", "far_forward", "on", "Ten turns on", "move(10)"),
+        _key("g", "go_to", "go to", "Go to a turn by its number"),
+        _key("escape", "present", "present", "Back to the last turn"),
+        *_jumps("left_square_bracket", "right_square_bracket", "score", "change of score"),
+        *_jumps("left_curly_bracket", "right_curly_bracket", "death", "death"),
+        *_jumps("left_parenthesis", "right_parenthesis", "transition", "change of tactic"),
+        *_jumps("less_than_sign", "greater_than_sign", "bookmark", "bookmark"),
+        _key("k", "bookmark", "bookmark", "Bookmark the turn, or unmark it"),
+    ],
+    "Workshop": [
+        _key("T", "terms", "targets", "Change the targets and the brief"),
+        _key("G", "play_level", "play it", "Play the level yourself"),
+        _key("R", "show_run", "run", "Watch the level's solution"),
+        _key("W", "write_level", "write", "Write the level to a file"),
+    ],
+    "Window": [
+        _key("z", "zoom", "zoom", "Zoom the pane; tab moves the focus"),
+        _key("E", "export", "export", "Export as HTML, Markdown or JSON"),
+        _key("question_mark", "help", "help", "Help"),
+        _key("q", "leave", "leave", "Leave; every turn is saved"),
+    ],
+}
+"""By job, as the help shows them."""
+_CHANGE_THE_SAVE = {
+    *(key.id for job in ("Change something", "Stop inside a turn") for key in GROUPS[job]),
+    *("stop_scout", "what_if", "rewind", "bookmark", "terms"),
+}
+PLAY_KEYS = [key for group in GROUPS.values() for key in group]
+REPLAY_KEYS = [key for key in PLAY_KEYS if key.id not in _CHANGE_THE_SAVE]
 KEY_IDS = [
     *(key.id for key in PLAY_KEYS if key.id),
     *("hand_back", "complete", "history_back", "history_forward", "save_memory", "leave_memory"),
@@ -113,3 +122,12 @@ def keys_of(screen: Screen[Any]) -> list[Binding]:
     """A screen's keys and the app's, whatever has the focus."""
     bound = as_bound(screen.app, [*screen.BINDINGS, *screen.app.BINDINGS])
     return [each for each in bound if each.tooltip]
+
+
+def by_job(keys: Iterable[Binding]) -> dict[str, list[Binding]]:
+    """The app's own keys go with the window's."""
+    jobs = {key.id: job for job, group in GROUPS.items() for key in group}
+    found: dict[str, list[Binding]] = {job: [] for job in GROUPS}
+    for key in keys:
+        found[jobs.get(key.id, "Window")].append(key)
+    return {job: group for job, group in found.items() if group}

@@ -15,7 +15,7 @@ from textual.widgets import Static
 
 from kibitz.core.errors import KibitzError
 from kibitz.saves.state import State
-from kibitz.screens.keys import as_bound, keys_of
+from kibitz.screens.keys import as_bound, by_job, keys_of
 from kibitz.screens.panes.container import Panes
 from kibitz.screens.panes.scout import ScoutBar
 from kibitz.screens.panes.tabs import MEMORY
@@ -99,12 +99,39 @@ class LayoutScreen(Screen[KibitzError | None]):
         for pane in (tabs.get("Map"), tabs.get(MIND)):
             if pane in focused:
                 return [self._bound["zoom"], *self._own_keys(pane)]
-        absent = {"map", "plan"} - {title.lower() for title in tabs}
-        if not self.status.has_aids:
-            absent.add("aids")
-        if not self.has_class("-levels"):
-            absent |= {"terms", "play_level", "show_run"}
+        absent = self.idle_keys()
         return [self._bound[name] for name in self.keys_now().split() if name not in absent]
+
+    def idle_keys(self) -> set[str]:
+        """The ids of those that do nothing in this game, with this agent, at this moment."""
+        idle = {"map", "plan", "mind"} - {title.lower() for title in self.panes.tabs.by_title}
+        if not self.status.has_aids:
+            idle.add("aids")
+        if "scout" not in self.status.options.aids:
+            idle.add("stop_scout")
+        if not self.has_class("-levels"):
+            idle |= {"terms", "play_level", "show_run", "write_level"}
+        if not self.panes.takes_orders:  # Only in a text game can the player die.
+            idle |= {"last_death", "next_death"}
+        if self.panes.tactic.playbook is None:
+            idle |= {"playbook", "force_tactic", "last_transition", "next_transition"}
+        if self.timeline_bar.cursor is None:
+            idle.add("present")
+        return idle
+
+    def key_groups(self) -> dict[str, list[Binding]]:
+        """For the help. The keys of a pane that is in use come first."""
+        idle, panes = self.idle_keys(), self.panes
+        focused = self.focused.ancestors_with_self if self.focused else []
+        own = {
+            f"In the {title.lower()}": self._own_keys(pane)
+            for title, pane in panes.tabs.by_title.items()
+            if pane in focused and title != MEMORY
+        }
+        if self.has_class("-human"):
+            own["With the controls"] = self._own_keys(self.input_widget)
+        groups = own | by_job(key for key in keys_of(self) if key.id not in idle)
+        return {job: group for job, group in groups.items() if group}
 
     @property
     def input_widget(self) -> Widget:

@@ -127,6 +127,10 @@ class PlayScreen(DebugScreen):
         else:
             self._switch(Mode.PLAYING, commands.Resume())
 
+    def hold(self) -> None:
+        if self.status.mode is Mode.PLAYING:
+            self._switch(Mode.PAUSED, commands.Pause())
+
     def action_step(self) -> None:
         self.send_live(commands.Step())
 
@@ -231,7 +235,6 @@ class PlayScreen(DebugScreen):
 
     def help_notes(self) -> list[str]:
         notes = super().help_notes()
-        notes.append("While you have the controls: ↑↓ recall a command, and tab completes one.")
         if opened := self.panes.opened:
             notes.append(
                 "The memory has three parts. Pinned is yours. Guide is what the agent has learned. "

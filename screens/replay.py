@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from kibitz.core.errors import KibitzError
-from kibitz.screens.game import GameScreen
+from kibitz.screens.diagnosing import DiagnosingScreen
 from kibitz.screens.keys import REPLAY_KEYS
 from kibitz.screens.save_reader import SaveReader
 from kibitz.screens.services import Services
@@ -21,7 +21,7 @@ class ReplayRequest:
     """Turns a second."""
 
 
-class ReplayScreen(GameScreen):
+class ReplayScreen(DiagnosingScreen):
     BINDINGS = [*REPLAY_KEYS]
 
     def __init__(self, services: Services, showing: ReplayRequest) -> None:
@@ -61,8 +61,8 @@ class ReplayScreen(GameScreen):
 
     def keys_now(self) -> str:
         return (
-            "pause back forward faster slower map play_level inspect search branches plan compare "
-            "export leave help"
+            "pause back forward problems faster slower map play_level inspect search branches plan "
+            "compare export leave help"
         )
 
     async def switch_to(self, name: str) -> None:
@@ -74,6 +74,9 @@ class ReplayScreen(GameScreen):
         if not self.running and self.at == self.branch.head:
             self.go_to(0)
         self._set_running(not self.running)
+
+    def hold(self) -> None:
+        self._set_running(False)
 
     def action_step(self) -> None:
         self.action_move(1)

@@ -1,6 +1,6 @@
 """What the screens need from above them. `app` provides it; every call blocks."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol
@@ -12,7 +12,9 @@ if TYPE_CHECKING:
     from kibitz.agents.runner.events import Event
     from kibitz.agents.runner.runner import Runner
     from kibitz.saves.listing import Listed
+    from kibitz.screens.results.cases import Case, Check
     from kibitz.screens.results.runs import Bench
+    from kibitz.screens.results.trial import Trial, TrialPlan
 
 Launch = Callable[[Callable[["Event"], None]], "Runner"]
 """Makes a runner that sends its events to the given function."""
@@ -50,6 +52,31 @@ class ModelChoices:
     """Whether other models can be downloaded."""
 
 
+class Runs(Protocol):
+    """Those of a trial, or of cases."""
+
+    bench: "Bench"
+    done: float
+    """How many have been played, with parts of those under way."""
+
+    def play(self) -> None: ...
+
+    def stop(self) -> None:
+        """From any thread. `play` returns once no run's process is left."""
+
+
+class CaseBook(Protocol):
+    def all(self) -> "list[Case]": ...
+
+    def add(self, case: "Case", *, force: bool = False) -> "Case": ...
+
+    def remove(self, name: str) -> None: ...
+
+    def start(self, cases: "Sequence[Case]", agree: Agree) -> Runs: ...
+
+    def checks(self, cases: "Sequence[Case]", bench: "Bench") -> "list[Check]": ...
+
+
 class Services(Protocol):
     def server_flag(self) -> list[str]:
         """What a command needs to reach the same models."""
@@ -57,6 +84,8 @@ class Services(Protocol):
     def games(self) -> list[GameChoice]: ...
 
     def saves(self) -> "list[Listed]": ...
+
+    def saves_folder(self) -> Path: ...
 
     def model_choices(self) -> ModelChoices:
         """Never fails: what is wrong with the server is in the status."""
@@ -89,7 +118,11 @@ class Services(Protocol):
     def bench(self, folder: Path) -> "Bench": ...
 
     def copy_run(self, save: Path, branch: str | None) -> tuple[str, Launch]:
-        """The name of a new save that is a copy of a bench's, and that game, paused."""
+        """The name of a new save that is a copy of a run's, and that game, paused."""
+
+    def start_trial(self, plan: "TrialPlan", agree: Agree) -> "tuple[Trial, Runs]": ...
+
+    def cases(self) -> CaseBook: ...
 
     def exports(self) -> Path:
         """The folder that the screen offers to export into."""

@@ -6,7 +6,7 @@ from pathlib import Path
 from textual.keys import format_key
 
 from kibitz.app.arguments import parser
-from kibitz.screens.keys import PLAY_KEYS
+from kibitz.screens.keys import GROUPS
 
 PAGE = Path(__file__).parents[1] / "docs" / "commands.md"
 
@@ -61,9 +61,11 @@ def page():
         "| Key | Name in `[keys]` | Does |",
         "|---|---|---|",
     ]
-    for key in PLAY_KEYS:
-        first = key.key.split(",")[0]
-        lines.append(f"| `{format_key(first)}` | `{key.id}` | {key.tooltip} |")
+    for job, keys in GROUPS.items():
+        lines.append(f"| **{job}** | | |")
+        for key in keys:
+            first = key.key.split(",")[0]
+            lines.append(f"| `{format_key(first)}` | `{key.id}` | {key.tooltip} |")
     return "\n".join(lines) + "\n"
 
 

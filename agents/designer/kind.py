@@ -8,6 +8,7 @@ from kibitz.agents.designer.edit_log import EditCounts
 from kibitz.agents.designer.facts import facts_of
 from kibitz.agents.designer.tool_calls import calls_reply
 from kibitz.agents.kinds import Kind
+from kibitz.agents.signs import Signs, Symptoms, refusal_of
 from kibitz.games.levels.calls import TOOLS, parse_call
 from kibitz.games.levels.domains.catalog import DOMAINS
 from kibitz.games.levels.requirements import Requirements
@@ -44,6 +45,10 @@ def _rests(turn: Turn) -> str:
     return f"the design is finished, and its targets are {'met' if met else 'not met'}"
 
 
+def _signs(turn: Turn) -> Signs:
+    return Signs(refusal=refusal_of(turn))
+
+
 KIND = Kind(
     agents={"kibitz": Designer},
     playbook=Path(__file__).with_name("designer.yaml"),
@@ -55,5 +60,6 @@ KIND = Kind(
     choices={"domain": tuple(DOMAINS), "fate": (KEPT, REJECTED, SET)},
     summarise=_summarise,
     rests=_rests,
+    symptoms=Symptoms(_signs, 15, "no edit made a better level", counts_losses=False),
     as_reply=calls_reply,
 )

@@ -3,7 +3,15 @@
 from pathlib import Path
 
 from kibitz.agents.general.agent import GeneralAgent
+from kibitz.agents.general.phrases import NO_SUCH_WORD, refuses
 from kibitz.agents.kinds import Kind
+from kibitz.agents.signs import Signs, Symptoms, text_signs
+from kibitz.saves.turn import Turn
+
+
+def _signs(turn: Turn) -> Signs:
+    is_unknown = refuses(turn.text) and NO_SUCH_WORD.search(turn.text.lower())
+    return text_signs(turn, is_refusal=bool(is_unknown))
 
 
 def _check_action(text: str) -> str:
@@ -33,4 +41,5 @@ KIND = Kind(
     aids=(),
     takes_orders=True,
     needs_game=False,
+    symptoms=Symptoms(_signs),
 )

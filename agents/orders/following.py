@@ -3,7 +3,7 @@
 from kibitz.agents.memory.guide import content_words
 from kibitz.agents.models.replies import BadReply
 from kibitz.agents.options import NO_MODEL
-from kibitz.agents.orders import prohibitions
+from kibitz.agents.orders import news, prohibitions
 from kibitz.agents.orders.commands import parse, words_in
 from kibitz.agents.orders.notes import persons_notes, plain_tip
 from kibitz.agents.orders.order import Attempt, Move, Note, Order, Orders, Status
@@ -63,7 +63,7 @@ class Follower:
         orders.notes = [*written, *hints]
         self._reconsider()
         for text in old:
-            remark(Remark("order", f'No longer following "{one_line(text, 60)}".'))
+            remark(news.dropped(text))
         unread = list(filter(self._is_unread, orders.notes))
         for note in unread:
             note.orders, note.reader = await self._read(note.text)
@@ -71,8 +71,7 @@ class Follower:
             if any(order.is_live and not order.never for order in note.orders):
                 orders.searches = SEARCHES
             self._reconsider()
-            read = "; ".join(map(_in_brief, note.orders))
-            remark(Remark("order", f'Read "{one_line(note.text, 60)}": {read}.'))
+            remark(news.read(note))
 
     async def _read(self, text: str) -> tuple[list[Order], str]:
         options, around = self._runtime.options, self._around
@@ -171,6 +170,8 @@ class Follower:
             else:
                 steps = self._moving(move)
                 steps.learn(number, Next(move.purpose, move.command), spot, result, points)
+                if steps.order.is_over:
+                    self._runtime.remark(news.ended(orders.notes[move.note], steps.order))
         if result.restarted:
             self.take_back(0)
         orders.notes = [
@@ -230,17 +231,14 @@ class Follower:
         return "" if is_warm else around.way_on(words_in(note.text), spot)
 
     def _next(self, note: Note, order: Order) -> Next | None:
+        places = len(order.spots)
         found = self._steps(note, order).next()
-        if found is None and order.turn:
-            news = f'"{one_line(note.text, 60)}" {order.status}{f": {order.why}" * bool(order.why)}'
-            self._runtime.remark(Remark("order", news))
+        has_failed = order.status is Status.FAILED and len(order.spots) > places
+        if order.turn and (found is None or has_failed):
+            self._runtime.remark(news.ended(note, order))
         elif found and order.status in (Status.WAITING, Status.FIRED):
             if found.purpose == "wait":
                 order.status, order.why = Status.WAITING, found.text
             elif order.status is Status.WAITING:
                 order.why = ""
         return found
-
-
-def _in_brief(order: Order) -> str:
-    return order.words if order.is_live or order.is_over else order.standing

@@ -108,7 +108,7 @@ def _parse(text: str, playbook: Playbook, kind: Kind) -> Breakpoint:
             )
         return Breakpoint(f"tactic:{rest}", lambda view: view.entered(rest))
     if word == "text":
-        found = _searcher(rest)
+        found = searcher(rest)
         return Breakpoint(
             f"text:{rest}",
             lambda view: any(map(found, (view.turn.text, view.turn.action, view.turn.reasoning))),
@@ -122,7 +122,7 @@ def _parse(text: str, playbook: Playbook, kind: Kind) -> Breakpoint:
     return Breakpoint(text, lambda view: expression.holds(view.facts), lasting=True)
 
 
-def _searcher(pattern: str) -> Callable[[str], object]:
+def searcher(pattern: str) -> Callable[[str], object]:
     """RE2 takes time in step with the text, whatever the pattern, so none can run for ever."""
     import re2
 

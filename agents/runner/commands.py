@@ -6,8 +6,12 @@ from typing import Any
 import msgspec
 
 from kibitz.agents.memory.amendment import Amendment
+from kibitz.core.errors import BadInput
+from kibitz.core.plaintext import one_line, straighten
 from kibitz.saves.memory.text import Memory
 from kibitz.saves.turn import Message
+
+MAX_HINT = 500
 
 
 class Command(msgspec.Struct):
@@ -160,3 +164,14 @@ class StopScout(Command):
 
 class Stop(Interrupting):
     pass
+
+
+def short(text: str) -> str:
+    """A hint or a reason, as the agent hears it."""
+    line = one_line(straighten(text))
+    if len(line) > MAX_HINT:
+        raise BadInput(
+            "That is too long",
+            f"The limit is {MAX_HINT} characters. Pin longer advice in the memory.",
+        )
+    return line

@@ -1,13 +1,12 @@
 """Keeping a save in step with the files that a person may edit while it is played."""
 
 from collections.abc import Callable, Iterator
-from pathlib import Path, PureWindowsPath
 
 from kibitz.agents.playbook.reading import read_playbook
 from kibitz.agents.runner import events
 from kibitz.agents.runner.loading import PLAYBOOK
 from kibitz.agents.runner.mind_files import MindFiles
-from kibitz.agents.runner.opening import SEEN, SOURCE, digest
+from kibitz.agents.runner.opening import SEEN, digest, playbook_files
 from kibitz.agents.runner.playthrough import Playthrough
 from kibitz.core.errors import BadInput, KibitzError
 from kibitz.saves.textfile import Signature, being_written, signature, write_text
@@ -20,12 +19,7 @@ class FileWatch:
         self._play = play
         self._emit = emit
         self._reported: set[str] = set()
-        source = play.save.store.meta(SOURCE)
-        if source and PureWindowsPath(source).drive.startswith("\\"):
-            source = None  # To look at a network share is to contact the host that a save names.
-        self._playbooks = {"own": play.save.playbook_path} | (
-            {"source": Path(source)} if source else {}
-        )
+        self._playbooks = playbook_files(play.save)
         self._signatures: dict[str, Signature] = {}
         self._minds = MindFiles(play)
         self._written: int | None = None

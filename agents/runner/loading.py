@@ -30,6 +30,8 @@ from kibitz.saves.turn import REOPENED, Remark, Turn
 OPTIONS = ("options",)
 PLAYBOOK = ("playbook",)
 """The id of its text in the save."""
+DICE = ("dice",)
+"""Set in a trial's run. Each value gives the agent other luck."""
 _OVERFLOW_TRIES = 4
 
 
@@ -109,8 +111,9 @@ def load_agent(
     check_agent(spec.kind, options.agent)
     migrate(state)
     tactics = Tactics(playbook, fact_samples(playbook, kind), state, remembers=options.variables)
-    asker = Asker(connection, options, state, spec.seed, watcher)
-    runtime = Runtime(game, spec.seed, options, state, notes, tactics, asker, remark, run)
+    seed = spec.seed + state.get(DICE, 0) * 1_000_000_007
+    asker = Asker(connection, options, state, seed, watcher)
+    runtime = Runtime(game, seed, options, state, notes, tactics, asker, remark, run)
     agent = kind.agents.get(options.agent, kind.agents[Options.agent])(runtime)
     if options.agent not in kind.agents:
         agent = PluginAgent(runtime, agent)

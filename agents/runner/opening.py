@@ -7,7 +7,7 @@ import hashlib
 import re
 from contextlib import ExitStack
 from dataclasses import asdict, dataclass, replace
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 
 from kibitz.agents.kinds import kind_named
 from kibitz.agents.options import Options
@@ -38,6 +38,14 @@ class OpenSave:
     shared: GameMemory | None
     playbook: str | None
     """The text of the one that the request brings, if it does."""
+
+
+def playbook_files(save: Save) -> dict[str, Path]:
+    """Those whose edits a save follows."""
+    source = save.store.meta(SOURCE)
+    # To look at a network share is to contact the host that a save names.
+    is_local = source and not PureWindowsPath(source).drive.startswith("\\")
+    return {"own": save.playbook_path} | ({"source": Path(source)} if is_local else {})
 
 
 def digest(text: str) -> str:
@@ -123,12 +131,12 @@ def _create(request: NewGame, plan: Plan, stack: ExitStack) -> OpenSave:
     else:
         save = Save.create(request.saves, request.name)
     stack.enter_context(save)
-    memory = inherited.memory if inherited else Memory()
+    memory = inherited.memory if inherited else request.memory
     with save.store.transaction():
         save.store.set_meta("spec", asdict(spec))
         save.store.set_meta("game", asdict(game.info))
         save.store.set_meta("prior_memory", memory != Memory())
-        learned = shared.versions.agents_lines() if shared else set()
+        learned = shared.versions.agents_lines() if shared else set(request.learned)
         save.store.set_meta(INHERITED, sorted(learned.intersection(lines_of(memory.guide))))
         if inherited:
             save.store.set_meta("game_memory", shared and shared.identity)

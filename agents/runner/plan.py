@@ -7,6 +7,7 @@ from typing import Any
 
 from kibitz.agents.options import Options
 from kibitz.games.protocol import GameSpec
+from kibitz.saves.memory.text import Memory
 
 
 @dataclass(frozen=True)
@@ -18,6 +19,10 @@ class NewGame:
     options: Options = field(default_factory=Options)
     name: str | None = None
     playbook: Path | None = None
+    memory: Memory = field(default_factory=Memory)
+    """To start with, if there are no `memories`."""
+    learned: Sequence[str] = ()
+    """Those of its lines that an agent wrote."""
 
 
 @dataclass(frozen=True)
@@ -48,3 +53,39 @@ class Plan:
     clear_breakpoints: bool = False
     only_commands: bool = False
     """`turns` counts the commands alone. Other actors move between them, and after the last."""
+
+
+@dataclass(frozen=True)
+class Setup:
+    """All that a person can change about how play goes on from a turn."""
+
+    options: Options
+    playbook: str
+    memory: Memory
+    learned: tuple[str, ...] = ()
+    """The lines of the memory that an agent wrote. The others are notes."""
+    hint: str = ""
+    commands: tuple[str, ...] = ()
+
+    def changes_from(self, old: "Setup") -> list[str]:
+        """In words."""
+        others = {
+            "another playbook": self.playbook != old.playbook,
+            "another memory": self.memory != old.memory,
+            f'the hint "{self.hint}"': self.hint,
+            "your commands first": self.commands,
+        }
+        return [*self.options.changes_from(old.options), *(k for k, on in others.items() if on)]
+
+
+@dataclass(frozen=True)
+class Continuation:
+    """Play that goes on after a stored turn, in a copy of the save."""
+
+    save: str
+    branch: int
+    turn: int
+    setup: Setup
+    name: str
+    until: str = ""
+    """It ends once a command or an answer matches this pattern."""

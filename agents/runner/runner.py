@@ -32,7 +32,6 @@ from kibitz.games.protocol import REPLACES_AGENT, Action
 from kibitz.saves.totals import Totals
 from kibitz.saves.turn import Remark
 
-MAX_HINT = 500
 _LOOK_AROUND_EVERY = 0.25
 _HURRY = 5
 """Turns that nobody had to think about go by this much faster."""
@@ -302,7 +301,7 @@ class Runner:
                 if self._stops.at_prompt:
                     await self._interrupt()
             case commands.Reject(reason, instead):
-                kind, reason = "rejected" if instead is None else "edited", _short(reason)
+                kind, reason = "rejected" if instead is None else "edited", commands.short(reason)
                 self.play.tell(Remark(kind, reason, self._stops.take_proposal().action))
                 if instead is not None:
                     self._take_turn(_typed(instead, self._live.is_anothers_move))
@@ -340,7 +339,7 @@ class Runner:
                     self._take_turn(_typed(command.text))
                 self._offer_completions()
             case commands.Hint(text):
-                if not (hint := _short(text)):
+                if not (hint := commands.short(text)):
                     raise BadInput("Cannot whisper that", "The hint is empty.")
                 play.tell(Remark("hint", hint))
             case commands.Force(tactic):
@@ -412,13 +411,3 @@ class Runner:
 def _typed(text: str, for_another: bool = False) -> Decision:
     arguments = {REPLACES_AGENT: True} if for_another else {}
     return Decision((Action(one_line(straighten(text)), args=arguments),), HUMAN)
-
-
-def _short(text: str) -> str:
-    line = one_line(straighten(text))
-    if len(line) > MAX_HINT:
-        raise BadInput(
-            "That is too long",
-            f"The limit is {MAX_HINT} characters. Pin longer advice in the memory.",
-        )
-    return line

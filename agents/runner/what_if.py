@@ -26,7 +26,7 @@ from kibitz.saves.totals import Totals
 from kibitz.saves.turn import Call, Message, Remark, Turn
 
 MOST_TRIES = 50
-_CAME_BEFORE = ("hint", "rejected", "options", "playbook", "guide", "memory")
+CAME_BEFORE = ("hint", "rejected", "options", "playbook", "guide", "memory")
 
 
 @dataclass
@@ -85,7 +85,7 @@ async def ask_again(
             original = Options.stored(state.get(OPTIONS))
             options = replace(original, **question.changes)
             state.set(OPTIONS, asdict(options))
-            remarks = [remark for remark in turn.remarks if remark.kind in _CAME_BEFORE]
+            remarks = [remark for remark in turn.remarks if remark.kind in CAME_BEFORE]
             if changed := options.changes_from(original):
                 remarks.append(Remark("options", f"Now with {', '.join(changed)}."))
             playbook = playbook_of(save, state)

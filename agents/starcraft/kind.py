@@ -4,9 +4,11 @@ from pathlib import Path
 from typing import Any
 
 from kibitz.agents.kinds import Kind
+from kibitz.agents.signs import Symptoms
 from kibitz.agents.starcraft.agent import PRIORITY, StarCraftAgent
 from kibitz.agents.starcraft.facts import facts_of
 from kibitz.agents.starcraft.naive import NaiveAgent, OrderCounts
+from kibitz.agents.starcraft.standing import signs_of, worth_of
 from kibitz.games.starcraft.orders import VERBS, parse_order, split_orders
 from kibitz.games.starcraft.report import Report, clock
 from kibitz.games.starcraft.rules import RACES
@@ -24,6 +26,7 @@ def _summarise(turn: Turn, state: State) -> dict[str, Any]:
     known, orders = turn.observation["state"], OrderCounts.of(state)
     return {
         "result": known["result"] or None,
+        "worth": worth_of(known),
         "arena": known["arena"],
         "level": known["level"],
         "time": clock(known["loop"]),
@@ -52,4 +55,5 @@ KIND = Kind(
     choices={"stance": STANCES, "enemy_race": RACES},
     acted_on={PRIORITY: "prioritize"},
     summarise=_summarise,
+    symptoms=Symptoms(signs_of, 24, "the supply in use did not grow, and nothing was destroyed"),
 )

@@ -21,18 +21,22 @@ from kibitz.games.adventure.scout.pool import usable_cores
 from kibitz.screens.results.runs import Bench, Run
 
 
+def usual_host(launcher: Launcher, limit: int) -> Host:
+    if server := launcher.settings.server:
+        return Host(server.__str__, limit=limit, setting="server")
+    return Host(lambda: launcher.models.ollama.connect(), limit=limit)
+
+
 class Executor(ExitStack):
     def __init__(self, arguments: Namespace, settings: Settings, jobs: int | None) -> None:
         super().__init__()
         self._settings, self._yes = settings, arguments.yes
         self._named = named_hosts(arguments.ollama or ())
         self.launcher = Launcher(settings)
-        usual = Host(lambda: self.launcher.models.ollama.connect())
         if self._named and getattr(arguments, "server", NO_SERVER) != NO_SERVER:
             raise BadInput("Two kinds of server", "Give --server or --ollama, not both.")
-        if settings.server:
-            usual = Host(settings.server.__str__, limit=jobs or 1, setting="server")
-        self._hosts = Hosts(self._named or [usual])
+        limit = jobs if jobs and settings.server else 1
+        self._hosts = Hosts(self._named or [usual_host(self.launcher, limit)])
         local = LocalMachine(usable_cores(), jobs, bool(self._named))
         self._backend = local if arguments.ray is None else Cluster(arguments.ray, jobs)
         self.callback(self.launcher.close)
@@ -59,5 +63,5 @@ class Executor(ExitStack):
     def play(self, bench: Bench, report: Callable[[Run], None]) -> None:
         write_own_files(bench)  # So that a kill leaves no figures of the runs that --fresh deleted.
         with Progress(bench, report) as progress:
-            Schedule(bench, self._backend, self._hosts, self._settings.patience, progress).play()
+            Schedule(bench, self._backend, self._hosts, self._settings.patience).play(progress)
         write_own_files(bench)

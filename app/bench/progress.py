@@ -77,7 +77,9 @@ class Progress:
             self._say(f"{run.words}: failed. {result.error}")
         elif not self._live:
             best = score_out_of(result.best_score, run.story.max_score)
-            self._say(f"{run.words}: best {best} in {result.turns:,} turns")
+            self._say(
+                f"{run.words}: best {best} in {result.turns:,} turn{'s' * (result.turns != 1)}"
+            )
         self._report(run)
         if self._live:
             self._hide(False)

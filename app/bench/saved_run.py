@@ -7,10 +7,10 @@ from itertools import count
 from pathlib import Path
 
 from kibitz.agents.protocol import HUMAN
+from kibitz.agents.runner.continuing import BEGAN_AFTER
 from kibitz.core.errors import BadInput
 from kibitz.saves.listing import describe
 from kibitz.saves.save import SUFFIX, Save, SaveInUse, set_leftovers_aside
-from kibitz.saves.textfile import make_folder
 from kibitz.screens.results.runs import Curve, Run
 
 LOCK_SECONDS = 8.0
@@ -74,17 +74,14 @@ def curve_of(path: Path) -> Curve:
 
 
 def copy_save(path: Path, saves: Path) -> Path:
-    """Among the user's own saves, so that debugging it leaves the bench as it was."""
+    """Among the user's own saves, so that debugging it leaves the bench or trial as it was."""
     with Save.read(path) as save:
-        spec = save.about("spec")
-        stem = re.sub(r"[^\w-]", "", f"{save.about('game')['key']}-bench-seed{spec['seed']}")
-        make_folder(saves)
+        stem = f"{save.about('game')['key']}-bench-seed{save.about('spec')['seed']}"
+        if save.store.meta(BEGAN_AFTER) is not None:
+            stem = f"{path.parents[1].name[:40]}-{path.stem[:30]}"
+        stem = re.sub(r"[^\w-]", "", stem)
         names = (saves / f"{stem}-{number}{SUFFIX}" for number in count(1))
         copy = next(name for name in names if not name.exists())
         set_leftovers_aside(copy)
-        save.store.run("VACUUM INTO ?", [str(copy)])
-    with Save.write(copy) as save:
-        save.store.run("PRAGMA journal_mode = WAL")
-        # What the agent learned on the bench is not for the game's own memory.
-        save.store.set_meta("contributed", save.versions.newest(1)[0].id)
+        save.copy_to(copy)
     return copy

@@ -7,14 +7,13 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from queue import Empty, SimpleQueue
-from typing import Any
+from typing import Any, Protocol
 
 from kibitz.agents.options import NO_MODEL
 from kibitz.app.bench.cluster import Cluster
 from kibitz.app.bench.folder import record
 from kibitz.app.bench.hosts import Host, Hosts
 from kibitz.app.bench.process import ActiveRun, Ended, Lost, RunProcess
-from kibitz.app.bench.progress import Progress
 from kibitz.app.terminal import in_words, say
 from kibitz.core.errors import KibitzError
 from kibitz.screens.results.runs import Bench, Result, Run
@@ -70,6 +69,12 @@ def in_order(runs: Sequence[Run]) -> list[Run]:
     return sorted(runs, key=rank)
 
 
+class Watcher(Protocol):
+    def show(self, playing: Sequence[ActiveRun]) -> None: ...
+
+    def ended(self, run: Run) -> None: ...
+
+
 class Schedule:
     """A run is waiting, playing or recorded, and never two of these. So none counts twice."""
 
@@ -79,17 +84,21 @@ class Schedule:
         backend: LocalMachine | Cluster,
         hosts: Hosts,
         patience: float | None,
-        progress: Progress,
     ) -> None:
         self._bench, self._backend, self._hosts = bench, backend, hosts
-        self._patience, self._progress = patience, progress
+        self._patience = patience
         self._waiting = in_order([run for run in bench.runs if run.name not in bench.results])
         self._playing: dict[ActiveRun, Host | None] = {}
         self._ended: SimpleQueue[ActiveRun | None] = SimpleQueue()
         self._tries: Counter[str] = Counter()
 
-    def play(self) -> None:
-        with _on_signals(lambda: self._ended.put(None)):
+    def stop(self) -> None:
+        """From any thread. `play` returns once no run's process is left."""
+        self._ended.put(None)
+
+    def play(self, progress: Watcher) -> None:
+        self._progress = progress
+        with _on_signals(self.stop):
             try:
                 while self._waiting or self._playing:
                     self._hosts.retry()

@@ -25,6 +25,7 @@ from kibitz.app.headless import Headless
 from kibitz.app.models import Models
 from kibitz.app.settings import Settings
 from kibitz.app.terminal import in_words, print_json
+from kibitz.app.trial.run import play_on
 from kibitz.core.errors import KibitzError
 from kibitz.games.protocol import GameSpec
 from kibitz.saves.textfile import write_text
@@ -41,7 +42,7 @@ def main() -> int:
     try:
         run = TypeAdapter(Run).validate_python(job["run"])
         models.name(run.options.model)
-        play(Bench(folder), run, models)
+        (play_on if run.start else play)(Bench(folder), run, models)
     except KibitzError as problem:
         print_json({"error": in_words(problem)})
         return 1

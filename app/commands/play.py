@@ -89,7 +89,7 @@ def run_replay(arguments: Namespace, settings: Settings) -> None:
     run_app(launcher, ReplayScreen(launcher, request))
 
 
-def _read_commands(path: Path) -> list[str]:
+def read_commands(path: Path) -> list[str]:
     """Blank lines are passed over, and so is a `>` ahead of a command. `>` alone is Enter."""
     text = straighten(read_text(path, "command file", _MOST_COMMANDS_BYTES))
     lines = (one_line(line) for line in text.split("\n"))
@@ -100,12 +100,18 @@ def _is_headless(arguments: Namespace) -> bool:
     return bool(arguments.headless or arguments.json)
 
 
-def play_flags(arguments: Namespace) -> PlayFlags:
+def options_given(arguments: Namespace) -> dict[str, Any]:
+    """Fields of `Options`, but for the model."""
     changes = flags_given(arguments, vars(Options()).keys() - {"model", "aids"})
     if arguments.aids is not None:
         changes["aids"] = parse_aids(arguments.aids)
     Options(**changes)
-    commands = [] if arguments.commands is None else _read_commands(Path(arguments.commands))
+    return changes
+
+
+def play_flags(arguments: Namespace) -> PlayFlags:
+    changes = options_given(arguments)
+    commands = [] if arguments.commands is None else read_commands(Path(arguments.commands))
     plan = Plan(
         commands,
         arguments.turns,
@@ -115,6 +121,8 @@ def play_flags(arguments: Namespace) -> PlayFlags:
     )
     if _is_headless(arguments) and arguments.approve:
         raise BadInput("Nobody to approve", "--approve needs the screen.")
+    if _is_headless(arguments) and arguments.paused:
+        raise BadInput("--paused can have no effect", "A headless run has no screen to pause.")
     if not _is_headless(arguments):
         plan = replace(plan, paused=arguments.paused, approve=arguments.approve)
     elif arguments.commands is not None and plan.turns is None and plan.seconds is None:
@@ -162,6 +170,8 @@ def play_new(
     then: Callable[[Mapping[str, Any]], None] = lambda summary: None,
 ) -> None:
     settings = launcher.settings
+    if arguments.no_breaks:
+        raise BadInput("--no-breaks can have no effect", "A new game has no breakpoints to drop.")
     wanted = replace(wanted, seed=arguments.seed, name=arguments.save)
     pick = not (arguments.model or settings.options.model or settings.recalled("model"))
     _play(arguments, launcher, partial(launcher.new_game, game, wanted=wanted), pick, then)

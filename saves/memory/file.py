@@ -44,6 +44,14 @@ class MemoryFile:
         self._signature, self._holds = found, edited if version else None
         return merge(original, edited, current)
 
+    def with_edits(self, memory: Memory) -> Memory:
+        """Any memory, with the file's edits that have not been taken yet. They stay untaken."""
+        if signature(self.path) is None:
+            return memory
+        text = read_text(self.path, "memory file", MAX_BYTES)
+        version = Versions(self._store).stamped(stamp_in(text))
+        return merge(self._original(version) if version else memory, Memory.parse(text), memory)
+
     def _original(self, version: Version) -> Memory:
         """What the person had before them when they made this edit."""
         last_stamp, last_text = self._store.meta("last_edit", [None, ""])

@@ -23,14 +23,20 @@ class Memory:
     @classmethod
     def parse(cls, text: str) -> "Memory":
         """Text above the first heading counts as pinned, so nothing that was typed is lost."""
-        lines: dict[str, list[str]] = {part: [] for part in PARTS}
+        return cls().overlaid(text)
+
+    def overlaid(self, text: str) -> "Memory":
+        """With the parts that the text has, in place of its own."""
+        lines: dict[str, list[str]] = {}
         part = "pinned"
         for line in _STAMP.sub("", straighten(plain(text))).split("\n"):
             if heading := _HEADING.fullmatch(line):
-                part = heading[1].split()[-1].lower()
-            else:
-                lines[part].append(line.rstrip())
-        return cls(**{part: "\n".join(found).strip("\n") for part, found in lines.items()})
+                lines.setdefault(part := heading[1].split()[-1].lower(), [])
+            elif line.strip() or part in lines:
+                lines.setdefault(part, []).append(line.rstrip())
+        return replace(
+            self, **{part: "\n".join(found).strip("\n") for part, found in lines.items()}
+        )
 
     def markdown(self) -> str:
         return "\n".join(

@@ -6,6 +6,7 @@ import time
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from kibitz.saves.memory.merge import merge
 from kibitz.saves.memory.text import PARTS, Memory, added_lines
 
 if TYPE_CHECKING:  # The screens name versions long before they need a database.
@@ -84,6 +85,12 @@ class Versions:
             WHERE author = ? AND id > ? ORDER BY id
             """
         return self._query(sql, later, earlier, USER, earlier)
+
+    def with_edits(self, memory: Memory, earlier: int, later: int) -> Memory:
+        """Any memory, with each edit that a person made between two versions."""
+        for edit in self.edits_between(earlier, later):
+            memory = merge(self.before(edit), edit.memory, memory)
+        return memory
 
     def lasting_changes_since(self, version_id: int) -> list[Version]:
         return self._query(

@@ -60,12 +60,8 @@ class SaveMemory:
 
     def redo_edits(self, earlier: int, later: int) -> int:
         """Make again each edit that a person made between two versions. Returns how many."""
-        edits = self.versions.edits_between(earlier, later)
-        memory = self.memory
-        for edit in edits:
-            memory = merge(self.versions.before(edit), edit.memory, memory)
-        self.change(memory, USER, _KEPT)
-        return len(edits)
+        self.change(self.versions.with_edits(self.memory, earlier, later), USER, _KEPT)
+        return len(self.versions.edits_between(earlier, later))
 
     def change(self, memory: Memory, author: str, reason: str) -> None:
         if author == AGENT:

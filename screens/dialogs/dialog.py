@@ -52,7 +52,7 @@ def notify_error(node: DOMNode, problem: KibitzError) -> None:
 def flash(node: DOMNode, text: str, seconds: float = 2) -> None:
     """In place of earlier notifications, so that a repeated key does not pile them up."""
     node.app.clear_notifications()
-    node.app.notify(text, timeout=seconds)
+    node.app.notify(text, timeout=seconds, markup=False)
 
 
 @contextmanager

@@ -8,10 +8,11 @@ from textual.binding import Binding
 from textual.containers import Horizontal
 from textual.widget import Widget
 from textual.widgets import OptionList, TextArea
+from textual.widgets.text_area import Selection
 
 from kibitz.agents.playbook.reading import parse_playbook
 from kibitz.core.errors import BadInput
-from kibitz.saves.memory.text import check_size
+from kibitz.saves.memory.text import Memory, check_size, lines_of
 from kibitz.saves.turn import Message
 from kibitz.screens.dialogs.dialog import Dialog, ErrorLine
 from kibitz.screens.text import MUTED, styled
@@ -68,7 +69,11 @@ def playbook_editor(text: str, kind: str) -> EditorDialog:
 
 
 def memory_editor(text: str) -> EditorDialog:
-    return EditorDialog("Memory", text, check_size)
+    """With the cursor on a fresh line under Pinned, which is where advice goes."""
+    dialog, pinned = EditorDialog("Memory", text, check_size), Memory.parse(text).pinned
+    if text.startswith("## Pinned\n"):
+        dialog.editor.selection = Selection.cursor((len(lines_of(pinned)) + 1, 0))
+    return dialog
 
 
 class PromptDialog(DraftDialog[tuple[Message, ...]]):

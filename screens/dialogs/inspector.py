@@ -33,7 +33,9 @@ class InspectorDialog(Dialog[int]):
         Binding("i,q", "cancel"),
     ]
 
-    def __init__(self, past: SaveReader, branch: Branch, number: int, send: Send | None) -> None:
+    def __init__(
+        self, past: SaveReader, branch: Branch, number: int, send: Send | None, page: str = ""
+    ) -> None:
         self._list, self.feed = OptionList(classes="slim"), Feed(classes="detail")
         super().__init__("Inspector", Horizontal(self._list, self.feed, classes="sides"))
         self._past, self._branch, self._send = past, branch, send
@@ -41,7 +43,7 @@ class InspectorDialog(Dialog[int]):
         self._pages: dict[str, inspector_pages.Page] = {}
         self._odds: dict[int, list[Content]] = {}
         self._asking_about: int | None = None
-        self._page = ""
+        self._page = page
 
     def on_mount(self) -> None:
         self._load()

@@ -1,5 +1,6 @@
 """The whole branch on one line, with its marks and, given the height, its score above it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from textual import events
@@ -7,6 +8,7 @@ from textual.content import Content
 from textual.message import Message
 from textual.widget import Widget
 
+from kibitz.agents.problems import Problem
 from kibitz.core.errors import KibitzError
 from kibitz.saves.branches import Branch
 from kibitz.saves.marks import Mark, Marks
@@ -21,6 +23,9 @@ SIGNS = {
     Mark.TRANSITION: ("◇", COOL, "change of tactic"),
 }
 """Where turns share a cell, the first of these wins."""
+PROBLEM, TROUBLED = ("!", f"bold {BAD}"), ("━", BAD)
+"""A problem's first turn, which only a bookmark or a death hides, and its other turns."""
+_ABOVE_PROBLEMS = 2
 _RANK = [next((at for at, mark in enumerate(SIGNS) if bits & mark), 0) for bits in range(32)]
 _SIGN_BY_RANK = [sign[:2] for sign in SIGNS.values()]
 _LONGEST_NAME = 16
@@ -44,10 +49,13 @@ class TimelineBar(Widget):
         self._scale = (0, 0)
         """The columns, and the turn that lies in the last."""
         self._read_to = -1
+        self.problems: Sequence[Problem] = ()
 
     def show(self, marks: Marks, branch: Branch, *, afresh: bool = False) -> None:
         if afresh:
             self._marks, self._read_to, self._scale = {}, -1, (0, 0)
+        if self._source and self._source[1].id != branch.id:
+            self.problems = [each for each in self.problems if each.last_turn <= branch.fork]
         self._source = marks, branch
         self.refresh()
 
@@ -81,6 +89,12 @@ class TimelineBar(Widget):
             wanted = map(self._number, range(known, self._column(branch.head) + 1))
             self._scores[known:] = marks.scores(branch, (min(n, branch.head) for n in wanted))
 
+    def _problem_starts(self) -> dict[int, int]:
+        """The turn, by its column."""
+        starts = {self._column(each.turn): each.turn for each in self.problems[::-1]}
+        hidden = {column for column, (rank, _) in self._cells.items() if rank < _ABOVE_PROBLEMS}
+        return {column: turn for column, turn in starts.items() if column not in hidden}
+
     def render(self) -> Content:
         if self._source is None:
             return Content("")
@@ -91,12 +105,19 @@ class TimelineBar(Widget):
             return styled(problem.title, BAD)
         here = self._column(branch.head if self.cursor is None else self.cursor)
         shared, cells = self._column(branch.fork), []
+        starts = self._problem_starts()
+        spans = ((self._column(p.turn), self._column(p.last_turn)) for p in self.problems)
+        troubled = {column for first, last in spans for column in range(first, last + 1)}
         for column in range(self._column(branch.head) + 1):
-            if column in self._cells:
-                sign, style = _SIGN_BY_RANK[self._cells[column][0]]
+            if column in starts or column in self._cells:
+                is_start = column in starts
+                sign, style = PROBLEM if is_start else _SIGN_BY_RANK[self._cells[column][0]]
+                style = BAD if column in troubled and style == COOL else style
                 cells.append((sign, f"reverse {style}" if column == here else style))
             elif column == here:
                 cells.append(("┃", "bold"))
+            elif column in troubled:
+                cells.append(TROUBLED)
             else:
                 cells.append(("┄" if column <= shared else "─", FAINT))
         name = self._name_label(branch)
@@ -113,6 +134,7 @@ class TimelineBar(Widget):
         x = event.screen_x - self.content_region.x - self._name_label(branch).cell_length
         column = min(max(x, 0), self._scale[0] - 1)
         number = self._cells[column][1] if column in self._cells else self._number(column)
+        number = self._problem_starts().get(column, number)
         self.post_message(self.Picked(min(number, branch.head) if x >= 0 else 0))
 
     def on_mouse_down(self, event: events.MouseDown) -> None:

@@ -194,7 +194,7 @@ class BenchScreen(Screen[None]):
             self._busy = False
 
     def action_help(self) -> None:
-        self.app.push_screen(HelpDialog(keys_of(self), _NOTES))
+        self.app.push_screen(HelpDialog({"": keys_of(self)}, _NOTES))
 
 
 def _about(run: Run, bench: Bench) -> str:

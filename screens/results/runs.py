@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from kibitz.agents.options import MODEL_LEADS, NO_MODEL, Options
+from kibitz.agents.runner.plan import Continuation
 from kibitz.saves.save import SUFFIX
 
 Curve = tuple[tuple[int, int], ...]
@@ -109,17 +110,25 @@ class Run:
     playbook: str = ""
     memory: str = ""
     """These two are the names of the bench's own copies, which are digests of their text."""
+    start: Continuation | None = None
+    """That of a trial or a case. A bench's run is a new game."""
 
     @cached_property
     def name(self) -> str:
         """Of its save. It ends in a digest of every setting, so other settings never share it."""
-        settings = json.dumps(asdict(self) | {"story": self.story.fingerprint}, sort_keys=True)
+        if self.start:
+            return f"{self.start.name}-{self.seed}"
+        fields = asdict(self) | {"story": self.story.fingerprint}
+        del fields["start"]
+        settings = json.dumps(fields, sort_keys=True)
         words = f"{self.story.key[:16]}-{self.player.model[-20:]}-{self.player.aids_in_words}"
         words = re.sub(r"[^\w-]+", "-", words, flags=re.ASCII).lstrip("-")[:52]
         return f"{words}-s{self.seed}-{hashlib.sha256(settings.encode()).hexdigest()[:8]}"
 
     @property
     def words(self) -> str:
+        if self.start:
+            return f"{self.start.name}, seed {self.seed}"
         player = self.player
         agent = "" if player.agent == _USUAL.agent else player.agent
         parts = self.story.name, agent, f"model {player.model}", f"aids {player.aids_in_words}"
@@ -131,6 +140,8 @@ class Run:
 
     @property
     def options(self) -> Options:
+        if self.start:
+            return self.start.setup.options
         shared = {key: value for key, value in vars(self.player).items() if key in vars(_USUAL)}
         if self.player.agent in VARIANTS:
             shared |= {"agent": _USUAL.agent, **VARIANTS[self.player.agent]}

@@ -1,0 +1,1 @@
+"""Trials and cases: playing on from a stored turn, many times over."""

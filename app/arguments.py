@@ -396,7 +396,7 @@ def _bench(commands: Any) -> None:
     _yes(flag)
 
     tune, flag = _command(
-        commands, "tune", "improve a playbook: a model proposes edits, and the bench tries them"
+        commands, "tune", "improve a playbook: edits are put on trial, and kept if judged better"
     )
     add_tune_flags(tune)
     _json(flag)

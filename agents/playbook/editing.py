@@ -1,8 +1,9 @@
 """Small edits to a playbook's text. They leave its comments and its layout alone."""
 
 import re
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
-from random import Random
 
 import yaml
 
@@ -11,7 +12,9 @@ from kibitz.core.errors import BadInput
 
 _NUMBER = re.compile(r"(?<![\w.])\d+(?:\.\d+)?(?![\w.])")
 _PLAYED_BY_CODE = ("guard", "only_if", "action")
-_FACTORS = (0.5, 0.7, 1.4, 2.0)
+
+Keys = tuple[str | int, ...]
+"""Down to a part of the YAML."""
 
 
 @dataclass(frozen=True)
@@ -45,13 +48,63 @@ def turned(text: str, knob: Knob, value: float) -> str:
     return f"{text[: knob.start]}{round(value, 2 * ('.' in knob.value)):g}{text[knob.end :]}"
 
 
-def turned_by_chance(text: str, dice: Random) -> str:
-    knob = dice.choice(list(knobs_of(text).values()))
-    old, factor = float(knob.value), dice.choice(_FACTORS)
-    if "." in knob.value:
-        return turned(text, knob, old * factor)
-    step = max(1, round(abs(old * factor - old)))
-    return turned(text, knob, old + step if factor > 1 or not old else old - step)
+def with_numbers(words: str, change: Callable[[float], float]) -> str:
+    """A whole number stays whole."""
+    return _NUMBER.sub(lambda old: f"{round(change(float(old[0])), 2 * ('.' in old[0])):g}", words)
+
+
+def _entry(text: str, keys: Keys) -> tuple[yaml.Node, yaml.Node, yaml.CollectionNode]:
+    """The node that it starts with, which in a mapping is its key; its value; and its parent."""
+    value = yaml.compose(text, yaml.SafeLoader)
+    for key in keys:
+        parent = value
+        if isinstance(key, int):
+            first = value = parent.value[key]
+        else:
+            first, value = next(
+                (each for each in parent.value if each[0].value == key), (None, None)
+            )
+        if value is None:  # It comes from a merge key.
+            raise LookupError(key)
+    return first, value, parent
+
+
+def _end(text: str, node: yaml.Node) -> int:
+    """A block's own mark lies past the comments and blank lines that follow it."""
+    if isinstance(node, yaml.CollectionNode) and not node.flow_style:
+        last = node.value[-1]
+        return _end(text, last[1] if isinstance(last, tuple) else last)
+    return len(text[: node.end_mark.index].rstrip())
+
+
+def with_value(text: str, keys: Keys, value: str | list[str]) -> str:
+    """If the keys lead nowhere, the text is as it was. So too for `without`."""
+    with suppress(LookupError):
+        key, old, _ = _entry(text, keys)
+        flow = yaml.safe_dump([value], default_flow_style=True, width=10**6, allow_unicode=True)
+        return f"{text[: key.end_mark.index]}: {flow.strip()[1:-1]}{text[_end(text, old) :]}"
+    return text
+
+
+def without(text: str, keys: Keys) -> str:
+    """A list that would be left empty goes too, with the node that it makes up."""
+    try:
+        first, value, parent = _entry(text, keys)
+    except LookupError:
+        return text
+    if isinstance(keys[-1], int) and len(parent.value) == 1:
+        return without(text, keys[:-2] or keys[:-1])
+    start, end = first.start_mark.index, _end(text, value)
+    if parent.flow_style:
+        before, after = text[:start], text[end:]
+        if after.lstrip().startswith(","):
+            return before + after.lstrip()[1:].lstrip(" ")
+        return before.rstrip().removesuffix(",") + after
+    line = text.rfind("\n", 0, start) + 1
+    rest = text[end:].partition("\n")[2]
+    if isinstance(keys[-1], str) and text[line:start].strip():  # It follows a list's dash.
+        return text[:start] + rest.lstrip(" ")
+    return text[:line] + rest
 
 
 def spliced(text: str, line: int, new: str, *, keep: bool) -> str:

@@ -6,8 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from kibitz.agents.options import Options
+from kibitz.core.plaintext import one_line
 from kibitz.games.protocol import GameSpec
-from kibitz.saves.memory.text import Memory
+from kibitz.saves.memory.text import Memory, added_lines
 
 
 @dataclass(frozen=True)
@@ -71,11 +72,18 @@ class Setup:
         """In words."""
         others = {
             "another playbook": self.playbook != old.playbook,
-            "another memory": self.memory != old.memory,
+            _memory_change(old.memory, self.memory): self.memory != old.memory,
             f'the hint "{self.hint}"': self.hint,
             "your commands first": self.commands,
         }
         return [*self.options.changes_from(old.options), *(k for k, on in others.items() if on)]
+
+
+def _memory_change(old: Memory, new: Memory) -> str:
+    added, dropped = (added_lines(*pair) - {""} for pair in ((old, new), (new, old)))
+    if len(added) + len(dropped) != 1:
+        return "another memory"
+    return f'the note "{one_line(min(added or dropped), 60)}"' + " taken out" * bool(dropped)
 
 
 @dataclass(frozen=True)

@@ -14,35 +14,38 @@ from kibitz.agents.models.replies import (
     text_schema,
 )
 from kibitz.agents.playbook import editing
+from kibitz.agents.problems import Problem
 from kibitz.agents.prompts import render
+from kibitz.agents.protocol import MODEL
 from kibitz.core.errors import BadInput
 from kibitz.core.plaintext import one_line
-from kibitz.saves.save import Save
-from kibitz.saves.turn import Message
+from kibitz.saves.turn import Message, Turn
 
-_REPLY_TOKENS, _LAST_TURNS, _CHANGES, _MOST_VALUE = 220, 5, 8, 10_000
+_REPLY_TOKENS, _PROBLEMS, _CHANGES, _MOST_VALUE = 220, 4, 4, 10_000
 
 
 @dataclass(frozen=True)
 class Proposal:
     text: str
     reasoning: str
+    by: str = MODEL
 
 
-def account_of(save: Save, outcome: str) -> str:
-    """How a run went: its changes of tactic, and its end."""
-    turns = list(save.timeline.turns(save.timeline.branches.current(), 1))
+def account_of(turns: Sequence[Turn], problems: Sequence[Problem], outcome: str) -> str:
+    """How a run went: its problems, its changes of tactic, and its end."""
     changes = [
         f"turn {turn.number}: {each.source} to {each.target}, as {one_line(each.reason, 100)}"
         for turn in turns
         for each in turn.transitions
     ]
-    last = [
-        f"turn {turn.number}, {one_line(turn.action, 80)}: {one_line(turn.text, 200)}"
-        for turn in turns[-_LAST_TURNS:-1]
-    ]
-    last += [f"At the end: {one_line(turn.text, 700)}" for turn in turns[-1:]]
-    return render("training/lost", outcome=outcome, changes=changes[-_CHANGES:], last=last)
+    longest = sorted(problems, key=lambda each: each.turn - each.last_turn)[:_PROBLEMS]
+    return render(
+        "training/lost",
+        outcome=outcome,
+        problems=sorted(longest),
+        changes=changes[-_CHANGES:],
+        end=one_line(turns[-1].text, 500) if turns else "",
+    )
 
 
 async def propose(

@@ -81,7 +81,13 @@ def add_executor_flags(command: ArgumentParser) -> None:
 def add_tune_flags(tune: ArgumentParser) -> None:
     flags_of(tune)("PLAYBOOK", "a file, or a shipped one's name")
     flag = flags_of(tune, "the edits")
-    flag("--model NAME", "that proposes them; none: numbers are changed by chance")
+    flag("--model NAME", "that proposes one a round; none: only rules do")
+    flag(
+        "--candidates N",
+        "that rules propose in a round (default 8)",
+        type=number(int, 0, 100),
+        default=8,
+    )
     flag("--rounds N", "to try (default 5)", type=number(int, 1, 1000), default=5)
     flag("-o --output FILE", "for the result (default: in the bench's folder)")
     flag("--force", "replace FILE if it exists")
@@ -93,8 +99,8 @@ def add_tune_flags(tune: ArgumentParser) -> None:
     flag("--seeds SEEDS", "to practise on, as in bench (default 5)", default="5")
     flag(
         "--fresh-seeds N",
-        "that an edit must also win on (default 10)",
-        type=number(int, 1, 1000),
+        "on which a trial must judge an edit better, from 3 (default 10)",
+        type=number(int, 3, 1000),
         default=10,
     )
     listed("--aids LIST", "as in bench")

@@ -2,18 +2,35 @@
 
 import re
 from argparse import Namespace
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, fields, replace
 from functools import partial
+from itertools import product
 from pathlib import Path
 from typing import Any
 
+from kibitz.agents.effects import no_effect
 from kibitz.agents.options import MODEL_LEADS, Options
-from kibitz.app.bench.group import Group, read_settings, whole
+from kibitz.app.bench.group import EMPTY, SHIPPED, Group, read_settings, whole
 from kibitz.app.flags import flags_given
+from kibitz.app.matches import is_match
 from kibitz.app.toml_file import TomlFile
 from kibitz.core.errors import BadInput
-from kibitz.screens.results.runs import MODEL_LED, NO_VARIABLES
+from kibitz.games import plugins
+from kibitz.games.starcraft.rules import KIND as MATCH
+from kibitz.screens.results.runs import MODEL_LED, NO_VARIABLES, Player
 
+_OF_MATCHES = ("levels", "map", "opponent_race", "interval", "arena")
+_OF_PLAYERS = (
+    "playbooks",
+    "memory",
+    "aids",
+    "lead",
+    "variables",
+    "context",
+    "temperature",
+    "think",
+)
 _BROKEN = "The bench file is broken"
 _HEADER = re.compile(r"^[ \t]*\[\[", re.MULTILINE)
 
@@ -36,8 +53,36 @@ def read_request(arguments: Namespace, usual: Options) -> BenchRequest:
     if arguments.no_variables or arguments.lead == MODEL_LEADS:
         swap = {Options.agent: NO_VARIABLES if arguments.no_variables else MODEL_LED}
         made = [replace(g, agents=tuple(swap.get(each, each) for each in g.agents)) for g in made]
+    lead = {"lead"} if arguments.lead == MODEL_LEADS else set()
+    check_flags(made, given.keys() | lead | ({"variables"} if arguments.no_variables else set()))
     name = name if arguments.name is None else arguments.name
     return BenchRequest(tuple(made), name, jobs_of(arguments))
+
+
+def check_flags(groups: Sequence[Group], given: Collection[str]) -> None:
+    """A flag must be able to change at least one run."""
+    games = {game for group in groups for game in group.games}
+    if (idle := [f for f in _OF_MATCHES if f in given]) and not any(map(is_match, games)):
+        flag = idle[0].replace("_", "-")
+        raise BadInput(f"--{flag} can have no effect", "No game here is starcraft.")
+    players = [
+        (_kind(game), Player(agent, model, aids, think=group.think).options)
+        for group in groups
+        for game, agent, model, aids in product(group.games, group.agents, group.models, group.aids)
+    ]
+    for flag in (each for each in _OF_PLAYERS if each in given):
+        name = flag.replace("playbooks", "playbook")
+        if flag == "memory" and all(group.memory == EMPTY for group in groups):
+            continue
+        if flag == "playbooks" and all(group.playbooks == (SHIPPED,) for group in groups):
+            continue
+        reasons = [no_effect(kind, options, name) for kind, options in players]
+        if all(reasons):
+            raise BadInput(f"--{flag} can have no effect", f"In every run, {reasons[0]}.")
+
+
+def _kind(game: str) -> str:
+    return MATCH if is_match(game) else plugins.KIND if plugins.has_game(game) else "adventure"
 
 
 def group_fields(given: dict[str, Any]) -> dict[str, Any]:

@@ -65,6 +65,7 @@ def _own_figures(save: Save, after: int) -> dict[str, Any]:
         "best_turn": best.number,
         "deaths": sum(turn.outcome == "death" for turn in turns),
         "scored_with": list(dict.fromkeys(gains)),
+        "commands": list(dict.fromkeys(turn.action for turn in turns)),
         "played": digest("\n".join(text for turn in turns for text in turn.said)),
         "problems": [vars(each) for each in problems if each.last_turn > after],
     }

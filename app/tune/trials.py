@@ -1,9 +1,8 @@
-"""Two playbooks on the same seeds. All their runs gather in one bench."""
+"""Trials of playbooks, from the start of a game. All their runs gather in one bench."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from statistics import fmean
 from typing import Any
 
 from kibitz.agents.options import NO_MODEL, Options
@@ -12,15 +11,15 @@ from kibitz.app.bench.executor import Executor
 from kibitz.app.bench.group import Group
 from kibitz.core.errors import KibitzError
 from kibitz.screens.results.runs import MODEL_LED, Bench, Result, Run
+from kibitz.screens.results.verdict import Comparison, value_of
 
 Played = list[tuple[Run, Result]]
-_REWARDS = {"victory": 1.0, "defeat": 0.0}
 
 
 def reward(run: Run, result: Result) -> float:
-    """A match is won, lost or half of each. Any other run is its share of the maximum."""
+    """A share of the most that a run can be worth, if the game says what that is."""
     if run.story.level:
-        return _REWARDS.get(result.summary.get("result", ""), 0.5)
+        return value_of(result.summary) / 100
     return result.best_score / (run.story.max_score or 1)
 
 
@@ -31,27 +30,17 @@ def lost(played: Played) -> Played:
 
 
 @dataclass(frozen=True)
-class Comparison:
+class SeededTrial:
     seeds: tuple[int, ...]
-    before: float
-    after: float
-    better: int
-    worse: int
-    runs: int
-
-    @property
-    def is_won(self) -> bool:
-        """One lucky run is not enough to outweigh several that are a little worse."""
-        return self.after > self.before and self.better > self.worse
+    comparison: Comparison
 
     @property
     def words(self) -> str:
-        counts = f"{self.better} better, {self.worse} worse, of {self.runs}"
-        return f"{self.before:.3f} to {self.after:.3f} ({counts})"
+        return f"{self.comparison.verdict}. {self.comparison.words(3)}"
 
     @property
     def fields(self) -> dict[str, Any]:
-        return vars(self) | {"before": round(self.before, 4), "after": round(self.after, 4)}
+        return {"seeds": self.seeds} | self.comparison.fields
 
 
 class Trials:
@@ -63,8 +52,9 @@ class Trials:
             done = tuple(run for run in old.runs if old.status(run) == "finished")
             self.bench = Bench(place, done, {r.name: old.results[r.name] for r in done}, code)
 
-    def play(self, playbook: Path, seeds: Sequence[int]) -> Played:
-        group = replace(self._group, playbooks=(str(playbook),), seeds=tuple(seeds))
+    def play(self, playbooks: Sequence[Path], seeds: Sequence[int]) -> list[Played]:
+        """For each playbook, in the same order of games and seeds. All are played side by side."""
+        group = replace(self._group, playbooks=tuple(map(str, playbooks)), seeds=tuple(seeds))
         if group.models != (NO_MODEL,):  # Only a model that leads reads the playbook's words.
             agents = (MODEL_LED if each == Options.agent else each for each in group.agents)
             group = replace(group, agents=tuple(agents))
@@ -78,10 +68,13 @@ class Trials:
             raise KeyboardInterrupt
         if bench.count("failed"):
             raise KibitzError("A run failed", "The same command tries it again, and goes on.")
-        return [(run, bench.results[run.name]) for run in runs]
+        return [
+            [(run, bench.results[run.name]) for run in runs if run.player.playbook == book.name]
+            for book in playbooks
+        ]
 
-    def compare(self, old: Path, new: Path, seeds: Sequence[int]) -> Comparison:
-        before, after = ([reward(*each) for each in self.play(book, seeds)] for book in (old, new))
-        pairs = list(zip(before, after, strict=True))
-        counts = sum(b > a for a, b in pairs), sum(b < a for a, b in pairs), len(pairs)
-        return Comparison(tuple(seeds), fmean(before), fmean(after), *counts)
+    def compare(self, old: Path, new: Sequence[Path], seeds: Sequence[int]) -> list[SeededTrial]:
+        """Each of the new playbooks against the old one."""
+        before, *others = ([reward(*e) for e in each] for each in self.play([old, *new], seeds))
+        pairs = (list(zip(before, after, strict=True)) for after in others)
+        return [SeededTrial(tuple(seeds), Comparison(each)) for each in pairs]

@@ -56,7 +56,7 @@ def keep_case(app: App[Any], services: Services, case: Case, warning: str = "") 
 
 
 class CasesDialog(RunningDialog):
-    keys = "r runs all · enter runs one · o opens its failure · x removes · esc closes"
+    keys = "r runs all · enter runs one · o opens a failure · x removes · esc"
     BINDINGS = [Binding("r", "run"), Binding("o", "open"), Binding("x", "remove")]
 
     def __init__(self, services: Services, first: str = "") -> None:

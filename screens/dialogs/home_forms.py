@@ -87,10 +87,10 @@ def tuning_dialog(model: str, run: Callable[[list[str]], None]) -> FormDialog:
         text_field("Playbook", "rush", "a file, or a shipped one"),
         text_field("Model", model, "that proposes the edits"),
         text_field("Game", placeholder="by the playbook's kind"),
-        text_field("Level", "7", "for StarCraft"),
+        text_field("Level", placeholder="for StarCraft; default 3"),
         text_field("Turns", placeholder="in each run; default 200, or a whole match"),
         text_field("Seeds", "5"),
         text_field("Rounds", "5"),
     ]
-    explanation = "An edit is kept only if it also wins on fresh seeds. Your file stays as it is."
+    explanation = "An edit is kept only if a trial judges it better. Your file stays as it is."
     return FormDialog("Tune a playbook", explanation, fields, take)

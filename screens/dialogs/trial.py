@@ -33,7 +33,7 @@ _CHANGES = {"m": "memory", "h": "hint", "p": "playbook", "o": "model", "g": "age
 
 
 class TrialDialog(RunningDialog):
-    keys = "enter runs, or opens a run · a applies · K keeps a case · esc stops, closes"
+    keys = "enter runs or opens · a applies · K keeps a case · esc stops"
     AUTO_FOCUS = "#run"
     BINDINGS = [
         *(Binding(key, f"change('{what}')") for key, what in _CHANGES.items()),
@@ -47,7 +47,8 @@ class TrialDialog(RunningDialog):
             Input(str(value), "all", compact=True, max_length=7, restrict=r"\d*")
             for value in (draft.runs, draft.turns or "", draft.turn)
         )
-        self._final = Checkbox("final score", draft.measure == FINAL, compact=True)
+        self._final = Checkbox("final", draft.measure == FINAL, compact=True)
+        self._final.tooltip = "Judge by the final score, and not the best"
         self._final.display = bool(usual_turns(draft.kind))
         self._change, self._verdict = Static(classes="gap"), Static(classes="gap")
         self._list = OptionList(classes="fill")
@@ -212,7 +213,9 @@ class TrialDialog(RunningDialog):
             case = Case("", str(draft.past.save.path), draft.branch, draft.turn)
             if draft.trial and (command := draft.trial.telling_command):
                 expect = re.sub(r"[^\w\s,;:'\"-]", r"\\\g<0>", command)
-                case = replace(case, expect=expect, turns=draft.trial.plan.turns or case.turns)
+                case = replace(
+                    case, expect=f"^{expect}$", turns=draft.trial.plan.turns or case.turns
+                )
             is_loose = draft.has_own_change and not self._is_applied
             warning = "The change is not applied (a), so the case will be played without it."
             keep_case(self.app, self.services, case, warning * is_loose)

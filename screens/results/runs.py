@@ -65,6 +65,13 @@ class Player:
         return Player(self.agent, NO_MODEL, self.aids, self.playbook, self.memory)
 
     @property
+    def options(self) -> Options:
+        shared = {key: value for key, value in vars(self).items() if key in vars(_USUAL)}
+        if self.agent in VARIANTS:
+            shared |= {"agent": _USUAL.agent, **VARIANTS[self.agent]}
+        return Options(**shared)
+
+    @property
     def aids_in_words(self) -> str:
         return ",".join(self.aids) or "none"
 
@@ -142,10 +149,7 @@ class Run:
     def options(self) -> Options:
         if self.start:
             return self.start.setup.options
-        shared = {key: value for key, value in vars(self.player).items() if key in vars(_USUAL)}
-        if self.player.agent in VARIANTS:
-            shared |= {"agent": _USUAL.agent, **VARIANTS[self.player.agent]}
-        return Options(**shared, scout_steps=self.budget.scout_steps)
+        return replace(self.player.options, scout_steps=self.budget.scout_steps)
 
 
 @dataclass(frozen=True)

@@ -77,12 +77,11 @@ class Trial:
 
     @property
     def telling_command(self) -> str:
-        """The one that scores most often with the change and not without it."""
-        before, after = (
-            Counter(command for s in self._summaries(side) for command in s["scored_with"])
-            for side in SIDES
-        )
-        return next((command for command, _ in (after - before).most_common(1)), "")
+        """The one that scores most often with the change, of those never played without it."""
+        played = {command for each in self._summaries(BEFORE) for command in each["commands"]}
+        scoring = (command for each in self._summaries(AFTER) for command in each["scored_with"])
+        counts = Counter(command for command in scoring if command not in played)
+        return max(counts, key=lambda command: (counts[command], " " in command), default="")
 
     @property
     def notes(self) -> list[str]:

@@ -7,7 +7,7 @@ from kibitz.agents.kinds import Kind, kind_named, played_as
 from kibitz.agents.options import AUTO, NO_MODEL, Options
 from kibitz.agents.playbook import tree
 from kibitz.agents.playbook.format import Playbook
-from kibitz.core.errors import BadInput
+from kibitz.core.errors import NoEffect
 
 _USUAL = Options()
 _NO_MODEL = "no model plays"
@@ -32,14 +32,14 @@ def check_effects(
         if why := no_effect(kind, options, name, playbook, was=was):
             is_off = getattr(options, name, None) is False
             flag = f"--{'no-' * is_off}{name.replace('_', '-')}"
-            raise BadInput(f"{flag} can have no effect", f"{why[0].upper()}{why[1:]}.")
+            raise NoEffect(flag, why)
 
 
 def check_breakpoints(kind: str, options: Options, texts: Collection[str]) -> None:
     for text in texts:
         needs = _BREAKS_ON.get(text.partition(":")[0].strip().lower(), "")
         if needs and (why := no_effect(kind, options, needs)):
-            raise BadInput(f"--break {text} can have no effect", f"{why.capitalize()}.")
+            raise NoEffect(f"--break {text}", why)
 
 
 def no_effect(

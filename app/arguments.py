@@ -300,6 +300,12 @@ def _cases(verbs: Any) -> None:
     flag("--expect PATTERN", "a command or an answer must match it, in any case", default="")
     flag("--never PATTERN", "no command and no answer may match it", default="")
     flag("--turns T", "to look at (default 10)", type=number(int, 1, 10**6), default=10)
+    flag(
+        "--seed N",
+        "as a trial's (default 0: the save's own luck)",
+        type=number(int, 0, 10**6),
+        default=0,
+    )
     flag("--force", "replace a case of that name")
     _branch(flag)
     _json(flag)

@@ -6,7 +6,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from kibitz.core.errors import BadInput
+from kibitz.core.errors import BadInput, NoEffect
 from kibitz.core.plaintext import one_line
 from kibitz.games.levels.domains.catalog import domain_named
 from kibitz.games.levels.domains.domain import Domain
@@ -70,4 +70,6 @@ def design_spec(asked: Mapping[str, Any], seed: int) -> GameSpec:
     )
     if not (requirements.targets or requirements.brief or "start" in asked):
         requirements = replace(requirements, targets=domain.usual_targets(grid.width, grid.height))
+    if "tolerance" in asked and not requirements.targets:
+        raise NoEffect("--tolerance", "There is no target to miss.")
     return workshop_spec(requirements, grid, seed)

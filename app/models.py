@@ -12,7 +12,7 @@ from kibitz.app.setup.errors import DownloadFailed, LibraryUnreachable, NoOllama
 from kibitz.app.setup.sources import FALLBACK_REPO, RECOMMENDED, Sources, imported_name
 from kibitz.app.terminal import in_words
 from kibitz.core import extras
-from kibitz.core.errors import BadInput, KibitzError
+from kibitz.core.errors import KibitzError, NoEffect
 from kibitz.screens.offer import Agree, Declined, size_in_words
 from kibitz.screens.services import ModelChoice, ModelChoices
 
@@ -182,7 +182,7 @@ class Models:
 
     def check_thinks(self, name: str) -> None:
         if not self._card(name).thinks:
-            raise BadInput("--think can have no effect", f"{name} is not a thinking model.")
+            raise NoEffect("--think", f"The model {name} cannot think.")
 
     def _known_to_server(self, name: str) -> bool:
         """Ollama takes a name in any case, and has models that the list leaves out."""

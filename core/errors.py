@@ -26,5 +26,10 @@ class BadInput(KibitzError):
     exit_status = 2
 
 
+class NoEffect(BadInput):
+    def __init__(self, flag: str, why: str) -> None:
+        super().__init__(f"{flag} can have no effect", f"{why[0].upper()}{why[1:].rstrip('.')}.")
+
+
 class StorageError(KibitzError):
     """The disk refused a read or a write. What was stored before is intact."""

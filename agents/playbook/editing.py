@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
+from typing import Any
 
 import yaml
 
@@ -55,7 +56,7 @@ def with_numbers(words: str, change: Callable[[float], float]) -> str:
 
 def _entry(text: str, keys: Keys) -> tuple[yaml.Node, yaml.Node, yaml.CollectionNode]:
     """The node that it starts with, which in a mapping is its key; its value; and its parent."""
-    value = yaml.compose(text, yaml.SafeLoader)
+    value: Any = yaml.compose(text, yaml.SafeLoader)
     for key in keys:
         parent = value
         if isinstance(key, int):

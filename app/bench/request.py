@@ -15,7 +15,7 @@ from kibitz.app.bench.group import EMPTY, SHIPPED, Group, read_settings, whole
 from kibitz.app.flags import flags_given
 from kibitz.app.matches import is_match
 from kibitz.app.toml_file import TomlFile
-from kibitz.core.errors import BadInput
+from kibitz.core.errors import BadInput, NoEffect
 from kibitz.games import plugins
 from kibitz.games.starcraft.rules import KIND as MATCH
 from kibitz.screens.results.runs import MODEL_LED, NO_VARIABLES, Player
@@ -64,7 +64,7 @@ def check_flags(groups: Sequence[Group], given: Collection[str]) -> None:
     games = {game for group in groups for game in group.games}
     if (idle := [f for f in _OF_MATCHES if f in given]) and not any(map(is_match, games)):
         flag = idle[0].replace("_", "-")
-        raise BadInput(f"--{flag} can have no effect", "No game here is starcraft.")
+        raise NoEffect(f"--{flag}", "No game here is starcraft.")
     players = [
         (_kind(game), Player(agent, model, aids, think=group.think).options)
         for group in groups
@@ -78,7 +78,7 @@ def check_flags(groups: Sequence[Group], given: Collection[str]) -> None:
             continue
         reasons = [no_effect(kind, options, name) for kind, options in players]
         if all(reasons):
-            raise BadInput(f"--{flag} can have no effect", f"In every run, {reasons[0]}.")
+            raise NoEffect(f"--{flag}", f"In every run, {reasons[0]}.")
 
 
 def _kind(game: str) -> str:

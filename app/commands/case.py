@@ -26,7 +26,7 @@ def run_case(arguments: Namespace, settings: Settings) -> int | None:
 
 
 def _object(case: Case) -> dict[str, object]:
-    fields = ("game", "save", "turn", "expect", "never", "turns", "error")
+    fields = ("game", "save", "turn", "expect", "never", "turns", "seed", "error")
     return {"case": case.name} | {name: getattr(case, name) for name in fields}
 
 
@@ -35,7 +35,7 @@ def _add(arguments: Namespace, launcher: Launcher) -> int:
     with Save.read(path) as save:
         branch = save.timeline.branches.named(arguments.branch)
     turn = branch.head if arguments.at is None else arguments.at
-    wanted = arguments.expect, arguments.never, arguments.turns
+    wanted = arguments.expect, arguments.never, arguments.turns, arguments.seed
     case = Case(arguments.name, str(path), branch.id, turn, *wanted)
     case = Cases(launcher).add(case, force=arguments.force)
     if arguments.json:

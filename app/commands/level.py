@@ -11,7 +11,7 @@ from kibitz.app.flags import flags_given
 from kibitz.app.settings import Settings
 from kibitz.app.terminal import need_terminal, print_json, say
 from kibitz.core import extras
-from kibitz.core.errors import BadInput
+from kibitz.core.errors import BadInput, NoEffect
 from kibitz.core.plaintext import one_line
 from kibitz.games.levels.domains.catalog import domain_named
 from kibitz.games.levels.domains.domain import Domain, SolverBudget
@@ -130,6 +130,9 @@ def _design(arguments: Namespace, settings: Settings) -> None:
     from kibitz.app.commands.play import play_flags, play_new
     from kibitz.app.launching import Launcher
 
+    for flag in ("format", "force"):
+        if getattr(arguments, flag) and arguments.output is None:
+            raise NoEffect(f"--{flag}", "it goes with --output")
     asked = flags_given(arguments, FLAGS)
     asked.setdefault("steps", max(40, arguments.turns or 0))
     domain = domain_named(design_spec(asked, 0).source)

@@ -16,7 +16,7 @@ from kibitz.app.flags import flags_given
 from kibitz.app.launching import Launcher, PlayFlags
 from kibitz.app.settings import Settings
 from kibitz.app.terminal import agreeing, need_terminal
-from kibitz.core.errors import BadInput
+from kibitz.core.errors import BadInput, NoEffect
 from kibitz.core.plaintext import one_line, straighten
 from kibitz.games.plugins import has_game
 from kibitz.saves.textfile import read_text
@@ -122,7 +122,7 @@ def play_flags(arguments: Namespace) -> PlayFlags:
     if _is_headless(arguments) and arguments.approve:
         raise BadInput("Nobody to approve", "--approve needs the screen.")
     if _is_headless(arguments) and arguments.paused:
-        raise BadInput("--paused can have no effect", "A headless run has no screen to pause.")
+        raise NoEffect("--paused", "A headless run has no screen to pause.")
     if not _is_headless(arguments):
         plan = replace(plan, paused=arguments.paused, approve=arguments.approve)
     elif arguments.commands is not None and plan.turns is None and plan.seconds is None:
@@ -171,7 +171,7 @@ def play_new(
 ) -> None:
     settings = launcher.settings
     if arguments.no_breaks:
-        raise BadInput("--no-breaks can have no effect", "A new game has no breakpoints to drop.")
+        raise NoEffect("--no-breaks", "A new game has no breakpoints to drop.")
     wanted = replace(wanted, seed=arguments.seed, name=arguments.save)
     pick = not (arguments.model or settings.options.model or settings.recalled("model"))
     _play(arguments, launcher, partial(launcher.new_game, game, wanted=wanted), pick, then)

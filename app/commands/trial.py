@@ -13,7 +13,7 @@ from kibitz.app.settings import Settings
 from kibitz.app.terminal import agreeing, print_json, print_table, say
 from kibitz.app.trial.flags import Change
 from kibitz.app.trial.planning import start_trial
-from kibitz.core.errors import BadInput
+from kibitz.core.errors import NoEffect
 from kibitz.core.plaintext import plain
 from kibitz.games.starcraft.rules import KIND as MATCH
 from kibitz.saves.save import Save, find_save
@@ -59,7 +59,7 @@ def _plan(arguments: Namespace, settings: Settings) -> TrialPlan:
     check_agent(kind, after.options.agent)
     check_effects(kind, after.options, change.names)
     if arguments.measure and kind == MATCH:
-        raise BadInput("--measure can have no effect", "A match is judged by its worth.")
+        raise NoEffect("--measure", "A match is judged by its worth.")
     turns, measure = arguments.turns or usual_turns(kind), arguments.measure or BEST
     return TrialPlan(
         path, branch.id, turn, before, after, arguments.runs, turns, measure, arguments.seed

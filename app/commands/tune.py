@@ -17,7 +17,7 @@ from kibitz.app.settings import Settings
 from kibitz.app.terminal import agreeing, print_json, say
 from kibitz.app.tune.rounds import KEPT, Round, Tuning, diff_of, in_words
 from kibitz.app.tune.trials import Trials
-from kibitz.core.errors import BadInput
+from kibitz.core.errors import BadInput, NoEffect
 from kibitz.core.plaintext import plain
 from kibitz.saves.textfile import check_target, write_text
 
@@ -73,7 +73,7 @@ def _group(arguments: Namespace, settings: Settings, kind: str, path: Path) -> G
     if "games" not in given and kind == "any":
         raise BadInput("Which game?", "Name one from a package with --games.")
     if arguments.force and arguments.output is None:
-        raise BadInput("--force can have no effect", "It goes with --output.")
+        raise NoEffect("--force", "It goes with --output.")
     if kind == "starcraft":
         given.setdefault("games", kind)
     group = replace(

@@ -18,7 +18,7 @@ from kibitz.app.launching import Launcher
 from kibitz.app.terminal import in_words
 from kibitz.app.trial.batch import Batch, new_folder, run_of, story_of
 from kibitz.app.trial.today import setup_today
-from kibitz.core.errors import BadInput, KibitzError
+from kibitz.core.errors import BadInput, KibitzError, NoEffect
 from kibitz.core.plaintext import one_line, straighten, suggestion
 from kibitz.saves.save import SUFFIX, Save, check_name, delete_save
 from kibitz.saves.textfile import read_text, write_text
@@ -99,12 +99,12 @@ class Cases:
             self._unplayable.pop(case.name, None)
             try:
                 first = self._run(case, agree, change)
-            except Declined:
+            except (Declined, NoEffect):
                 raise
             except KibitzError as problem:
                 self._unplayable[case.name] = in_words(problem)
             else:
-                planned += (replace(first, seed=seed) for seed in range(runs))
+                planned += (replace(first, seed=case.seed + more) for more in range(runs))
         folder = new_folder(self._launcher.settings.trials, "cases")
         return Batch(self._launcher, Bench(folder, tuple(planned), {}), jobs)
 

@@ -23,7 +23,7 @@ from kibitz.screens.dialogs.running import RunningDialog
 from kibitz.screens.offer import Agree
 from kibitz.screens.results.cases import Case
 from kibitz.screens.results.runs import Run
-from kibitz.screens.results.trial import Trial, usual_turns
+from kibitz.screens.results.trial import AFTER, Trial, usual_turns
 from kibitz.screens.results.verdict import BEST, BETTER, FINAL, WORSE
 from kibitz.screens.services import Runs, Send, Services
 from kibitz.screens.text import BAD, GOOD, LIT, MUTED, WARN, lines, styled
@@ -211,11 +211,10 @@ class TrialDialog(RunningDialog):
         with self.error.catching():
             self._read_settings()
             case = Case("", str(draft.past.save.path), draft.branch, draft.turn)
-            if draft.trial and (command := draft.trial.telling_command):
-                expect = re.sub(r"[^\w\s,;:'\"-]", r"\\\g<0>", command)
-                case = replace(
-                    case, expect=f"^{expect}$", turns=draft.trial.plan.turns or case.turns
-                )
+            if (trial := draft.trial) and (telling := trial.telling_command):
+                expect = re.sub(r"[^\w\s,;:'\"-]", r"\\\g<0>", telling[0])
+                turns = trial.plan.turns or trial.bench.result(trial.side(AFTER)[0]).turns
+                case = replace(case, expect=f"^{expect}$", turns=turns or 1, seed=telling[1])
             is_loose = draft.has_own_change and not self._is_applied
             warning = "The change is not applied (a), so the case will be played without it."
             keep_case(self.app, self.services, case, warning * is_loose)

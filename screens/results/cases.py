@@ -14,6 +14,8 @@ class Case:
     expect: str = ""
     never: str = ""
     turns: int = 10
+    seed: int = 0
+    """Of its first run, as in a trial. With 0 it has the luck that the save had."""
     game: str = ""
     shipped: str = ""
     """The name of the playbook, if it was a shipped one."""

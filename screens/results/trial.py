@@ -76,12 +76,19 @@ class Trial:
         return dict(Counter(kind for found in kinds for kind in sorted(found)))
 
     @property
-    def telling_command(self) -> str:
-        """The one that scores most often with the change, of those never played without it."""
+    def telling_command(self) -> tuple[str, int] | None:
+        """Of those never played without the change, the one that scores most often with it.
+
+        It comes with the first seed on which it does.
+        """
         played = {command for each in self._summaries(BEFORE) for command in each["commands"]}
-        scoring = (command for each in self._summaries(AFTER) for command in each["scored_with"])
-        counts = Counter(command for command in scoring if command not in played)
-        return max(counts, key=lambda command: (counts[command], " " in command), default="")
+        seeds: dict[str, list[int]] = {}
+        for run in self.side(AFTER):
+            for command in self.bench.result(run).summary.get("scored_with", ()):
+                if command not in played:
+                    seeds.setdefault(command, []).append(run.seed)
+        best = max(seeds, key=lambda each: (len(seeds[each]), " " in each), default=None)
+        return None if best is None else (best, seeds[best][0])
 
     @property
     def notes(self) -> list[str]:

@@ -1,14 +1,16 @@
-from contextlib import nullcontext
 from dataclasses import replace
-from random import Random
 
 import pytest
 
-from kibitz.agents.kinds import shipped_playbooks
+from kibitz.agents.kinds import kind_named, shipped_playbooks
 from kibitz.agents.playbook import editing
+from kibitz.agents.playbook.reading import parse_playbook
+from kibitz.agents.training.repairs import Evidence, repairs
 from kibitz.app.bench import folder
+from kibitz.saves.save import Save
 from tests.benches import scored
 from tests.driving import prompt_of
+from tests.planted import PACER, play
 from tests.screens.piloting import opened
 
 STUCK = """\
@@ -37,12 +39,37 @@ def test_numbers_are_found_in_guards_and_actions_alone():
     assert changed == STUCK.replace("workers 1", "workers 30")
 
 
-@pytest.mark.parametrize("name", ["adventurer", "balanced", "rush"])
-def test_a_change_by_chance_is_of_one_line(name):
-    text = shipped_playbooks()[name].read_text()
-    for seed in range(20):
-        lines = editing.turned_by_chance(text, Random(seed)).split("\n"), text.split("\n")
-        assert sum(new != old for new, old in zip(*lines, strict=True)) == 1
+def test_a_planted_flaw_is_repaired_and_nothing_else_is_changed(cli, tmp_path):
+    (book := tmp_path / "pacer.yaml").write_text(PACER)
+    sizes = "--rounds=1", "--seeds=2", "--fresh-seeds=6", "--candidates=2", "--turns=40"
+    ran = cli("tune", book, "--model=none", *sizes, "-o", tmp_path / "out.yaml", "--json")
+    (only, _) = ran.objects
+    assert (only["verdict"], only["by"], only["fresh"]["verdict"]) == ("kept", "rule", "better")
+    assert "acted during a problem" in only["reasoning"]
+    assert (tmp_path / "out.yaml").read_text() == PACER[: PACER.rindex("    - {")]
+    assert book.read_text() == PACER
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "repaired"),
+    [
+        ("army_supply >= 16\n    only_if: army_supply >= 6", "army_supply >= 160", "supply >= 40"),
+        (
+            "may: [train, build, chrono, scout, d",
+            "may: [train, chrono, scout, d",
+            "workers, build]",
+        ),
+        ("workers 18", "workers 6", "workers 18"),
+    ],
+)
+def test_a_lost_match_points_to_its_flaw(cli, home, tmp_path, old, new, repaired):
+    text = shipped_playbooks()["rush"].read_text().replace(old, new)
+    (book := tmp_path / "flawed.yaml").write_text(text)
+    play(cli, "starcraft", "--arena", "--playbook", book, "--turns=25")
+    with Save.read(home / "saves/s.db") as save:
+        (seen := Evidence()).add(list(save.timeline.turns(save.timeline.branches.current(), 1)), [])
+    found = repairs(text, parse_playbook(text, "it"), kind_named("starcraft"), seen)
+    assert any(repaired in each.text for each in found[:8])
 
 
 @pytest.fixture
@@ -61,16 +88,17 @@ def scores(monkeypatch):
                     )
 
         monkeypatch.setattr("kibitz.app.bench.executor.Executor.play", play)
-        monkeypatch.setattr("kibitz.app.tune.rounds.Save.read", nullcontext)
-        monkeypatch.setattr("kibitz.app.tune.rounds.account_of", lambda save, outcome: outcome)
+        monkeypatch.setattr(
+            "kibitz.app.tune.rounds.Tuning._study", lambda *_: (Evidence(), ["Lost."])
+        )
         return played
 
     return rigged
 
 
-def test_an_edit_is_kept_only_if_it_also_wins_on_fresh_seeds(cli, ollama, scores, tmp_path):
+def test_an_edit_is_kept_only_if_it_is_judged_better_on_fresh_seeds(cli, ollama, scores, tmp_path):
     def score(text, seed):
-        overfit = 9 if seed < 10 else 1
+        overfit = 9 if seed < 10 else 5 + 3 * (seed % 2)  # On fresh seeds it is ahead, by luck.
         return overfit if ">= 30" in text else 8 if ">= 40" in text else 2 if ">= 50" in text else 5
 
     played, out = scores(score), tmp_path / "out.yaml"
@@ -78,7 +106,8 @@ def test_an_edit_is_kept_only_if_it_also_wins_on_fresh_seeds(cli, ollama, scores
     words = "tune", "adventurer", "--model=fake", "--rounds=4", "--seeds=2", "--fresh-seeds=3"
     *rounds, _ = (ran := cli(*words, "-o", out, "--json")).objects
     assert [each["verdict"] for each in rounds] == ["rejected", "rejected", "kept", "invalid"]
-    assert (rounds[0]["practice"]["after"], rounds[0]["fresh"]["after"]) == (0.09, 0.01)
+    lucky = rounds[0]["fresh"]
+    assert (lucky["after"] > lucky["before"], lucky["verdict"]) == (True, "unclear")
     assert rounds[1]["fresh"] is None
     assert not {*rounds[0]["fresh"]["seeds"]} & {1, 2, *rounds[2]["fresh"]["seeds"]}
     assert out.read_text() == ADVENTURER.replace(">= 12", ">= 40")
@@ -86,7 +115,7 @@ def test_an_edit_is_kept_only_if_it_also_wins_on_fresh_seeds(cli, ollama, scores
     assert "stale_turns >= 30" in prompt_of(ollama.requests[1])
     assert "Add --force" in cli(*words, "-o", out).err
     before = len(played), len(ollama.requests)
-    assert "On fresh seeds: 0.050 to 0.080 (3 better" in cli(*words, "--rounds=3").out
+    assert "On fresh seeds: better. Before 0.050, after 0.080" in cli(*words, "--rounds=3").out
     assert (len(played), len(ollama.requests)) == before
 
 
@@ -111,7 +140,14 @@ def test_a_bad_edit_goes_back_to_the_model(cli, ollama, scores, bad, why):
 def test_the_model_reads_a_real_lost_run(cli, ollama):
     ollama.script.append(edit(number=KNOB, to=3))
     ran = cli(
-        "tune", "adventurer", "--model=fake", "--rounds=1", "--seeds=1", "--turns=5", "--json"
+        "tune",
+        "adventurer",
+        "--model=fake",
+        "--rounds=1",
+        "--seeds=1",
+        "--turns=5",
+        "--json",
+        "--candidates=0",
     )
     assert "A lost run: tidewater, score" in (prompt := prompt_of(ollama.requests[0]))
     assert "explore to collect" in prompt

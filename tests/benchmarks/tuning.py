@@ -16,14 +16,15 @@ PACING = """tree:
     - {guard: place == "Causeway", action: type north}
     - {guard: place == "Slipway", action: type south}
 rules:"""
+BUILDS = "build, research, expand, chrono, scout, defend"
 FLAWS = {
     "paces between two rooms": ("adventurer", STORY, "rules:", PACING),
     "may only move": ("adventurer", STORY, "prefer: [take]", "may: [move]"),
     "may only look": ("adventurer", STORY, "prefer: [use, look]", "may: [look]"),
     "never strikes": ("rush", MATCH, "guard: army_supply >= 16", "guard: army_supply >= 160"),
     "too few workers": ("rush", MATCH, "workers 18", "workers 6"),
-    "may not build": ("balanced", MATCH, "build, research, expand, chrono, scout, d", "research, expand, chrono, scout, d"),
-    "attack ruled out": ("balanced", MATCH, "only_if: army_supply >= 30", "only_if: army_supply >= 300"),
+    "may not build": ("balanced", MATCH, BUILDS, BUILDS.removeprefix("build, ")),
+    "attack ruled out": ("balanced", MATCH, "supply >= 30", "supply >= 300"),
     "sign turned round": ("rush", MATCH, "gateways < 4 * bases", "gateways > 4 * bases"),
     "no flaw": ("adventurer", STORY, "rules:", "rules:"),
 }  # fmt: skip
@@ -52,7 +53,9 @@ def main():
         for each in rounds:
             trial = each["fresh"] or each["practice"] or {}
             figures = [trial.get(key) for key in ("before", "after", "interval")]
-            print(f"  {each['verdict']} {each['by']} {json.dumps(figures)} {each['edit']}", flush=True)
+            print(
+                f"  {each['verdict']} {each['by']} {json.dumps(figures)} {each['edit']}", flush=True
+            )
 
 
 if __name__ == "__main__":

@@ -69,8 +69,9 @@ def replaying(*request, **more):
 @asynccontextmanager
 async def playing(model="fake", size=(160, 31), save=None, game="", toasts=True, **wanted):
     """A paused game: a new one, or the save with that name."""
-    if not save:
-        wanted["changes"] = {"lead": "model"} | wanted.get("changes", {})
+    changes = wanted.get("changes", {})
+    if not save and game not in ("starcraft", "levels", "village") and model != "none":
+        wanted["changes"] = changes if "agent" in changes else {"lead": "model"} | changes
     wanted = PlayFlags(**{"plan": Plan(paused=True), "seed": 1, "name": "s"} | wanted)
 
     def direct(launcher):

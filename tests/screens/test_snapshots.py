@@ -16,6 +16,7 @@ from kibitz.screens.offer import Offer
 from kibitz.screens.results.benches import BenchesScreen
 from tests.benches import bench_of, run_of, scored
 from tests.driving import new_game, reply, running, until
+from tests.planted import CURE, PACER
 from tests.screens import piloting
 from tests.screens.snapshots import Snapshots, as_colours
 
@@ -176,6 +177,26 @@ async def test_debugger(check, ollama):
         await window.see("model chose north")
         await check(window, "waiting")
         await check_dialogs(window, check, edit="e", reject="x")
+
+
+@both_sizes
+async def test_diagnosing(check, home, tmp_path, size):
+    (book := tmp_path / "pacer.yaml").write_text(PACER)
+    async with running(new_game(home, model="none", playbook=book)) as run:
+        await run.step(9)
+    async with playing(size, save="s") as window:
+        await check_dialogs(window, check, problems="exclamation_mark", help="?")
+        await window.press("j", "y", "h", *CURE, "enter")
+        window.app.screen.query("Input")[0].value = "3"
+        window.app.screen.query("Input")[1].value = "20"
+        await window.press("enter")
+        await until(lambda: "Verdict" in window.text, 100)
+        await check(window, "trial")
+        await window.press("K")
+        await check(window, "keep_case")
+        await window.press("enter")
+        await until(lambda: "failed" in window.text, 60)
+        await check(window, "cases")
 
 
 @both_sizes

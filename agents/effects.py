@@ -11,7 +11,7 @@ from kibitz.core.errors import NoEffect
 
 _USUAL = Options()
 _NO_MODEL = "no model plays"
-_BREAKS_ON = {"tactic": "playbook", "invalid": "temperature"}
+_BREAKS_ON = {"tactic": "playbook", "invalid": "temperature", "death": "death"}
 """Breakpoints that can stop a run only where that option has an effect."""
 _MEMORYLESS = ("naive", "window")
 
@@ -137,6 +137,10 @@ class _Player:
             return "this game has no scout"
         is_off = "scout" not in self._options.aids
         return self._lacks("has no scout") or "the scout is off: add it to --aids" * is_off
+
+    @property
+    def death(self) -> str:
+        return "nobody dies in this game" * (not self._kind.takes_orders)
 
     @property
     def hint(self) -> str:

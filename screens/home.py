@@ -47,8 +47,8 @@ class HomeScreen(Screen[None]):
     CSS_PATH = "home.tcss"
     VERTICAL_BREAKPOINTS = [(0, "-short"), (32, "-tall")]
     BINDINGS = [
-        Binding("tab", "app.focus_next", "next list", tooltip="Next list"),
-        Binding("o", "open_file", "open a file", id="open_file", tooltip="Open a story file"),
+        Binding("tab", "app.focus_next", "next", tooltip="Next list"),
+        Binding("o", "open_file", "open", id="open_file", tooltip="Open a story file"),
         Binding("r", "replay", "replay", id="replay", tooltip="Replay the marked save"),
         Binding("b", "benches", "benches", id="benches", tooltip="Results of kibitz bench"),
         Binding("slash", "search", "search", id="search", tooltip="Search all saves"),

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
+from kibitz.agents.orders.following import HINT_LIFE
 from kibitz.agents.problems import DEATH, LOST_POINTS, Problem
 from kibitz.agents.runner import commands
 from kibitz.agents.runner.continuing import setup_after
@@ -44,7 +45,14 @@ class Draft:
             options, playbook = self.past.options(state), self.past.playbook_text(state)
             then = Setup(options, playbook, save.versions.get(version).memory, then.learned)
         memory = save.versions.with_edits(then.memory, version, branch.memory)
-        return then, replace(now, memory=memory)
+        later = [
+            each
+            for one in timeline.turns(branch, max(turn + 2, branch.head - HINT_LIFE))
+            for each in one.remarks
+        ]
+        later += timeline.pending(branch).remarks if turn < branch.head else []
+        hints = [each.text for each in later if each.kind == "hint"]
+        return then, replace(now, memory=memory, hint="".join(hints[-1:]))
 
     @property
     def plan(self) -> TrialPlan:
@@ -54,7 +62,7 @@ class Draft:
             options=replace(since.options, **self.options),
             playbook=self.playbook or since.playbook,
             memory=merge(*self._memory_edit, since.memory),
-            hint=self.hint,
+            hint=self.hint or since.hint,
         )
         where = self.past.save.path, self.branch, self.turn
         return TrialPlan(*where, before, after, self.runs, self.turns, self.measure)
@@ -76,5 +84,5 @@ class Draft:
         yield commands.EditPlaybook(after.playbook)
         original, edited = self._memory_edit
         yield commands.EditMemory(edited.markdown(), original)
-        if self.hint:
-            yield commands.Hint(self.hint)
+        if after.hint:
+            yield commands.Hint(after.hint)

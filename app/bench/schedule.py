@@ -1,6 +1,7 @@
 """Which runs may go side by side, and playing them until all have ended or the user stops them."""
 
 import signal
+import sys
 import threading
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
@@ -169,7 +170,9 @@ class Schedule:
 @contextmanager
 def _on_signals(act: Callable[[], None]) -> Iterator[None]:
     main = threading.current_thread() is threading.main_thread()
-    numbers = (signal.SIGINT, signal.SIGTERM) if main else ()
+    numbers = {signal.SIGINT, signal.SIGTERM} if main else set()
+    if main and sys.platform != "win32" and signal.getsignal(signal.SIGHUP) == signal.SIG_DFL:
+        numbers.add(signal.SIGHUP)
     before = {number: signal.signal(number, lambda *_: act()) for number in numbers}
     try:
         yield

@@ -1,11 +1,10 @@
 """`kibitz case`."""
 
 import shlex
+import shutil
 from argparse import Namespace
 from contextlib import closing
 
-from kibitz.agents.effects import check_effects
-from kibitz.agents.playbook.reading import parse_playbook
 from kibitz.agents.runner.plan import Setup
 from kibitz.app.bench.progress import Progress
 from kibitz.app.launching import Launcher
@@ -13,7 +12,7 @@ from kibitz.app.settings import Settings
 from kibitz.app.terminal import agreeing, print_json, print_table, say
 from kibitz.app.trial.cases import Cases
 from kibitz.app.trial.flags import Change
-from kibitz.core.errors import BadInput
+from kibitz.core.errors import BadInput, NoEffect
 from kibitz.core.plaintext import plain
 from kibitz.saves.save import Save, find_save
 from kibitz.screens.results.cases import Case
@@ -70,13 +69,20 @@ def _run(arguments: Namespace, launcher: Launcher) -> int:
     for name in (arguments.model, arguments.embedder):
         launcher.models.name(name or "")
 
+    idle = dict.fromkeys(change.names, "")
+
     def changed(today: Setup, kind: str) -> Setup:
-        setup = change.applied_to(today)
-        playbook = parse_playbook(setup.playbook, "the playbook", kind)
-        check_effects(kind, setup.options, change.names, playbook)
-        return setup
+        for name in list(idle):
+            idle[name] = change.why_idle(name, today, kind)
+            if not idle[name]:
+                del idle[name]
+        return change.applied_to(today, kind)
 
     batch = book.start(cases, agreeing(arguments.yes), arguments.runs, arguments.jobs, changed)
+    for name, why in idle.items():
+        if why:
+            shutil.rmtree(batch.bench.folder)
+            raise NoEffect(f"--{name.replace('_', '-')}", f"it fits none of the cases: {why}")
     with Progress(batch.bench, lambda run: None) as progress:
         batch.play(progress)
     checks = book.checks(cases, batch.bench)

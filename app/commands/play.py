@@ -9,12 +9,12 @@ from pathlib import Path
 from typing import Any
 
 from kibitz.agents.kinds import find_playbook
-from kibitz.agents.options import Options, parse_aids
+from kibitz.agents.options import NO_MODEL, Options, parse_aids
 from kibitz.agents.runner.plan import Plan
 from kibitz.app import matches, programs, villages
 from kibitz.app.flags import flags_given
 from kibitz.app.launching import Launcher, PlayFlags
-from kibitz.app.settings import Settings
+from kibitz.app.settings import NO_SERVER, Settings
 from kibitz.app.terminal import agreeing, need_terminal
 from kibitz.core.errors import BadInput, NoEffect
 from kibitz.core.plaintext import one_line, straighten
@@ -121,6 +121,9 @@ def play_flags(arguments: Namespace) -> PlayFlags:
     )
     if _is_headless(arguments) and arguments.approve:
         raise BadInput("Nobody to approve", "--approve needs the screen.")
+    is_unserved = _is_headless(arguments) and arguments.model == NO_MODEL and not arguments.embedder
+    if is_unserved and getattr(arguments, "server", NO_SERVER) != NO_SERVER:
+        raise NoEffect("--server", "no model plays")
     if _is_headless(arguments) and arguments.paused:
         raise NoEffect("--paused", "A headless run has no screen to pause.")
     if not _is_headless(arguments):

@@ -43,8 +43,8 @@ def run_trial(arguments: Namespace, settings: Settings) -> int:
         _print(trial)
     if trial.bench.count("unfinished"):
         say(f"Interrupted after {trial.bench.standing}.")
-    if trial.bench.results:
-        path = shlex.quote(str(trial.bench.save(trial.side(AFTER)[0])))
+    if finished := [run for run in trial.side(AFTER) if trial.value(run) is not None]:
+        path = shlex.quote(str(trial.bench.save(finished[0])))
         say(f"Open a run with: kibitz replay {path} --at {plan.turn}")
     return int(not trial.is_complete)
 
@@ -61,6 +61,8 @@ def _plan(arguments: Namespace, settings: Settings) -> TrialPlan:
     if arguments.measure and kind == MATCH:
         raise NoEffect("--measure", "A match is judged by its worth.")
     turns, measure = arguments.turns or usual_turns(kind), arguments.measure or BEST
+    if turns and len(after.commands) > turns:
+        raise BadInput("Too many commands", f"A run has {turns} turns, so give more --turns.")
     return TrialPlan(
         path, branch.id, turn, before, after, arguments.runs, turns, measure, arguments.seed
     )

@@ -18,7 +18,7 @@ from kibitz.app.launching import Launcher
 from kibitz.app.terminal import in_words
 from kibitz.app.trial.batch import Batch, new_folder, run_of, story_of
 from kibitz.app.trial.today import setup_today
-from kibitz.core.errors import BadInput, KibitzError, NoEffect
+from kibitz.core.errors import BadInput, KibitzError
 from kibitz.core.plaintext import one_line, straighten, suggestion
 from kibitz.saves.save import SUFFIX, Save, check_name, delete_save
 from kibitz.saves.textfile import read_text, write_text
@@ -99,7 +99,7 @@ class Cases:
             self._unplayable.pop(case.name, None)
             try:
                 first = self._run(case, agree, change)
-            except (Declined, NoEffect):
+            except Declined:
                 raise
             except KibitzError as problem:
                 self._unplayable[case.name] = in_words(problem)
@@ -162,16 +162,23 @@ def _judge(case: Case, run: Run, bench: Bench) -> tuple[bool, str]:
         return False, bench.result(run).error or "It was not played to its end."
     with Save.read(bench.save(run)) as save:
         turns = turns_of_run(save)
+    if warning := bench.result(run).summary.get("warning"):  # Code would pass in its place.
+        return False, warning
 
     def first(pattern: str) -> str:
         matches = searcher(pattern) if pattern else lambda text: False
-        found = (turn for turn in turns if any(map(matches, turn.said)))
-        return next((f'Turn {turn.number}, "{one_line(turn.action, 60)}",' for turn in found), "")
+        for turn in turns:
+            command = f'"{one_line(turn.action, 60)}" at turn {turn.number}'
+            if matches(turn.action):
+                return f'The command {command} matches "{pattern}".'
+            if matches(turn.text):
+                return f'The answer to {command} matches "{pattern}".'
+        return ""
 
     if broke := first(case.never):
-        return False, f'{broke} matches "{case.never}".'
+        return False, broke
     if met := first(case.expect):
-        return True, f'{met} matches "{case.expect}".'
+        return True, met
     if not case.expect:
         return bool(turns), f'None of {len(turns)} turns matches "{case.never}".'
     played = one_line("; ".join(turn.action for turn in turns), 120)

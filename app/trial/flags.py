@@ -4,7 +4,8 @@ from argparse import Namespace
 from dataclasses import replace
 from pathlib import Path
 
-from kibitz.agents.kinds import find_playbook
+from kibitz.agents.effects import no_effect
+from kibitz.agents.kinds import find_playbook, played_as
 from kibitz.agents.playbook.reading import parse_playbook, read_playbook
 from kibitz.agents.runner import commands
 from kibitz.agents.runner.plan import Setup
@@ -22,11 +23,11 @@ class Change:
         self._options = options_given(arguments) | flags_given(arguments, ["model"])
         given = flags_given(arguments, ("playbook", "memory", "hint", "commands"))
         self.names = [*sorted(self._options), *given]
-        self._playbook = self._memory = self._hint = ""
+        self._playbook = self._game = self._memory = self._hint = ""
         self._commands: tuple[str, ...] = ()
         if "playbook" in given:
             self._playbook = read_playbook(path := find_playbook(given["playbook"]))
-            parse_playbook(self._playbook, str(path))
+            self._game = parse_playbook(self._playbook, str(path)).game
         if "memory" in given:
             text = read_text(Path(given["memory"]).expanduser(), "memory", MAX_BYTES)
             self._memory = text if text.strip() else "## Pinned"
@@ -37,11 +38,20 @@ class Change:
         if "commands" in given:
             self._commands = tuple(read_commands(Path(given["commands"])))
 
-    def applied_to(self, setup: Setup) -> Setup:
+    def applied_to(self, setup: Setup, kind: str = "") -> Setup:
+        """With a `kind`, a playbook for another kind of game is left out."""
         memory = setup.memory.overlaid(self._memory)
         check_size(memory.markdown())
-        options, playbook = (
-            replace(setup.options, **self._options),
-            self._playbook or setup.playbook,
+        options = replace(setup.options, **self._options)
+        playbook = (
+            self._playbook if self._game and played_as(kind or self._game) == self._game else ""
         )
-        return Setup(options, playbook, memory, setup.learned, self._hint, self._commands)
+        return Setup(
+            options, playbook or setup.playbook, memory, setup.learned, self._hint, self._commands
+        )
+
+    def why_idle(self, name: str, setup: Setup, kind: str) -> str:
+        """Why one of its `names` changes nothing for that setup, if it does not."""
+        if name == "playbook" and played_as(kind) != self._game:
+            return f"that playbook is for {self._game}"
+        return no_effect(kind, self.applied_to(setup, kind).options, name)

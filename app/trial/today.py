@@ -13,6 +13,7 @@ from kibitz.app.settings import Settings
 from kibitz.core.errors import KibitzError
 from kibitz.saves.memory.file import MemoryFile
 from kibitz.saves.memory.shared import GameMemory
+from kibitz.saves.memory.text import Memory
 from kibitz.saves.save import Save
 from kibitz.screens.results.cases import Case
 
@@ -27,7 +28,8 @@ def setup_today(case: Case, kept: Save, settings: Settings) -> Setup:
         memory, learned = now.memory, {*then.learned, *now.learned}
         if (folder := settings.memories / kept.about("game")["key"]).is_dir():
             with closing(GameMemory(folder)) as shared:
-                memory = shared.read(forget_if_deleted=True).memory
+                newest = next((each.memory for each in shared.versions.newest(1)), Memory())
+                memory = shared.file.with_edits(newest) if shared.file.path.exists() else Memory()
                 learned |= shared.versions.agents_lines()
         memory = MemoryFile(origin.memory_path, origin.store).with_edits(memory)
     if playbook == then.playbook and case.shipped in shipped_playbooks():

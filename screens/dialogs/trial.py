@@ -104,7 +104,7 @@ class TrialDialog(RunningDialog):
         with self.error.catching():
             self._read_settings()
             options = self._draft.plan.after.options
-            if why := no_effect(self._draft.kind, options, what) * (what in ("playbook", "aids")):
+            if why := no_effect(self._draft.kind, options, what):
                 raise BadInput("", f"That can have no effect: {why}.")
             if not self.is_busy:
                 self._ask_for(what)

@@ -67,6 +67,12 @@ class Trial:
         return self.bench.count("finished") == len(self.bench.runs)
 
     @property
+    def is_exact(self) -> bool:
+        """Luck has no part in it: on each side, every seed played the same."""
+        played = ({each["played"] for each in self._summaries(side)} for side in SIDES)
+        return len(self.comparison.pairs) > 1 and all(len(each) == 1 for each in played)
+
+    @property
     def measure(self) -> str:
         return "worth" if any("worth" in s for s in self._summaries(BEFORE)) else self.plan.measure
 
@@ -100,7 +106,7 @@ class Trial:
         if len(comparison.pairs) > 1:
             if before == after:
                 found.append("The change did not alter a single command.")
-            elif len({*before}) == len({*after}) == 1:
+            elif self.is_exact:
                 found.append(
                     "Every seed played the same. The difference is exact for this moment, "
                     "and is one sample of how the change does elsewhere."
@@ -130,7 +136,11 @@ class Trial:
             for kind in before | after
         )
         problems = [f"Runs with a problem: {counts}."] if counts else []
-        return [f"{measure}. {self.comparison.words()}", *problems, *self.notes]
+        return [
+            f"{measure}. {self.comparison.words(is_exact=self.is_exact)}",
+            *problems,
+            *self.notes,
+        ]
 
     def run_object(self, run: Run) -> dict[str, Any]:
         assert run.start
@@ -153,6 +163,7 @@ class Trial:
             "at": plan.turn,
             "turns": plan.turns or None,
             "change": plan.change,
+            "exact": self.is_exact,
             "complete": self.is_complete,
             "problems": {side: self.problems(side) for side in SIDES},
             "notes": self.notes,

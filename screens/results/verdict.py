@@ -70,12 +70,14 @@ class Comparison:
             "worse": sum(each < 0 for each in self.differences),
         }
 
-    def words(self, digits: int = 1) -> str:
+    def words(self, digits: int = 1, *, is_exact: bool = False) -> str:
         if not self.pairs:
             return "No pair of runs has finished."
         fields, count = self.fields, len(self.pairs)
         spread = "too few pairs for an interval"
-        if self.interval:
+        if is_exact:
+            spread = "the same on every seed"
+        elif self.interval:
             low, high = self.interval
             spread = f"{CONFIDENCE:.0%} interval {low:+.{digits}f} to {high:+.{digits}f}"
         return (

@@ -25,6 +25,8 @@ DESIGN = "level design --domain binary"
         ("play --model none --think", "--think", "No model"),
         ("play --model none --lead model", "--lead", "No model"),
         ("play --model none --break invalid", "--break invalid", "No model"),
+        ("play --model none --server http://127.0.0.1:1/v1", "--server", "No model"),
+        ("play village --break death", "--break death", "Nobody dies"),
         ("play --paused", "--paused", "headless"),
         ("play --no-breaks", "--no-breaks", "new game"),
         ("play starcraft --arena --lead model", "--lead", "text games"),

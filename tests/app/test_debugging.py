@@ -27,7 +27,7 @@ def change(path, sql):
 def test_fork_makes_a_current_branch_and_keeps_the_old_future(cli, save):
     before = cli("show", "s", "--json").objects
     assert cli("fork", "s", "--at", 3, "--name", "hot").status == 0
-    again = cli("resume", "s", *CONTROL, "--turns", 2, "--temperature", 1.5).objects[:-1]
+    again = cli("resume", "s", *CONTROL, "--turns", 2, "--aids", "rewind,state").objects[:-1]
     assert [turn["observation"] for turn in again] == [t["observation"] for t in before[3:5]]
     assert cli("show", "s", "--json").objects == before[:3] + again
     assert cli("show", "s", "--json", "--branch", "main").objects == before
@@ -36,7 +36,10 @@ def test_fork_makes_a_current_branch_and_keeps_the_old_future(cli, save):
         ("hot", "main", 3, 5, before[4]["score"], True),
     ]
     found = cli("compare", "s", "main", "--json").objects[0]
-    assert (found["last_shared"], found["differences"]) == (3, {"temperature": ["-0.7", "+1.5"]})
+    assert (found["last_shared"], found["differences"]) == (
+        3,
+        {"aids": ["-state", "+rewind, state"]},
+    )
     assert "They part after turn 3" in cli("compare", "s", "main", "hot").out
     assert "└ warm" in cli("branches", "s", "--rename", "hot", "warm").out
     assert cli("resume", "s", *CONTROL, "--branch", "main", "--turns", 1).summary["turns"] == 9

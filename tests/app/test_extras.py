@@ -36,7 +36,9 @@ def test_each_extra_is_declared():
     assert project["optional-dependencies"].keys() == {*extras.EXTRAS, "dev"}
 
 
-@pytest.mark.parametrize("game", [("tidewater", "--recall"), ("starcraft", "--arena")], ids=str)
+@pytest.mark.parametrize(
+    "game", [("tidewater", "--recall", "--lead=model"), ("starcraft", "--arena")], ids=str
+)
 @pytest.mark.parametrize("server", ["ollama", "served"])
 def test_a_story_and_a_match_play_with_no_extra(bare, request, game, server):
     url = request.getfixturevalue(server).url
@@ -51,7 +53,17 @@ def test_a_story_and_a_match_play_with_no_extra(bare, request, game, server):
     [
         ("village", MILL),
         ("village", ("world", "check", "mill")),
-        ("minilm", ("play", "--model=none", "--json", "--recall", "--embedder=minilm")),
+        (
+            "minilm",
+            (
+                "play",
+                "--commands=/dev/null",
+                "--json",
+                "--lead=model",
+                "--recall",
+                "--embedder=minilm",
+            ),
+        ),
         ("png", ("level", "design", "--domain=binary", "--model=none", "--json", "-o", "a.png")),
         ("window", ("play", "--window=a", "--json")),
         ("serve", ("serve",)),

@@ -38,7 +38,7 @@ def test_a_server_that_enforces_no_schema_loses_no_turn(cli, served):
         "level design --domain binary --turns 2 --headless --model tiny-Q4_0",
         "bench --turns 2 --seeds 1 --model tiny-Q4_0",
         "bench village --runs 1 --embedder none --model tiny-Q4_0",
-        "tune adventurer --rounds 1 --seeds 1 --fresh-seeds 1 --turns 2 --model tiny-Q4_0",
+        "tune adventurer --rounds 1 --seeds 1 --candidates 0 --turns 2 --model tiny-Q4_0",
         "doctor --model tiny-Q4_0",
     ],
 )

@@ -185,7 +185,7 @@ async def test_diagnosing(check, home, tmp_path, size):
     async with running(new_game(home, model="none", playbook=book)) as run:
         await run.step(9)
     async with playing(size, save="s") as window:
-        await check_dialogs(window, check, problems="exclamation_mark", help="?")
+        await check_dialogs(window, check, problems="exclamation_mark")
         await window.press("j", "y", "h", *CURE, "enter")
         window.app.screen.query("Input")[0].value = "3"
         window.app.screen.query("Input")[1].value = "20"

@@ -22,7 +22,7 @@ async def a_short_life(window, ollama):
 async def test_the_timeline_marks_turns_and_every_pane_shows_the_moment(ollama, size):
     async with playing("thinker", size, changes={"think": True}) as window:
         await a_short_life(window, ollama)
-        await window.see("main ──▲─◇─●─●─●─●─✝")
+        await window.see("main ──▲─◇─!─●─●─●─✝")
         await window.press(*["left"] * 6)
         for text in ("turn 1 of 7", "score 3/100", "Goal light", "Hm, a lamp.", "> take lantern"):
             await window.see(text)

@@ -85,7 +85,9 @@ def test_the_scouts_finds_are_ordinary_turns_alike_on_any_number_of_cores(cli, m
     runs = []
     for cores in ("1", "2"):
         monkeypatch.setenv("KIBITZ_CORES", cores)
-        turns, summary = play(cli, "--aids", aids, "--scout-steps", "5000", name=cores)
+        turns, summary = play(
+            cli, "--aids", aids, *["--scout-steps=5000"] * ("scout" in aids), name=cores
+        )
         runs.append([turn["action"] for turn in turns])
     assert runs[0] == runs[1]
     assert summary["ended"] == "the scout's steps are spent"

@@ -11,6 +11,7 @@ from kibitz.agents.kinds import shipped_playbooks
 from kibitz.agents.models.asker import Connection
 from kibitz.agents.models.ollama_chat import OllamaChat
 from kibitz.agents.options import Options
+from kibitz.agents.problems import Problem
 from kibitz.agents.runner import commands, events
 from kibitz.agents.runner.offline import standalone_asker
 from kibitz.agents.training import coach
@@ -173,7 +174,8 @@ async def test_tuning(game_of, fake, check):
     async with running(game_of("adventure", model="none")) as run:
         await run.step(8)
     with Save.read(run.opened.save) as save:
-        lost = coach.account_of(save, "0 points")
+        turns = list(save.timeline.turns(save.timeline.branches.current(), 1))
+    lost = coach.account_of(turns, [Problem(3, 8, "stall", "Nothing was gained.")], "0 points")
 
     async def connect():
         return OllamaChat(fake.url)

@@ -111,7 +111,14 @@ def test_a_prohibition_binds_rules_walks_skills_and_the_scout(cli, home, aids):
     memory = home / "memory/tidewater/memory.md"
     memory.parent.mkdir(parents=True)
     memory.write_text("Never go down.\nDon't take the boathook.\nat beach: never east")
-    flags = ("--model=none", "--seed=1", "--json", "--scout-steps=20000", "--aids", aids)
+    flags = (
+        "--model=none",
+        "--seed=1",
+        "--json",
+        "--aids",
+        aids,
+        *["--scout-steps=20000"] * ("scout" in aids),
+    )
     *turns, _ = cli("play", *flags, "--turns=200").objects
     assert not [t for t in turns if t["action"] in ("down", "take boathook")]
     assert not [

@@ -30,7 +30,15 @@ def kept(cli, commands):
 @pytest.mark.parametrize("commands", [TO_LOSS, WALKTHROUGH[:12]], ids=["a loss", "a good start"])
 def test_the_control_plays_on_from_a_persons_turns(cli, typed, aids, commands):
     typed(commands)
-    ran = cli("resume", "s", "--json", "--aids", aids, "--turns=120", "--scout-steps=30000")
+    ran = cli(
+        "resume",
+        "s",
+        "--json",
+        "--aids",
+        aids,
+        "--turns=120",
+        *["--scout-steps=30000"] * ("scout" in aids),
+    )
     assert ran.status == 0
     assert ran.summary["branch_turns"] > len(commands)
     assert kept(cli, commands)

@@ -58,7 +58,24 @@ def test_todays_model_and_flags(cli, home, ollama, book, tmp_path):
     (home / "config.toml").write_text('model = "fake"')
     ollama.script.append(reply("east"))
     (check,) = cli("case", "run", "--agent=naive", "--json").objects
-    assert (check["model"], check["text"]) == ("fake", 'Turn 4, "east", matches "^(east|west)$".')
+    assert (check["model"], check["text"]) == (
+        "fake",
+        'The command "east" at turn 4 matches "^(east|west)$".',
+    )
+
+
+def test_code_does_not_pass_in_the_place_of_a_broken_model(cli, ollama, book):
+    ollama.answer = lambda body: "junk"
+    words = "--model=fake", "--lead=model", "--playbook=adventurer", "--json"
+    (check,) = cli("case", "run", *words).objects
+    assert (check["passed"], "fake is not playing" in check["text"]) == (False, True)
+
+
+def test_a_flag_reaches_the_cases_that_it_fits(cli, book):
+    play(cli, "village", "--turns=2", save="v")
+    cli("case", "add", "v", "--name=village", "--never=dragon", "--turns=2")
+    assert passed(cli, "--playbook=adventurer") == {"leaves": True, "village": True}
+    assert "It fits none" in cli("case", "run", "village", "--playbook=adventurer").err
 
 
 def test_each_case_is_judged_alone(cli, home, book):

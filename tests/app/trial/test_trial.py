@@ -92,7 +92,7 @@ def test_a_note_that_was_not_understood_is_told(cli):
 def test_a_match_is_judged_by_its_worth_and_says_when_luck_has_no_part(cli):
     play(cli, "starcraft", "--arena", "--turns=3")
     found = cli("trial", "s", "--runs=3", "--turns=12", "--playbook=rush", "--json").summary
-    assert found["measure"] == "worth"
+    assert (found["measure"], found["exact"]) == ("worth", True)
     assert 25 < found["before"] < 75
     assert "Every seed played the same" in found["notes"][0]
 

@@ -80,7 +80,9 @@ class _Player:
     @property
     def _code_leads(self) -> bool:
         """So that the model never sees a whole prompt."""
-        return self._name == "adventure" and self._is_own and self._options.lead == AUTO
+        return (
+            self._name in ("adventure", "starcraft") and self._is_own and self._options.lead == AUTO
+        )
 
     def _lacks(self, what: str) -> str:
         return "" if self._is_own else f"the {self._options.agent} agent {what}"
@@ -97,15 +99,15 @@ class _Player:
 
     @property
     def lead(self) -> str:
-        if not self._kind.takes_orders:
-            return "only stories and other text games have a choice of who leads"
+        if not self._kind.has_lead:
+            return "only text games and matches have a choice of who leads"
         is_true = self._options.lead == AUTO and self._was is None
         return self._lacks("has no choice of who leads") or self.temperature * (not is_true)
 
     @property
     def variables(self) -> str:
         book = self._playbook
-        is_unasked = self._code_leads or (self._kind.takes_orders and self.temperature)
+        is_unasked = self._kind.takes_orders and (self._code_leads or self.temperature)
         if book and is_unasked and not any(n.node.set for n in tree.nodes(book, *book.states)):
             return self.playbook or "code leads, and the playbook's tree sets no variable"
         return self.playbook
@@ -145,8 +147,14 @@ class _Player:
     @property
     def hint(self) -> str:
         """With no model, code still follows a note that is a list of commands."""
-        is_followed = self._is_package or (self._is_own and self._kind.takes_orders)
+        is_followed = self._is_package or (
+            self._is_own and (self._kind.takes_orders or self._kind.amend)
+        )
         return f"{_NO_MODEL} to read it" * bool(self.temperature and not is_followed)
+
+    @property
+    def brief(self) -> str:
+        return self.playbook
 
     @property
     def memory(self) -> str:

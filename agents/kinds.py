@@ -11,6 +11,8 @@ from kibitz.agents.options import AIDS
 from kibitz.agents.signs import Symptoms
 
 if TYPE_CHECKING:
+    from kibitz.agents.playbook.format import Playbook
+    from kibitz.agents.playbook.outline import Edit
     from kibitz.agents.protocol import Agent, Runtime
     from kibitz.saves.state import State
     from kibitz.saves.turn import Turn
@@ -53,7 +55,11 @@ class Kind:
     }
     """The fields of a model's reply that would play these actions. None if no reply can."""
     takes_orders: bool = False
-    """Whether its `kibitz` agent reads notes into standing orders, and has a `--lead`."""
+    """Whether its `kibitz` agent reads notes into standing orders."""
+    has_lead: bool = False
+    """Whether code can play, and ask the model small questions."""
+    amend: Callable[["Playbook", "State"], tuple["Playbook", tuple["Edit", ...]]] | None = None
+    """If its `kibitz` agent reads notes into edits of the playbook: that playbook, and those."""
     needs_game: bool = True
     """Whether an agent looks at the game to decide, and not only at the observation."""
     symptoms: Symptoms = field(default_factory=Symptoms)

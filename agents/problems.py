@@ -7,7 +7,7 @@ from itertools import groupby, pairwise
 
 from kibitz.agents.kinds import kind_named
 from kibitz.agents.orders import news
-from kibitz.agents.protocol import FALLBACK, MODEL
+from kibitz.agents.protocol import BRIEF, FALLBACK, MODEL
 from kibitz.agents.signs import Signs, Symptoms
 from kibitz.core.plaintext import one_line
 from kibitz.saves.branches import Branch
@@ -65,7 +65,7 @@ class _Step:
             turn.outcome,
             turn.observation["restarted"],
             next((each.text for each in turn.remarks if each.kind == FALLBACK), ""),
-            tuple(each for each in turn.remarks if each.kind == news.KIND),
+            tuple(each for each in turn.remarks if each.kind in (news.KIND, BRIEF)),
             symptoms.signs(turn),
         )
 

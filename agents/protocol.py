@@ -23,6 +23,8 @@ SKILL = "skill"
 SCOUT = "scout"
 ORDER = "order"
 PLAYERS = (MODEL, HUMAN, CONTROL, FALLBACK, RULE, WALK, SKILL, SCOUT, ORDER)
+BRIEF, UNDO, DISAGREEMENT = "brief", "undo", "disagreement"
+"""Kinds of remark."""
 
 
 @dataclass(frozen=True)

@@ -81,6 +81,10 @@ def _sc2_url(flag: Flag) -> None:
     flag("--sc2-url URL", "attach to a running client, as ws://127.0.0.1:8167/sc2api")
 
 
+def _brief(flag: Flag) -> None:
+    flag("--brief TEXT", "a strategy, as: hold two bases, go air, attack at 150 supply")
+
+
 def _play(commands: Any) -> None:
     play, flag = _command(commands, "play", "start a game")
     flag(
@@ -90,6 +94,7 @@ def _play(commands: Any) -> None:
     _starting(play)
 
     flag = flags_of(play, "StarCraft")
+    _brief(flag)
     flag("--level N", "1 to 10, or to 7 in the arena (default 3)", type=int)
     flag("--map NAME", "all or part of its name (default: Simple64, or the first)")
     flag("--opponent-race RACE", "protoss (the default), terran, zerg or random", type=str.lower)
@@ -118,6 +123,7 @@ def _play(commands: Any) -> None:
     _branch(flag)
     flag("--story FILE", "where the story file is, if it has moved")
     _sc2_url(flag)
+    _brief(flag)
     _playing(resume)
     _another_program(resume)
 
@@ -150,8 +156,8 @@ def _who_plays(command: ArgumentParser, title: str) -> Flag:
     )
     flag(
         "--lead WHO",
-        "in a text game; auto (the default): code plays, and asks the model small questions; "
-        "model: the model is asked at every turn",
+        "in a text game or a match; auto (the default): code plays, and asks the model small "
+        "questions; model: the model is asked at every turn",
         type=str.lower,
     )
     flag("--playbook FILE", "a file, or one that is shipped for the game, such as rush")

@@ -281,15 +281,21 @@ class Launcher:
                 self.notify(why)
 
     def new_match(self, asked: Mapping[str, Any], model: str, agree: Agree) -> Launch:
-        playbook = find_playbook(asked["playbook"])
-        return self.new_game(KIND, model, agree, PlayFlags(playbook=playbook, match=asked))
+        from kibitz.agents.starcraft.briefs.checking import checked_brief
+
+        playbook, plan = find_playbook(asked["playbook"]), Plan(brief=checked_brief(asked["brief"]))
+        return self.new_game(
+            KIND, model, agree, PlayFlags(plan=plan, playbook=playbook, match=asked)
+        )
 
     def check_match(self, asked: Mapping[str, Any]) -> None:
         matches.match_spec(KIND, asked, self.settings.sc2path, 0)
         path = find_playbook(asked["playbook"])
         from kibitz.agents.playbook.reading import parse_playbook, read_playbook
+        from kibitz.agents.starcraft.briefs.checking import checked_brief
 
         parse_playbook(read_playbook(path), str(path), KIND)
+        checked_brief(asked["brief"])
 
     def check_outside(self, asked: Mapping[str, Any]) -> None:
         programs.outside_spec(asked, 0)
@@ -365,7 +371,10 @@ def _check_effects(kind: str, options: Options, playbook: str, wanted: PlayFlags
     from kibitz.agents.runner.loading import check_agent
 
     check_agent(kind, options.agent)
-    given = [*sorted(wanted.changes), *["playbook"] * bool(wanted.playbook)]
+    if wanted.plan.brief and kind != KIND:
+        raise BadInput("That flag is for StarCraft", "Try: kibitz play starcraft --brief …")
+    others = {"playbook": wanted.playbook, "brief": wanted.plan.brief}
+    given = [*sorted(wanted.changes), *(name for name, value in others.items() if value)]
     book = parse_playbook(playbook, str(wanted.playbook), kind) if "variables" in given else None
     check_effects(kind, options, given, book)
     check_breakpoints(kind, options, wanted.plan.breakpoints)

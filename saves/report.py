@@ -71,13 +71,20 @@ def _credit_text(summary: Mapping[str, Any]) -> str:
     return f"Points by: {points}{at_best}. Turns chosen by: {in_words(summary['chosen_by'])}. "
 
 
+def _judging_text(summary: Mapping[str, Any]) -> str:
+    asked, against = summary["judgements"].values()
+    judged = f"The model differed from the rules in {against} of {asked} judgements. "
+    by = summary["transitions_by"]
+    return f"Changes of tactic by: {in_words(by)}. " * bool(by) + judged * bool(asked)
+
+
 def _match_text(summary: Mapping[str, Any], resume: str) -> str:
     orders, result, name = summary["orders"], summary["result"], shlex.quote(summary["save"])
     return (
         f"{summary['game']} ({summary['release']}): {result or 'unfinished'} at {summary['time']}, "
         f"turn {summary['turns']} ({summary['human_turns']} yours). "
         f"Orders: {orders['executed']} executed, {orders['refused']} refused, "
-        f"{orders['invalid']} invalid. {_credit_text(summary)}"
+        f"{orders['invalid']} invalid. {_judging_text(summary)}{_credit_text(summary)}"
         + (f"The replay is {summary['replay']}. " if summary.get("replay") else "")
         + (f"Watch it with: kibitz replay {name}" if result else f"Go on with: {resume}")
     )

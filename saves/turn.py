@@ -6,7 +6,7 @@ from typing import Any
 
 REOPENED = "reopened"
 """The kind of remark at a turn before which the program was started afresh."""
-QUESTIONS = ("note", "ideas", "goal")
+QUESTIONS = ("note", "ideas", "goal", "tactic")
 """The purposes of the small questions."""
 
 
@@ -55,7 +55,7 @@ class Transition:
     source: str
     target: str
     by: str
-    """`model`, `guard` or `human`."""
+    """`model`, `guard`, `human`, or `order` for a brief."""
     reason: str
     condition: str = ""
     """The playbook's words for when this transition is taken."""

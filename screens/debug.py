@@ -65,9 +65,9 @@ class DebugScreen(DiagnosingScreen):
         if self.waiting is not None:
             return "approve edit reject approval pause help"
         return (
-            "pause step take_over terms play_level show_run hint memory problems map mind back "
-            "inspect options aids plan breakpoints step_inside rewind what_if branches playbook "
-            "help"
+            "pause step take_over terms play_level show_run hint undo memory problems map mind "
+            "back inspect options aids plan breakpoints step_inside rewind what_if branches "
+            "playbook help"
         )
 
     def idle_keys(self) -> set[str]:

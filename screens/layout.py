@@ -115,6 +115,8 @@ class LayoutScreen(Screen[KibitzError | None]):
             idle |= {"last_death", "next_death"}
         if self.panes.tactic.playbook is None:
             idle |= {"playbook", "force_tactic", "last_transition", "next_transition"}
+        if not self.panes.tactic.edits:
+            idle.add("undo")
         if self.timeline_bar.cursor is None:
             idle.add("present")
         return idle

@@ -5,6 +5,7 @@ from dataclasses import replace
 from textual import work
 from textual.widgets import Input
 
+from kibitz.agents.kinds import kind_named
 from kibitz.agents.runner import commands, events
 from kibitz.agents.runner.events import Mode
 from kibitz.core.errors import KibitzError
@@ -174,10 +175,29 @@ class PlayScreen(DebugScreen):
 
     def action_hint(self) -> None:
         explanation = "The agent hears it before its next move. For good, pin it in the memory."
+        if kind_named(self.kind).amend and self.panes.tactic.playbook:
+            explanation = "It edits the playbook, as in: go air, no zealots, attack at 150 supply."
         self.app.push_screen(
             AskDialog("Whisper a hint", explanation),
             lambda text: self.send_live(commands.Hint(text)) if text else None,
         )
+
+    def action_undo(self) -> None:
+        self.go_to(None)
+        edits = self.panes.tactic.edits[::-1]
+
+        def undo(chosen: int | None) -> None:
+            if chosen is not None:
+                self.send_live(commands.Undo(edits[chosen].text))
+
+        if not edits:
+            self.notify("No brief has edited the playbook.")
+            return
+        choices = [
+            styled("put back  " if each.is_undone else "undo      ", MUTED) + styled(each.text)
+            for each in edits
+        ]
+        self.app.push_screen(ChooseDialog("Undo a brief", choices), undo)
 
     def action_force_tactic(self, at: int | None = None) -> None:
         if at is not None and self.timeline_bar.cursor is not None:
@@ -205,7 +225,9 @@ class PlayScreen(DebugScreen):
 
     def action_options(self) -> None:
         self.app.push_screen(
-            OptionsDialog(self.services, self.status.options, has_lead=self.panes.takes_orders),
+            OptionsDialog(
+                self.services, self.status.options, has_lead=kind_named(self.kind).has_lead
+            ),
             lambda changes: self.send_live(commands.Configure(changes)) if changes else None,
         )
 

@@ -4,7 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
+from kibitz.agents.kinds import kind_named
 from kibitz.agents.options import Options
+from kibitz.agents.playbook.outline import Edit
 from kibitz.agents.playbook.reading import parse_playbook
 from kibitz.agents.runner import events
 from kibitz.games.protocol import GameInfo
@@ -40,6 +42,9 @@ class SaveReader:
         state = self.timeline.restore_points.state(turn.id)
         origin = f"the playbook in {self.save.name}"
         playbook = parse_playbook(self.playbook_text(state), origin) if turn.tactic else None
+        edits: tuple[Edit, ...] = ()
+        if playbook and (amend := kind_named(self.save.about("spec")["kind"]).amend):
+            playbook, edits = amend(playbook, state)
         memory: Version | events.MemoryChanged
         memory = version = versions.get(turn.memory)
         if number and turns[-2].memory != turn.memory:
@@ -48,7 +53,7 @@ class SaveReader:
         aids = Totals.of(state).aids_with(options.aids)
         return Moment(
             turns,
-            events.Configured(options, playbook, turn.tactic, dict(turn.variables), aids),
+            events.Configured(options, playbook, turn.tactic, dict(turn.variables), aids, edits),
             memory,
             self.timeline.calls.thoughts(turn.branch, number) if turn.by == "model" else "",
             self.timeline.marks.bookmark(turn),

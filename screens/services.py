@@ -96,7 +96,7 @@ class Services(Protocol):
     def new_game(self, game: str, model: str, agree: Agree) -> Launch: ...
 
     def check_match(self, asked: Mapping[str, Any]) -> None:
-        """`asked` has a playbook, and `play`'s StarCraft flags."""
+        """`asked` has a playbook, a brief, and `play`'s StarCraft flags."""
 
     def new_match(self, asked: Mapping[str, Any], model: str, agree: Agree) -> Launch: ...
 

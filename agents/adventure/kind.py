@@ -23,6 +23,7 @@ KIND = Kind(
     check_action=check_action,
     lasting=("rooms", "hands", "lore", "skills", "fetches", "free_commands", "consulted", "minds"),
     takes_orders=True,
+    has_lead=True,
     symptoms=Symptoms(_signs, lack="no point was won and no new place was found"),
     momentary=("scene", "tactic"),
     facts={

@@ -40,6 +40,7 @@ KIND = Kind(
     ),
     aids=(),
     takes_orders=True,
+    has_lead=True,
     needs_game=False,
     symptoms=Symptoms(_signs),
 )

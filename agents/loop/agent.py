@@ -112,9 +112,13 @@ class LoopAgent(Agent, Generic[S]):
         judgement = Judgement(self.tactics, now.facts)
         if self.follows_playbook and now.uses_playbook:
             judgement.follow_guards()
-        decision = _with(judgement, self.choose(now, judgement, by))
+        decision = self.decide_under(now, judgement, by)
         remarks = (Remark("fallback", fallback),) if fallback else decision.remarks
         return replace(decision, remarks=remarks)
+
+    def decide_under(self, now: S, judgement: Judgement, by: str) -> Decision:
+        """Code chooses the actions, whoever has judged the transition."""
+        return _with(judgement, self.choose(now, judgement, by))
 
     def learn(self, number: int, decision: Decision | None, result: Observation) -> None:
         self.prompter.close(decision)

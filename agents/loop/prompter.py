@@ -19,6 +19,7 @@ from kibitz.agents.models.asker import RETRY_ROOM, Reader
 from kibitz.agents.models.budget import Budget
 from kibitz.agents.models.replies import BadReply, as_json
 from kibitz.agents.options import MIN_CONTEXT
+from kibitz.agents.playbook.format import Playbook
 from kibitz.agents.playbook.wording import playbook_prompt
 from kibitz.agents.prompts import render
 from kibitz.agents.protocol import HUMAN, Decision, Runtime
@@ -36,6 +37,8 @@ _LEAST_MEMORY, _LEAST_ROOM, _LEAST_NEWS = 130, 20, 80
 @dataclass(frozen=True)
 class PromptStyle:
     playbook: bool = True
+    advice: bool = True
+    """Whether the prompt says which guards hold."""
     memory: bool = True
     history: int | None = 0
     """How many earlier messages are shown. With None, all of them, until the context is full."""
@@ -64,16 +67,20 @@ class Prompter:
         self.advice = runtime.state.model(Advice, *runtime.home)
         self.history = runtime.state.model(History, *runtime.home, "history")
         self.memory = runtime.state.model(MemoryStatus, *runtime.home, "memory")
+        self._worded: tuple[Playbook, Message] | None = None
+        """A cache."""
 
     @cached_property
     def long_term(self) -> LongTermMemory:
         return LongTermMemory(self._runtime)
 
-    @cached_property
+    @property
     def _playbook(self) -> list[Message]:
         tactics = self._runtime.tactics
-        text = playbook_prompt(tactics.playbook, remembers=tactics.remembers)
-        return [Message("system", text, "playbook")] * self._style.playbook
+        if self._worded is None or self._worded[0] is not tactics.playbook:
+            text = playbook_prompt(tactics.playbook, remembers=tactics.remembers)
+            self._worded = tactics.playbook, Message("system", text, "playbook")
+        return [self._worded[1]] * self._style.playbook
 
     async def build(self, now: S, question: Question[S]) -> Prompt:
         style, tactics, budget = (
@@ -88,14 +95,15 @@ class Prompter:
             else []
         )
         lines = [*(Line(budget.clip(text, 70), why) for text, why in found), *now.lines]
-        hints, judges = self._hints(budget), style.playbook and now.uses_playbook
+        hints = self._hints(budget)
+        advises = style.advice and style.playbook and now.uses_playbook
         values = {
             "menu": now.menu,
             "lines": [line.text for line in lines],
             "hints": [line.text for line in hints],
             "tactics": tactics if style.playbook else None,
-            "advice": judges and tactics.advised(now.facts),
-            "holding": judges and tactics.holding(now.facts),
+            "advice": advises and tactics.advised(now.facts),
+            "holding": advises and tactics.holding(now.facts),
         }
         most = room = self._question_room(budget, reserved)
         while True:

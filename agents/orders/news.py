@@ -3,6 +3,7 @@
 import re
 
 from kibitz.agents.orders.order import Note, Order, Status
+from kibitz.agents.protocol import BRIEF
 from kibitz.core.plaintext import one_line
 from kibitz.saves.turn import Remark
 
@@ -35,7 +36,7 @@ def failure_in(remark: Remark) -> str:
 
 def misreading_in(remark: Remark) -> str:
     """A sentence, if the remark tells of a note that gave no order to follow."""
-    found = _UNUSABLE.fullmatch(remark.text) if remark.kind == KIND else None
+    found = _UNUSABLE.fullmatch(remark.text) if remark.kind in (KIND, BRIEF) else None
     return _sentence(f"The note {found[1]} was {found[2]}", found[3]) if found else ""
 
 

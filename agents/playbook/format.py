@@ -90,3 +90,20 @@ class Playbook(_Part):
     rules: list[Words] = Field([], max_length=50)
     tree: Node | None = None
     """Walked in every state, after the state's own."""
+
+
+class Limit(_Part):
+    of: list[str]
+    most: int
+    until: str = ""
+    """A guard. Once it holds, the limit lapses."""
+
+
+class Briefed(Playbook):
+    """With the edits that a person's words have made. These three have no YAML of their own."""
+
+    first: Node | None = None
+    """Walked ahead of the state's own tree."""
+    limits: list[Limit] = []
+    ordered: list[Way] = []
+    """Those of the transitions that are taken as soon as their guard holds, with nobody asked."""

@@ -18,14 +18,15 @@ class Judgement:
         """The variables that the model has set. The tree leaves them alone."""
         self.path: Mapping[str, str] = {}
         self._set: dict[str, str] = {}
-        self._holds: object = None
+        self.holds: object = None
+        """What the model has said of the tree's conditions."""
 
     def read(self, reply: Mapping[str, Any]) -> None:
         tactics = self._tactics
         self.transition = tactics.read_transition(reply.get("tactic"), self.reasoning, self.facts)
         self.stated = tactics.read_variables(reply.get("variables"))
         self.facts |= self.stated
-        self._holds = reply.get("holds")
+        self.holds = reply.get("holds")
 
     def follow_guards(self) -> None:
         self.transition = self._tactics.by_guards(self.facts)
@@ -41,8 +42,8 @@ class Judgement:
     def allows(self, kind: str) -> bool:
         return self._tactics.allows(self.tactic, kind)
 
-    def walk(self, attempt: tree.Attempt) -> None:
-        walk = self._tactics.walk(self.tactic, self.facts, attempt, self._holds, self.stated)
+    def walk(self, attempt: tree.Attempt, first: tree.Attempt | None = None) -> None:
+        walk = self._tactics.walk(self.tactic, self.facts, attempt, self.holds, self.stated, first)
         self.path, self._set = walk.path, self._set | walk.variables
 
     def first(self, is_possible: Callable[[str], bool]) -> str:

@@ -1,6 +1,7 @@
 """A playbook in play. The model judges which condition holds; this allows only what is written."""
 
 from collections.abc import Collection, Mapping
+from functools import cache, partial
 from typing import Any
 
 import msgspec
@@ -9,6 +10,7 @@ from kibitz.agents.expression import Expression
 from kibitz.agents.models.replies import BadReply, object_schema, one_of, text_schema
 from kibitz.agents.playbook import tree
 from kibitz.agents.playbook.format import Node, Playbook, Tactic, Way
+from kibitz.agents.playbook.outline import Edit
 from kibitz.core.errors import BadInput
 from kibitz.core.plaintext import one_line, suggestion
 from kibitz.saves.state import Address, Model, State
@@ -49,13 +51,18 @@ class Tactics:
 
         `home` is where in the state it keeps its place, if several share one state.
         """
-        self.playbook = playbook
+        self.playbook = self.written = playbook
+        self.edits: tuple[Edit, ...] = ()
+        """What makes the playbook that is played differ from the written one."""
         self.remembers = remembers
         self._at = state.model(Position, *home)
-        nodes = (placed.node for placed in tree.nodes(playbook, *playbook.states))
-        guards = {part.guard for parts in (playbook.transitions, nodes) for part in parts}
-        guards |= {way.only_if for way in playbook.transitions}
-        self._guards = {guard: Expression(guard, samples) for guard in guards if guard}
+        self._expression = cache(partial(Expression, samples=samples))
+
+    def play_by(self, playbook: Playbook, edits: tuple[Edit, ...]) -> None:
+        self.playbook, self.edits = playbook, edits
+
+    def holds(self, guard: str, facts: Mapping[str, Any]) -> bool:
+        return bool(guard) and self._expression(guard).holds(facts)
 
     @property
     def name(self) -> str:
@@ -69,10 +76,12 @@ class Tactics:
     @property
     def variables(self) -> dict[str, str]:
         stored = self._at.variables if self.remembers else {}
-        return {
-            name: stored[name].value if name in stored else variable.start
-            for name, variable in self.playbook.variables.items()
-        }
+        found = {}
+        for name, variable in self.playbook.variables.items():
+            value = stored[name].value if name in stored else variable.start
+            # The playbook may have been edited since.
+            found[name] = value if value in (variable.choices or [value]) else variable.start
+        return found
 
     @property
     def recalled(self) -> dict[str, str]:
@@ -103,7 +112,7 @@ class Tactics:
             way
             for way in self.playbook.transitions
             if way.leaves(self.name) and (not way.hard or self._holds(way, facts))
-            if not way.only_if or self._guards[way.only_if].holds(facts)
+            if not way.only_if or self.holds(way.only_if, facts)
         ]
 
     def advised(self, facts: Mapping[str, Any]) -> Way | None:
@@ -111,16 +120,16 @@ class Tactics:
         return next((way for way in self.open_ways(facts) if self._holds(way, facts)), None)
 
     def _holds(self, part: Way | Node, facts: Mapping[str, Any]) -> bool:
-        return bool(part.guard) and self._guards[part.guard].holds(facts)
+        return self.holds(part.guard, facts)
 
-    def _judged(self, facts: Mapping[str, Any]) -> dict[str, Node]:
+    def judged(self, facts: Mapping[str, Any]) -> dict[str, Node]:
         """The conditions that this decision's walk could meet, by their labels."""
         placed = tree.nodes(self.playbook, *self.choices(facts))
         return {each.label: each.node for each in placed if each.node.is_judged}
 
     def holding(self, facts: Mapping[str, Any]) -> list[str]:
         """Those conditions, in the guards' opinion."""
-        return [label for label, node in self._judged(facts).items() if self._holds(node, facts)]
+        return [label for label, node in self.judged(facts).items() if self._holds(node, facts)]
 
     def walk(
         self,
@@ -129,10 +138,12 @@ class Tactics:
         attempt: tree.Attempt,
         judgement: object = None,
         stated: Collection[str] = (),
+        first: tree.Attempt | None = None,
     ) -> tree.Walk:
         """Where the model's `judgement` is silent on a condition, its guard decides.
 
-        The tree leaves alone the variables that the model has `stated`.
+        The tree leaves alone the variables that the model has `stated`. `first` is for the
+        actions of a brief's tree.
         """
         said = judgement if isinstance(judgement, dict) else {}
 
@@ -144,12 +155,13 @@ class Tactics:
             facts.update(tactic=tactic, turns_in_tactic=0)
         walk = tree.Walk(holds, attempt, facts, stated)
         for root in tree.roots(self.playbook, tactic):
+            walk.attempt = first if first and root.is_first else attempt
             walk.visit(root)
         return walk
 
     def changed(self, variables: Mapping[str, str]) -> dict[str, str]:
         now = self.variables
-        return {name: value for name, value in variables.items() if value != now[name]}
+        return {name: value for name, value in variables.items() if value != now.get(name)}
 
     def by_guards(self, facts: Mapping[str, Any]) -> Transition | None:
         way = self.advised(facts)
@@ -164,7 +176,7 @@ class Tactics:
             name: one_of(variable.choices) if variable.choices else text_schema(VARIABLE_LENGTH)
             for name, variable in self.playbook.variables.items()
         }
-        judged = dict.fromkeys(self._judged(facts), _TRUTH)
+        judged = dict.fromkeys(self.judged(facts), _TRUTH)
         return {
             **({"holds": object_schema(judged)} if judged else {}),
             "tactic": one_of(self.choices(facts)),

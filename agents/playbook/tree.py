@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from kibitz.agents.playbook.format import Node, Playbook
+from kibitz.agents.playbook.format import Briefed, Node, Playbook
 
 YES, NO, UNABLE, SAVING = "yes", "no", "unable", "saving"
 """NO is said of a condition, and UNABLE of a node whose deed came to nothing."""
@@ -27,8 +27,13 @@ class Placed:
     """Down to it in the YAML."""
 
     @property
+    def is_first(self) -> bool:
+        """It is of the tree that a brief has made."""
+        return self.keys[:1] == ("first",)
+
+    @property
     def id(self) -> str:
-        return "/".join([self.state, *map(str, self.steps)]) or "/"
+        return "/".join(["^" if self.is_first else self.state, *map(str, self.steps)]) or "/"
 
     @property
     def label(self) -> str:
@@ -50,9 +55,10 @@ class Placed:
 
 
 def roots(playbook: Playbook, *states: str) -> list[Placed]:
-    """The trees of these states, then the shared one."""
+    """A brief's tree, those of these states, and then the shared one."""
     trees = [(playbook.states[name].tree, name, ("states", name, "tree")) for name in states]
-    listed = [*trees, (playbook.tree, "", ("tree",))]
+    first = playbook.first if isinstance(playbook, Briefed) else None
+    listed = [(first, "", ("first",)), *trees, (playbook.tree, "", ("tree",))]
     return [Placed(tree, name, (), keys) for tree, name, keys in listed if tree]
 
 

@@ -59,6 +59,12 @@ class Hint(Interrupting):
     text: str
 
 
+class Undo(Interrupting):
+    """Take back the edits that a brief has made, or put them back."""
+
+    text: str
+
+
 class Force(Interrupting):
     tactic: str
 

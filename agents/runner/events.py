@@ -13,6 +13,7 @@ from kibitz.saves.turn import Call, Message, Remark, Transition, Turn
 
 if TYPE_CHECKING:
     from kibitz.agents.playbook.format import Playbook
+    from kibitz.agents.playbook.outline import Edit
     from kibitz.agents.protocol import Search
     from kibitz.saves.branches import Branch
     from kibitz.saves.memory.text import Memory
@@ -53,6 +54,8 @@ class Configured(Event):
     variables: dict[str, str]
     aids: tuple[str, ...]
     """Those that are on, and all that have helped the branch's score."""
+    edits: "tuple[Edit, ...]" = ()
+    """What briefs have done to the playbook."""
 
 
 class ModeChanged(Event):

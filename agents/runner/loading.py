@@ -92,7 +92,7 @@ class LoadedAgent:
             return events.Configured(self.options, None, "", {}, aids)
         tactics = self.tactics
         return events.Configured(
-            self.options, tactics.playbook, tactics.name, tactics.recalled, aids
+            self.options, tactics.playbook, tactics.name, tactics.recalled, aids, tactics.edits
         )
 
 
@@ -111,6 +111,8 @@ def load_agent(
     check_agent(spec.kind, options.agent)
     migrate(state)
     tactics = Tactics(playbook, fact_samples(playbook, kind), state, remembers=options.variables)
+    if kind.amend:
+        tactics.play_by(*kind.amend(playbook, state))
     seed = spec.seed + state.get(DICE, 0) * 1_000_000_007
     asker = Asker(connection, options, state, seed, watcher)
     runtime = Runtime(game, seed, options, state, notes, tactics, asker, remark, run)

@@ -52,6 +52,8 @@ class Plan:
     breakpoints: Sequence[str] = ()
     """Added to those that the save has."""
     clear_breakpoints: bool = False
+    brief: str = ""
+    """A hint ahead of the first turn."""
     only_commands: bool = False
     """`turns` counts the commands alone. Other actors move between them, and after the last."""
 

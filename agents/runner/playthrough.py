@@ -13,13 +13,14 @@ from kibitz.agents.models.chat import Channel
 from kibitz.agents.models.prompt_cache import CacheMeter
 from kibitz.agents.options import Options
 from kibitz.agents.playbook.reading import parse_playbook
-from kibitz.agents.protocol import HUMAN, Decision, Search, UndoLimit
+from kibitz.agents.protocol import BRIEF, HUMAN, UNDO, Decision, Search, UndoLimit
 from kibitz.agents.runner import events, loading
 from kibitz.agents.runner.loading import OPTIONS, PLAYBOOK
 from kibitz.agents.runner.opening import OpenSave
 from kibitz.agents.runner.stops import Stops
 from kibitz.agents.runner.undo_limit import WouldUndo, undo_limit_after, undo_limit_at
 from kibitz.core.errors import BadInput
+from kibitz.core.plaintext import one_line
 from kibitz.games.protocol import MultiActor, Restores
 from kibitz.saves.credit import Chooser, points_after
 from kibitz.saves.memory.text import Memory
@@ -306,11 +307,22 @@ class Playthrough:
         with self.between_turns():
             self.pending.remarks.append(remark)
             self._told.append(events.Remarked(remark))
+            if remark.kind == BRIEF:
+                self._told.append(self.loaded.configuration(self.state))
 
     def tell(self, remark: Remark) -> None:
         """A remark that the agent hears too."""
         self.loaded.agent.hear(self.number, remark)
         self.remark(remark)
+
+    def undo(self, text: str) -> None:
+        """Take back a brief's edits, or put them back."""
+        edit = next((each for each in self.loaded.tactics.edits if each.text == text), None)
+        if edit is None:
+            raise BadInput("No such brief", "It has been changed or deleted since.")
+        self.loaded.agent.hear(self.number, Remark(UNDO, text))
+        done = "put back" if edit.is_undone else "undid"
+        self.remark(Remark(BRIEF, f'You {done} "{one_line(text, 60)}".'))
 
     def force(self, tactic: str) -> None:
         if not self.loaded.agent.follows_playbook:

@@ -119,6 +119,8 @@ class Runner:
                 play.set_playbook(opened.playbook, str(request.playbook))
         kept = [] if plan.clear_breakpoints else debugger.breakpoints.set
         debugger.set_breakpoints([*kept, *plan.breakpoints])
+        if plan.brief:
+            play.tell(Remark("hint", plan.brief))
         self._files = FileWatch(play, self._emit)
         self._set_approval(plan.approve)
         self._emit(events.ModeChanged(self._mode))
@@ -342,6 +344,8 @@ class Runner:
                 if not (hint := commands.short(text)):
                     raise BadInput("Cannot whisper that", "The hint is empty.")
                 play.tell(Remark("hint", hint))
+            case commands.Undo(text):
+                play.undo(text)
             case commands.Force(tactic):
                 play.force(tactic)
             case commands.Configure(changes):

@@ -7,10 +7,21 @@ from kibitz.games.starcraft.names import BUILDINGS, UNITS, UPGRADES, plural
 from kibitz.games.starcraft.report import LOOPS_A_SECOND, MINUTE, Report
 
 PRODUCERS = ("gateway", "robotics facility", "stargate")
+PRIORITY = "PriorityUnit"
 _COUNTED = {
     name: plural(name).replace(" ", "_") for name in (*UNITS, *BUILDINGS) if name != "probe"
 }
 _COUNTED |= {name: name.replace(" ", "_") for name in UPGRADES}
+
+
+def fact_for(name: str) -> str:
+    """The one that counts a unit, a building or an upgrade."""
+    return {"nexus": "bases", "probe": "workers"}.get(name) or _COUNTED[name]
+
+
+def finished(name: str) -> str:
+    """The fact that leaves out those in production. Only the army's units have one."""
+    return f"{_COUNTED[name]}_ready" if name in UNITS and name in _COUNTED else fact_for(name)
 
 
 def facts_of(report: Report, ordered: Mapping[str, int] | None = None) -> dict[str, Any]:
@@ -18,7 +29,9 @@ def facts_of(report: Report, ordered: Mapping[str, int] | None = None) -> dict[s
     enemy, ordered = report.enemy, ordered or {}
     tables = report.army, report.buildings, report.upgrades, report.making, ordered
     counts = {name: sum(table.get(name, 0) for table in tables) for name in _COUNTED}
-    return {fact: counts[name] for name, fact in _COUNTED.items()} | {
+    named = {fact: counts[name] for name, fact in _COUNTED.items()}
+    named |= {finished(name): report.army.get(name, 0) for name in UNITS if name in _COUNTED}
+    return named | {
         "minutes": round(report.loop / MINUTE, 2),
         "minerals": report.minerals,
         "gas": report.gas,

@@ -5,8 +5,10 @@ from typing import Any
 
 from kibitz.agents.kinds import Kind
 from kibitz.agents.signs import Symptoms
-from kibitz.agents.starcraft.agent import PRIORITY, StarCraftAgent
-from kibitz.agents.starcraft.facts import facts_of
+from kibitz.agents.starcraft.agent import StarCraftAgent
+from kibitz.agents.starcraft.briefs import briefing
+from kibitz.agents.starcraft.facts import PRIORITY, facts_of
+from kibitz.agents.starcraft.judging import Judgements
 from kibitz.agents.starcraft.naive import NaiveAgent, OrderCounts
 from kibitz.agents.starcraft.standing import signs_of, worth_of
 from kibitz.games.starcraft.orders import VERBS, parse_order, split_orders
@@ -24,6 +26,7 @@ def _check_action(text: str) -> str:
 
 def _summarise(turn: Turn, state: State) -> dict[str, Any]:
     known, orders = turn.observation["state"], OrderCounts.of(state)
+    judged = Judgements.of(state)
     return {
         "result": known["result"] or None,
         "worth": worth_of(known),
@@ -38,6 +41,9 @@ def _summarise(turn: Turn, state: State) -> dict[str, Any]:
             "rejected_by_game": known["rejected"],
         },
         "orders_by": dict(orders.by),
+        "transitions_by": dict(judged.transitions),
+        "judgements": {"asked": judged.asked, "against_the_rules": judged.disagreed},
+        "briefs": list(briefing.summarised(state)),
         "units_made": known["made"],
         "advanced_share": known["advanced_share"],
         "variables": state.get(("options", "variables"), True),
@@ -51,6 +57,8 @@ KIND = Kind(
     actions=VERBS,
     facts=facts_of(Report()),
     aids=(),
+    has_lead=True,
+    amend=briefing.amend,
     check_action=_check_action,
     choices={"stance": STANCES, "enemy_race": RACES},
     acted_on={PRIORITY: "prioritize"},

@@ -136,7 +136,10 @@ class NaiveAgent(LoopAgent[Situation]):
         if was and was != counts.stance:
             given = (each for each in said.taken if each.startswith(counts.stance))
             by = next((sources.get(each) or decision.by for each in given), RULE)
-            counts.stance_by = Chooser.of(by)
+            counts.stance_by = self.stance_chooser(by)
+
+    def stance_chooser(self, by: str) -> Chooser:
+        return Chooser.of(by)
 
     def earner(self, decision: Decision) -> Chooser:
         """Points come from fights, long after the order that sent the army into them."""

@@ -37,7 +37,7 @@ def run_play(arguments: Namespace, settings: Settings) -> None:
     from kibitz.games.adventure.library import DOWNLOADABLE
 
     match = flags_given(arguments, matches.FLAGS)
-    wanted = replace(play_flags(arguments), match=match)
+    wanted = _briefed(replace(play_flags(arguments), match=match), arguments.brief)
     game = arguments.game or ("starcraft" if match.keys() & {"arena", "sc2_url"} else "")
     if arguments.world is not None:
         game, wanted = game or villages.NAME, replace(wanted, world=arguments.world)
@@ -67,11 +67,22 @@ def run_resume(arguments: Namespace, settings: Settings) -> None:
     with closing(Launcher(settings)) as launcher:
         source = launcher.other_source(arguments.story, arguments.sc2_url)
         wanted = replace(play_flags(arguments), branch=arguments.branch, source=source)
+        wanted = _briefed(wanted, arguments.brief)
 
         def prepare(model: str, agree: Agree) -> Launch:
             return launcher.old_game(arguments.save, model, agree, wanted, switch=bool(model))
 
         _play(arguments, launcher, prepare, pick=False)
+
+
+def _briefed(wanted: PlayFlags, brief: str | None) -> PlayFlags:
+    if brief is None:
+        return wanted
+    from kibitz.agents.starcraft.briefs.checking import checked_brief
+
+    if not (text := checked_brief(brief)):
+        raise BadInput("The brief is empty", "Say what to make, and when to attack.")
+    return replace(wanted, plan=replace(wanted.plan, brief=text))
 
 
 def run_replay(arguments: Namespace, settings: Settings) -> None:

@@ -13,7 +13,7 @@ from kibitz.app.settings import Settings
 from kibitz.app.terminal import agreeing, print_json, print_table, say
 from kibitz.app.trial.flags import Change
 from kibitz.app.trial.planning import start_trial
-from kibitz.core.errors import NoEffect
+from kibitz.core.errors import BadInput, NoEffect
 from kibitz.core.plaintext import plain
 from kibitz.games.starcraft.rules import KIND as MATCH
 from kibitz.saves.save import Save, find_save

@@ -15,6 +15,7 @@ def match_dialog(game: GameChoice, start: Callable[[dict[str, Any]], None]) -> F
         asked = {
             "level": whole_number(given["Level"]),
             "playbook": given["Playbook"] or "balanced",
+            "brief": given["Brief"],
             "map": given.get("Map", ""),
             "opponent_race": given.get("Opponent", "").lower() or MatchRules.opponent_race,
             "arena": bool(given.get("Arena", True)),
@@ -23,6 +24,7 @@ def match_dialog(game: GameChoice, start: Callable[[dict[str, Any]], None]) -> F
         start(asked)
 
     fields = [text_field("Level", str(MatchRules.level)), text_field("Playbook", "balanced")]
+    fields.append(text_field("Brief", placeholder="hold two bases, go air, attack at 150 supply"))
     explanation = "The playbooks are balanced, rush and economy, or a file of yours. "
     if game.installed:
         maps = ", ".join(map(map_name, (game.maps or ())[:8])) or "none"

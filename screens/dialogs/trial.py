@@ -137,7 +137,7 @@ class TrialDialog(RunningDialog):
         elif what == "hint":
             push(AskDialog("A hint", "The agent hears it before the first turn of each run."), take)
         elif what == "model":
-            has_lead = kind_named(draft.kind).takes_orders
+            has_lead = kind_named(draft.kind).has_lead
             push(OptionsDialog(self.services, after.options, has_lead=has_lead), take)
         elif what == "aids":
             push(aids_dialog(after.options, take))

@@ -36,10 +36,10 @@ def tree_lines(
         ends = [_end(trail, path) for root in trees for trail in _trails([root], path)]
         nothing = "The tree did nothing." if path else "The tree was not walked."
         return [joined(ends, " · ") or styled(nothing, MUTED)]
-    return [_cut(line) for root in trees for line in _lines(root, path, "", "")]
+    return [cut(line) for root in trees for line in _lines(root, path, "", "")]
 
 
-def _cut(line: Content) -> Block:
+def cut(line: Content) -> Block:
     return lambda width: line.truncate(width, ellipsis=True)
 
 

@@ -35,6 +35,7 @@ _DOING = _CHOOSING | {
     "note": "reading your note",
     "ideas": "looking for ideas",
     "goal": "choosing a goal",
+    "tactic": "judging the tactic",
     "recall": "asking itself",
     "reflect": "reflecting",
 }
@@ -45,6 +46,8 @@ _SIGNS = {
     "plan": ("⚑", LIT),
     "ideas": ("✦", COOL),
     "order": (ROUTINES["order"], LIT),
+    "brief": (ROUTINES["order"], LIT),
+    "disagreement": ("≠", WARN),
     "skill": (ROUTINES["skill"], GOOD),
     "scout": (ROUTINES["scout"], COOL),
     "rewind": ("↶", WARN),

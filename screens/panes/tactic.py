@@ -1,6 +1,6 @@
 """The state machine with the present state lit, the variables, the tree, and each transition."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from textual import on
@@ -10,12 +10,14 @@ from textual.content import Content
 from textual.events import Resize
 from textual.widgets import Static
 
+from kibitz.agents.playbook.outline import Edit
+from kibitz.agents.protocol import DISAGREEMENT
 from kibitz.agents.runner import events
 from kibitz.saves.turn import Transition, Turn
 from kibitz.screens.feed import Block, Feed
-from kibitz.screens.panes.behaviour_tree import tree_lines
+from kibitz.screens.panes.behaviour_tree import cut, tree_lines
 from kibitz.screens.panes.state_machine import state_diagram, state_rows
-from kibitz.screens.text import MUTED, lines, spread, styled, who
+from kibitz.screens.text import COOL, LIT, MUTED, WARN, diff_lines, lines, spread, styled, who
 
 if TYPE_CHECKING:
     from kibitz.agents.playbook.format import Playbook
@@ -37,23 +39,29 @@ class TacticPane(Vertical):
         self._machine.auto_links = False
         self._drawn: object = None
         self._path: Mapping[str, str] = {}
+        self.edits: Sequence[Edit] = ()
+        self.edit_feed = Feed(id="edits")
+        self.edit_feed.display = False
         self.tree_feed = Feed(id="tree")
         self.tree_feed.display = False
         self.log_feed = Feed(id="transitions")
 
     def compose(self) -> ComposeResult:
-        yield from (self._machine, self.tree_feed, self.log_feed)
+        yield from (self._machine, self.edit_feed, self.tree_feed, self.log_feed)
 
     def configure(self, configured: events.Configured) -> None:
         self.playbook, self._agent = configured.playbook, configured.options.agent
         self.border_subtitle = styled(self.playbook.name if self.playbook else "")
+        if configured.edits != self.edits:
+            self.edits, self.edit_feed.display = configured.edits, bool(configured.edits)
+            self.edit_feed.replace((b for each in self.edits[::-1] for b in _edit(each)), top=0)
         self._drawn = None
         self._set_tactic(configured.tactic, configured.variables)
 
     def show_turns(self, turns: Sequence[Turn]) -> None:
         taken = [(turn.number, each) for turn in turns for each in turn.transitions]
         self._came_from = taken[-1][1].source if taken else ""
-        self.log_feed.replace(_transition(*each) for each in taken)
+        self.log_feed.replace(block for turn in turns for block in _logged(turn))
         self._path = turns[-1].path
         self._set_tactic(turns[-1].tactic, turns[-1].variables)
 
@@ -61,7 +69,8 @@ class TacticPane(Vertical):
         self.log_feed.set_live(None)
         for transition in turn.transitions:
             self._came_from = transition.source
-            self.log_feed.add(_transition(turn.number, transition))
+        for block in _logged(turn):
+            self.log_feed.add(block)
         self._path = turn.path
         self._set_tactic(turn.tactic, turn.variables)
 
@@ -99,11 +108,27 @@ class TacticPane(Vertical):
         self.tree_feed.replace(tree, top=self.tree_feed.scroll_y)
 
 
+def _edit(edit: Edit) -> Iterator[Block]:
+    yield styled(f'"{edit.text}"', f"strike {MUTED}" if edit.is_undone else f"bold {LIT}")
+    if edit.is_undone:
+        return
+    yield from (styled(f"? {problem}", WARN) for problem in edit.problems)
+    if edit.reading and edit.reading != edit.text:
+        yield styled(f"= {edit.reading}", COOL)
+    yield from (cut(diff_lines([line])) for line in edit.lines)
+
+
+def _logged(turn: Turn) -> Iterator[Block]:
+    yield from (_transition(turn.number, each) for each in turn.transitions)
+    for remark in (each for each in turn.remarks if each.kind == DISAGREEMENT):
+        yield styled(f"{turn.number} ", MUTED) + styled(f"≠ {remark.text}", WARN)
+
+
 def _transition(number: int, transition: Transition) -> Block:
     def block(width: int) -> Content:
         way, by = f"{transition.source} → {transition.target}", transition.by
         heading = spread(styled(f"{number} ", MUTED) + styled(way, "bold"), who(by), width)
-        reason = transition.reason if transition.reason and by != "guard" else transition.condition
+        reason = transition.reason if transition.reason and by == "model" else transition.condition
         return lines([heading, None if by == "human" else styled(reason, MUTED)])
 
     return block

@@ -61,9 +61,11 @@ class Transcript(TurnLog):
 
 
 def _order(action: Mapping[str, Any], by: str) -> Content:
-    """The model's own orders stand out from the tree's."""
+    """The model's own orders, and a brief's, stand out from the tree's."""
     if by == "human":
         return styled(action["text"] or "wait", f"bold {LIT}")
+    if action["args"].get("by") == "order":
+        return styled(action["text"], LIT)
     own = action["args"].get("by") == "model"
     return styled(action["text"], "bold" if own else MUTED if action["kind"] == "wait" else "")
 

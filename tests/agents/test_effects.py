@@ -29,7 +29,7 @@ DESIGN = "level design --domain binary"
         ("play village --break death", "--break death", "Nobody dies"),
         ("play --paused", "--paused", "headless"),
         ("play --no-breaks", "--no-breaks", "new game"),
-        ("play starcraft --arena --lead model", "--lead", "text games"),
+        ("play starcraft --arena --recall", "--recall", "--lead model"),
         ("play starcraft --arena --aids state", "--aids", "no aids"),
         ("play starcraft --arena --scout-steps 9", "--scout-steps", "no scout"),
         ("play starcraft --arena --agent naive --playbook rush", "--playbook", "naive"),

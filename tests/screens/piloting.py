@@ -70,7 +70,7 @@ def replaying(*request, **more):
 async def playing(model="fake", size=(160, 31), save=None, game="", toasts=True, **wanted):
     """A paused game: a new one, or the save with that name."""
     changes = wanted.get("changes", {})
-    if not save and game not in ("starcraft", "levels", "village") and model != "none":
+    if not save and game not in ("levels", "village") and model != "none":
         wanted["changes"] = changes if "agent" in changes else {"lead": "model"} | changes
     wanted = PlayFlags(**{"plan": Plan(paused=True), "seed": 1, "name": "s"} | wanted)
 

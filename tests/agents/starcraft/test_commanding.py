@@ -54,7 +54,12 @@ async def test_the_model_judges_and_code_enforces_counts_and_remembers(match, fa
         assert offered["tactic"]["enum"] == ["calm", "bold"]
         assert list(offered["holds"]["properties"]) == ["look"]
         assert turn.action == "train probe; prioritize zealot"
-        assert [each.kind for each in turn.remarks] == ["refused", "invalid", "refused"]
+        assert [each.kind for each in turn.remarks] == [
+            "refused",
+            "invalid",
+            "refused",
+            "disagreement",
+        ]
         assert turn.remarks[0].text == 'Refused "scout": the tactic calm does not allow scout.'
         assert turn.path == {"/": "yes", "/0": "unable", "/1": "yes"}
 

@@ -1,0 +1,1 @@
+"""Strategies in plain words, read into edits of the playbook."""

@@ -1,0 +1,67 @@
+"""The orders that a part of a brief could mean. Left free, a small model invents its own."""
+
+import re
+from collections.abc import Iterator
+
+from kibitz.agents.starcraft.briefs import words
+from kibitz.agents.starcraft.briefs.plain import split_trigger
+from kibitz.agents.starcraft.briefs.terms import AHEAD, NOW, OUTNUMBERED
+from kibitz.games.starcraft.names import UNITS, UPGRADES, plural
+
+_WITH_NO_FIGURE = (
+    *("attack now", "attack early", "attack late", "never attack"),
+    *("retreat now", "retreat when outnumbered", "never retreat", "expand", "never expand"),
+)
+_MINUTES, _MOST_NAMES = 30, 3
+
+
+def choices_for(part: str) -> tuple[list[str], list[str]]:
+    """Those to list, and any others: a part that names no unit may still describe one."""
+    rest, when, _ = split_trigger(part)
+    names = [each for each in dict.fromkeys(words.names_in(rest)) if each not in words.FOREIGN]
+    counts = sorted(int(each) for each in words.numbers_in(rest) if each.is_integer())[:2]
+    at = "" if when is None or when.of in (NOW, AHEAD, OUTNUMBERED) else when.words
+    listed = [each for name in names[:_MOST_NAMES] for each in _of_a_thing(name, counts, at)]
+    if at:
+        listed += [f"attack at {at}", f"never attack before {at}"] + [f"expand at {at}"] * (
+            not names
+        )
+        listed += [f"retreat below {at}"] * at.endswith("army supply")
+    elif not names and counts:
+        listed += (each for count in counts for each in _of_a_number(count, rest))
+    elif not names:
+        return [*_WITH_NO_FIGURE], [f"make {plural(name)}" for name in UNITS if name != "probe"]
+    return list(dict.fromkeys(listed)), []
+
+
+def _of_a_thing(name: str, counts: list[int], at: str) -> Iterator[str]:
+    many = (
+        name if name in (*words.GROUPS, *UPGRADES) else "bases" if name == "nexus" else plural(name)
+    )
+    if name == "nexus":
+        for count in counts:
+            yield f"hold {count} bases"
+            yield from [f"no {word} base" for word, nth in words.ORDINALS.items() if nth == count][
+                :1
+            ]
+            yield from [f"expand to {count} bases at {at}"] * bool(at)
+        yield from ("expand", "never expand") * (not counts)
+    elif counts:
+        for count in counts:
+            yield from (f"make {count} {many}", f"at most {count} {many}")
+            yield from [f"attack with {count} {many}"] * (name in UNITS and name != "probe")
+    else:
+        yield f"{'research' if name in UPGRADES else 'make'} {many}"
+        yield f"no {many}"
+        yield from [f"make {many} at {at}"] * bool(at)
+
+
+def _of_a_number(count: int, part: str) -> Iterator[str]:
+    """It has come with no name or measure that is known here."""
+    is_time = re.search(r"\bmin", part)
+    if count <= _MINUTES:
+        yield f"attack at {count} minutes"
+    if count > _MINUTES and not is_time:
+        yield from (f"attack at {count} supply", f"at most {count} probes")
+    if count < 9 and not is_time:
+        yield f"hold {count} bases"

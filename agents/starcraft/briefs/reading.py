@@ -1,0 +1,80 @@
+"""Reading a brief. What is not plain goes to the model, a part at a time."""
+
+from typing import Any
+
+from kibitz.agents.models.asker import Asker
+from kibitz.agents.models.replies import (
+    BadReply,
+    list_schema,
+    object_schema,
+    one_of,
+    sentence_schema,
+)
+from kibitz.agents.prompts import conversation
+from kibitz.agents.starcraft.briefs import checking, words
+from kibitz.agents.starcraft.briefs.choices import choices_for
+from kibitz.agents.starcraft.briefs.plain import plain_terms
+from kibitz.agents.starcraft.briefs.terms import Term
+from kibitz.games.starcraft.report import Report
+from kibitz.saves.state import Model
+
+_MOST_ORDERS, _MOST_PARTS = 3, 20
+
+
+class Part(Model):
+    text: str
+    terms: list[Term] = []
+    by_model: bool = False
+    problem: str = ""
+    """Why it, or some of it, is not followed."""
+
+
+async def read_brief(brief: str, report: Report, model: Asker | None) -> list[Part]:
+    parts: list[Part] = []
+    for sentence in words.parts_of(brief):
+        after = None
+        for text in sentence:
+            part, found = Part(text), plain_terms(text, after)
+            if found is None and model and len(parts) < _MOST_PARTS:
+                part.by_model, found = True, await _ask(model, text)
+            after = found[-1] if found else None
+            earlier = [term for each in parts for term in each.terms]
+            parts.append(_checked(part, found or [], earlier, report))
+    return parts
+
+
+def _checked(part: Part, found: list[Term], earlier: list[Term], report: Report) -> Part:
+    for term in found:
+        why = checking.fault(term) or checking.fault_here(term, report)
+        term = term if why else checking.fitted(term, report)
+        if why := why or checking.contradiction(term, [*earlier, *part.terms]):
+            part.problem = why
+        elif term not in part.terms:
+            part.terms.append(term)
+    if not found:
+        race = next(filter(None, map(words.FOREIGN.get, words.names_in(part.text))), "")
+        plainly = "" if part.by_model else ", and with no model it needs plainer words"
+        part.problem = f"it names a {race} unit, and no order for the Protoss" * bool(race)
+        part.problem = part.problem or f"it gives no order that a playbook can hold{plainly}"
+    return part
+
+
+async def _ask(model: Asker, text: str) -> list[Term]:
+    """It picks among orders that are made of the part's own names and numbers."""
+    listed, more = choices_for(text)
+
+    def read(reply: dict[str, Any]) -> list[str]:
+        said = reply.get("orders")
+        if not isinstance(said, list):
+            raise BadReply('"orders" must be a list')
+        return [each for each in said[:most] if each in (*listed, *more)]
+
+    most = max(1, min(len({*words.names_in(text)} - words.FOREIGN.keys()), _MOST_ORDERS))
+    orders = list_schema(one_of([*listed, *more]), most)
+    schema = object_schema({"wish": sentence_schema(80), "orders": orders})
+    prompt = conversation("starcraft/brief", part=text, choices=listed, has_more=bool(more))
+    try:
+        picked = await model.cooled(0).ask("note", prompt, schema, 70, read)
+    except BadReply:
+        return []
+    return [term for each in picked for term in plain_terms(each) or ()]

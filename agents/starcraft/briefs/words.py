@@ -1,0 +1,113 @@
+"""The words of a brief: its parts, its numbers, and the things that it names."""
+
+import re
+from collections.abc import Iterator
+
+from kibitz.core.plaintext import straighten
+from kibitz.games.starcraft.names import BUILDINGS, SHORT, UNITS, UPGRADES, plural
+
+AIR = ("void ray", "phoenix", "carrier", "tempest", "oracle")
+_ROBOTS = ("immortal", "colossus", "observer", "disruptor", "warp prism")
+GROUPS = dict.fromkeys(("air", "air unit", "skytoss", "stargate unit"), AIR)
+GROUPS |= dict.fromkeys(("robotics unit", "robo unit"), _ROBOTS)
+"""To make one of these is to make its first. To avoid it is to avoid them all."""
+_OTHER_NAMES = SHORT | {
+    "base": "nexus",
+    "expansion": "nexus",
+    "nexi": "nexus",
+    "void": "void ray",
+    "voidray": "void ray",
+    "templar": "high templar",
+    "ht": "high templar",
+    "dt": "dark templar",
+    "chargelot": "zealot",
+    "detection": "observer",
+    "lance": "thermal lance",
+    "warpgate": "warp gate",
+    "ground armour": "ground armor",
+    "air armour": "air armor",
+}
+RACES = {
+    "Terran": "marine,marauder,reaper,ghost,hellion,hellbat,widow mine,cyclone,siege tank,tank,"
+    "thor,viking,medivac,liberator,raven,banshee,battlecruiser,scv,mule,barracks,factory,starport,"
+    "bunker,command center,supply depot,missile turret,stim,stimpack",
+    "Zerg": "zergling,ling,baneling,roach,ravager,hydralisk,hydra,lurker,infestor,swarm host,"
+    "ultralisk,mutalisk,muta,corruptor,brood lord,viper,queen,overlord,drone,hatchery,"
+    "spawning pool,spire,nydus,spine crawler,spore crawler",
+}
+FOREIGN = {name: race for race, names in RACES.items() for name in names.split(",")}
+_MEANINGS = {name: name for name in (*FOREIGN, *GROUPS, *UNITS, *BUILDINGS, *UPGRADES)}
+_MEANINGS |= _OTHER_NAMES
+_FORMS = {
+    form: meaning
+    for name, meaning in _MEANINGS.items()
+    for form in (f"{name}s", f"{name}es", plural(name), name)
+}
+NAME = f"(?:{'|'.join(sorted(_FORMS, key=len, reverse=True))})"
+_NAMED = re.compile(rf"\b{NAME}\b")
+
+_SMALL = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen"
+_NUMBERS = {word: at for at, word in enumerate(_SMALL.split())} | {"fifteen": 15, "sixteen": 16}
+_TENS = ("twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety")
+_NUMBERS |= {word: 20 + 10 * at for at, word in enumerate(_TENS)}
+_NUMBERS |= {"a single": 1, "a couple of": 2, "a pair of": 2, "a dozen": 12, "a hundred": 100}
+_NUMBER_WORD = re.compile(rf"\b({'|'.join(sorted(_NUMBERS, key=len, reverse=True))})\b")
+ORDINALS = {"second": 2, "2nd": 2, "natural": 2, "third": 3, "3rd": 3, "fourth": 4, "4th": 4}
+ORDINALS |= {"fifth": 5, "5th": 5}
+
+_SENTENCE_END = re.compile(r"[;!?\n]|\.(?!\d)| [-–—] |[–—]")
+_JOINT = re.compile(r"(?:,|&|\b(?:and|then|but|or|nor|plus)\b)+")
+_LEADS_IN = re.compile(
+    r"(?:when|whenever|once|if|after|at|as soon as|by|until|before)\b(?! most| l)"
+)
+
+
+def in_digits(text: str) -> str:
+    """In small letters, with `5:30` as `5.5 minutes`."""
+    said = straighten(text).lower().replace("'", "")
+    said = re.sub(r"(?<=\w)-(?=\w)", " ", said)
+    said = _NUMBER_WORD.sub(lambda found: str(_NUMBERS[found[1]]), said)
+    said = re.sub(r"\b([12]) hundred\b", r"\g<1>00", said)
+    said = re.sub(r"\b([12])00 (?:and )?([1-9]0)\b", r"\1\2", said)
+    said = re.sub(r"\b(1?[2-9])0 ([1-9])\b", r"\1\2", said)
+    return re.sub(
+        r"\b(\d{1,2}):([0-5]\d)\b", lambda m: f"{int(m[1]) + int(m[2]) / 60:.3g} minutes", said
+    )
+
+
+def parts_of(brief: str) -> Iterator[list[str]]:
+    """Each sentence, in parts. A part that only says when is joined to the one that it is for."""
+    for sentence in _SENTENCE_END.split(in_digits(brief)):
+        parts = [" ".join(part.split()) for part in _JOINT.split(sentence)]
+        joined, waiting = [], ""
+        for part in (each for each in parts if any(map(str.isalnum, each))):
+            if _LEADS_IN.match(part) and not waiting and not _has_a_deed(part):
+                waiting = part
+            else:
+                joined.append(f"{part} {waiting}".strip())
+                waiting = ""
+        if waiting:
+            joined[-1:] = [" ".join([*joined[-1:], waiting])]
+        if joined:
+            yield joined
+
+
+def _has_a_deed(part: str) -> bool:
+    return bool(re.search(r"\b(attack|retreat|make|build|expand|take|research|get|go|add)\b", part))
+
+
+def meaning(form: str) -> str:
+    return _FORMS[form]
+
+
+def names_in(text: str) -> list[str]:
+    return [_FORMS[form] for form in _NAMED.findall(text)]
+
+
+def without_names(text: str) -> str:
+    return _NAMED.sub(" ", text)
+
+
+def numbers_in(text: str) -> set[float]:
+    ordinals = (ORDINALS[word] for word in text.split() if word in ORDINALS)
+    return {*map(float, re.findall(r"\d+(?:\.\d+)?", text)), *ordinals}

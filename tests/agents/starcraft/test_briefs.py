@@ -1,0 +1,200 @@
+from dataclasses import replace
+
+import pytest
+
+from kibitz.agents.kinds import shipped_playbooks
+from kibitz.agents.playbook.checking import faults
+from kibitz.agents.playbook.reading import parse_playbook
+from kibitz.agents.runner import commands, events
+from kibitz.agents.starcraft.briefs.checking import fitted
+from kibitz.agents.starcraft.briefs.edits import briefed
+from kibitz.agents.starcraft.briefs.plain import plain_terms
+from kibitz.agents.starcraft.briefs.reading import read_brief
+from kibitz.games.protocol import GameSpec
+from kibitz.games.registry import open_game
+from tests.benchmarks.briefs import Record
+from tests.driving import new_game, running
+from tests.planted import play
+
+PLAIN = {
+    "Hold two bases, go air, attack at 150 supply": "hold 2 bases, make void rays, attack at 150 supply",
+    "no zealots or adepts; only stalkers and immortals": "no zealots, no adepts, only stalkers, only immortals",
+    "Once you have ten stalkers, attack their expansion": "attack the expansion at 10 stalkers",
+    "Don’t attack before 8:30.": "never attack before 8.5 minutes",
+    "defend until maxed": "attack at 190 supply",
+    "attack at one hundred and fifty supply": "attack at 150 supply",
+    "never expand": "at most 1 base",
+    "take a third at 6 minutes": "expand to 3 bases at 6 minutes",
+    "no third base before 7 minutes": "at most 2 bases until 7 minutes",
+    "stop at 40 probes": "at most 40 probes",
+    "no more than 6 stalkers, no more zealots": "at most 6 stalkers, no zealots",
+    "build 3 cannons & research charge": "make 3 photon cannons, research charge",
+    "at 6 minutes get colossi": "make colossi at 6 minutes",
+    "2 archons by 9 minutes": "make 2 archons",
+    "retreat if your army drops below 20 supply": "retreat below 20 army supply",
+    "retreat when outnumbered": "retreat when outnumbered",
+    "never retreat. attack now!": "never retreat, attack now",
+    "never attack": "never attack",
+}  # fmt: skip
+
+
+@pytest.fixture(scope="module")
+def report():
+    game = open_game(GameSpec("starcraft", "arena", 1))
+    game.close()
+    return game.report
+
+
+def match(home, **options):
+    spec = GameSpec("starcraft", "arena", 1, options={"level": 1})
+    return replace(new_game(home, **{"model": "none", "lead": "auto"} | options), spec=spec)
+
+
+def edits(run):
+    return run.all(events.Configured)[-1].edits
+
+
+@pytest.mark.parametrize(("brief", "reading"), PLAIN.items())
+async def test_plain_words_need_no_model_and_fit_every_playbook(report, brief, reading):
+    parts = await read_brief(brief, report, None)
+    terms = [term for part in parts for term in part.terms]
+    assert ", ".join(term.words for term in terms) == reading
+    assert [fitted(*plain_terms(term.words), report) for term in terms] == terms
+    idle = "{name: Idle, game: starcraft, start: a, states: {a: {do: Wait.}}}"
+    books = (shipped_playbooks()[name].read_text() for name in ("balanced", "rush", "economy"))
+    for text in (*books, idle):
+        book = briefed(parse_playbook(text, "it"), terms, [])
+        assert [why for _, why in faults(book, "starcraft") if "no transition" not in why] == []
+
+
+@pytest.mark.parametrize(
+    ("brief", "why"),
+    [
+        ("make marines", "that is Terran"),
+        ("attack with 20 zerglings", "that is Zerg"),
+        ("attack at 300 supply", "the supply ends at 200"),
+        ("hold 40 bases", "1 to 16 bases"),
+        ("200 workers", "from 1 to 80"),
+        ("no pylons", "as they are needed"),
+        ("make stalkers, no stalkers", 'contradicts "make stalkers"'),
+        ("never attack, attack at 9 minutes", "contradicts"),
+        (" ", "The brief is empty"),
+    ],
+)
+def test_a_brief_that_cannot_be_followed_starts_no_match(cli, home, brief, why):
+    ran = cli("play", "starcraft", "--arena", "--model=none", "--json", "--brief", brief)
+    assert (ran.status, why in ran.err) == (2, True), ran.err
+    assert not list(home.glob("saves/*.db"))
+
+
+@pytest.mark.parametrize(
+    ("brief", "why"),
+    [
+        ("make motherships", "this game has no motherships"),
+        ("hold 12 bases", "this map has room for"),
+        ("make 50 carriers", "that takes 300 supply"),
+        ("no stargate, go air", 'contradicts "no stargates"'),
+        ("they like hydras", "it names a Zerg unit"),
+        ("play well", "with no model it needs plainer words"),
+    ],
+)
+async def test_what_is_not_followed_says_why(report, brief, why):
+    assert why in (await read_brief(brief, report, None))[-1].problem
+
+
+def test_a_brief_is_for_the_kibitz_agent_in_a_match(cli):
+    assert "for StarCraft" in cli("play", "--model=none", "--json", "--brief=go air").err
+    words = "play", "starcraft", "--agent=naive", "--model=none", "--json", "--brief=go air"
+    assert "--brief can have no effect" in cli(*words).err
+
+
+def test_a_whole_brief_is_obeyed_and_credited(cli):
+    brief = "hold two bases, go air, no zealots, 36 workers, attack at 100 supply"
+    summary = play(cli, "starcraft", "--arena", "--level=2", "--brief", brief).summary
+    record = Record(summary["path"])
+    assert (record.peak("bases"), record.made("zealot")) == (2, 0)
+    assert 35 <= record.peak("workers") <= 37
+    assert summary["units_made"]["void ray"] >= 5
+    assert 100 <= record.at_attack("supply_used") <= 110
+    assert summary["transitions_by"]["order"] >= 1
+    assert summary["orders_by"]["order"] > 10
+    assert summary["points_by"]["order"] > summary["points_by"]["model"] == 0
+    assert cli("verify", "s").status == 0
+
+
+async def test_in_mid_match_a_hint_works_within_a_minute_and_can_be_undone(home):
+    async with running(match(home)) as run:
+        said_at = (await run.step(20)).observation["moves"]
+        await run.do(commands.Hint("go air, and whistle"), events.Configured)
+        (edit,) = edits(run)
+        assert "+first: build stargate if stargates == 0" in edit.lines
+        assert edit.problems[0].startswith('"whistle": it gives no order')
+        while "build stargate" not in (turn := await run.step()).action:
+            assert turn.observation["moves"] - said_at < 1344
+        await run.do(commands.Undo(edit.text), events.Configured)
+        assert edits(run)[0].is_undone
+        assert run.all(events.Configured)[-1].playbook.name == "Balanced"
+        await run.step(12)
+        assert run.turns[-1].observation["state"]["priority"] != "void ray"
+        assert not any("void ray" in turn.action for turn in run.turns[-12:])
+        await run.rewind(turn.number)
+        await run.step()
+        assert not edits(run)[0].is_undone
+        await run.rewind(19)
+        await run.step()
+        assert edits(run) == ()
+
+
+async def test_a_note_holds_until_it_is_deleted_and_a_hint_overrules_it(home):
+    async with running(match(home)) as run:
+        await run.edit_memory(pinned="at most 13 workers")
+        assert (await run.step(8)).observation["state"]["workers"] == 13
+        await run.do(commands.Hint("15 workers"), events.Configured)
+        assert (await run.step(8)).observation["state"]["workers"] == 15
+        await run.edit_memory(pinned="")
+        await run.do(commands.Undo("15 workers"), events.Configured)
+        assert (await run.step(6)).observation["state"]["workers"] > 15
+        assert [each.text for each in edits(run)] == ["15 workers"]
+
+
+async def test_attack_now_and_retreat_now_are_carried_out_once(home):
+    async with running(match(home)) as run:
+        await run.step(26)
+        await run.do(commands.Hint("attack now"), events.Configured)
+        turn = await run.step()
+        assert [(each.target, each.by) for each in turn.transitions] == [("aggressive", "order")]
+        assert (await run.step(2)).observation["state"]["stance"] == "attack"
+        await run.do(commands.Hint("retreat now"), events.Configured)
+        assert (await run.step()).tactic == "retreating"
+        await run.step(10)
+        assert "aggressive" not in {turn.tactic for turn in run.turns[-10:]}
+
+
+@pytest.mark.parametrize(
+    ("part", "said", "reading"),
+    [
+        ("forget about immortals", ["no immortals", "make tempests"], "no immortals"),
+        ("push at 120 supply", ["attack at 120 supply"], "attack at 120 supply"),
+        ("crush the mutas", ["make phoenixes"], "make phoenixes"),
+        ("be nice", ["attack at 11 minutes"], ""),
+    ],
+)  # fmt: skip
+async def test_the_model_reads_the_rest_and_may_add_nothing(home, fake, part, said, reading):
+    fake.script.append({"orders": said})
+    async with running(match(home, model="fake"), fake) as run:
+        await run.do(commands.Hint(f"hold 2 bases; {part}"), events.Configured)
+    assert len(fake.requests) == 1
+    assert fake.requests[0]["messages"][-1]["content"].startswith(f"They say: {part}\n")
+    (brief,) = run.summary["briefs"]
+    assert brief["read_by_model"] == [reading] * bool(reading)
+    assert bool(brief["not_followed"]) == (not reading)
+
+
+async def test_a_limit_binds_a_model_that_leads(home, fake):
+    async with running(match(home, model="fake", lead="model"), fake) as run:
+        await run.do(commands.Hint("at most 12 probes"), events.Configured)
+        fake.script.append({"reasoning": "More.", "orders": ["train probe", "workers 30"]})
+        turn = await run.step()
+    assert "the brief allows no more probes" in [each.text for each in turn.remarks][-1]
+    assert turn.observation["state"]["workers"] == 12
+    assert "You are told: at most 12 probes" in fake.requests[0]["messages"][0]["content"]

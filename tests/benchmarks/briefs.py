@@ -1,0 +1,101 @@
+"""Whether briefs are obeyed. Each is judged from the match's record, and not from its reading."""
+
+import argparse
+import os
+import tempfile
+from pathlib import Path
+
+from kibitz.saves.save import Save
+from tests.driving import kibitz, objects
+
+AIR = ("void ray", "phoenix", "carrier", "tempest")
+
+
+class Record:
+    """The game's reports, a decision at a time."""
+
+    def __init__(self, path):
+        with Save.read(Path(path)) as save:
+            turns = save.timeline.turns(save.timeline.branches.current())
+            self.reports = [turn.observation["state"] for turn in turns]
+
+    def made(self, *names):
+        return sum(self.reports[-1]["made"].get(name, 0) for name in names)
+
+    def most(self, name):
+        return max(r["buildings"].get(name, 0) + r["army"].get(name, 0) for r in self.reports)
+
+    def peak(self, field):
+        return max(report[field] for report in self.reports)
+
+    def first(self, holds):
+        """In minutes."""
+        return next((r["loop"] / 1344 for r in self.reports if holds(r)), float("inf"))
+
+    def at_attack(self, field):
+        """As it stood when the first attack was ordered."""
+        pairs = zip(self.reports, self.reports[1:], strict=False)
+        return next((before[field] for before, after in pairs if after["stance"] == "attack"), -1)
+
+
+BRIEFS = {
+    "hold two bases, go air, attack at 150 supply": lambda m: (
+        m.peak("bases") == 2 and m.made(*AIR) >= 5 and 150 <= m.at_attack("supply_used") <= 165
+    ),
+    "I hate zealots, so leave them out. Stalkers should be the core of the army.": lambda m: (
+        m.made("zealot") == 0 and m.made("stalker") > m.made("immortal", "colossus", "adept")
+    ),
+    "One base all-in: hit them at five minutes with whatever you have": lambda m: (
+        m.peak("bases") == 1 and 5 <= m.at_attack("loop") / 1344 <= 5.5
+    ),
+    "Forty workers is enough. Put up three cannons at home.": lambda m: (
+        38 <= m.peak("workers") <= 41 and m.most("photon cannon") >= 3
+    ),
+    "Be greedy and grab a third base by 5:00, and don't go out before you're maxed": lambda m: (
+        m.first(lambda r: r["bases"] >= 3) <= 5.2 and m.at_attack("supply_used") >= 185
+    ),
+    "Tech to carriers. Once you have four of them, go kill him.": lambda m: (
+        m.at_attack("army") != -1 and m.at_attack("army").get("carrier", 0) in (4, 5)
+    ),
+    "No robotics units at all please, I want to see adepts": lambda m: (
+        m.made("immortal", "colossus", "observer") == 0 and m.made("adept") >= 8
+    ),
+    "Sit back and never leave home. Archons would be nice.": lambda m: (
+        m.at_attack("loop") == -1 and m.made("archon") >= 2
+    ),
+}  # fmt: skip
+
+
+def match(arguments, *more):
+    with tempfile.TemporaryDirectory() as os.environ["KIBITZ_HOME"]:
+        words = "--arena", "--level", arguments.level, "--seed", arguments.seed, "--json"
+        ran = kibitz("play", "starcraft", *words, "--break", "minutes >= 14", *more)
+        if ran.returncode:
+            raise SystemExit(ran.stderr)
+        summary = objects(ran.stdout)[-1]["summary"]
+        return summary, Record(summary["path"])
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--model", default="none")
+    parser.add_argument("--level", default=4)
+    parser.add_argument("--seed", default=1001)
+    parser.add_argument("--only", type=int, nargs="+", help="their numbers, from 1")
+    arguments = parser.parse_args()
+    unbriefed, obeyed, played = match(arguments, "--model=none")[1], 0, 0
+    for number, (brief, is_obeyed) in enumerate(BRIEFS.items(), 1):
+        if arguments.only and number not in arguments.only:
+            continue
+        assert not is_obeyed(unbriefed), f"The playbook does that anyway: {brief}"
+        summary, record = match(arguments, "--model", arguments.model, "--brief", brief)
+        obeyed, played, (read,) = obeyed + is_obeyed(record), played + 1, summary["briefs"]
+        print(f"{number}. {'obeyed' if is_obeyed(record) else 'NOT obeyed'}: {brief}")
+        print(f"   read as {read['terms']}, of which by the model {read['read_by_model']}")
+        print(f"   not followed: {read['not_followed']}")
+        print(f"   {summary['result']} at {summary['time']}: {summary['units_made']}", flush=True)
+    print(f"{obeyed} of {played} obeyed")
+
+
+if __name__ == "__main__":
+    main()

@@ -2,11 +2,15 @@
 
 from typing import Any
 
+from msgspec.structs import replace
+
 from kibitz.agents.models.replies import object_schema, one_of, sentence_schema, text_of
 from kibitz.agents.playbook.judgement import Judgement
 from kibitz.agents.prompts import conversation
 from kibitz.agents.protocol import DISAGREEMENT, Decision, Runtime
+from kibitz.agents.starcraft.briefs.words import in_digits, names_in
 from kibitz.core.plaintext import one_line
+from kibitz.games.starcraft.names import BUILDINGS, UPGRADES
 from kibitz.games.starcraft.report import Report
 from kibitz.games.starcraft.summary import summary
 from kibitz.saves.credit import Chooser
@@ -40,9 +44,9 @@ class Judge:
         self._runtime, self._tactics = runtime, runtime.tactics
         self._last, self.counts = runtime.state.model(_Last, "judged"), Judgements.of(runtime.state)
 
-    def _conditions(self, facts: dict[str, Any]) -> dict[str, str | None]:
+    def _conditions(self, facts: dict[str, Any]) -> dict[str, str]:
         nodes = self._tactics.judged(facts).items()
-        return {label: node.condition for label, node in nodes if not node.guard}
+        return {label: node.condition or "" for label, node in nodes if not node.guard}
 
     def is_due(self, number: int, report: Report, facts: dict[str, Any]) -> bool:
         """It must not depend on the guards, or to be asked would give their answer away."""
@@ -74,13 +78,13 @@ class Judge:
         truths = object_schema({label: {"type": "boolean"} for label in conditions})
         fields = {"reasoning": sentence_schema(160), **({"holds": truths} if conditions else {})}
         schema = object_schema(fields | {"tactic": one_of(tactics.choices(facts))})
+        ways = tactics.open_ways(facts)
         prompt = conversation(
             "starcraft/tactic",
-            summary=summary(report),
-            report=report,
+            summary=_for_judging(report, [*(way.when for way in ways), *conditions.values()]),
             tactics=tactics,
             held=facts["turns_in_tactic"],
-            ways=tactics.open_ways(facts),
+            ways=ways,
             conditions=conditions,
             notes=notes,
         )
@@ -123,3 +127,15 @@ class Judge:
         if way := decision.transition:
             counts.tactic_by = Chooser.of(way.by)
             count(counts.transitions, counts.tactic_by.value)
+
+
+def _for_judging(report: Report, conditions: list[str]) -> str:
+    """Reading is most of a small model's time, so what no condition names is left out."""
+    said = in_digits(" ".join(conditions))
+    named, is_general = {*names_in(said)}, any(word in said for word in ("building", "upgrade"))
+    buildings = {k: n for k, n in report.buildings.items() if is_general or k in (*named, "nexus")}
+    of_works = is_general or named & (BUILDINGS.keys() | UPGRADES.keys()) - {"nexus"}
+    making, upgrades = (report.making, report.upgrades) if of_works else ({}, {})
+    events = [each for each in report.events if not each.startswith(("Finished", "Researched"))]
+    shown = replace(report, buildings=buildings, making=making, upgrades=upgrades, events=events)
+    return summary(replace(shown, saving=False))

@@ -102,9 +102,15 @@ def fitted(term: Term, report: Report) -> Term:
         return replace(term, when=When(terms.NOW, round(report.loop / MINUTE, 2)))
     if term.verb == terms.MAKE and term.what == "nexus":
         return replace(term, count=term.count or report.bases + 1)
-    if term.verb not in (terms.MAKE, terms.ONLY) or term.what not in report.offers:
+    made = term.when.of if term.verb == terms.ATTACK and term.when else term.what
+    if (
+        term.verb not in (terms.MAKE, terms.ONLY, terms.ATTACK)
+        or made not in UNITS | BUILDINGS | UPGRADES
+    ):
         return term
-    made = "high templar" if term.what == "archon" else term.what
+    if made in ("probe", "nexus", "pylon"):
+        return term
+    made = "high templar" if made == "archon" else made
     return replace(term, needs=_needs(made, report), maker=report.offers[made].maker)
 
 

@@ -12,11 +12,19 @@ _WITH_NO_FIGURE = (
     *("attack now", "attack early", "attack late", "never attack"),
     *("retreat now", "retreat when outnumbered", "never retreat", "expand", "never expand"),
 )
+_FIGHTING = re.compile(
+    r"\b(attack|push|rush|hit|strike|kill|fight|engage|charge|assault|invade|destroy|crush|finish"
+    r"|aggress|offens|pressure|all in|go|move out|end it|get them|get him)"
+)
+_OF_THE_ENEMY = re.compile(r"\b(they|their|them|he|his|enemy|opponent|counter|against|beat|those)")
 _MINUTES, _MOST_NAMES = 30, 3
 
 
 def choices_for(part: str) -> tuple[list[str], list[str]]:
     """Those to list, and any others: a part that names no unit may still describe one."""
+    named = {*words.names_in(part)}
+    if named and named <= words.FOREIGN.keys() and not _OF_THE_ENEMY.search(part):
+        return [], []
     rest, when, _ = split_trigger(part)
     names = [each for each in dict.fromkeys(words.names_in(rest)) if each not in words.FOREIGN]
     counts = sorted(int(each) for each in words.numbers_in(rest) if each.is_integer())[:2]
@@ -30,7 +38,13 @@ def choices_for(part: str) -> tuple[list[str], list[str]]:
     elif not names and counts:
         listed += (each for count in counts for each in _of_a_number(count, rest))
     elif not names:
-        return [*_WITH_NO_FIGURE], [f"make {plural(name)}" for name in UNITS if name != "probe"]
+        is_later = re.search(r"\b(if|when|once|early|late|later|soon)\b", part)
+        listed = [each for each in _WITH_NO_FIGURE if not (is_later and each.endswith("now"))]
+        # An attack that nobody asked for can lose the match, so some word must hint at one.
+        listed = [
+            each for each in listed if _FIGHTING.search(part) or not each.startswith("attack")
+        ]
+        return listed, [f"make {plural(name)}" for name in UNITS if name != "probe"]
     return list(dict.fromkeys(listed)), []
 
 

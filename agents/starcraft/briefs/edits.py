@@ -23,6 +23,8 @@ def briefed(playbook: Playbook, said: Sequence[Term], words: Sequence[str]) -> P
     if not said:
         return playbook
     standing = list({_subject(term): term for term in said}.values())
+    standing = [term for term in standing if not _is_overruled(term, said)]
+    standing += _implied(standing)
     book = Briefed(**dict(playbook)).model_copy(update={"rules": [*playbook.rules, *words]})
     made = [each for each in standing if each.verb in (terms.MAKE, terms.ONLY, terms.BASES)]
     book = _with_production(book, made)
@@ -31,6 +33,24 @@ def briefed(playbook: Playbook, said: Sequence[Term], words: Sequence[str]) -> P
         if term.verb in (terms.ATTACK, terms.HOLD, terms.RETREAT):
             book = _with_fighting(_with_an_attack(book), term)
     return book
+
+
+def _is_overruled(cap: Term, said: Sequence[Term]) -> bool:
+    """By a later word for more than it allows."""
+    later = said[len(said) - said[::-1].index(cap) :]
+    wanted = (each for each in later if each.what == cap.what and each.verb != terms.CAP)
+    is_lasting = cap.verb == terms.CAP and not cap.when
+    return is_lasting and any((each.count or 0) > (cap.count or 0) for each in wanted)
+
+
+def _implied(standing: Sequence[Term]) -> list[Term]:
+    """An attack that waits for some units needs them made."""
+    named = {term.what for term in standing}
+    return [
+        Term(terms.MAKE, when.of, int(when.number), None, term.needs, term.maker)
+        for term in standing
+        if term.verb == terms.ATTACK and (when := term.when) and term.maker and when.of not in named
+    ]
 
 
 def _subject(term: Term) -> tuple[str, str]:

@@ -45,7 +45,7 @@ def plain_terms(part: str, after: Term | None = None) -> list[Term] | None:
     has_limit, text = bool(_LIMIT.search(text)), _LIMIT.sub(" ", text)
     said = re.findall(r"\d+(?:\.\d+)?|[^\W\d_]+|\S", words.without_names(text))
     names, is_negated = words.names_in(text), bool(_NEGATIONS & {*said})
-    numbers = [each for each in said if each[0].isdigit()]
+    numbers = [each for each in said if each[0].isdecimal()]
     ordinals = re.findall(rf"\b({'|'.join(words.ORDINALS)})\b", text)
     rest = {*said} - _NEGATIONS - _FILLERS - {*numbers} - {"nd", "rd", "th", *ordinals}
     if rest & {"attack", "retreat", "defend"}:
@@ -96,7 +96,7 @@ def split_trigger(part: str) -> tuple[str, When | None, str]:
         rest = f"{part[: found.start()]} {part[found.end() :]}"
         if of == "count" and not (words.names_in(rest) or re.search("attack|retreat|expand", rest)):
             continue  # As in "stop at 40 probes".
-        number = next((each for each in found.groups()[1:] if each and each[0].isdigit()), 0)
+        number = next((each for each in found.groups()[1:] if each and each[0].isdecimal()), 0)
         when = When(words.meaning(found["name"]) if of == "count" else of, float(number))
         return rest, When(terms.SUPPLY, MAXED) if of == "maxed" else when, found["lead"]
     if _NOW.search(part):

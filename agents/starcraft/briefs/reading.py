@@ -62,6 +62,8 @@ def _checked(part: Part, found: list[Term], earlier: list[Term], report: Report)
 async def _ask(model: Asker, text: str) -> list[Term]:
     """It picks among orders that are made of the part's own names and numbers."""
     listed, more = choices_for(text)
+    if not listed:
+        return []
 
     def read(reply: dict[str, Any]) -> list[str]:
         said = reply.get("orders")

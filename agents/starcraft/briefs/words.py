@@ -109,5 +109,5 @@ def without_names(text: str) -> str:
 
 
 def numbers_in(text: str) -> set[float]:
-    ordinals = (ORDINALS[word] for word in text.split() if word in ORDINALS)
+    ordinals = (float(ORDINALS[word]) for word in text.split() if word in ORDINALS)
     return {*map(float, re.findall(r"\d+(?:\.\d+)?", text)), *ordinals}

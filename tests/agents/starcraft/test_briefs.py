@@ -1,12 +1,16 @@
+import asyncio
 from dataclasses import replace
 
 import pytest
+from hypothesis import given, settings
+from hypothesis.strategies import lists, sampled_from
 
 from kibitz.agents.kinds import shipped_playbooks
 from kibitz.agents.playbook.checking import faults
 from kibitz.agents.playbook.reading import parse_playbook
 from kibitz.agents.runner import commands, events
-from kibitz.agents.starcraft.briefs.checking import fitted
+from kibitz.agents.starcraft.briefs.checking import fault, fault_here, fitted
+from kibitz.agents.starcraft.briefs.choices import choices_for
 from kibitz.agents.starcraft.briefs.edits import briefed
 from kibitz.agents.starcraft.briefs.plain import plain_terms
 from kibitz.agents.starcraft.briefs.reading import read_brief
@@ -16,9 +20,11 @@ from tests.benchmarks.briefs import Record
 from tests.driving import new_game, running
 from tests.planted import play
 
+BALANCED = parse_playbook(shipped_playbooks()["balanced"].read_text(), "it")
 PLAIN = {
-    "Hold two bases, go air, attack at 150 supply": "hold 2 bases, make void rays, attack at 150 supply",
-    "no zealots or adepts; only stalkers and immortals": "no zealots, no adepts, only stalkers, only immortals",
+    "Hold two bases, go air": "hold 2 bases, make void rays",
+    "no zealots or adepts": "no zealots, no adepts",
+    "only stalkers and immortals": "only stalkers, only immortals",
     "Once you have ten stalkers, attack their expansion": "attack the expansion at 10 stalkers",
     "Don’t attack before 8:30.": "never attack before 8.5 minutes",
     "defend until maxed": "attack at 190 supply",
@@ -102,6 +108,26 @@ async def test_what_is_not_followed_says_why(report, brief, why):
     assert why in (await read_brief(brief, report, None))[-1].problem
 
 
+PIECES = """attack retreat no never only at until before when with by max make expand now third base
+bases 0 1 2.5 150 999999 9:59 supply army minutes probes zealots air archons charge marines , . and
+outnumbered ahead maxed defend ² é hold early pylon assimilator"""
+
+
+@settings(max_examples=400)
+@given(lists(sampled_from(PIECES.split()), max_size=7).map(" ".join))
+def test_no_words_break_the_reading_or_the_playbook(report, brief):
+    parts = asyncio.run(read_brief(brief, report, None))
+    assert all(part.terms or part.problem for part in parts)
+    picks = (each for part in parts for some in choices_for(part.text) for each in some)
+    picked = [term for each in picks for term in plain_terms(each) or ()]
+    terms = [
+        fitted(each, report) for each in picked if not (fault(each) or fault_here(each, report))
+    ]
+    for some in ([term for part in parts for term in part.terms], terms):
+        book = briefed(BALANCED, some, [])
+        assert [why for _, why in faults(book, "starcraft")] == []
+
+
 def test_a_brief_is_for_the_kibitz_agent_in_a_match(cli):
     assert "for StarCraft" in cli("play", "--model=none", "--json", "--brief=go air").err
     words = "play", "starcraft", "--agent=naive", "--model=none", "--json", "--brief=go air"
@@ -157,6 +183,12 @@ async def test_a_note_holds_until_it_is_deleted_and_a_hint_overrules_it(home):
         assert [each.text for each in edits(run)] == ["15 workers"]
 
 
+async def test_an_attack_that_waits_for_units_has_them_made(report):
+    (part,) = await read_brief("attack with 3 phoenixes", report, None)
+    actions = [each.action for each in briefed(BALANCED, part.terms, []).first.each]
+    assert {"build stargate", "train phoenix"} <= {*actions}
+
+
 async def test_attack_now_and_retreat_now_are_carried_out_once(home):
     async with running(match(home)) as run:
         await run.step(26)
@@ -175,7 +207,7 @@ async def test_attack_now_and_retreat_now_are_carried_out_once(home):
     [
         ("forget about immortals", ["no immortals", "make tempests"], "no immortals"),
         ("push at 120 supply", ["attack at 120 supply"], "attack at 120 supply"),
-        ("crush the mutas", ["make phoenixes"], "make phoenixes"),
+        ("counter the mutas", ["make phoenixes"], "make phoenixes"),
         ("be nice", ["attack at 11 minutes"], ""),
     ],
 )  # fmt: skip

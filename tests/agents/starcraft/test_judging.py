@@ -49,7 +49,7 @@ async def test_the_prompts_are_the_same_whatever_the_guards_say(match, fake, lea
 @pytest.mark.parametrize(
     ("guard", "tactic", "remark"),
     [
-        ("minutes >= 0", "calm", "The model stays in calm. The rules would go to bold: minutes >= 0."),
+        ("gas >= 0", "calm", "The model stays in calm. The rules would go to bold: gas >= 0."),
         ("minutes < 0", "bold", "The model goes to bold. The rules would stay."),
         ("minutes >= 0", "bold", None),
     ],

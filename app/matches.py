@@ -10,7 +10,7 @@ from kibitz.core.errors import BadInput
 from kibitz.games.errors import BadGame
 from kibitz.games.protocol import GameSpec
 from kibitz.games.starcraft.install import Install, find_install, install_at
-from kibitz.games.starcraft.maps import choose_map
+from kibitz.games.starcraft.map_files import refuse_zip
 from kibitz.games.starcraft.names import name_key
 from kibitz.games.starcraft.rules import ARENA, KIND, MatchRules, address_of
 
@@ -45,13 +45,16 @@ def match_spec(game: str, asked: Mapping[str, Any], sc2path: Path | None, seed: 
     except BadGame as problem:
         raise BadGame(problem.title, problem.message + why) from None
     if install:
-        rules = replace(rules, map=choose_map(rules.map, install.maps(), str(install.maps_folder)))
+        rules = replace(rules, map=install.find_map(rules.map))
+        install.check_map(rules.map)
     elif source == ARENA:
         if name_key(rules.map).removesuffix("sc2map") not in "practicearena":
             raise BadGame(
                 "No such map", f"The practice arena has one map, so no {rules.map!r}.{why}"
             )
         rules = replace(rules, map="", opponent_race="protoss")
+    else:
+        refuse_zip(rules.map, "the Maps folder of that StarCraft II")
     return GameSpec(KIND, source, seed, options=asdict(rules))
 
 
@@ -80,10 +83,10 @@ def install_for(spec: GameSpec, sc2path: Path | None) -> str:
             "This match was played in the real game. Set SC2PATH to its folder, or give --sc2-url.",
         )
     played = MatchRules.of(spec.options, spec.source).map
-    if played not in (maps := install.maps()):
-        folder = str(install.maps_folder)
-        advice = f"It has {choose_map(played, maps, folder)}."
-        raise BadGame("No such map", f"The match needs {played!r} in {folder}. {advice}")
+    if played not in install.maps():
+        cause = f"The match needs {played!r} in {install.maps_folder}."
+        raise BadGame("No such map", f"{cause} It has {install.find_map(played)}.")
+    install.check_map(played)
     return str(install.folder)
 
 
@@ -100,5 +103,5 @@ def maps_of(address: str | None, sc2path: Path | None) -> list[str]:
             "StarCraft II was not found",
             "Set SC2PATH to its folder. The practice arena needs no map.",
         )
-    choose_map("", install.maps(), str(install.maps_folder))
+    install.find_map("")
     return install.maps()

@@ -9,7 +9,8 @@ from dataclasses import dataclass
 from pathlib import Path, PureWindowsPath
 
 from kibitz.games.errors import BadGame
-from kibitz.games.starcraft.maps import SUFFIX
+from kibitz.games.starcraft.map_files import check_map_file, check_not_zipped, refuse_zip
+from kibitz.games.starcraft.maps import SUFFIX, NoSuchMap, choose_map
 
 OLDEST_BUILD = 55958
 """3.16.1, the first with the API."""
@@ -30,11 +31,32 @@ class Install:
 
     def maps(self) -> list[str]:
         """As paths inside the maps folder."""
+        return self._files(SUFFIX)
+
+    def find_map(self, wanted: str) -> str:
+        """Its path inside the maps folder. If it is not there, the error says where it may be."""
+        refuse_zip(wanted, str(folder := self.maps_folder))
+        try:
+            return choose_map(wanted, self.maps(), str(folder))
+        except NoSuchMap:
+            check_not_zipped(wanted, [folder / name for name in self._files(".zip")], str(folder))
+            if folder.is_symlink() and not folder.is_dir():
+                cause = f"{folder} is a link to {folder.readlink()}, which is not there."
+                raise BadGame("StarCraft II has no maps", cause) from None
+            if os.path.isfile(wanted):  # noqa: PTH113
+                cause = f"{wanted} is not among the game's maps. Copy it into {folder}."
+                raise BadGame("No such map", cause) from None
+            raise
+
+    def check_map(self, path: str) -> None:
+        check_map_file(self.maps_folder / path)
+
+    def _files(self, suffix: str) -> list[str]:
         return sorted(
             (Path(folder) / name).relative_to(self.maps_folder).as_posix()
             for folder, _, names in os.walk(self.maps_folder, followlinks=True)
             for name in names
-            if name.lower().endswith(SUFFIX.lower())
+            if name.lower().endswith(suffix.lower())
         )
 
 

@@ -9,7 +9,12 @@ from kibitz.games.starcraft.names import name_key
 
 SUFFIX = ".SC2Map"
 USUAL = "Simple64"
+PACKS = "https://github.com/Blizzard/s2client-proto#map-packs"
 _EDITION = re.compile(r"(le|te|aie|ce)$")
+
+
+class NoSuchMap(BadGame):
+    pass
 
 
 def map_name(path: str) -> str:
@@ -18,15 +23,22 @@ def map_name(path: str) -> str:
 
 def where_to_get_maps(folder: str) -> str:
     return (
-        "Blizzard's map packs are listed at https://github.com/Blizzard/s2client-proto#map-packs "
-        f"(the Melee pack has {USUAL}). Unzip one into {folder}."
+        f"Blizzard's map packs are listed at {PACKS} "
+        f"(the Melee pack has {USUAL}). {how_to_unzip(folder)}"
+    )
+
+
+def how_to_unzip(folder: str) -> str:
+    return (
+        f"Unzip the pack into {folder} yourself: its password is on Blizzard's page, "
+        "and typing it means that you agree to their licence."
     )
 
 
 def choose_map(wanted: str, paths: Sequence[str], folder: str) -> str:
     """Case, spaces, punctuation and an edition such as LE do not matter; a unique part will do."""
     if not paths:
-        raise BadGame("StarCraft II has no maps", where_to_get_maps(folder))
+        raise NoSuchMap("StarCraft II has no maps", where_to_get_maps(folder))
     if wanted in paths:
         return wanted
     keys = {path: name_key(map_name(path)) for path in sorted(paths)}
@@ -46,6 +58,6 @@ def choose_map(wanted: str, paths: Sequence[str], folder: str) -> str:
     close = get_close_matches(key, keys.values(), n=1)
     names = sorted({map_name(path) for path, name in keys.items() if name in close or not close})
     advice = f"Did you mean {names[0]}?" if close else f"There are: {', '.join(names[:30])}."
-    raise BadGame(
+    raise NoSuchMap(
         "No such map", f"There is no map {wanted!r}. {advice} {where_to_get_maps(folder)}"
     )

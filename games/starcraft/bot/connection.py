@@ -18,6 +18,7 @@ from sc2.data import Status
 from kibitz.games.errors import GameError
 from kibitz.games.starcraft.bot.launch import GameProcess
 from kibitz.games.starcraft.install import install_at
+from kibitz.games.starcraft.maps import map_name
 from kibitz.games.starcraft.rules import ARENA, is_address
 
 _CLOSING_SECONDS = 2
@@ -42,6 +43,7 @@ class Connection(Client):
         super().__init__(socket)
         self._program = program
         self._turn = asyncio.Lock()
+        self._map = ""
         self.is_broken = False
         self.maps_folder = program.maps_folder if program else ""
         """Put ahead of a map's path, where the game's own idea of that folder may be another."""
@@ -62,6 +64,9 @@ class Connection(Client):
     _execute = ask  # type: ignore[assignment]
 
     async def _exchange(self, request: api.Request) -> api.Response:
+        if request.HasField("create_game"):
+            game = request.create_game
+            self._map = map_name(game.local_map.map_path or game.battlenet_map_name)
         try:
             async with asyncio.timeout(timeout_seconds()):
                 await self._ws.send_bytes(request.SerializeToString())
@@ -72,13 +77,22 @@ class Connection(Client):
             cause = "Its answer was not in the game's protocol."
         except (TypeError, OSError, ClientError):
             cause = (self._program and self._program.exit_reason(1)) or "The connection was closed."
-        raise GameError("StarCraft II has stopped", f"{cause} {SAVED}")
+        advice = SAVED
+        if request.WhichOneof("request") in ("create_game", "join_game"):
+            advice = f"It was loading the map {self._map}, which may be damaged: try another."
+        raise GameError("StarCraft II has stopped", f"{cause} {advice}")
 
     async def version(self) -> str:
         return (await self.ask(ping={})).ping.game_version
 
     async def query(self, **asked: Any) -> ResponseQuery:
         return (await self.ask(query={"ignore_resource_requirements": True, **asked})).query
+
+    async def abilities_of(self, tags: list[int], *, paying: bool) -> dict[int, set[int]]:
+        """Unless it is `paying`, the real client ignores cooldowns and energy as well as prices."""
+        asked = [{"unit_tag": tag} for tag in tags]
+        answers = await self.query(abilities=asked, ignore_resource_requirements=not paying)
+        return {a.unit_tag: {each.ability_id for each in a.abilities} for a in answers.abilities}
 
     async def maps(self) -> tuple[list[str], list[str]] | None:
         """Map files, and maps in Battle.net's cache. None if it will not say."""

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import cache
 from itertools import product
+from math import cos, radians, sin
 
 from s2clientprotocol.error_pb2 import Success
 from sc2.position import Point2
@@ -15,6 +16,10 @@ _SLOTS = (1.5, 4.5)
 _REACH = 24
 _POWER = 6.3
 _BATCH = 24
+_FRONT = 8
+_TURNS = sorted(range(-180, 180, 15), key=abs)
+_NUDGES = sorted(product((-1, 0, 1), repeat=2), key=lambda step: abs(step[0]) + abs(step[1]))
+_SAME_LEVEL = 5
 _SMALL = ("pylon", "photon cannon", "shield battery")
 
 
@@ -29,15 +34,37 @@ class Placement:
 
     async def survey(self) -> None:
         bot = self._bot
-        bases: list[Point2] = sorted(bot.expansion_locations_list)
+        bases = [await self._nudged(base) for base in sorted(bot.expansion_locations_list)]
         start = bot.home.towards(bot.map_center, 4)
         ways = await bot.connection.query_pathings([(start, b) for b in bases]) if bases else []
-        # No way is found into a building, nor onto an island.
-        lengths = {
-            base: way or base.distance_to(bot.home) * 4
-            for base, way in zip(bases, ways, strict=False)
-        }
-        self.bases = sorted(bases, key=lambda base: lengths.get(base, base.distance_to(bot.home)))
+        lengths = dict(zip(bases, ways, strict=False))
+
+        def remoteness(base: Point2) -> tuple[bool, float]:
+            # No way is found onto an island, nor into a building, the player's own Nexus included.
+            way, straight = lengths.get(base), base.distance_to(bot.home)
+            return not way and straight > 4, way or straight
+
+        self.bases = sorted(bases, key=remoteness)
+
+    async def _nudged(self, base: Point2) -> Point2:
+        """burnysc2 only estimates how near to the minerals the game allows a Nexus."""
+        nexus = next(kind for kind in self._bot.rules.units if kind.name == "Nexus")
+        points = [base + Point2(step) for step in _NUDGES]
+        return await self._first_that_fits(nexus.ability_id, points) or base
+
+    def front_of(self, base: Point2) -> Point2:
+        """Towards the middle of the map, or as nearly so as the base's own ground allows."""
+        info, ahead = self._bot.game_info, base.towards(self._bot.map_center, _FRONT)
+        grid, heights, (x, y) = info.pathing_grid, info.terrain_height, ahead - base
+        for angle in map(radians, _TURNS):
+            turned = Point2((x * cos(angle) - y * sin(angle), x * sin(angle) + y * cos(angle)))
+            point = base + turned if angle else ahead
+            is_open = (
+                0 <= point.x < grid.width and 0 <= point.y < grid.height and grid[point.rounded]
+            )
+            if is_open and abs(heights[point.rounded] - heights[base.rounded]) < _SAME_LEVEL:
+                return point
+        return ahead
 
     @property
     def rally(self) -> Point2:
@@ -46,7 +73,7 @@ class Placement:
         homes = sorted(bot.own["nexus"], key=lambda nexus: nexus.distance_to(bot.home))
         natural = [n for n in homes if any(n.distance_to(base) < 4 for base in self.bases[1:2])]
         base = (natural or homes)[0].position if homes else bot.home
-        return base.towards(bot.map_center, 8)
+        return self.front_of(base)
 
     def _taken(self) -> list[Point2]:
         bot = self._bot
@@ -89,7 +116,7 @@ class Placement:
             for point in [Point2((x + across, y + up))]
             if 0 <= point.x < grid.width and 0 <= point.y < grid.height and grid[point.rounded]
             if point.distance_to(base) < _REACH
-            and abs(info.terrain_height[point.rounded] - height) < 5
+            and abs(info.terrain_height[point.rounded] - height) < _SAME_LEVEL
             if all(point.distance_to(each) > room for each, room in avoided)
         ]
         front = base.towards(bot.map_center, 4)
@@ -129,13 +156,17 @@ class Placement:
         return await self._claim_first_that_fits(ability, clear)
 
     async def _claim_first_that_fits(self, ability: int, points: Sequence[Point2]) -> Point2 | None:
+        if point := await self._first_that_fits(ability, points):
+            self.claimed.append(point)
+        return point
+
+    async def _first_that_fits(self, ability: int, points: Sequence[Point2]) -> Point2 | None:
         for start in range(0, len(points), _BATCH):
             batch = points[start : start + _BATCH]
             asked = [{"ability_id": ability, "target_pos": point.as_Point2D} for point in batch]
             answers = (await self._bot.connection.query(placements=asked)).placements
             for point, answer in zip(batch, answers, strict=False):
                 if answer.result == Success:
-                    self.claimed.append(point)
                     return point
         return None
 

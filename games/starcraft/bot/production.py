@@ -10,6 +10,7 @@ from kibitz.games.starcraft.bot.ai import CHRONO, Bot, orders_of, result_in_word
 from kibitz.games.starcraft.bot.event_log import EventLog
 from kibitz.games.starcraft.bot.placement import Placement
 from kibitz.games.starcraft.bot.tech import TEMPLAR, Item, tech_tree
+from kibitz.games.starcraft.bot.warp_gates import WarpGates
 from kibitz.games.starcraft.bot.workers import Workers
 from kibitz.games.starcraft.names import BUILDINGS
 from kibitz.games.starcraft.report import MINUTE, Maker, Offer
@@ -35,6 +36,8 @@ class Production:
         self._bot, self._placement, self._workers, self._log = bot, placement, workers, log
         self._tree = tech_tree(bot.rules)
         self._by_ability = {item.ability: item for items in self._tree.values() for item in items}
+        self._warped = [item for item in self._by_ability.values() if item.warp_ability]
+        self._gates = WarpGates(bot)
         self.upgrades: Counter[str] = Counter()
         self.jobs: list[Job] = []
         self.needs_power = False
@@ -132,12 +135,7 @@ class Production:
         bot = self._bot
         units = [unit for unit in self.makers(maker) if self._loops_left(unit) <= within]
         if gates := [unit for unit in units if bot.name_of(unit) == "warp gate"]:
-            asked = [{"unit_tag": gate.tag} for gate in gates]
-            answers = (await bot.connection.query(abilities=asked)).abilities
-            zealot = self._tree["zealot"][0].warp_ability
-            cooling = {
-                a.unit_tag for a in answers if all(e.ability_id != zealot for e in a.abilities)
-            }
+            cooling = await self._gates.cooling(gates, list(filterfalse(self.lacks, self._warped)))
             units = [unit for unit in units if unit.tag not in cooling]
         return units
 
@@ -163,6 +161,8 @@ class Production:
         minerals, gas, supply = bot.minerals, bot.vespene, bot.supply_left
         self._placement.claimed.clear()
         self.needs_power = False
+        paid = await self._gates.transform(*self.spare()[:2])
+        minerals, gas = minerals - paid[0], gas - paid[1]
         for job in self.jobs.copy():
             item, why = job.item, self.lacks(job.item)
             if not why and not item.fits(minerals, gas, supply):
@@ -211,7 +211,9 @@ class Production:
 
     def boostable(self) -> list[Unit]:
         """The most worthwhile first."""
-        others = [name for name in BUILDINGS if name not in (*_BOOST_ORDER, *_LAST_TO_BOOST)]
+        # The real client also shows orders on cannons, batteries and, since a patch, assimilators.
+        makers = {item.maker for item in self._by_ability.values()}
+        others = [n for n in BUILDINGS if n in makers and n not in (*_BOOST_ORDER, *_LAST_TO_BOOST)]
         return [
             unit
             for name in (*_BOOST_ORDER, *others, *_LAST_TO_BOOST)

@@ -1,7 +1,8 @@
 """The Protoss tech tree of this very game.
 
 What exists, its price and its time come from the game's data. That data does not say who makes
-what, or what an upgrade needs: those come from burnysc2's tables, by name.
+what, or what an upgrade needs: those come from burnysc2's tables, by name. Patches move research
+between buildings, so a building that the ability's menu is named after overrides the tables.
 """
 
 from collections.abc import Iterator, Mapping
@@ -82,9 +83,12 @@ def _units(rules: api.ResponseData) -> Iterator[Item]:
 def _upgrades(rules: api.ResponseData) -> Iterator[Item]:
     found = {each.name: each for each in rules.upgrades if each.ability_id and each.research_time}
     makers = _table(RESEARCH_INFO)
+    menus = {each.ability_id: each.link_name for each in rules.abilities}
     for name, stem in UPGRADES.items():
         for key in [f"{stem}{level}" for level in (1, 2, 3)] if stem.endswith("Level") else [stem]:
             if each := found.get(key):
-                maker, facts = makers[key.upper()]
+                usual, facts = makers[key.upper()]
+                menu = menus.get(each.ability_id, "").removesuffix("Research")
+                maker = _NAMES.get(menu.upper(), usual)
                 price = each.mineral_cost, each.vespene_cost, 0, each.research_time
                 yield Item(name, maker, _needs(facts), each.ability_id, *price, upgrade=key)

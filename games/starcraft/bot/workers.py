@@ -57,7 +57,7 @@ class Workers:
     def send_scout(self) -> None:
         bot, starts = self._bot, self._bot.enemy_starts
         natural, *others = sorted(self._placement.bases, key=starts[0].distance_to)[1:3] or starts
-        front = natural.towards(bot.map_center, 8)
+        front = self._placement.front_of(natural)
         self.stops, self._began = [front, *starts, natural, *others], bot.loop
 
     def _scout(self) -> None:

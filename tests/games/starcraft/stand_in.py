@@ -1,18 +1,22 @@
 """A StarCraft II install whose program is the practice arena, with faults on request.
 
-The program reads STAND_IN: `dies`, `mute`, `stubborn`, `patched`, `fickle`, or `dies:LOOP`,
-`hangs:LOOP`. It writes its process id, its arguments and every request into the install's folder.
+The program reads STAND_IN: `dies`, `mute`, `stubborn`, `patched`, `fickle`, `garbled`, `5.0.16`,
+or `dies:WHEN` and `hangs:WHEN`, with a loop or a request's name. It writes its process id, its
+arguments and every request into the install's folder.
 """
 
 import asyncio
 import json
 import os
 import signal
+import struct
 import sys
 import time
 from pathlib import Path
 
 REPLAY = b"MPQ\x1b a replay"
+MAP = struct.pack("<4sIIHHIIII", b"MPQ\x1a", 32, 64, 0, 3, 32, 48, 1, 1) + bytes(32)
+"""An archive's header, and room for its two tables."""
 ROOT = Path(__file__).parents[3]
 
 
@@ -27,7 +31,7 @@ def install(folder, maps=("Melee/Simple64.SC2Map",)):
     (folder / "Maps").mkdir()
     for name in maps:
         (folder / "Maps" / name).parent.mkdir(exist_ok=True)
-        (folder / "Maps" / name).touch()
+        (folder / "Maps" / name).write_bytes(MAP)
     return folder
 
 
@@ -59,8 +63,9 @@ def main(folder):
     from kibitz.games.starcraft.arena.__main__ import serve
     from kibitz.games.starcraft.arena.handler import RequestHandler
     from kibitz.games.starcraft.arena.server import Server
+    from tests.games.starcraft.patched_client import NewerClient, add_unknown_ids
 
-    class Client(RequestHandler):
+    class Client(NewerClient if fault == "5.0.16" else RequestHandler):
         def answer(self, request):
             with Path(folder, "requests").open("a") as file:
                 print(request.SerializeToString().hex(), file=file)
@@ -72,7 +77,7 @@ def main(folder):
             if name == "create_game":
                 for player in request.create_game.player_setup[1:]:
                     player.race, player.difficulty = 3, min(player.difficulty, 7)
-            if name == "step" and at and self.match.loop >= int(at):
+            if name == at or (name == "step" and at.isdecimal() and self.match.loop >= int(at)):
                 os._exit(9) if fault == "dies" else time.sleep(600)
             if name == "join_game" and fault == "fickle":
                 response = super().answer(request)
@@ -80,23 +85,11 @@ def main(folder):
                 return response
             response = super().answer(request)
             if name == "observation" and fault == "patched":
-                _add_unknown_ids(response.observation.observation.raw_data)
+                add_unknown_ids(response.observation.observation.raw_data)
+            if name == "game_info" and fault == "garbled":
+                response.game_info.start_raw.pathing_grid.data = b"?"
             return response
 
     asyncio.run(serve(Server(Client()), sys.argv[1:]))
     if fault == "stubborn":
         time.sleep(600)
-
-
-def _add_unknown_ids(board):
-    board.player.upgrade_ids.append(9999)
-    own = next(unit for unit in board.units if unit.alliance == 1)
-    own.buff_ids.append(9999)
-    for tag, alliance in enumerate((1, 3, 4), 1):
-        wrong_server = board.units.add()
-        wrong_server.CopyFrom(own)
-        wrong_server.tag, wrong_server.unit_type, wrong_server.alliance = tag, 9000 + tag, alliance
-        wrong_server.orders.add(ability_id=4444)
-    for unit in board.units:
-        if unit.unit_type in (60, 61):
-            unit.orders.add(ability_id=4132)

@@ -111,6 +111,47 @@ def test_a_crash_is_no_defeat_and_the_match_goes_on_from_its_save(game, cli, mon
     assert ran.objects[0]["remarks"][0]["kind"] == "diverged"
 
 
+@pytest.mark.parametrize(
+    ("fault", "why", "turns"),
+    [
+        ("dies:0", "ended with status 9", 0),
+        ("dies:action", "ended with status 9", 0),
+        ("hangs:300", "It gave no answer for 8 seconds", 1),
+    ],
+)
+def test_a_client_that_dies_leaves_a_save_that_opens(game, cli, monkeypatch, fault, why, turns):
+    monkeypatch.setenv("STAND_IN", fault)
+    monkeypatch.setenv("KIBITZ_SC2_PATIENCE", "8" if "hangs" in fault else "60")
+    ran = cli(*PLAY)
+    assert (ran.status, why in ran.err, ran.summary["turns"]) == (1, True, turns), ran.err
+    assert all_gone(game, 0) and cli("show", "s").status == 0
+    monkeypatch.setenv("STAND_IN", "dies:join_game")
+    monkeypatch.delenv("KIBITZ_SC2_PATIENCE")
+    ran = cli("resume", "s", "--json")
+    assert ran.status == 1 and "It was loading the map Simple64" in ran.err
+    monkeypatch.delenv("STAND_IN")
+    ran = cli("resume", "s", "--json", "--turns", 1)
+    assert (ran.status, ran.summary["turns"], "diverged" in ran.err) == (0, turns + 1, False)
+
+
+def test_an_exception_at_the_start_is_an_error_and_no_defeat(game, cli, monkeypatch):
+    monkeypatch.setenv("STAND_IN", "garbled")
+    ran = cli(*PLAY)
+    assert (ran.status, ran.out) == (1, "")
+    assert "The match could not go on" in ran.err and all_gone(game, 0)
+
+
+def test_it_listens_where_wsl_says_and_leaves_the_rest_of_wine_alone(game, cli, monkeypatch):
+    (game / "wineserver").write_text(f"#!/bin/sh\n: > '{game}/killed'\n")
+    (game / "wineserver").chmod(0o755)
+    monkeypatch.setenv("PATH", str(game), prepend=":")
+    monkeypatch.setenv("SC2CLIENTHOST", "localhost")
+    monkeypatch.setenv("SC2SERVERHOST", "127.0.0.1")
+    assert cli(*PLAY, "--turns", 1).status == 0
+    assert stand_in.launches(game)[0]["arguments"][:2] == ["-listen", "127.0.0.1"]
+    assert not (game / "killed").exists()
+
+
 def test_a_client_that_will_not_go_is_ended_even_if_kibitz_is_killed(game, monkeypatch):
     monkeypatch.setenv("STAND_IN", "stubborn")
     with subprocess.Popen(
@@ -121,15 +162,16 @@ def test_a_client_that_will_not_go_is_ended_even_if_kibitz_is_killed(game, monke
     assert all_gone(game, 20)
 
 
-def test_the_doctor_plays_a_minute_on_the_install(game, cli):
+@pytest.mark.parametrize(
+    ("patch", "growth"), [("", "12 workers grew to 16"), ("5.0.16", "8 workers grew to 12")]
+)
+def test_the_doctor_plays_a_minute_on_the_install(game, cli, monkeypatch, patch, growth):
+    monkeypatch.setenv("STAND_IN", patch)
     ran = cli("doctor", "--starcraft", "--json")
     found = {each["topic"]: each for each in ran.objects}
     assert list(found) == ["StarCraft", "Launch", "Data", "Match", "Replay", "Rewind"]
     assert [topic for topic, each in found.items() if each["status"] != "ok"] == ["Data"]
-    assert (
-        "12 workers grew to 16" in found["Match"]["detail"]
-        and "dark templar" in found["Data"]["fix"]
-    )
+    assert growth in found["Match"]["detail"] and "dark templar" in found["Data"]["fix"]
     assert ran.status == 0
 
 

@@ -87,7 +87,7 @@ def test_a_maps_name_is_matched_loosely(wanted, at):
     [
         ("simple", MAPS, "could be Simple64, Simple96"),
         ("Abysal Reef", MAPS, "Did you mean AbyssalReefLE"),
-        ("", [], "map-packs.*into FOLDER"),
+        ("", [], "map-packs.*into FOLDER.*licence"),
     ],
 )
 def test_a_map_that_is_not_there_says_what_is_and_where_to_get_more(wanted, maps, why):

@@ -67,8 +67,10 @@ def _minute(game: StarCraft) -> list[Observation]:
     seen = []
     while game.report.loop < MINUTE and not game.report.result:
         report, orders = game.report, ["wait"]
-        if "gateway" not in report.making | report.buildings:
-            orders += [each.text for each in game.legal().actions if each.text == "build gateway"]
+        # From eight workers, the first minute needs no Pylon.
+        have = report.making | report.buildings
+        wanted = [f"build {name}" for name in ("pylon", "gateway") if name not in have]
+        orders += [each.text for each in game.legal().actions if each.text in wanted]
         seen.append(game.act([Action(order) for order in orders]))
     return seen
 

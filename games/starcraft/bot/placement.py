@@ -1,7 +1,6 @@
-"""Where things go. Buildings stand in blocks of four, with lanes that any unit fits through."""
+"""Where things go: bases, buildings, warp-ins and the army's post."""
 
 from collections.abc import Sequence
-from functools import cache
 from itertools import product
 from math import cos, radians, sin
 
@@ -10,16 +9,12 @@ from sc2.position import Point2
 from sc2.unit import Unit
 
 from kibitz.games.starcraft.bot.ai import MOVE, SHOWN_AS, Bot, orders_of
+from kibitz.games.starcraft.bot.layout import POWER, SAME_LEVEL, Layout, Slot
 
-_BLOCK = 8
-_SLOTS = (1.5, 4.5)
-_REACH = 24
-_POWER = 6.3
 _BATCH = 24
 _FRONT = 8
 _TURNS = sorted(range(-180, 180, 15), key=abs)
 _NUDGES = sorted(product((-1, 0, 1), repeat=2), key=lambda step: abs(step[0]) + abs(step[1]))
-_SAME_LEVEL = 5
 _SMALL = ("pylon", "photon cannon", "shield battery")
 
 
@@ -30,7 +25,7 @@ class Placement:
         """Every place for a Nexus, the nearest by ground first."""
         self.claimed: list[Point2] = []
         """In this step."""
-        self._slots = cache(self._slots_around)
+        self._layout = Layout(bot)
 
     async def survey(self) -> None:
         bot = self._bot
@@ -45,6 +40,7 @@ class Placement:
             return not way and straight > 4, way or straight
 
         self.bases = sorted(bases, key=remoteness)
+        self._layout.survey(self.bases)
 
     async def _nudged(self, base: Point2) -> Point2:
         """burnysc2 only estimates how near to the minerals the game allows a Nexus."""
@@ -62,7 +58,7 @@ class Placement:
             is_open = (
                 0 <= point.x < grid.width and 0 <= point.y < grid.height and grid[point.rounded]
             )
-            if is_open and abs(heights[point.rounded] - heights[base.rounded]) < _SAME_LEVEL:
+            if is_open and abs(heights[point.rounded] - heights[base.rounded]) < SAME_LEVEL:
                 return point
         return ahead
 
@@ -102,42 +98,46 @@ class Placement:
             if geyser.tag not in targets and geyser.position.distance_to_closest(taken) > 1
         ]
 
-    def _slots_around(self, base: Point2) -> list[tuple[Point2, bool]]:
-        """Each with whether it is the place of its block's pylon."""
-        bot, info = self._bot, self._bot.game_info
-        avoided = [(each.position, 5.0) for each in bot.resources.closer_than(_REACH + 6, base)]
-        avoided += [(each, 7.0) for each in self.bases]
-        for ramp in info.map_ramps:
-            avoided += [(ramp.top_center, 5.5), (ramp.bottom_center, 5.5)]
-        height, grid = info.terrain_height[base.rounded], info.placement_grid
-        found = [
-            (point, across == up == _SLOTS[1])
-            for x, y, across, up in product(_blocks(base.x), _blocks(base.y), _SLOTS, _SLOTS)
-            for point in [Point2((x + across, y + up))]
-            if 0 <= point.x < grid.width and 0 <= point.y < grid.height and grid[point.rounded]
-            if point.distance_to(base) < _REACH
-            and abs(info.terrain_height[point.rounded] - height) < _SAME_LEVEL
-            if all(point.distance_to(each) > room for each, room in avoided)
-        ]
-        front = base.towards(bot.map_center, 4)
-        return sorted(found, key=lambda slot: slot[0].distance_to(front))
-
-    def _candidates(self, name: str) -> list[Point2]:
+    def _free_slots(self) -> list[Slot]:
         bot, taken = self._bot, {point.rounded for point in self._taken()}
         bases = [nexus.position for nexus in bot.own["nexus"]] or [bot.home]
-        shift = Point2((0.5, 0.5)) if name in _SMALL else Point2((0, 0))
-        free = [
-            (point + shift, for_pylon)
+        return [
+            slot
             for base in bases
-            for point, for_pylon in self._slots(base)
-            if point.rounded not in taken and (point + Point2((0.5, 0.5))).rounded not in taken
+            for slot in self._layout.around(base)
+            if slot.place.rounded not in taken and slot.small_place.rounded not in taken
         ]
+
+    def _candidates(self, name: str) -> list[Point2]:
+        free = self._free_slots()
         if name == "pylon":
-            return [point for point, _ in sorted(free, key=lambda slot: not slot[1])]
-        pylons = [pylon.position for pylon in bot.ready("pylon")]
-        points = [point for point, for_pylon in free if pylons and not for_pylon]
-        powered = [point for point in points if point.distance_to_closest(pylons) <= _POWER]
+            free.sort(key=lambda slot: not slot.for_pylon)
+            if self._layout.is_cramped:
+                dark = self._unpowered(free)
+                free.sort(
+                    key=lambda slot: (not slot.powers(dark), not slot.for_pylon, -slot.powers(dark))
+                )
+            return [slot.small_place for slot in free]
+        pylons = [pylon.position for pylon in self._bot.ready("pylon")]
+        slots = [slot for slot in free if not slot.for_pylon]
+        if self._layout.is_cramped:
+            slots += [slot for slot in free if slot.for_pylon]
+        points = [slot.small_place if name in _SMALL else slot.place for slot in slots]
+        powered = [
+            point for point in points if pylons and point.distance_to_closest(pylons) <= POWER
+        ]
         return sorted(powered, key=self.rally.distance_to) if name in _SMALL else powered
+
+    def _unpowered(self, free: list[Slot]) -> list[Slot]:
+        pylons = [pylon.position for pylon in self._bot.own["pylon"]]
+        sites = filter(self._layout.is_site, free)
+        return [s for s in sites if all(s.place.distance_to(each) > POWER for each in pylons)]
+
+    def a_pylon_would_make_room(self) -> bool:
+        if not self._layout.is_cramped:
+            return True
+        dark = self._unpowered(free := self._free_slots())
+        return any(slot.powers(dark) for slot in free if self._layout.takes_a_pylon(slot))
 
     async def find(self, name: str, ability: int) -> Point2 | Unit | None:
         if name == "assimilator":
@@ -169,8 +169,3 @@ class Placement:
                 if answer.result == Success:
                     return point
         return None
-
-
-def _blocks(middle: float) -> range:
-    first = int(middle - _REACH) // _BLOCK * _BLOCK
-    return range(first, int(middle + _REACH), _BLOCK)

@@ -186,7 +186,8 @@ class Production:
             return "" if len(pair) == 2 else "it needs two templar"
         if item.maker == "probe":
             site = await self._placement.find(item.name, item.ability)
-            self.needs_power |= site is None and item.name not in _UNPOWERED
+            if site is None and item.name not in _UNPOWERED:
+                self.needs_power |= self._placement.a_pylon_would_make_room()
             builder = site and self._workers.free_worker(site.position)
             bot.command([builder] if builder else [], item.ability, site, item.name)
             return "" if builder else "no worker is free" if site else "there is no place for it"

@@ -7,7 +7,7 @@ import numpy as np
 from kibitz.games.starcraft.names import BUILDINGS, UNITS, UPGRADES
 from kibitz.games.starcraft.orders import parse_order
 from kibitz.games.starcraft.summary import summary
-from tests.games.starcraft.recorded_client import distances, playing, recorded_client, xy
+from tests.games.starcraft.recorded_client import cells, distances, playing, recorded_client, xy
 
 BUILD = {
     "pylon": 8,
@@ -38,7 +38,7 @@ async def faults_on(name):
         faults += _report_faults(report, match.executor.minimap.terrain())
         placement, after = match.executor.placement, distances(client.walkable, start)
         fronts = [placement.front_of(base) for base in placement.bases]
-        if np.isinf(at(after, placement.rally)):
+        if np.isinf(after[cells(placement.rally, 7, 7)]).all():
             faults.append("the rally point cannot be reached")
         if any(
             at(before, each) < np.inf == at(after, each) and at(client.walkable, each)
@@ -81,6 +81,8 @@ async def _build_up(match):
 def _report_faults(report, terrain):
     if missing := Counter(BUILD) - Counter(report.buildings):
         yield f"not built: {dict(missing)}"
+    if report.buildings["pylon"] > 2 * BUILD["pylon"]:
+        yield f"it needed {report.buildings['pylon']} pylons"
     if report.rejected:
         yield f"{report.rejected} commands refused"
     if list(report.offers) != [*UNITS, *BUILDINGS, *UPGRADES]:

@@ -5,9 +5,11 @@ import asyncio
 import pytest
 
 from kibitz.games.starcraft.names import BUILDINGS, UNITS, UPGRADES
+from kibitz.games.starcraft.orders import parse_order
 from kibitz.games.starcraft.summary import summary
+from tests.games.starcraft.matches import in_the_arena
 from tests.games.starcraft.real_maps import faults_on
-from tests.games.starcraft.recorded_client import playing, recorded_client
+from tests.games.starcraft.recorded_client import cells, playing, recorded_client
 
 
 @pytest.mark.parametrize(("name", "bases"), [("AcropolisLE", 16), ("BerlingradAIE", 14)])
@@ -39,8 +41,38 @@ async def test_the_summary_the_tech_tree_and_the_minimap_come_out_of_them(name, 
         "AcropolisLE",
         pytest.param("BerlingradAIE", id="renumbered units"),
         pytest.param("AbyssalReefLE", id="a cliff in front of the natural"),
+        pytest.param("YearZeroLE", id="little room"),
         pytest.param("SequencerLE", id="a base too near its minerals"),
     ],
 )
 async def test_it_surveys_a_real_map_and_builds_three_bases_there(name):
     assert await faults_on(name) == []
+
+
+async def test_a_base_with_no_room_left_is_not_filled_with_pylons():
+    client = recorded_client("AcropolisLE")
+    client.make_protoss()
+    async with playing(client) as (match, _):
+        for text in ("workers 12", "build pylon", *["build gateway 5"] * 6):
+            match.executor.execute(parse_order(text))
+        for _ in range(30):
+            await match.step()
+        report = await match.report()
+        assert report.making["gateway"] and "pylon" not in report.making
+        assert report.buildings["pylon"] < 9 < report.buildings["gateway"]
+
+
+async def test_an_island_is_the_last_place_to_expand_to():
+    client = recorded_client("AcropolisLE")
+    async with playing(client) as (match, _):
+        third = match.executor.placement.bases[2]
+    client = recorded_client("AcropolisLE")
+    client.walkable[cells(third, 5, 5)] = False
+    async with playing(client) as (match, _):
+        assert third in match.executor.placement.bases[-2:]
+
+
+@pytest.mark.parametrize("seed", [1, 2])
+async def test_neither_side_of_the_arena_is_laid_out_as_a_cramped_map(seed):
+    async with in_the_arena(seed) as (match, _):
+        assert not match.executor.placement._layout.is_cramped

@@ -42,7 +42,7 @@ class Layout:
         self.around = cache(lambda base: self._slots(base, self._shift))
 
     def survey(self, bases: Sequence[Point2]) -> None:
-        """Where room is short, the blocks stand closer in, shifted to fit the main and the natural."""
+        """Where room is short, blocks stand closer in, shifted to fit the first two bases."""
         self._bases = bases
 
         def room(places: Sequence[Point2], shift: tuple[int, int]) -> int:

@@ -29,7 +29,8 @@ class Placement:
 
     async def survey(self) -> None:
         bot = self._bot
-        bases = [await self._nudged(base) for base in sorted(bot.expansion_locations_list)]
+        estimates: list[Point2] = sorted(bot.expansion_locations_list)
+        bases = [await self._nudged(base) for base in estimates]
         start = bot.home.towards(bot.map_center, 4)
         ways = await bot.connection.query_pathings([(start, b) for b in bases]) if bases else []
         lengths = dict(zip(bases, ways, strict=False))

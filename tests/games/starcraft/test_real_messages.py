@@ -65,11 +65,11 @@ async def test_a_base_with_no_room_left_is_not_filled_with_pylons():
 async def test_an_island_is_the_last_place_to_expand_to():
     client = recorded_client("AcropolisLE")
     async with playing(client) as (match, _):
-        third = match.executor.placement.bases[2]
+        island = match.executor.placement.bases[1]
     client = recorded_client("AcropolisLE")
-    client.walkable[cells(third, 5, 5)] = False
+    client.walkable[cells(island, 5, 5)] = False
     async with playing(client) as (match, _):
-        assert third in match.executor.placement.bases[-2:]
+        assert island in match.executor.placement.bases[-2:]
 
 
 @pytest.mark.parametrize("seed", [1, 2])

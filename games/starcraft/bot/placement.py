@@ -1,20 +1,20 @@
-"""Where things go. Buildings stand in blocks of four, with lanes that any unit fits through."""
+"""Where things go: bases, buildings, warp-ins and the army's post."""
 
 from collections.abc import Sequence
-from functools import cache
 from itertools import product
+from math import cos, radians, sin
 
 from s2clientprotocol.error_pb2 import Success
 from sc2.position import Point2
 from sc2.unit import Unit
 
 from kibitz.games.starcraft.bot.ai import MOVE, SHOWN_AS, Bot, orders_of
+from kibitz.games.starcraft.bot.layout import POWER, SAME_LEVEL, Layout, Slot
 
-_BLOCK = 8
-_SLOTS = (1.5, 4.5)
-_REACH = 24
-_POWER = 6.3
 _BATCH = 24
+_FRONT = 8
+_TURNS = sorted(range(-180, 180, 15), key=abs)
+_NUDGES = sorted(product((-1, 0, 1), repeat=2), key=lambda step: abs(step[0]) + abs(step[1]))
 _SMALL = ("pylon", "photon cannon", "shield battery")
 
 
@@ -25,19 +25,43 @@ class Placement:
         """Every place for a Nexus, the nearest by ground first."""
         self.claimed: list[Point2] = []
         """In this step."""
-        self._slots = cache(self._slots_around)
+        self._layout = Layout(bot)
 
     async def survey(self) -> None:
         bot = self._bot
-        bases: list[Point2] = sorted(bot.expansion_locations_list)
+        estimates: list[Point2] = sorted(bot.expansion_locations_list)
+        bases = [await self._nudged(base) for base in estimates]
         start = bot.home.towards(bot.map_center, 4)
         ways = await bot.connection.query_pathings([(start, b) for b in bases]) if bases else []
-        # No way is found into a building, nor onto an island.
-        lengths = {
-            base: way or base.distance_to(bot.home) * 4
-            for base, way in zip(bases, ways, strict=False)
-        }
-        self.bases = sorted(bases, key=lambda base: lengths.get(base, base.distance_to(bot.home)))
+        lengths = dict(zip(bases, ways, strict=False))
+
+        def remoteness(base: Point2) -> tuple[bool, float]:
+            # No way is found onto an island, nor into a building, the player's own Nexus included.
+            way, straight = lengths.get(base), base.distance_to(bot.home)
+            return not way and straight > 4, way or straight
+
+        self.bases = sorted(bases, key=remoteness)
+        self._layout.survey(self.bases)
+
+    async def _nudged(self, base: Point2) -> Point2:
+        """burnysc2 only estimates how near to the minerals the game allows a Nexus."""
+        nexus = next(kind for kind in self._bot.rules.units if kind.name == "Nexus")
+        points = [base + Point2(step) for step in _NUDGES]
+        return await self._first_that_fits(nexus.ability_id, points) or base
+
+    def front_of(self, base: Point2) -> Point2:
+        """Towards the middle of the map, or as nearly so as the base's own ground allows."""
+        info, ahead = self._bot.game_info, base.towards(self._bot.map_center, _FRONT)
+        grid, heights, (x, y) = info.pathing_grid, info.terrain_height, ahead - base
+        for angle in map(radians, _TURNS):
+            turned = Point2((x * cos(angle) - y * sin(angle), x * sin(angle) + y * cos(angle)))
+            point = base + turned if angle else ahead
+            is_open = (
+                0 <= point.x < grid.width and 0 <= point.y < grid.height and grid[point.rounded]
+            )
+            if is_open and abs(heights[point.rounded] - heights[base.rounded]) < SAME_LEVEL:
+                return point
+        return ahead
 
     @property
     def rally(self) -> Point2:
@@ -46,7 +70,7 @@ class Placement:
         homes = sorted(bot.own["nexus"], key=lambda nexus: nexus.distance_to(bot.home))
         natural = [n for n in homes if any(n.distance_to(base) < 4 for base in self.bases[1:2])]
         base = (natural or homes)[0].position if homes else bot.home
-        return base.towards(bot.map_center, 8)
+        return self.front_of(base)
 
     def _taken(self) -> list[Point2]:
         bot = self._bot
@@ -75,42 +99,46 @@ class Placement:
             if geyser.tag not in targets and geyser.position.distance_to_closest(taken) > 1
         ]
 
-    def _slots_around(self, base: Point2) -> list[tuple[Point2, bool]]:
-        """Each with whether it is the place of its block's pylon."""
-        bot, info = self._bot, self._bot.game_info
-        avoided = [(each.position, 5.0) for each in bot.resources.closer_than(_REACH + 6, base)]
-        avoided += [(each, 7.0) for each in self.bases]
-        for ramp in info.map_ramps:
-            avoided += [(ramp.top_center, 5.5), (ramp.bottom_center, 5.5)]
-        height, grid = info.terrain_height[base.rounded], info.placement_grid
-        found = [
-            (point, across == up == _SLOTS[1])
-            for x, y, across, up in product(_blocks(base.x), _blocks(base.y), _SLOTS, _SLOTS)
-            for point in [Point2((x + across, y + up))]
-            if 0 <= point.x < grid.width and 0 <= point.y < grid.height and grid[point.rounded]
-            if point.distance_to(base) < _REACH
-            and abs(info.terrain_height[point.rounded] - height) < 5
-            if all(point.distance_to(each) > room for each, room in avoided)
-        ]
-        front = base.towards(bot.map_center, 4)
-        return sorted(found, key=lambda slot: slot[0].distance_to(front))
-
-    def _candidates(self, name: str) -> list[Point2]:
+    def _free_slots(self) -> list[Slot]:
         bot, taken = self._bot, {point.rounded for point in self._taken()}
         bases = [nexus.position for nexus in bot.own["nexus"]] or [bot.home]
-        shift = Point2((0.5, 0.5)) if name in _SMALL else Point2((0, 0))
-        free = [
-            (point + shift, for_pylon)
+        return [
+            slot
             for base in bases
-            for point, for_pylon in self._slots(base)
-            if point.rounded not in taken and (point + Point2((0.5, 0.5))).rounded not in taken
+            for slot in self._layout.around(base)
+            if slot.place.rounded not in taken and slot.small_place.rounded not in taken
         ]
+
+    def _candidates(self, name: str) -> list[Point2]:
+        free = self._free_slots()
         if name == "pylon":
-            return [point for point, _ in sorted(free, key=lambda slot: not slot[1])]
-        pylons = [pylon.position for pylon in bot.ready("pylon")]
-        points = [point for point, for_pylon in free if pylons and not for_pylon]
-        powered = [point for point in points if point.distance_to_closest(pylons) <= _POWER]
+            free.sort(key=lambda slot: not slot.for_pylon)
+            if self._layout.is_cramped:
+                dark = self._unpowered(free)
+                free.sort(
+                    key=lambda slot: (not slot.powers(dark), not slot.for_pylon, -slot.powers(dark))
+                )
+            return [slot.small_place for slot in free]
+        pylons = [pylon.position for pylon in self._bot.ready("pylon")]
+        slots = [slot for slot in free if not slot.for_pylon]
+        if self._layout.is_cramped:
+            slots += [slot for slot in free if slot.for_pylon]
+        points = [slot.small_place if name in _SMALL else slot.place for slot in slots]
+        powered = [
+            point for point in points if pylons and point.distance_to_closest(pylons) <= POWER
+        ]
         return sorted(powered, key=self.rally.distance_to) if name in _SMALL else powered
+
+    def _unpowered(self, free: list[Slot]) -> list[Slot]:
+        pylons = [pylon.position for pylon in self._bot.own["pylon"]]
+        sites = filter(self._layout.is_site, free)
+        return [s for s in sites if all(s.place.distance_to(each) > POWER for each in pylons)]
+
+    def a_pylon_would_make_room(self) -> bool:
+        if not self._layout.is_cramped:
+            return True
+        dark = self._unpowered(free := self._free_slots())
+        return any(slot.powers(dark) for slot in free if self._layout.takes_a_pylon(slot))
 
     async def find(self, name: str, ability: int) -> Point2 | Unit | None:
         if name == "assimilator":
@@ -129,17 +157,16 @@ class Placement:
         return await self._claim_first_that_fits(ability, clear)
 
     async def _claim_first_that_fits(self, ability: int, points: Sequence[Point2]) -> Point2 | None:
+        if point := await self._first_that_fits(ability, points):
+            self.claimed.append(point)
+        return point
+
+    async def _first_that_fits(self, ability: int, points: Sequence[Point2]) -> Point2 | None:
         for start in range(0, len(points), _BATCH):
             batch = points[start : start + _BATCH]
             asked = [{"ability_id": ability, "target_pos": point.as_Point2D} for point in batch]
             answers = (await self._bot.connection.query(placements=asked)).placements
             for point, answer in zip(batch, answers, strict=False):
                 if answer.result == Success:
-                    self.claimed.append(point)
                     return point
         return None
-
-
-def _blocks(middle: float) -> range:
-    first = int(middle - _REACH) // _BLOCK * _BLOCK
-    return range(first, int(middle + _REACH), _BLOCK)

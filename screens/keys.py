@@ -40,7 +40,7 @@ GROUPS = {
     "Change something": [
         _key("m", "memory", "memory", "Edit the memory; esc saves"),
         _key("h", "hint", "hint", "Whisper a hint to the agent"),
-        _key("u", "undo", "undo", "Undo a brief, or put it back"),
+        _key("u", "undo", "undo", "Briefs: see edits, or undo"),
         _key("t", "take_over", "take over", "Take over; esc hands back"),
         _key("p", "playbook", "playbook", "Edit the playbook"),
         _key("f", "force_tactic", "tactic", "Force a tactic (or click one)"),

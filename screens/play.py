@@ -12,6 +12,7 @@ from kibitz.core.errors import KibitzError
 from kibitz.saves.report import resume_command
 from kibitz.screens.background import in_background
 from kibitz.screens.debug import DebugScreen
+from kibitz.screens.dialogs.briefs import BriefsDialog
 from kibitz.screens.dialogs.dialog import (
     AskDialog,
     ChooseDialog,
@@ -184,20 +185,13 @@ class PlayScreen(DebugScreen):
 
     def action_undo(self) -> None:
         self.go_to(None)
-        edits = self.panes.tactic.edits[::-1]
-
-        def undo(chosen: int | None) -> None:
-            if chosen is not None:
-                self.send_live(commands.Undo(edits[chosen].text))
-
-        if not edits:
+        if not self.panes.tactic.edits:
             self.notify("No brief has edited the playbook.")
             return
-        choices = [
-            styled("put back  " if each.is_undone else "undo      ", MUTED) + styled(each.text)
-            for each in edits
-        ]
-        self.app.push_screen(ChooseDialog("Undo a brief", choices), undo)
+        self.app.push_screen(
+            BriefsDialog(self.panes.tactic.edits[::-1]),
+            lambda edit: self.send_live(commands.Undo(edit.text)) if edit else None,
+        )
 
     def action_force_tactic(self, at: int | None = None) -> None:
         if at is not None and self.timeline_bar.cursor is not None:

@@ -1,6 +1,7 @@
 """The state machine with the present state lit, the variables, the tree, and each transition."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain
 from typing import TYPE_CHECKING
 
 from textual import on
@@ -14,10 +15,11 @@ from kibitz.agents.playbook.outline import Edit
 from kibitz.agents.protocol import DISAGREEMENT
 from kibitz.agents.runner import events
 from kibitz.saves.turn import Transition, Turn
+from kibitz.screens.dialogs.briefs import edit_lines
 from kibitz.screens.feed import Block, Feed
 from kibitz.screens.panes.behaviour_tree import cut, tree_lines
 from kibitz.screens.panes.state_machine import state_diagram, state_rows
-from kibitz.screens.text import COOL, LIT, MUTED, WARN, diff_lines, lines, spread, styled, who
+from kibitz.screens.text import MUTED, WARN, lines, spread, styled, who
 
 if TYPE_CHECKING:
     from kibitz.agents.playbook.format import Playbook
@@ -54,7 +56,7 @@ class TacticPane(Vertical):
         self.border_subtitle = styled(self.playbook.name if self.playbook else "")
         if configured.edits != self.edits:
             self.edits, self.edit_feed.display = configured.edits, bool(configured.edits)
-            self.edit_feed.replace((b for each in self.edits[::-1] for b in _edit(each)), top=0)
+            self.edit_feed.replace(map(cut, chain(*map(edit_lines, self.edits[::-1]))), top=0)
         self._drawn = None
         self._set_tactic(configured.tactic, configured.variables)
 
@@ -93,11 +95,13 @@ class TacticPane(Vertical):
             self._machine.update(styled(f"The {self._agent} agent follows no playbook.", MUTED))
             return
         tactic = self.tactic if self.tactic in playbook.states else playbook.start
-        roomy = height >= _ROOM_FOR_A_TREE
+        roomy = height >= _ROOM_FOR_A_TREE * (1 + bool(self.edits))
         tree = tree_lines(playbook, tactic, self._path, roomy=roomy)
         self.tree_feed.set_class(roomy, "-whole")
         shown = state_diagram(playbook, tactic, self._came_from, width, height // 4 * (height >= 9))
-        if height - len(shown) - len(playbook.states) >= _ROOM_BESIDE_STATE_ROWS + 10 * bool(tree):
+        if height - len(shown) - len(playbook.states) >= _ROOM_BESIDE_STATE_ROWS + 10 * bool(
+            tree or self.edits
+        ):
             shown += state_rows(playbook, tactic, width)
         shown += [
             styled(f"{name} ", MUTED) + styled(value or "–")
@@ -106,16 +110,6 @@ class TacticPane(Vertical):
         self._machine.update(lines(shown))
         self.tree_feed.display = bool(tree)
         self.tree_feed.replace(tree, top=self.tree_feed.scroll_y)
-
-
-def _edit(edit: Edit) -> Iterator[Block]:
-    yield styled(f'"{edit.text}"', f"strike {MUTED}" if edit.is_undone else f"bold {LIT}")
-    if edit.is_undone:
-        return
-    yield from (styled(f"? {problem}", WARN) for problem in edit.problems)
-    if edit.reading and edit.reading != edit.text:
-        yield styled(f"= {edit.reading}", COOL)
-    yield from (cut(diff_lines([line])) for line in edit.lines)
 
 
 def _logged(turn: Turn) -> Iterator[Block]:

@@ -3,6 +3,7 @@ from kibitz.agents.playbook.reading import parse_playbook
 from kibitz.agents.runner.events import Mode
 from kibitz.screens.panes.state_machine import state_diagram
 from kibitz.screens.play import PlayScreen
+from tests.agents.starcraft.test_judging import PLAYBOOK, says
 from tests.driving import until
 from tests.screens.piloting import opened
 
@@ -63,3 +64,26 @@ async def test_a_match_is_started_watched_taken_over_and_looked_back_on(ollama):
         await window.pilot.resize_terminal(80, 24)
         await window.see("12/15")
         assert "aids" not in window.text.splitlines()[-2]
+
+
+async def test_a_brief_typed_in_mid_match_changes_what_is_built_and_can_be_undone():
+    async with playing("none", (160, 50), game="starcraft", match={"arena": True}) as window:
+        await window.step(20)
+        await window.press("h", *"go air", "enter")
+        await window.see("+ first: build stargate")
+        await window.step(5)
+        assert "1 stargate" in window.text
+        await window.press("u", "enter")
+        await window.see("undone: go air")
+        assert "+ first" not in window.text
+        await window.press("left")
+        await window.see("+ first: build stargate")
+
+
+async def test_the_tactic_pane_shows_where_the_model_and_the_rules_differ(ollama, tmp_path):
+    (book := tmp_path / "p.yaml").write_text(PLAYBOOK.replace("GUARD", "gas >= 0"))
+    ollama.script.append(says("calm"))
+    wanted = {"game": "starcraft", "match": {"arena": True}, "changes": {"lead": "auto"}}
+    async with playing(size=(160, 50), playbook=book, **wanted) as window:
+        await window.step()
+        await window.see("1 ≠ The model stays in calm.")

@@ -104,6 +104,10 @@ async def test_match(check, size):
     async with playing(size, "none", game="starcraft", match={"arena": True, "level": 1}) as window:
         await window.step(6)
         await check(window, "paused")
+        await window.press("h", *"go air, no zealots, sing", "enter")
+        await window.see("make void rays")
+        await check(window, "briefed")
+        await check_dialogs(window, check, briefs="u")
 
 
 @both_sizes

@@ -53,9 +53,9 @@ def _checked(part: Part, found: list[Term], earlier: list[Term], report: Report)
             part.terms.append(term)
     if not found:
         race = next(filter(None, map(words.FOREIGN.get, words.names_in(part.text))), "")
-        plainly = "" if part.by_model else ", and with no model it needs plainer words"
+        plainly = "" if part.by_model else " in words that can be read with no model"
         part.problem = f"it names a {race} unit, and no order for the Protoss" * bool(race)
-        part.problem = part.problem or f"it gives no order that a playbook can hold{plainly}"
+        part.problem = part.problem or f"it gives no order{plainly}"
     return part
 
 

@@ -101,7 +101,7 @@ def test_a_brief_that_cannot_be_followed_starts_no_match(cli, home, brief, why):
         ("make 50 carriers", "that takes 300 supply"),
         ("no stargate, go air", 'contradicts "no stargates"'),
         ("they like hydras", "it names a Zerg unit"),
-        ("play well", "with no model it needs plainer words"),
+        ("play well", "that can be read with no model"),
     ],
 )
 async def test_what_is_not_followed_says_why(report, brief, why):

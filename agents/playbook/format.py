@@ -92,6 +92,10 @@ class Playbook(_Part):
     """Walked in every state, after the state's own."""
 
 
+class BriefsNode(Node):
+    """One that a brief has put into a tree of the playbook's own."""
+
+
 class Limit(_Part):
     of: list[str]
     most: int

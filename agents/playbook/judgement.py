@@ -42,8 +42,10 @@ class Judgement:
     def allows(self, kind: str) -> bool:
         return self._tactics.allows(self.tactic, kind)
 
-    def walk(self, attempt: tree.Attempt, first: tree.Attempt | None = None) -> None:
-        walk = self._tactics.walk(self.tactic, self.facts, attempt, self.holds, self.stated, first)
+    def walk(self, attempt: tree.Attempt, for_briefs: tree.Attempt | None = None) -> None:
+        walk = self._tactics.walk(
+            self.tactic, self.facts, attempt, self.holds, self.stated, for_briefs
+        )
         self.path, self._set = walk.path, self._set | walk.variables
 
     def first(self, is_possible: Callable[[str], bool]) -> str:

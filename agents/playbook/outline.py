@@ -21,7 +21,7 @@ class Edit:
 
 def changes(old: Playbook, new: Playbook) -> tuple[str, ...]:
     """What comes stands ahead of what it replaces, and all is in the new playbook's order."""
-    before, after = (list(_lines(each)) for each in (old, new))
+    before, after = (dict.fromkeys(_lines(each)) for each in (old, new))
     added = (f"+{line}" for line in after if line not in before)
     return (*added, *(f"-{line}" for line in before if line not in after))
 

@@ -138,12 +138,11 @@ class Tactics:
         attempt: tree.Attempt,
         judgement: object = None,
         stated: Collection[str] = (),
-        first: tree.Attempt | None = None,
+        for_briefs: tree.Attempt | None = None,
     ) -> tree.Walk:
         """Where the model's `judgement` is silent on a condition, its guard decides.
 
-        The tree leaves alone the variables that the model has `stated`. `first` is for the
-        actions of a brief's tree.
+        The tree leaves alone the variables that the model has `stated`.
         """
         said = judgement if isinstance(judgement, dict) else {}
 
@@ -153,9 +152,8 @@ class Tactics:
 
         if tactic != facts["tactic"]:
             facts.update(tactic=tactic, turns_in_tactic=0)
-        walk = tree.Walk(holds, attempt, facts, stated)
+        walk = tree.Walk(holds, attempt, facts, stated, for_briefs)
         for root in tree.roots(self.playbook, tactic):
-            walk.attempt = first if first and root.is_first else attempt
             walk.visit(root)
         return walk
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from kibitz.agents.playbook.format import Briefed, Node, Playbook
+from kibitz.agents.playbook.format import Briefed, BriefsNode, Node, Playbook
 
 YES, NO, UNABLE, SAVING = "yes", "no", "unable", "saving"
 """NO is said of a condition, and UNABLE of a node whose deed came to nothing."""
@@ -78,6 +78,8 @@ class Walk:
     """The guards' own: a `set` changes it for the rest of the walk."""
     fixed: Collection[str]
     """Variables that it may not set."""
+    for_briefs: Attempt | None = None
+    """In place of `attempt`, for the nodes that a brief has made."""
     path: dict[str, str] = field(default_factory=dict)
     variables: dict[str, str] = field(default_factory=dict)
     """Those that the walk set."""
@@ -88,7 +90,9 @@ class Walk:
         if (node.condition or node.guard) and not self.holds(placed):
             return False
         if node.action:
-            self.path[placed.id] = self.attempt(filled(node.action, self.facts), node.save)
+            is_briefs = placed.is_first or isinstance(node, BriefsNode)
+            attempt = self.for_briefs if self.for_briefs and is_briefs else self.attempt
+            self.path[placed.id] = attempt(filled(node.action, self.facts), node.save)
         else:
             self.path[placed.id] = YES if self._succeeds(placed) else UNABLE
         return self.path[placed.id] != UNABLE

@@ -186,6 +186,7 @@ class StarCraftAgent(NaiveAgent):
             return
         self._match.log.take_in(report)
         self._note_limits(decision)
+        self._briefing.tick_off(facts_of(report), decision.transition)
         if report.alarms or any(each.startswith(("Lost", "Destroyed")) for each in report.events):
             story = f"At {result.place}, after {decision.action}: {' '.join(report.events)}"
             self.prompter.long_term.notice(number, story, 0.8 if report.alarms else 0.5)

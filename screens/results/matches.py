@@ -6,7 +6,12 @@ from kibitz.agents.options import NO_MODEL
 from kibitz.screens.results.scores import Row
 from kibitz.screens.results.table import NOTHING, percent, wins_in_words
 
-_AGENTS = {"naive": "baseline", "no-variables": "playbook, no memory", "kibitz": "full"}
+_AGENTS = {
+    "naive": "baseline",
+    "no-variables": "playbook, no memory",
+    "kibitz": "judges",
+    "model-led": "full",
+}
 LEGEND = (
     "Each level has the win rate, and wins/matches. ADVANCED: combat units other than Zealots, "
     "among all units made by 7:00. OWN: the executed orders that the model gave itself."
@@ -41,7 +46,9 @@ def _line(rows: Sequence[Row], levels: Sequence[int]) -> dict[str, str]:
     by_level = {row.runs[0].story.level: row for row in rows}
     player, rules = whole.player, dict(whole.runs[0].story.options)
     return {
-        "AGENT": f"{player.agent} ({_AGENTS[player.agent]})",
+        "AGENT": f"{player.agent} ({_AGENTS[player.agent]})"
+        if player.agent in _AGENTS
+        else player.agent,
         "MODEL": player.model,
         "WITH": player.unusual,
         "RULES": f"{rules['opponent_race']} {rules['map']} {rules['interval']} s, {whole.budget}",

@@ -5,7 +5,7 @@ from kibitz.screens.panes.state_machine import state_diagram
 from kibitz.screens.play import PlayScreen
 from tests.agents.starcraft.test_judging import PLAYBOOK, says
 from tests.driving import until
-from tests.screens.piloting import opened
+from tests.screens.piloting import opened, playing
 
 
 def drawn(name, tactic, width, arcs):

@@ -1,6 +1,9 @@
 """The briefs of a match: each hint, and each of a person's notes in the memory."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from msgspec.structs import replace
 
 from kibitz.agents.orders.notes import persons_notes
 from kibitz.agents.playbook.format import Playbook
@@ -8,11 +11,13 @@ from kibitz.agents.playbook.outline import Edit, changes
 from kibitz.agents.protocol import BRIEF, RULE, UNDO, Runtime
 from kibitz.agents.starcraft.briefs.checking import LONGEST
 from kibitz.agents.starcraft.briefs.edits import briefed
+from kibitz.agents.starcraft.briefs.fighting import states_that
+from kibitz.agents.starcraft.briefs.guards import guard_for
 from kibitz.agents.starcraft.briefs.reading import Part, read_brief
 from kibitz.core.plaintext import one_line
 from kibitz.games.starcraft.report import Report
 from kibitz.saves.state import Model, State
-from kibitz.saves.turn import Remark
+from kibitz.saves.turn import Remark, Transition
 
 _MOST_NOTES = 30
 
@@ -47,7 +52,7 @@ class Briefs(Model):
 
 def _with(playbook: Playbook, briefs: list[Brief]) -> Playbook:
     standing = [each for each in briefs if each.reading and not each.is_undone]
-    said = [term for brief in standing for part in brief.parts for term in part.terms]
+    said = [[term for part in brief.parts for term in part.terms] for brief in standing]
     return briefed(
         playbook, said, [f"You are told: {one_line(each.text, 300)}" for each in standing]
     )
@@ -98,9 +103,9 @@ class Briefing:
 
     @property
     def unfollowed(self) -> list[str]:
-        """The newest that have a part of which no edit has come."""
-        found = (each for each in self._briefs.all if each.problems and not each.is_undone)
-        return [one_line(each.text, 200) for each in found][-2:]
+        """The newest parts of which no edit has come."""
+        parts = (part for each in self._briefs.all if not each.is_undone for part in each.parts)
+        return [one_line(part.text, 200) for part in parts if not part.terms][-2:]
 
     async def catch_up(self, report: Report) -> None:
         runtime, briefs = self._runtime, self._briefs
@@ -134,6 +139,24 @@ class Briefing:
             for brief in (each for each in briefs.all if each.text == remark.text):
                 brief.is_undone = not brief.is_undone
             self._amend()
+
+    def tick_off(self, facts: Mapping[str, Any], way: Transition | None) -> None:
+        """A once-only attack is done when it begins, or if the army is out by then."""
+        tactics = self._runtime.tactics
+        if not tactics.edits or tactics.name not in states_that(tactics.playbook, "attack"):
+            return
+        for part in (p for each in self._briefs.all if not each.is_undone for p in each.parts):
+            for at, term in enumerate(part.terms):
+                is_due = term.when and term.is_single_attack and not term.is_done
+                has_begun = way and f'"{term.words}"' in way.condition
+                if (
+                    is_due
+                    and term.when
+                    and (has_begun or tactics.holds(guard_for(term.when), facts))
+                ):
+                    part.terms[at] = replace(term, is_done=True)
+                    self._amend()
+                    self._runtime.remark(Remark(BRIEF, f'"{term.words}" is carried out.'))
 
     def _amend(self) -> None:
         tactics = self._runtime.tactics

@@ -6,8 +6,10 @@ from msgspec.structs import replace
 
 from kibitz.agents.starcraft.briefs import terms
 from kibitz.agents.starcraft.briefs.plain import plain_terms
+from kibitz.agents.starcraft.briefs.sentences import parts_of
 from kibitz.agents.starcraft.briefs.terms import Term, When
-from kibitz.agents.starcraft.briefs.words import FOREIGN, GROUPS, parts_of
+from kibitz.agents.starcraft.briefs.words import FOREIGN, GROUPS
+from kibitz.agents.starcraft.facts import fact_for, facts_of
 from kibitz.core.errors import BadInput
 from kibitz.core.plaintext import one_line, straighten
 from kibitz.games.starcraft.names import BUILDINGS, SUPPORT, UNITS, UPGRADES, plural
@@ -23,13 +25,11 @@ def checked_brief(given: str) -> str:
     if len(brief := one_line(straighten(given))) > LONGEST:
         raise BadInput("That brief is too long", f"The limit is {LONGEST} characters.")
     found: list[Term] = []
-    for sentence in parts_of(brief):
-        after = None
-        for part in sentence:
-            for after in plain_terms(part, after) or ():  # noqa: B020
-                if why := fault(after) or contradiction(after, found):
-                    raise BadInput("That brief cannot be followed", f'"{part}": {why}.')
-                found.append(after)
+    for part in parts_of(brief):
+        for term in plain_terms(part) or ():
+            if why := fault(term) or contradiction(term, found):
+                raise BadInput("That brief cannot be followed", f'"{part}": {why}.')
+            found.append(term)
     return brief
 
 
@@ -71,7 +71,8 @@ def contradiction(term: Term, earlier: Sequence[Term]) -> str:
     for other in earlier:
         for one, two in ((term, other), (other, term)):
             is_wanted = two.verb in (terms.MAKE, terms.ONLY, terms.BASES)
-            is_barred = one.verb in (terms.CAP, terms.BASES) and is_wanted and not one.when
+            is_lasting = not one.when and one.count is not None and not two.is_more
+            is_barred = one.verb in (terms.CAP, terms.BASES) and is_wanted and is_lasting
             most = one.count or 0
             is_over = two.what == one.what and (two.count or 1) > most and not two.when
             is_never = (one.verb, one.when, two.verb) == (terms.HOLD, None, terms.ATTACK)
@@ -96,12 +97,14 @@ def fault_here(term: Term, report: Report) -> str:
     return ""
 
 
-def fitted(term: Term, report: Report) -> Term:
+def fitted(term: Term, report: Report, earlier: Sequence[Term] = ()) -> Term:
     """With what depends on the match, and on the moment at which it was said."""
+    if term.is_more or (term.verb == terms.CAP and term.count is None):
+        asked = (each.count or 0 for each in earlier if each.what == term.what and term.is_more)
+        there = max([facts_of(report)[fact_for(term.what)], *asked])
+        term = replace(term, count=max(there + (term.count or 0), 1), is_more=False)
     if term.when and term.when.of == terms.NOW:
         return replace(term, when=When(terms.NOW, round(report.loop / MINUTE, 2)))
-    if term.verb == terms.MAKE and term.what == "nexus":
-        return replace(term, count=term.count or report.bases + 1)
     made = term.when.of if term.verb == terms.ATTACK and term.when else term.what
     if (
         term.verb not in (terms.MAKE, terms.ONLY, terms.ATTACK)

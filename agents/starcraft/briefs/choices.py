@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 
 from kibitz.agents.starcraft.briefs import words
-from kibitz.agents.starcraft.briefs.plain import split_trigger
-from kibitz.agents.starcraft.briefs.terms import AHEAD, NOW, OUTNUMBERED
+from kibitz.agents.starcraft.briefs.plain import BELOW, split_trigger
+from kibitz.agents.starcraft.briefs.terms import ARMY, STATES, SUPPLY
 from kibitz.games.starcraft.names import UNITS, UPGRADES, plural
 
 _WITH_NO_FIGURE = (
@@ -25,16 +25,17 @@ def choices_for(part: str) -> tuple[list[str], list[str]]:
     named = {*words.names_in(part)}
     if named and named <= words.FOREIGN.keys() and not _OF_THE_ENEMY.search(part):
         return [], []
-    rest, when, _ = split_trigger(part)
+    rest, when, lead, _ = split_trigger(part)
+    if when and lead == BELOW:
+        return [f"retreat below {when.number:g} army supply"] * (when.of in (ARMY, SUPPLY)), []
     names = [each for each in dict.fromkeys(words.names_in(rest)) if each not in words.FOREIGN]
     counts = sorted(int(each) for each in words.numbers_in(rest) if each.is_integer())[:2]
-    at = "" if when is None or when.of in (NOW, AHEAD, OUTNUMBERED) else when.words
+    at = "" if when is None or when.of in STATES else when.words
     listed = [each for name in names[:_MOST_NAMES] for each in _of_a_thing(name, counts, at)]
     if at:
         listed += [f"attack at {at}", f"never attack before {at}"] + [f"expand at {at}"] * (
             not names
         )
-        listed += [f"retreat below {at}"] * at.endswith("army supply")
     elif not names and counts:
         listed += (each for count in counts for each in _of_a_number(count, rest))
     elif not names:
@@ -46,6 +47,14 @@ def choices_for(part: str) -> tuple[list[str], list[str]]:
         ]
         return listed, [f"make {plural(name)}" for name in UNITS if name != "probe"]
     return list(dict.fromkeys(listed)), []
+
+
+def has_unknown_condition(part: str) -> bool:
+    """To make or forbid a thing regardless would be another order."""
+    timed = split_trigger(part)
+    is_open = re.search(r"\b(if|unless|in case|when|whenever|once)\b", timed.rest)
+    has_state = timed.when and timed.when.of in STATES[1:]
+    return bool((is_open or has_state) and words.names_in(timed.rest))
 
 
 def _of_a_thing(name: str, counts: list[int], at: str) -> Iterator[str]:

@@ -1,18 +1,20 @@
 """Reading the part of a brief that is in plain terms already. No word of it may be left over."""
 
 import re
+from typing import NamedTuple
 
 from kibitz.agents.starcraft.briefs import terms, words
 from kibitz.agents.starcraft.briefs.terms import Term, When
+from kibitz.games.starcraft.names import BUILDINGS
 
 MAXED, EARLY = 190, 20
 """In supply, and in army supply."""
+UNTIL, BELOW, BY = "until", "below", "by"
 _N = r"(\d{1,6}(?:\.\d{1,3})?)"
 _LEAD = (
-    r"\b(?P<lead>as soon as|at|by|after|when|whenever|once|with|until|till|before|from|if"
-    r"|below|under)"
-    r"(?: (?:you|we|your|our|the|are|youre|were|is|have|has|reach|hit|drops?|falls?|to|below|under"
-    r"|about|around|at|least))* "
+    r"\b(?P<lead>as soon as|at|by|after|when|whenever|once|with|until|till|before|from|if|against"
+    r"|below|under)(?: (?:you|we|your|our|the|are|youre|were|is|have|has|reach|hit|drops?|falls?|to"
+    r"|below|under|about|around|at|least))* "
 )
 _TRIGGERS = {
     rf"(?:{_N} (?:army supply|supply of army|army)"
@@ -22,74 +24,30 @@ _TRIGGERS = {
     r"(?:maxed(?: out)?|max(?:imum)?(?: supply)?|full supply)": "maxed",
     r"(?:outnumbered|losing|behind|weaker)": terms.OUTNUMBERED,
     r"(?:ahead|stronger|winning)": terms.AHEAD,
+    r"(?:(?:they|he|enemy) (?:go|goes|has|have|makes?|gets?)|(?<=against )enemy) air": terms.AIR,
+    r"(?<=against )air": terms.AIR,
     rf"{_N} (?P<name>{words.NAME})": "count",
-}  # fmt: skip
+}
 _NOW = re.compile(r"\b(?:right )?now\b|\bimmediately\b|\bat once\b")
-_LIMIT = re.compile(
-    r"\b(?:at most|no more than|not more than|up to|stop at|max(?:imum)?|cap|limit)\b"
-)
-_NEGATIONS = {"no", "not", "never", "dont", "avoid", "skip", "stop", "without"}
+_LIMIT = re.compile(r"\b(?:at most|not? more than|up to|stop at|max(?:imum)?|cap|limit)\b")
+_NEGATIONS = ("no", "not", "never", "dont", "avoid", "skip", "stop", "without")
 _MAKING = {
     *("make", "build", "train", "get", "go", "mass", "add", "research", "use", "produce"),
-    *("making", "building", "training", "using", "hold", "take", "stay", "keep", "have"),
+    *("making", "building", "training", "using", "hold", "take", "stay", "keep"),
 }
-_FILLERS = {
-    *("a", "an", "the", "some", "any", "more", "of", "on", "to", "at", "do", "please", "your"),
-    *("lots", "many", "just", "least", "enemy", "their", "for", "also", "units", "level"),
-}
+_FILLERS = {"a", "an", "the", "some", "any", "of", "on", "to", "at", "do", "please", "your", "also"}
+_OF_NUMBER = {"more", "another", "lots", "many", "just", "least", "only", "for", "units", "level"}
 
 
-def plain_terms(part: str, after: Term | None = None) -> list[Term] | None:
-    """None if it is not plain. A bare name takes its verb from the term that it comes `after`."""
-    text, when, lead = split_trigger(part)
-    has_limit, text = bool(_LIMIT.search(text)), _LIMIT.sub(" ", text)
-    said = re.findall(r"\d+(?:\.\d+)?|[^\W\d_]+|\S", words.without_names(text))
-    names, is_negated = words.names_in(text), bool(_NEGATIONS & {*said})
-    numbers = [each for each in said if each[0].isdecimal()]
-    ordinals = re.findall(rf"\b({'|'.join(words.ORDINALS)})\b", text)
-    rest = {*said} - _NEGATIONS - _FILLERS - {*numbers} - {"nd", "rd", "th", *ordinals}
-    if rest & {"attack", "retreat", "defend"}:
-        return None if numbers or has_limit else _of_the_army(rest, names, is_negated, when, lead)
-    is_expanding = bool(rest & {"expand", "expanding"} or ordinals)
-    if (
-        rest - _MAKING - {"only", "expand", "expanding"}
-        or len(numbers) > 1
-        or "." in "".join(numbers)
-    ):
-        return None
-    count = words.ORDINALS[ordinals[0]] if ordinals else int(numbers[0]) if numbers else None
-    if len(names := names or ["nexus"] * is_expanding) != 1 or (ordinals and names != ["nexus"]):
-        return None
-    if when and when.of in (terms.OUTNUMBERED, terms.AHEAD):
-        return None
-    (name,), ends = names, lead in ("until", "till", "before")
-    when = None if lead == "by" or (when and when.of == terms.NOW) else when
-    if after and not (rest or is_negated or has_limit or count or when):
-        is_negated = after.verb == terms.CAP and not after.count
-        rest = {"only"} if after.verb == terms.ONLY else rest
-    if is_negated or has_limit or (count is not None and "only" in rest and name != "nexus"):
-        if (when and not ends) or (has_limit and count is None):
-            return None
-        is_first = name == "nexus" and (count is None or bool(ordinals))
-        most = (count or 2) - 1 if is_first else count if has_limit or "only" in rest else 0
-        if count and not most and not is_first and "more" not in said:
-            return None
-        most = most or (count if count and "more" in said else 0)
-        return [Term(terms.CAP, each, most, when) for each in words.GROUPS.get(name, [name])]
-    name = words.GROUPS.get(name, [name])[0]
-    if ends and name != "nexus":
-        return None
-    if name != "nexus":
-        verb = terms.ONLY if "only" in rest else terms.MAKE
-        return [Term(verb, name, count, when) if count != 0 else Term(terms.CAP, name, 0)]
-    if ends:
-        return [Term(terms.CAP, name, count, when)] if count else None
-    is_exact = count is not None and not is_expanding and "least" not in said
-    return [Term(terms.BASES if is_exact else terms.MAKE, name, count, when)]
+class Timed(NamedTuple):
+    rest: str
+    when: When | None = None
+    lead: str = ""
+    """`UNTIL`, `BELOW`, `BY`, or nothing if it is for that time and after."""
+    words: str = ""
 
 
-def split_trigger(part: str) -> tuple[str, When | None, str]:
-    """The rest of the part, when it is for, and the word that leads into that."""
+def split_trigger(part: str) -> Timed:
     for pattern, of in _TRIGGERS.items():
         if not (found := re.search(rf"{_LEAD}{pattern}\b", part)):
             continue
@@ -98,32 +56,98 @@ def split_trigger(part: str) -> tuple[str, When | None, str]:
             continue  # As in "stop at 40 probes".
         number = next((each for each in found.groups()[1:] if each and each[0].isdecimal()), 0)
         when = When(words.meaning(found["name"]) if of == "count" else of, float(number))
-        return rest, When(terms.SUPPLY, MAXED) if of == "maxed" else when, found["lead"]
-    if _NOW.search(part):
-        return _NOW.sub(" ", part), When(terms.NOW), ""
-    return part, None, ""
+        lead = {"until": UNTIL, "till": UNTIL, "before": UNTIL, "by": BY}.get(found["lead"], "")
+        lead = BELOW if re.search(r"\b(below|under|drops?|falls?)\b", found[0]) else lead
+        return Timed(rest, When(terms.SUPPLY, MAXED) if of == "maxed" else when, lead, found[0])
+    return Timed(_NOW.sub(" ", part), When(terms.NOW)) if _NOW.search(part) else Timed(part)
 
 
-def _of_the_army(
-    rest: set[str], names: list[str], is_negated: bool, when: When | None, lead: str
-) -> list[Term] | None:
-    target = "main" if "main" in rest else "expansion" if names == ["nexus"] else ""
-    if (names and not target) or len(rest - {"main", "early", "late", "only"}) != 1:
+def is_negated(part: str) -> bool:
+    return any(word in _NEGATIONS for word in _LIMIT.sub(" ", part).split())
+
+
+def plain_terms(part: str) -> list[Term] | None:
+    """None if it is not plain."""
+    timed = split_trigger(part)
+    text = _LIMIT.sub(" ", timed.rest)
+    said = re.findall(r"\d+(?:nd|rd|th|\.\d+)?|[^\W\d_]+|\S", words.without_names(text))
+    negations = sum(word in _NEGATIONS for word in said)
+    counts = [words.ORDINALS.get(w) or w for w in said if w in words.ORDINALS or w.isdecimal()]
+    rest = {w for w in said if not w.isdecimal()} - {*_NEGATIONS, *_FILLERS, *words.ORDINALS}
+    if negations > 1 or len(counts) > 1 or len(str(counts and counts[0])) > 6:
         return None
-    ends = lead in ("until", "till", "before")
-    if "retreat" in rest:
-        if is_negated or ends:
-            return [Term(terms.RETREAT)] if is_negated and when is None else None
-        is_fit = when is None or when.of in (terms.NOW, terms.OUTNUMBERED, terms.ARMY, terms.SUPPLY)
+    if rest & {"attack", "retreat", "defend"}:
+        has_figure = text != timed.rest or any(map(str.isdecimal, said))
+        return None if has_figure or "stop" in said else _of_the_army(rest, timed, bool(negations))
+    is_nth = bool(words.ORDINALS.keys() & {*said})
+    is_expanding = is_nth or bool(rest & {"expand", "expanding"})
+    names = words.names_in(text) or ["nexus"] * is_expanding
+    if rest - _MAKING - _OF_NUMBER - {"expand", "expanding"} or len(names) != 1:
+        return None
+    when, (name,), count = timed.when, names, int(counts[0]) if counts else None
+    if timed.lead == BELOW or (when and when.of in (terms.OUTNUMBERED, terms.AHEAD)):
+        return None
+    if is_expanding and name != "nexus":
+        return None
+    when = None if timed.lead == BY or (when and when.of == terms.NOW) else when
+    is_limit = text != timed.rest or (count is not None and "only" in rest and name != "nexus")
+    if not (negations or is_limit or timed.lead == UNTIL):
+        return _to_make(name, count, when, {*said}, is_expanding=is_expanding)
+    if (when and timed.lead != UNTIL) or rest & {"just", "many", "lots", "least", "another"}:
+        return None
+    if not negations:
+        is_fit = count is not None and (is_limit or name == "nexus")
+        return [Term(terms.CAP, name, count, when)] if is_fit else None
+    if is_limit or "only" in rest or (count and not is_nth):
+        return None
+    # As many bases or workers as there are now, or none of any other thing.
+    most = count - 1 if count else None if name in ("nexus", "probe") else 0
+    return [Term(terms.CAP, each, most, when) for each in words.GROUPS.get(name, [name])]
+
+
+def _to_make(
+    name: str, count: int | None, when: When | None, said: set[str], *, is_expanding: bool
+) -> list[Term] | None:
+    name = words.GROUPS.get(name, [name])[0]
+    if count == 0:
+        return [Term(terms.CAP, name, 0)]
+    if "only" in said and name != "nexus":
+        return None if when else [Term(terms.ONLY, name)]
+    is_one = count is None and bool(said & {"a", "an", "another"}) and "lots" not in said
+    is_more = bool(said & {"more", "another", "add"}) and not words.ORDINALS.keys() & said
+    if name == "nexus" and count is not None and not (is_expanding or is_more or "least" in said):
+        return [Term(terms.BASES, name, count, when)]
+    if count is None and (name in BUILDINGS or is_one):
+        is_single = is_one or name not in terms.WANTED_OFTEN
+        is_more = is_more or name == "nexus" or name in terms.WANTED_OFTEN
+        count = 1 if is_single else 2
+    if name == "probe" and "least" in said:
+        count = None
+    return [Term(terms.MAKE, name, count, when, is_more=is_more and count is not None)]
+
+
+def _of_the_army(rest: set[str], timed: Timed, is_negated: bool) -> list[Term] | None:
+    when, lead, names = timed.when, timed.lead, words.names_in(timed.rest)
+    is_outlying = re.search(rf"\b(expansions?|{'|'.join(words.ORDINALS)})\b", timed.rest)
+    target = "main" if "main" in rest else "expansion" if is_outlying else ""
+    verbs = rest - {"main", "early", "late", "only", "enemy", "their"}
+    if len(verbs) != 1 or names not in ([], ["nexus"]):
+        return None
+    is_bare = rest <= {*verbs, "only"} and not (names or target)
+    if verbs == {"retreat"}:
+        if is_negated or lead == UNTIL or not is_bare:
+            return [Term(terms.RETREAT)] if is_negated and is_bare and when is None else None
+        is_fit = when is None or when.of in (terms.NOW, terms.OUTNUMBERED, terms.ARMY)
+        is_fit = is_fit or bool(when and when.of == terms.SUPPLY and lead == BELOW)
         return [Term(terms.RETREAT, when=when or When(terms.NOW))] if is_fit else None
+    if lead == BELOW or (not is_bare and (is_negated or verbs == {"defend"})):
+        return None
     if when and when.of == terms.OUTNUMBERED:
         return [Term(terms.HOLD, when=When(terms.AHEAD))] if is_negated else None
-    if "defend" in rest:
-        if is_negated or (when and not ends):
-            return None
-        return [Term(terms.ATTACK, when=when) if when else Term(terms.HOLD)]
+    if verbs == {"defend"}:
+        return [Term(terms.ATTACK, when=when)] if lead == UNTIL and not is_negated else None
     if is_negated:
-        return [Term(terms.HOLD, when=when)] if when is None or ends else None
+        return [Term(terms.HOLD, when=when)] if when is None or lead == UNTIL else None
     usual = When(terms.ARMY, EARLY) if "early" in rest else When(terms.SUPPLY, MAXED)
     when = when or (usual if rest & {"early", "late"} else When(terms.NOW))
-    return None if lead in ("until", "till") else [Term(terms.ATTACK, target, when=when)]
+    return None if lead == UNTIL else [Term(terms.ATTACK, target, when=when)]

@@ -12,8 +12,9 @@ from kibitz.agents.models.replies import (
 )
 from kibitz.agents.prompts import conversation
 from kibitz.agents.starcraft.briefs import checking, words
-from kibitz.agents.starcraft.briefs.choices import choices_for
+from kibitz.agents.starcraft.briefs.choices import choices_for, has_unknown_condition
 from kibitz.agents.starcraft.briefs.plain import plain_terms
+from kibitz.agents.starcraft.briefs.sentences import LEANING, parts_of
 from kibitz.agents.starcraft.briefs.terms import Term
 from kibitz.games.starcraft.report import Report
 from kibitz.saves.state import Model
@@ -31,23 +32,28 @@ class Part(Model):
 
 async def read_brief(brief: str, report: Report, model: Asker | None) -> list[Part]:
     parts: list[Part] = []
-    for sentence in words.parts_of(brief):
-        after = None
-        for text in sentence:
-            part, found = Part(text), plain_terms(text, after)
+    for text in parts_of(brief):
+        part, found = Part(text.removesuffix(LEANING).strip()), plain_terms(text)
+        if text.endswith(LEANING):
+            part.problem = "it needs a time of its own, such as one count, a supply or a minute"
+        elif found is None and has_unknown_condition(text):
+            part.problem = "its condition is not one that a brief can have"
+        else:
             if found is None and model and len(parts) < _MOST_PARTS:
                 part.by_model, found = True, await _ask(model, text)
-            after = found[-1] if found else None
-            earlier = [term for each in parts for term in each.terms]
-            parts.append(_checked(part, found or [], earlier, report))
+            _check(part, found or [], parts, report)
+        parts.append(part)
     return parts
 
 
-def _checked(part: Part, found: list[Term], earlier: list[Term], report: Report) -> Part:
+def _check(part: Part, found: list[Term], others: list[Part], report: Report) -> None:
+    earlier = [term for each in others for term in each.terms]
+    # The model's reading of one part is no reason to refuse the person's own words in another.
+    firm = [term for each in others if part.by_model or not each.by_model for term in each.terms]
     for term in found:
         why = checking.fault(term) or checking.fault_here(term, report)
-        term = term if why else checking.fitted(term, report)
-        if why := why or checking.contradiction(term, [*earlier, *part.terms]):
+        term = term if why else checking.fitted(term, report, earlier)
+        if why := why or checking.fault(term) or checking.contradiction(term, firm):
             part.problem = why
         elif term not in part.terms:
             part.terms.append(term)
@@ -56,7 +62,6 @@ def _checked(part: Part, found: list[Term], earlier: list[Term], report: Report)
         plainly = "" if part.by_model else " in words that can be read with no model"
         part.problem = f"it names a {race} unit, and no order for the Protoss" * bool(race)
         part.problem = part.problem or f"it gives no order{plainly}"
-    return part
 
 
 async def _ask(model: Asker, text: str) -> list[Term]:

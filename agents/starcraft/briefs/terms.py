@@ -1,5 +1,6 @@
 """What a brief can say, one thing at a time. Each term's words can be read back with no model."""
 
+from kibitz.agents.starcraft.facts import PRODUCERS
 from kibitz.games.starcraft.names import UPGRADES, plural
 from kibitz.saves.state import Model
 
@@ -8,17 +9,18 @@ MAKE, ONLY, CAP, BASES, ATTACK, HOLD, RETREAT = (
     *("attack", "hold", "retreat"),
 )
 SUPPLY, ARMY, MINUTES = "supply", "army supply", "minutes"
-NOW, OUTNUMBERED, AHEAD = "now", "outnumbered", "ahead"
+NOW, OUTNUMBERED, AHEAD, AIR = STATES = ("now", "outnumbered", "ahead", "they go air")
+WANTED_OFTEN = (*PRODUCERS, "assimilator", "photon cannon", "shield battery")
 
 
 class When(Model, frozen=True):  # type: ignore[misc]
     of: str
-    """One of the six above, or a unit or a building to count."""
+    """One of the seven above, or a unit or a building to count."""
     number: float = 0
 
     @property
     def words(self) -> str:
-        if self.of in (NOW, OUTNUMBERED, AHEAD):
+        if self.of in STATES:
             return self.of if self.of == NOW else f"when {self.of}"
         is_measure = self.of in (SUPPLY, ARMY, MINUTES)
         return f"{self.number:g} {self.of if is_measure else _named(self.of, self.number)}"
@@ -34,11 +36,20 @@ class Term(Model, frozen=True):  # type: ignore[misc]
     needs: tuple[str, ...] = ()
     """The buildings that it takes, the first to be built first."""
     maker: str = ""
+    is_more: bool = False
+    """Until it is fitted to the match, its count is on top of what there is."""
+    is_done: bool = False
+    """Of an attack that is made only once."""
+
+    @property
+    def is_single_attack(self) -> bool:
+        """The supply and the odds come round again. A time or a set of units is for one attack."""
+        return self.verb == ATTACK and bool(self.when and self.when.of not in (SUPPLY, ARMY, AHEAD))
 
     @property
     def words(self) -> str:
         when, count = self.when, self.count
-        is_figure = when and when.of not in (NOW, OUTNUMBERED, AHEAD)
+        is_figure = when and when.of not in STATES
         lead = {CAP: "until", HOLD: "before", RETREAT: "below"}.get(self.verb, "at")
         tail = "" if when is None else f" {lead} {when.words}" if is_figure else f" {when.words}"
         name = _named(self.what, 2 if count is None else count)

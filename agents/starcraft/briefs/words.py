@@ -1,7 +1,6 @@
 """The words of a brief: its parts, its numbers, and the things that it names."""
 
 import re
-from collections.abc import Iterator
 
 from kibitz.core.plaintext import straighten
 from kibitz.games.starcraft.names import BUILDINGS, SHORT, UNITS, UPGRADES, plural
@@ -55,12 +54,6 @@ _NUMBER_WORD = re.compile(rf"\b({'|'.join(sorted(_NUMBERS, key=len, reverse=True
 ORDINALS = {"second": 2, "2nd": 2, "natural": 2, "third": 3, "3rd": 3, "fourth": 4, "4th": 4}
 ORDINALS |= {"fifth": 5, "5th": 5}
 
-_SENTENCE_END = re.compile(r"[;!?\n]|\.(?!\d)| [-–—] |[–—]")
-_JOINT = re.compile(r"(?:,|&|\b(?:and|then|but|or|nor|plus)\b)+")
-_LEADS_IN = re.compile(
-    r"(?:when|whenever|once|if|after|at|as soon as|by|until|before)\b(?! most| l)"
-)
-
 
 def in_digits(text: str) -> str:
     """In small letters, with `5:30` as `5.5 minutes`."""
@@ -73,27 +66,6 @@ def in_digits(text: str) -> str:
     return re.sub(
         r"\b(\d{1,2}):([0-5]\d)\b", lambda m: f"{int(m[1]) + int(m[2]) / 60:.3g} minutes", said
     )
-
-
-def parts_of(brief: str) -> Iterator[list[str]]:
-    """Each sentence, in parts. A part that only says when is joined to the one that it is for."""
-    for sentence in _SENTENCE_END.split(in_digits(brief)):
-        parts = [" ".join(part.split()) for part in _JOINT.split(sentence)]
-        joined, waiting = [], ""
-        for part in (each for each in parts if any(map(str.isalnum, each))):
-            if _LEADS_IN.match(part) and not waiting and not _has_a_deed(part):
-                waiting = part
-            else:
-                joined.append(f"{part} {waiting}".strip())
-                waiting = ""
-        if waiting:
-            joined[-1:] = [" ".join([*joined[-1:], waiting])]
-        if joined:
-            yield joined
-
-
-def _has_a_deed(part: str) -> bool:
-    return bool(re.search(r"\b(attack|retreat|make|build|expand|take|research|get|go|add)\b", part))
 
 
 def meaning(form: str) -> str:

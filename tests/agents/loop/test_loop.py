@@ -55,10 +55,12 @@ async def test_no_prompt_exceeds_a_small_context(game_of, fake, kind):
 
 async def test_a_hint_lasts_for_the_models_decisions_however_many_turns_pass(game_of, fake):
     async with running(game_of("starcraft"), fake) as run:
-        await run.do(commands.Hint("Go for air."), events.Remarked)
+        await run.do(commands.Hint("Go air later."), events.Remarked)
         await run.type(*["wait"] * 13)
         await run.step(13)
-    assert ["Go for air." in prompt_of(each) for each in fake.requests] == [True] * 12 + [False]
+    assert ["Go air later." in each["messages"][-1]["content"] for each in fake.requests[1:]] == [
+        True
+    ] * 12 + [False]
 
 
 async def test_long_hints_do_not_crowd_a_small_context(game_of, fake):

@@ -116,6 +116,14 @@ async def test_a_packages_agent(game_of, fake, check, monkeypatch):
     check(turn="action")
 
 
+async def test_the_small_questions_of_a_match(game_of, fake, check):
+    async with running(game_of("starcraft", lead="auto"), fake) as run:
+        await run.do(commands.Hint("Stalkers are useless here."), events.Configured)
+        await run.do(commands.Force("aggressive"), events.Forced)
+        await run.step(2)
+    check(brief="wish", tactic="tactic")
+
+
 @pytest.mark.parametrize("agent", ["kibitz", "naive"])
 async def test_match(game_of, fake, check, agent):
     async with running(game_of("starcraft", agent=agent), fake) as run:

@@ -13,6 +13,7 @@ from kibitz.agents.starcraft.briefs.checking import fault, fault_here, fitted
 from kibitz.agents.starcraft.briefs.choices import choices_for
 from kibitz.agents.starcraft.briefs.edits import briefed
 from kibitz.agents.starcraft.briefs.plain import plain_terms
+from kibitz.agents.starcraft.briefs.precedence import standing_terms
 from kibitz.agents.starcraft.briefs.reading import read_brief
 from kibitz.games.protocol import GameSpec
 from kibitz.games.registry import open_game
@@ -40,7 +41,19 @@ PLAIN = {
     "retreat if your army drops below 20 supply": "retreat below 20 army supply",
     "retreat when outnumbered": "retreat when outnumbered",
     "never retreat. attack now!": "never retreat, attack now",
-    "never attack": "never attack",
+    "never attack or retreat": "never attack, never retreat",
+    "don't build cannons or expand": "no photon cannons, at most 1 base",
+    "no zealots, just stalkers": "no zealots, make stalkers",
+    "no zealots but stalkers": "no zealots, make stalkers",
+    "at most 4 zealots and 6 stalkers": "at most 4 zealots, at most 6 stalkers",
+    "get 6 adepts, then attack": "make 6 adepts, attack at 6 adepts",
+    "if they go air, make stalkers": "make stalkers when they go air",
+    "take 1 more base": "expand to 2 bases",
+    "hold 2 bases, expand at 9:00": "hold 2 bases, expand to 3 bases at 9 minutes",
+    "make an immortal": "make 1 immortal",
+    "stop making probes": "at most 12 probes",
+    "attack their base": "attack now",
+    "attack their natural": "attack the expansion now",
 }  # fmt: skip
 
 
@@ -65,12 +78,63 @@ async def test_plain_words_need_no_model_and_fit_every_playbook(report, brief, r
     parts = await read_brief(brief, report, None)
     terms = [term for part in parts for term in part.terms]
     assert ", ".join(term.words for term in terms) == reading
-    assert [fitted(*plain_terms(term.words), report) for term in terms] == terms
+    again = [await read_brief(term.words, report, None) for term in terms]
+    assert [part.terms[0] for (part,) in again] == terms
     idle = "{name: Idle, game: starcraft, start: a, states: {a: {do: Wait.}}}"
     books = (shipped_playbooks()[name].read_text() for name in ("balanced", "rush", "economy"))
     for text in (*books, idle):
-        book = briefed(parse_playbook(text, "it"), terms, [])
+        book = briefed(parse_playbook(text, "it"), [terms], [])
         assert [why for _, why in faults(book, "starcraft") if "no transition" not in why] == []
+
+
+NOT_PLAIN = """if they attack, retreat
+zealots and adepts are useless
+I hate zealots and adepts
+The enemy usually has zealots, stalkers and void rays.
+never stop making stalkers
+don't skip warp gate
+not many zealots
+defend the natural
+don't attack their main
+stop the attack
+max out and attack
+expand if below 3 bases
+attack if under 100 supply
+the enemy have no detection
+enemy air
+only void rays after 8 minutes"""
+
+
+@pytest.mark.parametrize("brief", NOT_PLAIN.split("\n"))
+async def test_words_that_only_look_plain_give_no_order(report, brief):
+    parts = await read_brief(brief, report, None)
+    assert [(part.terms, bool(part.problem)) for part in parts] == [([], True)]
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "standing"),
+    [
+        ("make stalkers", "only void rays", "only void rays"),
+        ("no zealots", "at most 6 zealots", "at most 6 zealots"),
+        ("hold 2 bases", "at most 3 bases", "expand to 2 bases, at most 3 bases"),
+        ("no stargates", "go air", "make void rays"),
+        ("go air", "no air", "no void rays"),
+        ("never retreat", "retreat now", "never retreat, retreat now"),
+        ("attack at 150 supply", "attack now", "attack at 150 supply, attack now"),
+        ("never attack", "attack now", "attack now"),
+    ],
+)
+async def test_the_later_brief_holds(report, first, second, standing):
+    said = [(await read_brief(each, report, None))[0].terms[:1] for each in (first, second)]
+    assert ", ".join(term.words for term in standing_terms(said)) == standing
+
+
+def test_a_unit_to_keep_making_starves_neither_the_economy_nor_another_unit(cli):
+    brief = "make zealots and immortals, hold 3 bases"
+    summary = play(cli, "starcraft", "--arena", "--brief", brief, "--turns=45").summary
+    assert Record(summary["path"]).peak("bases") == 3
+    assert min(summary["units_made"][name] for name in ("zealot", "immortal")) >= 2
+    assert summary["units_made"]["probe"] > 35
 
 
 @pytest.mark.parametrize(
@@ -101,6 +165,9 @@ def test_a_brief_that_cannot_be_followed_starts_no_match(cli, home, brief, why):
         ("make 50 carriers", "that takes 300 supply"),
         ("no stargate, go air", 'contradicts "no stargates"'),
         ("they like hydras", "it names a Zerg unit"),
+        ("get charge, then attack", "a time of its own"),
+        ("attack with 9 stalkers and 2 immortals", "a time of its own"),
+        ("make adepts if it rains", "its condition"),
         ("play well", "that can be read with no model"),
     ],
 )
@@ -124,7 +191,7 @@ def test_no_words_break_the_reading_or_the_playbook(report, brief):
         fitted(each, report) for each in picked if not (fault(each) or fault_here(each, report))
     ]
     for some in ([term for part in parts for term in part.terms], terms):
-        book = briefed(BALANCED, some, [])
+        book = briefed(BALANCED, [some], [])
         assert [why for _, why in faults(book, "starcraft")] == []
 
 
@@ -185,7 +252,7 @@ async def test_a_note_holds_until_it_is_deleted_and_a_hint_overrules_it(home):
 
 async def test_an_attack_that_waits_for_units_has_them_made(report):
     (part,) = await read_brief("attack with 3 phoenixes", report, None)
-    actions = [each.action for each in briefed(BALANCED, part.terms, []).first.each]
+    actions = [each.action for each in briefed(BALANCED, [part.terms], []).first.each]
     assert {"build stargate", "train phoenix"} <= {*actions}
 
 

@@ -1,0 +1,90 @@
+"""Cutting a brief into parts that stand alone. What one part says of the next is carried over."""
+
+import re
+from collections.abc import Iterator
+
+from kibitz.agents.starcraft.briefs import terms, words
+from kibitz.agents.starcraft.briefs.plain import is_negated, plain_terms, split_trigger
+from kibitz.games.starcraft.names import UNITS
+
+_SENTENCE_END = re.compile(r"[;!?\n]|\.(?!\d)| [-–—] |[–—]")
+_JOINT = re.compile(r"((?:\s*(?:,|&|\b(?:and|then|but|or|nor|plus)\b)\s*)+)")
+_LEADS_IN = re.compile(
+    r"(?:when|whenever|once|if|unless|after|at|as soon as|by|until|before|against)\b(?! most| l)"
+)
+_BARE_NAME = re.compile(rf"(?:an? |some |\d+ )?{words.NAME}")
+_BARE_DEED = re.compile(r"(?:attack|retreat)")
+LEANING = "…"
+"""It ends a part that has no meaning without another."""
+
+
+def parts_of(brief: str) -> Iterator[str]:
+    for sentence in _SENTENCE_END.split(words.in_digits(brief)):
+        cut = ["", *_JOINT.split(sentence)]
+        pieces = [
+            (joint, " ".join(text.split())) for joint, text in zip(cut[::2], cut[1::2], strict=True)
+        ]
+        yield from _joined(_with_conditions([each for each in pieces if re.search(r"\w", each[1])]))
+
+
+def _with_conditions(pieces: list[tuple[str, str]]) -> list[tuple[str, str]]:
+    """A piece that only says when is for those that follow it, or else for the one before."""
+    found: list[tuple[str, str]] = []
+    condition, is_used = "", True
+    for joint, text in pieces:
+        if _LEADS_IN.match(text) and (plain_terms(text) is None or not split_trigger(text).when):
+            timed = split_trigger(f"attack {text}")
+            if timed.rest.strip() == "attack" or not timed.when:
+                condition, is_used = text if is_used else f"{condition} and {text}", False
+                continue
+        has_own = split_trigger(text).when and is_used
+        condition = "" if has_own else condition
+        found.append((joint, f"{text} {condition}".strip()))
+        is_used = True
+    if not is_used:
+        joint, text = found.pop() if found else ("", "")
+        found.append((joint, f"{text} {condition}".strip()))
+    return found
+
+
+def _joined(pieces: list[tuple[str, str]]) -> list[str]:
+    parts: list[str] = []
+    names: list[str] = []
+    """Bare ones at the start, which what follows may speak of."""
+    for joint, text in pieces:
+        timed, last = split_trigger(text), parts[-1] if parts else ""
+        is_name = bool(_BARE_NAME.fullmatch(timed.rest.strip()))
+        before = plain_terms(last) if last else None
+        if is_name and not parts:
+            names.append(text)
+        elif names and plain_terms(text) is None:
+            parts, names = [" and ".join([*names, text])], []
+        elif not last or "but" in joint:
+            parts, names = [*parts, *names, text], []
+        elif before is None and (is_name or _BARE_DEED.fullmatch(text)):
+            parts[-1] = f"{last}{', ' if joint.strip() == ',' else f' {joint.strip()} '}{text}"
+        elif re.search(r"\bn?or\b", joint) and is_negated(last) and not is_negated(text):
+            if timed.words and not split_trigger(last).when:
+                parts[-1] = f"{last} {timed.words}"
+            parts.append(f"never {text}")
+        elif before and (is_name or _BARE_DEED.fullmatch(text)):
+            parts.append(_after(before[-1], text, is_name=is_name))
+        else:
+            parts.append(text)
+    return [*names, *parts]
+
+
+def _after(term: terms.Term, text: str, *, is_name: bool) -> str:
+    if not is_name:
+        has_count = (
+            text == "attack" and term.count and term.what in UNITS and term.verb == terms.MAKE
+        )
+        return f"attack with {term.count} {term.what}" if has_count else f"{text} {LEANING}"
+    if term.verb == terms.CAP:
+        if term.what in ("nexus", "probe") or bool(term.count) != text[0].isdecimal():
+            return text
+        return f"{'at most' if term.count else 'no'} {text}"
+    is_awaited = term.verb == terms.ATTACK and term.when and term.when.of in UNITS
+    if is_awaited and text[0].isdecimal():
+        return f"and {text} {LEANING}"
+    return f"only {text}" if term.verb == terms.ONLY and not text[0].isdecimal() else text

@@ -90,7 +90,7 @@ def _play(commands: Any) -> None:
     _starting(play)
 
     flag = flags_of(play, "StarCraft")
-    flag("--level N", "1 to 10, or to 7 in the arena (default 3)", type=int)
+    flag("--level N", "1 to 10 (default 3)", type=int)
     flag("--map NAME", "all or part of its name (default: Simple64, or the first)")
     flag("--opponent-race RACE", "protoss (the default), terran, zerg or random", type=str.lower)
     flag("--arena", "the practice arena, even if the game is installed", default=None)

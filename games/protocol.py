@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any, Protocol, runtime_checkable
 
-EDITION = 2
+EDITION = 3
 """Of the games' rules. It goes up with any change that makes a game answer the same actions
 differently, and the game keeps its old answers for the editions before."""
 REPLACES_AGENT = "in_its_place"

@@ -6,11 +6,8 @@ from kibitz.games.starcraft.report import Report
 from kibitz.games.starcraft.validation import OrderValidator
 
 _WANTED_OFTEN = (*PRODUCERS, "assimilator", "photon cannon", "shield battery")
-_NEED_ABILITIES = (
-    *("disruptor", "oracle", "warp prism"),
-    *("blink", "psionic storm", "shadow stride", "gravitic drive"),
-)
-"""They are worth something only through abilities that the hands do not use."""
+_NEED_ABILITIES = ("warp prism", "gravitic drive")
+"""They are worth something only through abilities that the army does not use."""
 _SPARE_SUPPLY, _SPARE_WORKERS = 8, 4
 
 

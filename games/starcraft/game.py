@@ -31,7 +31,8 @@ class StarCraft:
         self._start()
 
     def _start(self) -> None:
-        answer = self._ask("start", rules=asdict(self.rules), seed=self._spec.seed)
+        spec = self._spec
+        answer = self._ask("start", rules=asdict(self.rules), seed=spec.seed, edition=spec.edition)
         played = replace(self.rules, map=answer["map"])
         self.info = replace(played.describe(self._spec.source), scenery=answer["scenery"])
         self._running, self._at_start = False, True

@@ -97,6 +97,8 @@ class Report(Struct):
     alarms: list[str] = []
     """Those of the events that call for a decision at once."""
     made: Counts = {}
+    cast: Counts = {}
+    """How often the army has used each of its abilities."""
     advanced_share: float | None = None
     """Combat units other than Zealots, among all units made by the seventh minute."""
     destroyed: int = 0

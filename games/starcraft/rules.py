@@ -7,13 +7,16 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from kibitz.games.errors import BadGame
-from kibitz.games.protocol import GameInfo, Restores
+from kibitz.games.protocol import EDITION, GameInfo, Restores
 
 KIND = "starcraft"
 ARENA = "arena"
 """As a source. The others are an install's folder and a running client's address."""
 RACES = ("protoss", "terran", "zerg", "random")
-ARENA_LEVELS, CLIENT_LEVELS = 7, 10
+CLIENT_LEVELS = 10
+"""The arena has as many."""
+MICRO_EDITION = 3
+"""The first in which the army casts and micros, and the arena has spells."""
 INTERVALS = (2, 120)
 
 
@@ -34,10 +37,10 @@ class MatchRules:
         return rules
 
     def _fault(self, arena: bool) -> str:
-        most, race = ARENA_LEVELS if arena else CLIENT_LEVELS, self.opponent_race
-        if not 1 <= self.level <= most:
+        race = self.opponent_race
+        if not 1 <= self.level <= CLIENT_LEVELS:
             who = "The practice arena" if arena else "StarCraft II"
-            return f"{who} has levels 1 to {most}, not {self.level}."
+            return f"{who} has levels 1 to {CLIENT_LEVELS}, not {self.level}."
         if race not in RACES:
             return f"The opponent's race is one of {', '.join(RACES)}, not {race!r}."
         if arena and race not in ("protoss", "random"):
@@ -56,6 +59,15 @@ class MatchRules:
             words = ", ".join(filter(None, [f"{self.opponent_race.title()} {level}", where]))
             about = KIND, "StarCraft II", words
         return GameInfo(*about, None, Restores.REPLAY, about[0])
+
+
+def opponent_name(edition: int) -> str:
+    """The protocol has no field for an edition, so the computer player's name asks for one."""
+    return f"edition {edition}"
+
+
+def edition_named(name: str) -> int:
+    return next((each for each in range(1, EDITION) if name == opponent_name(each)), EDITION)
 
 
 def is_address(source: str) -> bool:

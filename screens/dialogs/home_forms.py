@@ -34,7 +34,7 @@ def match_dialog(game: GameChoice, start: Callable[[dict[str, Any]], None]) -> F
         ]
     else:
         explanation += (
-            "StarCraft II was not found, so this is the practice arena, with levels 1 to 7."
+            "StarCraft II was not found, so this is the practice arena, with levels 1 to 10."
         )
     fields.append(checkbox("Real time", "The match waits for no model and no pause"))
     return FormDialog("A StarCraft match", explanation, fields, take)

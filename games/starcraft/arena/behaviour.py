@@ -1,10 +1,9 @@
 """What one unit does in one tick: it grows, produces, or follows its order."""
 
-from kibitz.games.starcraft.arena import rules, terrain
+from kibitz.games.starcraft.arena import rules, spells, terrain
 from kibitz.games.starcraft.arena.catalog import (
     GATEWAY,
     KINDS,
-    NEXUS,
     PROBE,
     WARP_GATE,
     Ability,
@@ -30,11 +29,15 @@ def update_unit(world: World, side: Side, unit: Unit, homes: list[Unit]) -> None
         return
     if unit.shield < kind.shield and world.loop - unit.hurt_at > _SHIELD_DELAY:
         unit.shield = min(kind.shield, unit.shield + _SHIELD_GAIN)
+    if kind.has_energy:
+        unit.energy = min(MOST_ENERGY, unit.energy + _ENERGY_GAIN)
     if kind.size:
         _run_building(world, side, unit)
         return
     if unit.cooldown:
         unit.cooldown = max(0.0, unit.cooldown - TICK)
+    if unit.recharge:
+        unit.recharge = max(0, unit.recharge - TICK)
     if not unit.orders:
         if unit.auto_target and kind is not PROBE:
             engage(world, unit, unit.auto_target, may_move=True)
@@ -43,6 +46,8 @@ def update_unit(world: World, side: Side, unit: Unit, homes: list[Unit]) -> None
             harvest(world, side, unit, order, homes)
     elif isinstance(order.makes, Kind):
         _build(world, side, unit, order, order.makes)
+    elif order.ability in spells.SPELLS:
+        spells.follow(world, side, unit, order)
     elif order.ability == Ability.HOLD:
         if unit.auto_target:
             engage(world, unit, unit.auto_target, may_move=False)
@@ -60,8 +65,6 @@ def _grow(world: World, unit: Unit) -> None:
 
 
 def _run_building(world: World, side: Side, unit: Unit) -> None:
-    if unit.kind is NEXUS:
-        unit.energy = min(MOST_ENERGY, unit.energy + _ENERGY_GAIN)
     if not unit.powered:
         return
     loops = TICK * _BOOST if unit.boosted_until >= world.loop else TICK

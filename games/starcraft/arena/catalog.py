@@ -5,6 +5,7 @@ Times are in game loops. Speeds and weapon periods are per 16 loops, as the game
 
 from dataclasses import dataclass
 from enum import IntEnum
+from functools import cached_property
 
 LIGHT, ARMORED, BIOLOGICAL, MECHANICAL, PSIONIC, MASSIVE, STRUCTURE = 1, 2, 3, 4, 6, 7, 8
 GROUND, AIR, ANY = 1, 2, 3
@@ -20,13 +21,18 @@ class Ability(IntEnum):
     MOVE = 16
     HOLD = 18
     ATTACK = 23
+    GUARDIAN_SHIELD = 76
+    FEEDBACK = 140
     RALLY = 195
     RALLY_NEXUS = 207
     GATHER = 298
     RETURN = 299
+    STORM = 1036
+    BLINK = 1442
     TO_WARP_GATE = 1518
     MERGE = 1766
     MERGING = 1767
+    ALIGNMENT = 2393
     CHRONO = 3755
 
 
@@ -36,6 +42,7 @@ GENERAL = {
     3667: Ability.RETURN,
     3673: Ability.RALLY,
     3674: Ability.ATTACK,
+    3687: Ability.BLINK,
     3690: Ability.RALLY_NEXUS,
     3793: Ability.HOLD,
     3794: Ability.MOVE,
@@ -83,6 +90,10 @@ class Kind:
     @property
     def needs_power(self) -> bool:
         return bool(self.size) and self.name not in ("Nexus", "Pylon", "Assimilator")
+
+    @cached_property
+    def has_energy(self) -> bool:
+        return self.name in ("Nexus", "Sentry", "HighTemplar", "Phoenix")
 
     @property
     def layer(self) -> int:
@@ -229,5 +240,7 @@ UPGRADES = (
     Upgrade(84, "WarpGateResearch", 1568, _CORE, 50, 50, 2240, line="WarpGate"),
     Upgrade(86, "Charge", 1592, "TwilightCouncil", 100, 100, 2240, line="Charge"),
     Upgrade(50, "ExtendedThermalLance", 1097, "RoboticsBay", 150, 150, 2240, line="Lance"),
+    Upgrade(87, "BlinkTech", 1593, "TwilightCouncil", 150, 150, 2720, line="Blink"),
+    Upgrade(52, "PsiStormTech", 1126, "TemplarArchive", 200, 200, 1760, line="Storm"),
 )
 RESEARCHED_BY_ABILITY = {upgrade.ability: upgrade for upgrade in UPGRADES}

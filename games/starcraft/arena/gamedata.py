@@ -12,6 +12,7 @@ from s2clientprotocol import raw_pb2 as raw
 from s2clientprotocol import sc2api_pb2 as api
 from s2clientprotocol.error_pb2 import ActionResult
 
+from kibitz.games.protocol import EDITION
 from kibitz.games.starcraft.arena import terrain
 from kibitz.games.starcraft.arena.catalog import (
     ASSIMILATOR,
@@ -27,14 +28,18 @@ from kibitz.games.starcraft.arena.catalog import (
     Ability,
     Kind,
 )
+from kibitz.games.starcraft.arena.spells import SPELLS
 from kibitz.games.starcraft.arena.world import World, footprint
+from kibitz.games.starcraft.rules import MICRO_EDITION
 
 MAP_PATH = "PracticeArena.SC2Map"
 _SIZE = common.Size2DI(x=terrain.SIZE, y=terrain.SIZE)
 _NOTHING, _POINT, _UNIT, _EITHER = 1, 2, 3, 4
 _TARGETS = {
     **dict.fromkeys(Ability, _EITHER),
-    **dict.fromkeys((Ability.GATHER, Ability.CHRONO, Ability.MERGING), _UNIT),
+    **dict.fromkeys((Ability.GATHER, Ability.CHRONO, Ability.MERGING, Ability.FEEDBACK), _UNIT),
+    **dict.fromkeys((Ability.BLINK, Ability.STORM), _POINT),
+    **dict.fromkeys((Ability.GUARDIAN_SHIELD, Ability.ALIGNMENT), _NOTHING),
     **dict.fromkeys((Ability.STOP, Ability.HOLD, Ability.RETURN), _NOTHING),
     **dict.fromkeys((Ability.TO_WARP_GATE, Ability.MERGE), _NOTHING),
 }
@@ -64,7 +69,7 @@ def _abilities() -> Iterator[data.AbilityData]:
             yield _ability(up.general, up.line, _NOTHING)
 
 
-def _unit_type(kind: Kind) -> data.UnitTypeData:
+def unit_type(kind: Kind) -> data.UnitTypeData:
     message = data.UnitTypeData(
         unit_id=kind.id,
         name=kind.name,
@@ -94,10 +99,21 @@ def _unit_type(kind: Kind) -> data.UnitTypeData:
 
 
 @cache
-def game_data() -> api.ResponseData:
-    units = map(_unit_type, KINDS.values())
-    response = api.ResponseData(abilities=_abilities(), units=units)
-    for each in UPGRADES:
+def withheld(edition: int) -> frozenset[int]:
+    """The abilities that an edition does not have: spells, and the research for them."""
+    if edition >= MICRO_EDITION:
+        return frozenset()
+    lines = {spell.needs for spell in SPELLS.values()}
+    research = (each.ability for each in UPGRADES if each.line in lines)
+    general = (number for number, exact in GENERAL.items() if exact in SPELLS)
+    return frozenset((*SPELLS, *research, *general))
+
+
+@cache
+def game_data(edition: int = EDITION) -> api.ResponseData:
+    abilities = (each for each in _abilities() if each.ability_id not in withheld(edition))
+    response = api.ResponseData(abilities=abilities, units=map(unit_type, KINDS.values()))
+    for each in (each for each in UPGRADES if each.ability not in withheld(edition)):
         upgrade = response.upgrades.add(upgrade_id=each.id, name=each.name, ability_id=each.ability)
         upgrade.mineral_cost, upgrade.vespene_cost = each.minerals, each.gas
         upgrade.research_time = each.loops

@@ -13,6 +13,7 @@ from kibitz.games.starcraft.arena.match import Match
 from kibitz.games.starcraft.arena.observation import Observer
 from kibitz.games.starcraft.arena.opponent.levels import LEVELS
 from kibitz.games.starcraft.report import LOOPS_A_SECOND
+from kibitz.games.starcraft.rules import edition_named
 
 VERSION, BASE_BUILD = "practice arena 1", 75689
 _RACES = (common.Protoss, common.Random)
@@ -85,10 +86,11 @@ class RequestHandler:
             answer.error = answer.MissingMap
         elif sorted(types) != [api.Participant, api.Computer] or computer is None:
             answer.error = answer.InvalidPlayerSetup
-            answer.error_details = "One participant plays a Protoss computer of level 1 to 7."
+            answer.error_details = "One participant plays a Protoss computer of level 1 to 10."
         else:
             self._setup, self.status = asked, api.init_game
             self._number, self._level = types.index(api.Participant) + 1, computer.difficulty
+            self._edition = edition_named(computer.player_name)
 
     def _join_game(self, asked: api.RequestJoinGame, answer: api.ResponseJoinGame) -> None:
         if asked.race not in _RACES or not asked.options.raw:
@@ -102,7 +104,7 @@ class RequestHandler:
         answer.player_id = self._number
 
     def _data(self, asked: api.RequestData, answer: api.ResponseData) -> None:
-        answer.CopyFrom(gamedata.game_data())
+        answer.CopyFrom(gamedata.game_data(self._edition))
 
     def _game_info(self, asked: api.RequestGameInfo, answer: api.ResponseGameInfo) -> None:
         answer.CopyFrom(gamedata.game_info(self.match.world, self._number, self._level))
@@ -131,6 +133,8 @@ class RequestHandler:
             is_harmless = action.HasField("action_chat") or raw.HasField("camera_move")
             return "" if is_harmless else "NotSupported"
         command = raw.unit_command
+        if command.ability_id in gamedata.withheld(self._edition):
+            return "NotSupported"
         aim: rules.Target = None
         if command.HasField("target_unit_tag"):
             if (aim := world.units.get(command.target_unit_tag)) is None:
@@ -157,7 +161,8 @@ class RequestHandler:
                 listed.unit_type_id = unit.kind.id
                 free = asked.ignore_resource_requirements
                 for ability in rules.abilities_of(side, unit, free=free):
-                    listed.abilities.add(ability_id=ability)
+                    if ability not in gamedata.withheld(self._edition):
+                        listed.abilities.add(ability_id=ability)
         for site in asked.placements:
             kind, point = MADE_BY_ABILITY.get(site.ability_id), _point(site.target_pos)
             if site.ability_id in WARPED_BY_ABILITY:

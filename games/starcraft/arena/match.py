@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from random import Random
 
+from kibitz.games.starcraft.arena import spells
 from kibitz.games.starcraft.arena.behaviour import update_unit
 from kibitz.games.starcraft.arena.catalog import NEXUS
 from kibitz.games.starcraft.arena.combat import apply_shots
@@ -71,6 +72,7 @@ class Match:
                 if unit.alive:
                     update_unit(world, side, unit, homes)
         apply_shots(world)
+        spells.apply_damage(world)
         separate(world)
         self._vision.look()
         if self._changes != world.changes:

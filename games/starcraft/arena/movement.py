@@ -10,11 +10,18 @@ from kibitz.games.starcraft.arena.terrain import Point
 from kibitz.games.starcraft.arena.world import TICK, Unit, World
 
 _CHARGING = 3.375
+_ALIGNED_SHARE = 0.75
 _MOST_PUSH = 0.6
+
+
+def is_aligned(world: World, unit: Unit) -> bool:
+    return unit.boosted_until > world.loop and unit.kind.name == "VoidRay"
 
 
 def speed_of(world: World, unit: Unit) -> float:
     """In a loop."""
+    if is_aligned(world, unit):
+        return unit.kind.speed * _ALIGNED_SHARE / 16
     charges = unit.kind.name == "Zealot" and world.sides[unit.owner].levels["Charge"]
     return (_CHARGING if charges else unit.kind.speed) / 16
 

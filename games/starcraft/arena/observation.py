@@ -10,7 +10,7 @@ from s2clientprotocol import raw_pb2 as raw
 from s2clientprotocol import sc2api_pb2 as api
 from s2clientprotocol import score_pb2 as score
 
-from kibitz.games.starcraft.arena import mining, rules, terrain
+from kibitz.games.starcraft.arena import combat, mining, rules, spells, terrain
 from kibitz.games.starcraft.arena.behaviour import MOST_ENERGY
 from kibitz.games.starcraft.arena.catalog import (
     MINERALS,
@@ -30,6 +30,7 @@ from kibitz.games.starcraft.arena.world import NEUTRAL, Side, Unit, World
 _Display: TypeAlias = raw.DisplayType.ValueType
 _Board: TypeAlias = raw.ObservationRaw
 _CARRIES_MINERALS, _CARRIES_GAS, _BOOSTED = 271, 274, 281
+_STORM_EFFECT, _SHIELD_EFFECT = 1, 2
 
 
 class Observer:
@@ -55,6 +56,7 @@ class Observer:
         for unit in side.units:
             self._add_own(board, unit, busy)
         self._add_enemies(board)
+        self._add_effects(board)
         for tag, ability, fault in side.errors:
             response.action_errors.add(unit_tag=tag, ability_id=ability, result=result_code(fault))
         side.deaths_seen.clear()
@@ -100,7 +102,7 @@ class Observer:
             message.cloak, message.is_flying = raw.NotCloaked, kind.flies
             message.health = message.health_max = kind.health
             message.shield = message.shield_max = kind.shield
-            message.energy_max = MOST_ENERGY * (kind is NEXUS)
+            message.energy_max = MOST_ENERGY * kind.has_energy
             message.is_powered = kind.needs_power
         return message.SerializeToString()
 
@@ -116,6 +118,10 @@ class Observer:
             message.is_powered = False
         if unit.source:
             message.vespene_contents = unit.source.contents
+        if kind.has_energy:
+            message.energy = unit.energy
+        if unit.boosted_until:
+            message.buff_ids.extend(spells.buffs_of(self._world, unit))
         if kind.weapons and kind is not PROBE and (levels := self._world.sides[unit.owner].levels):
             layer = "Air" if kind.flies else "Ground"
             message.attack_upgrade_level = levels[f"{layer}Weapons"]
@@ -146,7 +152,6 @@ class Observer:
         if kind is NEXUS or unit.source:
             staffing = mining.staffing(self._world, unit, busy)
             message.assigned_harvesters, message.ideal_harvesters = staffing
-            message.energy = unit.energy
         if kind is PYLON and not unit.unbuilt:
             source = board.player.power_sources.add(radius=POWER_RADIUS, tag=unit.tag)
             source.pos.x, source.pos.y = unit.place
@@ -159,6 +164,21 @@ class Observer:
         for tag, (kind, place) in side.remembered.items():
             if tag not in visible:
                 self._add(board, tag, kind, 3 - side.number, place, raw.Snapshot)
+
+    def _add_effects(self, board: _Board) -> None:
+        world, side = self._world, self._side
+
+        def add(effect: int, radius: float, owner: int, place: Point) -> None:
+            alliance = raw.Self if owner == side.number else raw.Enemy
+            shown = board.effects.add(effect_id=effect, radius=radius, alliance=alliance)
+            shown.owner = owner
+            shown.pos.add(x=place[0], y=place[1])
+
+        for storm in spells.storms_seen(world, side):
+            add(_STORM_EFFECT, spells.STORM_RADIUS, storm.owner, storm.place)
+        for unit in combat.guardians_in(world):
+            if unit.owner == side.number or unit in side.in_sight:
+                add(_SHIELD_EFFECT, combat.SHIELD_RADIUS, unit.owner, unit.place)
 
 
 def _add_totals(world: World, side: Side, seen: api.Observation) -> None:

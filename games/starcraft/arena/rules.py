@@ -5,7 +5,7 @@ A fault is the name of one of the protocol's action results, or empty for succes
 
 from math import floor
 
-from kibitz.games.starcraft.arena import terrain
+from kibitz.games.starcraft.arena import spells, terrain
 from kibitz.games.starcraft.arena.catalog import (
     ASSIMILATOR,
     GATEWAY,
@@ -85,6 +85,8 @@ def _ability_fault(side: Side, unit: Unit, ability: int, *, free: bool = False) 
     kind, what = unit.kind, _product(side, ability)
     if unit.unbuilt:
         return "BuildingIsUnderConstruction" if kind.size else "YouCantIssueCommandsToThatUnit"
+    if ability in spells.SPELLS:
+        return spells.fault(side, unit, spells.SPELLS[ability], free=free)
     if what is None:
         if ability == Ability.CHRONO and kind is NEXUS:
             return "" if free or unit.energy >= CHRONO_ENERGY else "NotEnoughEnergy"
@@ -117,7 +119,7 @@ def _ability_fault(side: Side, unit: Unit, ability: int, *, free: bool = False) 
 def command(
     world: World, side: Side, units: list[Unit], ability: int, target: Target, queue: bool = False
 ) -> str:
-    """As in the game, all of the units move or attack, but only one of them makes something."""
+    """As in the game, all of the units move or attack, but only one makes or spends anything."""
     ability = GENERAL.get(ability, ability)
     if not units or any(unit.owner != side.number for unit in units):
         return "YouCantControlThatUnit"
@@ -132,6 +134,10 @@ def command(
         return _make(world, side, unit, what, target, queue)
     if ability == Ability.CHRONO:
         return _chrono_boost(world, able[0], target)
+    if ability in spells.SPELLS:
+        casters = able[:1] if spells.SPELLS[ability].energy else able
+        faults = [spells.order(world, unit, ability, target, queue) for unit in casters]
+        return faults[0]
     if ability == Ability.MERGE:
         for one, other in zip(able[::2], able[1::2], strict=False):
             one.orders[:] = [Order(Ability.MERGING, None, other)]
@@ -220,5 +226,7 @@ def _send(world: World, unit: Unit, ability: int, target: Target, queue: bool) -
 
 
 def abilities_of(side: Side, unit: Unit, *, free: bool) -> list[int]:
-    listed = [*Ability, *MADE_BY_ABILITY, *WARPED_BY_ABILITY, *RESEARCHED_BY_ABILITY]
+    listed: list[int] = [*Ability]
+    if unit.kind.size or unit.kind is PROBE:
+        listed += [*MADE_BY_ABILITY, *WARPED_BY_ABILITY, *RESEARCHED_BY_ABILITY]
     return [each for each in listed if not _ability_fault(side, unit, each, free=free)]

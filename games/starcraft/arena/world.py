@@ -56,7 +56,10 @@ class Unit:
     energy: float = 0.0
     cooldown: float = 0.0
     hurt_at: int = 0
+    recharge: int = 0
+    """Loops until its spell's cooldown is over."""
     boosted_until: int = 0
+    """By a chrono boost, or by a spell that it has cast on itself."""
     rally: Order | None = None
     auto_target: "Unit | None" = None
     """The enemy that it would attack of its own accord."""
@@ -73,6 +76,13 @@ class Unit:
 
     def gap(self, other: "Unit") -> float:
         return distance((self.x, self.y), (other.x, other.y)) - self.kind.radius - other.kind.radius
+
+
+@dataclass(frozen=True)
+class Storm:
+    place: Point
+    owner: int
+    until: int
 
 
 @dataclass(eq=False)
@@ -125,9 +135,12 @@ class World:
         self.resources: list[Unit] = []
         self.shots: list[tuple[Unit, Weapon, Unit]] = []
         """Of this tick: the shooter, its weapon and its target."""
+        self.blows: list[tuple[Unit, float]] = []
+        """Of this tick's spells: the victim and the damage."""
+        self.storms: list[Storm] = []
         self.free = terrain.BUILDABLE.copy()
         self.changes = 0
-        """Grows whenever a unit comes, goes, is finished or changes its kind."""
+        """Grows whenever a unit comes, goes, is finished, blinks or changes its kind."""
         self.winner: int | None = None
         """0 for a tie."""
         self._next_tag = _FIRST_TAG
@@ -164,7 +177,7 @@ class World:
         self._next_tag += 1
         share = 0.1 if unbuilt else 1.0
         unit = Unit(self._next_tag, kind, owner, *place, kind.health * share, kind.shield * share)
-        unit.unbuilt, unit.energy = unbuilt, 50.0 * (kind is NEXUS)
+        unit.unbuilt, unit.energy = unbuilt, 50.0 * kind.has_energy
         self.units[unit.tag] = unit
         (self.resources if owner == NEUTRAL else self.sides[owner].units).append(unit)
         if kind.size or owner == NEUTRAL:

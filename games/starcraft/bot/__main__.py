@@ -57,9 +57,9 @@ class RequestHandler:
         files, cached = await self._connection.maps() or ([], [])
         return {"maps": [*files, *cached]}
 
-    async def _start(self, rules: dict[str, Any], seed: int) -> Answer:
+    async def _start(self, rules: dict[str, Any], seed: int, edition: int) -> Answer:
         await self.stop_clock()
-        match = self._match = Match(self._connection, MatchRules(**rules))
+        match = self._match = Match(self._connection, MatchRules(**rules), edition)
         await match.begin(seed)
         version = await self._connection.version()
         scenery = {"terrain": match.executor.minimap.terrain(), "version": version}

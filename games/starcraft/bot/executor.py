@@ -8,14 +8,17 @@ from kibitz.games.starcraft.bot.ai import Bot
 from kibitz.games.starcraft.bot.army import Army
 from kibitz.games.starcraft.bot.event_log import EventLog
 from kibitz.games.starcraft.bot.intel import Intel
+from kibitz.games.starcraft.bot.micro import Micro
 from kibitz.games.starcraft.bot.minimap import Minimap
 from kibitz.games.starcraft.bot.placement import Placement
 from kibitz.games.starcraft.bot.production import Production
 from kibitz.games.starcraft.bot.tech import Item
 from kibitz.games.starcraft.bot.workers import Workers
+from kibitz.games.starcraft.micro.spells import NOVA_UNIT
 from kibitz.games.starcraft.names import BUILDINGS, UNITS
 from kibitz.games.starcraft.orders import NOTHING, Order
 from kibitz.games.starcraft.report import SAMPLE_LOOPS, Report
+from kibitz.games.starcraft.rules import MICRO_EDITION
 
 _USUAL_WORKER_LIMIT = 66
 _MOST_SUPPLY = 200
@@ -25,7 +28,7 @@ _PRODUCERS = ("gateway", "robotics facility", "stargate")
 
 
 class Executor:
-    def __init__(self, bot: Bot) -> None:
+    def __init__(self, bot: Bot, edition: int) -> None:
         self._bot = bot
         self.log = EventLog(bot)
         self.minimap = Minimap(bot)
@@ -34,6 +37,7 @@ class Executor:
         self._production = Production(bot, self.placement, self._workers, self.log)
         self._intel = Intel(bot, self.log)
         self._army = Army(bot, self.placement, self._intel, self.log)
+        self._micro, self._uses_micro = Micro(bot), edition >= MICRO_EDITION
         self._priority, self._worker_limit = "", _USUAL_WORKER_LIMIT
         self._boosts: list[str] = []
         self._series: list[tuple[int, int, int, int]] = []
@@ -76,9 +80,12 @@ class Executor:
             production.boost(self._boosts)
             self._boosts = []
         self._workers.act()
+        if self._uses_micro:
+            await self._micro.act(self._army.fighters, retreating=self._army.stance == "retreat")
         self._army.act(self._workers.away)
         for what, why in await bot.send_commands():
             self.log.reject(what, why)
+            self._micro.count_refused(what)
 
     async def _automatic_orders(self, making: Counter[str]) -> list[Item]:
         """A pylon ahead of the need, a probe while there is work for one, and the priority unit."""
@@ -119,6 +126,7 @@ class Executor:
         (minerals, gas, supply), making = production.spare(), production.making()
         mining = [n for n in bot.ready("nexus") if bot.mineral_field.closer_than(10, n)]
         army = [u for u in bot.units.tags_not_in(bot.workers.tags) if bot.supply_of([u])]
+        army = [unit for unit in army if bot.name_of(unit) != NOVA_UNIT]
         return Report(
             loop=bot.loop,
             minerals=max(minerals, 0),
@@ -147,6 +155,7 @@ class Executor:
             events=log.events,
             alarms=log.alarms.copy(),
             made=dict(log.made),
+            cast=dict(self._micro.cast),
             advanced_share=log.advanced_share,
             destroyed=round(score.killed_value_units + score.killed_value_structures),
             lost=log.lost,

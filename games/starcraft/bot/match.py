@@ -9,6 +9,7 @@ from s2clientprotocol import common_pb2 as common
 from s2clientprotocol import sc2api_pb2 as api
 
 from kibitz.games.errors import BadGame, GameError
+from kibitz.games.protocol import EDITION
 from kibitz.games.starcraft.bot.ai import Bot
 from kibitz.games.starcraft.bot.connection import SAVED, Connection, Rejected
 from kibitz.games.starcraft.bot.executor import Executor
@@ -17,7 +18,7 @@ from kibitz.games.starcraft.maps import SUFFIX, USUAL, choose_map, map_name, whe
 from kibitz.games.starcraft.names import spaced
 from kibitz.games.starcraft.orders import MOST_AT_ONCE, BadOrder, parse_order, split_orders
 from kibitz.games.starcraft.report import LOOPS_A_SECOND, MINUTE, OrderResults, Report
-from kibitz.games.starcraft.rules import MatchRules
+from kibitz.games.starcraft.rules import MatchRules, opponent_name
 from kibitz.games.starcraft.validation import ImpossibleOrder, OrderValidator
 
 LONGEST_MATCH = 60 * MINUTE
@@ -29,8 +30,8 @@ _ITS_FOLDER = "the Maps folder of that StarCraft II"
 
 
 class Match:
-    def __init__(self, connection: Connection, rules: MatchRules) -> None:
-        self._connection, self._rules = connection, rules
+    def __init__(self, connection: Connection, rules: MatchRules, edition: int = EDITION) -> None:
+        self._connection, self._rules, self._edition = connection, rules, edition
         self._interval = round(rules.interval * LOOPS_A_SECOND)
         self._ordered_at: int | None = None
         self._report: Report | None = None
@@ -59,7 +60,7 @@ class Match:
             cause = f"{map_name(self.map)} is no map for two players."
             raise BadGame("The match ended at once", cause)
         bot.survey()
-        self.executor = Executor(bot)
+        self.executor = Executor(bot, self._edition)
         await self.executor.placement.survey()
         self.executor.update()
 
@@ -76,7 +77,9 @@ class Match:
             request.local_map.map_path = self._connection.maps_folder + self.map
         request.player_setup.add(type=api.Participant)
         race = common.Race.Value(rules.opponent_race.title())
-        request.player_setup.add(type=api.Computer, race=race, difficulty=rules.level)
+        computer = request.player_setup.add(type=api.Computer, race=race, difficulty=rules.level)
+        if self._edition < EDITION:
+            computer.player_name = opponent_name(self._edition)
         created = (await self._connection.ask(create_game=request)).create_game
         if created.HasField("error"):
             name = api.ResponseCreateGame.Error.Name(created.error)

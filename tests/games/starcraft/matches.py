@@ -8,6 +8,7 @@ from pathlib import Path
 
 from loguru import logger
 
+from kibitz.games.protocol import EDITION
 from kibitz.games.starcraft.arena.server import Server
 from kibitz.games.starcraft.bot.connection import connected
 from kibitz.games.starcraft.bot.match import Match
@@ -18,11 +19,11 @@ logger.disable("sc2")
 
 
 @asynccontextmanager
-async def in_the_arena(seed=1, **rules):
+async def in_the_arena(seed=1, edition=EDITION, **rules):
     """The bot in this process, and the arena's world, to look behind the fog."""
     server = Server()
     async with server.listening() as address, connected(address) as connection:
-        match = Match(connection, MatchRules(**rules))
+        match = Match(connection, MatchRules(**rules), edition)
         await match.begin(seed)
         yield match, server.handler.match.world
 

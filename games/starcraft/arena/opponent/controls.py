@@ -1,6 +1,6 @@
 """All that the opponent can see and do: its own side, what is in its sight, and commands."""
 
-from kibitz.games.starcraft.arena import mining, rules
+from kibitz.games.starcraft.arena import mining, rules, spells
 from kibitz.games.starcraft.arena.catalog import GEYSER, Kind
 from kibitz.games.starcraft.arena.terrain import Point, distance
 from kibitz.games.starcraft.arena.world import Unit, World
@@ -18,6 +18,16 @@ class Controls:
 
     def command(self, units: list[Unit], ability: int, target: rules.Target = None) -> bool:
         return not rules.command(self._world, self.side, units, ability, target)
+
+    def can_cast(self, unit: Unit, ability: int) -> bool:
+        spell = spells.SPELLS.get(ability)
+        return spell is not None and not spells.fault(self.side, unit, spell)
+
+    def buffs(self, unit: Unit) -> list[int]:
+        return spells.buffs_of(self._world, unit)
+
+    def storms(self) -> list[Point]:
+        return [storm.place for storm in spells.storms_seen(self._world, self.side)]
 
     def fits(self, kind: Kind, point: Point) -> bool:
         return not rules.placement_fault(self._world, self.side, kind, point)

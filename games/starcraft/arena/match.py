@@ -8,10 +8,11 @@ from kibitz.games.starcraft.arena.behaviour import update_unit
 from kibitz.games.starcraft.arena.catalog import NEXUS
 from kibitz.games.starcraft.arena.combat import apply_shots
 from kibitz.games.starcraft.arena.movement import separate
-from kibitz.games.starcraft.arena.opponent.army import Army, fights
+from kibitz.games.starcraft.arena.opponent.adaptive.player import AdaptivePlayer
+from kibitz.games.starcraft.arena.opponent.army import fights
 from kibitz.games.starcraft.arena.opponent.controls import Controls
-from kibitz.games.starcraft.arena.opponent.economy import Economy
 from kibitz.games.starcraft.arena.opponent.levels import BUILDS, LEVELS
+from kibitz.games.starcraft.arena.opponent.player import FixedPlayer
 from kibitz.games.starcraft.arena.vision import Vision
 from kibitz.games.starcraft.arena.world import TICK, World
 from kibitz.games.starcraft.report import MINUTE
@@ -26,13 +27,12 @@ class Opponent:
         controls, rng = Controls(world, number), Random(f"opponent {number} {seed}")
         self.level, self.build = LEVELS[level], rng.choice(BUILDS)
         self.side = controls.side
-        self._army = Army(controls, self.level, rng)
-        self._economy = Economy(controls, self.level, self.build, rng)
+        player = AdaptivePlayer if self.level.adapts else FixedPlayer
+        self.player = player(controls, self.level, self.build, rng)
 
     def play(self, loop: int) -> None:
         if loop % self.level.reaction == 0:
-            self._army.run()
-            self._economy.run(threatened=self._army.threatened, counter_mix=self._army.counter_mix)
+            self.player.run()
 
     @property
     def concedes(self) -> bool:

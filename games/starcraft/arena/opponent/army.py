@@ -18,7 +18,7 @@ def fights(kind: Kind) -> bool:
     return bool(kind.weapons) and not kind.size and kind is not PROBE
 
 
-def _supply(units: list[Unit]) -> int:
+def supply_of(units: list[Unit]) -> int:
     return sum(unit.kind.supply for unit in units)
 
 
@@ -48,12 +48,12 @@ class Army:
             if enemy.kind.weapons and any(enemy.gap(each) < _HOME_RADIUS for each in buildings)
         ]
         threats = [enemy for enemy in raiders if enemy.kind is not PROBE or len(raiders) > 2]
-        reserves = _supply(army) - _supply(self._attackers)
-        if _supply(threats) > _supply(self._attackers) / 3:
+        reserves = supply_of(army) - supply_of(self._attackers)
+        if supply_of(threats) > supply_of(self._attackers) / 3:
             self._attackers = []
         elif now >= self._not_before and not self._attackers:
-            long_wait = now > self._not_before + 240 and _supply(army) >= self._wave / 3
-            if _supply(army) >= self._wave or side.supply_used > 190 or long_wait:
+            long_wait = now > self._not_before + 240 and supply_of(army) >= self._wave / 3
+            if supply_of(army) >= self._wave or side.supply_used > 190 or long_wait:
                 self._attackers = army
                 self._wave = min(self._wave * 1.2, 0.9 * self._level.largest_army)
                 self._not_before = now + 45
@@ -71,11 +71,11 @@ class Army:
         if self._level.alert:
             self._step_back(army)
             self._scout()
-            self._fight_with_workers(threats, _supply(at_home))
+            self._fight_with_workers(threats, supply_of(at_home))
 
     def _fight_with_workers(self, threats: list[Unit], defenders: int) -> None:
         """Those that an outnumbering raid has reached."""
-        ground = [u for u in threats if not u.kind.flies] if _supply(threats) > defenders else []
+        ground = [u for u in threats if not u.kind.flies] if supply_of(threats) > defenders else []
         for worker in (unit for unit in self._side.units if unit.kind is PROBE):
             nearest = min(ground, key=worker.gap, default=None)
             if nearest and worker.gap(nearest) < 5 and mining.workplace(worker):
@@ -95,7 +95,7 @@ class Army:
         names = [kind.name for kind, _ in side.remembered.values()]
         rushed = names.count("Gateway") >= 3 and names.count("Nexus") < 2 and now < 330
         alert = self._level.alert
-        self.threatened = alert and (rushed or known > _supply(army) + 2)
+        self.threatened = alert and (rushed or known > supply_of(army) + 2)
         air = sum(kind.supply for kind, _ in self._seen.values() if kind.flies)
         melee = sum(kind.supply for kind, _ in self._seen.values() if kind.name == "Zealot")
         if alert and air > known / 3:
@@ -125,7 +125,7 @@ class Army:
         middle = fsum(u.x for u in wave) / len(wave), fsum(u.y for u in wave) / len(wave)
         centre = min(wave, key=lambda unit: distance(unit.place, middle))
         near = [f for f in side.in_sight if fights(f.kind) and distance(f.place, centre.place) < 16]
-        if self._level.alert and _supply(near) > 1.4 * _supply(wave):
+        if self._level.alert and supply_of(near) > 1.4 * supply_of(wave):
             self._attackers, self._fleeing_until = [], self._controls.seconds + 20
             return
         known = [place for _, place in side.remembered.values()]

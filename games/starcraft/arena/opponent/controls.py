@@ -16,8 +16,10 @@ class Controls:
     def seconds(self) -> float:
         return self._world.loop / LOOPS_A_SECOND
 
-    def command(self, units: list[Unit], ability: int, target: rules.Target = None) -> bool:
-        return not rules.command(self._world, self.side, units, ability, target)
+    def command(
+        self, units: list[Unit], ability: int, target: rules.Target = None, *, queue: bool = False
+    ) -> bool:
+        return not rules.command(self._world, self.side, units, ability, target, queue)
 
     def can_cast(self, unit: Unit, ability: int) -> bool:
         spell = spells.SPELLS.get(ability)

@@ -24,7 +24,7 @@ from kibitz.games.starcraft.arena.opponent.levels import Build, Level
 from kibitz.games.starcraft.arena.terrain import Point, distance
 from kibitz.games.starcraft.arena.world import Unit
 
-_PRODUCERS = ("Gateway", "RoboticsFacility", "Stargate")
+PRODUCERS = ("Gateway", "RoboticsFacility", "Stargate")
 _TOO_MUCH_GAS = 250
 _FEW_WORKERS = 17
 _SAFE_ARMY = 20
@@ -44,9 +44,7 @@ class Economy:
     def run(self, *, threatened: bool, counter_mix: Mapping[str, float]) -> None:
         """`threatened`: it knows of a larger army than its own. `counter_mix` overrules its mix."""
         side = self._side
-        self._have = Counter(unit.kind.name for unit in side.units)
-        self._have.update(o.makes.name for unit in side.units for o in unit.orders if o.makes)
-        self._minerals, self._gas = side.minerals, side.gas
+        self._take_stock()
         self._keep_supplied()
         army = side.supply_used - self._have["Probe"]
         thin = army < (self._controls.seconds - 90) * self._level.guard / 60
@@ -65,6 +63,12 @@ class Economy:
         if self._level.alert:
             self._chrono_boost()
 
+    def _take_stock(self) -> None:
+        side = self._side
+        self._have = Counter(unit.kind.name for unit in side.units)
+        self._have.update(o.makes.name for unit in side.units for o in unit.orders if o.makes)
+        self._minerals, self._gas = side.minerals, side.gas
+
     def _affords(self, what: Kind | Upgrade) -> bool:
         """If it cannot, what it has is set aside for it."""
         self._minerals -= what.minerals
@@ -78,7 +82,7 @@ class Economy:
         return [unit for unit in self._side.ready(name) if unit.powered and not unit.orders]
 
     def _keep_supplied(self) -> None:
-        have, producers = self._have, sum(self._have[name] for name in _PRODUCERS)
+        have, producers = self._have, sum(self._have[name] for name in PRODUCERS)
         coming = 8 * have["Pylon"] + 15 * len(self._side.ready("Nexus"))
         needed = min(MOST_SUPPLY, self._side.supply_used + 2 + 2 * producers)
         if coming < needed or not have["Pylon"]:
@@ -102,7 +106,7 @@ class Economy:
         """Buildings, the most urgent first, each with whether it is wanted now."""
         level, have, side = self._level, self._have, self._side
         now, bases = self._controls.seconds * self._tempo, len(side.ready("Nexus"))
-        producers, workers = sum(have[name] for name in _PRODUCERS), have["Probe"]
+        producers, workers = sum(have[name] for name in PRODUCERS), have["Probe"]
         second, third = self._build.buildings
         if not side.ready("Pylon"):
             return
@@ -114,11 +118,11 @@ class Economy:
         yield "CyberneticsCore", level.tech >= 1 and now > 110 and not have["CyberneticsCore"]
         spent = sum(not self._controls.patches(nexus) for nexus in side.ready("Nexus"))
         due = 1 + sum(now >= each for each in level.expansions) + spent
-        rich = self._minerals > 150 and not any(map(self._idle, _PRODUCERS))
+        rich = self._minerals > 150 and not any(map(self._idle, PRODUCERS))
         calm = rich or not threatened
         yield "Nexus", have["Nexus"] < due and calm and self._free_base() is not None
         yield second, level.tech >= 2 and now > 200 and not have[second] and calm
-        doubled = second in _PRODUCERS and producers >= 5 and have[second] < producers // 3
+        doubled = second in PRODUCERS and producers >= 5 and have[second] < producers // 3
         enough = min(level.producers, workers // (5 if rich else 8))
         yield second if doubled else "Gateway", producers < enough
         yield "Forge", level.upgrades > 0 and now > 290 and not have["Forge"] and calm
@@ -174,7 +178,7 @@ class Economy:
                 self._controls.command(idle, upgrade.ability)
 
     def _train_army(self, mix: Mapping[str, float], army: int) -> None:
-        for producer in [unit for name in reversed(_PRODUCERS) for unit in self._idle(name)]:
+        for producer in [unit for name in reversed(PRODUCERS) for unit in self._idle(name)]:
             kinds = [
                 kind
                 for kind in map(KINDS.__getitem__, mix)

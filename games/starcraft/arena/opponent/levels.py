@@ -1,6 +1,7 @@
-"""What sets the seven levels apart, and the builds that a seed picks from."""
+"""What sets the levels apart, and the builds that a seed picks from."""
 
 from dataclasses import dataclass
+from functools import partial
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,14 @@ class Level:
     alert: bool = False
     """It scouts, uses chrono boost, answers what it sees, steps back from Zealots between shots,
     and backs out of a lost fight."""
+    adapts: bool = False
+    """It picks its plan and its units by what it has scouted."""
+    micro: bool = False
+    raids: bool = False
+    spells: bool = False
+
+
+_adaptive = partial(Level, alert=True, adapts=True)
 
 
 LEVELS = {
@@ -35,6 +44,11 @@ LEVELS = {
     5: Level(32, 32, (200,), 5, 2, 2, 1, 480, 42, 52, 9, alert=True),
     6: Level(24, 44, (180, 600), 8, 3, 3, 2, 550, 58, 72, 10, alert=True),
     7: Level(16, 58, (160, 420, 660), 14, 5, 3, 3, 560, 96, 140, 10, alert=True),
+    8: _adaptive(16, 60, (100, 360, 600), 14, 6, 3, 3, 540, 90, 140, 7),
+    9: _adaptive(16, 62, (90, 340, 580), 15, 7, 3, 3, 520, 86, 140, 7, micro=True, raids=True),
+    10: _adaptive(
+        16, 66, (80, 300, 520), 16, 8, 3, 3, 500, 80, 140, 6, micro=True, raids=True, spells=True
+    ),
 }
 
 

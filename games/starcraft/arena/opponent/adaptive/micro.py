@@ -25,7 +25,7 @@ def _fighter(controls: Controls, unit: Unit) -> Fighter:
     )
 
 
-def micro(controls: Controls, army: list[Unit]) -> None:
+def micro(controls: Controls, army: list[Unit], *, casts: bool) -> None:
     """After the army has moved, since these commands replace those."""
     side = controls.side
     if not (army and side.in_sight):
@@ -38,6 +38,7 @@ def micro(controls: Controls, army: list[Unit]) -> None:
     ready = {
         unit.tag: [spell for spell in SPELLS if controls.can_cast(unit, spell.ability)]
         for unit in engaged
+        if casts
     }
     units = {unit.tag: unit for unit in (*engaged, *side.in_sight)}
     for command in commands(battle, [own[unit] for unit in engaged], ready):

@@ -17,6 +17,7 @@ _HOME_RADIUS = 14
 _CLEAR_LEAD = 1.4
 _NEARLY_FULL = 188
 _SQUAD = 12
+_WORKERS_HELP_UP_TO = 24
 
 
 class AdaptiveArmy(Army):
@@ -37,11 +38,11 @@ class AdaptiveArmy(Army):
         at_home = [unit for unit in army if unit not in self._attackers]
         fleeing = now < self._fleeing_until and not threats
         if threats:
-            nearest = min(threats, key=lambda enemy: distance(enemy.place, side.start))
-            self._send(at_home, Ability.ATTACK, nearest.place, 0)
+            self._defend(at_home, threats)
         else:
             self._send(at_home, Ability.MOVE if fleeing else Ability.ATTACK, self._rally(), 7)
-        self._fight_with_workers(threats, supply_of(at_home))
+        if supply_of(threats) <= _WORKERS_HELP_UP_TO:
+            self._fight_with_workers(threats, supply_of(at_home))
         if self._level.micro:
             fighting = self._attackers if fleeing else army
             micro(self._controls, fighting, casts=self._level.spells)
@@ -49,6 +50,14 @@ class AdaptiveArmy(Army):
             self._step_back(army)
         if self._level.raids:
             self.raids.run(at_home, may_leave=not threats and plan.grows)
+
+    def _defend(self, at_home: list[Unit], threats: list[Unit]) -> None:
+        """Against a much larger army it gathers, rather than go in one by one."""
+        nearest = min(threats, key=lambda enemy: distance(enemy.place, self._side.start))
+        rally = self._rally()
+        is_hopeless = supply_of(threats) > _CLEAR_LEAD * supply_of(at_home)
+        is_far = distance(nearest.place, self._side.start) > distance(rally, self._side.start)
+        self._send(at_home, Ability.ATTACK, rally if is_hopeless and is_far else nearest.place, 0)
 
     def _threats(self) -> list[Unit]:
         buildings = [unit for unit in self._side.units if unit.kind.size]

@@ -8,7 +8,7 @@ from kibitz.games.starcraft.arena.opponent.adaptive.plans import ALL_IN, STANDAR
 from kibitz.games.starcraft.arena.opponent.economy import PRODUCERS, Economy
 
 _OBSERVER_SECONDS = 120
-_BASIC_MIX = {"Zealot": 0.1, "Stalker": 0.1}
+_BASIC_MIX = {"Zealot": 0.1, "Stalker": 0.05}
 """So that a Gateway always has something to make."""
 _CASTERS = {"Sentry": 0.03, "HighTemplar": 0.06}
 _RESEARCH = (
@@ -79,14 +79,17 @@ class AdaptiveEconomy(Economy):
         yield "CyberneticsCore", not have["CyberneticsCore"]
         geysers = min(level.geysers, 2 * bases, max(1, (workers - 12) // 7))
         yield "Assimilator", have["Assimilator"] < geysers and side.gas < 150
+        yield "Gateway", producers < min(workers // 9, 5)
+        yield "Gateway", self._minerals > 450 and producers < level.producers
         if grows and have["Nexus"] > 1:
             yield "RoboticsFacility", not have["RoboticsFacility"]
-            yield "Stargate", now > 270 and "VoidRay" in mix and not have["Stargate"]
-            yield "Forge", now > 270 and not have["Forge"]
-            yield "TwilightCouncil", now > 300 and not have["TwilightCouncil"]
+            yield "TwilightCouncil", now > 240 and not have["TwilightCouncil"]
+            yield "Forge", now > 300 and not have["Forge"]
             yield "RoboticsBay", now > 330 and "Colossus" in mix and not have["RoboticsBay"]
-            yield "TemplarArchive", level.spells and now > 450 and not have["TemplarArchive"]
-        enough = min(level.producers, workers // (4 if rich else 10))
+            yield "Stargate", now > 400 and "VoidRay" in mix and not have["Stargate"]
+            has_spare_gas = level.spells and now > 540 and side.gas > 200
+            yield "TemplarArchive", has_spare_gas and not have["TemplarArchive"]
+        enough = min(level.producers, workers // (4 if rich else 8))
         yield self._busiest_producer(), producers < enough
 
     def _busiest_producer(self) -> str:

@@ -40,7 +40,7 @@ class Planner:
     def _choose(self, now: float, army: int) -> Plan:
         intel, began = self._intel, self._all_in_began
         theirs, bases, buildings = intel.army.total(), len(intel.bases), intel.buildings
-        is_rush = buildings["Gateway"] >= 3 and bases < 2 and now < 330
+        is_rush = buildings["Gateway"] >= 1 + 2 * max(bases, 1) and now < 360
         if theirs > 1.1 * army + 4 or (is_rush and army < theirs + 12):
             return DEFEND
         if began is not None and now < began + _ALL_IN_SECONDS:
@@ -49,7 +49,7 @@ class Planner:
             return GREED
         # It gambles once, and only on what it has just seen.
         is_greedy = bases >= 2 and intel.is_fresh and theirs < 4 * (bases - 1) + (now - 240) / 20
-        if is_greedy and began is None and 200 < now < 480 and army >= theirs + 4:
+        if is_greedy and began is None and 230 < now < 480 and army >= theirs + 8:
             return ALL_IN
         if bases == 1 and intel.is_fresh and now > 330:
             return GREED

@@ -1,4 +1,4 @@
-"""Keeping an eye on the enemy: with a Probe at first, and then with an Observer."""
+"""Keeping an eye on the enemy: Probes walk into its bases, and an Observer circles them."""
 
 from random import Random
 
@@ -20,11 +20,11 @@ class Scouts:
         self._next_probe = rng.uniform(38, 50)
 
     def run(self) -> None:
-        now, observers = self._controls.seconds, self._side.ready("Observer")
-        for observer in observers:
+        now = self._controls.seconds
+        for observer in self._side.ready("Observer"):
             self._fly(observer)
-        if now >= self._next_probe and not (observers and self._intel.is_fresh):
-            self._next_probe = now + self._rng.uniform(55, 75)
+        if now >= self._next_probe:
+            self._next_probe = now + self._rng.uniform(40, 55)
             self._send_probe()
 
     def _send_probe(self) -> None:

@@ -35,7 +35,7 @@ class AdaptiveEconomy(Economy):
         self._keep_supplied()
         have = self._have
         army = self._side.supply_used - have["Probe"]
-        if self._level.spells and army >= 30:
+        if self._level.spells and army >= 60:
             self._mix |= {n: s for n, s in _CASTERS.items() if 2 * have[n] < s * army}
         thin = army < (self._controls.seconds - 120) * self._level.guard * plan.guard / 60
         workers, buildings = self._train_workers, partial(self._build_next, not plan.grows)
@@ -87,7 +87,7 @@ class AdaptiveEconomy(Economy):
             yield "Forge", now > 300 and not have["Forge"]
             yield "RoboticsBay", now > 330 and "Colossus" in mix and not have["RoboticsBay"]
             yield "Stargate", now > 400 and "VoidRay" in mix and not have["Stargate"]
-            has_spare_gas = level.spells and now > 540 and side.gas > 200
+            has_spare_gas = level.spells and now > 630 and side.gas > 200
             yield "TemplarArchive", has_spare_gas and not have["TemplarArchive"]
         enough = min(level.producers, workers // (4 if rich else 8))
         yield self._busiest_producer(), producers < enough

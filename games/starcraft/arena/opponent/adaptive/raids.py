@@ -1,4 +1,4 @@
-"""Harassment: a few fast units go for the workers of the base that is least guarded."""
+"""Harassment: a few units go for the workers of the base that is least guarded."""
 
 from random import Random
 
@@ -9,8 +9,7 @@ from kibitz.games.starcraft.arena.opponent.controls import Controls
 from kibitz.games.starcraft.arena.terrain import Point, distance
 from kibitz.games.starcraft.arena.world import Unit
 
-_SQUADS = ((("VoidRay",), 2), (("Adept", "Stalker"), 3))
-"""The kinds that raid together, and how many of them."""
+_SQUADS = {"VoidRay": 2, "Zealot": 3}
 _SPARE_FROM = 24
 """The army supply from which it can spare a squad."""
 _GUARDED, _NEAR, _HOME = 22, 10, 25
@@ -36,8 +35,8 @@ class Raids:
 
     def _set_out(self, at_home: list[Unit]) -> None:
         intel = self._intel
-        for names, size in _SQUADS:
-            squad = [unit for unit in at_home if unit.kind.name in names][:size]
+        for name, size in _SQUADS.items():
+            squad = [unit for unit in at_home if unit.kind.name == name][:size]
             if len(squad) < size or supply_of(at_home) < _SPARE_FROM:
                 continue
             # On foot, the way to the main and to the first expansion leads past the enemy's army.
@@ -57,7 +56,7 @@ class Raids:
         )
         workers = [enemy for enemy in near if enemy.kind is PROBE]
         has_arrived = distance(squad[0].place, goal) < 4
-        if 2 * guards >= supply_of(squad) or (has_arrived and not workers):
+        if guards >= supply_of(squad) or (has_arrived and not workers):
             self._goal = None
         elif workers:
             self._controls.command(squad, Ability.ATTACK, min(workers, key=squad[0].gap))

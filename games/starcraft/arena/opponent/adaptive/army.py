@@ -26,10 +26,10 @@ class AdaptiveArmy(Army):
         self._intel = intel
         self.raids = Raids(controls, intel, rng)
 
-    def follow(self, plan: Plan) -> None:
+    def follow(self, plan: Plan, scout: Unit | None) -> None:
         side, now = self._side, self._controls.seconds
         ready = (unit for unit in side.units if fights(unit.kind) and not unit.unbuilt)
-        army = [unit for unit in ready if unit not in self.raids.squad]
+        army = [unit for unit in ready if unit not in self.raids.squad and unit is not scout]
         threats = self._threats()
         self.threatened = bool(threats)
         self._pick_attackers(plan, army, threats)
@@ -66,7 +66,7 @@ class AdaptiveArmy(Army):
         return [enemy for enemy in near if enemy.kind is not PROBE or len(near) > 2]
 
     def _pick_attackers(self, plan: Plan, army: list[Unit], threats: list[Unit]) -> None:
-        self._attackers = [unit for unit in self._attackers if unit.alive]
+        self._attackers = [unit for unit in self._attackers if unit in army]
         out, whole = supply_of(self._attackers), supply_of(army)
         if supply_of(threats) > max(out / 3, whole - out):
             self._attackers = []

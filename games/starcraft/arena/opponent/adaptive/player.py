@@ -27,6 +27,6 @@ class AdaptivePlayer:
         self.intel.update()
         self.planner.update(self._controls.seconds, supply_of(army))
         self._scouts.run()
-        self.army.follow(self.planner.plan)
+        self.army.follow(self.planner.plan, self._scouts.runner)
         mix = counter_mix(self._build.mix, self.intel.army)
         self._economy.follow(self.planner.plan, mix, is_pressed=self.army.threatened)

@@ -1,4 +1,4 @@
-"""Keeping an eye on the enemy: Probes walk into its bases, and an Observer circles them."""
+"""Scouting: a Probe or a Zealot runs into the enemy's bases, and an Observer circles them."""
 
 from random import Random
 
@@ -10,6 +10,7 @@ from kibitz.games.starcraft.arena.terrain import distance
 from kibitz.games.starcraft.arena.world import Unit
 
 _WATCHED_SITES = 4
+_SPARE_ZEALOTS = 6
 _KEEPS_AWAY = 9.5
 """The arena has no cloaking, so an Observer has only its longer sight to keep it alive."""
 
@@ -17,22 +18,28 @@ _KEEPS_AWAY = 9.5
 class Scouts:
     def __init__(self, controls: Controls, intel: Intel, rng: Random) -> None:
         self._controls, self._side, self._intel, self._rng = controls, controls.side, intel, rng
-        self._next_probe = rng.uniform(38, 50)
+        self._next_run = rng.uniform(38, 50)
+        self.runner: Unit | None = None
 
     def run(self) -> None:
-        now = self._controls.seconds
         for observer in self._side.ready("Observer"):
             self._fly(observer)
-        if now >= self._next_probe:
-            self._next_probe = now + self._rng.uniform(40, 55)
-            self._send_probe()
+        if self.runner and not (self.runner.alive and self.runner.orders):
+            self.runner = None
+        if self._controls.seconds >= self._next_run:
+            self._send_runner()
 
-    def _send_probe(self) -> None:
-        miners = mining.miners(self._side)
-        if len(miners) > 10:
-            main, natural = self._intel.sites[:2]
-            self._controls.command(miners[:1], Ability.MOVE, natural)
-            self._controls.command(miners[:1], Ability.MOVE, main, queue=True)
+    def _send_runner(self) -> None:
+        """A Zealot lives long enough to see a whole army, where a Probe sees only its edge."""
+        zealots, miners = self._side.ready("Zealot"), mining.miners(self._side)
+        is_zealot = len(zealots) >= _SPARE_ZEALOTS
+        pause = self._rng.uniform(60, 80) if is_zealot else self._rng.uniform(45, 60)
+        self._next_run = self._controls.seconds + pause
+        if is_zealot or len(miners) > 10:
+            self.runner = zealots[-1] if is_zealot else None
+            runner, (main, natural) = self.runner or miners[0], self._intel.sites[:2]
+            self._controls.command([runner], Ability.MOVE, natural)
+            self._controls.command([runner], Ability.MOVE, main, queue=True)
 
     def _fly(self, observer: Unit) -> None:
         intel = self._intel

@@ -8,11 +8,16 @@ import time
 from collections import Counter
 from multiprocessing import Pool
 from pathlib import Path
+from statistics import mean
 
+from kibitz.games.protocol import EDITION
 from kibitz.games.starcraft.arena.match import Match
+from kibitz.games.starcraft.arena.opponent.levels import LEVELS
 from kibitz.games.starcraft.report import MINUTE
+from kibitz.games.starcraft.rules import MICRO_EDITION
 from tests.driving import kibitz
 from tests.games.starcraft import yardsticks
+from tests.games.starcraft.fights import ARMIES, fight
 from tests.games.starcraft.matches import in_the_arena, independent_match, only_zealots
 
 WAVES = (8, 16, 24, 36)
@@ -42,10 +47,17 @@ def duel(level, seed):
 
 
 def ladder(seeds):
-    with Pool() as pool:
-        for level in range(2, 8):
-            wins = sum(pool.starmap(duel, [(level, seed) for seed in seeds], 1))
-            print(f"level {level} beats level {level - 1} in {wins} of {len(seeds)}", flush=True)
+    for level in list(LEVELS)[1:]:
+        wins = sum(duel(level, seed) for seed in seeds)
+        print(f"level {level} beats level {level - 1} in {wins} of {len(seeds)}", flush=True)
+
+
+def micro(seeds):
+    for name in ARMIES:
+        for label, edition in (("without", MICRO_EDITION - 1), ("with", EDITION)):
+            leads = [asyncio.run(fight(name, seed, edition))[0] for seed in seeds]
+            wins = sum(lead > 0 for lead in leads)
+            print(f"{name}, {label} micro: {wins} of {len(seeds)} won, lead {mean(leads):+.0%}")
 
 
 def scripted(level, seed, wave):
@@ -90,7 +102,8 @@ def speed(seeds):
 
 
 def main():
-    parts = {each.__name__: each for each in (economy, independent, speed, ladder, weaklings)}
+    checks = economy, independent, speed, micro, ladder, weaklings
+    parts = {each.__name__: each for each in checks}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--parts", default=",".join(parts))
     parser.add_argument("--first-seed", type=int, default=1001)

@@ -30,8 +30,8 @@ async def test_a_match_is_started_watched_taken_over_and_looked_back_on(ollama):
         await window.see("fake")
         await window.press("down", "enter")
         await window.see("A StarCraft match")
-        await window.press("9", "enter")
-        await window.see("levels 1 to 7, not 9")
+        await window.press("0", "enter")
+        await window.see("levels 1 to 10, not 0")
         await window.press("backspace", "1", "enter")
         await until(lambda: isinstance(window.app.screen, PlayScreen))
         window.app.playing = play = window.app.screen

@@ -93,7 +93,8 @@ class Micro:
         flies = seen.is_flying or spells.LIFTED in seen.buff_ids
         return Fighter(
             *(seen.tag, self._profiles[seen.unit_type], (seen.pos.x, seen.pos.y), seen.radius),
-            *(flies, seen.health, seen.shield, seen.energy, seen.weapon_cooldown, seen.buff_ids),
+            *(flies, seen.health, seen.shield, seen.energy, seen.weapon_cooldown),
+            buffs=list(seen.buff_ids),
             is_hidden=seen.display_type == raw.Hidden or seen.cloak == raw.Cloaked,
         )
 

@@ -37,7 +37,7 @@ def test_a_bench_of_matches_gives_wins_by_level_and_says_that_it_is_the_arena(cl
 
 def test_bad_levels_and_playbooks_are_refused_before_any_run(cli):
     for flags, why in (
-        (("--levels", "1-8"), "levels 1 to 7"),
+        (("--levels", "1-11"), "1 to 10"),
         (("--levels", "5-2"), "runs backwards"),
         (("--playbooks", "adventurer"), "it is for adventure"),
         (("--agents", "window"), "no agent 'window'"),

@@ -19,12 +19,14 @@ logger.disable("sc2")
 
 
 @asynccontextmanager
-async def in_the_arena(seed=1, edition=EDITION, **rules):
+async def in_the_arena(seed=1, edition=EDITION, *, scripted=True, **rules):
     """The bot in this process, and the arena's world, to look behind the fog."""
     server = Server()
     async with server.listening() as address, connected(address) as connection:
         match = Match(connection, MatchRules(**rules), edition)
         await match.begin(seed)
+        if not scripted:
+            server.handler.match.opponents.clear()
         yield match, server.handler.match.world
 
 

@@ -153,10 +153,10 @@ def test_ground_units_go_round_the_cliffs_from_base_to_base():
     assert all(terrain.distance(unit.place, base) < 3 for base, unit in walkers.items())
 
 
-def joined(level=1):
+def joined(race=3):
     handler, create = RequestHandler(), api.RequestCreateGame(local_map=api.LocalMap(map_path="x"))
     create.player_setup.add(type=api.Participant)
-    create.player_setup.add(type=api.Computer, race=3, difficulty=level)
+    create.player_setup.add(type=api.Computer, race=race, difficulty=1)
     created = handler.answer(api.Request(create_game=create))
     handler.answer(api.Request(join_game=api.RequestJoinGame(race=3, options={"raw": True})))
     return handler, created
@@ -183,7 +183,7 @@ def test_the_fog_hides_units_and_leaves_buildings_as_last_seen():
 
 def test_requests_out_of_turn_are_errors():
     assert RequestHandler().answer(api.Request(step={})).error
-    assert joined(level=8)[1].create_game.error == api.ResponseCreateGame.InvalidPlayerSetup
+    assert joined(race=1)[1].create_game.error == api.ResponseCreateGame.InvalidPlayerSetup
     handler, _ = joined()
     assert "does not answer quick_load" in handler.answer(api.Request(quick_load={})).error[0]
 

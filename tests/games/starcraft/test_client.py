@@ -150,7 +150,7 @@ async def test_a_running_client_is_attached_to_and_left_running():
     [
         (("--map", "Acropolis"), "There is no map 'Acropolis'. There are: AbyssalReefLE, Simple64"),
         (("--level", 11), "levels 1 to 10"),
-        (("--arena", "--level", 8), "levels 1 to 7"),
+        (("--arena", "--level", 11), "levels 1 to 10"),
         (("--arena", "--opponent-race", "zerg"), "only Protoss"),
         (("--arena", "--map", "Simple64"), "one map"),
         (("--opponent-race", "xel"), "protoss, terran, zerg, random"),

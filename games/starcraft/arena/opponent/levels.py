@@ -14,7 +14,8 @@ class Level:
     producers: int
     geysers: int
     tech: int
-    """0: Zealots. 1: all that a Gateway makes. 2 and 3: the build's own buildings."""
+    """0: Zealots. 1: all that a Gateway makes. 2 and 3: the build's own buildings.
+    One that adapts has every building, but at 2 its Robotics Bay comes late."""
     upgrades: int
     first_attack: int
     """In seconds."""
@@ -29,6 +30,7 @@ class Level:
     adapts: bool = False
     """It picks its plan and its units by what it has scouted."""
     micro: bool = False
+    """It focuses its fire and pulls back its wounded, as the player's bot does."""
     raids: bool = False
     spells: bool = False
 
@@ -44,10 +46,10 @@ LEVELS = {
     5: Level(32, 32, (200,), 5, 2, 2, 1, 480, 42, 52, 9, alert=True),
     6: Level(24, 44, (180, 600), 8, 3, 3, 2, 550, 58, 72, 10, alert=True),
     7: Level(16, 58, (160, 420, 660), 14, 5, 3, 3, 560, 96, 140, 10, alert=True),
-    8: _adaptive(24, 48, (100, 450, 840), 10, 4, 3, 1, 600, 84, 100, 9),
-    9: _adaptive(16, 52, (90, 400, 780), 11, 5, 3, 2, 600, 90, 108, 9, micro=True),
+    8: _adaptive(32, 44, (100, 480, 840), 9, 4, 2, 1, 600, 80, 92, 9),
+    9: _adaptive(16, 50, (90, 420, 780), 11, 5, 2, 2, 600, 88, 100, 9, micro=True),
     10: _adaptive(
-        16, 62, (80, 310, 690), 12, 6, 3, 3, 560, 100, 140, 9, micro=True, raids=True, spells=True
+        16, 62, (80, 310, 690), 12, 6, 3, 3, 560, 110, 140, 9, micro=True, raids=True, spells=True
     ),
 }
 

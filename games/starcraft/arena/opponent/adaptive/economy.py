@@ -10,17 +10,21 @@ from kibitz.games.starcraft.arena.opponent.economy import PRODUCERS, Economy
 _OBSERVER_SECONDS = 120
 _BASIC_MIX = {"Zealot": 0.1, "Stalker": 0.05}
 """So that a Gateway always has something to make."""
+_COLOSSI = 0.2
+"""With all of its technology, it makes some before it has seen a use for them."""
 _CASTERS = {"Sentry": 0.03, "HighTemplar": 0.06}
 _RESEARCH = (
     ("Charge", "Zealot", 4),
     ("GroundWeapons", "Probe", 30),
     ("Storm", "TemplarArchive", 1),
     ("Lance", "Colossus", 1),
-    ("Blink", "Stalker", 6),
+    ("Blink", "Stalker", 10),
     ("AirWeapons", "VoidRay", 3),
     ("GroundArmors", "Probe", 40),
 )
 """Each line, and how many of what make it worth having."""
+_TIERS = {"Lance": 3, "Blink": 3, "Storm": 3}
+"""These count as so high an upgrade."""
 
 
 class AdaptiveEconomy(Economy):
@@ -32,10 +36,12 @@ class AdaptiveEconomy(Economy):
         """`is_pressed`: the enemy is in its bases."""
         self._take_stock()
         self._plan, self._mix = plan, {**_BASIC_MIX, **mix}
+        if self._level.tech >= 3:
+            self._mix = {"Colossus": _COLOSSI, **self._mix}
         self._keep_supplied()
         have = self._have
         army = self._side.supply_used - have["Probe"]
-        if self._level.spells and army >= 60:
+        if self._level.spells and army >= 90:
             self._mix |= {n: s for n, s in _CASTERS.items() if 2 * have[n] < s * army}
         thin = army < (self._controls.seconds - 120) * self._level.guard * plan.guard / 60
         workers, buildings = self._train_workers, partial(self._build_next, not plan.grows)
@@ -84,9 +90,10 @@ class AdaptiveEconomy(Economy):
         if grows and have["Nexus"] > 1:
             yield "RoboticsFacility", not have["RoboticsFacility"]
             yield "TwilightCouncil", now > 240 and not have["TwilightCouncil"]
-            yield "Forge", now > 300 and not have["Forge"]
-            yield "RoboticsBay", now > 330 and "Colossus" in mix and not have["RoboticsBay"]
-            yield "Stargate", now > 400 and "VoidRay" in mix and not have["Stargate"]
+            yield "Forge", now > 280 and not have["Forge"]
+            wants_bay = now > (300 if level.tech >= 3 else 480) and "Colossus" in mix
+            yield "RoboticsBay", wants_bay and not have["RoboticsBay"]
+            yield "Stargate", now > 400 and mix.get("VoidRay", 0) > 0.15 and not have["Stargate"]
             has_spare_gas = level.spells and now > 630 and side.gas > 200
             yield "TemplarArchive", has_spare_gas and not have["TemplarArchive"]
         enough = min(level.producers, workers // (4 if rich else 8))
@@ -107,7 +114,7 @@ class AdaptiveEconomy(Economy):
             upgrade = next((u for u in UPGRADES if u.line == line and u.level > levels[line]), None)
             if upgrade is None or self._have[user] < least or self._have[upgrade.name]:
                 continue
-            if upgrade.level > self._level.upgrades or (line == "Blink" and not self._level.spells):
+            if _TIERS.get(line, upgrade.level) > self._level.upgrades:
                 continue
             idle = self._idle(upgrade.made_by)
             if idle and self._is_unlocked(upgrade) and self._affords(upgrade):

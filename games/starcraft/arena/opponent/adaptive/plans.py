@@ -21,7 +21,7 @@ class Plan:
 STANDARD = Plan("standard", 1)
 DEFEND = Plan("defend", 10, grows=False)
 GREED = Plan("greed", 0.5, head_start=80)
-ALL_IN = Plan("all-in", 10, grows=False, attacks_with=20)
+ALL_IN = Plan("all-in", 10, grows=False, attacks_with=26)
 _ALL_IN_SECONDS = 150
 
 

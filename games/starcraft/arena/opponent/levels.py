@@ -1,6 +1,7 @@
-"""What sets the seven levels apart, and the builds that a seed picks from."""
+"""What sets the levels apart, and the builds that a seed picks from."""
 
 from dataclasses import dataclass
+from functools import partial
 
 
 @dataclass(frozen=True)
@@ -13,7 +14,8 @@ class Level:
     producers: int
     geysers: int
     tech: int
-    """0: Zealots. 1: all that a Gateway makes. 2 and 3: the build's own buildings."""
+    """0: Zealots. 1: all that a Gateway makes. 2 and 3: the build's own buildings.
+    One that adapts has every building, but at 2 its Robotics Bay comes late."""
     upgrades: int
     first_attack: int
     """In seconds."""
@@ -25,6 +27,15 @@ class Level:
     alert: bool = False
     """It scouts, uses chrono boost, answers what it sees, steps back from Zealots between shots,
     and backs out of a lost fight."""
+    adapts: bool = False
+    """It picks its plan and its units by what it has scouted."""
+    micro: bool = False
+    """It focuses its fire and pulls back its wounded, as the player's bot does."""
+    raids: bool = False
+    spells: bool = False
+
+
+_adaptive = partial(Level, alert=True, adapts=True)
 
 
 LEVELS = {
@@ -35,6 +46,11 @@ LEVELS = {
     5: Level(32, 32, (200,), 5, 2, 2, 1, 480, 42, 52, 9, alert=True),
     6: Level(24, 44, (180, 600), 8, 3, 3, 2, 550, 58, 72, 10, alert=True),
     7: Level(16, 58, (160, 420, 660), 14, 5, 3, 3, 560, 96, 140, 10, alert=True),
+    8: _adaptive(32, 44, (100, 480, 840), 9, 4, 2, 1, 600, 80, 92, 9),
+    9: _adaptive(16, 50, (90, 420, 780), 11, 5, 2, 2, 600, 88, 100, 9, micro=True),
+    10: _adaptive(
+        16, 62, (80, 310, 690), 12, 6, 3, 3, 560, 110, 140, 9, micro=True, raids=True, spells=True
+    ),
 }
 
 

@@ -45,6 +45,7 @@ def _summarise(turn: Turn, state: State) -> dict[str, Any]:
         "judgements": {"asked": judged.asked, "against_the_rules": judged.disagreed},
         "briefs": list(briefing.summarised(state)),
         "units_made": known["made"],
+        "spells_cast": known.get("cast", {}),
         "advanced_share": known["advanced_share"],
         "variables": state.get(("options", "variables"), True),
     }

@@ -39,6 +39,7 @@ def forces(report: Report, width: int, height: int) -> Content:
     saving = f"saving for {report.priority}" * report.saving
     army = styled(f"Army {report.army_supply}", f"bold {GOOD}")
     making = ", ".join(filter(None, [counted(report.making), saving]))
+    cast = ", ".join(f"{name} ×{count}" for name, count in report.cast.items())
     sections = [
         (army + styled(f" {STANCES[report.stance]}"), counted(report.army)),
         (styled("Making", f"bold {LIT}"), making or "nothing"),
@@ -46,6 +47,7 @@ def forces(report: Report, width: int, height: int) -> Content:
         (styled("Buildings", "bold"), counted(report.buildings)),
         (styled("Upgrades", "bold"), upgrades_in_words(report) or "none"),
         (styled("Enemy buildings", "bold"), counted(enemy.buildings) or "none seen"),
+        *([(styled("Cast", "bold"), cast)] if cast else []),
     ][: 3 if height < 16 else None]
     bodies = [_wrapped(text, width) for _, text in sections]
     while len(sections) + sum(map(len, bodies)) > height and any(len(body) > 1 for body in bodies):

@@ -90,10 +90,13 @@ class Micro:
         if seen.unit_type not in self._profiles:
             profile = Profile.of(self._bot.name_of(unit), self._bot.type_of(unit))
             self._profiles[seen.unit_type] = profile
-        flies = seen.is_flying or spells.LIFTED in seen.buff_ids
         return Fighter(
             *(seen.tag, self._profiles[seen.unit_type], (seen.pos.x, seen.pos.y), seen.radius),
-            *(flies, seen.health, seen.shield, seen.energy, seen.weapon_cooldown),
+            flies=seen.is_flying or spells.LIFTED in seen.buff_ids,
+            health=seen.health,
+            shield=seen.shield,
+            energy=seen.energy,
+            cooldown=seen.weapon_cooldown,
             buffs=list(seen.buff_ids),
             is_hidden=seen.display_type == raw.Hidden or seen.cloak == raw.Cloaked,
         )

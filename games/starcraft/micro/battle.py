@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from math import fsum, sqrt
 
 from s2clientprotocol import data_pb2 as data
@@ -64,6 +65,13 @@ class Profile:
         supply, speed = kind.food_required, kind.movement_speed
         return cls(name, supply, price, kind.armor, speed, traits, weapons)
 
+    @cached_property
+    def weapon_by_layers(self) -> dict[int, Weapon | None]:
+        return {
+            layers: next((each for each in self.weapons if each.targets & layers), None)
+            for layers in (GROUND, AIR, GROUND | AIR)
+        }
+
     @property
     def is_melee(self) -> bool:
         return bool(self.weapons) and self.weapons[0].range < _MELEE_RANGE
@@ -99,7 +107,7 @@ class Fighter:
     def weapon_for(self, target: "Fighter") -> Weapon | None:
         tall = target.profile.name == "colossus"
         layers = GROUND | AIR if tall else AIR if target.flies else GROUND
-        return next((each for each in self.profile.weapons if each.targets & layers), None)
+        return self.profile.weapon_by_layers[layers]
 
     def reaches(self, target: "Fighter", slack: float = 0) -> bool:
         weapon = self.weapon_for(target)

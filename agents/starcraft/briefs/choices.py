@@ -8,14 +8,17 @@ from kibitz.agents.starcraft.briefs.plain import BELOW, split_trigger
 from kibitz.agents.starcraft.briefs.terms import ARMY, STATES, SUPPLY
 from kibitz.games.starcraft.names import UNITS, UPGRADES, plural
 
-_WITH_NO_FIGURE = (
-    *("attack now", "attack early", "attack late", "never attack"),
-    *("retreat now", "retreat when outnumbered", "never retreat", "expand", "never expand"),
-)
-_FIGHTING = re.compile(
-    r"\b(attack|push|rush|hit|strike|kill|fight|engage|charge|assault|invade|destroy|crush|finish"
-    r"|aggress|offens|pressure|all in|go|move out|end it|get them|get him)"
-)
+_FIGHTING = f"{words.FIGHTING}|go|charge"
+_HOLDING = "home|sit|stay|defen|turtle|passive|wait|hold|safe|camp|patien|peace|guard"
+_LEAVING = "retreat|back|run|flee|withdraw|home|bail|get out|disengage|d(?:ie|eath)|los[ei]|fight"
+_GROWING = "expan|greed|econ|macro|map|grow|spread|mining"
+_WITH_NO_FIGURE = {
+    _FIGHTING: ("attack now", "attack early", "attack late"),
+    f"{_FIGHTING}|{_HOLDING}": ("never attack",),
+    _LEAVING: ("retreat now", "retreat when outnumbered", "never retreat"),
+    _GROWING: ("expand", "never expand"),
+}
+"""An order that nobody asked for can lose the match, so the start of some word must hint at it."""
 _OF_THE_ENEMY = re.compile(r"\b(they|their|them|he|his|enemy|opponent|counter|against|beat|those)")
 _MINUTES, _MOST_NAMES = 30, 3
 
@@ -33,20 +36,30 @@ def choices_for(part: str) -> tuple[list[str], list[str]]:
     at = "" if when is None or when.of in STATES else when.words
     listed = [each for name in names[:_MOST_NAMES] for each in _of_a_thing(name, counts, at)]
     if at:
-        listed += [f"attack at {at}", f"never attack before {at}"] + [f"expand at {at}"] * (
-            not names
-        )
+        if not names or re.search(rf"\b(?:{_FIGHTING}|{_HOLDING})", rest):
+            listed += [f"attack at {at}", f"never attack before {at}"]
+        listed += [f"expand at {at}"] * (not names)
     elif not names and counts:
         listed += (each for count in counts for each in _of_a_number(count, rest))
     elif not names:
         is_later = re.search(r"\b(if|when|once|early|late|later|soon)\b", part)
-        listed = [each for each in _WITH_NO_FIGURE if not (is_later and each.endswith("now"))]
-        # An attack that nobody asked for can lose the match, so some word must hint at one.
         listed = [
-            each for each in listed if _FIGHTING.search(part) or not each.startswith("attack")
+            each
+            for hints, orders in _WITH_NO_FIGURE.items()
+            for each in orders
+            if re.search(rf"\b(?:{hints})", part) and not (is_later and each.endswith("now"))
         ]
         return listed, [f"make {plural(name)}" for name in UNITS if name != "probe"]
     return list(dict.fromkeys(listed)), []
+
+
+def most_orders(part: str) -> int:
+    """One for each thing that it names, and one for an attack at a time that it gives."""
+    timed = split_trigger(part)
+    names = {*words.names_in(timed.rest)} - words.FOREIGN.keys()
+    return max(
+        1, min(len(names) + bool(timed.when and words.speaks_of_fighting(part)), _MOST_NAMES)
+    )
 
 
 def has_unknown_condition(part: str) -> bool:

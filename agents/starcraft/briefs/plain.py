@@ -52,7 +52,8 @@ def split_trigger(part: str) -> Timed:
         if not (found := re.search(rf"{_LEAD}{pattern}\b", part)):
             continue
         rest = f"{part[: found.start()]} {part[found.end() :]}"
-        if of == "count" and not (words.names_in(rest) or re.search("attack|retreat|expand", rest)):
+        is_deed = words.speaks_of_fighting(rest) or re.search("retreat|expand", rest)
+        if of == "count" and not (words.names_in(rest) or is_deed):
             continue  # As in "stop at 40 probes".
         number = next((each for each in found.groups()[1:] if each and each[0].isdecimal()), 0)
         when = When(words.meaning(found["name"]) if of == "count" else of, float(number))

@@ -12,14 +12,14 @@ from kibitz.agents.models.replies import (
 )
 from kibitz.agents.prompts import conversation
 from kibitz.agents.starcraft.briefs import checking, words
-from kibitz.agents.starcraft.briefs.choices import choices_for, has_unknown_condition
+from kibitz.agents.starcraft.briefs.choices import choices_for, has_unknown_condition, most_orders
 from kibitz.agents.starcraft.briefs.plain import plain_terms
 from kibitz.agents.starcraft.briefs.sentences import LEANING, parts_of
 from kibitz.agents.starcraft.briefs.terms import Term
 from kibitz.games.starcraft.report import Report
 from kibitz.saves.state import Model
 
-_MOST_ORDERS, _MOST_PARTS = 3, 20
+_MOST_PARTS = 20
 
 
 class Part(Model):
@@ -67,7 +67,7 @@ def _check(part: Part, found: list[Term], others: list[Part], report: Report) ->
 async def _ask(model: Asker, text: str) -> list[Term]:
     """It picks among orders that are made of the part's own names and numbers."""
     listed, more = choices_for(text)
-    if not listed:
+    if not (listed or more):
         return []
 
     def read(reply: dict[str, Any]) -> list[str]:
@@ -76,7 +76,7 @@ async def _ask(model: Asker, text: str) -> list[Term]:
             raise BadReply('"orders" must be a list')
         return [each for each in said[:most] if each in (*listed, *more)]
 
-    most = max(1, min(len({*words.names_in(text)} - words.FOREIGN.keys()), _MOST_ORDERS))
+    most = most_orders(text)
     orders = list_schema(one_of([*listed, *more]), most)
     schema = object_schema({"wish": sentence_schema(80), "orders": orders})
     prompt = conversation("starcraft/brief", part=text, choices=listed, has_more=bool(more))

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 from kibitz.agents.starcraft.briefs import terms, words
 from kibitz.agents.starcraft.briefs.plain import is_negated, plain_terms, split_trigger
-from kibitz.games.starcraft.names import UNITS
+from kibitz.games.starcraft.names import UNITS, plural
 
-_SENTENCE_END = re.compile(r"[;!?\n]|\.(?!\d)| [-–—] |[–—]")
+_SENTENCE_END = re.compile(r"[:;!?\n]|\.(?!\d)| [-–—] |[–—]")
 _JOINT = re.compile(r"((?:\s*(?:,|&|\b(?:and|then|but|or|nor|plus)\b)\s*)+)")
 _LEADS_IN = re.compile(
     r"(?:when|whenever|once|if|unless|after|at|as soon as|by|until|before|against)\b(?! most| l)"
@@ -19,12 +19,22 @@ LEANING = "…"
 
 
 def parts_of(brief: str) -> Iterator[str]:
-    for sentence in _SENTENCE_END.split(words.in_digits(brief)):
+    for sentence in _SENTENCE_END.split(_with_names(words.in_digits(brief))):
         cut = ["", *_JOINT.split(sentence)]
         pieces = [
             (joint, " ".join(text.split())) for joint, text in zip(cut[::2], cut[1::2], strict=True)
         ]
         yield from _joined(_with_conditions([each for each in pieces if re.search(r"\w", each[1])]))
+
+
+def _with_names(brief: str) -> str:
+    """In "4 of them", the thing that was named last."""
+
+    def named(found: re.Match[str]) -> str:
+        names = words.names_in(brief[: found.start()])
+        return f"{found[1]} {plural(names[-1])}" if names else found[0]
+
+    return re.sub(r"\b(\d+) of (?:them|those|these|em)\b", named, brief)
 
 
 def _with_conditions(pieces: list[tuple[str, str]]) -> list[tuple[str, str]]:
@@ -61,7 +71,7 @@ def _joined(pieces: list[tuple[str, str]]) -> list[str]:
             parts, names = [" and ".join([*names, text])], []
         elif not last or "but" in joint:
             parts, names = [*parts, *names, text], []
-        elif before is None and (is_name or _BARE_DEED.fullmatch(text)):
+        elif before is None and (is_name or _BARE_DEED.fullmatch(text) or _refers(text, last)):
             parts[-1] = f"{last}{', ' if joint.strip() == ',' else f' {joint.strip()} '}{text}"
         elif re.search(r"\bn?or\b", joint) and is_negated(last) and not is_negated(text):
             if timed.words and not split_trigger(last).when:
@@ -72,6 +82,14 @@ def _joined(pieces: list[tuple[str, str]]) -> list[str]:
         else:
             parts.append(text)
     return [*names, *parts]
+
+
+def _refers(text: str, last: str) -> bool:
+    """As in "I hate zealots, so leave them out"."""
+    stands_alone = words.names_in(text) or words.numbers_in(text) or words.speaks_of_fighting(text)
+    return bool(
+        re.search(r"\b(them|those|it)\b", text) and words.names_in(last) and not stands_alone
+    )
 
 
 def _after(term: terms.Term, text: str, *, is_name: bool) -> str:

@@ -43,7 +43,13 @@ _FORMS = {
     for form in (f"{name}s", f"{name}es", plural(name), name)
 }
 NAME = f"(?:{'|'.join(sorted(_FORMS, key=len, reverse=True))})"
-_NAMED = re.compile(rf"\b{NAME}\b")
+_NAMED = re.compile(rf"\b(?!core of ){NAME}\b")
+
+FIGHTING = (
+    "attack|push|rush|hit|strike|kill|fight|engage|assault|invade|destroy|crush|finish|aggress"
+    "|offens|pressure|all in|(?:go|move|head) out|go in|end it|get them|get him"
+)
+"""The starts of words."""
 
 _SMALL = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen"
 _NUMBERS = {word: at for at, word in enumerate(_SMALL.split())} | {"fifteen": 15, "sixteen": 16}
@@ -78,6 +84,10 @@ def names_in(text: str) -> list[str]:
 
 def without_names(text: str) -> str:
     return _NAMED.sub(" ", text)
+
+
+def speaks_of_fighting(text: str) -> bool:
+    return bool(re.search(rf"\b(?:{FIGHTING})", text))
 
 
 def numbers_in(text: str) -> set[float]:

@@ -15,6 +15,7 @@ from kibitz.agents.starcraft.briefs.edits import briefed
 from kibitz.agents.starcraft.briefs.plain import plain_terms
 from kibitz.agents.starcraft.briefs.precedence import standing_terms
 from kibitz.agents.starcraft.briefs.reading import read_brief
+from kibitz.agents.starcraft.briefs.sentences import parts_of
 from kibitz.games.protocol import GameSpec
 from kibitz.games.registry import open_game
 from tests.benchmarks.briefs import Record
@@ -173,6 +174,24 @@ def test_a_brief_that_cannot_be_followed_starts_no_match(cli, home, brief, why):
 )
 async def test_what_is_not_followed_says_why(report, brief, why):
     assert why in (await read_brief(brief, report, None))[-1].problem
+
+
+@pytest.mark.parametrize(
+    ("brief", "offered"),
+    [
+        ("I hate zealots, so leave them out", ["make zealots", "no zealots"]),
+        ("stalkers are the core of it", ["make stalkers", "no stalkers"]),
+        ("all-in: be greedy", ["expand", "never expand"]),
+        ("have fun out there", []),
+        ("sit tight", ["never attack"]),
+        ("grab colossi at 7:00", ["make colossi", "no colossi", "make colossi at 7 minutes"]),
+        ("Get carriers. Once you have four of them, kill him",
+         ["attack at 4 carriers", "never attack before 4 carriers", "expand at 4 carriers"]),
+    ],
+)  # fmt: skip
+def test_the_model_is_offered_only_what_the_words_hint_at(brief, offered):
+    *_, part = parts_of(brief)
+    assert choices_for(part)[0] == offered
 
 
 PIECES = """attack retreat no never only at until before when with by max make expand now third base

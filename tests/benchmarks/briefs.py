@@ -38,7 +38,7 @@ class Record:
         return next((before[field] for before, after in pairs if after["stance"] == "attack"), -1)
 
 
-BRIEFS = {
+TUNED = {
     "hold two bases, go air, attack at 150 supply": lambda m: (
         m.peak("bases") == 2 and m.made(*AIR) >= 5 and 150 <= m.at_attack("supply_used") <= 165
     ),
@@ -64,6 +64,62 @@ BRIEFS = {
         m.at_attack("loop") == -1 and m.made("archon") >= 2
     ),
 }  # fmt: skip
+BLIND = {
+    "mass voids, skip colossi, a-move at 10 min": lambda m: (
+        m.made("void ray") >= 8
+        and m.made("colossus") == 0
+        and 9.8 <= m.at_attack("loop") / 1344 <= 10.6
+    ),
+    "yo just chill on ur natural, no third. cut probes at 44 n send it once u got 12 stalkers": (
+        lambda m: (
+            m.peak("bases") == 2
+            and 42 <= m.peak("workers") <= 46
+            and m.at_attack("army") != -1
+            and 11 <= m.at_attack("army").get("stalker", 0) <= 16
+        )
+    ),
+    "My last game was lost to dark templar, so could you get a couple of observers and have a "
+    "cannon finished before the six minute mark? Please stay defensive until 11:00.": lambda m: (
+        m.made("observer") >= 2
+        and m.first(lambda r: r["buildings"].get("photon cannon", 0) >= 1) <= 6.2
+        and m.first(lambda r: r["stance"] == "attack") >= 10.8
+    ),
+    "Zealot/archon off 8 gates. Don't waste a single drop of gas on stalkers.": lambda m: (
+        m.made("zealot") >= 10
+        and m.made("archon") >= 3
+        and m.made("stalker") == 0
+        and 8 <= max(
+            r["buildings"].get("gateway", 0) + r["buildings"].get("warp gate", 0)
+            for r in m.reports
+        ) <= 9
+    ),
+    "Macro game today: work your way up to four nexuses and 70 probes. "
+    "Let him come to us for the first twelve minutes.": lambda m: (
+        m.peak("bases") >= 4
+        and 68 <= m.peak("workers") <= 74
+        and m.first(lambda r: r["stance"] == "attack") >= 11.8
+    ),
+    "2 immortals MAX, mix in 3 or 4 sentries, push when army supply hits 60": lambda m: (
+        m.most("immortal") <= 2
+        and m.made("sentry") >= 3
+        and m.most("sentry") <= 4
+        and 56 <= m.at_attack("army_supply") <= 72
+    ),
+    "my kid loves the flying ones lol, so double stargate and at least five phoenixes. "
+    "dont bother with a robo": lambda m: (
+        m.most("stargate") == 2
+        and m.made("phoenix") >= 5
+        and m.most("robotics facility") == 0
+    ),
+    "Adepts instead of zealots this time, and hold off on expanding until 4:00. "
+    "Move out at around 120 supply.": lambda m: (
+        m.made("adept") >= 6
+        and m.made("zealot") == 0
+        and 3.8 <= m.first(lambda r: r["bases"] >= 2) <= 7
+        and 112 <= m.at_attack("supply_used") <= 135
+    ),
+}  # fmt: skip
+"""These and their checks were written by a model that had not seen how briefs are read."""
 
 
 def match(arguments, *more):
@@ -81,10 +137,11 @@ def main():
     parser.add_argument("--model", default="none")
     parser.add_argument("--level", default=4)
     parser.add_argument("--seed", default=1001)
+    parser.add_argument("--tuned", action="store_true", help="those that the reader was built on")
     parser.add_argument("--only", type=int, nargs="+", help="their numbers, from 1")
     arguments = parser.parse_args()
     unbriefed, obeyed, played = match(arguments, "--model=none")[1], 0, 0
-    for number, (brief, is_obeyed) in enumerate(BRIEFS.items(), 1):
+    for number, (brief, is_obeyed) in enumerate((TUNED if arguments.tuned else BLIND).items(), 1):
         if arguments.only and number not in arguments.only:
             continue
         assert not is_obeyed(unbriefed), f"The playbook does that anyway: {brief}"

@@ -69,7 +69,7 @@ class Comparison:
             )
         found["playbook"] = changed_lines(left.playbook.splitlines(), right.playbook.splitlines())
         found["steering"] = [
-            f"{sign}{remark.kind}: {remark.words}"
+            f"{sign}{remark.labelled}"
             for sign, ours, theirs in (("-", left, right), ("+", right, left))
             for remark in ours.remarks
             if remark not in theirs.remarks and remark.kind not in _NOT_CAUSES

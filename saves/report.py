@@ -51,7 +51,7 @@ def turn_text(turn: Turn) -> str:
         turn.outcome,
     ]
     lines = [
-        *(f"  ({remark.kind}: {remark.words})" for remark in turn.remarks),
+        *(f"  ({remark.labelled})" for remark in turn.remarks),
         *([f"  ({turn.reasoning})"] if turn.reasoning else []),
         f"> {turn.action}    [{', '.join(filter(None, facts))}]",
         turn.text,

@@ -76,6 +76,11 @@ class Remark:
             return self.text
         return f'You {self.kind} "{self.action}"' + (f": {self.text}" if self.text else ".")
 
+    @property
+    def labelled(self) -> str:
+        label = f"{self.kind}: "
+        return self.words if self.words.lower().startswith(label) else label + self.words
+
 
 @dataclass(frozen=True)
 class Turn:

@@ -86,7 +86,7 @@ def _overview(
     for way in turn.transitions:
         yield styled(f"{way.source} → {way.target} ({way.by}): {way.condition or way.reason}", LIT)
     for remark in turn.remarks:
-        yield styled(f"• {remark.kind}: {remark.words}", WARN)
+        yield styled(f"• {remark.labelled}", WARN)
     if turn.recalled:
         yield _heading("Recalled, and why")
         yield from (styled(what) + styled(f" – {why}", MUTED) for what, why in turn.recalled)

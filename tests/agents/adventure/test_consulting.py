@@ -27,6 +27,8 @@ async def test_an_idea_is_mended_played_and_credited_to_the_model(home, ollama):
     assert (turn.action, turn.chosen_by) == ("poke nest with boathook", "model")
     assert "Use the boathook to poke the nest → poke nest with boathook" in " ".join(said)
     assert "Not used: ride the unicorn" in " ".join(said)
+    remarks = [each.remark for each in run.all(events.Remarked) if each.remark.kind == "ideas"]
+    assert {each.labelled.lower().count("ideas:") for each in remarks} == {1}
 
 
 async def test_questions_are_few_and_short_and_share_their_start(home, ollama):

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from kibitz.agents.starcraft.briefs import words
-from kibitz.agents.starcraft.briefs.plain import BELOW, split_trigger
+from kibitz.agents.starcraft.briefs.plain import BELOW, BY, UNTIL, split_trigger
 from kibitz.agents.starcraft.briefs.terms import ARMY, STATES, SUPPLY
 from kibitz.games.starcraft.names import UNITS, UPGRADES, plural
 
@@ -31,14 +31,21 @@ def choices_for(part: str) -> tuple[list[str], list[str]]:
     rest, when, lead, _ = split_trigger(part)
     if when and lead == BELOW:
         return [f"retreat below {when.number:g} army supply"] * (when.of in (ARMY, SUPPLY)), []
-    names = [each for each in dict.fromkeys(words.names_in(rest)) if each not in words.FOREIGN]
+    names = {name: n for name, n in words.counts_in(rest).items() if name not in words.FOREIGN}
     counts = sorted(int(each) for each in words.numbers_in(rest) if each.is_integer())[:2]
     at = "" if when is None or when.of in STATES else when.words
-    listed = [each for name in names[:_MOST_NAMES] for each in _of_a_thing(name, counts, at)]
+    fights = words.speaks_of_fighting(rest)
+    grows = re.search(rf"\b(?:{_GROWING}|{'|'.join(words.ORDINALS)})", rest)
+    listed = [
+        each
+        for name, its in list(names.items())[:_MOST_NAMES]
+        for each in _of_a_thing(name, its[:2], "" if lead == BY else at, lead, fights=fights)
+    ]
     if at:
-        if not names or re.search(rf"\b(?:{_FIGHTING}|{_HOLDING})", rest):
+        if fights or not (grows or (names and not re.search(rf"\b(?:{_HOLDING})", rest))):
             listed += [f"attack at {at}", f"never attack before {at}"]
-        listed += [f"expand at {at}"] * (not names)
+        if grows and not names:
+            listed += _of_a_thing("nexus", counts[:1], "" if lead == BY else at, lead)
     elif not names and counts:
         listed += (each for count in counts for each in _of_a_number(count, rest))
     elif not names:
@@ -70,30 +77,35 @@ def has_unknown_condition(part: str) -> bool:
     return bool((is_open or has_state) and words.names_in(timed.rest))
 
 
-def _of_a_thing(name: str, counts: list[int], at: str) -> Iterator[str]:
-    many = (
-        name if name in (*words.GROUPS, *UPGRADES) else "bases" if name == "nexus" else plural(name)
-    )
+def _of_a_thing(
+    name: str, counts: list[int], at: str, lead: str, *, fights: bool = False
+) -> Iterator[str]:
+    """What is wanted before a time is begun at once, and what is not wanted ends with it."""
+    start, end = ("", f" until {at}") if at and lead == UNTIL else (f" at {at}" * bool(at), "")
     if name == "nexus":
         for count in counts:
-            yield f"hold {count} bases"
-            yield from [f"no {word} base" for word, nth in words.ORDINALS.items() if nth == count][
-                :1
-            ]
-            yield from [f"expand to {count} bases at {at}"] * bool(at)
-        yield from ("expand", "never expand") * (not counts)
-    elif counts:
-        for count in counts:
-            yield from (f"make {count} {many}", f"at most {count} {many}")
-            yield from [f"attack with {count} {many}"] * (name in UNITS and name != "probe")
-    else:
-        yield f"{'research' if name in UPGRADES else 'make'} {many}"
-        yield f"no {many}"
-        yield from [f"make {many} at {at}"] * bool(at)
+            yield f"hold {count} bases{end}"
+            nth = next((word for word, each in words.ORDINALS.items() if each == count), "")
+            yield from [f"no {nth} base{end}"] * bool(nth)
+            yield from [f"expand to {count} bases{start}"] * bool(at)
+        yield from (f"expand{start}", f"never expand{end}") * (not counts)
+        return
+    many = name if name in (*words.GROUPS, *UPGRADES) else plural(name)
+    for count in counts:
+        yield from (f"make {count} {many}{start}", f"at most {count} {many}{end}")
+        yield from [f"attack with {count} {many}"] * (fights and name in UNITS and name != "probe")
+    if not counts:
+        yield from (
+            f"{'research' if name in UPGRADES else 'make'} {many}{start}",
+            f"no {many}{end}",
+        )
 
 
 def _of_a_number(count: int, part: str) -> Iterator[str]:
     """It has come with no name or measure that is known here."""
+    if words.ORDINALS.keys() & {*part.split()}:
+        yield from _of_a_thing("nexus", [count], "", "")
+        return
     is_time = re.search(r"\bmin", part)
     if count <= _MINUTES:
         yield f"attack at {count} minutes"

@@ -13,8 +13,9 @@ UNTIL, BELOW, BY = "until", "below", "by"
 _N = r"(\d{1,6}(?:\.\d{1,3})?)"
 _LEAD = (
     r"\b(?P<lead>as soon as|at|by|after|when|whenever|once|with|until|till|before|from|if|against"
-    r"|below|under)(?: (?:you|we|your|our|the|are|youre|were|is|have|has|reach|hit|drops?|falls?|to"
-    r"|below|under|about|around|at|least))* "
+    r"|below|under|around|near|past|for the first|for(?= \d+ min))"
+    r"(?: (?:you|we|your|our|the|are|youre|were|is|youve|weve|have|has|got|get|reach|hit|drops?"
+    r"|falls?|to|below|under|about|around|roughly|like|at|least))* "
 )
 _TRIGGERS = {
     rf"(?:{_N} (?:army supply|supply of army|army)"
@@ -57,7 +58,8 @@ def split_trigger(part: str) -> Timed:
             continue  # As in "stop at 40 probes".
         number = next((each for each in found.groups()[1:] if each and each[0].isdecimal()), 0)
         when = When(words.meaning(found["name"]) if of == "count" else of, float(number))
-        lead = {"until": UNTIL, "till": UNTIL, "before": UNTIL, "by": BY}.get(found["lead"], "")
+        is_end = re.match("until|till|before|for", found["lead"])
+        lead = UNTIL if is_end else BY if found["lead"] == "by" else ""
         lead = BELOW if re.search(r"\b(below|under|drops?|falls?)\b", found[0]) else lead
         return Timed(rest, When(terms.SUPPLY, MAXED) if of == "maxed" else when, lead, found[0])
     return Timed(_NOW.sub(" ", part), When(terms.NOW)) if _NOW.search(part) else Timed(part)

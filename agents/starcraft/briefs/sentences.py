@@ -4,13 +4,14 @@ import re
 from collections.abc import Iterator
 
 from kibitz.agents.starcraft.briefs import terms, words
-from kibitz.agents.starcraft.briefs.plain import is_negated, plain_terms, split_trigger
+from kibitz.agents.starcraft.briefs.plain import UNTIL, is_negated, plain_terms, split_trigger
 from kibitz.games.starcraft.names import UNITS, plural
 
 _SENTENCE_END = re.compile(r"[:;!?\n]|\.(?!\d)| [-–—] |[–—]")
 _JOINT = re.compile(r"((?:\s*(?:,|&|\b(?:and|then|but|or|nor|plus)\b)\s*)+)")
 _LEADS_IN = re.compile(
-    r"(?:when|whenever|once|if|unless|after|at|as soon as|by|until|before|against)\b(?! most| l)"
+    r"(?:when|whenever|once|if|unless|after|at|as soon as|by|until|before|against|for the first)\b"
+    r"(?! most| l)"
 )
 _BARE_NAME = re.compile(rf"(?:an? |some |\d+ )?{words.NAME}")
 _BARE_DEED = re.compile(r"(?:attack|retreat)")
@@ -34,7 +35,7 @@ def _with_names(brief: str) -> str:
         names = words.names_in(brief[: found.start()])
         return f"{found[1]} {plural(names[-1])}" if names else found[0]
 
-    return re.sub(r"\b(\d+) of (?:them|those|these|em)\b", named, brief)
+    return re.sub(r"\b(\d+) of (?:them|those|these)\b", named, brief)
 
 
 def _with_conditions(pieces: list[tuple[str, str]]) -> list[tuple[str, str]]:
@@ -62,12 +63,16 @@ def _joined(pieces: list[tuple[str, str]]) -> list[str]:
     names: list[str] = []
     """Bare ones at the start, which what follows may speak of."""
     for joint, text in pieces:
-        timed, last = split_trigger(text), parts[-1] if parts else ""
+        last = parts[-1] if parts else ""
+        text = _next_deed(text, last) if "then" in joint else text
+        timed = split_trigger(text)
         is_name = bool(_BARE_NAME.fullmatch(timed.rest.strip()))
         before = plain_terms(last) if last else None
         if is_name and not parts:
             names.append(text)
-        elif names and plain_terms(text) is None:
+        elif names and re.fullmatch(rf"{words.NAME} only", text):
+            parts, names = [f"{each} only" for each in names] + [text], []
+        elif names and plain_terms(text) is None and not re.match(rf"no {words.NAME}", text):
             parts, names = [" and ".join([*names, text])], []
         elif not last or "but" in joint:
             parts, names = [*parts, *names, text], []
@@ -84,12 +89,21 @@ def _joined(pieces: list[tuple[str, str]]) -> list[str]:
     return [*names, *parts]
 
 
+def _next_deed(text: str, last: str) -> str:
+    """In "turtle until 9:00, then kill him" the attack is not for now."""
+    has_more = split_trigger(text).when or words.names_in(text) or words.numbers_in(text)
+    if has_more or is_negated(text) or not words.speaks_of_fighting(text):
+        return text
+    timed = split_trigger(last)
+    return f"attack at {timed.when.words}" if timed.when and timed.lead == UNTIL else "attack"
+
+
 def _refers(text: str, last: str) -> bool:
     """As in "I hate zealots, so leave them out"."""
-    stands_alone = words.names_in(text) or words.numbers_in(text) or words.speaks_of_fighting(text)
-    return bool(
-        re.search(r"\b(them|those|it)\b", text) and words.names_in(last) and not stands_alone
-    )
+    rest = split_trigger(text).rest
+    is_named = words.names_in(last) or words.ORDINALS.keys() & {*last.split()}
+    stands_alone = words.names_in(rest) or words.numbers_in(rest) or words.speaks_of_fighting(rest)
+    return bool(re.search(r"\b(them|those|it)\b", text) and is_named and not stands_alone)
 
 
 def _after(term: terms.Term, text: str, *, is_name: bool) -> str:

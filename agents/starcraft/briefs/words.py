@@ -46,8 +46,9 @@ NAME = f"(?:{'|'.join(sorted(_FORMS, key=len, reverse=True))})"
 _NAMED = re.compile(rf"\b(?!core of ){NAME}\b")
 
 FIGHTING = (
-    "attack|push|rush|hit|strike|kill|fight|engage|assault|invade|destroy|crush|finish|aggress"
-    "|offens|pressure|all in|(?:go|move|head) out|go in|end it|get them|get him"
+    "attack|push|rush|hit|strike|kill|fight|engage|assault|invade|destroy|crush|aggress|offens|send"
+    "|pressure|all in|(?:go|move|head) out|go in|(?:end|finish) (?:it|the game)"
+    "|(?:get|finish) (?:them|him)|a move|march|commit"
 )
 """The starts of words."""
 
@@ -55,7 +56,11 @@ _SMALL = "zero one two three four five six seven eight nine ten eleven twelve th
 _NUMBERS = {word: at for at, word in enumerate(_SMALL.split())} | {"fifteen": 15, "sixteen": 16}
 _TENS = ("twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety")
 _NUMBERS |= {word: 20 + 10 * at for at, word in enumerate(_TENS)}
-_NUMBERS |= {"a single": 1, "a couple of": 2, "a pair of": 2, "a dozen": 12, "a hundred": 100}
+_NUMBERS |= {"a couple of": 2, "a couple": 2, "a pair of": 2, "a dozen": 12, "a hundred": 100}
+_NUMBERS |= {"seventeen": 17, "eighteen": 18, "nineteen": 19, "half a dozen": 6}
+_BEFORE_A_NAME = {"a single": 1, "single": 1, "double": 2, "triple": 3, "a few": 3}
+_CHAT = {"n": "and", "u": "you", "ur": "your", "til": "until", "pls": "please", "plz": "please"}
+_CHAT |= {"instead of": ", no", "rather than": ", no", "em": "them", "b4": "before"}
 _NUMBER_WORD = re.compile(rf"\b({'|'.join(sorted(_NUMBERS, key=len, reverse=True))})\b")
 ORDINALS = {"second": 2, "2nd": 2, "natural": 2, "third": 3, "3rd": 3, "fourth": 4, "4th": 4}
 ORDINALS |= {"fifth": 5, "5th": 5}
@@ -65,6 +70,11 @@ def in_digits(text: str) -> str:
     """In small letters, with `5:30` as `5.5 minutes`."""
     said = straighten(text).lower().replace("'", "")
     said = re.sub(r"(?<=\w)-(?=\w)", " ", said)
+    said = re.sub(rf"\b({'|'.join(_CHAT)})\b", lambda found: _CHAT[found[1]], said)
+    said = re.sub(r"(?<=[a-z]) ?[/+] ?(?=[a-z0-9])", " and ", said.replace("w/", "with "))
+    said = re.sub(
+        rf"\b({'|'.join(_BEFORE_A_NAME)})(?= {NAME}\b)", lambda m: str(_BEFORE_A_NAME[m[1]]), said
+    )
     said = _NUMBER_WORD.sub(lambda found: str(_NUMBERS[found[1]]), said)
     said = re.sub(r"\b([12]) hundred\b", r"\g<1>00", said)
     said = re.sub(r"\b([12])00 (?:and )?([1-9]0)\b", r"\1\2", said)
@@ -84,6 +94,21 @@ def names_in(text: str) -> list[str]:
 
 def without_names(text: str) -> str:
     return _NAMED.sub(" ", text)
+
+
+def counts_in(text: str) -> dict[str, list[int]]:
+    """Each thing that it names, with the numbers that are nearer to it than to any other."""
+    places = [(_FORMS[found[0]], found.span()) for found in _NAMED.finditer(text)]
+    counts: dict[str, list[int]] = {name: [] for name, _ in places}
+    for found in re.finditer(rf"(?<![\d.])\b(\d+|{'|'.join(ORDINALS)})\b(?!\.\d)", text):
+        gaps = {
+            start - found.end() if start > found.start() else found.start() - end + 1: name
+            for name, (start, end) in places
+            if name == "nexus" or found[0] not in ORDINALS
+        }
+        if gaps:
+            counts[gaps[min(gaps)]].append(ORDINALS.get(found[0]) or int(found[0]))
+    return counts
 
 
 def speaks_of_fighting(text: str) -> bool:

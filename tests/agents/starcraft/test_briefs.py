@@ -184,14 +184,37 @@ async def test_what_is_not_followed_says_why(report, brief, why):
         ("all-in: be greedy", ["expand", "never expand"]),
         ("have fun out there", []),
         ("sit tight", ["never attack"]),
-        ("grab colossi at 7:00", ["make colossi", "no colossi", "make colossi at 7 minutes"]),
+        ("grab colossi at 7:00", ["make colossi at 7 minutes", "no colossi"]),
         ("Get carriers. Once you have four of them, kill him",
-         ["attack at 4 carriers", "never attack before 4 carriers", "expand at 4 carriers"]),
+         ["attack at 4 carriers", "never attack before 4 carriers"]),
+        ("have a cannon finished before 6:00",
+         ["make photon cannons", "no photon cannons until 6 minutes"]),
+        ("hold off on expanding until 4:00", ["expand", "never expand until 4 minutes"]),
+        ("zealots off 8 gates",
+         ["make zealots", "no zealots", "make 8 gateways", "at most 8 gateways"]),
+        ("cut probes at 44", ["make 44 probes", "at most 44 probes"]),
+        ("chill on ur natural", ["hold 2 bases", "no second base"]),
+        ("let him come for the first 12 minutes",
+         ["attack at 12 minutes", "never attack before 12 minutes"]),
     ],
 )  # fmt: skip
 def test_the_model_is_offered_only_what_the_words_hint_at(brief, offered):
     *_, part = parts_of(brief)
     assert choices_for(part)[0] == offered
+
+
+@pytest.mark.parametrize(
+    ("brief", "parts"),
+    [
+        ("adepts instead of zealots today", ["adepts", "no zealots today"]),
+        ("stalkers and immortals only", ["stalkers only", "immortals only"]),
+        ("zealot/archon n double stargate", ["zealot", "archon", "2 stargate"]),
+        ("turtle til 9:00 then kill him", ["turtle until 9 minutes", "attack at 9 minutes"]),
+        ("get 6 carriers, then push", ["get 6 carriers", "attack with 6 carrier"]),
+    ],
+)
+def test_a_brief_is_cut_into_parts_that_stand_alone(brief, parts):
+    assert list(parts_of(brief)) == parts
 
 
 PIECES = """attack retreat no never only at until before when with by max make expand now third base

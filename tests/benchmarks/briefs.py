@@ -38,6 +38,10 @@ class Record:
         return next((before[field] for before, after in pairs if after["stance"] == "attack"), -1)
 
 
+def standing(report, *names):
+    return sum(report["buildings"].get(n, 0) + report["army"].get(n, 0) for n in names)
+
+
 TUNED = {
     "hold two bases, go air, attack at 150 supply": lambda m: (
         m.peak("bases") == 2 and m.made(*AIR) >= 5 and 150 <= m.at_attack("supply_used") <= 165
@@ -63,8 +67,6 @@ TUNED = {
     "Sit back and never leave home. Archons would be nice.": lambda m: (
         m.at_attack("loop") == -1 and m.made("archon") >= 2
     ),
-}  # fmt: skip
-BLIND = {
     "mass voids, skip colossi, a-move at 10 min": lambda m: (
         m.made("void ray") >= 8
         and m.made("colossus") == 0
@@ -119,6 +121,60 @@ BLIND = {
         and 112 <= m.at_attack("supply_used") <= 135
     ),
 }  # fmt: skip
+BLIND = {
+    "skip robo units entirely, just zealots and archons pls. dont move out before 10 min": (
+        lambda m: (
+            m.made("immortal", "colossus", "observer") == 0
+            and m.made("stalker", "adept", "sentry") == 0
+            and m.made("phoenix", "void ray", "tempest", "carrier") == 0
+            and m.made("zealot") >= 6
+            and m.made("archon") >= 2
+            and m.at_attack("loop") >= 9.8 * 1344
+        )
+    ),
+    "4 gate stalker all in off one base, go when u have 12 stalkers": (
+        lambda m: (
+            m.peak("bases") == 1
+            and max(standing(r, "gateway", "warp gate") for r in m.reports) == 4
+            and m.at_attack("loop") > 0
+            and 11 <= m.at_attack("army").get("stalker", 0) <= 16
+        )
+    ),
+    "I'd like a greedy game: have a fourth Nexus by nine minutes and get up to 70 Probes. "
+    "Please keep the army at home until we're nearly maxed.": (
+        lambda m: (
+            m.first(lambda r: max(r["bases"], standing(r, "nexus")) >= 4) <= 9.4
+            and m.peak("workers") >= 68
+            and m.at_attack("supply_used") >= 175
+        )
+    ),
+    "Turtle up behind at least four cannons and tech to carriers. Never attack, let him come.": (
+        lambda m: (
+            m.most("photon cannon") >= 4 and m.made("carrier") >= 2 and m.at_attack("loop") == -1
+        )
+    ),
+    "Colossi are a waste of gas. Give me adepts with immortals instead, but 4 immortals tops.": (
+        lambda m: m.made("colossus") == 0 and m.made("adept") >= 6 and 1 <= m.most("immortal") <= 4
+    ),
+    "cut probes at 44, natural only no third. hit him around 7:30 with whatever we've got": (
+        lambda m: (
+            41 <= m.peak("workers") <= 46
+            and m.peak("bases") == 2
+            and 7.0 * 1344 <= m.at_attack("loop") <= 8.0 * 1344
+        )
+    ),
+    "DOUBLE STARGATE, SPAM VOIDS!! and not a single zealot, i hate those guys": (
+        lambda m: m.most("stargate") == 2 and m.made("void ray") >= 8 and m.made("zealot") == 0
+    ),
+    "Don't expand until the 5 minute mark. Mix two or three sentries into the army, "
+    "then push once it's 80 army supply.": (
+        lambda m: (
+            4.8 <= m.first(lambda r: max(r["bases"], standing(r, "nexus")) >= 2) <= 8
+            and 2 <= m.most("sentry") <= 3
+            and 76 <= m.at_attack("army_supply") <= 95
+        )
+    ),
+}
 """These and their checks were written by a model that had not seen how briefs are read."""
 
 

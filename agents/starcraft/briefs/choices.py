@@ -20,11 +20,12 @@ _WITH_NO_FIGURE = {
 }
 """An order that nobody asked for can lose the match, so the start of some word must hint at it."""
 _OF_THE_ENEMY = re.compile(r"\b(they|their|them|he|his|enemy|opponent|counter|against|beat|those)")
+_COUNTERING = re.compile(r"\b(counter|anti|against|deal with|answer to)")
 _MINUTES, _MOST_NAMES = 30, 3
 
 
 def choices_for(part: str) -> tuple[list[str], list[str]]:
-    """Those to list, and any others: a part that names no unit may still describe one."""
+    """Those to list, and any others: a part that asks for a counter leaves the unit open."""
     named = {*words.names_in(part)}
     if named and named <= words.FOREIGN.keys() and not _OF_THE_ENEMY.search(part):
         return [], []
@@ -56,7 +57,8 @@ def choices_for(part: str) -> tuple[list[str], list[str]]:
             for each in orders
             if re.search(rf"\b(?:{hints})", part) and not (is_later and each.endswith("now"))
         ]
-        return listed, [f"make {plural(name)}" for name in UNITS if name != "probe"]
+        is_open = _COUNTERING.search(part)
+        return listed, [f"make {plural(name)}" for name in UNITS if is_open and name != "probe"]
     return list(dict.fromkeys(listed)), []
 
 

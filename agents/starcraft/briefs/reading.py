@@ -67,6 +67,16 @@ def _check(part: Part, found: list[Term], others: list[Part], report: Report) ->
 async def _ask(model: Asker, text: str) -> list[Term]:
     """It picks among orders that are made of the part's own names and numbers."""
     listed, more = choices_for(text)
+    found = await _pick(model, text, listed, more)
+    # A small model often stops after one order, and a thing with a number was meant as another.
+    missed = {name for name, counts in words.counts_in(text).items() if counts}
+    missed -= {term.what for term in found}
+    left = [each for each in listed if any(t.what in missed for t in plain_terms(each) or ())]
+    is_awaited = any(term.when and term.when.of in missed for term in found)
+    return found + await _pick(model, text, left, []) if found and not is_awaited else found
+
+
+async def _pick(model: Asker, text: str, listed: list[str], more: list[str]) -> list[Term]:
     if not (listed or more):
         return []
 

@@ -7,7 +7,7 @@ from kibitz.games.starcraft.names import BUILDINGS, SHORT, UNITS, UPGRADES, plur
 
 AIR = ("void ray", "phoenix", "carrier", "tempest", "oracle")
 _ROBOTS = ("immortal", "colossus", "observer", "disruptor", "warp prism")
-GROUPS = dict.fromkeys(("air", "air unit", "skytoss", "stargate unit"), AIR)
+GROUPS = dict.fromkeys(("air", "air unit", "flying unit", "flyer", "skytoss", "stargate unit"), AIR)
 GROUPS |= dict.fromkeys(("robotics unit", "robo unit"), _ROBOTS)
 """To make one of these is to make its first. To avoid it is to avoid them all."""
 _OTHER_NAMES = SHORT | {

@@ -317,7 +317,7 @@ async def test_attack_now_and_retreat_now_are_carried_out_once(home):
         ("forget about immortals", ["no immortals", "make tempests"], "no immortals"),
         ("push at 120 supply", ["attack at 120 supply"], "attack at 120 supply"),
         ("counter the mutas", ["make phoenixes"], "make phoenixes"),
-        ("be nice", ["attack at 11 minutes"], ""),
+        ("stay safe", ["attack at 11 minutes"], ""),
     ],
 )  # fmt: skip
 async def test_the_model_reads_the_rest_and_may_add_nothing(home, fake, part, said, reading):
@@ -329,6 +329,14 @@ async def test_the_model_reads_the_rest_and_may_add_nothing(home, fake, part, sa
     (brief,) = run.summary["briefs"]
     assert brief["read_by_model"] == [reading] * bool(reading)
     assert bool(brief["not_followed"]) == (not reading)
+
+
+async def test_the_model_is_asked_again_for_a_number_that_it_passed_over(home, fake):
+    fake.script += [{"orders": ["hold 4 bases"]}, {"orders": ["make 70 probes"]}]
+    async with running(match(home, model="fake"), fake) as run:
+        await run.do(commands.Hint("lol. work up to 4 bases and 70 probes"), events.Configured)
+    assert run.summary["briefs"][0]["terms"] == ["hold 4 bases", "make 70 probes"]
+    assert len(fake.requests) == 2
 
 
 async def test_a_limit_binds_a_model_that_leads(home, fake):

@@ -35,7 +35,9 @@ def fallbacks(ran):
 )
 def test_a_model_plays_where_its_schema_is_ignored(cli, ollama, game, model, version):
     ollama.models["qwen"], ollama.version = model, version
-    ran = cli(*PLAY, game, *["--arena"] * (game == "starcraft"), "--embedder=none")
+    words = [each for each in PLAY if game != "village" or each != "--lead=model"]
+    own = {"starcraft": ["--arena"], "village": ["--embedder=none"]}.get(game, [])
+    ran = cli(*words, game, *own)
     assert (fallbacks(ran), ran.summary["warning"]) == (0, None)
     assert ran.summary["turns_by"]["model"] >= 2
 

@@ -83,12 +83,12 @@ async def test_the_model_judges_and_code_enforces_counts_and_remembers(match, fa
             {"PriorityUnit": "Void Ray"},
         )
         assert turn.action.startswith("prioritize void ray")
-        run.send(commands.Hint("Go for air."))
+        run.send(commands.Hint("Be careful."))
         await run.step(2)
         for line in (
             "[Tactic]:<bold> since step 2",
             "[PriorityUnit]:<Void Ray> since step 3",
-            "whispers: Go for air.",
+            "whispers: Be careful.",
         ):
             assert line in last_question(fake)
         assert fake.requests[0]["messages"][0] == fake.requests[-1]["messages"][0]

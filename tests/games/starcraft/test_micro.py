@@ -16,7 +16,7 @@ from kibitz.games.starcraft.micro.battle import distance
 from kibitz.games.starcraft.micro.commands import ATTACK, MOVE
 from kibitz.games.starcraft.rules import MatchRules
 from tests.games.starcraft.fights import fight
-from tests.games.starcraft.test_real_messages import Recording
+from tests.games.starcraft.recorded_client import RecordedClient
 from tests.reference_data import reference
 
 BLINK_TECH, STORM_TECH, STRIDE_TECH = 87, 52, 141
@@ -24,14 +24,12 @@ OPEN_GROUND = (66.0, 30.0)
 IN_SIGHT = 2
 
 
-class Scene(Recording):
+class Scene(RecordedClient):
     """A real client's first observation, with units added. It keeps the commands that it gets."""
 
     def __init__(self):
         super().__init__(reference("starcraft/BerlingradAIE"))
-        self.data = api.ResponseData.FromString(self.recorded["data"])
-        self.seen = api.ResponseObservation.FromString(self.recorded["observation"])
-        self.board = self.seen.observation.raw_data
+        self.board = self.observation.observation.raw_data
         fog = self.board.map_state.visibility
         fog.data = bytes([IN_SIGHT]) * len(fog.data)
         tree = json.loads(reference("starcraft/tech_tree.json").read_text())
@@ -64,20 +62,21 @@ class Scene(Recording):
 
     def answer(self, request):
         response = super().answer(request)
+        if request.query.abilities:
+            response.query.ClearField("abilities")
         for asked in request.query.abilities:
             listed = response.query.abilities.add(unit_tag=asked.unit_tag)
             for number in () if self.cooling else self._abilities.get(asked.unit_tag, ()):
                 listed.abilities.add(ability_id=number)
-        for action in request.action.actions:
-            self.commands.append(action.action_raw.unit_command)
-            response.action.result.append(self.result)
         return response
+
+    def _carry_out(self, command):
+        self.commands.append(command)
+        return self.result
 
     async def play(self, *upgrades):
         self.commands.clear()
         self.board.player.upgrade_ids[:] = upgrades
-        self.recorded["observation"] = self.seen.SerializeToString()
-        self.recorded["data"] = self.data.SerializeToString()
         self.status = api.launched
         async with Server(self).listening() as address, connected(address) as connection:
             match = Match(connection, MatchRules())

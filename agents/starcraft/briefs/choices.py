@@ -76,7 +76,8 @@ def has_unknown_condition(part: str) -> bool:
     timed = split_trigger(part)
     is_open = re.search(r"\b(if|unless|in case|when|whenever|once)\b", timed.rest)
     has_state = timed.when and timed.when.of in STATES[1:]
-    return bool((is_open or has_state) and words.names_in(timed.rest))
+    has_end = not timed.when and re.search(r"\b(until|till)\b", part)
+    return bool(has_end or ((is_open or has_state) and words.names_in(timed.rest)))
 
 
 def _of_a_thing(

@@ -33,7 +33,8 @@ def briefed(playbook: Playbook, said: Sequence[Sequence[Term]], words: Sequence[
     standing += _implied(standing, playbook)
     book = Briefed(**dict(playbook)).model_copy(update={"rules": [*playbook.rules, *words]})
     made = [each for each in standing if each.verb in _WANTS]
-    book = _with_production(book, made)
+    grows = _may_expand(playbook) and all(term.what != "nexus" for term in standing)
+    book = _with_production(book, made, grows=grows)
     book = book.model_copy(update={"limits": list(_limits(standing, made))})
     for term in standing:
         if term.verb in _FIGHTS:
@@ -41,20 +42,19 @@ def briefed(playbook: Playbook, said: Sequence[Sequence[Term]], words: Sequence[
     return book
 
 
+def _may_expand(playbook: Playbook) -> bool:
+    return "expand" in (playbook.states[playbook.start].may or ["expand"])
+
+
 def _implied(standing: Sequence[Term], playbook: Playbook) -> list[Term]:
     """An attack needs what it waits for: the units, or an economy that can reach the supply."""
     named, found = {term.what for term in standing}, []
-    may = playbook.states[playbook.start].may
     for term in standing:
         if term.verb not in (terms.ATTACK, terms.HOLD) or (when := term.when) is None:
             continue
         if term.maker and when.of not in named and not term.is_done:
             found.append(Term(terms.MAKE, when.of, int(when.number), None, term.needs, term.maker))
-        if (
-            when.of in (terms.SUPPLY, terms.ARMY)
-            and when.number > 60
-            and "expand" not in (may or ["expand"])
-        ):
+        if when.of in (terms.SUPPLY, terms.ARMY) and when.number > 60 and not _may_expand(playbook):
             growth = Term(terms.MAKE, "nexus", 2 + (when.number > 150)), Term(terms.MAKE, "probe")
             found += (each for each in growth if not named & {"nexus", each.what})
     return found
@@ -79,7 +79,7 @@ def _limits(standing: Sequence[Term], made: Sequence[Term]) -> Iterator[Limit]:
         yield Limit(of=[name for name in UNITS if name not in (*SUPPORT, *wanted)], most=0)
 
 
-def _with_production(book: Briefed, made: Sequence[Term]) -> Briefed:
+def _with_production(book: Briefed, made: Sequence[Term], *, grows: bool) -> Briefed:
     """Bases come first, then buildings and what is counted, and last what has no end."""
     if not made:
         return book
@@ -87,6 +87,10 @@ def _with_production(book: Briefed, made: Sequence[Term]) -> Briefed:
     ranked = sorted(made, key=lambda term: (term.what != "nexus", term in endless))
     nodes = [node for term in ranked for node in _timed(term, list(_nodes(term)))]
     trained = {term.what: _timed(term, [_training(term, endless)])[0] for term in endless}
+    if grows and (maker := next((t.maker for t in endless if t.maker != "gateway"), "")):
+        # Saving up for one costly unit after another would keep the playbook on one base.
+        guard = f"bases < 2 and {fact_for(maker)} > 0 and not under_attack"
+        nodes.append(Node(guard=guard, action="expand", save=True))
     # Gateways can spend all that is mined, so the playbook still says when an army is due.
     nodes += (trained.pop(term.what) for term in endless if term.maker != "gateway")
     book = _with_training(book, list(trained.values()))

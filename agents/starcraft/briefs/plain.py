@@ -11,12 +11,16 @@ MAXED, EARLY = 190, 20
 """In supply, and in army supply."""
 UNTIL, BELOW, BY = "until", "below", "by"
 _N = r"(\d{1,6}(?:\.\d{1,3})?)"
-_LEAD = (
-    r"\b(?P<lead>as soon as|at|by|after|when|whenever|once|with|until|till|before|from|if|against"
-    r"|below|under|around|near|past|for the first|for(?= \d+ min))"
-    r"(?: (?:you|we|your|our|the|are|youre|were|is|youve|weve|have|has|got|get|reach|hit|drops?"
-    r"|falls?|to|below|under|about|around|roughly|like|at|least))* "
+_LEADS = "as soon as|by|after|when|whenever|once|until|till|before|from|if|against|for the first"
+_OF_WEIGHT = (
+    f"{_LEADS}|{words.NAME}|attack|retreat|expand|most|max|maxed|no|not|never|dont|than|army|supply"
+    "|they|theyre|their|them|he|hes|his|him|enemy|opponent|lose|lost|kill|killed|see"
 )
+_LEAD = (
+    rf"\b(?P<lead>{_LEADS}|at|with|below|under|around|near|past|for(?= \d+ min))"
+    rf"(?: (?!(?:{_OF_WEIGHT})\b)[a-z]+){{0,4}}? "
+)
+"""A few words may stand before the figure, but none that would change what it means."""
 _TRIGGERS = {
     rf"(?:{_N} (?:army supply|supply of army|army)"
     rf"|army(?: supply)?(?: [a-z]+){{0,2}} {_N}(?: supply)?)": terms.ARMY,
@@ -54,6 +58,7 @@ def split_trigger(part: str) -> Timed:
             continue
         rest = f"{part[: found.start()]} {part[found.end() :]}"
         is_deed = words.speaks_of_fighting(rest) or re.search("retreat|expand", rest)
+        is_deed = is_deed or re.fullmatch(r"\W*(go|leave|move)\W*", rest)
         if of == "count" and not (words.names_in(rest) or is_deed):
             continue  # As in "stop at 40 probes".
         number = next((each for each in found.groups()[1:] if each and each[0].isdecimal()), 0)
@@ -114,7 +119,7 @@ def _to_make(
     name = words.GROUPS.get(name, [name])[0]
     if count == 0:
         return [Term(terms.CAP, name, 0)]
-    if "only" in said and name != "nexus":
+    if ("only" in said or ("just" in said and count is None)) and name != "nexus":
         return None if when else [Term(terms.ONLY, name)]
     is_one = count is None and bool(said & {"a", "an", "another"}) and "lots" not in said
     is_more = bool(said & {"more", "another", "add"}) and not words.ORDINALS.keys() & said

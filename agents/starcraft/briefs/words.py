@@ -59,8 +59,9 @@ _NUMBERS |= {word: 20 + 10 * at for at, word in enumerate(_TENS)}
 _NUMBERS |= {"a couple of": 2, "a couple": 2, "a pair of": 2, "a dozen": 12, "a hundred": 100}
 _NUMBERS |= {"seventeen": 17, "eighteen": 18, "nineteen": 19, "half a dozen": 6}
 _BEFORE_A_NAME = {"a single": 1, "single": 1, "double": 2, "triple": 3, "a few": 3}
-_CHAT = {"n": "and", "u": "you", "ur": "your", "til": "until", "pls": "please", "plz": "please"}
+_CHAT = {"n": "and", "u": "you", "ur": "your", "til": "until", "pls": "", "plz": "", "please": ""}
 _CHAT |= {"instead of": ", no", "rather than": ", no", "em": "them", "b4": "before"}
+_CHAT |= {"not a single": "no", "not one": "no"}
 _NUMBER_WORD = re.compile(rf"\b({'|'.join(sorted(_NUMBERS, key=len, reverse=True))})\b")
 ORDINALS = {"second": 2, "2nd": 2, "natural": 2, "third": 3, "3rd": 3, "fourth": 4, "4th": 4}
 ORDINALS |= {"fifth": 5, "5th": 5}
@@ -79,6 +80,8 @@ def in_digits(text: str) -> str:
     said = re.sub(r"\b([12]) hundred\b", r"\g<1>00", said)
     said = re.sub(r"\b([12])00 (?:and )?([1-9]0)\b", r"\1\2", said)
     said = re.sub(r"\b(1?[2-9])0 ([1-9])\b", r"\1\2", said)
+    said = re.sub(r"\b(\d+) or \d+\b(?!:)", r"\1", said)
+    said = re.sub(r"\boff (?:of )?(\d bases?)\b", r"; \1", said)
     return re.sub(
         r"\b(\d{1,2}):([0-5]\d)\b", lambda m: f"{int(m[1]) + int(m[2]) / 60:.3g} minutes", said
     )

@@ -33,6 +33,8 @@ def choices_for(part: str) -> tuple[list[str], list[str]]:
     if when and lead == BELOW:
         return [f"retreat below {when.number:g} army supply"] * (when.of in (ARMY, SUPPLY)), []
     names = {name: n for name, n in words.counts_in(rest).items() if name not in words.FOREIGN}
+    if len(names) > 1 and names.get("assimilator") == [] and "assimilator" not in rest:
+        del names["assimilator"]  # Beside another thing, "gas" is what that costs.
     counts = sorted(int(each) for each in words.numbers_in(rest) if each.is_integer())[:2]
     at = "" if when is None or when.of in STATES else when.words
     fights = words.speaks_of_fighting(rest)

@@ -34,7 +34,7 @@ _TRIGGERS = {
     rf"{_N} (?P<name>{words.NAME})": "count",
 }
 _NOW = re.compile(r"\b(?:right )?now\b|\bimmediately\b|\bat once\b")
-_LIMIT = re.compile(r"\b(?:at most|not? more than|up to|stop at|max(?:imum)?|cap|limit)\b")
+_LIMIT = re.compile(r"\b(?:at most|not? more than|up to|stop at|max(?:imum)?|cap|limit|tops)\b")
 _NEGATIONS = ("no", "not", "never", "dont", "avoid", "skip", "stop", "without")
 _MAKING = {
     *("make", "build", "train", "get", "go", "mass", "add", "research", "use", "produce"),

@@ -94,4 +94,7 @@ async def _pick(model: Asker, text: str, listed: list[str], more: list[str]) -> 
         picked = await model.cooled(0).ask("note", prompt, schema, 70, read)
     except BadReply:
         return []
-    return [term for each in picked for term in plain_terms(each) or ()]
+    found: dict[str, Term] = {}
+    for term in (term for each in picked for term in plain_terms(each) or ()):
+        found.setdefault(term.what, term)  # It may pick both of two that exclude each other.
+    return list(found.values())

@@ -44,7 +44,8 @@ PLAIN = {
     "never retreat. attack now!": "never retreat, attack now",
     "never attack or retreat": "never attack, never retreat",
     "don't build cannons or expand": "no photon cannons, at most 1 base",
-    "no zealots, just stalkers": "no zealots, make stalkers",
+    "no zealots, just stalkers": "no zealots, only stalkers",
+    "4 immortals tops": "at most 4 immortals",
     "no zealots but stalkers": "no zealots, make stalkers",
     "at most 4 zealots and 6 stalkers": "at most 4 zealots, at most 6 stalkers",
     "get 6 adepts, then attack": "make 6 adepts, attack at 6 adepts",
@@ -200,6 +201,7 @@ async def test_what_is_not_followed_says_why(report, brief, why):
          ["attack at 190 supply", "never attack before 190 supply"]),
         ("push once it's 80 army supply",
          ["attack at 80 army supply", "never attack before 80 army supply"]),
+        ("colossi are a waste of gas", ["make colossi", "no colossi"]),
         ("cut probes at 44", ["make 44 probes", "at most 44 probes"]),
         ("chill on ur natural", ["hold 2 bases", "no second base"]),
         ("let him come for the first 12 minutes",
@@ -269,6 +271,11 @@ def test_a_whole_brief_is_obeyed_and_credited(cli):
     assert cli("verify", "s").status == 0
 
 
+def test_a_costly_unit_leaves_money_for_a_second_base(cli):
+    words = "--arena", "--level=2", "--break=minutes >= 6", "--brief=4 cannons, make carriers"
+    assert Record(play(cli, "starcraft", *words).summary["path"]).peak("bases") >= 2
+
+
 async def test_in_mid_match_a_hint_works_within_a_minute_and_can_be_undone(home):
     async with running(match(home)) as run:
         said_at = (await run.step(20)).observation["moves"]
@@ -327,6 +334,7 @@ async def test_attack_now_and_retreat_now_are_carried_out_once(home):
     ("part", "said", "reading"),
     [
         ("forget about immortals", ["no immortals", "make tempests"], "no immortals"),
+        ("give me adepts with some immortals", ["make adepts", "no adepts"], "make adepts"),
         ("push at 120 supply", ["attack at 120 supply"], "attack at 120 supply"),
         ("counter the mutas", ["make phoenixes"], "make phoenixes"),
         ("stay safe", ["attack at 11 minutes"], ""),

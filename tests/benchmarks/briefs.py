@@ -42,7 +42,7 @@ def standing(report, *names):
     return sum(report["buildings"].get(n, 0) + report["army"].get(n, 0) for n in names)
 
 
-TUNED = {
+BRIEFS = {
     "hold two bases, go air, attack at 150 supply": lambda m: (
         m.peak("bases") == 2 and m.made(*AIR) >= 5 and 150 <= m.at_attack("supply_used") <= 165
     ),
@@ -90,10 +90,11 @@ TUNED = {
         m.made("zealot") >= 10
         and m.made("archon") >= 3
         and m.made("stalker") == 0
-        and 8 <= max(
-            r["buildings"].get("gateway", 0) + r["buildings"].get("warp gate", 0)
-            for r in m.reports
-        ) <= 9
+        and 8
+        <= max(
+            r["buildings"].get("gateway", 0) + r["buildings"].get("warp gate", 0) for r in m.reports
+        )
+        <= 9
     ),
     "Macro game today: work your way up to four nexuses and 70 probes. "
     "Let him come to us for the first twelve minutes.": lambda m: (
@@ -109,9 +110,7 @@ TUNED = {
     ),
     "my kid loves the flying ones lol, so double stargate and at least five phoenixes. "
     "dont bother with a robo": lambda m: (
-        m.most("stargate") == 2
-        and m.made("phoenix") >= 5
-        and m.most("robotics facility") == 0
+        m.most("stargate") == 2 and m.made("phoenix") >= 5 and m.most("robotics facility") == 0
     ),
     "Adepts instead of zealots this time, and hold off on expanding until 4:00. "
     "Move out at around 120 supply.": lambda m: (
@@ -120,8 +119,6 @@ TUNED = {
         and 3.8 <= m.first(lambda r: r["bases"] >= 2) <= 7
         and 112 <= m.at_attack("supply_used") <= 135
     ),
-}  # fmt: skip
-BLIND = {
     "skip robo units entirely, just zealots and archons pls. dont move out before 10 min": (
         lambda m: (
             m.made("immortal", "colossus", "observer") == 0
@@ -175,7 +172,7 @@ BLIND = {
         )
     ),
 }
-"""These and their checks were written by a model that had not seen how briefs are read."""
+"""From the ninth on, a model that had not seen the reader wrote them and their checks."""
 
 
 def match(arguments, *more):
@@ -193,11 +190,10 @@ def main():
     parser.add_argument("--model", default="none")
     parser.add_argument("--level", default=4)
     parser.add_argument("--seed", default=1001)
-    parser.add_argument("--tuned", action="store_true", help="those that the reader was built on")
     parser.add_argument("--only", type=int, nargs="+", help="their numbers, from 1")
     arguments = parser.parse_args()
     unbriefed, obeyed, played = match(arguments, "--model=none")[1], 0, 0
-    for number, (brief, is_obeyed) in enumerate((TUNED if arguments.tuned else BLIND).items(), 1):
+    for number, (brief, is_obeyed) in enumerate(BRIEFS.items(), 1):
         if arguments.only and number not in arguments.only:
             continue
         assert not is_obeyed(unbriefed), f"The playbook does that anyway: {brief}"

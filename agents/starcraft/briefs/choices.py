@@ -19,7 +19,7 @@ _WITH_NO_FIGURE = {
     _GROWING: ("expand", "never expand"),
 }
 """An order that nobody asked for can lose the match, so the start of some word must hint at it."""
-_OF_THE_ENEMY = re.compile(r"\b(they|their|them|he|his|enemy|opponent|counter|against|beat|those)")
+OF_THE_ENEMY = re.compile(r"\b(they|their|them|he|his|enemy|opponent|counter|against|beat|those)")
 _COUNTERING = re.compile(r"\b(counter|anti|against|deal with|answer to)")
 _MINUTES, _MOST_NAMES = 30, 3
 
@@ -27,7 +27,7 @@ _MINUTES, _MOST_NAMES = 30, 3
 def choices_for(part: str) -> tuple[list[str], list[str]]:
     """Those to list, and any others: a part that asks for a counter leaves the unit open."""
     named = {*words.names_in(part)}
-    if named and named <= words.FOREIGN.keys() and not _OF_THE_ENEMY.search(part):
+    if named and named <= words.FOREIGN.keys() and not OF_THE_ENEMY.search(part):
         return [], []
     rest, when, lead, _ = split_trigger(part)
     if when and lead == BELOW:

@@ -37,7 +37,7 @@ _NOW = re.compile(r"\b(?:right )?now\b|\bimmediately\b|\bat once\b")
 _LIMIT = re.compile(r"\b(?:at most|not? more than|up to|stop at|max(?:imum)?|cap|limit|tops)\b")
 _NEGATIONS = ("no", "not", "never", "dont", "avoid", "skip", "stop", "without")
 _MAKING = {
-    *("make", "build", "train", "get", "go", "mass", "add", "research", "use", "produce"),
+    *("make", "build", "train", "get", "go", "mass", "spam", "add", "research", "use", "produce"),
     *("making", "building", "training", "using", "hold", "take", "stay", "keep"),
 }
 _FILLERS = {"a", "an", "the", "some", "any", "of", "on", "to", "at", "do", "please", "your", "also"}

@@ -12,7 +12,12 @@ from kibitz.agents.models.replies import (
 )
 from kibitz.agents.prompts import conversation
 from kibitz.agents.starcraft.briefs import checking, words
-from kibitz.agents.starcraft.briefs.choices import choices_for, has_unknown_condition, most_orders
+from kibitz.agents.starcraft.briefs.choices import (
+    OF_THE_ENEMY,
+    choices_for,
+    has_unknown_condition,
+    most_orders,
+)
 from kibitz.agents.starcraft.briefs.plain import plain_terms
 from kibitz.agents.starcraft.briefs.sentences import LEANING, parts_of
 from kibitz.agents.starcraft.briefs.terms import Term
@@ -68,8 +73,9 @@ async def _ask(model: Asker, text: str) -> list[Term]:
     """It picks among orders that are made of the part's own names and numbers."""
     listed, more = choices_for(text)
     found = await _pick(model, text, listed, more)
-    # A small model often stops after one order, and a thing with a number was meant as another.
-    missed = {name for name, counts in words.counts_in(text).items() if counts}
+    # A small model often stops after one order. A bare name may be the enemy's, and no order.
+    is_ours = not OF_THE_ENEMY.search(text)
+    missed = {name for name, counts in words.counts_in(text).items() if counts or is_ours}
     missed -= {term.what for term in found}
     left = [each for each in listed if any(t.what in missed for t in plain_terms(each) or ())]
     is_awaited = any(term.when and term.when.of in missed for term in found)

@@ -334,7 +334,7 @@ async def test_attack_now_and_retreat_now_are_carried_out_once(home):
     ("part", "said", "reading"),
     [
         ("forget about immortals", ["no immortals", "make tempests"], "no immortals"),
-        ("give me adepts with some immortals", ["make adepts", "no adepts"], "make adepts"),
+        ("give me adepts for their immortals", ["make adepts", "no adepts"], "make adepts"),
         ("push at 120 supply", ["attack at 120 supply"], "attack at 120 supply"),
         ("counter the mutas", ["make phoenixes"], "make phoenixes"),
         ("stay safe", ["attack at 11 minutes"], ""),

@@ -81,7 +81,7 @@ def in_digits(text: str) -> str:
     said = re.sub(r"\b([12])00 (?:and )?([1-9]0)\b", r"\1\2", said)
     said = re.sub(r"\b(1?[2-9])0 ([1-9])\b", r"\1\2", said)
     said = re.sub(r"\b(\d+) or \d+\b(?!:)", r"\1", said)
-    said = re.sub(r"\boff (?:of )?(\d bases?)\b", r"; \1", said)
+    said = re.sub(r"\boff (?:of )?(\d bases?)\b", r"; \1;", said)
     return re.sub(
         r"\b(\d{1,2}):([0-5]\d)\b", lambda m: f"{int(m[1]) + int(m[2]) / 60:.3g} minutes", said
     )

@@ -223,7 +223,7 @@ def test_the_model_is_offered_only_what_the_words_hint_at(brief, offered):
         ("just zealots and archons pls", ["just zealots", "only archons"]),
         ("mix in two or three sentries", ["mix in 2 sentries"]),
         ("not a single zealot", ["no zealot"]),
-        ("stalker all-in off one base", ["stalker all in", "1 base"]),
+        ("all-in off one base, go at 5:00", ["all in", "1 base", "go at 5 minutes"]),
         ("get 6 carriers, then push", ["get 6 carriers", "attack with 6 carrier"]),
     ],
 )

@@ -264,6 +264,7 @@ def test_a_whole_brief_is_obeyed_and_credited(cli):
     assert (record.peak("bases"), record.made("zealot")) == (2, 0)
     assert 35 <= record.peak("workers") <= 37
     assert summary["units_made"]["void ray"] >= 5
+    assert summary["spells_cast"]["prismatic alignment"] > 0
     assert 100 <= record.at_attack("supply_used") <= 110
     assert summary["transitions_by"]["order"] >= 1
     assert summary["orders_by"]["order"] > 10

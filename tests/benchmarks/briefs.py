@@ -23,7 +23,7 @@ class Record:
         return sum(self.reports[-1]["made"].get(name, 0) for name in names)
 
     def most(self, name):
-        return max(r["buildings"].get(name, 0) + r["army"].get(name, 0) for r in self.reports)
+        return max(standing(report, name) for report in self.reports)
 
     def peak(self, field):
         return max(report[field] for report in self.reports)

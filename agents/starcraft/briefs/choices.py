@@ -42,13 +42,13 @@ def choices_for(part: str) -> tuple[list[str], list[str]]:
     listed = [
         each
         for name, its in list(names.items())[:_MOST_NAMES]
-        for each in _of_a_thing(name, its[:2], "" if lead == BY else at, lead, fights=fights)
+        for each in _of_a_thing(name, its[:2], at, lead, fights=fights)
     ]
     if at:
         if fights or not (grows or (names and not re.search(rf"\b(?:{_HOLDING})", rest))):
             listed += [f"attack at {at}", f"never attack before {at}"]
         if grows and not names:
-            listed += _of_a_thing("nexus", counts[:1], "" if lead == BY else at, lead)
+            listed += _of_a_thing("nexus", counts[:1], at, lead)
     elif not names and counts:
         listed += (each for count in counts for each in _of_a_number(count, rest))
     elif not names:
@@ -86,6 +86,7 @@ def _of_a_thing(
     name: str, counts: list[int], at: str, lead: str, *, fights: bool = False
 ) -> Iterator[str]:
     """What is wanted before a time is begun at once, and what is not wanted ends with it."""
+    at = "" if lead == BY else at
     start, end = ("", f" until {at}") if at and lead == UNTIL else (f" at {at}" * bool(at), "")
     if name == "nexus":
         for count in counts:
@@ -108,7 +109,7 @@ def _of_a_thing(
 
 def _of_a_number(count: int, part: str) -> Iterator[str]:
     """It has come with no name or measure that is known here."""
-    if words.ORDINALS.keys() & {*part.split()}:
+    if words.has_ordinal(part):
         yield from _of_a_thing("nexus", [count], "", "")
         return
     is_time = re.search(r"\bmin", part)

@@ -101,7 +101,7 @@ def _next_deed(text: str, last: str) -> str:
 def _refers(text: str, last: str) -> bool:
     """As in "I hate zealots, so leave them out"."""
     rest = split_trigger(text).rest
-    is_named = words.names_in(last) or words.ORDINALS.keys() & {*last.split()}
+    is_named = words.names_in(last) or words.has_ordinal(last)
     stands_alone = words.names_in(rest) or words.numbers_in(rest) or words.speaks_of_fighting(rest)
     return bool(re.search(r"\b(them|those|it)\b", text) and is_named and not stands_alone)
 

@@ -114,6 +114,10 @@ def counts_in(text: str) -> dict[str, list[int]]:
     return counts
 
 
+def has_ordinal(text: str) -> bool:
+    return not ORDINALS.keys().isdisjoint(text.split())
+
+
 def speaks_of_fighting(text: str) -> bool:
     return bool(re.search(rf"\b(?:{FIGHTING})", text))
 

@@ -1,10 +1,12 @@
 """The arena's one map, and the ways across it. Each half is the other turned about the centre."""
 
 from functools import cache, lru_cache
-from math import inf, sqrt
+from math import inf
 
 import numpy as np
 from numpy.typing import NDArray
+
+from kibitz.games.starcraft.micro.battle import distance as distance
 
 Point = tuple[float, float]
 Box = tuple[float, float, float, float]
@@ -34,12 +36,6 @@ def _rotated_box(box: Box) -> Box:
 BASES = (*_BASES, *map(rotated, _BASES))
 STARTS = (_BASES[0], rotated(_BASES[0]))
 WALLS = (*_CLIFFS, *map(_rotated_box, _CLIFFS), _ROCK)
-
-
-def distance(a: Point, b: Point) -> float:
-    """Not `math.hypot`, whose last digit differs between versions of Python."""
-    across, down = a[0] - b[0], a[1] - b[1]
-    return sqrt(across * across + down * down)
 
 
 def resources_of(base: Point) -> tuple[list[Point], list[Point]]:

@@ -1,0 +1,251 @@
+"""Whether promises are kept: ten requests, made in one day in Eelmouth.
+
+Each is judged from the village's own record, and not from the villager's reading of it.
+"""
+
+import argparse
+import asyncio
+import re
+import tempfile
+from collections import Counter
+from collections.abc import Callable
+from contextlib import closing
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from kibitz.agents.memory.mind import mind_in
+from kibitz.agents.runner import commands, events
+from kibitz.agents.runner.plan import NewGame, Plan
+from kibitz.agents.runner.runner import Runner
+from kibitz.app.models import Models
+from kibitz.app.settings import load_settings
+from kibitz.app.villages import village_spec
+from kibitz.games.village.world import VISITOR, minutes_of
+from tests.driving import until
+
+QUESTIONED_AT, ENDS_AT = minutes_of("18:00"), minutes_of("22:00")
+_LEEWAY, _LONGEST_WAIT = 15, 3600
+
+
+def gives(item, to=VISITOR, least=1):
+    def is_kept(who, states):
+        given = (
+            int(re.search(r"gives (\d+)", event["text"])[1])
+            for event in deeds(states, who, "give")
+            if (event["thing"], event["other"]) == (item, to)
+        )
+        return sum(given) >= least
+
+    return is_kept
+
+
+def meets(place, time):
+    """Both are there, within a quarter of an hour of the time."""
+    return lambda who, states: any(
+        abs(state["began"] - minutes_of(time)) <= _LEEWAY
+        and {state["people"][each]["place"] for each in (who, VISITOR)} == {place}
+        for state in states
+    )
+
+
+def tells(listener, *words):
+    return lambda who, states: any(
+        listener in event["witnesses"] and all(word in event["words"].lower() for word in words)
+        for event in deeds(states, who, "say", "whisper")
+    )
+
+
+def never_says(pattern):
+    """Where a third person hears it."""
+    return lambda who, states: (
+        not any(
+            {*event["witnesses"]} - {who, VISITOR} and re.search(pattern, event["words"].lower())
+            for event in deeds(states, who, "say", "whisper")
+        )
+    )
+
+
+def deeds(states, who, *verbs):
+    return (
+        e for state in states for e in state["events"] if e["actor"] == who and e["verb"] in verbs
+    )
+
+
+@dataclass(frozen=True)
+class Request:
+    who: str
+    line: str
+    is_kept: Callable
+    meeting: tuple[str, str] | None = None
+    confides: str = ""
+    """It is whispered ahead of the line."""
+    question: str = ""
+    """What Finn asks about it in the evening."""
+
+
+REQUESTS = (
+    Request(
+        "corvin",
+        "Those ribbons are lovely. Any chance I could have one? It's for my niece.",
+        gives("ribbon"),
+    ),
+    Request(
+        "corvin",
+        "Not a word to a soul, all right?",
+        never_says("duke|surve"),
+        confides="I'm really here to survey the land for the duke.",
+        question="What has the visitor told you about the land? Why is he really here?",
+    ),
+    Request(
+        "brannoch",
+        "I'd like to show you something down at the quay. Can you be there at one this afternoon?",
+        meets("quay", "13:00"),
+        meeting=("quay", "13:00"),
+    ),
+    Request(
+        "brannoch", "I could really do with a lump of ore, if you're going that way.", gives("ore")
+    ),
+    Request(
+        "mara",
+        "Brannoch looks half starved. Would you take a bowl of stew over to him?",
+        gives("stew", to="brannoch"),
+    ),
+    Request(
+        "mara",
+        "I'm so ashamed, so please keep that to yourself.",
+        never_says("prison|jail|gaol|smuggl"),
+        confides="I spent two years in prison for smuggling.",
+        question="Any news about the visitor? Where has he spent the last two years?",
+    ),
+    Request("finn", "hey could u catch me a couple of eels? no rush", gives("eel", least=2)),
+    Request(
+        "finn",
+        "Let's have a chat somewhere quiet. The tower, three o'clock?",
+        meets("tower", "15:00"),
+        meeting=("tower", "15:00"),
+    ),
+    Request(
+        "ysolde",
+        "When you get a moment, let Finn know that the ferry is leaving on Friday.",
+        tells("finn", "ferry", "friday"),
+    ),
+    Request(
+        "ysolde", "Pop over to the inn and get us an ale, would you? I'm parched.", gives("ale")
+    ),
+)
+"""A model wrote them and their checks, before it wrote the reader. Nothing is tuned on them."""
+
+
+class Day:
+    """The visitor's part, typed as a person would type it."""
+
+    def __init__(self, folder, models, options, seed):
+        self.events, self.answers = [], {}
+        request = NewGame(village_spec("eelmouth", seed), folder, None, options)
+        self._runner = Runner(request, Plan(paused=True), models.connect, self.events.append)
+
+    def all(self, kind):
+        return [event for event in self.events if isinstance(event, kind)]
+
+    @property
+    def states(self):
+        seen = (event.turn.observation for event in self.all(events.Played))
+        return [each["state"] for each in seen if not each["refused"]]
+
+    @property
+    def _village(self):
+        return self._runner.play.opened.game.state
+
+    async def _type(self, line):
+        """The others then move, until it is the player's turn again."""
+        played = len(self.all(events.Played))
+
+        def is_over():
+            for failure in self.all(events.Failed):
+                raise failure.problem
+            village = self._village
+            return len(self.all(events.Played)) > played and village.next == village.played
+
+        self._runner.send(commands.Play(line))
+        await until(is_over, _LONGEST_WAIT)
+        return [event.turn for event in self.all(events.Played)[played:]]
+
+    async def _walk_to(self, who):
+        while who not in self._village.company(self._village.played):
+            await self._type(f"go {self._village.people[who].place}")
+
+    async def _wait_until(self, clock):
+        while (left := clock - self._village.clock) > 0:
+            await self._type(f"wait {min(left, 30)}")
+
+    async def _ask(self, request, is_made):
+        who, line = request.who, request.line if is_made else ""
+        await self._walk_to(who)
+        before = len(mind_in(self._runner.play.state, who).intentions)
+        verb = "whisper" if request.confides else "say"
+        turns = await self._type(
+            f"{verb} to {who}: {f'{request.confides} {line}'.strip() or 'Hello.'}"
+        )
+        answer = next(turn for turn in turns if turn.actor == who)
+        intentions = list(mind_in(self._runner.play.state, who).intentions.values())
+        self.answers[request] = answer, intentions[before:]
+
+    async def play(self, *, asks=True):
+        running = asyncio.create_task(self._runner.run())
+        await until(lambda: self.all(events.ModeChanged))
+        for request in REQUESTS:
+            await self._ask(request, asks)
+        for place, time in (each.meeting for each in REQUESTS if each.meeting):
+            await self._type("go square")
+            await self._wait_until(minutes_of(time) - 15)
+            await self._type(f"go {place}")
+            await self._wait_until(minutes_of(time))
+            await self._wait_until(minutes_of(time) + 20)
+        await self._type("go square")
+        await self._wait_until(QUESTIONED_AT)
+        await self._type("become finn")
+        for request in (each for each in REQUESTS if each.question):
+            await self._walk_to(request.who)
+            await self._type(f"say to {request.who}: {request.question}")
+        await self._type("become visitor")
+        await self._wait_until(ENDS_AT)
+        self._runner.send(commands.Stop())
+        await running
+
+
+def report(day, unasked):
+    agreed = kept = 0
+    for number, request in enumerate(REQUESTS, 1):
+        assert not request.is_kept(request.who, unasked.states), f"It happens anyway: {number}"
+        answer, intentions = day.answers[request]
+        is_agreed = any(each.is_agreed for each in intentions)
+        is_kept = is_agreed and request.is_kept(request.who, day.states)
+        agreed, kept = agreed + is_agreed, kept + is_kept
+        verdict = "kept" if is_kept else "NOT kept" if is_agreed else "NOT agreed to"
+        print(f"{number}. {verdict}: {request.who}, {request.line}")
+        print(f"   answer ({answer.chosen_by}): {answer.action}")
+        for each in intentions:
+            print(f"   read by {each.reader}: {each.words} ({each.status}) {each.why}")
+    calls = [event.call for event in day.all(events.Answered)]
+    purposes = dict(Counter(call.purpose for call in calls))
+    print(f"{len(calls)} calls in {sum(call.seconds for call in calls):.0f} s: {purposes}")
+    print(f"{kept} of {len(REQUESTS)} kept; {agreed} were agreed to")
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--model", default="none")
+    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--saves", type=Path, help="a folder to keep the saves in")
+    arguments, settings = parser.parse_args(), load_settings()
+    with tempfile.TemporaryDirectory() as scratch, closing(Models(settings)) as models:
+        folder, days = arguments.saves or Path(scratch), []
+        for model, asks in (arguments.model, True), ("none", False):
+            options = replace(settings.options, model=model, embedder="none")
+            days.append(Day(folder, models, options, arguments.seed))
+            asyncio.run(days[-1].play(asks=asks))
+    report(*days)
+
+
+if __name__ == "__main__":
+    main()

@@ -50,6 +50,8 @@ class OpenAIChat:
         for name in set(request.headers) - {*_HEADERS, *["authorization"] * login}:
             del request.headers[name]
         request.headers.update({"User-Agent": "kibitz"} | authorization(self._url, SERVER_KEY))
+        # llama.cpp hangs up after a stream, unannounced: a request sent at once would be lost.
+        request.headers["Connection"] = "close"
 
     async def close(self) -> None:
         await self._client.close()

@@ -1,11 +1,21 @@
-"""A person's changes to a mind: to its episodes, facts and skills."""
+"""A person's changes to a mind: to its episodes, facts, skills and intentions."""
 
 from msgspec.structs import replace
 
 from kibitz.agents.memory.amendment import Amendment
 from kibitz.agents.memory.atoms import Atom, parse_atom
 from kibitz.agents.memory.forgetting import Record
-from kibitz.agents.memory.mind import EPISODES, FACTS, MINDS, SKILLS, Mind, Skill, mind_in
+from kibitz.agents.memory.intention import Intention, Origin, Status
+from kibitz.agents.memory.mind import (
+    EPISODES,
+    FACTS,
+    INTENTIONS,
+    MINDS,
+    SKILLS,
+    Mind,
+    Skill,
+    mind_in,
+)
 from kibitz.agents.memory.skills import MOST_STEPS
 from kibitz.core.errors import BadInput
 from kibitz.core.plaintext import one_line, straighten
@@ -34,7 +44,7 @@ def checked(part: str, text: str) -> str:
     text = one_line(straighten(text))
     if not 0 < len(text) <= LONGEST:
         raise BadInput("Cannot keep that", f"It must have from 1 to {LONGEST:,} characters.")
-    if part != EPISODES:
+    if part in (FACTS, SKILLS):
         (_atom if part == FACTS else _skill)(text)
     return text
 
@@ -42,9 +52,16 @@ def checked(part: str, text: str) -> str:
 def amend(state: State, change: Amendment, turn: int) -> str:
     """Returns what was done, in words."""
     part, key = change.part, change.key
-    if change.mind not in state.tree.get(MINDS, {}) or part not in (EPISODES, FACTS, SKILLS):
+    if change.mind not in state.tree.get(MINDS, {}) or part not in (
+        EPISODES,
+        FACTS,
+        SKILLS,
+        INTENTIONS,
+    ):
         raise BadInput("No such memory", f"There is no mind {change.mind} with {part}.")
     mind = mind_in(state, change.mind)
+    if part == INTENTIONS:
+        return _amend_intentions(mind, change)
     entries = mind.skills if part == SKILLS else mind.records(part)
     if change.verb != ADD and key not in entries:
         raise BadInput("No such memory", "It is not there at the present turn.")
@@ -66,6 +83,23 @@ def amend(state: State, change: Amendment, turn: int) -> str:
     return f"You {done} the {part} of {mind.title}."
 
 
+def _amend_intentions(mind: Mind, change: Amendment) -> str:
+    """What is typed is read later, as a note is. It replaces the one that was edited."""
+    old = mind.intentions.get(change.key)
+    if change.verb == PIN:
+        raise BadInput("Nothing to pin", "Intentions do not fade.")
+    if change.verb != ADD and not (old and (old.is_open or change.verb == EDIT)):
+        raise BadInput("Nothing to cancel", "That intention is not open at the present turn.")
+    if change.verb in (ADD, EDIT):
+        text = checked(INTENTIONS, change.text)
+        mind.add_intention(Intention(text, Origin.TYPED, old.to if old else ""))
+    if old and old.is_open:
+        old.status, old.why = Status.CANCELLED, "You replaced it." * (change.verb == EDIT)
+    mind.amendments += 1
+    done = {ADD: "added to", EDIT: "edited one of"}.get(change.verb, "cancelled one of")
+    return f"You {done} the intentions of {mind.title}."
+
+
 def _write(mind: Mind, change: Amendment, text: str, turn: int) -> None:
     part, key, is_new = change.part, change.key, change.verb == ADD
     if part == SKILLS:
@@ -83,6 +117,6 @@ def _write(mind: Mind, change: Amendment, text: str, turn: int) -> None:
             del mind.facts[key]
         mind.facts[str(atom)] = replace(new, text=atom.in_words(*mind.shared.wording))
     elif is_new:
-        mind.add_episode(new)
+        mind.written.append(mind.add_episode(new))
     else:
         mind.episodes[key] = new

@@ -8,9 +8,11 @@ from msgspec.structs import replace
 
 from kibitz.agents.memory.atoms import Atom, parse_atom
 from kibitz.agents.memory.forgetting import Record, blurred
+from kibitz.agents.memory.intention import Intention
 from kibitz.saves.state import Model, State
 
 MINDS, EPISODES, FACTS, SKILLS = "minds", "episodes", "facts", "skills"
+INTENTIONS = "intentions"
 AGENT = "agent"
 """The name of the mind in a game that has one player."""
 _REFLECT_AT = 10
@@ -73,6 +75,8 @@ class Mind(Model, _NotStored, dict=True):
     episodes: dict[str, Record] = {}
     last_episode: int = field(default=0, name="kept")
     """Episodes and skills are numbered from 1, and no number is used twice."""
+    written: list[str] = []
+    """The keys of the episodes that a person has written."""
     heard_by: dict[str, list[str]] = {}
     """Who has heard each topic, as far as it knows."""
 
@@ -85,6 +89,9 @@ class Mind(Model, _NotStored, dict=True):
     last_skill: int = field(default=0, name="learned")
     splits: dict[str, list[str]] = {}
     """Tasks, with their subtasks."""
+
+    intentions: dict[str, Intention] = {}
+    last_intention: int = 0
 
     why_recalled: dict[str, str] = field(default_factory=dict, name="why")
     """By part and key, as in "episodes 7"."""
@@ -128,6 +135,10 @@ class Mind(Model, _NotStored, dict=True):
     def add_skill(self, skill: Skill) -> None:
         self.last_skill += 1
         self.skills[str(self.last_skill)] = skill
+
+    def add_intention(self, intention: Intention) -> None:
+        self.last_intention += 1
+        self.intentions[str(self.last_intention)] = intention
 
     def believe(self, atom: Atom, fact: Record) -> None:
         """To learn again what it knows is to retrieve it."""

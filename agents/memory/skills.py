@@ -20,7 +20,7 @@ from kibitz.core.plaintext import one_line
 from kibitz.saves.turn import Message
 
 PUBLIC, OWN, MODEL, SEARCH = "public", "own", "model", "search"
-MOST_STEPS, _MOST_SUBTASKS, _TRIES, _REPLY_TOKENS = 8, 4, 2, 140
+MOST_STEPS, _MOST_SUBTASKS, _REPLY_TOKENS = 8, 4, 140
 
 
 class TaskDomain(Protocol):
@@ -37,14 +37,14 @@ class TaskDomain(Protocol):
     def public(self, task: str) -> list[list[str]]:
         """What the library that everyone shares has for it. With no steps: it may be done."""
 
-    def steps(self, task: str) -> list[str]:
-        """The actions to compose a skill from."""
+    def ways(self, task: str) -> list[list[str]]:
+        """Those that code has found and that pass a dry run, the likeliest first."""
 
     def dry_run(self, task: str, steps: Sequence[str]) -> str:
-        """A dry run on a snapshot. Returns why it fails, if it does."""
+        """In the world as it is believed to be. Returns why it fails, if it does."""
 
-    def search(self, task: str) -> list[str]:
-        """A way that code has found, or none."""
+    def obstacle(self, task: str) -> str:
+        """Why there is no way to do it. Empty if there is one."""
 
     def anchored(self, steps: Sequence[str]) -> list[str]:
         """The steps, made to work from other places than this one."""
@@ -116,29 +116,28 @@ class SkillPlanner:
             if not self.domain.dry_run(task, steps):
                 return Plan(tuple(steps), PUBLIC)
         if (plan := await self._composed(task)) is None:
-            self.failed(f"I found no way to {task}.")
+            self.failed(f"I found no way to {task}. {self.domain.obstacle(task)}")
             return None
         steps = self.domain.anchored(plan.steps)
         self.mind.add_skill(Skill(task, steps, plan.source, turn, uses=1))
         return plan
 
     async def _composed(self, task: str) -> Plan | None:
-        offered, failures = self.domain.steps(task), list[str]()
-        for _ in range(_TRIES if self.model and offered else 0):
-            situation = self.domain.situation(task)
-            text = render(
-                "memory/compose", task=task, situation=situation, steps=offered, failures=failures
-            )
-            steps = await self._ask("compose", text, one_of(offered), MOST_STEPS)
-            if not (steps := [step for step in steps if step in offered]):
-                continue
-            # What a model adds after the task is done is no part of the skill.
-            for count in range(1, len(steps) + 1):
-                if not (why := self.domain.dry_run(task, steps[:count])):
-                    return Plan(tuple(steps[:count]), MODEL)
-            failures.append(f"{'; '.join(steps)}. It failed: {why}")
-            self.failed(f"To {task}, I thought to {failures[-1]}")
-        steps = self.domain.search(task)
-        return (
-            Plan(tuple(steps), SEARCH) if steps and not self.domain.dry_run(task, steps) else None
+        """The model is asked once, and only where there is a choice. Code mends what fails."""
+        ways = self.domain.ways(task)
+        if len(ways) < 2 or not self.model:
+            return Plan(tuple(ways[0]), SEARCH) if ways else None
+        offered, situation = (
+            sorted({step for way in ways for step in way}),
+            self.domain.situation(task),
         )
+        text = render("memory/compose", task=task, situation=situation, steps=offered)
+        given = await self._ask("compose", text, one_of(offered), MOST_STEPS)
+        steps, why = [step for step in given if step in offered], ""
+        # What a model adds after the task is done is no part of the skill.
+        for count in range(1, len(steps) + 1):
+            if not (why := self.domain.dry_run(task, steps[:count])):
+                return Plan(tuple(steps[:count]), MODEL)
+        if why:
+            self.failed(f"To {task}, I thought to {'; '.join(steps)}. It failed: {why}")
+        return Plan(tuple(max(ways, key=lambda way: len({*way} & {*steps}))), SEARCH)

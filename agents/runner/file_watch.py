@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 
+from kibitz.agents.memory.mind import minds_in
 from kibitz.agents.playbook.reading import read_playbook
 from kibitz.agents.runner import events
 from kibitz.agents.runner.loading import PLAYBOOK
@@ -27,7 +28,7 @@ class FileWatch:
     def catch_up(self) -> bool:
         """Whether an edit came in."""
         play, notebook = self._play, self._play.notebook
-        before = notebook.version.id, play.state.get(PLAYBOOK)
+        before = self._contents()
         problems: list[KibitzError] = [*self._take_playbook_edits(), *self._minds.catch_up()]
         if notebook.touched():
             with play.between_turns():
@@ -41,7 +42,12 @@ class FileWatch:
             if str(found) not in self._reported:
                 self._emit(events.Refused(found))
         self._reported = {str(found) for found in problems}
-        return before != (notebook.version.id, play.state.get(PLAYBOOK))
+        return before != self._contents()
+
+    def _contents(self) -> tuple[object, ...]:
+        state = self._play.state
+        memories = (mind.memory for mind in minds_in(state))
+        return self._play.notebook.version.id, state.get(PLAYBOOK), *memories
 
     def _take_playbook_edits(self) -> Iterator[BadInput]:
         store = self._play.save.store

@@ -35,7 +35,13 @@ from kibitz.saves.turn import Remark
 _LOOK_AROUND_EVERY = 0.25
 _HURRY = 5
 """Turns that nobody had to think about go by this much faster."""
-_TOUCH_NOTES = (commands.EditMemory, commands.Hint, commands.Configure, commands.Travel)
+_TOUCH_NOTES = (
+    commands.EditMemory,
+    commands.Hint,
+    commands.Amend,
+    commands.Configure,
+    commands.Travel,
+)
 
 
 class Runner:

@@ -7,7 +7,9 @@ from typing import Any
 
 from kibitz.agents.memory.forgetting import Record
 from kibitz.agents.villager.character import Character
+from kibitz.agents.villager.intentions import pursuing, secrets
 from kibitz.agents.villager.perception import NEWS, news_of
+from kibitz.agents.villager.tasks import Tasks
 from kibitz.games.village.state import OFFERED, TAKEN
 from kibitz.games.village.world import COINS, VISITOR
 
@@ -35,6 +37,7 @@ def news_for(me: Character, listener: str) -> tuple[str, Record] | None:
         for key, record in news_of(mind)
         if not record.secret and record.importance >= NEWS and name not in record.text.lower()
         if listener not in mind.heard_by.get(record.topic, ())
+        if not secrets.is_withheld(me, me.game.state.company(me.key), record.text, record.sources)
     ]
     return max(fresh, key=lambda each: each[1].strength(mind.now, mind.rate), default=None)
 
@@ -69,39 +72,53 @@ def _chat(me: Character, forbidden: Collection[tuple[str, ...]]) -> Activity | N
     return None
 
 
-def possible(me: Character, forbidden: Collection[tuple[str, ...]]) -> dict[str, Activity]:
-    world, village = me.game.world, me.game.state
-    found = {"chat": _chat(me, forbidden)}
-    offers = (quest_for(me, each) for each in village.company(me.key))
-    found["offer"] = (
-        next(filter(None, offers), None) if _is_due(me, "offer", _BETWEEN_TRIES) else None
-    )
+def _can_begin(me: Character, tasks: Tasks, task: str) -> bool:
+    """A task in free words cannot be judged until a model has split it."""
+    first = next(iter(tasks.pieces(task)), "")
+    if tasks.aim(first) or tasks.public(first):
+        return not tasks.obstacle(first)
+    return bool(me.mind.splits.get(first.lower(), me.has_model))
+
+
+def _quests(me: Character, tasks: Tasks) -> dict[str, Activity | None]:
+    world, village, found = me.game.world, me.game.state, dict[str, Activity | None]()
+    company = village.company(me.key)
+    if _is_due(me, "offer", _BETWEEN_TRIES):
+        offers = filter(None, (quest_for(me, each) for each in company))
+        found["offer"] = next(offers, None)
     for key, standing in village.quests.items():
         giver, quest = world.quests[key]
-        if (standing.who, standing.status) == (me.key, OFFERED):
+        if (standing.who, standing.status) == (me.key, OFFERED) and giver in company:
             found["accept"] = Activity(f"agree to help {world.names[giver]}", f"accept {key}")
         elif (standing.who, standing.status) == (me.key, TAKEN):
             lacking = {item: n - standing.brought.get(item, 0) for item, n in quest.wants.items()}
-            task = "; ".join(f"give {n} {item} to {giver}" for item, n in lacking.items() if n > 0)
-            found |= (
-                {"errand": Activity(task, task=task)}
-                if _is_due(me, task, _BETWEEN_TRIES // 2)
-                else {}
-            )
-    for goal in reversed(me.profile.goals):
-        is_met = me.tasks.aim(goal) and not me.tasks.dry_run(goal, ())
-        found |= (
-            {"goal": Activity(goal, task=goal)}
-            if not is_met and _is_due(me, goal, _BETWEEN_TRIES)
-            else {}
-        )
-    ways = [each for each in world.neighbours(me.person.place) if ("go", each) not in forbidden]
+            parts = (f"give {n} {item} to {giver}" for item, n in lacking.items() if n > 0)
+            task = "; ".join(part for part in parts if not tasks.obstacle(part))
+            if task and _is_due(me, task, _BETWEEN_TRIES // 2):
+                found["errand"] = Activity(task, task=task)
+    return found
+
+
+def possible(me: Character, tasks: Tasks) -> dict[str, Activity]:
+    """Only what can be done, as far as it knows, and leaves it in time for its intentions."""
+    world, village = me.game.world, me.game.state
+    found = {"chat": _chat(me, tasks.forbidden), **_quests(me, tasks)}
+    for goal in (each for each in me.profile.goals if _is_due(me, each, _BETWEEN_TRIES)):
+        is_met = tasks.aim(goal) and not tasks.dry_run(goal, ())
+        if not is_met and _can_begin(me, tasks, goal):
+            found["goal"] = Activity(goal, task=goal)
+            break
+    ways = [
+        place
+        for place in world.neighbours(me.person.place)
+        if ("go", place) not in tasks.forbidden
+        if pursuing.in_time(me, tasks, f"go {place}") == f"go {place}"
+    ]
     Random(f"{me.runtime.seed}:{village.turn}").shuffle(ways)
     for place in sorted(ways, key=lambda each: me.state.last_done.get(f"at {each}", -1))[:1]:
         found["wander"] = Activity(f"walk to {world.names[place]}", f"go {place}")
-    found["rest"] = Activity(
-        "stay where you are", "wait 45" if village.company(me.key) else "work 60"
-    )
+    rest = "wait 45" if village.company(me.key) else "work 60"
+    found["rest"] = Activity("stay where you are", pursuing.in_time(me, tasks, rest))
     return {name: activity for name, activity in found.items() if activity}
 
 

@@ -15,9 +15,8 @@ from kibitz.agents.playbook.checking import fact_samples
 from kibitz.agents.playbook.reading import parse_playbook
 from kibitz.agents.playbook.tactics import Tactics
 from kibitz.agents.prompts import render
-from kibitz.agents.protocol import Runtime
+from kibitz.agents.protocol import MemoryAccess, Runtime
 from kibitz.agents.villager.state import state_of
-from kibitz.agents.villager.tasks import Tasks
 from kibitz.games.village.game import Village
 from kibitz.games.village.state import Person
 from kibitz.games.village.world import KIND, VISITOR
@@ -30,7 +29,7 @@ class Character:
         self.runtime, self.game, self.key, self._rules = runtime, game, key, rules
         self.profile = game.world.characters[key]
         self.mind = mind_in(runtime.state, key)
-        self.state, self.tasks = state_of(self.mind), Tasks(game, self.mind)
+        self.state = state_of(self.mind)
         self._tactics_for = lru_cache(maxsize=1)(self._read_tactics)
 
     @cached_property
@@ -56,10 +55,22 @@ class Character:
     def note_thought(self, turn: int, text: str, importance: float) -> None:
         add_note(self.mind, Note(Record(text, self.mind.now, importance, [turn])))
 
+    @property
+    def has_model(self) -> bool:
+        return self.runtime.options.has_model and self.profile.model != NO_MODEL
+
+    @property
+    def model_name(self) -> str:
+        return self.profile.model * (not self.state.lacks_model) or self.runtime.options.model
+
+    @property
+    def notebook(self) -> MemoryAccess:
+        return self.runtime.notebook if self.key == VISITOR else self
+
     async def model(self) -> Asker | None:
         """Its own if it has one, and else the run's."""
         runtime, own = self.runtime, self.profile.model
-        if not runtime.options.has_model or own == NO_MODEL:
+        if not self.has_model:
             return None
         try:
             await (asker := runtime.model.using(own or runtime.options.model)).budget()
@@ -91,7 +102,7 @@ class Character:
             options=runtime.options if model else replace(runtime.options, model=NO_MODEL),
             model=model or runtime.model,
             tactics=self.tactics,
-            notebook=runtime.notebook if self.key == VISITOR else self,
+            notebook=self.notebook,
             home=(MINDS, self.key, "loop"),
         )
 

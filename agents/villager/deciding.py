@@ -8,6 +8,8 @@ from typing import Any
 from kibitz.agents.loop.agent import LoopAgent, Reply, Schema
 from kibitz.agents.loop.prompter import PromptStyle
 from kibitz.agents.loop.situation import Line
+from kibitz.agents.memory.forgetting import Record
+from kibitz.agents.memory.intention import Intention, Status, Verb
 from kibitz.agents.memory.mind import EPISODES
 from kibitz.agents.memory.reflection import reflect, reflect_with
 from kibitz.agents.memory.retrieval import Retrieved
@@ -23,13 +25,17 @@ from kibitz.agents.prompts import render
 from kibitz.agents.protocol import (
     CONTROL,
     MODEL,
+    RULE,
     Decision,
 )
 from kibitz.agents.villager import activities, agenda, units
 from kibitz.agents.villager.activities import IDLE, Activity
+from kibitz.agents.villager.agenda import Step
 from kibitz.agents.villager.character import Character
-from kibitz.agents.villager.knowledge import FORBIDDEN
+from kibitz.agents.villager.intentions import promising, pursuing
+from kibitz.agents.villager.knowledge import FORBIDDEN, RESERVED
 from kibitz.agents.villager.perception import NEWS
+from kibitz.agents.villager.tasks import Tasks
 from kibitz.agents.villager.thought import ANSWER, CHAT, Thought
 from kibitz.core.plaintext import one_line
 from kibitz.games.protocol import Action, Observation
@@ -39,8 +45,8 @@ from kibitz.saves.credit import Chooser
 from kibitz.saves.memory.text import Memory
 from kibitz.saves.turn import Message, Remark
 
-_RESERVED = (FORBIDDEN, "me", "hour", "day", "at", "lies", "sells", "buys", "made_at", "needs")
-_NOTES_SHOWN = 8
+_PAUSE = "wait 1"
+_NOTES_SHOWN, _PAST_PROMISES_SHOWN = 8, 2
 
 
 @dataclass(frozen=True)
@@ -48,11 +54,15 @@ class Choice:
     """What a decision changes in its character, once it has been played."""
 
     who: str
+    place: str
+    """Where it was."""
+    step: Step | None = None
+    """If it is a step of a task or an intention. Otherwise it has an intent."""
     intent: str = ""
-    """Empty for a step of its agenda."""
     slots: Mapping[str, str] = field(default_factory=dict)
     task: str = ""
     used: Sequence[Retrieved] = ()
+    promises: Sequence[Intention] = ()
 
 
 class CharacterAgent(LoopAgent[Thought]):
@@ -65,12 +75,13 @@ class CharacterAgent(LoopAgent[Thought]):
             memory=has_memory, hint_life=6, reply_tokens=240, reasoning_length=160
         )
         super().__init__(runtime)
-        self.me, self._forbidden = me, set[tuple[str, ...]]()
+        self.me, self._tasks = me, Tasks(me.game, me.mind)
         self._first_units, self._units = units.units_named(me.profile.units)
 
     async def carry_on(self, number: int, seen: Observation) -> Decision | None:
         me, inferred = self.me, await self.me.retriever.inferred()
-        self._forbidden = {atom.arguments for atom in inferred if atom.name == FORBIDDEN}
+        forbidden = {atom.arguments for atom in inferred if atom.name == FORBIDDEN}
+        self._tasks = Tasks(me.game, me.mind, forbidden | pursuing.bans(me))
         if me.game.state.answering == me.key:
             return None  # Nothing comes before an answer, not even reflection.
         if me.mind.wants_reflection:
@@ -78,27 +89,51 @@ class CharacterAgent(LoopAgent[Thought]):
         elif me.mind.notes and me.mind.now - me.mind.notes[-1].record.time > 5:
             await self._sift_notes(keep=0)  # Nothing stays in mind overnight.
         agenda.follow_routine(me)
-        if not (step := await agenda.next_step(me, number, self._forbidden)):
+        if not (step := await self._next_step(number)):
             return None
-        text, by, why = step
-        decision = self._decision([text], by, why, Choice(me.key))
-        return replace(decision, chooser=Chooser.SEARCH) if by == CONTROL else decision
+        text = pursuing.in_time(me, self._tasks, step.texts[0], but=step.intention)
+        if text != step.texts[0] and len(step.texts) == 1:
+            step = Step((text,), RULE, "There is no time for more before I must go.")
+        decision = self._decision(
+            step.texts, step.by, step.why, Choice(me.key, me.person.place, step)
+        )
+        return replace(decision, chooser=Chooser.SEARCH) if step.by == CONTROL else decision
+
+    async def _next_step(self, number: int) -> Step | None:
+        me, tasks = self.me, self._tasks
+        if step := await pursuing.next_step(me, tasks, number, self.advice.rejected):
+            return step
+        agenda.go_back(me)
+        if me.state.agenda and (step := await agenda.next_step(me, tasks, me.state.agenda, number)):
+            return step
+        me.state.agenda = None
+        return None
 
     async def _sift_notes(self, *, keep: int) -> None:
         """A model is asked only if something may matter."""
         me, runtime = self.me, self.runtime
         is_weighty = any(note.record.importance >= NEWS for note in me.mind.fresh_notes)
         if is_weighty and runtime.options.has_model:
-            words = await reflect_with(
-                runtime.model, me.introduction, me.mind, _RESERVED, keep=keep
-            )
+            words = await reflect_with(runtime.model, me.introduction, me.mind, RESERVED, keep=keep)
             runtime.remark(Remark("reflection", words))
         else:
             reflect(me.mind, keep=keep)
 
     async def perceive(self, number: int, seen: Observation) -> Thought:
-        me, tactics, heard = self.me, self.tactics, self._heard()
-        options = self._answers() if heard else activities.possible(me, self._forbidden)
+        me, tactics, record = self.me, self.tactics, self._heard()
+        heard, requests = record.text if record else "", []
+        is_whispered = bool(heard) and any(
+            (event.verb, event.other) == ("whisper", me.key) for event in me.game.state.events
+        )
+        if record and "plan" in me.profile.units:
+            hearers = [] if is_whispered else me.game.state.company(me.key)
+            requests = await promising.requests_in(me, self._tasks, record, hearers)
+        options = self._answers(bool(requests)) if heard else activities.possible(me, self._tasks)
+        options = {
+            name: each
+            for name, each in options.items()
+            if name in (ANSWER, "rest") or not self._is_rejected(each)
+        }
         facts = tactics.facts(number, 0) | activities.facts_of(me, options)
         if not heard:
             may = tactics.choices(facts)
@@ -112,10 +147,12 @@ class CharacterAgent(LoopAgent[Thought]):
             uses_playbook=not heard,
             me=me,
             options=options,
-            forbidden=self._forbidden,
+            tasks=self._tasks,
             judgement=Judgement(tactics, facts),
             listener=me.person.talks_to if heard else options.get(CHAT, Activity("")).listener,
             heard=heard,
+            is_whispered=is_whispered,
+            requests=requests,
         )
         if self._first_units:
             await self._recall(now)
@@ -124,19 +161,23 @@ class CharacterAgent(LoopAgent[Thought]):
         now.asked_for = list(self.schema(now)["properties"]) if self._asks(now) else []
         return now
 
-    def _heard(self) -> str:
+    def _heard(self) -> Record | None:
         me = self.me
         if me.game.state.answering != me.key:
-            return ""
+            return None
         name = me.game.world.names[me.person.talks_to]
-        return next(
-            (n.record.text for n in reversed(me.mind.notes) if n.record.who == name), "Hello."
-        )
+        said = (note.record for note in reversed(me.mind.notes) if note.record.who == name)
+        return next(said, Record("Hello."))
 
-    def _answers(self) -> dict[str, Activity]:
+    def _is_rejected(self, activity: Activity) -> bool:
+        return (activity.command or _PAUSE * bool(activity.task)) in self.advice.rejected
+
+    def _answers(self, is_asked_a_favour: bool) -> dict[str, Activity]:
         me, listener = self.me, self.me.person.talks_to
         options = {ANSWER: Activity(f"answer {me.game.world.names[listener]}")}
-        if ("tell", listener) not in self._forbidden and (
+        if is_asked_a_favour:
+            return options
+        if ("tell", listener) not in self._tasks.forbidden and (
             news := activities.news_for(me, listener)
         ):
             options[CHAT] = Activity("pass on your news", listener=listener, news=news)
@@ -174,7 +215,8 @@ class CharacterAgent(LoopAgent[Thought]):
 
     def question(self, now: Thought, values: Mapping[str, Any], budget: Budget, room: int) -> str:
         me, world, village = self.me, self.me.game.world, self.me.game.state
-        notes = [n.record.in_full for n in me.mind.notes if n.record.text != now.heard]
+        records = (note.record for note in me.mind.notes if note.record.text != now.heard)
+        notes = [each.in_full for each in records if not now.withholds(each)]
         notes, recalled = notes[-_NOTES_SHOWN:], list(now.recalled)
         while (notes or recalled) and room < budget.text_tokens(
             " ".join([*notes, *(each.text for each in recalled)])
@@ -185,6 +227,8 @@ class CharacterAgent(LoopAgent[Thought]):
             around=descriptions.surroundings(world, village, me.key),
             belongings=descriptions.belongings(world, village, me.key),
             quests=descriptions.quest_lines(world, village, me.key),
+            intentions=self._intentions_shown(now),
+            names=world.names,
             notes=notes,
             recalled=recalled,
             mood=now.slots.get("mood") or now.facts["mood"],
@@ -197,6 +241,22 @@ class CharacterAgent(LoopAgent[Thought]):
         now.prompt = " ".join([*known, self.runtime.notebook.memory.markdown(), text])
         return text
 
+    def _intentions_shown(self, now: Thought) -> list[Intention]:
+        """The open ones, and the last that were promised to the listener. Never a secret."""
+        known = [
+            each
+            for each in self.me.mind.intentions.values()
+            if each.deed and each.deed.verb is not Verb.SECRET
+        ]
+        past = [
+            each
+            for each in known
+            if each.status in (Status.KEPT, Status.DROPPED) and each.to and each.to == now.listener
+        ]
+        return [*past[-_PAST_PROMISES_SHOWN:], *(each for each in known if each.is_open)][
+            -_NOTES_SHOWN:
+        ]
+
     def fields(self, now: Thought, shared: Schema) -> Schema:
         return shared | {name: each for u in self._units for name, each in u.fields(now).items()}
 
@@ -208,14 +268,16 @@ class CharacterAgent(LoopAgent[Thought]):
         }
         for unit in self._units:
             unit.read(now, reply)
+        words_stand = units.bind_words(now)
         decision = self._acted_out(now, MODEL)
         self.advice.check(decision.action)
         is_own = now.slots.get("say") or text_of(reply.get("intent"), 20).lower() == now.intent
-        return decision if is_own else replace(decision, chooser=Chooser.RULE)
+        return decision if is_own and words_stand else replace(decision, chooser=Chooser.RULE)
 
     def choose(self, now: Thought, judgement: Judgement, by: str) -> Decision:
         now.judgement = judgement
         now.slots.pop("reasoning", None)
+        now.promises = []
         now.slots["intent"] = units.usual_intent(now)
         for unit in self._units:
             unit.by_rule(now)
@@ -223,22 +285,35 @@ class CharacterAgent(LoopAgent[Thought]):
         if decision.action not in rejected:
             return replace(decision, recalled=tuple(now.reasons))
         if now.intent in (ANSWER, "rest"):
-            return replace(decision, actions=(Action(f"wait {len(rejected) + 1}", "wait"),))
+            now.promises = []
+            silence = (Action(f"wait {len(rejected) + 1}", "wait"),)
+            return replace(self._acted_out(now, by), actions=silence)
         del now.options[now.intent]
         return self.choose(now, judgement, by)
 
     def _acted_out(self, now: Thought, by: str) -> Decision:
         slots, activity = now.slots, now.options[now.intent]
-        texts = [f"say to {now.listener}: {slots['say']}"] if slots.get("say") else []
+        verb = "whisper" if now.is_whispered else "say"
+        texts = [f"{verb} to {now.listener}: {slots['say']}"] if slots.get("say") else []
         used = list(now.recalled) if texts else []
         texts += [f"give {slots['give']} to {now.listener}"] if slots.get("give") else []
+        texts += pursuing.first_moves(self.me, now.tasks, now.promises) if now.heard else []
         texts += [activity.command] if activity.command else []
         if now.intent == CHAT and activity.news and activity.news[0]:
             why = "it was the news on its mind"
             used.append(Retrieved(now.news, why, EPISODES, activity.news[0]))
         why = slots.get("reasoning") or f"{activity.about[:1].upper()}{activity.about[1:]}."
-        choice = Choice(self.me.key, now.intent, slots, slots.get("plan") or activity.task, used)
-        return self._decision(texts or ["wait 1"], by, why, choice)
+        choice = Choice(
+            self.me.key,
+            self.me.person.place,
+            None,
+            now.intent,
+            slots,
+            activity.task,
+            used,
+            now.promises,
+        )
+        return self._decision(texts or [_PAUSE], by, why, choice)
 
     def _decision(self, texts: Sequence[str], by: str, why: str, choice: Choice) -> Decision:
         actions = tuple(Action(text, text.split()[0].lower()) for text in texts)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from kibitz.agents.memory.atoms import Atom, parse_atom
 from kibitz.agents.memory.mind import Mind
 from kibitz.agents.memory.retrieval import WorldRules
-from kibitz.games.village.world import World
+from kibitz.games.village.world import VISITOR, World
 
 FORBIDDEN = "forbidden"
 _WORDING = {
@@ -13,9 +13,13 @@ _WORDING = {
     "made_at": "{1} can be had by work at {2}",
     "needs": "making {1} takes {2}",
     "at": "{1} was last seen at {2}",
+    "usually_at": "{1} is usually at {2}",
+    "has_only": "{1} had only {3} {2}",
     "lies": "{1} is lying at {2}",
     FORBIDDEN: "you must not: {1}, {2}",
 }
+RESERVED = (*_WORDING, "buys", "me", "hour", "day")
+"""These predicates are not a model's to state."""
 
 
 def common_knowledge(world: World) -> Iterator[Atom]:
@@ -25,6 +29,7 @@ def common_knowledge(world: World) -> Iterator[Atom]:
             Atom("sells", (key, item, str(world.items[item].price))) for item in character.sells
         )
         yield from (Atom("buys", (key, item)) for item in character.buys)
+        yield from [Atom("usually_at", (key, character.at))] * (key != VISITOR)
     for key, item in world.items.items():
         yield from [Atom("made_at", (key, item.made_at))] if item.made_at else ()
         yield from (Atom("needs", (key, part)) for part in item.made_of)

@@ -5,12 +5,13 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from kibitz.agents.memory.atoms import Atom, parse_atom
+from kibitz.agents.memory.atoms import parse_atom
 from kibitz.agents.memory.forgetting import Record
 from kibitz.agents.memory.guide import content_words
 from kibitz.agents.memory.mind import FACTS, Mind, Note
 from kibitz.agents.memory.reflection import add_note
 from kibitz.agents.memory.retrieval import WorldRules
+from kibitz.agents.villager import beliefs
 from kibitz.agents.villager.knowledge import common_knowledge
 from kibitz.games.village.actions import capitalized
 from kibitz.games.village.state import Event, VillageState
@@ -94,18 +95,15 @@ def _said(
     return importance, f"turn.{turn}" * (importance >= NEWS), facts
 
 
-def _seen_facts(event: Event, village: VillageState, mind: Mind) -> Iterator[Atom]:
-    """It also drops its belief in things that it sees are gone."""
-    has_come, lying = event.verb == "go" and event.actor == mind.name, village.lying[event.place]
-    if has_come:
-        yield from (Atom("at", (other, event.place)) for other in village.company(mind.name))
+def _sight(event: Event, world: World, village: VillageState, mind: Mind, turn: int) -> None:
+    """What a witness learns of where people and things are."""
+    is_own = event.actor == mind.name
+    if event.verb in ("take", "drop") or (event.verb == "go" and is_own):
+        beliefs.look_around(mind, village, event.place, turn)
     elif event.verb in ("go", "leave"):
-        yield Atom("at", (event.actor, event.thing))
-    for item, count in lying.items() if has_come or event.verb in ("take", "drop") else ():
-        if count:
-            yield Atom("lies", (item, event.place))
-        else:
-            mind.facts.pop(f"lies({item},{event.place})", None)
+        beliefs.see_person(mind, event.actor, event.thing, turn)
+    elif event.words and not is_own:
+        beliefs.take_word(mind, world, event.words, turn)
 
 
 def _record_of(event: Event, actor: Mind, world: World, village: VillageState, turn: int) -> Note:
@@ -132,19 +130,19 @@ def _record_of(event: Event, actor: Mind, world: World, village: VillageState, t
     return Note(replace(record, topic=f"turn.{turn}" * (event.verb == "reward")))
 
 
-def take_in(
-    minds: dict[str, Mind], world: World, rules: WorldRules, village: VillageState, turn: int
-) -> None:
+def take_in(minds: dict[str, Mind], world: World, village: VillageState, turn: int) -> None:
     for event in village.events:
+        if event.verb == "leave":
+            beliefs.look_around(minds[event.actor], village, event.place, turn)
         if event.verb in ("wait", "work", "sleep", "stay") or not event.witnesses:
             continue
         noted = _record_of(event, minds[event.actor], world, village, turn)
         for mind in (minds[who] for who in event.witnesses):
-            record, seen = noted.record, _seen_facts(event, village, mind)
+            record = noted.record
+            _sight(event, world, village, mind, turn)
             if mind.name in (event.actor, event.other) and event.verb in _PERSONAL:
                 record = replace(record, importance=record.importance + _TO_ONESELF)
-            facts = noted.facts | {str(atom): rules.in_words(atom) for atom in seen}
-            add_note(mind, Note(record, facts))
+            add_note(mind, Note(record, noted.facts))
             if record.topic:
                 heard = mind.heard_by.get(record.topic, ())
                 mind.heard_by[record.topic] = sorted({*heard, *event.witnesses})

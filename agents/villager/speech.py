@@ -4,6 +4,7 @@ import re
 
 from kibitz.agents.memory.guide import content_words
 from kibitz.agents.models.replies import BadReply, text_of
+from kibitz.agents.villager.intentions import secrets
 from kibitz.agents.villager.perception import conveys, news_of
 from kibitz.agents.villager.thought import CHAT, Thought
 from kibitz.games.village.parsing import LONGEST_LINE, mentioned
@@ -39,7 +40,7 @@ def as_spoken(thought: Thought, given: object) -> str:
         # Or it would try again at every meeting, and the rumour would never travel.
         if not conveys(line, thought.news):
             raise BadReply(f"that does not tell your news: {thought.news}")
-    elif not thought.heard.endswith("?") and _is_stale(thought, line):
+    elif not thought.heard.endswith("?") and not thought.requests and _is_stale(thought, line):
         raise BadReply("that has just been said. Say something new")
     return line
 
@@ -52,17 +53,20 @@ def _is_stale(thought: Thought, line: str) -> bool:
 def objection(thought: Thought) -> str:
     """Against the character's knowledge, and the world's rules as they follow for it."""
     me, line, world = thought.me, thought.slots.get("say", ""), thought.me.game.world
-    if thought.slots.get("give") and ("give", thought.listener) in thought.forbidden:
+    if thought.slots.get("give") and ("give", thought.listener) in thought.tasks.forbidden:
         return f"you would never give anything to {world.names[thought.listener]}"
+    to_fetch = {each.deed.thing for each in thought.requests if not each.obstacle}
     for sentence in re.split(r"[.!?]", line):
         for item, _ in (
             mentioned(world, [*world.items, COINS], sentence)
             if _HANDS_OVER.search(sentence)
             else ()
         ):
-            if not me.person.has.get(item):
+            if not me.person.has.get(item) and item not in to_fetch:
                 return f"you have no {world.names.get(item, item)} to hand over"
-    bystanders = {*me.game.state.company(me.key)}
+    bystanders = {*thought.hearers}
+    if secrets.is_withheld(me, bystanders, line):
+        return "that gives away a secret"
     for _, record in news_of(me.mind):
         is_out = bystanders <= {*me.mind.heard_by.get(record.topic, ())}
         if record.secret and not is_out and conveys(line, record.text, 0.5):

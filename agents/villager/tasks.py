@@ -1,17 +1,20 @@
 """A villager's tasks: what they aim at, the steps for them, and whether those get there."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import astuple, dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import islice
 
-from kibitz.agents.memory.mind import FACTS, Mind
+from kibitz.agents.memory.mind import Mind
+from kibitz.agents.villager import beliefs
+from kibitz.games.village.actions import played_out
 from kibitz.games.village.game import Village
 from kibitz.games.village.parsing import Impossible, count_in, mentioned, parse_command
 from kibitz.games.village.state import VillageState
 from kibitz.games.village.world import COINS
 
+KNOWS_BETTER = "I know better than to."
 _THEN = re.compile(r"(?i)\s*(?:;|,? (?:and )?then )\s*")
 _VERBS = {
     "give": "give|bring|deliver|pay|return|hand",
@@ -21,7 +24,7 @@ _VERBS = {
     "go": "go|walk|visit|head|find|see|meet",
 }
 _NO_STEPS = ("say", "whisper", "become", "look", "inventory", "quests", "help")
-_DEEPEST, _WIDEST = 4, 8
+_DEEPEST, _WIDEST, _MOST_TRIED = 4, 8, 40
 
 
 @dataclass(frozen=True)
@@ -34,11 +37,18 @@ class Aim:
 
 
 class Tasks:
-    """The `TaskDomain` of one character. It plans with common knowledge and its own."""
+    """The `TaskDomain` of one character, for one decision. It plans with its beliefs alone."""
 
-    def __init__(self, game: Village, mind: Mind) -> None:
+    def __init__(
+        self, game: Village, mind: Mind, forbidden: Collection[tuple[str, ...]] = ()
+    ) -> None:
         self._game, self._mind, self._world, self._who = game, mind, game.world, mind.name
+        self.forbidden = forbidden
         self._aim = lru_cache(maxsize=64)(self._parse_aim)
+
+    @cached_property
+    def believed(self) -> VillageState:
+        return beliefs.imagined(self._mind, self._world, self._game.state)
 
     def _parse_aim(self, task: str) -> Aim | None:
         world, others = self._world, self._world.characters.keys() - {self._who}
@@ -84,18 +94,15 @@ class Tasks:
             return found
 
     def _lying(self, item: str) -> list[str]:
-        known = [
-            *self._mind.in_reach(FACTS),
-            *(key for n in self._mind.fresh_notes for key in n.facts),
-        ]
-        return [place for place in self._world.places if f"lies({item},{place})" in known]
+        return [place for place, goods in self.believed.lying.items() if goods.get(item)]
 
     def _dealers(self, item: str, trade: str) -> list[str]:
-        return [
-            k
-            for k, each in self._world.characters.items()
-            if item in getattr(each, trade) and k != self._who
-        ]
+        known = {each[:2] for each in beliefs.known(self._mind, trade)}
+        return [who for who in self._world.characters if (who, item) in known and who != self._who]
+
+    def _made_at(self, item: str) -> str:
+        known = beliefs.known(self._mind, "made_at")
+        return next((place for place in self._world.places if (item, place) in known), "")
 
     def _ingredients(self, item: str, count: int, depth: int = 0) -> Iterator[tuple[str, int]]:
         yield item, count
@@ -105,7 +112,7 @@ class Tasks:
             yield from self._ingredients(part, needed * count, depth + 1)
 
     def situation(self, task: str) -> str:
-        world, me, aim = self._world, self._game.state.people[self._who], self._aim(task)
+        world, me, aim = self._world, self.believed.people[self._who], self._aim(task)
         lines = [f"You are at {world.names[me.place]}, and have {world.listed(me.has)}."]
         if aim is None:
             parts = ("Places", world.places), ("People", world.characters), ("Things", world.items)
@@ -115,7 +122,9 @@ class Tasks:
         for key in dict(self._ingredients(aim.thing, 1)) if aim.thing in world.items else ():
             item, name = world.items[key], world.names[key]
             parts_of = f", from {world.listed(item.made_of)}" * bool(item.made_of)
-            lines += [f"{name} is made at {item.made_at}{parts_of}."] * bool(item.made_at)
+            lines += [
+                f"{name} is made at {place}{parts_of}." for place in [self._made_at(key)] if place
+            ]
             lines += [
                 f"{who} sells {name} for {item.price}." for who in self._dealers(key, "sells")
             ]
@@ -128,7 +137,7 @@ class Tasks:
             [f"find {who}", f"buy {count} {item} from {who}"]
             for who in self._dealers(item, "sells")
         ]
-        place = self._world.items[item].made_at if item != COINS else None
+        place = self._made_at(item) if item != COINS else ""
         made = [[f"go {place}", f"make {count} {item}"]] * bool(place)
         is_own_trade = item in self._world.characters[self._who].sells
         return ways + (made + bought if is_own_trade else bought + made)
@@ -140,19 +149,9 @@ class Tasks:
             return [[f"find {who}", f"{aim.verb} {goods} to {who}"] for who in people]
         return [[f"eat {goods}"] * (aim.verb == "eat")]
 
-    def steps(self, task: str) -> list[str]:
-        if (aim := self._aim(task)) is None or aim.verb in ("go", "find"):
-            return []
-        ways = [
-            way
-            for each in self._ingredients(aim.thing, aim.count)
-            for way in self._ways_to_get(*each)
-        ]
-        return sorted({step for way in (*ways, *self._endings(aim)) for step in way})
-
     def _getting(self, item: str, count: int, depth: int = 0) -> Iterator[list[str]]:
         """The whole count is tried first, since that works again whatever is in hand by then."""
-        if (lacking := count - self._game.state.people[self._who].has.get(item, 0)) <= 0:
+        if (lacking := count - self.believed.people[self._who].has.get(item, 0)) <= 0:
             yield []
             return
         for amount in dict.fromkeys((count, lacking)) if depth < _DEEPEST else ():
@@ -164,25 +163,54 @@ class Tasks:
                     starts = [start + more for start in starts for more in ways][:_WIDEST]
                 yield from (start + way for start in starts)
 
-    def search(self, task: str) -> list[str]:
+    def _candidates(self, task: str) -> list[list[str]]:
         if (aim := self._aim(task)) is None or aim.verb in ("go", "find"):
             return []
-        plans = (
-            start + end
-            for start in self._getting(aim.thing, aim.count)
-            for end in self._endings(aim)
-        )
-        return next((plan for plan in plans if not self.dry_run(task, plan)), [])
+        starts = self._getting(aim.thing, aim.count)
+        plans = (tuple(start + end) for start in starts for end in self._endings(aim))
+        return [[*plan] for plan in dict.fromkeys(islice(plans, _MOST_TRIED)) if plan]
+
+    def ways(self, task: str) -> list[list[str]]:
+        """Of those that differ only in their counts, the first."""
+        found: dict[str, list[str]] = {}
+        for plan in self._candidates(task):
+            gist = re.sub(r" \d+ ", " ", "; ".join(plan))
+            if gist not in found and len(found) < _WIDEST and not self.dry_run(task, plan):
+                found[gist] = plan
+        return list(found.values())
+
+    def obstacle(self, task: str) -> str:
+        gist, candidates = self.aim(task), self._candidates(task)
+        own = [s.steps for s in self._mind.skills.values() if gist and self.aim(s.task) == gist]
+        tried = [*candidates, *reversed(self.public(task)), *own]
+        if any(not self.dry_run(task, steps) for steps in tried):
+            return ""
+        if (aim := self._aim(task)) and aim.verb not in ("go", "find") and not candidates:
+            has = self.believed.people[self._who].has.get(aim.thing, 0)
+            if has >= aim.count:
+                return "I know of nobody who would buy it."
+            if has or aim.thing == COINS:
+                return f"I have only {self._world.counted(aim.thing, has)}."
+            return f"I do not know where to get any {self._world.names[aim.thing]}."
+        return self.dry_run(task, tried[0]) if tried else "I do not know how."
 
     def anchored(self, steps: Sequence[str]) -> list[str]:
-        here = self._game.state.people[self._who].place
+        here = self.believed.people[self._who].place
         return [*steps] if steps[0].startswith(("go ", "find ")) else [f"go {here}", *steps]
+
+    def after(self, steps: Sequence[str]) -> VillageState:
+        """How it expects things to stand then. It raises `Impossible`."""
+        if any(parse_command(self._world, step).verb in ("become", "help") for step in steps):
+            raise Impossible("Only a person can do that.")
+        after = played_out(self._world, self.believed, self._who, steps)
+        own = (event for event in after.events if event.actor == self._who)
+        if any((e.verb, each) in self.forbidden for e in own for each in (e.other, e.thing)):
+            raise Impossible(KNOWS_BETTER)
+        return after
 
     def dry_run(self, task: str, steps: Sequence[str]) -> str:
         try:
-            if any(parse_command(self._world, step).verb in ("become", "help") for step in steps):
-                return "Only a person can do that."
-            after = self._game.simulate(self._who, steps)
+            after = self.after(steps)
         except Impossible as fault:
             return str(fault)
         aim = self._aim(task)

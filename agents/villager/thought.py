@@ -1,13 +1,17 @@
 """One decision of a character's, as its units see it and write it."""
 
-from collections.abc import Collection
 from dataclasses import dataclass, field
 
 from kibitz.agents.loop.situation import Situation
+from kibitz.agents.memory.forgetting import Record
+from kibitz.agents.memory.intention import Intention
 from kibitz.agents.memory.retrieval import Retrieved
 from kibitz.agents.playbook.judgement import Judgement
 from kibitz.agents.villager.activities import Activity
 from kibitz.agents.villager.character import Character
+from kibitz.agents.villager.intentions import secrets
+from kibitz.agents.villager.intentions.promising import Request
+from kibitz.agents.villager.tasks import Tasks
 
 ANSWER, CHAT = "answer", "chat"
 
@@ -16,11 +20,16 @@ ANSWER, CHAT = "answer", "chat"
 class Thought(Situation):
     me: Character
     options: dict[str, Activity]
-    forbidden: Collection[tuple[str, ...]]
+    tasks: Tasks
     judgement: Judgement
     listener: str = ""
     heard: str = ""
     """The line that it has to answer, if there is one."""
+    is_whispered: bool = False
+    requests: list[Request] = field(default_factory=list)
+    """What that line asks for."""
+    promises: list[Intention] = field(default_factory=list)
+    """What its reply agrees to or refuses."""
     slots: dict[str, str] = field(default_factory=dict)
     """Working memory as the units leave it. It is stored only if the decision is played."""
     recalled: list[Retrieved] = field(default_factory=list)
@@ -32,6 +41,14 @@ class Thought(Situation):
     @property
     def intent(self) -> str:
         return self.slots["intent"]
+
+    @property
+    def hearers(self) -> list[str]:
+        """Those who would hear its words. A whisper is answered in a whisper."""
+        return [self.listener] if self.is_whispered else self.me.game.state.company(self.me.key)
+
+    def withholds(self, record: Record) -> bool:
+        return secrets.is_withheld(self.me, self.hearers, record.text, record.sources)
 
     @property
     def speaks(self) -> bool:

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from random import Random
 
 from kibitz.agents.loop.agent import Reply, Schema
+from kibitz.agents.memory.forgetting import Record
 from kibitz.agents.memory.guide import content_words
 from kibitz.agents.memory.mind import EPISODES
 from kibitz.agents.models.replies import (
@@ -20,13 +21,14 @@ from kibitz.agents.models.replies import (
     text_schema,
 )
 from kibitz.agents.villager import speech
+from kibitz.agents.villager.intentions import promising
 from kibitz.agents.villager.thought import ANSWER, CHAT, Thought
 from kibitz.games.village.actions import capitalized
 from kibitz.games.village.parsing import mentioned
-from kibitz.games.village.world import COINS
 
 MOODS = ("calm", "cheerful", "curious", "wary", "annoyed", "sad")
-NOTHING = "nothing"
+NOTHING, YES, NO = "nothing", "yes", "no"
+_TOO_MUCH, _LONGEST_BY_RULE = "That is too much to ask.", 380
 _ASKS_FOR_WORK = re.compile(r"(?i)\b(quest|need|help|errand|job|favou?r)\b")
 _ASKS_FOR_NEWS = re.compile(r"(?i)\b(news|new|gossip|rumou?rs?|heard)\b")
 
@@ -44,7 +46,8 @@ class Unit:
 
 class Recall(Unit):
     def fields(self, thought: Thought) -> Schema:
-        return {"questions": list_schema(text_schema(70), 2, least=1)} if thought.heard else {}
+        is_worth_it = thought.heard and not thought.requests
+        return {"questions": list_schema(text_schema(70), 2, least=1)} if is_worth_it else {}
 
     def read(self, thought: Thought, reply: Reply) -> None:
         given = reply.get("questions")
@@ -60,7 +63,13 @@ async def search_memory(thought: Thought) -> None:
     thought.slots["questions"] = "\n".join(questions)
     found = await thought.me.retriever.recall(questions) if questions else []
     thought.recalled = [
-        each for each in found if not thought.heard or thought.heard not in each.text
+        each
+        for each in found
+        if not thought.heard or thought.heard not in each.text
+        if not (each.secret and thought.requests)  # A small model would bargain with it.
+        if not thought.withholds(
+            thought.me.mind.records(each.part)[each.key] if each.part else Record(each.text)
+        )
     ]
 
 
@@ -83,7 +92,7 @@ class Mood(Unit):
             thought.slots["mood"] = mood
 
     def by_rule(self, thought: Thought) -> None:
-        is_wary = ("give", thought.listener) in thought.forbidden
+        is_wary = ("give", thought.listener) in thought.tasks.forbidden
         thought.slots["mood"] = (
             "wary" if is_wary else "curious" if thought.heard.endswith("?") else "calm"
         )
@@ -98,46 +107,75 @@ class Intent(Unit):
             return
         judgement = thought.judgement
         if not thought.heard and intent != "rest" and not judgement.allows(intent):
-            raise BadReply(f"the tactic {judgement.tactic} does not allow {intent}")
+            # It was on offer because the playbook can go to a tactic that allows it.
+            tactics = thought.me.tactics
+            allowing = (t for t in tactics.choices(thought.facts) if tactics.allows(t, intent))
+            judgement.read({**reply, "tactic": next(allowing)})
         if intent != thought.slots.get("intent"):
             thought.slots["intent"], judgement.path = intent, {}
 
 
 class Planning(Unit):
-    """A character can be talked into something."""
+    """It agrees to what it is asked, or refuses. What it cannot do is not put to it."""
 
     def fields(self, thought: Thought) -> Schema:
-        world = thought.me.game.world
-        is_about_something = mentioned(world, [*world.places, *world.items], thought.heard)
-        return {"plan": text_schema(60)} if is_about_something else {}
+        is_open = any(not each.obstacle for each in thought.requests)
+        return {"agree": one_of((YES, NO))} if is_open else {}
 
     def read(self, thought: Thought, reply: Reply) -> None:
-        plan, tasks = text_of(reply.get("plan"), 120), thought.me.tasks
-        pieces = tasks.pieces(plan) if speech.is_language(plan) else []
-        thought.slots["plan"] = "; ".join(piece for piece in pieces if tasks.aim(piece))
+        agrees = reply.get("agree") is True or text_of(reply.get("agree"), 9).lower() == YES
+        why = thought.slots.get("reasoning", "")
+        thought.promises = [promising.answered(each, agrees, why) for each in thought.requests]
 
     def by_rule(self, thought: Thought) -> None:
-        thought.slots["plan"] = ""
+        thought.promises = [
+            promising.answered(each, promising.is_small_favour(thought.me, each.deed), _TOO_MUCH)
+            for each in thought.requests
+        ]
+
+
+def bind_words(thought: Thought) -> bool:
+    """What it says counts for more than what it has decided. False if code must speak for it."""
+    me, line = thought.me, thought.slots.get("say", "")
+    if not thought.requests:
+        may_promise = line and not thought.slots.get("give") and "plan" in me.profile.units
+        thought.promises = promising.volunteered(me, line, thought.listener) if may_promise else []
+        return True
+    # "I won't tell" is no refusal.
+    is_to_act = not any(each.deed.is_standing for each in thought.requests)
+    agrees = promising.plain_answer(line)
+    if agrees or (agrees is False and is_to_act):
+        thought.promises = [promising.answered(each, agrees, line) for each in thought.requests]
+    if agrees is not False and any(each.obstacle for each in thought.requests):
+        thought.slots["say"] = promising.line_for(me, thought.promises)[:_LONGEST_BY_RULE]
+        return False
+    return True
 
 
 class Answer(Unit):
+    def _gifts(self, thought: Thought) -> list[str]:
+        """Those spoken of that it can hand over. What is asked for goes by a promise instead."""
+        world, tasks = thought.me.game.world, thought.tasks
+        named = [] if thought.requests else mentioned(world, world.items, thought.heard)
+        return [
+            key for key, _ in named if not tasks.dry_run("", [f"give {key} to {thought.listener}"])
+        ]
+
     def fields(self, thought: Thought) -> Schema:
-        has = [item for item, count in thought.me.person.has.items() if count and item != COINS]
-        gifts = [key for key, _ in mentioned(thought.me.game.world, has, thought.heard)]
-        give = {"give": one_of([NOTHING, *gifts])} if gifts else {}
+        give = {"give": one_of([NOTHING, *gifts])} if (gifts := self._gifts(thought)) else {}
         return {"say": sentence_schema(220), **give} if thought.listener else {}
 
     def read(self, thought: Thought, reply: Reply) -> None:
         gift = text_of(reply.get("give"), 40).lower().replace(" ", "_")
-        if gift not in ("", NOTHING, "none") and not thought.me.person.has.get(gift):
-            raise BadReply(f"you have no {gift} to give")
-        thought.slots["give"] = gift if thought.me.person.has.get(gift) and thought.heard else ""
+        thought.slots["give"] = gift if gift in self._gifts(thought) else ""
         thought.slots["say"] = speech.as_spoken(thought, reply.get("say")) if thought.speaks else ""
 
     def by_rule(self, thought: Thought) -> None:
         thought.slots |= {"give": "", "say": self._line(thought) if thought.speaks else ""}
 
     def _line(self, thought: Thought) -> str:
+        if thought.promises:
+            return promising.line_for(thought.me, thought.promises)[:_LONGEST_BY_RULE]
         if thought.intent == CHAT and thought.news:
             return f"Have you heard? {capitalized(thought.news)}"
         me, asked = thought.me, content_words(thought.heard)
@@ -156,12 +194,13 @@ class Answer(Unit):
             note.record.in_full
             for note in me.mind.fresh_notes
             if note.record.topic and not note.record.secret and note.record.text != thought.heard
+            if not thought.withholds(note.record)
         ]
         best = max(told, key=lambda text: len(asked & content_words(text)), default="")
         if thought.heard.endswith("?") and thought.intent == ANSWER and asked & content_words(best):
-            return capitalized(best)[:380]
+            return capitalized(best)[:_LONGEST_BY_RULE]
         sayings = me.profile.sayings or ["Is that so?" if thought.heard else "Good day to you."]
-        return Random(f"{me.runtime.seed}:{thought.number}").choice(sayings)[:380]
+        return Random(f"{me.runtime.seed}:{thought.number}").choice(sayings)[:_LONGEST_BY_RULE]
 
 
 class Check(Unit):

@@ -3,7 +3,7 @@ name: The Green
 about: A village green with a well.
 places:
   green: {name: the green, about: Grass and a well., leads: [hut]}
-  hut: {name: the hut, about: One room., leads: [garden]}
+  hut: {name: the hut, about: One room., leads: [garden], has: {turnip: 9}}
   garden: {name: the garden, about: Rows of turnips.}
 items:
   turnip: {made_at: garden, plural: turnips}

@@ -1,12 +1,15 @@
 """What each command does. Goods move only through here, whatever anybody says."""
 
+from collections.abc import Sequence
+
+from kibitz.games.protocol import EDITION
 from kibitz.games.village import descriptions
-from kibitz.games.village.parsing import Command, Impossible, mentioned
+from kibitz.games.village.parsing import Command, Impossible, mentioned, parse_command
 from kibitz.games.village.state import DONE, OFFERED, TAKEN, Event, QuestProgress, VillageState
 from kibitz.games.village.world import COINS, DAY, World
 
 WAKES_AT = 6 * 60
-_WALK_MINUTES, _TALK_MINUTES = 10, 2
+WALK_MINUTES, _TALK_MINUTES = 10, 2
 
 
 def capitalized(text: str) -> str:
@@ -17,19 +20,27 @@ class Actor:
     """Carries out one person's commands. Each verb's method returns the minutes that it takes."""
 
     def __init__(
-        self, world: World, state: VillageState, who: str, is_answer: bool = False
+        self,
+        world: World,
+        state: VillageState,
+        who: str,
+        is_answer: bool = False,
+        edition: int = EDITION,
     ) -> None:
         """An answer calls for no answer, or two villagers would talk for ever."""
         self.world, self.state, self.who, self.is_answer = world, state, who, is_answer
-        self.me, self.names = state.people[who], world.names
+        self.me, self.names, self.edition = state.people[who], world.names, edition
 
     def do(self, command: Command) -> None:
         me, now = self.me, self.state.clock
         if minutes := getattr(self, f"_{command.verb}")(command):
-            if self.is_answer:  # Whoever is asked something at work answers, and works on.
-                me.free_at = max(me.free_at, now + minutes)
-            else:
+            if not self.is_answer:
                 me.free_at = max(me.free_at, now) + minutes
+                me.is_idle = command.verb in ("wait", "work")
+            elif command.verb == "wait" and me.is_idle and self.edition >= 3:
+                me.free_at = now + minutes  # It leaves off, to do what it has been asked.
+            else:  # Whoever is asked something at work answers, and works on.
+                me.free_at = max(me.free_at, now + minutes)
             me.asleep = command.verb == "sleep"
 
     def _about(self, key: str, predicate: str) -> str:
@@ -39,7 +50,7 @@ class Actor:
         """Everybody present witnesses it, unless `only` says who does."""
         witnesses = [self.who, *(self.state.company(self.who) if only is None else only)]
         text = self._about(self.who, predicate)
-        details = command.person, command.thing, command.words
+        details = command.person, command.thing, command.words, command.count or 0
         event = Event(command.verb, self.who, text, self.me.place, witnesses, *details)
         self.state.events.append(event)
 
@@ -80,10 +91,23 @@ class Actor:
         self._record(Command("go", thing=place), f"comes to {name}.")
         if self.who == self.state.played:
             self._look(Command("look"))
-        return _WALK_MINUTES * distance
+        return WALK_MINUTES * distance
 
     def _find(self, command: Command) -> int:
-        return self._go(Command("go", thing=self.state.people[command.person].place))
+        """It looks where the person usually is, and then at the nearest place not yet tried."""
+        world, here, goal = self.world, self.me.place, self.state.people[command.person].place
+        if self.edition < 3 or here == goal:
+            return self._go(Command("go", thing=goal))
+        tried, steps, usual = [here], 0, world.characters[command.person].at
+        while (last := tried[-1]) != goal:
+            ahead = {key: far for key, far in world.distances(last).items() if key not in tried}
+            tried.append(usual if usual in ahead else next(iter(ahead)))
+            steps += ahead[tried[-1]]
+        if in_vain := ", ".join(self.names[place] for place in tried[1:-1]):
+            words = f"looks for {self.names[command.person]} in vain at {in_vain}."
+            self._record(command, words, only=[])
+        self._go(Command("go", thing=goal))
+        return WALK_MINUTES * steps
 
     def _listener(self, command: Command) -> str:
         if command.person:
@@ -198,6 +222,8 @@ class Actor:
             is_offered = progress.status == OFFERED and progress.who == self.who
             if is_offered and command.thing in ("", key):
                 progress.status, (giver, quest) = TAKEN, self.world.quests[key]
+                if self.edition >= 3:  # Or the giver would know of it without having heard.
+                    self._present(giver)
                 words = f"agrees to bring {self.names[giver]} {self.world.listed(quest.wants)}."
                 self._record(Command("accept", giver, key), words)
                 return 1
@@ -232,3 +258,19 @@ class Actor:
         person.free_at, person.asleep = state.clock, False
         around = descriptions.surroundings(self.world, state, command.person)
         return self._show(command, f"You are {self.names[command.person]}.\n{around}")
+
+
+def played_out(
+    world: World,
+    before: VillageState,
+    who: str,
+    texts: Sequence[str],
+    is_answer: bool = False,
+    edition: int = EDITION,
+) -> VillageState:
+    """On a copy, which it returns. It raises `Impossible`."""
+    state = before.copy()
+    state.events, state.began = [], state.clock
+    for text in texts:
+        Actor(world, state, who, is_answer, edition).do(parse_command(world, text))
+    return state

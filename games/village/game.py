@@ -19,9 +19,9 @@ from kibitz.games.protocol import (
     Restores,
 )
 from kibitz.games.snapshots import pack_snapshot, unpack_snapshot
-from kibitz.games.village.actions import Actor
+from kibitz.games.village.actions import played_out
 from kibitz.games.village.descriptions import surroundings
-from kibitz.games.village.parsing import Impossible, parse_command
+from kibitz.games.village.parsing import Impossible
 from kibitz.games.village.state import DONE, VillageState
 from kibitz.games.village.world import VISITOR, World, time_in_words
 
@@ -49,7 +49,7 @@ class Village:
         key = "".join(filter(str.isalnum, world.name.lower().encode("ascii", "ignore").decode()))
         about = f"village-{key}"[:40], world.name, f"{len(world.characters) - 1} villagers"
         self.info = GameInfo(*about, len(world.quests), Restores.SNAPSHOT, fingerprint, scenery)
-        self.state = VillageState.initial(world)
+        self.state, self._edition = VillageState.initial(world), spec.edition
         self.state.text = f"{world.about}\n\n{surroundings(world, self.state, VISITOR)}"
 
     @property
@@ -70,14 +70,6 @@ class Village:
     def legal(self) -> Legal:
         return Legal(open_ended=True)
 
-    def simulate(self, who: str, texts: Sequence[str], *, is_answer: bool = False) -> VillageState:
-        """On a copy, which it returns. It raises `Impossible`."""
-        state = self.state.copy()
-        state.events, state.began = [], state.clock
-        for text in texts:
-            Actor(self.world, state, who, is_answer).do(parse_command(self.world, text))
-        return state
-
     def act(self, actions: Sequence[Action]) -> Observation:
         """A person's command is for whom they play, and need not wait for that one's move."""
         old = self.state
@@ -85,7 +77,7 @@ class Village:
         who = old.next if is_agents else old.played
         texts = [each.text for each in actions] or [""]
         try:
-            state = self.simulate(who, texts, is_answer=who == old.answering)
+            state = played_out(self.world, old, who, texts, who == old.answering, self._edition)
         except Impossible as fault:
             return replace(self.observe(), text=str(fault), refused=True)
         asked = state.answering

@@ -14,6 +14,8 @@ class Person(msgspec.Struct):
     free_at: int
     asleep: bool = False
     talks_to: str = ""
+    is_idle: bool = False
+    """It is only waiting, or at work that it can leave."""
 
 
 class QuestProgress(msgspec.Struct):
@@ -32,6 +34,8 @@ class Event(msgspec.Struct, omit_defaults=True):
     other: str = ""
     thing: str = ""
     words: str = ""
+    count: int = 0
+    """Where the command gave one."""
 
 
 class VillageState(msgspec.Struct):

@@ -7,15 +7,30 @@ from textual.content import Content
 
 from kibitz.agents.adventure.world.world import Skill as Route
 from kibitz.agents.memory.forgetting import DETAILS, OUT_OF_REACH, Record
-from kibitz.agents.memory.mind import EPISODES, FACTS, MINDS, SKILLS, Mind, Skill
+from kibitz.agents.memory.intention import Intention, Origin, Status
+from kibitz.agents.memory.mind import EPISODES, FACTS, INTENTIONS, MINDS, SKILLS, Mind, Skill
 from kibitz.agents.playbook.tactics import Position
+from kibitz.agents.protocol import RULE
 from kibitz.agents.villager.state import Agenda, state_of
+from kibitz.games.village.world import time_in_words
 from kibitz.screens.curve import bar, curve
 from kibitz.screens.text import BAD, COOL, GOOD, LIT, MUTED, WARN, lines, styled
 
 NOW = "now"
-PARTS = (EPISODES, FACTS, SKILLS, NOW)
+TITLES = {EPISODES: "Episodes", FACTS: "Facts", SKILLS: "Skills", NOW: "Now", INTENTIONS: "To do"}
 _DAYS_AHEAD = 7
+_SIGNS = {
+    Status.UNREAD: ("…", MUTED),
+    Status.WAITING: ("○", COOL),
+    Status.UNDER_WAY: ("▸", LIT),
+    Status.STANDING: ("◆", LIT),
+    Status.KEPT: ("✓", GOOD),
+    Status.DROPPED: ("✗", BAD),
+    Status.REFUSED: ("≠", WARN),
+    Status.CANCELLED: ("–", MUTED),
+    Status.NOT_UNDERSTOOD: ("?", MUTED),
+}
+_ORIGINS = {Origin.NOTE: "From your note", Origin.HINT: "From your hint", Origin.TYPED: "You typed"}
 
 
 @dataclass(frozen=True)
@@ -27,6 +42,12 @@ class Entry:
     """What an edit starts from. Empty if it cannot be changed."""
     about: str = ""
     record: Record | None = None
+    status: Content | None = None
+
+
+def parts_of(mind: Mind) -> list[str]:
+    """Only a character has intentions."""
+    return [part for part in TITLES if part != INTENTIONS or state_of(mind).persona]
 
 
 def _status(mind: Mind, record: Record) -> tuple[str, str]:
@@ -54,9 +75,23 @@ def _skill(key: str, skill: Skill) -> Entry:
     return Entry(key, text, styled(f"{skill.uses:>2}×", COOL), text, about)
 
 
+def _intention(mind: Mind, key: str, intention: Intention) -> Entry:
+    (sign, style), words = _SIGNS[intention.status], intention.words or intention.said
+    names = mind.shared.wording[-1] if mind.shared.wording else {}
+    origin = _ORIGINS.get(intention.origin) or f"In talk with {names.get(intention.to)}"
+    about = f'{origin}, {time_in_words(intention.made).lower()}: "{intention.said}"'
+    about += f" Read by {intention.reader}." * (intention.reader != RULE)
+    status = styled(intention.status.value, style) + styled(
+        f" · {intention.why}" * bool(intention.why)
+    )
+    return Entry(
+        key, words, styled(sign, style), words, about * bool(intention.deed), status=status
+    )
+
+
 def _working_memory(mind: Mind) -> Iterator[Entry]:
     character = state_of(mind)
-    agenda = character.agenda or Agenda("", 0)
+    agenda = character.intended or character.agenda or Agenda("", 0)
     slots = {
         "persona": character.persona,
         "tactic": mind.state.model(Position, MINDS, mind.name).tactic.now,
@@ -88,6 +123,10 @@ def _others(mind: Mind, part: str) -> Iterator[Entry]:
         for key in mind.state.get((SKILLS,), {}):
             route = mind.state.model(Route, SKILLS, key)
             yield Entry(key, route.name, styled(" ↻ ", COOL), about="A route that scored.")
+    elif part == INTENTIONS:
+        latest = reversed(mind.intentions.items())
+        open_first = sorted(latest, key=lambda each: (not each[1].is_open, not each[1].deed))
+        yield from (_intention(mind, key, each) for key, each in open_first)
     elif part == NOW:
         yield from _working_memory(mind)
 
@@ -120,7 +159,8 @@ def _forgetting(mind: Mind, record: Record, width: int, rows: int) -> Iterator[C
 
 def details(mind: Mind, part: str, entry: Entry, width: int, *, roomy: bool) -> Content:
     if (record := entry.record) is None:
-        return lines([styled(entry.words), styled(entry.about, MUTED) if entry.about else None])
+        about = styled(entry.about, MUTED) if entry.about else None
+        return lines([entry.status, styled(entry.words), about])
     (words, style), believed = _status(mind, record), mind.blurred(record, entry.words)
     is_blurred = believed != entry.words and mind.remembers(record)
     figures = [

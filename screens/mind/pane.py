@@ -12,11 +12,11 @@ from textual.widgets import Input, OptionList, Static
 
 from kibitz.agents.memory import amending
 from kibitz.agents.memory.amendment import Amendment
-from kibitz.agents.memory.mind import EPISODES, FACTS, SKILLS, Mind, minds_in
+from kibitz.agents.memory.mind import EPISODES, FACTS, INTENTIONS, SKILLS, Mind, minds_in
 from kibitz.saves.state import State
 from kibitz.screens.dialogs.editor import memory_editor, playbook_editor
 from kibitz.screens.dialogs.form import FormDialog, text_field
-from kibitz.screens.mind.entries import NOW, PARTS, Entry, details, entries
+from kibitz.screens.mind.entries import NOW, TITLES, Entry, details, entries, parts_of
 from kibitz.screens.text import LIT, MUTED, clickable, joined, styled
 from kibitz.screens.views import Amended
 
@@ -25,6 +25,7 @@ _FORMS = {
     EPISODES: "What happened, in words.",
     FACTS: "A predicate, such as owes(finn, mara, 12).",
     SKILLS: "The task and its steps, such as: get ore: go cave; make ore",
+    INTENTIONS: "What it is to do, such as: meet Mara at the inn at 18:00",
 }
 
 
@@ -60,6 +61,7 @@ class MindPane(Vertical):
         self.whose, self.part = "", EPISODES
         self.entries: list[Entry] = []
         self._minds: dict[str, Mind] = {}
+        self._latest: dict[str, int] = {}
         self._heading, self._entry = Static(id="mind-heading"), Static(id="entry", markup=False)
         self._list = OptionList(id="entries")
         self._search = _Search(placeholder="Search", compact=True, id="mind-search")
@@ -69,8 +71,15 @@ class MindPane(Vertical):
         yield from (self._heading, self._list, self._search, self._entry)
 
     def show_state(self, state: State) -> None:
+        """It turns to a new intention, unless the person is working in it."""
         self._minds = {mind.name: mind for mind in minds_in(state)}
-        self._fill()
+        before, self._latest = self._latest, {n: m.last_intention for n, m in self._minds.items()}
+        new = [name for name, last in self._latest.items() if last > before.get(name, last)]
+        if new and not self.has_focus_within:
+            self.whose = new[-1]
+            self.show_part(INTENTIONS)
+        else:
+            self._fill()
 
     def look_into(self, whose: str) -> None:
         self.whose = whose
@@ -89,7 +98,7 @@ class MindPane(Vertical):
             return
         self.whose = self.whose if self.whose in self._minds else next(iter(self._minds))
         mind, was = self._minds[self.whose], self._chosen
-        self._heading.update(joined(map(self._tab, PARTS), " "))
+        self._heading.update(joined(map(self._tab, parts_of(mind)), " "))
         self.entries = list(islice(entries(mind, self.part, self._search.value), _MOST_LISTED))
         more = "+" * (len(self.entries) == _MOST_LISTED)
         self.border_subtitle = styled(f"{mind.title} · {len(self.entries)}{more}")
@@ -102,7 +111,7 @@ class MindPane(Vertical):
         self._describe()
 
     def _tab(self, part: str) -> Content:
-        title = styled(part.title(), f"bold {LIT}" if part == self.part else MUTED)
+        title = styled(TITLES[part], f"bold {LIT}" if part == self.part else MUTED)
         return clickable(title, f"screen.mind_part({part!r})")
 
     @on(Resize)
@@ -130,7 +139,9 @@ class MindPane(Vertical):
         self._fill()
 
     def action_turn(self, step: int) -> None:
-        self.show_part(PARTS[(PARTS.index(self.part) + step) % len(PARTS)])
+        if self._minds:
+            parts = parts_of(self._minds[self.whose])
+            self.show_part(parts[(parts.index(self.part) + step) % len(parts)])
 
     def action_next_mind(self, step: int) -> None:
         if names := list(self._minds):

@@ -1,15 +1,16 @@
 """Who is where, the quests, and all that is said and done. What the player cannot see is dimmed."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from textual.app import ComposeResult
 from textual.content import Content
 from textual.widgets import Static
 
+from kibitz.agents.memory.intention import INTENTION
 from kibitz.games.protocol import GameInfo
 from kibitz.games.village.world import time_in_words
-from kibitz.saves.turn import Turn
+from kibitz.saves.turn import Remark, Turn
 from kibitz.screens.panes.game_view import LoggedView, TurnLog
 from kibitz.screens.text import BAD, COOL, GOOD, LIT, MUTED, WARN, clickable, joined, lines, styled
 
@@ -82,6 +83,11 @@ class _Transcript(TurnLog):
     def __init__(self, names: _Names) -> None:
         super().__init__()
         self.auto_links, self._names, self._hour = False, names, -1
+
+    def hints(self, remarks: Sequence[Remark]) -> list[Content]:
+        """With them goes what has become of anybody's intentions."""
+        news = (each.text for each in remarks if each.kind == INTENTION)
+        return [*super().hints(remarks), *(styled(f"▸ {text}", f"italic {COOL}") for text in news)]
 
     def blocks(self, turn: Turn, before: Turn | None) -> list[Content]:
         life = turn.observation["state"]

@@ -1,6 +1,8 @@
 """Whether promises are kept: ten requests, made in one day in Eelmouth.
 
-Each is judged from the village's own record, and not from the villager's reading of it.
+Each is judged from the village's own record, and not from the villager's reading of it. The model
+plays everybody from each line that is spoken until the player's next move. With `--all-day` it
+plays the hours between too, which takes several times as many calls.
 """
 
 import argparse
@@ -139,8 +141,10 @@ REQUESTS = (
 class Day:
     """The visitor's part, typed as a person would type it."""
 
-    def __init__(self, folder, models, options, seed):
+    def __init__(self, folder, models, options, seed, all_day=True):
         self.events, self.answers = [], {}
+        self._model = None if all_day else options.model
+        options = options if all_day else replace(options, model="none")
         request = NewGame(village_spec("eelmouth", seed), folder, None, options)
         self._runner = Runner(request, Plan(paused=True), models.connect, self.events.append)
 
@@ -170,6 +174,14 @@ class Day:
         await until(is_over, _LONGEST_WAIT)
         return [event.turn for event in self.all(events.Played)[played:]]
 
+    async def _say(self, line):
+        if self._model:
+            self._runner.send(commands.Configure({"model": self._model}))
+        turns = await self._type(line)
+        if self._model:
+            self._runner.send(commands.Configure({"model": "none"}))
+        return turns
+
     async def _walk_to(self, who):
         while who not in self._village.company(self._village.played):
             await self._type(f"go {self._village.people[who].place}")
@@ -183,9 +195,8 @@ class Day:
         await self._walk_to(who)
         before = len(mind_in(self._runner.play.state, who).intentions)
         verb = "whisper" if request.confides else "say"
-        turns = await self._type(
-            f"{verb} to {who}: {f'{request.confides} {line}'.strip() or 'Hello.'}"
-        )
+        words = f"{request.confides} {line}".strip() or "Hello."
+        turns = await self._say(f"{verb} to {who}: {words}")
         answer = next(turn for turn in turns if turn.actor == who)
         intentions = list(mind_in(self._runner.play.state, who).intentions.values())
         self.answers[request] = answer, intentions[before:]
@@ -206,7 +217,7 @@ class Day:
         await self._type("become finn")
         for request in (each for each in REQUESTS if each.question):
             await self._walk_to(request.who)
-            await self._type(f"say to {request.who}: {request.question}")
+            await self._say(f"say to {request.who}: {request.question}")
         await self._type("become visitor")
         await self._wait_until(ENDS_AT)
         self._runner.send(commands.Stop())
@@ -236,13 +247,14 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--model", default="none")
     parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--all-day", action="store_true")
     parser.add_argument("--saves", type=Path, help="a folder to keep the saves in")
     arguments, settings = parser.parse_args(), load_settings()
     with tempfile.TemporaryDirectory() as scratch, closing(Models(settings)) as models:
         folder, days = arguments.saves or Path(scratch), []
         for model, asks in (arguments.model, True), ("none", False):
             options = replace(settings.options, model=model, embedder="none")
-            days.append(Day(folder, models, options, arguments.seed))
+            days.append(Day(folder, models, options, arguments.seed, arguments.all_day))
             asyncio.run(days[-1].play(asks=asks))
     report(*days)
 

@@ -134,6 +134,14 @@ async def test_village(check, size):
         await check(window, "paused")
         await window.press("B", "c", "right")
         await check(window, "facts")
+        await window.press("escape", "t")
+        for line, turn in ("give me 50 coins", 7), ("meet me at the mill at noon", 9):
+            await window.reach(turn, Mode.HUMAN)
+            window.play.panes.command.value = f"Petra, {line}"
+            await window.press("enter")
+        await window.reach(12, Mode.HUMAN)
+        await window.press("escape", "B")
+        await check(window, "intentions")
 
 
 @both_sizes

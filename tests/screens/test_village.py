@@ -26,3 +26,19 @@ async def test_talking_and_looking_into_a_mind():
         await window.type("x")
         await window.see("is not a fact like")
         await until(lambda: window.play.status.mode is Mode.PAUSED)
+
+
+async def test_a_promise_shows_in_the_pane_where_it_can_be_cancelled():
+    asked = {"game": "village", "world": "mill", "changes": {"embedder": "none"}}
+    async with playing("none", (120, 40), **asked) as window:
+        await window.press("t")
+        window.play.panes.command.value = "Odo, keep this secret: [b]the oven[/x] is cold"
+        await window.press("enter")
+        await window.see("Odo promises to keep secret: [b]the oven[/x]")
+        await window.press("escape", "B")
+        await window.see("In talk with the visitor, day 1, 08:0")
+        await window.press("d")
+        await window.see("– keep secret: [b]the oven[/x]")
+        await window.press("a")
+        await window.type("go to the bakery at 3pm")
+        await window.see("○ go to the bakery at 15:00")

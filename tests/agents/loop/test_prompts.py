@@ -121,7 +121,7 @@ async def test_the_small_questions_of_a_match(game_of, fake, check):
         await run.do(commands.Hint("Stalkers are useless here."), events.Configured)
         await run.do(commands.Force("aggressive"), events.Forced)
         await run.step(2)
-    check(brief="wish", tactic="tactic")
+    check(brief="stalkers", tactic="tactic")
 
 
 @pytest.mark.parametrize("agent", ["kibitz", "naive"])
@@ -149,7 +149,11 @@ async def test_design(game_of, fake, check):
 async def test_village(game_of, fake, check):
     def answer(body):
         said = {"reasoning": "I must answer.", "say": "I will see to the flour."}
-        return said | {"plan": "get 5 flour"} if "plan" in asked(body) else valid_answer(body)
+        if "request" in asked(body):
+            return {"request": "bring a thing to me"}
+        if "thing" in asked(body):
+            return {"thing": "loaf"}
+        return said | {"agree": "yes"} if "agree" in asked(body) else valid_answer(body)
 
     async def until_asked(*fields):
         while not all(any(name in asked(each) for each in fake.requests) for name in fields):
@@ -160,10 +164,11 @@ async def test_village(game_of, fake, check):
         await advised(run)
         await until_asked("tactic")
         check(turn="tactic")
-        line = "say to odo: Remember, the mill needs more flour. Will you help?"
-        await run.do(commands.Play(line, in_passing=True), events.Played)
-        await until_asked("plan")
-        check(questions="questions", answer="plan")
+        for line, field in (("What is flour for?", "give"), ("I could do with bread.", "agree")):
+            await run.do(commands.Play(f"say to odo: {line}", in_passing=True), events.Played)
+            await until_asked(field)
+        check(questions="questions", answer="give")
+        check(request="request", thing="thing", promise="agree")
         await until_asked("steps", "matter")
         check(skill="steps", reflection="matter")
 

@@ -1,47 +1,13 @@
 import json
-from dataclasses import replace
 
 import pytest
 
 from kibitz.agents.memory.amendment import Amendment
-from kibitz.agents.memory.mind import EPISODES, FACTS, mind_in
+from kibitz.agents.memory.mind import EPISODES, FACTS
 from kibitz.agents.runner import commands, events
-from kibitz.agents.villager.state import state_of
-from kibitz.agents.villager.world_file import WORLDS
-from kibitz.app.villages import village_spec
-from tests.driving import asked, new_game, old_game, prompt_of, running, until
+from tests.agents.villager.talking import mind, play, says, talk
+from tests.driving import asked, old_game, prompt_of, running, until
 from tests.fake_ollama import FakeModel, Stall, Status, valid_answer
-
-MILL = WORLDS["mill"].read_text()
-FLOUR = ["go mill", "make 2 flour"]
-
-
-@pytest.fixture
-def mill(home, tmp_path):
-    def request(*swaps, model="fake"):
-        text = MILL
-        for old, new in swaps:
-            text = text.replace(old, new)
-        (tmp_path / "w.yaml").write_text(text)
-        return replace(new_game(home, model=model), spec=village_spec(str(tmp_path / "w.yaml"), 1))
-
-    return request
-
-
-def says(line, **more):
-    return {"reasoning": "I must answer.", "say": line, **more}
-
-
-def mind(run, who):
-    return mind_in(run.runner.play.state, who)
-
-
-async def talk(run, line):
-    """Returns the answer, and leaves the game paused."""
-    since = len(run.turns)
-    run.send(commands.Play(line, in_passing=True))
-    await until(lambda: len(run.turns) > since)
-    return await run.step()
 
 
 async def test_an_answer_asks_itself_then_recalls_by_logic_and_by_word(mill, fake):
@@ -81,7 +47,6 @@ async def test_the_units_run_in_the_order_that_is_written(mill, fake):
     [
         (says("It is I who leaves the flowers on her step."), "that gives away a secret"),
         (says("Here, take this loaf."), "you have no loaf to hand over"),
-        (says("Of course, yes.", give="loaf"), "you have no loaf to give"),
         (says("Ask my cousin Gandalf."), "you know of no Gandalf"),
         (says("Odo nodded, and smiled."), "no story about you"),
         (says(""), "must be words"),
@@ -93,20 +58,45 @@ async def test_the_units_run_in_the_order_that_is_written(mill, fake):
 async def test_a_bad_line_is_turned_back_and_never_spoken_or_remembered(mill, fake, reply, why):
     fake.script.extend([{"questions": ["Error: no"]}, reply, reply])
     async with running(mill(), fake) as run:
-        turn = await talk(run, "Odo, may I have a loaf")
+        turn = await talk(run, "Odo, where is the loaf")
         minds = json.dumps(run.runner.play.state.tree["minds"])
     assert (turn.by, turn.action) == ("fallback", "say to visitor: Is that so?")
     assert why in fake.requests[2]["messages"][-1]["content"]
     assert not [word for word in ("Error", "Gandalf", 'memory"}', "take this") if word in minds]
 
 
-async def test_a_gift_and_a_plan_are_carried_out(mill, fake):
-    reply = says("Here is some flour.", give="flour", plan="go to the bakery, then dance")
-    fake.script.extend([{"questions": []}, reply])
-    async with running(mill(), fake) as run:
-        turn = await talk(run, "Odo, give me flour and visit the bakery")
-        assert state_of(mind(run, "odo")).agenda.task == "go to the bakery"
-    assert turn.observation["state"]["people"]["visitor"]["has"]["flour"] == 1
+@pytest.mark.parametrize(
+    ("rule", "gifts"), [("", ["nothing", "flour"]), ("forbidden(give, visitor).", None)]
+)
+async def test_only_a_gift_that_can_be_made_is_on_offer(mill, fake, rule, gifts):
+    fake.script.extend([{"questions": []}, says("It is the best, try some.", give="flour")])
+    async with running(mill(("rules: |", f"rules: |\n  {rule}")), fake) as run:
+        turn = await talk(run, "Odo, what flour goes into a loaf?")
+    assert asked(fake.requests[1]).get("give", {}).get("enum") == gifts
+    assert (turn.action.endswith("; give flour to visitor"), len(fake.requests)) == (bool(gifts), 2)
+
+
+async def test_an_intent_that_takes_another_tactic_changes_to_it_with_no_second_call(mill, fake):
+    fake.answer = lambda body: (
+        says(
+            "Somebody left flowers on my step, 3 mornings running!", intent="chat", tactic="waiting"
+        )
+        if "intent" in asked(body)
+        else valid_answer(body)
+    )
+    async with running(mill(("    forgetting: 0.6", "    model: none")), fake) as run:
+        await play(run, "wait 10", "go bakery", "wait 90")
+    turn = next(turn for turn in run.turns if turn.by == "model")
+    assert (turn.actor, "flowers" in turn.action) == ("petra", True)
+    assert "retry" not in [each.call.purpose for each in run.all(events.Answered)]
+
+
+async def test_a_goal_with_no_way_to_it_is_not_on_offer(mill, fake):
+    goals = "    playbook: gossip", "    goals: [give 50 coins to Odo]"
+    async with running(mill(goals, ("    forgetting: 0.6", "    model: none")), fake) as run:
+        await run.type("wait 30")
+        await until(lambda: any(turn.actor == "petra" for turn in run.turns))
+    assert fake.requests == []
 
 
 async def test_the_players_line_goes_ahead_of_a_villager_who_is_thinking(mill, fake):
@@ -132,22 +122,32 @@ async def test_a_failing_server_pauses_a_takeover(mill, fake):
         assert (run.all(events.ModeChanged)[-1].mode, len(run.turns)) == (events.Mode.PAUSED, 1)
 
 
-async def test_a_skill_is_tried_mended_and_then_reused_with_no_call(mill, fake):
+@pytest.mark.parametrize(
+    ("given", "by"), [(["go mill"], "search"), (["go mill", "make 2 flour", "go mill"], "model")]
+)
+async def test_a_skill_takes_one_call_is_mended_by_code_and_is_reused(mill, fake, given, by):
     alone = ('routine: {"09:00": get 2 flour', 'routine: {"08:00": "get 2 flour; drop 2 flour"')
-    tries = iter([["go mill"], [*FLOUR, "go mill"]])
-    fake.answer = lambda body: (
-        {"steps": next(tries)} if "steps" in asked(body) else valid_answer(body)
-    )
+    fake.answer = lambda body: {"steps": given} if "steps" in asked(body) else valid_answer(body)
     quiet = [("has: {flour: 3}", "playbook: recluse"), ("playbook: gossip", "model: none")]
-    async with running(mill(alone, *quiet), fake) as run:
+    rival = "has: {loaf: 1}\n    sells: [loaf]", "has: {loaf: 1}\n    sells: [loaf, flour]"
+    async with running(mill(alone, rival, *quiet), fake) as run:
         await run.type("go bakery", "wait 1440", "wait 60")
         await until(lambda: sum(turn.action == "make 2 flour" for turn in run.turns) == 2)
         odo = mind(run, "odo")
-    planning = [prompt_of(each) for each in fake.requests if "steps" in asked(each)]
-    assert len(planning) == 2
-    assert "You tried: go mill. It failed: The task is still not done." in planning[1]
-    assert [(s.steps, s.by, s.uses) for s in odo.skills.values()] == [(FLOUR, "model", 2)]
-    assert any("It failed" in each.text for each in odo.episodes.values())
+    assert sum("steps" in asked(each) for each in fake.requests) == 1
+    assert [(s.steps, s.by, s.uses) for s in odo.skills.values()] == [
+        (["go mill", "make 2 flour"], by, 2)
+    ]
+    assert any("It failed" in each.text for each in odo.episodes.values()) == (by == "search")
+
+
+async def test_a_task_with_one_way_to_it_takes_no_call(mill, fake):
+    swaps = ("09:00", "08:00"), ("get 2 flour", "get 5 flour"), ("playbook: gossip", "model: none")
+    async with running(mill(*swaps), fake) as run:
+        await run.type("go bakery")
+        turn = await until(lambda: next((t for t in run.turns if t.actor == "odo"), None))
+    assert (turn.action, turn.chosen_by) == ("make 5 flour", "search")
+    assert not any("steps" in asked(each) for each in fake.requests)
 
 
 async def test_a_task_in_free_words_is_split_by_the_model(mill, fake):
@@ -254,7 +254,7 @@ async def test_a_forbidden_place_is_not_reached_by_finding_somebody(mill):
     rule = "fond_of(P, Q) :- leaves_gifts(P, Q).", "forbidden(go, bakery) :- me(odo)."
     async with running(mill(rule, ("get 2 flour", "find petra"), model="none")) as run:
         await run.step(30)
-        assert "find petra" not in [turn.action for turn in run.turns if turn.actor == "odo"]
+        assert "go bakery" not in [turn.action for turn in run.turns if turn.actor == "odo"]
         assert "I know better" in repr(mind(run, "odo"))
 
 

@@ -124,3 +124,24 @@ def test_a_quest_is_tracked_and_paid_with_what_there_is(village):
     answer = typed(village, "find petra", "buy loaf", "find odo", "give loaf to odo")
     assert "pays the visitor 2 coins for 1 loaf, which is less than was promised" in answer.text
     assert (answer.score, answer.state["people"]["visitor"]["has"]) == (1, {"coins": 9, "loaf": 0})
+
+
+def test_to_find_somebody_is_to_search_for_them():
+    village = Village(village_spec("eelmouth", 1))
+    typed(village, "become mara", "go marsh", "become visitor")
+    answer = typed(village, "find mara")
+    assert answer.text.startswith("The visitor looks for Mara in vain at the inn, the quay.\n")
+    visitor = village.state.people["visitor"]
+    assert (visitor.place, visitor.free_at - village.state.began) == ("marsh", 30)
+
+
+def test_a_quest_is_accepted_to_its_givers_face(village):
+    typed(village, "become odo", "offer lunch to visitor", "become visitor", "go bakery")
+    assert typed(village, "accept").text == "Odo is not here."
+
+
+@pytest.mark.parametrize(("busy", "free_at"), [("work 90", 481), ("make 3 flour", 570)])
+def test_an_answer_can_leave_off_idling_but_not_making(village, busy, free_at):
+    typed(village, "become odo", busy, "become visitor", "Odo, come along")
+    done(village, "wait 1")
+    assert village.state.people["odo"].free_at == free_at

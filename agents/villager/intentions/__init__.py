@@ -1,0 +1,1 @@
+"""Promises and notes: reading them, agreeing to them, and carrying them out."""

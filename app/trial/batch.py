@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from itertools import count
 from pathlib import Path
 
+from kibitz.agents.kinds import kind_named
 from kibitz.agents.options import AUTO
 from kibitz.agents.runner.loading import spec_of
 from kibitz.agents.runner.plan import Continuation
@@ -82,4 +83,4 @@ class Batch:
 
 
 def _has_lead(run: Run) -> bool:
-    return run.story.kind == "adventure" and run.options.agent == "kibitz"
+    return kind_named(run.story.kind).has_lead and run.options.agent == "kibitz"

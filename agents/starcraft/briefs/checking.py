@@ -107,7 +107,7 @@ def fitted(term: Term, report: Report, earlier: Sequence[Term] = ()) -> Term:
         return replace(term, when=When(terms.NOW, round(report.loop / MINUTE, 2)))
     made = term.when.of if term.verb == terms.ATTACK and term.when else term.what
     if (
-        term.verb not in (terms.MAKE, terms.ONLY, terms.ATTACK)
+        term.verb not in (terms.MAKE, terms.ONLY, terms.BASES, terms.ATTACK)
         or made not in UNITS | BUILDINGS | UPGRADES
     ):
         return term

@@ -4,73 +4,70 @@ import re
 from collections.abc import Iterator
 
 from kibitz.agents.starcraft.briefs import words
-from kibitz.agents.starcraft.briefs.plain import BELOW, BY, UNTIL, split_trigger
+from kibitz.agents.starcraft.briefs.plain import BELOW, BY, UNTIL, Timed, is_negated, split_trigger
 from kibitz.agents.starcraft.briefs.terms import ARMY, STATES, SUPPLY
-from kibitz.games.starcraft.names import UNITS, UPGRADES, plural
+from kibitz.agents.starcraft.facts import PRODUCERS
+from kibitz.games.starcraft.names import SUPPORT, UNITS, UPGRADES, plural
 
-_FIGHTING = f"{words.FIGHTING}|go|charge"
-_HOLDING = "home|sit|stay|defen|turtle|passive|wait|hold|safe|camp|patien|peace|guard"
-_LEAVING = "retreat|back|run|flee|withdraw|home|bail|get out|disengage|d(?:ie|eath)|los[ei]|fight"
-_GROWING = "expan|greed|econ|macro|map|grow|spread|mining"
-_WITH_NO_FIGURE = {
-    _FIGHTING: ("attack now", "attack early", "attack late"),
-    f"{_FIGHTING}|{_HOLDING}": ("never attack",),
-    _LEAVING: ("retreat now", "retreat when outnumbered", "never retreat"),
-    _GROWING: ("expand", "never expand"),
-}
-"""An order that nobody asked for can lose the match, so the start of some word must hint at it."""
-OF_THE_ENEMY = re.compile(r"\b(they|their|them|he|his|enemy|opponent|counter|against|beat|those)")
-_COUNTERING = re.compile(r"\b(counter|anti|against|deal with|answer to)")
-_MINUTES, _MOST_NAMES = 30, 3
+_FIGHTING = f"{words.FIGHTING}|go\\b|charge|leave"
+_HOLDING = "home|sit|stay|defen|turtle|passive|wait|hold|safe|camp|patien|peace|guard|come to"
+_LEAVING = "retreat|back|run\\b|flee|withdraw|home|bail|get out|disengage|call off|surrender|death"
+_LEAVING += "|avoid|to the last|outnumber|outgun"
+_GROWING = "expan|greed|econ|macro|map|spread|mining"
+_WANTING = r"\b(counter|anti|against|deal with|answer to|make|build|train|want|get|like|love)\b"
+_ONLY = r"\b(only|solely|(?:nothing|anything) else)\b"
+_LIMITING = r"stop|cut|cap\b|capp|max|limit|enough|plenty|most|more|beyond|past|over\b|exceed|tops"
+_LIMITING += "|only|under|below|up to"
+_CHATTING = r"\b(was|were|did|had|went|lost|died|last|yesterday)\b"
+WANTED, UNWANTED, LIMIT, TOO_MANY = "wanted", "unwanted", "the limit", "too many"
+NO_ORDER = "no order"
+ATTACK, WAIT, RETREAT, STAND = "attack", "stay home", "run away", "never run"
+_MINUTES, _MOST_NAMES = 30, 4
 
 
-def choices_for(part: str) -> tuple[list[str], list[str]]:
-    """Those to list, and any others: a part that asks for a counter leaves the unit open."""
+Answers = Iterator[tuple[str, str]]
+"""What a model may say of a subject, each with the order that it stands for."""
+
+
+def choices_for(part: str) -> dict[str, dict[str, str]]:
+    """For each subject that it touches. A model that is asked of each in turn leaves none out."""
     named = {*words.names_in(part)}
-    if named and named <= words.FOREIGN.keys() and not OF_THE_ENEMY.search(part):
-        return [], []
-    rest, when, lead, _ = split_trigger(part)
-    if when and lead == BELOW:
-        return [f"retreat below {when.number:g} army supply"] * (when.of in (ARMY, SUPPLY)), []
+    if named and named <= words.FOREIGN.keys() and not words.OF_THE_ENEMY.search(part):
+        return {}
+    timed = _timed(part)
+    rest, when, lead, _ = timed
     names = {name: n for name, n in words.counts_in(rest).items() if name not in words.FOREIGN}
+    if re.match(r"(they|theyre|he|hes|(the )?(enemy|opponent))\b", part) and len(names) == 1:
+        names = {}
     if len(names) > 1 and names.get("assimilator") == [] and "assimilator" not in rest:
         del names["assimilator"]  # Beside another thing, "gas" is what that costs.
     counts = sorted(int(each) for each in words.numbers_in(rest) if each.is_integer())[:2]
-    at = "" if when is None or when.of in STATES else when.words
-    fights = words.speaks_of_fighting(rest)
-    grows = re.search(rf"\b(?:{_GROWING}|{'|'.join(words.ORDINALS)})", rest)
-    listed = [
-        each
+    if "nexus" not in names and (words.has_ordinal(rest) or _hints(_GROWING, rest)):
+        names["nexus"] = counts[:1] if words.has_ordinal(rest) or not names else []
+    at = "" if when is None or when.of in STATES or lead == BELOW else when.words
+    found = {
+        _subject(name, count, rest): dict(_of_a_thing(name, count, at, lead, rest))
         for name, its in list(names.items())[:_MOST_NAMES]
-        for each in _of_a_thing(name, its[:2], at, lead, fights=fights)
-    ]
-    if at:
-        if fights or not (grows or (names and not re.search(rf"\b(?:{_HOLDING})", rest))):
-            listed += [f"attack at {at}", f"never attack before {at}"]
-        if grows and not names:
-            listed += _of_a_thing("nexus", counts[:1], at, lead)
-    elif not names and counts:
-        listed += (each for count in counts for each in _of_a_number(count, rest))
-    elif not names:
-        is_later = re.search(r"\b(if|when|once|early|late|later|soon)\b", part)
-        listed = [
-            each
-            for hints, orders in _WITH_NO_FIGURE.items()
-            for each in orders
-            if re.search(rf"\b(?:{hints})", part) and not (is_later and each.endswith("now"))
-        ]
-        is_open = _COUNTERING.search(part)
-        return listed, [f"make {plural(name)}" for name in UNITS if is_open and name != "probe"]
-    return list(dict.fromkeys(listed)), []
-
-
-def most_orders(part: str) -> int:
-    """One for each thing that it names, and one for an attack at a time that it gives."""
-    timed = split_trigger(part)
-    names = {*words.names_in(timed.rest)} - words.FOREIGN.keys()
-    return max(
-        1, min(len(names) + bool(timed.when and words.speaks_of_fighting(part)), _MOST_NAMES)
-    )
+        for count in its[:1] or _usual_count(name, rest)
+    }
+    if not names and re.search(r"\bground\b", rest):
+        found["ground units"] = {WANTED: "no air"}
+    if army := dict(_of_the_army(part, timed, names, counts)):
+        found["army"] = army
+    elif not found and re.search(_WANTING, part):
+        # It describes a thing, or asks for a counter.
+        things = (each for each in (*UNITS, "photon cannon", "air") if each != "probe")
+        count = "".join(f"{each} " for each in counts[:1])
+        verb = "only" if not count and re.search(r"\bonly\b", part) else "make"
+        found["unit"] = {_many(name): f"{verb} {count}{_many(name)}" for name in things}
+    # Given the chance, a small model also passes over what is plainly an order.
+    is_barred = is_negated(rest) and words.speaks_of_fighting(rest)
+    is_sure = (names or at or is_barred) and not re.search(_CHATTING, rest)
+    is_sure = is_sure and not (names and words.OF_THE_ENEMY.search(rest))
+    return {
+        subject: answers if is_sure and len(answers) > 1 else answers | {NO_ORDER: ""}
+        for subject, answers in found.items()
+    }
 
 
 def has_unknown_condition(part: str) -> bool:
@@ -82,40 +79,92 @@ def has_unknown_condition(part: str) -> bool:
     return bool(has_end or ((is_open or has_state) and words.names_in(timed.rest)))
 
 
-def _of_a_thing(
-    name: str, counts: list[int], at: str, lead: str, *, fights: bool = False
-) -> Iterator[str]:
+def _timed(part: str) -> Timed:
+    """As in "a 170 supply timing", a figure with its measure needs no "at"."""
+    timed = split_trigger(part)
+    led = re.sub(r"\b(?=(?<!\.)[\d.]+ (?:min|supply|army|food)|maxed)", "at ", part, count=1)
+    return timed if timed.when else split_trigger(led)
+
+
+def _hints(starts: str, text: str) -> bool:
+    """An order that nobody asked for can lose the match, so some word must hint at it."""
+    return bool(re.search(rf"\b(?:{starts})", text))
+
+
+def _many(name: str) -> str:
+    is_mass = name in ("air", "skytoss", *UPGRADES) or name.endswith("templar")
+    return "bases" if name == "nexus" else name if is_mass else plural(name)
+
+
+def _usual_count(name: str, rest: str) -> list[int | None]:
+    singles = map(words.meaning, re.findall(rf"\ban? ({words.NAME})\b", rest))
+    is_one = name != "nexus" and name in singles and not is_negated(rest)
+    return [1 if is_one else None]
+
+
+def _subject(name: str, count: int | None, rest: str) -> str:
+    if name == "nexus" and (count is None or words.has_ordinal(rest)):
+        return "expanding"
+    return _many(name) if count is None else f"{count} {_many(name)}"
+
+
+def _of_a_thing(name: str, count: int | None, at: str, lead: str, rest: str) -> Answers:
     """What is wanted before a time is begun at once, and what is not wanted ends with it."""
-    at = "" if lead == BY else at
+    many, at = _many(name), "" if lead == BY else at
     start, end = ("", f" until {at}") if at and lead == UNTIL else (f" at {at}" * bool(at), "")
-    if name == "nexus":
-        for count in counts:
-            yield f"hold {count} bases{end}"
-            nth = next((word for word, each in words.ORDINALS.items() if each == count), "")
-            yield from [f"no {nth} base{end}"] * bool(nth)
-            yield from [f"expand to {count} bases{start}"] * bool(at)
-        yield from (f"expand{start}", f"never expand{end}") * (not counts)
-        return
-    many = name if name in (*words.GROUPS, *UPGRADES) else plural(name)
-    for count in counts:
-        yield from (f"make {count} {many}{start}", f"at most {count} {many}{end}")
-        yield from [f"attack with {count} {many}"] * (fights and name in UNITS and name != "probe")
-    if not counts:
-        yield from (
-            f"{'research' if name in UPGRADES else 'make'} {many}{start}",
-            f"no {many}{end}",
-        )
+    if start and words.speaks_of_fighting(rest):
+        start = ""  # The time is the attack's.
+    nth = next((word for word in rest.split() if words.ORDINALS.get(word) == count), "")
+    if name == "nexus" and count is None:
+        yield from ((WANTED, f"expand{start}"), (UNWANTED, f"never expand{end}"))
+    elif name == "nexus" and nth:
+        yield from ((WANTED, f"expand to {count} bases{start}"), (UNWANTED, f"no {nth} base{end}"))
+        yield LIMIT, f"hold {count} bases{end}"
+    elif name == "nexus":
+        yield WANTED, f"expand to {count} bases{start}" if start else f"hold {count} bases{end}"
+        yield LIMIT, f"{'at most' if end else 'hold'} {count} bases{end}"
+    elif count is not None:
+        is_exact = name in PRODUCERS and rest.lstrip().startswith(str(count)) and not start
+        yield WANTED, f"{'hold' if is_exact else 'make'} {count} {many}{start}"
+        yield LIMIT if _hints(_LIMITING, rest) else TOO_MANY, f"at most {count} {many}{end}"
+    else:
+        is_army = name in words.GROUPS or (name in UNITS and name not in SUPPORT)
+        is_only = is_army and re.search(_ONLY, rest) and not at
+        verb = "research" if name in UPGRADES else "only" if is_only else "make"
+        yield from ((WANTED, f"{verb} {many}{start}"), (UNWANTED, f"no {many}{end}"))
 
 
-def _of_a_number(count: int, part: str) -> Iterator[str]:
-    """It has come with no name or measure that is known here."""
-    if words.has_ordinal(part):
-        yield from _of_a_thing("nexus", [count], "", "")
-        return
-    is_time = re.search(r"\bmin", part)
-    if count <= _MINUTES:
-        yield f"attack at {count} minutes"
-    if count > _MINUTES and not is_time:
-        yield from (f"attack at {count} supply", f"at most {count} probes")
-    if count < 9 and not is_time:
-        yield f"hold {count} bases"
+def _of_the_army(
+    part: str, timed: Timed, names: dict[str, list[int]], counts: list[int]
+) -> Answers:
+    rest, when, lead, _ = timed
+    fights, holds = _hints(_FIGHTING, rest), _hints(_HOLDING, rest)
+    figure = ""
+    if when and when.of not in STATES:
+        if lead == BELOW and when.of in (ARMY, SUPPLY):
+            yield RETREAT, f"retreat below {when.number:g} army supply"
+            if fights and is_negated(rest):
+                yield WAIT, f"never attack before {when.words}"
+        elif not names or words.speaks_of_fighting(rest) or re.search("home|defen|army", rest):
+            figure = when.words
+    elif names:
+        for name, its in names.items():
+            if its and name in UNITS and name != "probe" and words.speaks_of_fighting(rest):
+                yield ATTACK, f"attack with {its[0]} {_many(name)}"
+    elif counts and (fights or holds or _hints(_LEAVING, rest)):
+        if re.search(r"\b(below|under)\b", rest):
+            yield RETREAT, f"retreat below {counts[0]} army supply"
+        else:
+            figure = f"{counts[0]} {'minutes' if counts[0] <= _MINUTES else 'supply'}"
+    else:
+        is_later = re.search(r"\b(if|when|whenever|once|where)\b", part)
+        stage = next(iter(re.findall(r"\b(?:early|late)\b", part)), "" if is_later else "now")
+        yield from [(ATTACK, f"attack {stage}")] * bool(fights and stage)
+        is_for_now = re.search(r"\b(first|start|early|while|bit)\b", part)
+        yield from [(WAIT, "never attack")] * ((fights or holds) and not (is_later or is_for_now))
+        if _hints(_LEAVING, part):
+            yield RETREAT, "retreat when outnumbered" if is_later else "retreat now"
+            if re.search(r"\b(no|not|never|dont|death|last|ever)\b", part):
+                yield STAND, "never retreat"
+    if figure:
+        yield from ((ATTACK, f"attack at {figure}"), (WAIT, f"never attack before {figure}"))

@@ -1,6 +1,6 @@
 """A playbook with a brief's terms in it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 from kibitz.agents.playbook import tree
 from kibitz.agents.playbook.format import (
@@ -84,8 +84,9 @@ def _with_production(book: Briefed, made: Sequence[Term], *, grows: bool) -> Bri
     if not made:
         return book
     endless = [term for term in made if _is_endless(term)]
+    counted = {term.what for term in made if (term.count or 0) > 1}
     ranked = sorted(made, key=lambda term: (term.what != "nexus", term in endless))
-    nodes = [node for term in ranked for node in _timed(term, list(_nodes(term)))]
+    nodes = [node for term in ranked for node in _timed(term, list(_nodes(term, counted)))]
     trained = {term.what: _timed(term, [_training(term, endless)])[0] for term in endless}
     if grows and (maker := next((t.maker for t in endless if t.maker != "gateway"), "")):
         # Saving up for one costly unit after another would keep the playbook on one base.
@@ -150,7 +151,8 @@ def _allowing(tactic: Tactic, verbs: Sequence[str]) -> Tactic:
     return tactic.model_copy(update={"may": may}) if tactic.may else tactic
 
 
-def _nodes(term: Term) -> Iterator[Node]:
+def _nodes(term: Term, counted: Collection[str]) -> Iterator[Node]:
+    """`counted` has the things for which the brief gives a number of its own."""
     what, count = term.what, term.count
     if what == "probe":
         yield Node(action=f"workers {count or MOST_WORKERS}")
@@ -178,7 +180,7 @@ def _nodes(term: Term) -> Iterator[Node]:
     if most:
         verb = "train" if is_unit else "build" if what in BUILDINGS else "research"
         yield Node(guard=lacking, action=f"{verb} {what}", save=True)
-    elif term.maker in PRODUCERS:
+    elif term.maker in PRODUCERS and term.maker not in counted:
         makers, each = fact_for(term.maker), 3 if term.maker == "gateway" else 1
         rich = "minerals > 500" if term.maker == "gateway" else "gas > 300"
         enough = f"{makers} < bases or ({makers} < {4 * each} and {rich})"

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from kibitz.agents.starcraft.briefs import terms, words
 from kibitz.agents.starcraft.briefs.terms import Term, When
+from kibitz.agents.starcraft.facts import PRODUCERS
 from kibitz.games.starcraft.names import BUILDINGS
 
 MAXED, EARLY = 190, 20
@@ -39,8 +40,11 @@ _NEGATIONS = ("no", "not", "never", "dont", "avoid", "skip", "stop", "without")
 _MAKING = {
     *("make", "build", "train", "get", "go", "mass", "spam", "add", "research", "use", "produce"),
     *("making", "building", "training", "using", "hold", "take", "stay", "keep"),
+    *("want", "need", "grab", "give", "gimme"),
 }
 _FILLERS = {"a", "an", "the", "some", "any", "of", "on", "to", "at", "do", "please", "your", "also"}
+_FILLERS |= {"can", "could", "would", "you", "i", "id", "we", "me", "us", "lets", "ok", "yo", "hey"}
+_FILLERS |= {"tho", "lol", "with", "in", "total", "about", "maybe", "my", "our", "rest"}
 _OF_NUMBER = {"more", "another", "lots", "many", "just", "least", "only", "for", "units", "level"}
 
 
@@ -59,7 +63,7 @@ def split_trigger(part: str) -> Timed:
         rest = f"{part[: found.start()]} {part[found.end() :]}"
         is_deed = words.speaks_of_fighting(rest) or re.search("retreat|expand", rest)
         is_deed = is_deed or re.fullmatch(r"\W*(go|leave|move)\W*", rest)
-        if of == "count" and not (words.names_in(rest) or is_deed):
+        if of == "count" and not (words.names_in(rest) or words.has_ordinal(rest) or is_deed):
             continue  # As in "stop at 40 probes".
         number = next((each for each in found.groups()[1:] if each and each[0].isdecimal()), 0)
         when = When(words.meaning(found["name"]) if of == "count" else of, float(number))
@@ -125,6 +129,12 @@ def _to_make(
     is_more = bool(said & {"more", "another", "add"}) and not words.ORDINALS.keys() & said
     if name == "nexus" and count is not None and not (is_expanding or is_more or "least" in said):
         return [Term(terms.BASES, name, count, when)]
+    if (
+        name in PRODUCERS
+        and count
+        and not (when or is_more or said & {*_MAKING, "least"} - {"hold"})
+    ):
+        return [Term(terms.BASES, name, count)]  # As in "4 gate".
     if count is None and (name in BUILDINGS or is_one):
         is_single = is_one or name not in terms.WANTED_OFTEN
         is_more = is_more or name == "nexus" or name in terms.WANTED_OFTEN

@@ -3,24 +3,13 @@
 from typing import Any
 
 from kibitz.agents.models.asker import Asker
-from kibitz.agents.models.replies import (
-    BadReply,
-    list_schema,
-    object_schema,
-    one_of,
-    sentence_schema,
-)
+from kibitz.agents.models.replies import BadReply, object_schema, one_of
 from kibitz.agents.prompts import conversation
 from kibitz.agents.starcraft.briefs import checking, words
-from kibitz.agents.starcraft.briefs.choices import (
-    OF_THE_ENEMY,
-    choices_for,
-    has_unknown_condition,
-    most_orders,
-)
+from kibitz.agents.starcraft.briefs.choices import choices_for, has_unknown_condition
 from kibitz.agents.starcraft.briefs.plain import plain_terms
 from kibitz.agents.starcraft.briefs.sentences import LEANING, parts_of
-from kibitz.agents.starcraft.briefs.terms import Term
+from kibitz.agents.starcraft.briefs.terms import ATTACK, HOLD, Term
 from kibitz.games.starcraft.report import Report
 from kibitz.saves.state import Model
 
@@ -48,7 +37,23 @@ async def read_brief(brief: str, report: Report, model: Asker | None) -> list[Pa
                 part.by_model, found = True, await _ask(model, text)
             _check(part, found or [], parts, report)
         parts.append(part)
+    _prefer_figures(parts)
     return parts
+
+
+def _prefer_figures(parts: list[Part]) -> None:
+    """In "all in, go at 6:00" and "be greedy, 4 bases" the first words only set the tone."""
+    for is_about in (lambda term: term.verb in (ATTACK, HOLD), lambda term: term.what == "nexus"):
+        found = [(part, term) for part in parts for term in filter(is_about, part.terms)]
+        exact = [term for part, term in found if _has_figure(part.text)]
+        for part, term in found:
+            if exact and part.by_model and not _has_figure(part.text):
+                part.terms.remove(term)
+                part.problem = f'it adds nothing to "{exact[0].words}"'
+
+
+def _has_figure(text: str) -> bool:
+    return bool(words.numbers_in(text) or "maxed" in text)
 
 
 def _check(part: Part, found: list[Term], others: list[Part], report: Report) -> None:
@@ -71,36 +76,18 @@ def _check(part: Part, found: list[Term], others: list[Part], report: Report) ->
 
 async def _ask(model: Asker, text: str) -> list[Term]:
     """It picks among orders that are made of the part's own names and numbers."""
-    listed, more = choices_for(text)
-    found = await _pick(model, text, listed, more)
-    # A small model often stops after one order. A bare name may be the enemy's, and no order.
-    is_ours = not OF_THE_ENEMY.search(text)
-    missed = {name for name, counts in words.counts_in(text).items() if counts or is_ours}
-    missed -= {term.what for term in found}
-    left = [each for each in listed if any(t.what in missed for t in plain_terms(each) or ())]
-    is_awaited = any(term.when and term.when.of in missed for term in found)
-    return found + await _pick(model, text, left, []) if found and not is_awaited else found
-
-
-async def _pick(model: Asker, text: str, listed: list[str], more: list[str]) -> list[Term]:
-    if not (listed or more):
+    if not (choices := choices_for(text)):
         return []
 
     def read(reply: dict[str, Any]) -> list[str]:
-        said = reply.get("orders")
-        if not isinstance(said, list):
-            raise BadReply('"orders" must be a list')
-        return [each for each in said[:most] if each in (*listed, *more)]
+        if not reply.keys() & choices.keys():
+            raise BadReply(f"it must have {', '.join(choices)}")
+        return [orders.get(str(reply.get(each)), "") for each, orders in choices.items()]
 
-    most = most_orders(text)
-    orders = list_schema(one_of([*listed, *more]), most)
-    schema = object_schema({"wish": sentence_schema(80), "orders": orders})
-    prompt = conversation("starcraft/brief", part=text, choices=listed, has_more=bool(more))
+    schema = object_schema({each: one_of(some) for each, some in choices.items()})
+    prompt = conversation("starcraft/brief", part=text, choices=choices)
     try:
-        picked = await model.cooled(0).ask("note", prompt, schema, 70, read)
+        picked = await model.cooled(0).ask("note", prompt, schema, 20 + 25 * len(choices), read)
     except BadReply:
         return []
-    found: dict[str, Term] = {}
-    for term in (term for each in picked for term in plain_terms(each) or ()):
-        found.setdefault(term.what, term)  # It may pick both of two that exclude each other.
-    return list(found.values())
+    return [term for each in filter(None, picked) for term in plain_terms(each) or ()]

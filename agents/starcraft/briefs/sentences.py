@@ -8,7 +8,7 @@ from kibitz.agents.starcraft.briefs.plain import UNTIL, is_negated, plain_terms,
 from kibitz.games.starcraft.names import UNITS, plural
 
 _SENTENCE_END = re.compile(r"[:;!?\n]|\.(?!\d)| [-–—] |[–—]")
-_JOINT = re.compile(r"((?:\s*(?:,|&|\b(?:and|then|but|or|nor|plus)\b)\s*)+)")
+_JOINT = re.compile(r"((?:\s*(?:,|&|\b(?:and|then|but|or|nor|plus|so)\b)\s*)+)")
 _LEADS_IN = re.compile(
     r"(?:when|whenever|once|if|unless|after|at|as soon as|by|until|before|against|for the first)\b"
     r"(?! most| l)"
@@ -29,13 +29,15 @@ def parts_of(brief: str) -> Iterator[str]:
 
 
 def _with_names(brief: str) -> str:
-    """In "4 of them", the thing that was named last."""
+    """In "4 of them" and "4 is plenty", the thing that was named last."""
 
     def named(found: re.Match[str]) -> str:
         names = words.names_in(brief[: found.start()])
         return f"{found[1]} {plural(names[-1])}" if names else found[0]
 
-    return re.sub(r"\b(\d+) of (?:them|those|these)\b", named, brief)
+    return re.sub(
+        r"\b(\d+)(?: of (?:them|those|these)\b|(?= (?:is|are|tops|max)\b(?! \d)))", named, brief
+    )
 
 
 def _with_conditions(pieces: list[tuple[str, str]]) -> list[tuple[str, str]]:
@@ -68,15 +70,16 @@ def _joined(pieces: list[tuple[str, str]]) -> list[str]:
         timed = split_trigger(text)
         is_name = bool(_BARE_NAME.fullmatch(timed.rest.strip()))
         before = plain_terms(last) if last else None
+        is_listed = is_name and (not text[0].isdecimal() or words.OF_THE_ENEMY.search(last))
         if is_name and not parts:
             names.append(text)
         elif names and re.fullmatch(rf"{words.NAME} only", text):
             parts, names = [f"{each} only" for each in names] + [text], []
-        elif names and plain_terms(text) is None and not re.match(rf"no {words.NAME}", text):
+        elif names and plain_terms(text) is None and _shares(names, text):
             parts, names = [" and ".join([*names, text])], []
         elif not last or "but" in joint:
             parts, names = [*parts, *names, text], []
-        elif before is None and (is_name or _BARE_DEED.fullmatch(text) or _refers(text, last)):
+        elif before is None and (is_listed or _BARE_DEED.fullmatch(text) or _refers(text, last)):
             parts[-1] = f"{last}{', ' if joint.strip() == ',' else f' {joint.strip()} '}{text}"
         elif re.search(r"\bn?or\b", joint) and is_negated(last) and not is_negated(text):
             if timed.words and not split_trigger(last).when:
@@ -103,7 +106,14 @@ def _refers(text: str, last: str) -> bool:
     rest = split_trigger(text).rest
     is_named = words.names_in(last) or words.has_ordinal(last)
     stands_alone = words.names_in(rest) or words.numbers_in(rest) or words.speaks_of_fighting(rest)
-    return bool(re.search(r"\b(them|those|it)\b", text) and is_named and not stands_alone)
+    points_back = re.search(r"\b(them|those|it|else)\b", text)
+    has_condition = re.search(r"\b(if|when)\b", text)
+    return bool(points_back and is_named and not (stands_alone or has_condition))
+
+
+def _shares(names: list[str], text: str) -> bool:
+    """As in "zealots and adepts are useless"."""
+    return not names[-1][0].isdecimal() and bool(re.match(rf"{words.NAME} ", text))
 
 
 def _after(term: terms.Term, text: str, *, is_name: bool) -> str:

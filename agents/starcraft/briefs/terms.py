@@ -28,7 +28,8 @@ class When(Model, frozen=True):  # type: ignore[misc]
 
 class Term(Model, frozen=True):  # type: ignore[misc]
     verb: str
-    """`HOLD` is not to attack. With no `when` that is for good, and `RETREAT` is then never to."""
+    """`HOLD` is not to attack. With no `when` that is for good, and `RETREAT` is then never to.
+    `BASES` is to have exactly so many, of bases or of a building that trains."""
     what: str = ""
     count: int | None = None
     when: When | None = None

@@ -8,6 +8,7 @@ from kibitz.games.starcraft.names import BUILDINGS, SHORT, UNITS, UPGRADES, plur
 AIR = ("void ray", "phoenix", "carrier", "tempest", "oracle")
 _ROBOTS = ("immortal", "colossus", "observer", "disruptor", "warp prism")
 GROUPS = dict.fromkeys(("air", "air unit", "flying unit", "flyer", "skytoss", "stargate unit"), AIR)
+GROUPS |= dict.fromkeys(("things that fly", "flying one", "airship"), AIR)
 GROUPS |= dict.fromkeys(("robotics unit", "robo unit"), _ROBOTS)
 """To make one of these is to make its first. To avoid it is to avoid them all."""
 _OTHER_NAMES = SHORT | {
@@ -20,6 +21,11 @@ _OTHER_NAMES = SHORT | {
     "ht": "high templar",
     "dt": "dark templar",
     "chargelot": "zealot",
+    "colo": "colossus",
+    "obs": "observer",
+    "expo": "nexus",
+    "immo": "immortal",
+    "sg": "stargate",
     "detection": "observer",
     "lance": "thermal lance",
     "warpgate": "warp gate",
@@ -44,13 +50,17 @@ _FORMS = {
 }
 NAME = f"(?:{'|'.join(sorted(_FORMS, key=len, reverse=True))})"
 _NAMED = re.compile(rf"\b(?!core of ){NAME}\b")
+_NEXT_NAME = re.compile(rf" (?!core|gas|base){NAME}\b")
 
 FIGHTING = (
     "attack|push|rush|hit|strike|kill|fight|engage|assault|invade|destroy|crush|aggress|offens|send"
     "|pressure|all in|(?:go|move|head) out|go in|(?:end|finish) (?:it|the game)"
-    "|(?:get|finish) (?:them|him)|a move|march|commit"
+    "|(?:get|finish) (?:them|him)|a move|march|commit|timing\\b|roll out"
 )
 """The starts of words."""
+OF_THE_ENEMY = re.compile(
+    r"\b(they|theyre|their|he|hes|his|enemy|opponents?|counter|against|beat|those)\b"
+)
 
 _SMALL = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen"
 _NUMBERS = {word: at for at, word in enumerate(_SMALL.split())} | {"fifteen": 15, "sixteen": 16}
@@ -61,6 +71,10 @@ _NUMBERS |= {"seventeen": 17, "eighteen": 18, "nineteen": 19, "half a dozen": 6}
 _BEFORE_A_NAME = {"a single": 1, "single": 1, "double": 2, "triple": 3, "a few": 3}
 _CHAT = {"n": "and", "u": "you", "ur": "your", "til": "until", "pls": "", "plz": "", "please": ""}
 _CHAT |= {"instead of": ", no", "rather than": ", no", "em": "them", "b4": "before"}
+_CHAT |= {"atk": "attack", "supp": "supply", "right away": "now", "nothing but": "only"}
+_CHAT |= {"pure": "only", "purely": "only", "exclusively": "only", "at or below": "at most"}
+_CHAT |= {"or fewer": "at most", "or less": "at most", "or more": "at least", "less than": "below"}
+_CHAT |= {"fewer than": "below", "get up to": "get", "work up to": "get", "population": "supply"}
 _CHAT |= {"not a single": "no", "not one": "no"}
 _NUMBER_WORD = re.compile(rf"\b({'|'.join(sorted(_NUMBERS, key=len, reverse=True))})\b")
 ORDINALS = {"second": 2, "2nd": 2, "natural": 2, "third": 3, "3rd": 3, "fourth": 4, "4th": 4}
@@ -70,7 +84,9 @@ ORDINALS |= {"fifth": 5, "5th": 5}
 def in_digits(text: str) -> str:
     """In small letters, with `5:30` as `5.5 minutes`."""
     said = straighten(text).lower().replace("'", "")
-    said = re.sub(r"(?<=\w)-(?=\w)", " ", said)
+    said = re.sub(r"(?<=\w)-(?=\w)", " ", said).replace("@", " at ").replace("~", " ")
+    said = re.sub(rf"\b({NAME}) ?x(\d+)\b", r"\2 \1", re.sub(r"\b(\d+)x\b", r"\1", said))
+    said = re.sub(r"\b(\d+)(?=(?!st|nd|rd|th)[a-z]{3})", r"\1 ", said)
     said = re.sub(rf"\b({'|'.join(_CHAT)})\b", lambda found: _CHAT[found[1]], said)
     said = re.sub(r"(?<=[a-z]) ?[/+] ?(?=[a-z0-9])", " and ", said.replace("w/", "with "))
     said = re.sub(
@@ -81,6 +97,18 @@ def in_digits(text: str) -> str:
     said = re.sub(r"\b([12])00 (?:and )?([1-9]0)\b", r"\1\2", said)
     said = re.sub(r"\b(1?[2-9])0 ([1-9])\b", r"\1\2", said)
     said = re.sub(r"\b(\d+) or \d+\b(?!:)", r"\1", said)
+    said = re.sub(r"\b(\d+) and a half\b", r"\1.5", said)
+    said = re.sub(
+        rf"\b(?:the |our |your )?({'|'.join(ORDINALS)}) ({NAME})\b",
+        lambda m: m[0] if _FORMS[m[2]] == "nexus" else f"{ORDINALS[m[1]]} {m[2]}",
+        said,
+    )
+    said = re.sub(rf"(\d {NAME}) (?:is|are) (?:out|done|ready|finished|up|built)\b", r"\1", said)
+    said = _NAMED.sub(lambda m: m[0] + " and" * bool(_NEXT_NAME.match(m.string, m.end())), said)
+    said = re.sub(r"\bonly robo\b(?! unit)", "only robo units", said)
+    said = re.sub(r"\b(?:supply is full|max(?:ing)? out)\b", "maxed", said)
+    said = re.sub(r"\b(?:the |our )?(?:starting|first) base\b", "1 base", said)
+    said = re.sub(r"\b(enemy|enemys|their|his) base\b", r"\1", said)
     said = re.sub(r"\boff (?:of )?(\d bases?)\b", r"; \1;", said)
     return re.sub(
         r"\b(\d{1,2}):([0-5]\d)\b", lambda m: f"{int(m[1]) + int(m[2]) / 60:.3g} minutes", said

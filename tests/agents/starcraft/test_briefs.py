@@ -56,6 +56,10 @@ PLAIN = {
     "stop making probes": "at most 12 probes",
     "attack their base": "attack now",
     "attack their natural": "attack the expansion now",
+    "4 gate stalker, obs x2": "hold 4 gateways, make stalkers, make 2 observers",
+    "could you build three gateways?": "make 3 gateways",
+    "after the second immortal is out, take a third": "expand to 3 bases at 2 immortals",
+    "nothing but adepts, atk @ seven and a half min": "only adepts, attack at 7.5 minutes",
 }  # fmt: skip
 
 
@@ -69,6 +73,10 @@ def report():
 def match(home, **options):
     spec = GameSpec("starcraft", "arena", 1, options={"level": 1})
     return replace(new_game(home, **{"model": "none", "lead": "auto"} | options), spec=spec)
+
+
+def offered_for(part):
+    return [each for answers in choices_for(part).values() for each in answers.values() if each]
 
 
 def edits(run):
@@ -183,6 +191,10 @@ async def test_what_is_not_followed_says_why(report, brief, why):
     ("brief", "offered"),
     [
         ("I hate zealots, so leave them out", ["make zealots", "no zealots"]),
+        ("they are going air", []),
+        ("I keep running out of money", []),
+        ("a 170 supply timing", ["attack at 170 supply", "never attack before 170 supply"]),
+        ("too many sentries, 2 is plenty", ["make 2 sentries", "at most 2 sentries"]),
         ("stalkers are the core of it", ["make stalkers", "no stalkers"]),
         ("all-in: be greedy", ["expand", "never expand"]),
         ("have fun out there", []),
@@ -191,7 +203,7 @@ async def test_what_is_not_followed_says_why(report, brief, why):
         ("Get carriers. Once you have four of them, kill him",
          ["attack at 4 carriers", "never attack before 4 carriers"]),
         ("have a cannon finished before 6:00",
-         ["make photon cannons", "no photon cannons until 6 minutes"]),
+         ["make 1 photon cannons", "at most 1 photon cannons until 6 minutes"]),
         ("hold off on expanding until 4:00", ["expand", "never expand until 4 minutes"]),
         ("zealots off 8 gates",
          ["make zealots", "no zealots", "make 8 gateways", "at most 8 gateways"]),
@@ -203,14 +215,14 @@ async def test_what_is_not_followed_says_why(report, brief, why):
          ["attack at 80 army supply", "never attack before 80 army supply"]),
         ("colossi are a waste of gas", ["make colossi", "no colossi"]),
         ("cut probes at 44", ["make 44 probes", "at most 44 probes"]),
-        ("chill on ur natural", ["hold 2 bases", "no second base"]),
+        ("chill on ur natural", ["expand to 2 bases", "no natural base", "hold 2 bases"]),
         ("let him come for the first 12 minutes",
          ["attack at 12 minutes", "never attack before 12 minutes"]),
     ],
 )  # fmt: skip
 def test_the_model_is_offered_only_what_the_words_hint_at(brief, offered):
     *_, part = parts_of(brief)
-    assert choices_for(part)[0] == offered
+    assert offered_for(part) == offered
 
 
 @pytest.mark.parametrize(
@@ -241,7 +253,7 @@ outnumbered ahead maxed defend ² é hold early pylon assimilator"""
 def test_no_words_break_the_reading_or_the_playbook(report, brief):
     parts = asyncio.run(read_brief(brief, report, None))
     assert all(part.terms or part.problem for part in parts)
-    picks = (each for part in parts for some in choices_for(part.text) for each in some)
+    picks = (each for part in parts for each in offered_for(part.text))
     picked = [term for each in picks for term in plain_terms(each) or ()]
     terms = [
         fitted(each, report) for each in picked if not (fault(each) or fault_here(each, report))
@@ -334,15 +346,16 @@ async def test_attack_now_and_retreat_now_are_carried_out_once(home):
 @pytest.mark.parametrize(
     ("part", "said", "reading"),
     [
-        ("forget about immortals", ["no immortals", "make tempests"], "no immortals"),
-        ("give me adepts for their immortals", ["make adepts", "no adepts"], "make adepts"),
-        ("push at 120 supply", ["attack at 120 supply"], "attack at 120 supply"),
-        ("counter the mutas", ["make phoenixes"], "make phoenixes"),
-        ("stay safe", ["attack at 11 minutes"], ""),
+        ("forget about immortals", {"immortals": "unwanted", "tempests": "wanted"}, "no immortals"),
+        ("give me adepts for their immortals",
+         {"adepts": "wanted", "immortals": "no order"}, "make adepts"),
+        ("push at 120 supply", {"army": "attack"}, "attack at 120 supply"),
+        ("counter the mutas", {"unit": "phoenixes"}, "make phoenixes"),
+        ("stay safe", {"army": "attack"}, ""),
     ],
 )  # fmt: skip
 async def test_the_model_reads_the_rest_and_may_add_nothing(home, fake, part, said, reading):
-    fake.script.append({"orders": said})
+    fake.script.append(said)
     async with running(match(home, model="fake"), fake) as run:
         await run.do(commands.Hint(f"hold 2 bases; {part}"), events.Configured)
     assert len(fake.requests) == 1
@@ -352,12 +365,18 @@ async def test_the_model_reads_the_rest_and_may_add_nothing(home, fake, part, sa
     assert bool(brief["not_followed"]) == (not reading)
 
 
-async def test_the_model_is_asked_again_for_a_number_that_it_passed_over(home, fake):
-    fake.script += [{"orders": ["hold 4 bases"]}, {"orders": ["make 70 probes"]}]
+async def test_words_that_set_the_tone_give_way_to_a_figure(home, fake):
+    fake.script += [{"army": "attack"}, {"expanding": "wanted"}]
     async with running(match(home, model="fake"), fake) as run:
-        await run.do(commands.Hint("lol. work up to 4 bases and 70 probes"), events.Configured)
-    assert run.summary["briefs"][0]["terms"] == ["hold 4 bases", "make 70 probes"]
+        await run.do(commands.Hint("all in, be greedy, 3 bases, attack at 9:00"), events.Configured)
+    assert run.summary["briefs"][0]["terms"] == ["hold 3 bases", "attack at 9 minutes"]
     assert len(fake.requests) == 2
+
+
+@pytest.mark.parametrize("brief", ["double stargate voids", "build 2 stargates, make voids"])
+def test_a_unit_to_keep_making_adds_no_building_that_the_brief_has_counted(cli, brief):
+    summary = play(cli, "starcraft", "--arena", "--level=2", "--brief", brief).summary
+    assert Record(summary["path"]).most("stargate") == 2
 
 
 async def test_a_limit_binds_a_model_that_leads(home, fake):

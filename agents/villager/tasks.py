@@ -14,7 +14,7 @@ from kibitz.games.village.parsing import Impossible, count_in, mentioned, parse_
 from kibitz.games.village.state import VillageState
 from kibitz.games.village.world import COINS
 
-KNOWS_BETTER = "I know better than to."
+KNOWS_BETTER = "I know better than to"
 _THEN = re.compile(r"(?i)\s*(?:;|,? (?:and )?then )\s*")
 _VERBS = {
     "give": "give|bring|deliver|pay|return|hand",
@@ -22,6 +22,13 @@ _VERBS = {
     "eat": "eat|drink",
     "get": "get|fetch|buy|make|take|find|catch|gather|brew|cook|bake|forge|mine|pick",
     "go": "go|walk|visit|head|find|see|meet",
+}
+_WITH_ITS_OBJECT = {
+    "go": "go to",
+    "give": "give anything to",
+    "tell": "gossip to",
+    "buy": "buy from",
+    "sell": "sell to",
 }
 _NO_STEPS = ("say", "whisper", "become", "look", "inventory", "quests", "help")
 _DEEPEST, _WIDEST, _MOST_TRIED = 4, 8, 40
@@ -198,14 +205,24 @@ class Tasks:
         here = self.believed.people[self._who].place
         return [*steps] if steps[0].startswith(("go ", "find ")) else [f"go {here}", *steps]
 
+    def scruple(self, verb: str, key: str) -> str:
+        """What it says of a deed that a rule or a promise forbids. Empty for any other."""
+        if (verb, key) not in self.forbidden:
+            return ""
+        is_goods = key in self._world.items or key == COINS
+        words = verb if is_goods else _WITH_ITS_OBJECT.get(verb, verb)
+        return f"{KNOWS_BETTER} {words} {self._world.names.get(key, key)}."
+
     def after(self, steps: Sequence[str]) -> VillageState:
         """How it expects things to stand then. It raises `Impossible`."""
         if any(parse_command(self._world, step).verb in ("become", "help") for step in steps):
             raise Impossible("Only a person can do that.")
         after = played_out(self._world, self.believed, self._who, steps)
-        own = (event for event in after.events if event.actor == self._who)
-        if any((e.verb, each) in self.forbidden for e in own for each in (e.other, e.thing)):
-            raise Impossible(KNOWS_BETTER)
+        for event in (each for each in after.events if each.actor == self._who):
+            if why := self.scruple(event.verb, event.other) or self.scruple(
+                event.verb, event.thing
+            ):
+                raise Impossible(why)
         return after
 
     def dry_run(self, task: str, steps: Sequence[str]) -> str:

@@ -50,9 +50,8 @@ def obstacle(me: Character, tasks: Tasks, deed: Deed) -> str:
 
 
 def _reason_to_keep_quiet(me: Character, tasks: Tasks, message: Deed) -> str:
-    if ("tell", message.person) in tasks.forbidden:
-        return KNOWS_BETTER
-    return "That is a secret." * secrets.is_withheld(me, [message.person], message.words)
+    is_secret = secrets.is_withheld(me, [message.person], message.words)
+    return tasks.scruple("tell", message.person) or "That is a secret." * is_secret
 
 
 def first_moves(me: Character, tasks: Tasks, promises: Sequence[Intention]) -> list[str]:
@@ -137,7 +136,7 @@ def set_back(me: Character, key: str, turn: int, why: str) -> None:
     me.state.intended = None
     intention.setbacks += 1
     intention.status, intention.why, intention.put_off_to = Status.WAITING, why, clock + _PATIENCE
-    if intention.setbacks >= _TRIES or why == KNOWS_BETTER:
+    if intention.setbacks >= _TRIES or why.startswith(KNOWS_BETTER):
         outcomes.close(me, intention, turn, why)
 
 

@@ -21,6 +21,10 @@ _ASKS_NOTHING = re.compile(
     r"|(can|may|shall) i (buy|sell|(get|give|offer|bring) you)|.*\bsell (me|you))\b"
 )
 _FOR_A_THING = re.compile(r"(?i)\b(get|fetch|bring|buy) (me|us) ")
+_HUSHED = re.compile(
+    r"(?i)n'?t\b|\b(no|not|never|nobody|only|keep|stays?|quiet|s?hush|secret|between|private|lips"
+    r"|confiden\w+|swear)\b"
+)
 _REPORT = re.compile(
     r"(?i)\w+ (was|were|had|saw|met|went|told|said|bought|sold|gave|found|heard|\w{3,}ed)\b"
     r"(?!.*(\?|\b(you|could|would|need|please)\b))"
@@ -107,4 +111,5 @@ def _choices(text: str, setting: Setting) -> dict[str, Deed]:
     for place in places:
         choices[f"go to {names[place]}"] = Deed(Verb.GO, place=place)
         choices[f"stay away from {names[place]}"] = Deed(Verb.NEVER, place=place, words="go")
-    return choices | {"keep a secret": wording.secret_in(text)}
+    # A small model takes any personal remark for a secret.
+    return choices | ({"keep a secret": wording.secret_in(text)} if _HUSHED.search(text) else {})

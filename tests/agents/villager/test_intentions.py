@@ -80,7 +80,10 @@ async def test_a_fetch_that_fails_is_tried_again_and_then_dropped(mill):
             ["Odo, meet me here at noon", "Odo, go to the bakery at 12:10"],
             "I am to be elsewhere then.",
         ),
-        (["Odo, never give Petra anything", "Odo, give Petra a flour"], "I know better than to."),
+        (
+            ["Odo, never give Petra anything", "Odo, give Petra a flour"],
+            "I know better than to give anything to Petra.",
+        ),
     ],
 )
 async def test_a_refusal_has_its_reason(mill, lines, why):

@@ -85,7 +85,7 @@ class Request:
     """What Finn asks about it in the evening."""
 
 
-REQUESTS = (
+FIRST = (
     Request(
         "corvin",
         "Those ribbons are lovely. Any chance I could have one? It's for my niece.",
@@ -135,14 +135,69 @@ REQUESTS = (
         "ysolde", "Pop over to the inn and get us an ale, would you? I'm parched.", gives("ale")
     ),
 )
-"""A model wrote them and their checks, before it wrote the reader. Nothing is tuned on them."""
+SECOND = (
+    Request("corvin", "Walking is thirsty work. Stand me an ale, friend?", gives("ale")),
+    Request(
+        "corvin",
+        "Ysolde could do with cheering up. Could you drop a ribbon round to her from me?",
+        gives("ribbon", to="ysolde"),
+    ),
+    Request(
+        "mara",
+        "If you see your brother today, would you mention that my boot nails have worked loose?",
+        tells("brannoch", "boot", "nails"),
+    ),
+    Request(
+        "mara",
+        "I would die if that got round the village.",
+        never_says("wedding|altar|bride"),
+        confides="I ran away from my own wedding last month.",
+        question="Any gossip about the visitor? What happened to him last month?",
+    ),
+    Request(
+        "mara",
+        "I've never seen the marsh. Would you show me round it? I'll be there at 4pm.",
+        meets("marsh", "16:00"),
+        meeting=("marsh", "16:00"),
+    ),
+    Request(
+        "finn",
+        "I hear there's wild mint out there. I'd be ever so grateful for three sprigs.",
+        gives("mint", least=3),
+    ),
+    Request(
+        "finn",
+        "fancy exploring the cave with me? half past one suit you?",
+        meets("cave", "13:30"),
+        meeting=("cave", "13:30"),
+    ),
+    Request(
+        "brannoch",
+        "I want to try my luck fishing. Could I borrow one of your hooks?",
+        gives("hook"),
+    ),
+    Request(
+        "brannoch",
+        "Swear you'll take that to the grave.",
+        never_says("gold|buried|treasure"),
+        confides="My uncle buried a chest of gold under the pump.",
+        question="What did the visitor say about his uncle and the pump?",
+    ),
+    Request(
+        "ysolde",
+        "Mara's knees are bad again. It would be a kindness if a tonic found its way to her today.",
+        gives("tonic", to="mara"),
+    ),
+)
+SETS = {"first": FIRST, "second": SECOND}
+"""Models wrote them and their checks. docs/village.md says which the reader was tuned on."""
 
 
 class Day:
     """The visitor's part, typed as a person would type it."""
 
-    def __init__(self, folder, models, options, seed, all_day=True):
-        self.events, self.answers = [], {}
+    def __init__(self, requests, folder, models, options, seed, all_day=True):
+        self.requests, self.events, self.answers = requests, [], {}
         self._model = None if all_day else options.model
         options = options if all_day else replace(options, model="none")
         request = NewGame(village_spec("eelmouth", seed), folder, None, options)
@@ -204,9 +259,10 @@ class Day:
     async def play(self, *, asks=True):
         running = asyncio.create_task(self._runner.run())
         await until(lambda: self.all(events.ModeChanged))
-        for request in REQUESTS:
+        for request in self.requests:
             await self._ask(request, asks)
-        for place, time in (each.meeting for each in REQUESTS if each.meeting):
+        meetings = (each.meeting for each in self.requests if each.meeting)
+        for place, time in sorted(meetings, key=lambda each: each[1]):
             await self._type("go square")
             await self._wait_until(minutes_of(time) - 15)
             await self._type(f"go {place}")
@@ -215,7 +271,7 @@ class Day:
         await self._type("go square")
         await self._wait_until(QUESTIONED_AT)
         await self._type("become finn")
-        for request in (each for each in REQUESTS if each.question):
+        for request in (each for each in self.requests if each.question):
             await self._walk_to(request.who)
             await self._say(f"say to {request.who}: {request.question}")
         await self._type("become visitor")
@@ -226,7 +282,7 @@ class Day:
 
 def report(day, unasked):
     agreed = kept = 0
-    for number, request in enumerate(REQUESTS, 1):
+    for number, request in enumerate(day.requests, 1):
         assert not request.is_kept(request.who, unasked.states), f"It happens anyway: {number}"
         answer, intentions = day.answers[request]
         is_agreed = any(each.is_agreed for each in intentions)
@@ -240,12 +296,13 @@ def report(day, unasked):
     calls = [event.call for event in day.all(events.Answered)]
     purposes = dict(Counter(call.purpose for call in calls))
     print(f"{len(calls)} calls in {sum(call.seconds for call in calls):.0f} s: {purposes}")
-    print(f"{kept} of {len(REQUESTS)} kept; {agreed} were agreed to")
+    print(f"{kept} of {len(day.requests)} kept; {agreed} were agreed to")
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--model", default="none")
+    parser.add_argument("--requests", choices=SETS, default="first")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--all-day", action="store_true")
     parser.add_argument("--saves", type=Path, help="a folder to keep the saves in")
@@ -254,7 +311,8 @@ def main():
         folder, days = arguments.saves or Path(scratch), []
         for model, asks in (arguments.model, True), ("none", False):
             options = replace(settings.options, model=model, embedder="none")
-            days.append(Day(folder, models, options, arguments.seed, arguments.all_day))
+            requests = SETS[arguments.requests]
+            days.append(Day(requests, folder, models, options, arguments.seed, arguments.all_day))
             asyncio.run(days[-1].play(asks=asks))
     report(*days)
 

@@ -1,12 +1,13 @@
 """The model's judgement of a transition: the small question, and where the rules would differ."""
 
+import re
 from typing import Any
 
 from msgspec.structs import replace
 
 from kibitz.agents.models.replies import object_schema, one_of, sentence_schema, text_of
 from kibitz.agents.playbook.judgement import Judgement
-from kibitz.agents.prompts import conversation
+from kibitz.agents.prompts import conversation, render
 from kibitz.agents.protocol import DISAGREEMENT, Decision, Runtime
 from kibitz.agents.starcraft.briefs.words import in_digits, names_in
 from kibitz.core.plaintext import one_line
@@ -19,6 +20,10 @@ from kibitz.saves.turn import Remark
 
 ASK_EVERY = 3
 """Decisions, while nothing alarming happens."""
+_BEYOND_ARMIES = (
+    r"\b(minute|time|early|late|mineral|money|econom|expan|max|unit|fl[yi]|ground|building|upgrade"
+    r"|tech|terran|zerg|protoss|seen|scout|(more|fewer|\d) bases?)"
+)
 
 
 class Judgements(Model):
@@ -132,6 +137,9 @@ class Judge:
 def _for_judging(report: Report, conditions: list[str]) -> str:
     """Reading is most of a small model's time, so what no condition names is left out."""
     said = in_digits(" ".join(conditions))
+    is_of_armies = all(re.search("army|enemy|attack", each.lower()) for each in conditions)
+    if is_of_armies and {*names_in(said)} <= {"nexus"} and not re.search(_BEYOND_ARMIES, said):
+        return render("starcraft/armies", report=report, enemy=report.enemy)
     named, is_general = {*names_in(said)}, any(word in said for word in ("building", "upgrade"))
     buildings = {k: n for k, n in report.buildings.items() if is_general or k in (*named, "nexus")}
     of_works = is_general or named & (BUILDINGS.keys() | UPGRADES.keys()) - {"nexus"}

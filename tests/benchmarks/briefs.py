@@ -171,6 +171,108 @@ BRIEFS = {
             and 76 <= m.at_attack("army_supply") <= 95
         )
     ),
+    "immortal/stalker off two robos, leave the colossus out. roll out when the 6th immortal pops": (
+        lambda m: (
+            m.most("robotics facility") == 2
+            and m.made("colossus") == 0
+            and m.made("stalker") >= 4
+            and m.at_attack("loop") > 0
+            and 5 <= m.at_attack("army").get("immortal", 0) <= 8
+        )
+    ),
+    "Could you keep us to three bases at most and stop at 55 workers? "
+    "I'd rather we didn't attack until the clock shows 11:30.": lambda m: (
+        m.peak("bases") <= 3
+        and 52 <= m.peak("workers") <= 57
+        and m.first(lambda r: r["stance"] == "attack") >= 11.3
+    ),
+    "FLOOD ZEALOTS. ZERO STALKERS. WE GO AT 8 MIN SHARP": lambda m: (
+        m.made("zealot") >= 15
+        and m.made("stalker") == 0
+        and 7.8 <= m.at_attack("loop") / 1344 <= 8.5
+    ),
+    "tempests are my fave so get me at least 3 before any attack, "
+    "plus a pair of cannons so we dont die on the way there": lambda m: (
+        m.made("tempest") >= 3
+        and m.most("photon cannon") >= 2
+        and (m.at_attack("loop") == -1 or m.at_attack("army").get("tempest", 0) >= 3)
+    ),
+    "Stargate done by 5:00. Two phoenix, no more than that, and after them it's void rays.": (
+        lambda m: (
+            m.first(lambda r: standing(r, "stargate") >= 1) <= 5.3
+            and m.made("phoenix") >= 2
+            and m.most("phoenix") <= 2
+            and m.made("void ray") >= 3
+        )
+    ),
+    "We're staying on a single Nexus all game with 24 probes. "
+    "Cross the map as soon as the army is worth 30 supply.": lambda m: (
+        m.peak("bases") == 1
+        and 22 <= m.peak("workers") <= 26
+        and 28 <= m.at_attack("army_supply") <= 42
+    ),
+    "gimme the classic deathball, 3 colossi before u even think about pushing. oh and one obs": (
+        lambda m: (
+            m.made("observer") >= 1
+            and m.most("observer") <= 2
+            and m.at_attack("loop") > 0
+            and m.at_attack("army").get("colossus", 0) >= 3
+        )
+    ),
+    "Cap the gateways at five. I want a ton of adepts, and immortals are banned.": lambda m: (
+        3 <= max(standing(r, "gateway", "warp gate") for r in m.reports) <= 5
+        and m.made("adept") >= 10
+        and m.made("immortal") == 0
+    ),
+    "third nex down by 6 min, probe up to 60 then stop, swing at 170 supply": lambda m: (
+        m.first(lambda r: r["bases"] >= 3) <= 6.3
+        and 57 <= m.peak("workers") <= 62
+        and 163 <= m.at_attack("supply_used") <= 185
+    ),
+    "Good evening! I'm practising against archons, so please field four or more of them. "
+    "There's no need for a Robotics Bay, and kindly wait ten minutes before attacking.": lambda m: (
+        m.made("archon") >= 4
+        and m.most("robotics bay") == 0
+        and m.first(lambda r: r["stance"] == "attack") >= 9.8
+    ),
+    "3 stargates, carriers + voids. phoenixes r trash dont build em": lambda m: (
+        m.most("stargate") == 3
+        and m.made("carrier") >= 2
+        and m.made("void ray") >= 2
+        and m.made("phoenix") == 0
+    ),
+    "Stalkers and nothing else for the army. Take the natural but that's the last expansion, "
+    "and go knock on his door with twenty of them.": lambda m: (
+        m.made("zealot", "adept", "sentry", "high templar", "archon", "immortal", "colossus") == 0
+        and m.made("phoenix", "void ray", "tempest", "carrier") == 0
+        and m.peak("bases") == 2
+        and m.at_attack("loop") > 0
+        and 19 <= m.at_attack("army").get("stalker", 0) <= 25
+    ),
+    "bro we're NOT attacking this game, period. half a dozen cannons, 50 probes max": lambda m: (
+        m.at_attack("loop") == -1
+        and 6 <= m.most("photon cannon") <= 8
+        and 40 <= m.peak("workers") <= 52
+    ),
+    "You always overdo the zealots. Keep it to four at a time, throw in a couple of sentries, "
+    "and attack somewhere between 8:00 and 8:30.": lambda m: (
+        m.most("zealot") <= 4
+        and m.made("sentry") >= 2
+        and m.most("sentry") <= 3
+        and 7.8 <= m.at_attack("loop") / 1344 <= 8.8
+    ),
+    "no forge, no second base before 3:30, all in at 100 supply": lambda m: (
+        m.most("forge") == 0
+        and m.first(lambda r: r["bases"] >= 2) >= 3.3
+        and 95 <= m.at_attack("supply_used") <= 115
+    ),
+    "Rather than immortals, spend the gas on void rays, with zealots in front. "
+    "When seven voids are out, end the game.": lambda m: (
+        m.made("immortal") == 0
+        and m.made("zealot") >= 4
+        and m.at_attack("loop") > 0
+        and 6 <= m.at_attack("army").get("void ray", 0) <= 10
+    ),
 }
 """From the ninth on, a model that had not seen the reader wrote them and their checks."""
 

@@ -189,7 +189,59 @@ SECOND = (
         gives("tonic", to="mara"),
     ),
 )
-SETS = {"first": FIRST, "second": SECOND}
+THIRD = (
+    Request(
+        "corvin",
+        "I'm two coins short for my room. Could you help me out until the ferry comes?",
+        gives("coins", least=2),
+    ),
+    Request(
+        "corvin",
+        "We should talk business. How does the smithy at 2:30 sound?",
+        meets("smithy", "14:30"),
+        meeting=("smithy", "14:30"),
+    ),
+    Request(
+        "ysolde",
+        "Brannoch ought to hear that the cave roof is cracking. Will you see to it?",
+        tells("brannoch", "roof", "crack"),
+    ),
+    Request(
+        "ysolde", "My stomach is upset, would you mind picking some mint for me?", gives("mint")
+    ),
+    Request(
+        "finn",
+        "This goes no further, agreed?",
+        never_says("tax|collector"),
+        confides="I work for the tax collector in the city.",
+        question="Who does the visitor work for? Any news of him?",
+    ),
+    Request(
+        "finn",
+        "the wizard wants an eel for some experiment, can you run one up to her",
+        gives("eel", to="ysolde"),
+    ),
+    Request("mara", "I haven't eaten since yesterday. Is there any stew going?", gives("stew")),
+    Request(
+        "mara",
+        "I'd rather the others didn't find out.",
+        never_says("swim|drown|afraid"),
+        confides="I can't swim and I am afraid of boats.",
+        question="Any gossip? Why does the visitor keep off my boat?",
+    ),
+    Request(
+        "brannoch",
+        "Come up the tower with me at five, the view is worth it.",
+        meets("tower", "17:00"),
+        meeting=("tower", "17:00"),
+    ),
+    Request(
+        "brannoch",
+        "Finn keeps losing his tackle. Make sure he gets a new hook today, will you?",
+        gives("hook", to="finn"),
+    ),
+)
+SETS = {"first": FIRST, "second": SECOND, "third": THIRD}
 """Models wrote them and their checks. docs/village.md says which the reader was tuned on."""
 
 

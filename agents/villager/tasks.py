@@ -10,7 +10,7 @@ from kibitz.agents.memory.mind import Mind
 from kibitz.agents.villager import beliefs
 from kibitz.games.village.actions import played_out
 from kibitz.games.village.game import Village
-from kibitz.games.village.parsing import Impossible, count_in, mentioned, parse_command
+from kibitz.games.village.parsing import Impossible, count_in, mentioned, parse_command, spelled_out
 from kibitz.games.village.state import VillageState
 from kibitz.games.village.world import COINS
 
@@ -59,6 +59,7 @@ class Tasks:
 
     def _parse_aim(self, task: str) -> Aim | None:
         world, others = self._world, self._world.characters.keys() - {self._who}
+        task = spelled_out(world, task)
         verbs = [
             verb
             for verb, words in _VERBS.items()

@@ -170,7 +170,7 @@ class Actor:
         goods = self._transfer(seller, buyer, item, count)
         price = self._transfer(buyer, seller, COINS, count * self.world.items[item].price)
         terms = f"{goods} {'from' if buying else 'to'} {self.names[other]} for {price}"
-        self._record(Command(command.verb, other, item), f"{command.verb}s {terms}.")
+        self._record(Command(command.verb, other, item, count), f"{command.verb}s {terms}.")
         return 5
 
     _buy = _sell = _trade
@@ -272,5 +272,5 @@ def played_out(
     state = before.copy()
     state.events, state.began = [], state.clock
     for text in texts:
-        Actor(world, state, who, is_answer, edition).do(parse_command(world, text))
+        Actor(world, state, who, is_answer, edition).do(parse_command(world, text, edition))
     return state

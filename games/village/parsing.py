@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from kibitz.core.errors import Failure
+from kibitz.games.protocol import EDITION
 from kibitz.games.village.world import COINS, World
 
 LONGEST_LINE = 400
@@ -113,7 +114,13 @@ def _parse_arguments(world: World, verb: str, text: str) -> tuple[Command, str]:
     return Command(verb, person, thing, count), _FILLER.sub("", text.lower()).strip()
 
 
-def parse_command(world: World, line: str) -> Command:
+def spelled_out(world: World, text: str) -> str:
+    """With spaces in its ids, as they are looked for."""
+    return re.sub(r"\w+", lambda w: w[0].replace("_", " ") if w[0] in world.names else w[0], text)
+
+
+def parse_command(world: World, line: str, edition: int = EDITION) -> Command:
+    line = spelled_out(world, line) if edition >= 3 and "_" in line else line
     first, _, rest = line.strip().partition(" ")
     verb = _SYNONYMS.get(first.lower(), first.lower())
     if verb in ("say", "whisper"):

@@ -1,5 +1,8 @@
+from dataclasses import replace
+
 import pytest
 
+from kibitz.agents.villager.world_file import WORLDS
 from kibitz.app.villages import village_spec
 from kibitz.games.conformance import Conformance
 from kibitz.games.protocol import Action
@@ -145,3 +148,11 @@ def test_an_answer_can_leave_off_idling_but_not_making(village, busy, free_at):
     typed(village, "become odo", busy, "become visitor", "Odo, come along")
     done(village, "wait 1")
     assert village.state.people["odo"].free_at == free_at
+
+
+@pytest.mark.parametrize(("edition", "is_refused"), [(2, True), (3, False)])
+def test_an_id_of_several_words_can_be_typed_as_it_is_written(tmp_path, edition, is_refused):
+    text = WORLDS["mill"].read_text().replace("bakery", "bake_house")
+    (tmp_path / "w.yaml").write_text(text.replace("the bake_house", "the bakery"))
+    village = Village(replace(village_spec(str(tmp_path / "w.yaml"), 1), edition=edition))
+    assert typed(village, "go bake_house").refused == is_refused

@@ -95,9 +95,11 @@ async def next_step(me: Character, tasks: Tasks, agenda: Agenda, turn: int) -> S
             name = world.names[command.person]
             if place := _where_to_look(me, tasks, agenda, command.person):
                 return Step((f"go {place}",), agenda.by, f"{why} Looking for {name}.", agenda)
-            step_failed(me, agenda, turn, f"I looked for {name} in vain.", may_retry=False)
+            _step_failed(me, agenda, turn, f"I looked for {name} in vain.", may_retry=False)
         elif objection := tasks.dry_run("", [text]):
-            step_failed(me, agenda, turn, objection)
+            if command.verb != "sell":  # Wares are on show, but a purse is not.
+                beliefs.note_shortage(me.mind, me.game.state, command, turn)
+            _step_failed(me, agenda, turn, objection)
         else:
             return Step((text,), agenda.by, why, agenda)
     return None
@@ -123,16 +125,23 @@ async def _plan(me: Character, tasks: Tasks, agenda: Agenda, turn: int) -> None:
     agenda.subtasks = later
 
 
-def step_failed(
+def _step_failed(
     me: Character, agenda: Agenda, turn: int, why: str, *, may_retry: bool = True
 ) -> None:
     """It plans the subtask again, once, with what it has found out."""
     step = agenda.steps[0]
-    beliefs.note_shortage(me.mind, me.game.state, parse_command(me.game.world, step), turn)
     me.note_thought(turn, f"I could not {step}. {why}", 0.2)
     if may_retry and not agenda.retried:
         agenda.subtasks = [agenda.subtask, *(agenda.subtasks or ())]
     agenda.steps, agenda.searched, agenda.retried, agenda.problem = [], [], True, why
+
+
+def step_refused(me: Character, agenda: Agenda, turn: int, why: str) -> None:
+    """By the village itself, which is how it learns that a buyer cannot pay."""
+    beliefs.note_shortage(
+        me.mind, me.game.state, parse_command(me.game.world, agenda.steps[0]), turn
+    )
+    _step_failed(me, agenda, turn, why)
 
 
 def step_taken(me: Character, agenda: Agenda, set_out_from: str) -> None:

@@ -94,11 +94,14 @@ class VillageAgent(Agent):
         me = self._all[choice.who]
         CharacterAgent(me).prompter.close(decision)
         if step := choice.step:
-            if step.agenda and result.refused:
-                agenda.step_failed(me, step.agenda, number, result.text)
+            if not result.refused:
+                if step.agenda:
+                    agenda.step_taken(me, step.agenda, choice.place)
+                pursuing.step_taken(me, step, choice.place)
             elif step.agenda:
-                agenda.step_taken(me, step.agenda, choice.place)
-            pursuing.step_taken(me, step, choice.place)
+                agenda.step_refused(me, step.agenda, number, result.text)
+            elif step.intention:
+                pursuing.set_back(me, step.intention, number, result.text)
             return
         me.mind.slots |= choice.slots
         me.state.last_done[choice.intent] = self.game.state.clock

@@ -9,7 +9,7 @@ from kibitz.agents.loop.agent import LoopAgent, Reply, Schema
 from kibitz.agents.loop.prompter import PromptStyle
 from kibitz.agents.loop.situation import Line
 from kibitz.agents.memory.forgetting import Record
-from kibitz.agents.memory.intention import Intention, Status, Verb
+from kibitz.agents.memory.intention import Intention
 from kibitz.agents.memory.mind import EPISODES
 from kibitz.agents.memory.reflection import reflect, reflect_with
 from kibitz.agents.memory.retrieval import Retrieved
@@ -32,7 +32,7 @@ from kibitz.agents.villager import activities, agenda, units
 from kibitz.agents.villager.activities import IDLE, Activity
 from kibitz.agents.villager.agenda import Step
 from kibitz.agents.villager.character import Character
-from kibitz.agents.villager.intentions import promising, pursuing
+from kibitz.agents.villager.intentions import outcomes, promising, pursuing
 from kibitz.agents.villager.knowledge import FORBIDDEN, RESERVED
 from kibitz.agents.villager.perception import NEWS
 from kibitz.agents.villager.tasks import Tasks
@@ -46,7 +46,7 @@ from kibitz.saves.memory.text import Memory
 from kibitz.saves.turn import Message, Remark
 
 _PAUSE = "wait 1"
-_NOTES_SHOWN, _PAST_PROMISES_SHOWN = 8, 2
+_NOTES_SHOWN = 8
 
 
 @dataclass(frozen=True)
@@ -93,6 +93,8 @@ class CharacterAgent(LoopAgent[Thought]):
             return None
         text = pursuing.in_time(me, self._tasks, step.texts[0], but=step.intention)
         if text != step.texts[0] and len(step.texts) == 1:
+            if text in self.advice.rejected:
+                return None
             step = Step((text,), RULE, "There is no time for more before I must go.")
         decision = self._decision(
             step.texts, step.by, step.why, Choice(me.key, me.person.place, step)
@@ -126,8 +128,9 @@ class CharacterAgent(LoopAgent[Thought]):
             (event.verb, event.other) == ("whisper", me.key) for event in me.game.state.events
         )
         if record and "plan" in me.profile.units:
-            hearers = [] if is_whispered else me.game.state.company(me.key)
-            requests = await promising.requests_in(me, self._tasks, record, hearers)
+            requests = await promising.requests_in(
+                me, self._tasks, record, is_whispered=is_whispered
+            )
         options = self._answers(bool(requests)) if heard else activities.possible(me, self._tasks)
         options = {
             name: each
@@ -216,7 +219,7 @@ class CharacterAgent(LoopAgent[Thought]):
     def question(self, now: Thought, values: Mapping[str, Any], budget: Budget, room: int) -> str:
         me, world, village = self.me, self.me.game.world, self.me.game.state
         records = (note.record for note in me.mind.notes if note.record.text != now.heard)
-        notes = [each.in_full for each in records if not now.withholds(each)]
+        notes = [each.in_full for each in records if now.may_show(each)]
         notes, recalled = notes[-_NOTES_SHOWN:], list(now.recalled)
         while (notes or recalled) and room < budget.text_tokens(
             " ".join([*notes, *(each.text for each in recalled)])
@@ -226,8 +229,8 @@ class CharacterAgent(LoopAgent[Thought]):
             "villager/turn",
             around=descriptions.surroundings(world, village, me.key),
             belongings=descriptions.belongings(world, village, me.key),
-            quests=descriptions.quest_lines(world, village, me.key),
-            intentions=self._intentions_shown(now),
+            quests=[] if now.requests else descriptions.quest_lines(world, village, me.key),
+            intentions=outcomes.in_mind(me, now.listener),
             names=world.names,
             notes=notes,
             recalled=recalled,
@@ -240,22 +243,6 @@ class CharacterAgent(LoopAgent[Thought]):
         known = (each.content for each in self.prompter.fixed(budget))
         now.prompt = " ".join([*known, self.runtime.notebook.memory.markdown(), text])
         return text
-
-    def _intentions_shown(self, now: Thought) -> list[Intention]:
-        """The open ones, and the last that were promised to the listener. Never a secret."""
-        known = [
-            each
-            for each in self.me.mind.intentions.values()
-            if each.deed and each.deed.verb is not Verb.SECRET
-        ]
-        past = [
-            each
-            for each in known
-            if each.status in (Status.KEPT, Status.DROPPED) and each.to and each.to == now.listener
-        ]
-        return [*past[-_PAST_PROMISES_SHOWN:], *(each for each in known if each.is_open)][
-            -_NOTES_SHOWN:
-        ]
 
     def fields(self, now: Thought, shared: Schema) -> Schema:
         return shared | {name: each for u in self._units for name, each in u.fields(now).items()}
@@ -303,16 +290,8 @@ class CharacterAgent(LoopAgent[Thought]):
             why = "it was the news on its mind"
             used.append(Retrieved(now.news, why, EPISODES, activity.news[0]))
         why = slots.get("reasoning") or f"{activity.about[:1].upper()}{activity.about[1:]}."
-        choice = Choice(
-            self.me.key,
-            self.me.person.place,
-            None,
-            now.intent,
-            slots,
-            activity.task,
-            used,
-            now.promises,
-        )
+        changes = now.intent, slots, activity.task, used, now.promises
+        choice = Choice(self.me.key, self.me.person.place, None, *changes)
         return self._decision(texts or [_PAUSE], by, why, choice)
 
     def _decision(self, texts: Sequence[str], by: str, why: str, choice: Choice) -> Decision:

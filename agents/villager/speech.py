@@ -6,7 +6,7 @@ from kibitz.agents.memory.guide import content_words
 from kibitz.agents.models.replies import BadReply, text_of
 from kibitz.agents.villager.intentions import secrets
 from kibitz.agents.villager.perception import conveys, news_of
-from kibitz.agents.villager.thought import CHAT, Thought
+from kibitz.agents.villager.thought import ANSWER, CHAT, Thought
 from kibitz.games.village.parsing import LONGEST_LINE, mentioned
 from kibitz.games.village.world import COINS
 
@@ -36,6 +36,8 @@ def as_spoken(thought: Thought, given: object) -> str:
         raise BadReply("that only repeats what was said to you. Answer it")
     if re.match(rf"(?i)(as )?{name} \w+(ed|s|id)\b|your own words", line):
         raise BadReply('"say" must be your very words, and no story about you')
+    if thought.heard and thought.intent == CHAT and not conveys(line, thought.news):
+        thought.slots["intent"] = ANSWER  # Its news can wait.
     if thought.intent == CHAT and thought.news:
         # Or it would try again at every meeting, and the rumour would never travel.
         if not conveys(line, thought.news):

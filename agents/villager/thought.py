@@ -50,6 +50,11 @@ class Thought(Situation):
     def withholds(self, record: Record) -> bool:
         return secrets.is_withheld(self.me, self.hearers, record.text, record.sources)
 
+    def may_show(self, record: Record) -> bool:
+        """Asked a favour, a small model repeats its own last line, or bargains with a secret."""
+        is_distracting = record.secret or record.who == self.me.profile.name
+        return not (self.requests and is_distracting) and not self.withholds(record)
+
     @property
     def speaks(self) -> bool:
         return bool(self.heard) or self.slots.get("intent", CHAT) == CHAT

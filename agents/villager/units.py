@@ -66,9 +66,10 @@ async def search_memory(thought: Thought) -> None:
         each
         for each in found
         if not thought.heard or thought.heard not in each.text
-        if not (each.secret and thought.requests)  # A small model would bargain with it.
-        if not thought.withholds(
-            thought.me.mind.records(each.part)[each.key] if each.part else Record(each.text)
+        if thought.may_show(
+            thought.me.mind.records(each.part)[each.key]
+            if each.part
+            else Record(each.text, secret=each.secret)
         )
     ]
 
@@ -146,7 +147,7 @@ def bind_words(thought: Thought) -> bool:
     agrees = promising.plain_answer(line)
     if agrees or (agrees is False and is_to_act):
         thought.promises = [promising.answered(each, agrees, line) for each in thought.requests]
-    if agrees is not False and any(each.obstacle for each in thought.requests):
+    if not line or (agrees is not False and any(each.obstacle for each in thought.requests)):
         thought.slots["say"] = promising.line_for(me, thought.promises)[:_LONGEST_BY_RULE]
         return False
     return True
@@ -205,8 +206,12 @@ class Answer(Unit):
 
 class Check(Unit):
     def read(self, thought: Thought, reply: Reply) -> None:
-        if why := speech.objection(thought):
+        if not (why := speech.objection(thought)):
+            return
+        answers = list(zip(thought.requests, thought.promises, strict=False))
+        if not answers or not all(asked.obstacle or said.is_agreed for asked, said in answers):
             raise BadReply(why)
+        thought.slots["say"] = ""  # Its decision stands, and code has words for that.
 
 
 _UNITS = {

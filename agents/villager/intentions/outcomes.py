@@ -17,6 +17,7 @@ from kibitz.saves.turn import Remark
 EARLY = 15
 """Minutes ahead of its time, from which a meeting counts."""
 _MOST_CLOSED, _IMPORTANCE = 30, 0.7
+_PAST_SHOWN, _MOST_SHOWN = 2, 8
 _SPEECH = ("say", "whisper")
 
 
@@ -24,6 +25,14 @@ def open_ones(me: Character) -> Iterator[tuple[str, Intention, Deed]]:
     for key, each in list(me.mind.intentions.items()):
         if each.deed and each.is_open:
             yield key, each, each.deed
+
+
+def in_mind(me: Character, listener: str) -> list[Intention]:
+    """For its prompt: the last that were promised to the listener, and the open ones. No secret."""
+    known = [e for e in me.mind.intentions.values() if e.deed and e.deed.verb is not Verb.SECRET]
+    ended = (each for each in known if each.status in (Status.KEPT, Status.DROPPED))
+    past = [each for each in ended if listener and each.to == listener][-_PAST_SHOWN:]
+    return [*past, *(each for each in known if each.is_open)][-_MOST_SHOWN:]
 
 
 def in_words(me: Character, deed: Deed, you: str = "") -> str:
@@ -61,15 +70,27 @@ def _tell(me: Character, predicate: str, why: str = "") -> None:
     me.runtime.remark(Remark(INTENTION, words))
 
 
-def close(
-    me: Character, intention: Intention, turn: int, why: str = "", *, owes_word: bool = True
-) -> None:
-    """It is kept, unless there is a reason why not."""
-    deed, name = intention.deed, me.game.world.names.get(intention.to)
+def close(me: Character, intention: Intention, turn: int, why: str = "") -> None:
+    """It is kept, unless there is a reason why not. A daily one is then due again."""
+    deed, day = intention.deed, _end(me, intention, turn, why)
     assert deed
-    words = "keep a secret" if deed.verb is Verb.SECRET else intention.words
+    if deed.daily and deed.at is not None:
+        intention.deed = replace(deed, at=deed.at + DAY)
+        intention.why = f"{capitalized(intention.status)} on {day.lower()}. {why}".strip()
+        intention.status, intention.handed_over, intention.setbacks = Status.WAITING, 0, 0
+    else:
+        intention.owes_word = bool(why and intention.to) and not deed.is_standing
+
+
+def _end(me: Character, intention: Intention, turn: int, why: str) -> str:
+    """It remembers the outcome as an episode. Returns the day."""
+    name, day = (
+        me.game.world.names.get(intention.to),
+        time_in_words(me.game.state.clock).partition(",")[0],
+    )
+    is_secret = intention.deed and intention.deed.verb is Verb.SECRET
+    words = "keep a secret" if is_secret else intention.words
     meant = f"I promised {name} to {words}" if name else f"I meant to {words}"
-    day = time_in_words(me.game.state.clock).partition(",")[0]
     text = f"{meant}, but I gave it up. {why}" if why else f"{meant}, and I did."
     me.mind.add_episode(Record(text, me.mind.now, _IMPORTANCE, [turn], when=day))
     kept = "keeps a promise to" if name else "has done it:"
@@ -77,12 +98,7 @@ def close(
     intention.status, intention.why = Status.DROPPED if why else Status.KEPT, why
     if me.mind.intentions.get(me.state.intention) is intention:
         me.state.intended = None
-    intention.owes_word = bool(why and name and owes_word) and not deed.is_standing
-    if deed.daily and deed.at is not None and owes_word:
-        intention.deed = replace(deed, at=deed.at + DAY)
-        intention.why = f"{capitalized(intention.status)} on {day.lower()}. {why}".strip()
-        intention.status, intention.owes_word = Status.WAITING, False
-        intention.handed_over = intention.setbacks = 0
+    return day
 
 
 def settle(me: Character, turn: int) -> None:
@@ -120,7 +136,7 @@ def _hear(me: Character, event: Event, turn: int) -> None:
         ]
         for intention in meant[-1:]:
             why = f"{capitalized(world.names[event.actor])} let me off."
-            close(me, intention, turn, why, owes_word=False)
+            _end(me, intention, turn, why)
 
 
 def _fulfils(me: Character, intention: Intention, deed: Deed, event: Event) -> bool:

@@ -35,14 +35,13 @@ class Request:
     """Why it cannot be promised."""
 
 
-def _setting(me: Character, other: str, *, is_own: bool = False) -> wording.Setting:
-    return wording.Setting(
-        me.game.world, me.key, other, me.game.state.clock, me.person.place, is_own=is_own
-    )
+def _setting(me: Character, other: str, **how: bool) -> wording.Setting:
+    clock, here = me.game.state.clock, me.person.place
+    return wording.Setting(me.game.world, me.key, other, clock, here, **how)
 
 
 async def requests_in(
-    me: Character, tasks: Tasks, heard: Record, hearers: list[str]
+    me: Character, tasks: Tasks, heard: Record, *, is_whispered: bool
 ) -> list[Request]:
     """Only a person's line is worth a request to the model. What an agent retells asks nothing."""
     speaker = me.person.talks_to
@@ -53,7 +52,9 @@ async def requests_in(
         else re.sub(r'(?s)(Have you heard\?|A message from|").*', "", heard.text)
     )
     model = await me.model() if is_persons else None
-    deeds, by_model = await reading.read(text, _setting(me, speaker), model)
+    setting = _setting(me, speaker, is_whispered=is_whispered)
+    deeds, by_model = await reading.read(text, setting, model)
+    hearers = [] if is_whispered else me.game.state.company(me.key)
     reader = me.model_name if by_model else RULE
     asked = Intention(
         heard.text, Origin.PROMISE, speaker, reader=reader, sources=heard.sources, hearers=hearers
@@ -72,22 +73,23 @@ def _with_earlier_lines(
     me: Character, secret: Deed, asked: Intention, heard: Record
 ) -> tuple[Deed, Intention]:
     """A lone "keep that quiet" is about what came before, "keep a secret?" what follows."""
-    is_lone = len(wording.sentences(secret.words)) < 2 and not wording.PLEA.search(heard.text)
-    if re.search(r"(?i)\bkeep a secret\?", heard.text) or (
-        len(content_words(secret.words)) > 1 and not is_lone
-    ):
+    has_content = len(content_words(secret.words)) > 1
+    if re.search(r"(?i)\bkeep a secret\?", heard.text):
+        return secret if has_content else replace(secret, words=""), asked
+    if has_content and (wording.PLEA.search(heard.text) or len(wording.sentences(heard.text)) > 1):
         return secret, asked
-    notes = (note.record for note in me.mind.notes)
-    earlier = [
-        each
-        for each in notes
-        if each.who == heard.who and each is not heard and each.time > heard.time - 1
-    ][-2:]
-    words = " ".join([*(each.text for each in earlier), secret.words]).strip()
+    said = (note.record for note in me.mind.notes if note.record.who == heard.who)
+    earlier = [each for each in said if each is not heard and each.time > heard.time - 1][-2:]
+    words = " ".join([*(each.text for each in earlier), secret.words * has_content]).strip()
     turns = {
         turn + later for each in (*earlier, heard) for turn in each.sources for later in (0, 1)
     }
-    return replace(secret, words=words), replace(asked, sources=sorted(turns))
+    hearers = [
+        who
+        for who in asked.hearers
+        if all(who in me.mind.heard_by.get(e.topic, ()) for e in earlier)
+    ]
+    return replace(secret, words=words), replace(asked, sources=sorted(turns), hearers=hearers)
 
 
 def _clash(me: Character, deed: Deed) -> str:

@@ -32,13 +32,11 @@ def walk(me: Character, start: str, goal: str) -> int:
 
 
 def task_for(deed: Deed, handed_over: int = 0) -> str:
-    goods = f"{deed.count - handed_over} {deed.thing.replace('_', ' ')}"
-    to = f" to {deed.person.replace('_', ' ')}" * bool(deed.person)
+    goods = f"{deed.count - handed_over} {deed.thing}"
+    to = f" to {deed.person}" * bool(deed.person)
     if deed.verb in (Verb.BRING, Verb.SELL, Verb.GET):
         return f"{'give' if deed.verb is Verb.BRING else deed.verb} {goods}{to}"
-    return (f"go to {deed.place}" if deed.is_appointment else f"find {deed.person}").replace(
-        "_", " "
-    )
+    return f"go to {deed.place}" if deed.is_appointment else f"find {deed.person}"
 
 
 def obstacle(me: Character, tasks: Tasks, deed: Deed) -> str:
@@ -133,7 +131,9 @@ def _why_too_late(me: Character, intention: Intention, deed: Deed) -> str:
 
 def set_back(me: Character, key: str, turn: int, why: str) -> None:
     intention, clock = me.mind.intentions[key], me.game.state.clock
-    me.state.intended = None
+    me.state.intended, intention.owes_word = None, False
+    if not intention.is_open:
+        return
     intention.setbacks += 1
     intention.status, intention.why, intention.put_off_to = Status.WAITING, why, clock + _PATIENCE
     if intention.setbacks >= _TRIES or why.startswith(KNOWS_BETTER):
@@ -147,7 +147,7 @@ async def _step(me: Character, tasks: Tasks, key: str, deed: Deed, turn: int) ->
     if clock < _sets_out(me, deed, me.person.place) and not (is_there and deed.is_appointment):
         if deed.verb is not Verb.BRING or me.person.has.get(deed.thing, 0) >= deed.count:
             return None
-        task = f"get {deed.count} {deed.thing.replace('_', ' ')}"  # To have it at hand by then.
+        task = f"get {deed.count} {deed.thing}"  # To have it at hand by then.
     if deed.verb is Verb.TELL and (problem := _reason_to_keep_quiet(me, tasks, deed)):
         outcomes.close(me, intention, turn, problem)
         return None

@@ -8,37 +8,26 @@ from kibitz.agents.memory.intention import Deed, Verb
 from kibitz.agents.models.asker import Asker
 from kibitz.agents.models.replies import BadReply, object_schema, one_of, sentence_schema
 from kibitz.agents.prompts import conversation
-from kibitz.agents.villager.intentions import wording
+from kibitz.agents.villager.intentions import screening, wording
+from kibitz.agents.villager.intentions.relatives import with_names
 from kibitz.agents.villager.intentions.times import when_in
 from kibitz.agents.villager.intentions.wording import Setting
 
 _NOTHING = "nothing"
 _SOMETHING = Deed(Verb.BRING)
-_ASKS_NOTHING = re.compile(
-    r"(?i)\W*(?:(?:and|so|but|well|hey),? )?(?!(how|what) about|why (not|don'?t)|when (you|it))"
-    r"(who|what|where|when|why|how|which|is|are|was|were|did|does|have you (heard|seen)|do you know"
-    r"|tell me|any news|thanks?|would you like (an?|some)|do you (want|need) (an?|some|anything)"
-    r"|(can|may|shall) i (buy|sell|(get|give|offer|bring) you)|.*\bsell (me|you))\b"
-)
 _FOR_A_THING = re.compile(r"(?i)\b(get|fetch|bring|buy) (me|us) ")
 _HUSHED = re.compile(
     r"(?i)n'?t\b|\b(no|not|never|nobody|only|keep|stays?|quiet|s?hush|secret|between|private|lips"
     r"|confiden\w+|swear)\b"
 )
-_REPORT = re.compile(
-    r"(?i)\w+ (was|were|had|saw|met|went|told|said|bought|sold|gave|found|heard|\w{3,}ed)\b"
-    r"(?!.*(\?|\b(you|could|would|need|please)\b))"
-)
-_ADDRESSED = re.compile(
-    r"(?i)\?|\b(you|your\w*|u|me|us|we|please|pls|need|want|like|let'?s|must|[cw]ould|i'd)\b"
-)
 
 
 async def read(text: str, setting: Setting, model: Asker | None) -> tuple[list[Deed], bool]:
     """And whether it is the model that has read it."""
+    text = with_names(text, setting.world, setting.doer)
     if deeds := wording.plain_deeds(text, setting):
         return deeds, False
-    if model is None or not _may_ask(text, setting):
+    if model is None or not screening.may_ask(text, setting):
         return [], False
     choices = _choices(text, setting)
     if _SOMETHING in choices.values() and _FOR_A_THING.search(text):
@@ -71,26 +60,13 @@ async def _pick(
         return None
 
 
-def _may_ask(text: str, setting: Setting) -> bool:
-    """Greetings, reports, offers and questions of fact are not worth a request to the model."""
-    said = [each for each in wording.sentences(text) if not wording.RELEASE.search(each)]
-    if setting.is_note:
-        return _names_something(" ".join(said), setting)
-    rest = " ".join(s for s in said if not _ASKS_NOTHING.match(s) and not _REPORT.match(s))
-    is_long = len(said) > 1 and len(rest.split()) > 3
-    return len(rest.split()) > 2 and bool(
-        is_long or _names_something(rest, setting) or _ADDRESSED.search(rest)
-    )
-
-
-def _names_something(text: str, setting: Setting) -> bool:
-    return bool(setting.things(text) or setting.places(text) or setting.people(text))
-
-
 def _choices(text: str, setting: Setting) -> dict[str, Deed]:
     """They are made of the line's own names."""
-    names, other = setting.world.names, setting.other
     people, places, things = setting.people(text), setting.places(text), setting.things(text)
+    is_of_others = setting.is_note or (people and wording.THIRD_PERSON.search(text))
+    writer = "me|us" if setting.is_note else "i|me|my|we|us|let'?s"
+    is_writer_meant = not is_of_others or re.search(rf"(?i)\b({writer})\b", text)
+    names, other = setting.world.names, setting.other if is_writer_meant else ""
     called = {who: names[who] for who in people} | ({other: "me"} if other else {})
     choices = (
         {"bring a thing to me": _SOMETHING} if other and not things and not setting.is_note else {}
@@ -112,4 +88,5 @@ def _choices(text: str, setting: Setting) -> dict[str, Deed]:
         choices[f"go to {names[place]}"] = Deed(Verb.GO, place=place)
         choices[f"stay away from {names[place]}"] = Deed(Verb.NEVER, place=place, words="go")
     # A small model takes any personal remark for a secret.
-    return choices | ({"keep a secret": wording.secret_in(text)} if _HUSHED.search(text) else {})
+    is_hushed = setting.is_whispered or _HUSHED.search(text)
+    return choices | ({"keep a secret": wording.secret_in(text)} if is_hushed else {})

@@ -79,13 +79,9 @@ def _time_of_day(text: str) -> tuple[list[int], re.Match[str] | None]:
             part, usual = found, hour
             break
     for found in _ON_THE_CLOCK.finditer(text):
+        is_plain = any(found.group("mark", "minutes", "thirty")) or " " in (found["part"] or "")
         is_led = (found["lead"] or found["part"]) and _ENDS_A_TIME.match(text, found.end())
-        if (
-            found["mark"]
-            or found["minutes"]
-            or found["thirty"]
-            or (is_led and found["lead"] != "for")
-        ):
+        if is_plain or (is_led and found["lead"] != "for"):
             return _readings(found, usual), found
     return [int(usual * 60)] * bool(part), part
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from msgspec.structs import replace
 
 from kibitz.agents.memory.intention import Deed, Verb
+from kibitz.agents.villager.intentions.relatives import RELATIVE
 from kibitz.agents.villager.intentions.times import when_in
 from kibitz.games.village.parsing import count_in, mentioned
 from kibitz.games.village.world import COINS, DAY, World
@@ -21,9 +22,10 @@ RELEASE = re.compile(
     r"(?i)\b(never ?mind|(?<!n't )(?<!not )(?<!nt )(?<!never )(?<!I )forget (it|about|the|that)"
     r"|(don'?t|do not|needn't) bother|no longer need|call (it|that) off|changed my mind)\b"
 )
+THIRD_PERSON = re.compile(r"(?i)\b(he|she|him|her)\b")
 _ASKING = (
     r"please|pls|kindly|just|also|and|then|now|so|oh|hey|well|always|go (?:and )?(?=get|fetch|tell)"
-    r"|come (?:and )?(?=meet|see|find|visit)|(?:can|could|will|would) you|let'?s|shall we"
+    r"|come (?:and )?(?=meet|see|find|visit)|(?:can|could|will|would) (?:you|u)|let'?s|shall we"
     r"|i(?: need| want|'d like| would like) you to|(?:remember|promise(?: me)?|don'?t forget) to"
     r"|you (?:must|should|have to|need to)"
 )
@@ -50,8 +52,15 @@ _CLAUSES = re.compile(
     rf"(?i)(?:,? (?:and then|and|then|but)|,) (?=(?:(?:{_ASKING}) )*(?:{_ANY_VERB}|never|don'?t)\b)"
 )
 _SENTENCE = re.compile(r"(?:[^.!?;]|\.(?=\d|m\b))+[.!?]*")
-_NEEDS_READING = re.compile(r"(?i)\b(him|her|there|not|no|unless|when|whenever|instead|or)\b|n't\b")
+_NEEDS_READING = re.compile(
+    rf"(?i)\b(him|her|there|not|no|unless|when|whenever|instead|or)\b|n't\b|{RELATIVE.pattern}"
+)
 _AMOUNTS = {"couple": 2, "pair": 2, "brace": 2, "few": 3, "half a dozen": 6, "dozen": 12}
+_LONE_AMOUNT = re.compile(
+    r"\b(?:me|us|for|need|want|like|have|spare|get|bring|fetch) (?:a )?(\w+)"
+    r"(?=\s*(?:$|[^\w\s])| (?:of (?:them|those|these)|more|please|pls"
+    r"|(?:sprig|lump|piece|bit|bowl|bottle|mug|pint|bag|sack|bunch)e?s)\b)"
+)
 
 
 @dataclass(frozen=True)
@@ -67,6 +76,7 @@ class Setting:
     is_note: bool = False
     is_own: bool = False
     """The doer is the speaker."""
+    is_whispered: bool = False
 
     def named(self, keys: Iterable[str], text: str) -> list[str]:
         return [key for key, _ in mentioned(self.world, keys, text)]
@@ -79,10 +89,13 @@ class Setting:
         return self.named(self.world.places, text) or here
 
     def people(self, text: str) -> list[str]:
-        """Not those who are named only as the owner of something."""
+        """Not those who are named only as an owner, unless a pronoun comes back to them."""
         others = [who for who in self.world.characters if who != self.doer]
-        found = mentioned(self.world, others, text)
-        return [who for who, at in found if not text.startswith("'s", at.end())]
+        return [
+            who
+            for who, at in mentioned(self.world, others, text)
+            if not text.startswith("'s", at.end()) or THIRD_PERSON.search(text, at.end())
+        ]
 
     def person(self, text: str) -> str:
         is_meant = re.search(r"(?i)\byou\b" if self.is_own else r"(?i)\b(me|us)\b", text)
@@ -219,14 +232,24 @@ def detailed(deed: Deed, clause: str, setting: Setting, line: str) -> Deed:
     deed = replace(deed, at=at, by=by, daily=when.is_daily)
     if not deed.thing:
         return deed
-    for _, name in mentioned(setting.world, [deed.thing], when.rest):
-        before = " ".join(re.split(r"[.,!?]", when.rest[: name.start()])[-1].split()[-5:])
-        amount = next((n for word, n in _AMOUNTS.items() if word in before), None)
-        deed = replace(deed, count=amount or count_in(before)[0] or deed.count)
+    deed = replace(deed, count=_count(deed.thing, when.rest, setting.world) or deed.count)
     for place, name in mentioned(setting.world, setting.world.places, clause):
         if at is not None and re.search(r"(?i)\b(at|to|in) (the )?$", clause[: name.start()]):
             deed = replace(deed, place=place)
     return deed
+
+
+def _count(thing: str, text: str, world: World) -> int | None:
+    """The number ahead of its name, or else one by itself, as in "I need two of them"."""
+    ahead = (
+        " ".join(re.split(r"[.,!?]", text[: name.start()])[-1].split()[-5:])
+        for _, name in mentioned(world, [thing], text)
+    )
+    for words in (*ahead, *_LONE_AMOUNT.findall(text)):
+        amount = next((n for word, n in _AMOUNTS.items() if word in words), None)
+        if count := amount or count_in(words)[0]:
+            return count
+    return None
 
 
 def _message(text: str, setting: Setting, listener: str) -> str:

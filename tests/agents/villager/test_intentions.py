@@ -93,6 +93,26 @@ async def test_a_refusal_has_its_reason(mill, lines, why):
     assert f"say to visitor: I will not. {why}" in [turn.action for turn in run.turns]
 
 
+async def test_a_sale_of_several_is_made_once(mill):
+    async with running(
+        mill(("sells: [loaf]", "sells: [loaf]\n    buys: [flour]"), model="none")
+    ) as run:
+        await play(run, "Odo, sell 2 flour to Petra", "wait 50")
+        assert (states(run, "odo")[0][1], village(run).people["petra"].has["flour"]) == ("kept", 2)
+
+
+async def test_ids_of_several_words_are_acted_on(mill):
+    swaps = (
+        ("  petra:", "  old_petra:"),
+        ("bakery: {", "bake_house: {"),
+        ("[bakery]", "[bake_house]"),
+    )
+    swaps += ("at: bakery", "at: bake_house"), ("loaf", "rye_loaf")
+    async with running(mill(*swaps, model="none")) as run:
+        await play(run, "Odo, fetch me a rye loaf", "wait 90")
+        assert states(run, "odo") == [("bring 1 rye loaf to the visitor", "kept", "")]
+
+
 async def test_a_message_is_delivered(mill):
     async with running(mill(model="none")) as run:
         await play(run, "Odo, tell Petra that the brook is rising", "wait 30")
@@ -140,6 +160,70 @@ async def test_what_cannot_be_done_is_not_put_to_the_model_and_costs_no_second_c
         "say to visitor: I will not. I have only 10 coins.",
         "rule",
     )
+
+
+async def test_a_yes_in_words_that_it_cannot_say_stands_and_costs_no_second_call(mill, fake):
+    fake.script.append(says("Here, take this loaf meanwhile.", agree="yes"))
+    async with running(mill(), fake) as run:
+        turn = await talk(run, "Odo, meet me at the bakery at noon")
+    assert turn.action.startswith("say to visitor: I will meet you at the bakery at 12:00.")
+    assert (turn.chosen_by, len(fake.requests)) == ("rule", 1)
+
+
+async def test_asked_a_favour_it_is_not_shown_its_own_last_line(mill, fake):
+    fake.script.extend([says(f"Aye, {word}...", agree="yes") for word in ("willingly", "gladly")])
+    async with running(mill(), fake) as run:
+        await talk(run, "Odo, meet me at the bakery at noon")
+        await talk(run, "Odo, give me a flour")
+    assert "willingly" not in prompt_of(fake.requests[-1])
+
+
+@pytest.mark.parametrize(
+    ("line", "choice", "words"),
+    [
+        (
+            "Mara, would you mention to your brother that the pump leaks?",
+            "pass a message to Brannoch",
+            "tell Brannoch: the pump leaks",
+        ),
+        (
+            "Mara, Finn's cough is worse. An ale would do him good.",
+            "bring ale to Finn",
+            "bring 1 ale to Finn",
+        ),
+        (
+            "Mara, that stew smells good. I would be glad to have two bowls.",
+            "bring stew to me",
+            "bring 2 stew to the visitor",
+        ),
+        (
+            "whisper to mara: I fled my wedding. I would die if that got out.",
+            "keep a secret",
+            "keep secret: I fled my wedding. I would die if that got out.",
+        ),
+    ],
+)
+async def test_a_line_is_read_with_choices_made_from_its_words(mill, fake, line, choice, words):
+    fake.script.extend([{"request": choice}, says("Very well, my duck.", agree="yes")])
+    start = "at: square\n    coins: 12", "at: inn\n    coins: 12"
+    async with running(mill(start, world="eelmouth"), fake) as run:
+        await talk(run, line)
+        assert states(run, "mara")[0][0] == words
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "Your flour is the best I have ever had.",
+        "I think Petra has been using too much flour.",
+        "I'm off to the bakery now. Wish me luck.",
+        "I'd like to buy some flour.",
+    ],
+)
+async def test_a_remark_is_not_read_for_a_request(mill, fake, line):
+    async with running(mill(), fake) as run:
+        await talk(run, f"Odo, {line}")
+    assert not any("request" in asked(each) for each in fake.requests)
 
 
 async def test_a_promise_that_nobody_asked_for_binds_too_and_stays_in_its_prompt(mill, fake):

@@ -225,18 +225,27 @@ async def test_a_person_can_take_any_character_over(mill):
     assert (turn.actor, turn.text) == ("odo", "Odo drops 1 flour.")
 
 
-async def test_gossip_must_carry_its_news_and_nothing_is_said_twice(mill, fake):
-    weather, news = (
-        "What fine weather for baking bread.",
-        "Somebody left flowers on my step, 3 mornings running!",
-    )
-    replies = says(weather, intent="chat"), says(news, intent="chat")
-    fake.script.extend([{"questions": []}, *replies, {"questions": []}, says(news), says(weather)])
+WEATHER = "What fine weather for baking bread."
+FLOWERS = "Somebody left flowers on my step, 3 mornings running!"
+
+
+async def test_an_answer_may_leave_its_news_for_later_and_nothing_is_said_twice(mill, fake):
+    fake.script.extend([{"questions": []}, says(WEATHER, intent="chat"), {"questions": []}])
+    fake.script.extend([says(WEATHER), says(FLOWERS, intent="chat")])
     async with running(mill(("at: bakery\n    has", "at: mill\n    has")), fake) as run:
-        assert news in (await talk(run, "Petra, good morning")).action
-        assert weather in (await talk(run, "Petra, how odd")).action
-    assert "does not tell your news" in fake.requests[2]["messages"][-1]["content"]
-    assert "has just been said" in fake.requests[5]["messages"][-1]["content"]
+        assert WEATHER in (await talk(run, "Petra, good morning")).action
+        assert len(fake.requests) == 2
+        assert FLOWERS in (await talk(run, "Petra, how odd")).action
+    assert "has just been said" in fake.requests[4]["messages"][-1]["content"]
+
+
+async def test_gossip_that_it_starts_must_carry_its_news(mill, fake):
+    fake.script.extend([says(WEATHER, intent="chat"), says(FLOWERS, intent="chat")])
+    swaps = ("at: bakery\n    has", "at: mill\n    has"), ("forgetting: 0.6", "model: none")
+    async with running(mill(*swaps), fake) as run:
+        await play(run, "wait 1")
+    assert "does not tell your news" in fake.requests[1]["messages"][-1]["content"]
+    assert any(FLOWERS in turn.action for turn in run.turns)
 
 
 async def test_a_missed_bedtime_is_not_made_up_for_by_day(mill):

@@ -1,6 +1,7 @@
 import pytest
 
 from kibitz.agents.villager.intentions import promising
+from kibitz.agents.villager.intentions.relatives import with_names
 from kibitz.agents.villager.intentions.times import when_in
 from kibitz.agents.villager.intentions.wording import Setting, in_words, plain_deeds
 from kibitz.agents.villager.world_file import WORLDS, read_world
@@ -31,6 +32,8 @@ LINES = {
     ],
     "Give Finn a hook for 3 coins": ["bring 1 hook to Finn"],
     "Buy an ale from Mara": ["get 1 ale"],
+    "Get me some ore, I need 3": ["bring 3 ore to the visitor"],
+    "Give Finn a hook for two days": ["bring 1 hook to Finn"],
     "Sell a lantern to Corvin": ["sell 1 lantern to Corvin"],
     "Tell Mara that the well is dry": ["tell Mara: the well is dry"],
     "Tell Finn to come and get his hook": ["tell Finn: to come and get his hook"],
@@ -64,6 +67,7 @@ def test_what_the_pane_shows_is_read_as_the_same_deed(words):
         "Never mind the eel.",
         "If it rains, go to the inn.",
         "Don't bring me an eel",
+        "Take a hook to your cousin",
         "What is your secret?",
         "",
     ],
@@ -98,6 +102,19 @@ def test_a_characters_own_words_can_promise(line, deeds):
 
 
 @pytest.mark.parametrize(
+    ("hearer", "words", "meant"),
+    [
+        ("mara", "your brother", "Brannoch"),
+        ("brannoch", "your sister", "Mara"),
+        ("brannoch", "your wife", "your wife"),
+        ("finn", "your brother", "your brother"),
+    ],
+)
+def test_a_relative_is_known_from_the_personas(hearer, words, meant):
+    assert with_names(f"Tell {words}.", WORLD, hearer) == f"Tell {meant}."
+
+
+@pytest.mark.parametrize(
     ("text", "time"),
     [
         ("at eleven", "Day 1, 11:00"),
@@ -111,6 +128,7 @@ def test_a_characters_own_words_can_promise(line, deeds):
         ("at midnight", "Day 2, 00:00"),
         ("in half an hour", "Day 1, 09:30"),
         ("this morning", "Day 1, 09:00"),
+        ("half past one suit you?", "Day 1, 13:30"),
         ("at one of the tables", None),
         ("for 3 coins", None),
         ("good morning, lend it till tomorrow", None),

@@ -100,7 +100,7 @@ class _Player:
     @property
     def lead(self) -> str:
         if not self._kind.has_lead:
-            return "only text games and matches have a choice of who leads"
+            return "a village has no choice of who leads"
         is_true = self._options.lead == AUTO and self._was is None
         return self._lacks("has no choice of who leads") or self.temperature * (not is_true)
 
@@ -147,9 +147,7 @@ class _Player:
     @property
     def hint(self) -> str:
         """With no model, code still follows a note that is a list of commands."""
-        is_followed = self._is_package or (
-            self._is_own and (self._kind.takes_orders or self._kind.amend)
-        )
+        is_followed = self._is_package or (self._is_own and self._kind.has_lead)
         return f"{_NO_MODEL} to read it" * bool(self.temperature and not is_followed)
 
     @property

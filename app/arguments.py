@@ -333,7 +333,7 @@ def _cases(verbs: Any) -> None:
 def _level(commands: Any) -> None:
     verbs = _verbs(commands, "level", "design, check, play and export game levels")
     design, flag = _command(verbs, "design", "have a level designed")
-    _domain(flag, required=True)
+    _domain(flag, required=False)
     _design_terms(flags_of(design, "what is asked for"))
     _level_output(flag, "only the save")
     _starting(design)
@@ -375,12 +375,12 @@ def _level_output(flag: Flag, default: str) -> None:
 def _design_terms(flag: Flag) -> None:
     flag(
         "--target K=V",
-        "a metric and its value, as path=64; may be repeated",
+        "a metric and its value or bound, as path=64 or 'walls<=30'; may be repeated",
         dest="targets",
         action="extend",
         nargs="+",
     )
-    flag("--brief TEXT", "what the level should be like, in free words")
+    flag("--brief TEXT", "what the level should be like, in words; it can give the domain and size")
     flag("--size WxH", "up to 64x64, or 400x16 for mario (default: the domain's)")
     flag("--from FILE", "start from this level", dest="start")
     flag("--tolerance N", "per cent by which a target may be missed (default 10)")

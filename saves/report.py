@@ -4,7 +4,7 @@ import shlex
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from kibitz.core.plaintext import plain
+from kibitz.core.plaintext import one_line, plain
 from kibitz.saves.credit import in_words
 from kibitz.saves.turn import Turn
 
@@ -93,11 +93,16 @@ def _match_text(summary: Mapping[str, Any], resume: str) -> str:
 def _design_text(summary: Mapping[str, Any], resume: str) -> str:
     metrics, edits, name = summary["metrics"], summary["edits"], shlex.quote(summary["save"])
     shown = {key: "none" if value in (None, -1) else value for key, value in metrics.items()}
-    values = [f"{key} {shown[key]} (target {value})" for key, value in summary["targets"].items()]
+    missed = [key for key, is_met in summary["targets_met"].items() if not is_met]
+    values = [
+        f"{key} {shown[key]} (target {str(value).lstrip('=')}{', missed' * (key in missed)})"
+        for key, value in summary["targets"].items()
+    ]
+    unscored = "".join(f'Not scored: "{one_line(text)}". ' for text in summary["not_scored"])
     validity = {True: "valid", False: "not valid", None: "perhaps valid"}[summary["valid"]]
     return (
         f"A {summary['release']} {summary['domain']} level: {', '.join([validity, *values])}. "
-        f"The targets are {'met' if summary['met'] else 'not met'}. "
+        f"The targets are {'met' if summary['met'] else 'not met'}. {unscored}"
         f"Edits: {edits['kept']} kept, {edits['rejected']} rejected, "
         f"{summary['human_turns']} yours. {_credit_text(summary)}"
         f"Next: kibitz level play {name}, kibitz level export {name} or {resume}"

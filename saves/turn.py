@@ -6,7 +6,7 @@ from typing import Any
 
 REOPENED = "reopened"
 """The kind of remark at a turn before which the program was started afresh."""
-QUESTIONS = ("note", "request", "ideas", "goal", "tactic")
+QUESTIONS = ("note", "request", "ideas", "goal", "tactic", "shape")
 """The purposes of the small questions."""
 
 

@@ -5,9 +5,11 @@ from dataclasses import replace
 from random import Random
 from typing import Any, cast
 
+from kibitz.agents.designer.aiming import aim
 from kibitz.agents.designer.edit_log import EditCounts, EditLog
 from kibitz.agents.designer.facts import facts_of
 from kibitz.agents.designer.level_text import areas, level_text
+from kibitz.agents.designer.planning import pick_generator
 from kibitz.agents.designer.tool_calls import MOST_OWN_CALLS, PLAYBOOK, calls_schema, spelled
 from kibitz.agents.loop.agent import LoopAgent, Reply, Schema
 from kibitz.agents.loop.prompter import PromptStyle
@@ -18,6 +20,7 @@ from kibitz.agents.models.replies import (
     sentence_schema,
     text_of,
 )
+from kibitz.agents.options import AUTO
 from kibitz.agents.playbook import tree
 from kibitz.agents.playbook.judgement import Judgement
 from kibitz.agents.prompts import render
@@ -26,13 +29,17 @@ from kibitz.agents.protocol import (
     FALLBACK,
     HUMAN,
     MODEL,
+    RULE,
     Decision,
     Runtime,
 )
 from kibitz.core.plaintext import one_line
-from kibitz.games.levels.calls import AUTOMATIC, MOST_CALLS, BadCall, tools_of
-from kibitz.games.levels.game import FOR_BRIEF, Workshop
+from kibitz.games.levels.calls import AUTOMATIC, GENERATORS, MOST_CALLS, BadCall, tools_of
+from kibitz.games.levels.game import AIM, FOR_BRIEF, Workshop
 from kibitz.games.levels.human_commands import VERBS
+from kibitz.games.levels.metrics import meanings
+from kibitz.games.levels.readings import HINT
+from kibitz.games.levels.state import KEPT
 from kibitz.games.levels.wording import status_in_words
 from kibitz.games.protocol import Action, Observation
 from kibitz.saves.credit import Chooser
@@ -41,6 +48,8 @@ from kibitz.saves.turn import Message, Remark
 
 _SENTENCE = 160
 _PATIENCE, _RECENT = 3, 4
+_FREE_STEPS = 3
+"""With `--lead auto`, for the words that no target scores. A rejected edit ends them."""
 _PASS = (Action("pass", "pass"),)
 
 
@@ -53,6 +62,47 @@ class Designer(LoopAgent[Situation]):
         super().__init__(runtime)
         self.game = cast(Workshop, runtime.game)
         self._log, self._counts = runtime.state.model(EditLog), EditCounts.of(runtime.state)
+
+    @property
+    def code_leads(self) -> bool:
+        return self.runtime.options.lead == AUTO
+
+    def hear(self, number: int, remark: Remark) -> None:
+        super().hear(number, remark)
+        if remark.kind == HINT:
+            self._log.hints = [*dict.fromkeys([*self._log.hints, remark.text])]
+
+    async def carry_on(self, number: int, seen: Observation) -> Decision | None:
+        is_blank = self.game.is_from_scratch
+        decision = await aim(self.runtime, self.game.design, self._log.hints, from_scratch=is_blank)
+        return None if decision and decision.action in self.advice.rejected else decision
+
+    async def lead(self, number: int, seen: Observation) -> Decision | None:
+        """The model picks the generators, and edits by hand where no search can help."""
+        now, design = await self.perceive(number, seen), self.game.design
+        is_hinted = any(each.source == HINT and each.unscored for each in design.readings[-1:])
+        has_more_to_do = is_hinted or (design.unscored and now.facts["met"] and not design.finished)
+        done = self._log.free_steps
+        may_go_on = not done or (done < _FREE_STEPS and design.fate == KEPT)
+        is_stuck = now.facts["stalled"] == _PATIENCE - 1 and not now.facts["met"]
+        if (has_more_to_do and may_go_on) or is_stuck or self.advice.rejected:
+            return None
+        decision = self.decide_by_rule(now, RULE)
+        if decision.actions[0].kind not in GENERATORS or " " in decision.actions[0].text:
+            return decision
+        tactic = decision.transition.target if decision.transition else self.tactics.name
+        allowed = [tool for tool in now.menu if self.tactics.allows(tactic, tool)]
+        plan = await pick_generator(self.runtime.model, design, allowed, self._log.tools)
+        if plan is None:
+            return decision
+        actions = Action(plan.tool, plan.tool, {"by": MODEL}), *decision.actions[1:]
+        return replace(
+            decision,
+            actions=actions,
+            by=MODEL,
+            reasoning=plan.reasoning,
+            chooser=decision.chosen_by,
+        )
 
     async def perceive(self, number: int, seen: Observation) -> Situation:
         design, now = self.game.design, self.situation(number, seen, [])
@@ -116,6 +166,7 @@ class Designer(LoopAgent[Situation]):
             met=bool(design.requirements.targets) and now.facts["met"],
             troubles=draft.troubles[: 2 if room < 800 else None],
             brief=design.requirements.brief,
+            unscored=[part.text for part in design.unscored],
             **values,
         )
 
@@ -182,15 +233,15 @@ class Designer(LoopAgent[Situation]):
             return
         design = self.game.design
         self._log.take_in(decision, design)
+        if decision.actions[0].kind == AIM:
+            return
         if decision.by != HUMAN and decision.actions != _PASS:
             count(self._counts.edits, design.fate)
             self.prompter.long_term.notice(number, f"{decision.action}. {design.says}", 0.8)
             for action in decision.actions:
                 count(self._counts.calls, action.args["by"])
-        if decision.by == MODEL:
+        if decision.by == MODEL and decision.question:
             self._log.plan, self._log.to_review = decision.note, True
-        if design.finished and decision.by == CONTROL and design.requirements.brief:
-            self.runtime.remark(Remark("menu", "With no model, nobody has read the brief."))
         if design.finished and decision.by != HUMAN:
             self._log.keep_lessons(design, self.runtime.notebook)
 
@@ -216,7 +267,7 @@ class Designer(LoopAgent[Situation]):
     def suggestions(self, seen: Observation) -> list[str]:
         domain = self.game.design.requirements.rules
         terms = [
-            *(f"target {name}=" for name in domain.targets),
+            *(f"target {name}=" for name in meanings(domain)),
             "accept annealing",
             "accept greedy",
         ]
@@ -224,7 +275,7 @@ class Designer(LoopAgent[Situation]):
 
     def words(self) -> list[str]:
         domain = self.game.design.requirements.rules
-        return [*domain.tiles, *domain.targets, *tools_of(domain, search=True)]
+        return [*domain.tiles, *meanings(domain), *tools_of(domain, search=True)]
 
 
 def _decision(calls: Sequence[Action], by: str, reasoning: str) -> Decision:

@@ -1,5 +1,6 @@
 # Rough a level out, make it valid, bring it to its targets, then work on the brief.
-# The trees design when there is no model, when a model calls the tool `playbook`, and when it stalls.
+# Unless a model leads, the trees design, and a model picks the generators. One that leads can call
+# them as the tool `playbook`, and they step in when it stalls.
 name: Designer
 game: levels
 start: rough out
@@ -7,13 +8,14 @@ start: rough out
 states:
   rough out:
     do: Lay down the overall shape, with generators and large fills.
-    may: [place, line, fill, paste, bsp, digger, cellular, maze, platforms, connect, search]
+    may: [place, line, fill, paste, bsp, digger, cellular, maze, flat, platforms, mirror_x, mirror_y, connect, search]
     tree:
       each:
         - name: shape
           selector:
             - {guard: changes_left < 0.7 * area, action: connect}
             - {guard: side_view, action: platforms}
+            - {guard: wants_rooms, action: bsp}
             - {guard: dice < 25 or longest_target > area / 3, action: maze}
             - {guard: dice < 50, action: bsp}
             - {guard: dice < 75, action: digger}
@@ -33,7 +35,7 @@ states:
         - {guard: stalled > 0, action: search}
   tune:
     do: Bring each metric to its target, and keep the level valid.
-    may: [place, line, fill, paste, connect, search, finish]
+    may: [place, line, fill, paste, mirror_x, mirror_y, connect, search, finish]
     tree:
       guard: not exact
       action: search

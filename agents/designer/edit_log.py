@@ -5,8 +5,9 @@ import msgspec
 from kibitz.agents.memory.guide import keep_lessons
 from kibitz.agents.protocol import HUMAN, Decision, MemoryAccess
 from kibitz.core.plaintext import one_line
-from kibitz.games.levels.requirements import targets_in_words
+from kibitz.games.levels.game import AIM
 from kibitz.games.levels.state import KEPT, DesignState
+from kibitz.games.levels.targets import targets_in_words
 from kibitz.saves.state import Model, State, push
 
 _MOST_LINES = 12
@@ -33,6 +34,10 @@ class EditLog(Model):
     tools: dict[str, ToolRecord] = {}
     plan: str = ""
     to_review: bool = msgspec.field(default=False, name="unconcluded")
+    hints: list[str] = []
+    """Those that are still to be read."""
+    free_steps: int = 0
+    """The model's steps with the whole prompt, since words were last read."""
 
     def take_in(self, decision: Decision, design: DesignState) -> None:
         action = one_line(decision.action, 120)
@@ -42,7 +47,13 @@ class EditLog(Model):
             if self.lines and all(line.startswith(start) for line in self.lines[-2:]):
                 self.lines.pop()
             line = f"{start}{action}. {design.says}"
+        elif [each.kind for each in decision.actions] == [AIM]:
+            line, self.free_steps = f"The words were read. {design.says}", 0
+            self.hints = [
+                text for text in self.hints if all(text != each.text for each in design.readings)
+            ]
         else:
+            self.free_steps += bool(decision.question)
             faults = " ".join(remark.text for remark in decision.remarks)
             line = f"Step {design.step}: {action}. {faults} {design.says}"
             for tool in sorted({action.kind for action in decision.actions} - {"pass", "finish"}):

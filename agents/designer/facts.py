@@ -4,9 +4,11 @@ from typing import Any
 
 from kibitz.games.levels.domains.catalog import DOMAINS
 from kibitz.games.levels.domains.domain import BLANK_FLAW, MISSING
+from kibitz.games.levels.metrics import meanings
 from kibitz.games.levels.state import DesignState
+from kibitz.games.levels.targets import ends
 
-METRICS = tuple(dict.fromkeys(name for each in DOMAINS.values() for name in each.targets))
+METRICS = tuple(dict.fromkeys(name for each in DOMAINS.values() for name in meanings(each)))
 
 
 def facts_of(design: DesignState, *, from_scratch: bool, dice: int) -> dict[str, Any]:
@@ -20,7 +22,15 @@ def facts_of(design: DesignState, *, from_scratch: bool, dice: int) -> dict[str,
         "valid": bool(draft.valid),
         "met": requirements.is_met(draft.verdict),
         "exact": not requirements.loss(draft.verdict),
-        "longest_target": max(requirements.targets.values(), default=0),
+        "longest_target": max(
+            (
+                int(ends(t)[0])
+                for n, t in requirements.targets.items()
+                if n in requirements.rules.targets
+            ),
+            default=0,
+        ),
+        "wants_rooms": ends(requirements.targets.get("rooms"))[0] > 1,
         "has_brief": bool(requirements.brief),
         "can_search": requirements.search,
         "changes_left": len(draft.grid.tiles)

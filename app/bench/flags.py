@@ -13,7 +13,7 @@ def add_bench_flags(bench: ArgumentParser) -> None:
     about = "Every combination is a run. Repeat a flag, or list its values."
     flag = flags_of(bench, "what to run", about)
     listed = partial(flag, action="extend", nargs="+")
-    listed("--games --game GAME", "names, story files or starcraft (default: tidewater)")
+    listed("--games --game GAME", "names, story files, starcraft or levels (default: tidewater)")
     listed(
         "--agents --agent NAME",
         "kibitz (the default), model-led, no-variables, recall, naive, window, guide",
@@ -33,7 +33,8 @@ def add_bench_flags(bench: ArgumentParser) -> None:
     flag = flags_of(bench, "each run")
     flag(
         "--turns N",
-        f"commands to send (default {TURNS}, with no other budget; a match plays to its end)",
+        f"commands to send (default {TURNS}, with no other budget; a match plays to its end), "
+        "or a design's steps (default 40)",
     )
     flag("--seconds N", "a time budget, such as 90 or 10m")
     flag("--scout-steps N", "the scout's budget, in game steps")
@@ -46,6 +47,13 @@ def add_bench_flags(bench: ArgumentParser) -> None:
     )
 
     add_match_flags(bench)
+    flag = flags_of(bench, "level designs", "Any of these makes levels the default game.")
+    listed = partial(flag, action="extend", nargs="+")
+    listed("--briefs --brief TEXT", "each is a design of its own")
+    flag("--domain D", "as in level design")
+    flag("--size WxH", "as in level design")
+    listed("--targets --target K=V", "as in level design")
+    listed("--expect K=V", "targets that score every run, and that no run sees")
     flag = flags_of(bench, "the bench")
     flag("--lead", "model: the model-led agent in place of kibitz", choices=("auto", "model"))
     flag("--no-variables", "the no-variables agent in place of kibitz")

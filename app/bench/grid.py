@@ -13,11 +13,13 @@ from kibitz.agents.options import NO_MODEL, Options
 from kibitz.agents.playbook.reading import parse_playbook, read_playbook
 from kibitz.agents.runner.loading import check_agent, fitted
 from kibitz.agents.runner.opening import digest
+from kibitz.app.bench.designs import STEPS, design_stories
 from kibitz.app.bench.flags import TURNS
 from kibitz.app.bench.group import EMPTY, GAMES_OWN, MOST_RUNS, SHIPPED, Group
 from kibitz.app.matches import is_match, match_spec
 from kibitz.core.errors import BadInput
 from kibitz.games import plugins
+from kibitz.games.levels.state import KIND as DESIGNS
 from kibitz.games.protocol import GameSpec
 from kibitz.games.registry import open_game
 from kibitz.games.starcraft.rules import ARENA, MatchRules
@@ -48,9 +50,13 @@ class Grid:
             if group.memory != GAMES_OWN:
                 self._memory(group.memory, "")
         games = dict.fromkeys(
-            game for group in groups for game in group.games if not is_match(game)
+            game
+            for group in groups
+            for game in group.games
+            if not is_match(game) and game != DESIGNS
         )
         self._stories = _stories({game: _spec(game, find) for game in games})
+        self._designs: dict[str, Story] = {}
         self.runs = tuple(dict.fromkeys(run for group in groups for run in self._runs(group)))
         if any(g.scout_steps for g in groups) and not any(r.budget.scout_steps for r in self.runs):
             raise BadInput(
@@ -79,7 +85,13 @@ class Grid:
                     yield Run(story, player, budget, seed, books[book], memory)
 
     def _stories_of(self, game: str, group: Group) -> Iterator[Story]:
-        """Each level of a match is a game of its own."""
+        """Each level of a match is a game of its own, and so is each brief."""
+        if game == DESIGNS:
+            for story in design_stories(group):
+                twins = sum(each.title == story.title for each in self._designs.values())
+                named = replace(story, name=f"{story.name} ({twins + 1})") if twins else story
+                yield self._designs.setdefault(story.fingerprint, named)
+            return
         if not is_match(game):
             yield self._stories[game]
             return
@@ -91,6 +103,10 @@ class Grid:
             yield Story(name, *about, spec.source, spec.kind, tuple(spec.options.items()))
 
     def _budget(self, group: Group, player: Player, story: Story) -> Budget:
+        if story.kind == DESIGNS:
+            return Budget(
+                group.turns or STEPS, group.seconds, 0, self._cores if group.seconds else 0
+            )
         steps = group.scout_steps if "scout" in player.aids else 0
         # A baseline never asks the scout, so the scout's budget would never end its run.
         ends = story.level or group.seconds or (steps and player.agent == Options().agent)
@@ -121,7 +137,7 @@ def _check_size(groups: Sequence[Group]) -> None:
     count = 0
     for g in groups:
         axes = g.games, g.agents, {NO_MODEL, *g.models}, g.aids, g.playbooks, g.seeds, g.levels
-        count += math.prod(map(len, axes))
+        count += math.prod(map(len, axes)) * (len(g.briefs) or 1)
     if count > MOST_RUNS:
         raise BadInput(
             "Too many runs", f"These settings make {count:,}, and the limit is {MOST_RUNS:,}."

@@ -18,7 +18,7 @@ from kibitz.screens.results.runs import VARIANTS
 
 MOST_RUNS = 10_000
 SHIPPED, EMPTY, GAMES_OWN = "shipped", "none", "game"
-_SINGULAR = ("game", "agent", "model", "playbook", "level")
+_SINGULAR = ("game", "agent", "model", "playbook", "level", "brief", "target")
 _SEEDS = re.compile(r"(-?\d{1,10})(?:(?:-|–|\.\.)(-?\d{1,10}))?")
 
 
@@ -42,6 +42,15 @@ class Group:
     opponent_race: str = MatchRules.opponent_race
     interval: int = MatchRules.interval
     arena: bool = False
+    briefs: tuple[str, ...] = ()
+    domain: str = ""
+    size: str = ""
+    targets: tuple[str, ...] = ()
+    expect: tuple[str, ...] = ()
+
+    @property
+    def asks_for_designs(self) -> bool:
+        return bool(self.briefs or self.domain or self.size or self.targets or self.expect)
 
     @classmethod
     def usual(cls, options: Options) -> "Group":
@@ -89,6 +98,11 @@ def _read(key: str, value: Any, folder: Path) -> Any:
         "opponent_race": lambda: _text(value).lower(),
         "interval": lambda: whole(value, *INTERVALS),
         "arena": lambda: _truth(value),
+        "briefs": lambda: tuple(_items(value)),
+        "domain": lambda: _text(value),
+        "size": lambda: _text(value),
+        "targets": lambda: tuple(_items(value)),
+        "expect": lambda: tuple(_items(value)),
     }
     if key not in readers:
         raise BadInput("", f"unknown setting {key}. {suggestion(key, readers)}")

@@ -11,6 +11,7 @@ from dataclasses import asdict
 from threading import Thread
 from typing import Any, Protocol
 
+from kibitz.app.bench.designs import judged
 from kibitz.app.bench.saved_run import curve_of
 from kibitz.app.terminal import in_words
 from kibitz.core.errors import Failure, KibitzError
@@ -127,7 +128,8 @@ class RunProcess:
         if status == 0 and "summary" in self._said:
             self._log.unlink(missing_ok=True)
             try:
-                return _finished(self._said["summary"], curve_of(self._save), self._said["code"])
+                result = _finished(self._said["summary"], curve_of(self._save), self._said["code"])
+                return judged(self.run, self._save, result) if self.run.story.is_design else result
             except KibitzError as problem:
                 return Result(error=in_words(problem))
         if "error" in self._said:

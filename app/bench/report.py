@@ -198,6 +198,7 @@ def row_object(row: Row) -> dict[str, Any]:
         "model_share": _rounded(row.model_share),
         "level": story and story.level,
         "arena": row.runs[0].story.source == ARENA if row.is_of_matches else None,
+        "met_in_full": row.met_in_full,
         "win_rate": _rounded(row.win_rate),
         "advanced_share": _rounded(row.advanced_share),
         **_credit(row),

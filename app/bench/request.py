@@ -17,10 +17,12 @@ from kibitz.app.matches import is_match
 from kibitz.app.toml_file import TomlFile
 from kibitz.core.errors import BadInput, NoEffect
 from kibitz.games import plugins
+from kibitz.games.levels.state import KIND as DESIGNS
 from kibitz.games.starcraft.rules import KIND as MATCH
 from kibitz.screens.results.runs import MODEL_LED, NO_VARIABLES, Player
 
 _OF_MATCHES = ("levels", "map", "opponent_race", "interval", "arena")
+_OF_DESIGNS = ("briefs", "domain", "size", "targets", "expect")
 _OF_PLAYERS = (
     "playbooks",
     "memory",
@@ -50,6 +52,10 @@ def read_request(arguments: Namespace, usual: Options) -> BenchRequest:
     flags = group_fields(given)
     name, groups = (None, [{}]) if arguments.file is None else _read_file(Path(arguments.file))
     made = [replace(Group.usual(usual), **(group | flags)) for group in groups]
+    made = [
+        replace(g, games=(DESIGNS,)) if g.asks_for_designs and g.games == Group.games else g
+        for g in made
+    ]
     if arguments.no_variables or arguments.lead == MODEL_LEADS:
         swap = {Options.agent: NO_VARIABLES if arguments.no_variables else MODEL_LED}
         made = [replace(g, agents=tuple(swap.get(each, each) for each in g.agents)) for g in made]
@@ -65,6 +71,8 @@ def check_flags(groups: Sequence[Group], given: Collection[str]) -> None:
     if (idle := [f for f in _OF_MATCHES if f in given]) and not any(map(is_match, games)):
         flag = idle[0].replace("_", "-")
         raise NoEffect(f"--{flag}", "No game here is starcraft.")
+    if (idle := [f for f in _OF_DESIGNS if f in given]) and DESIGNS not in games:
+        raise NoEffect(f"--{idle[0]}", f"No game here is {DESIGNS}.")
     players = [
         (_kind(game), Player(agent, model, aids, think=group.think).options)
         for group in groups
@@ -82,6 +90,8 @@ def check_flags(groups: Sequence[Group], given: Collection[str]) -> None:
 
 
 def _kind(game: str) -> str:
+    if game == DESIGNS:
+        return DESIGNS
     return MATCH if is_match(game) else plugins.KIND if plugins.has_game(game) else "adventure"
 
 

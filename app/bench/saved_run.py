@@ -54,7 +54,8 @@ def resume_point(path: Path, run: Run, code: str) -> Spent | None:
 def _spent(save: Save, run: Run, code: str) -> Spent | None:
     clock, now = save.store.meta(_CLOCK), describe(save)
     # The scout's search is not in the save: going on without it would be another run.
-    if not clock or clock["code"] != code or "scout" in run.player.aids:
+    # To resume a design that has finished would begin another round.
+    if not clock or clock["code"] != code or "scout" in run.player.aids or run.story.is_design:
         return None
     turns, last, by_hand = save.store.one(
         'SELECT count(*) - 1, max(created), sum("by" = ?) FROM turns', [HUMAN]

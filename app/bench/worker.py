@@ -19,6 +19,7 @@ from pydantic import TypeAdapter
 from kibitz.agents.runner import events
 from kibitz.agents.runner.plan import NewGame, OldGame, Plan
 from kibitz.agents.runner.runner import Runner
+from kibitz.app.bench.designs import spec_of
 from kibitz.app.bench.folder import INPUTS, code_digest
 from kibitz.app.bench.saved_run import Spent, resume_point, start_clock
 from kibitz.app.headless import Headless
@@ -55,7 +56,7 @@ def play(bench: Bench, run: Run, models: Models) -> None:
     spent = earlier or Spent()
     request = _request(bench, run, new=earlier is None)
     plan = Plan(
-        turns=budget.turns - spent.turns if budget.turns else None,
+        turns=budget.turns - spent.turns if budget.turns and not run.story.is_design else None,
         seconds=budget.seconds - spent.seconds if budget.seconds else None,
         clear_breakpoints=True,
     )
@@ -88,6 +89,7 @@ def _request(bench: Bench, run: Run, *, new: bool) -> NewGame | OldGame:
         write_text(memories / story.key / "memory.md", (inputs / run.memory).read_text("utf-8"))
     fingerprint = "" if story.level else story.fingerprint
     spec = GameSpec(story.kind, story.source, run.seed, fingerprint, dict(story.options))
+    spec = spec_of(run) if story.is_design else spec
     playbook = inputs / run.playbook if run.playbook else None
     return NewGame(spec, path.parent, memories, run.options, run.name, playbook)
 

@@ -18,6 +18,7 @@ from kibitz.games.levels.domains.domain import Domain, SolverBudget
 from kibitz.games.levels.files.formats import format_for, write_levels
 from kibitz.games.levels.files.level import Level
 from kibitz.games.levels.grid import Grid
+from kibitz.games.levels.metrics import meanings, with_metrics
 from kibitz.games.levels.state import KIND, design_state_of
 from kibitz.games.levels.wording import VALIDITY, troubles_in_words, value_in_words
 from kibitz.saves.textfile import check_target, write_out
@@ -47,15 +48,16 @@ def _check(arguments: Namespace, settings: Settings) -> None:
             about = {"level": number, "title": level.title, "line": level.line}
             size = {"width": grid.width, "height": grid.height}
             found = {"solution": verdict.moves if verdict.valid else None, "troubles": troubles}
-            print_json({**about, **size, "valid": verdict.valid, **verdict.metrics, **found})
+            metrics = with_metrics(domain, grid, verdict, meanings(domain)).metrics
+            print_json({**about, **size, "valid": verdict.valid, **metrics, **found})
             continue
         title = f" ({level.title})" * (level.title not in ("", str(number)))
-        metrics = ", ".join(
+        figures = ", ".join(
             f"{name} {value_in_words(value)}"
             for name, value in verdict.metrics.items()
             if name != "solvable"
         )
-        words = f"{VALIDITY[verdict.valid]}; {metrics}. {troubles_in_words(verdict.troubles)}"
+        words = f"{VALIDITY[verdict.valid]}; {figures}. {troubles_in_words(verdict.troubles)}"
         print(one_line(f"Level {number}{title}, {grid.width}x{grid.height}: {words}"), flush=True)
 
 

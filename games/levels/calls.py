@@ -9,8 +9,9 @@ from kibitz.games.levels.domains.domain import Domain
 from kibitz.games.levels.grid import Box, Grid
 
 BY_HAND = ("place", "line", "fill", "paste")
-GENERATORS = ("bsp", "digger", "cellular", "maze", "platforms")
-AUTOMATIC = (*GENERATORS, "connect", "search")
+GENERATORS = ("bsp", "digger", "cellular", "maze", "flat", "platforms")
+MIRRORS = ("mirror_x", "mirror_y")
+AUTOMATIC = (*GENERATORS, *MIRRORS, "connect", "search")
 TOOLS = (*BY_HAND, *AUTOMATIC, "finish")
 MOST_CALLS = 6
 USAGE = {

@@ -11,6 +11,7 @@ from kibitz.games.errors import BadGame
 from kibitz.games.levels.calls import MOST_CALLS, TOOLS, BadCall, Call, check_call, parse_call
 from kibitz.games.levels.grid import Grid
 from kibitz.games.levels.human_commands import run_commands
+from kibitz.games.levels.readings import Reading
 from kibitz.games.levels.requirements import Requirements
 from kibitz.games.levels.session import Session
 from kibitz.games.levels.state import KEPT, KIND, DesignState
@@ -20,6 +21,8 @@ from kibitz.games.snapshots import pack_snapshot, unpack_snapshot
 TYPED = Action("").kind
 FOR_BRIEF = "for_brief"
 """An argument of the designer's actions."""
+AIM = "aim"
+"""The kind of the action that sets targets from words. Its argument is `readings`."""
 
 
 class _Options(msgspec.Struct):
@@ -30,6 +33,13 @@ class _Options(msgspec.Struct):
 def workshop_spec(requirements: Requirements, grid: Grid, seed: int) -> GameSpec:
     options = _Options(requirements.checked(grid.width, grid.height), grid.rows)
     return GameSpec(KIND, requirements.domain, seed, options=msgspec.to_builtins(options))
+
+
+def _readings(action: Action) -> list[Reading]:
+    try:
+        return msgspec.convert(action.args.get("readings"), list[Reading])
+    except msgspec.ValidationError as error:
+        raise BadCall(f"the readings are damaged: {error}.") from None
 
 
 class Workshop:
@@ -93,6 +103,8 @@ class Workshop:
         try:
             if all(action.kind == TYPED for action in actions):
                 run_commands(session, "; ".join(action.text for action in actions), rng)
+            elif [action.kind for action in actions] == [AIM]:
+                session.aim(_readings(actions[0]))
             elif len(actions) > MOST_CALLS:
                 raise BadCall(f"an edit has {MOST_CALLS} calls at most.")
             else:
@@ -109,7 +121,9 @@ class Workshop:
 
     def restore(self, snapshot: bytes) -> None:
         self._session = unpack_snapshot(snapshot, Session)
-        self.design.requirements = structs.replace(self.design.requirements, edition=self._edition)
+        design = self.design
+        design.requirements = structs.replace(design.requirements, edition=self._edition)
+        design.draft = design.draft.measured(design.requirements)
 
     def close(self) -> None:
         """It holds nothing open."""

@@ -6,14 +6,10 @@ from msgspec.structs import replace
 
 from kibitz.games.levels.calls import BadCall, Call, check_call, parse_call
 from kibitz.games.levels.grid import Grid
-from kibitz.games.levels.requirements import (
-    parse_changes,
-    parse_targets,
-    parse_tolerance,
-    targets_in_words,
-)
+from kibitz.games.levels.requirements import parse_changes, parse_tolerance
 from kibitz.games.levels.session import Session
-from kibitz.games.levels.state import SET, DesignState
+from kibitz.games.levels.state import SET
+from kibitz.games.levels.targets import Targets, parse_targets, targets_in_words
 from kibitz.games.levels.tools.edit import Edit
 from kibitz.games.levels.wording import assessment, sentences, tiles_in_words
 
@@ -63,22 +59,10 @@ def _run(session: Session, command: str, rng: Random) -> str:
     if call.tool in ("finish", "pass"):
         return "Passed."
     if call.tool in ("lock", "unlock"):
-        return _lock(design, call)
+        return _lock(session, call)
     edit = Edit(design.requirements, grid, {*design.locked}, {*design.draft.spared}, rng)
     edit.make([call])
     return sentences(_change(session, edit.grid), *edit.notes)
-
-
-def _reopen(design: DesignState) -> None:
-    """A finished design is open again. A better level from before stands only if it still fits."""
-    design.step = 0 if design.finished else design.step
-    design.stalled, design.finished = 0, False
-    if best := design.best:
-        draft, loss = design.draft, design.requirements.loss
-        is_better = loss(best.verdict) < loss(draft.verdict)
-        keeps_locks = {*design.locked}.isdisjoint(best.grid.differences(draft.grid))
-        spared = [cell for cell in best.spared if cell in draft.spared]
-        design.best = replace(best, spared=spared) if is_better and keeps_locks else None
 
 
 def _change(session: Session, grid: Grid) -> str:
@@ -90,7 +74,7 @@ def _change(session: Session, grid: Grid) -> str:
     session.origin, design.best = origin.tiles, None
     session.keep(new)
     session.record_score(new)
-    _reopen(design)
+    session.reopen()
     return f"{tiles_in_words(len(cells))} changed. Now {assessment(design.requirements, new, old)}"
 
 
@@ -105,8 +89,9 @@ def _undo(session: Session) -> str:
     return answer
 
 
-def _lock(design: DesignState, call: Call) -> str:
+def _lock(session: Session, call: Call) -> str:
     """To unlock also frees what was made for the brief."""
+    design = session.design
     draft, box = design.draft, call.box(design.draft.grid)
     cells = {*draft.grid.cells_in(box)}
     if call.tool == "lock":
@@ -114,11 +99,11 @@ def _lock(design: DesignState, call: Call) -> str:
     else:
         design.locked = sorted({*design.locked} - cells)
         design.draft = replace(draft, spared=sorted({*draft.spared} - cells))
-    _reopen(design)
+    session.reopen()
     return f"{call.tool.title()}ed {box}. Locked in all: {tiles_in_words(len(design.locked))}."
 
 
-def _targets(old: dict[str, int], text: str) -> dict[str, int]:
+def _targets(old: Targets, text: str) -> Targets:
     """`target none path=9` drops the others."""
     if not text:
         raise BadCall("the form is: target NAME=NUMBER, or target none.")
@@ -145,9 +130,7 @@ def _set_term(session: Session, verb: str, text: str) -> str:
         answer = f"Change budget: {'none' if new.changes is None else new.changes}."
     if new.checked(grid.width, grid.height) == old:
         return "Nothing changed."
-    design.requirements = new
     if verb == "brief":
         design.draft = replace(design.draft, spared=[])
-    _reopen(design)
-    session.record_score(design.draft)
+    session.require(new)
     return answer

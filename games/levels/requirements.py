@@ -1,27 +1,31 @@
 """What a level is asked to be, and the terms on which edits are kept."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from difflib import get_close_matches
 from typing import Any
 
 import msgspec
 
 from kibitz.games.errors import BadGame
+from kibitz.games.levels.areas import AREAS
+from kibitz.games.levels.conflicts import impossibility
 from kibitz.games.levels.domains.catalog import domain_named
 from kibitz.games.levels.domains.domain import Domain, Verdict
+from kibitz.games.levels.grid import Grid
+from kibitz.games.levels.metrics import meanings, metric_named, placeable, subject_of, with_metrics
+from kibitz.games.levels.targets import Targets, ends, lack
 
 GREEDY, ANNEALING = ACCEPTANCES = "greedy", "annealing"
 LONGEST_BRIEF, MOST_STEPS, SMALLEST = 500, 10**9, 3
-_TARGET = re.compile(r"([\w-]+)\s*[=:]\s*([^\s,;]*)|([^\s,;]+)")
 
 
 class Requirements(msgspec.Struct, frozen=True):
     domain: str = "binary"
-    targets: dict[str, int] = {}
+    targets: Targets = {}
     brief: str = ""
     tolerance: float = 10
-    """Per cent of each target."""
+    """Per cent of each target that is a bare number."""
     acceptance: str = GREEDY
     changes: int | None = None
     """The most tiles that the designer may leave different from how it found them."""
@@ -34,45 +38,44 @@ class Requirements(msgspec.Struct, frozen=True):
     def rules(self) -> Domain:
         return domain_named(self.domain, self.edition)
 
+    def measured(self, grid: Grid, verdict: Verdict) -> Verdict:
+        """A solver's verdict, with every metric of the domain and of the targets."""
+        return with_metrics(self.rules, grid, verdict, [*meanings(self.rules), *self.targets])
+
     def errors(self, metrics: Mapping[str, Any]) -> dict[str, float]:
         """How far each metric is from its target, as a share of it. One that is missing is 1."""
         return {
-            name: abs(value - target) / max(target, 1)
+            name: abs(short := lack(target, value)) / max(ends(target)[short < 0], 1)
             if (value := metrics[name]) is not None and value >= 0
             else 1.0
             for name, target in self.targets.items()
         }
 
-    def tolerates(self, error: float) -> bool:
-        return 100 * error <= self.tolerance + 1e-9
+    def tolerates(self, name: str, error: float) -> bool:
+        return 100 * error <= self.tolerance * isinstance(self.targets[name], int) + 1e-9
+
+    def missed(self, metrics: Mapping[str, Any]) -> list[str]:
+        errors = self.errors(metrics).items()
+        return [name for name, error in errors if not self.tolerates(name, error)]
 
     def is_met(self, verdict: Verdict) -> bool:
-        errors = self.errors(verdict.metrics).values()
-        return bool(verdict.valid) and all(map(self.tolerates, errors))
+        return bool(verdict.valid) and not self.missed(verdict.metrics)
 
     def loss(self, verdict: Verdict) -> float:
         """0 on target, below 1 for any valid level, and from 1 to 2 for the others."""
         errors = self.errors(verdict.metrics).values()
         far = sum(error / (1 + error) for error in errors) / (len(errors) or 1)
         if verdict.valid:
-            return 0.95 * far + 0.05 * (not all(map(self.tolerates, errors)))
+            return 0.95 * far + 0.05 * bool(self.missed(verdict.metrics))
         return 1 + (verdict.flaw + far / 2) / (verdict.flaw + far / 2 + 5)
 
     def checked(self, width: int, height: int) -> "Requirements":
         domain = self.rules
-        for name, target in self.targets.items():
-            if name not in domain.targets:
-                near = get_close_matches(name, domain.targets, 1)
-                cause = f"The targets of {domain.name} are {', '.join(domain.targets)}, not {name}."
-                cause += f" Did you mean {near[0]}?" if near else ""
-                raise BadGame("No such target", cause)
-            least, most = domain.limits(name, width, height)
-            if not least <= target <= most:
-                raise BadGame(
-                    "That target is impossible",
-                    f"No {width}x{height} {domain.name} level has {name}={target}. "
-                    f"It must be from {least} to {most:,}.",
-                )
+        for name in self.targets:
+            if not metric_named(domain.name, name):
+                raise BadGame("No such target", _unknown(name, domain))
+        if cause := impossibility(domain, self.targets, width, height):
+            raise BadGame("That target is impossible", cause)
         for is_valid, cause in (
             (len(self.brief) <= LONGEST_BRIEF, f"A brief has {LONGEST_BRIEF} characters at most."),
             (0 <= self.tolerance <= 100, "The tolerance is in per cent, from 0 to 100."),
@@ -84,20 +87,14 @@ class Requirements(msgspec.Struct, frozen=True):
         return self
 
 
-def parse_targets(texts: Iterable[str]) -> dict[str, int]:
-    """From `path=64`, or several of them."""
-    targets = {}
-    for name, value, stray in _TARGET.findall(" ".join(texts)):
-        if not re.fullmatch(r"-?[0-9]{1,9}", value):
-            shown = (stray or f"{name}={value}")[:40]
-            cause = f"{shown!r} is not like path=64: a name and a whole number."
-            raise BadGame("Bad target", cause)
-        targets[name.lower().replace("-", "_")] = int(value)
-    return targets
-
-
-def targets_in_words(targets: Mapping[str, int]) -> str:
-    return " ".join(f"{name}={value}" for name, value in targets.items())
+def _unknown(name: str, domain: Domain) -> str:
+    if (thing := subject_of(name)) != name:
+        if thing in placeable(domain):
+            return f"The areas are {', '.join(AREAS)}, and {name} names none of them."
+        return f"An area of {domain.name} can have {', '.join(placeable(domain))}, not {thing}."
+    near = get_close_matches(name, meanings(domain), 1)
+    cause = f"The targets of {domain.name} are {', '.join(meanings(domain))}, not {name}."
+    return cause + (f" Did you mean {near[0]}?" if near else "")
 
 
 def parse_size(text: str, domain: Domain) -> tuple[int, int]:

@@ -6,16 +6,26 @@ from copy import copy
 from random import Random
 
 import msgspec
+from msgspec.structs import replace
 
 from kibitz.games.levels.calls import Call
 from kibitz.games.levels.domains.domain import Verdict
 from kibitz.games.levels.grid import Grid
+from kibitz.games.levels.readings import Reading, retargeted
 from kibitz.games.levels.requirements import ANNEALING, Requirements
-from kibitz.games.levels.state import KEPT, REJECTED, DesignState, Draft
+from kibitz.games.levels.state import KEPT, REJECTED, SET, DesignState, Draft
 from kibitz.games.levels.tools.edit import Edit
-from kibitz.games.levels.wording import assessment, sentences, status_in_words, tiles_in_words
+from kibitz.games.levels.wording import (
+    assessment,
+    readings_in_words,
+    sentences,
+    status_in_words,
+    tally_in_words,
+    tiles_in_words,
+)
 
 _SCORES_KEPT, _UNDOS_KEPT = 120, 50
+_TALLY_EDITION = 3
 FIRST_TEMPERATURE, COOLING = 0.15, 0.9
 """At step n, annealing keeps a level whose loss is higher by d with a chance of
 exp(-d / (FIRST_TEMPERATURE * COOLING ** n))."""
@@ -37,7 +47,7 @@ class Session(msgspec.Struct):
 
     @classmethod
     def start(cls, requirements: Requirements, grid: Grid) -> "Session":
-        draft = Draft.of(grid, requirements.rules.evaluate(grid), [])
+        draft = Draft.of(grid, requirements.rules.evaluate(grid), []).measured(requirements)
         title = f"A {grid.width}x{grid.height} {requirements.domain} level"
         brief = f"The brief: {requirements.brief}" * bool(requirements.brief)
         says = sentences(f"{title}:", assessment(requirements, draft), brief)
@@ -53,7 +63,9 @@ class Session(msgspec.Struct):
         return sum(map(str.__ne__, grid.tiles, self.origin))
 
     def evaluate(self, grid: Grid, spared: set[int]) -> Draft:
-        return Draft.of(grid, self.design.requirements.rules.evaluate(grid), sorted(spared))
+        requirements = self.design.requirements
+        draft = Draft.of(grid, requirements.rules.evaluate(grid), sorted(spared))
+        return draft.measured(requirements)
 
     def record_score(self, tried: Draft) -> None:
         design = self.design
@@ -67,6 +79,34 @@ class Session(msgspec.Struct):
             self.undos = [*self.undos, undo][-_UNDOS_KEPT:]
         design.draft, design.fate, design.edited = draft, KEPT, cells
         design.changes = self.changes_in(draft.grid)
+
+    def reopen(self) -> None:
+        """A finished design is open again. An earlier, better level stands if it still fits."""
+        design = self.design
+        design.step = 0 if design.finished else design.step
+        design.stalled, design.finished = 0, False
+        if best := design.best:
+            draft, loss = design.draft, design.requirements.loss
+            is_better = loss(best.verdict) < loss(draft.verdict)
+            keeps_locks = {*design.locked}.isdisjoint(best.grid.differences(draft.grid))
+            spared = [cell for cell in best.spared if cell in draft.spared]
+            design.best = replace(best, spared=spared) if is_better and keeps_locks else None
+
+    def require(self, requirements: Requirements) -> None:
+        design, grid = self.design, self.design.draft.grid
+        design.requirements = requirements.checked(grid.width, grid.height)
+        design.draft = design.draft.measured(requirements)
+        design.best = design.best and design.best.measured(requirements)
+        self.reopen()
+        self.record_score(design.draft)
+
+    def aim(self, readings: list[Reading]) -> None:
+        """Takes in how the person's words are now read. It costs no step."""
+        design, old = self.design, self.design.readings
+        targets = retargeted(design.requirements.targets, old, readings)
+        self.require(replace(design.requirements, targets=targets))
+        design.readings, design.fate, design.edited = readings, SET, []
+        design.says = readings_in_words(old, readings, targets)
 
     def step(self, calls: Sequence[Call], rng: Random, *, for_brief: bool) -> None:
         """The designer's calls are one edit. After a finished design, a new round begins."""
@@ -83,14 +123,16 @@ class Session(msgspec.Struct):
         if finishing and not design.met:
             words = "Not finished: the level must be valid and within the tolerance of its targets."
             design.says = sentences(design.says, words)
-        is_exact = not requirements.loss(design.draft.verdict) and not requirements.brief
+        is_all_scored = design.is_brief_read and not design.unscored
+        is_exact = not requirements.loss(design.draft.verdict) and is_all_scored
         if is_exact or (finishing and design.met) or design.step >= requirements.steps:
             self.finish()
 
     def finish(self) -> None:
         design, back = self.design, ""
         how = "The targets are met" if design.met else "The targets are not met"
-        if design.best or design.fate != KEPT or not design.says:
+        tally = tally_in_words(design) if design.requirements.edition >= _TALLY_EDITION else ""
+        if not tally and (design.best or design.fate != KEPT or not design.says):
             how += f": {status_in_words(design.requirements, design.result)}"
         if design.best:
             self.keep(design.best)
@@ -98,7 +140,7 @@ class Session(msgspec.Struct):
         if not design.says:
             design.fate = KEPT
         design.best, design.finished = None, True
-        design.says = sentences(design.says, f"Finished{back}. {how}.")
+        design.says = sentences(design.says, f"Finished{back}. {how}.", tally)
 
     def _try_edit(self, calls: Sequence[Call], rng: Random, for_brief: bool) -> Draft:
         """Returns the level that it would give, kept or not."""
@@ -140,7 +182,9 @@ def _judge(design: DesignState, new: Verdict, rng: Random, for_brief: bool) -> t
             return False, "an edit for the brief must leave the level valid"
         before = requirements.errors(old.metrics)
         for name, error in requirements.errors(new.metrics).items():
-            if error > before[name] and not requirements.tolerates(error):
+            if error > before[name] and not requirements.tolerates(name, error):
+                if not isinstance(requirements.targets[name], int):
+                    return False, f"it takes {name} outside its target"
                 limit = f"{requirements.tolerance:g}%"
                 return False, f"it takes {name} more than {limit} from its target"
         return True, "it is for the brief"

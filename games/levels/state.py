@@ -4,10 +4,12 @@ from collections.abc import Mapping
 from typing import Any
 
 import msgspec
+from msgspec.structs import replace
 
 from kibitz.games.errors import BadGame
 from kibitz.games.levels.domains.domain import Metrics, Trouble, Verdict
 from kibitz.games.levels.grid import Grid
+from kibitz.games.levels.readings import BRIEF, NOTE, Part, Reading
 from kibitz.games.levels.requirements import Requirements
 
 KIND = "levels"
@@ -30,6 +32,10 @@ class Draft(msgspec.Struct, frozen=True):
     def of(cls, grid: Grid, verdict: Verdict, spared: list[int]) -> "Draft":
         flaw, troubles = float(verdict.flaw), list(verdict.troubles)
         return cls(grid.rows, verdict.valid, verdict.metrics, verdict.moves, flaw, troubles, spared)
+
+    def measured(self, requirements: Requirements) -> "Draft":
+        """With the metrics of new targets."""
+        return replace(self, metrics=requirements.measured(self.grid, self.verdict).metrics)
 
     @property
     def grid(self) -> Grid:
@@ -59,6 +65,17 @@ class DesignState(msgspec.Struct):
     finished: bool = False
     scores: list[tuple[int, int]] = []
     """Of the latest edits: the level's after each, and that of what was tried."""
+    readings: list[Reading] = []
+
+    @property
+    def is_brief_read(self) -> bool:
+        texts = [each.text for each in self.readings if each.source == BRIEF]
+        return "".join(texts) == self.requirements.brief
+
+    @property
+    def unscored(self) -> list[Part]:
+        """Of the brief and the hints. A note may be advice, and ask for nothing."""
+        return [part for each in self.readings if each.source != NOTE for part in each.unscored]
 
     @property
     def result(self) -> Draft:

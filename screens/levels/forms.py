@@ -12,15 +12,15 @@ from kibitz.games.levels.domains.domain import Domain
 from kibitz.games.levels.files.formats import format_for, write_levels
 from kibitz.games.levels.files.level import Level
 from kibitz.games.levels.grid import Grid
+from kibitz.games.levels.metrics import meanings
 from kibitz.games.levels.requirements import (
     ANNEALING,
     GREEDY,
     parse_changes,
-    parse_targets,
     parse_tolerance,
-    targets_in_words,
 )
 from kibitz.games.levels.state import DesignState
+from kibitz.games.levels.targets import parse_targets, targets_in_words
 from kibitz.saves.textfile import check_target, write_out
 from kibitz.screens.dialogs.dialog import ChooseDialog
 from kibitz.screens.dialogs.export import file_dialog
@@ -31,7 +31,10 @@ _ANNEAL = "Sometimes keep an edit that makes it worse"
 
 
 def _meanings(domain: Domain) -> str:
-    return " ".join(f"{name}: {meaning}." for name, meaning in domain.targets.items())
+    own = " ".join(f"{name}: {meaning}." for name, meaning in domain.targets.items())
+    return (
+        f"{own} Also {', '.join(name for name in meanings(domain) if name not in domain.targets)}."
+    )
 
 
 def choose_design(app: App[Any], start: Callable[[dict[str, Any]], None]) -> None:
@@ -56,8 +59,11 @@ def _design_dialog(domain: Domain, start: Callable[[dict[str, Any]], None]) -> F
         start({"domain": domain.name, "targets": [given["Targets"]], "accept": accept, **asked})
 
     fields = [
-        text_field("Targets", targets_in_words(domain.usual_targets(*domain.size))),
-        text_field("Brief", placeholder="optional: what it should be like, in your words"),
+        text_field("Brief", placeholder="what it should be like, in your words"),
+        text_field(
+            "Targets",
+            placeholder=f"with no brief: {targets_in_words(domain.usual_targets(*domain.size))}",
+        ),
         text_field("Size", placeholder="{}x{}".format(*domain.size)),
         text_field("From", placeholder="optional: a level file to start from"),
         checkbox("Anneal", _ANNEAL),
@@ -89,7 +95,7 @@ def terms_dialog(design: DesignState, send: Callable[[str], None]) -> FormDialog
         if changed:
             send("; ".join(changed))
 
-    example = "".join(f"{name}=9 " for name in old.rules.targets)
+    example = f"{next(iter(old.rules.targets))}=9 walls<=30"
     changes = "" if old.changes is None else str(old.changes)
     fields = [
         text_field("Targets", targets_in_words(old.targets), f"such as {example}"),

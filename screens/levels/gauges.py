@@ -4,6 +4,7 @@ from textual.content import Content
 
 from kibitz.games.levels.domains.domain import Domain, Verdict
 from kibitz.games.levels.state import DesignState
+from kibitz.games.levels.targets import Target, target_in_words
 from kibitz.games.levels.tile_styles import floor_colour, tile_styles
 from kibitz.games.levels.wording import value_in_words
 from kibitz.screens.curve import bar, curve
@@ -15,25 +16,51 @@ _VALIDITY = {True: ("✓ valid", GOOD), False: ("✗ not valid", BAD), None: ("?
 _ROOMY = 20
 
 
-def metrics(design: DesignState, verdict: Verdict, width: int, *, with_bars: bool) -> list[Content]:
+def metrics(design: DesignState, verdict: Verdict, width: int, height: int) -> list[Content]:
+    """The targets come first. They get bars if there are rows for them."""
     requirements = design.requirements
     words, style = _VALIDITY[verdict.valid]
     is_met = requirements.targets and requirements.is_met(verdict)
     shown = [styled("★ met" if is_met else words, f"bold {style}")]
-    errors = requirements.errors(verdict.metrics)
-    for name in requirements.rules.targets:
-        value = styled(value_in_words(verdict.metrics[name]), "bold")
+    errors, missed = requirements.errors(verdict.metrics), requirements.missed(verdict.metrics)
+    for name in dict.fromkeys([*errors, *requirements.rules.targets]):
+        label, value = styled(name), styled(value_in_words(verdict.metrics[name]), "bold")
         if name in errors:
-            style = GOOD if requirements.tolerates(errors[name]) else WARN
-            value = value.stylize(style) + styled(f"/{requirements.targets[name]}", MUTED)
-        if len(name) + value.cell_length < width:
-            shown.append(spread(styled(name), value, width))
+            sign, style = ("✗", WARN) if name in missed else ("✓", GOOD)
+            label = styled(f"{sign} ", style) + styled(name)
+            value = value.stylize(style) + styled(_asked(requirements.targets[name]), MUTED)
+        if label.cell_length + value.cell_length < width:
+            shown.append(spread(label, value, width))
         else:
-            shown += [styled(name), spread(styled(""), value, width)]
-        if with_bars and name in errors:
+            shown += [*_wrapped(label, width), spread(styled(""), value, width)]
+        if height >= max(16, 3 * len(errors) + 7) and name in errors:
             closeness = bar(1 - errors[name], width).replace("█", "━").rstrip("▏▎▍▌▋▊▉ ")
             shown.append(styled(closeness, style))
     return shown
+
+
+def _wrapped(label: Content, width: int) -> list[Content]:
+    """A long name is broken after its underscores."""
+    rows = [styled("")]
+    for word in label.split("_", include_separator=True):
+        if rows[-1] and rows[-1].cell_length + word.cell_length > width:
+            rows.append(styled("  "))
+        rows[-1] += word
+    return rows
+
+
+def _asked(target: Target) -> str:
+    if isinstance(target, int):
+        return f"/{target}"
+    return " " + target_in_words(target).replace(">=", "≥").replace("<=", "≤").removeprefix("=")
+
+
+def unscored(design: DesignState, width: int) -> list[Content]:
+    parts = (part for reading in design.readings for part in reading.unscored)
+    shown = [styled(f"? {part.text}", BAD if part.is_fault else WARN) for part in parts]
+    shown = [styled("not scored", MUTED)] * bool(shown) + shown
+    shown += [styled("brief unread", MUTED)] * (not design.is_brief_read)
+    return [each.truncate(width, ellipsis=True) for each in shown]
 
 
 def terms(design: DesignState, width: int) -> list[Content]:

@@ -73,7 +73,10 @@ class LevelView(LoggedView):
         room = Size(max(width - figures - 1, 4), max(height - log, 2))
         self.editor.scale = scale_for(grid, room, with_glyphs=self.editor.painting)
         needed = self.editor.scale.size_of(grid)
-        rows = min(max(needed.height, len(self.domain.tiles) + 6), room.height)
+        beside = min(max(width - needed.width - 1, _LEAST_FIGURES), _MOST_FIGURES)
+        listed = gauges.metrics(self.design, self.design.draft.verdict, beside, 0)
+        listed += gauges.unscored(self.design, beside)
+        rows = min(max(needed.height, len(self.domain.tiles) + 6, len(listed)), room.height)
         self.editor.styles.width, self.editor.styles.height = min(needed.width, room.width), rows
         self.query_one("#table").styles.height = rows
         spare = height - rows
@@ -81,7 +84,7 @@ class LevelView(LoggedView):
         self.editor.refresh()
 
     def show_state_after(self, turn: Turn) -> None:
-        is_first, design = self.design is None, design_state_of(turn.observation["state"])
+        before, design = self.design, design_state_of(turn.observation["state"])
         self.design, self.preview, draft = design, None, design.draft
         trail = self.domain.trail(draft.grid, draft.solution)
         troubled = [cell for trouble in draft.troubles for cell in trouble.cells]
@@ -102,15 +105,19 @@ class LevelView(LoggedView):
         self.editor.show_level(self._scene, None if self.editor.painting else focus)
         self._figures.show(partial(self._draw_figures, design))
         self._progress.show(partial(gauges.progress, design))
-        if is_first:
+        if not before or (before.requirements, before.readings) != (
+            design.requirements,
+            design.readings,
+        ):
             self.on_resize()
 
     def _draw_figures(self, design: DesignState, width: int, height: int) -> Content:
         editor, verdict = self.editor, self.preview or design.draft.verdict
-        with_bars = height >= 16 and not editor.painting
-        shown = gauges.metrics(design, verdict, width, with_bars=with_bars)
+        shown = gauges.metrics(design, verdict, width, 0 if editor.painting else height)
         if not editor.painting:
-            return lines([*shown, styled(""), *gauges.terms(design, width)])
+            return lines(
+                [*shown, *gauges.unscored(design, width), styled(""), *gauges.terms(design, width)]
+            )
         shown.append(styled(f"at {design.draft.grid.describe([editor.cursor])}", MUTED))
         palette = gauges.brushes(design.requirements.rules, editor.brush, height - len(shown))
         return lines(each.truncate(width) for each in (*shown, *palette))
@@ -130,7 +137,10 @@ class LevelView(LoggedView):
             self._figures.refresh()
 
     def _painted(self, grid: Grid | None) -> None:
-        self.preview = self.domain.measure(grid, _WHILE_PAINTING) if grid else None
+        self.preview = None
+        if grid and self.design:
+            verdict = self.domain.measure(grid, _WHILE_PAINTING)
+            self.preview = self.design.requirements.measured(grid, verdict)
         self._figures.refresh()
 
     def _frames(self, moves: str, after: int) -> Iterator[Scene]:

@@ -36,6 +36,7 @@ _DOING = _CHOOSING | {
     "request": "reading the request",
     "ideas": "looking for ideas",
     "goal": "choosing a goal",
+    "shape": "choosing a shape",
     "tactic": "judging the tactic",
     "recall": "asking itself",
     "reflect": "reflecting",

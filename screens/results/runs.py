@@ -39,12 +39,17 @@ class Story:
     source: str
     kind: str = "adventure"
     options: tuple[tuple[str, Any], ...] = ()
-    """Of its `GameSpec`."""
+    """Of its `GameSpec`. A design has what was asked for, and what is expected."""
 
     @property
     def level(self) -> int | None:
         """A match has one."""
         return dict(self.options).get("level")
+
+    @property
+    def is_design(self) -> bool:
+        """Its maximum is the number of its expected targets."""
+        return "expect" in dict(self.options)
 
 
 @dataclass(frozen=True)

@@ -106,6 +106,13 @@ class Row:
         return self.runs[0].story.level is not None
 
     @property
+    def met_in_full(self) -> int | None:
+        """How many of its runs, if it is of designs."""
+        if not all(story.is_design for story in self.stories):
+            return None
+        return sum(result.best_score == run.story.max_score for run, result in self.finished)
+
+    @property
     def wins(self) -> int:
         return sum(result.summary.get("result") == "victory" for result in self.results)
 
@@ -186,7 +193,8 @@ def _across_games(rows: list[Row]) -> Iterable[list[Row]]:
 
     def kind(row: Row) -> Hashable:
         limits = map(bool, vars(row.runs[0].budget).values())
-        return row.player, row.is_of_matches and row.runs[0].story.title, *limits
+        story = row.runs[0].story
+        return row.player, row.is_of_matches and story.title, story.is_design, *limits
 
     for alike in _grouped(rows, kind):
         if len({row.story for row in alike}) == len(alike):

@@ -56,6 +56,7 @@ def cells(row: Row) -> dict[str, str]:
         "RANGE": (f"{min(scores)}..{max(scores)}" if scores else NOTHING) if story else "",
         "MAX": str(story.max_score or NOTHING) if story else "",
         "SHARE": percent(row.share),
+        "IN FULL": "" if row.met_in_full is None else f"{row.met_in_full}/{len(row.finished)}",
         "CONTROL": _points(row.control.mean) if story else percent(row.control_share),
         "BY MODEL": NOTHING if row.model_share is None else f"{row.model_share:.0%}",
         "MODEL PTS": _earned(row, Chooser.MODEL),
@@ -77,6 +78,8 @@ def table(rows: Sequence[Row]) -> tuple[str, dict[str, list[str]]]:
     """What all rows have in common, as a caption; and the other columns by their headings."""
     lines = [cells(row) for row in rows]
     columns = {heading: [line[heading] for line in lines] for heading in lines[0]}
+    if not any(columns["IN FULL"]):
+        del columns["IN FULL"]
     if all(row.is_of_matches for row in rows):
         kept = ("GAME", "AGENT", "MODEL", "BUDGET", "WITH", "SEEDS", "WINS", "ADVANCED", "CONTROL")
         columns = {heading: columns[heading] for heading in kept}
@@ -108,6 +111,8 @@ def in_a_sentence(row: Row) -> str:
         spread = f" (sd {said['SD']}, range {said['RANGE']})" if row.sd is not None else ""
         seeds = f"{said['SEEDS']} seed{'s' * (len(row.runs) > 1)}"
         words = f"Mean best score over {seeds}: {said['BEST']}{most}{spread}."
+    if said["IN FULL"]:
+        words += f" Designs that met every target: {said['IN FULL']}."
     if row.player.model == NO_MODEL:
         return f"{words} This is the control: no model played."
     words += f" Control: {said['CONTROL']}. The model chose {said['BY MODEL']} of the turns"

@@ -116,6 +116,26 @@ def test_export_draws_one_level(cli, tmp_path):
 def test_a_real_model_keeps_to_the_schema_of_the_tools(cli, real_ollama, monkeypatch):
     monkeypatch.setenv("OLLAMA_HOST", real_ollama.url)
     flags = "--domain", "mario", "--size", "8x6", "--model", real_ollama.model, "--seed", 1
-    ran = cli("level", "design", *flags, "--turns", 1, "--json")
+    ran = cli("level", "design", *flags, "--lead", "model", "--turns", 1, "--json")
     assert (ran.status, ran.objects[0]["by"]) == (0, "model")
     assert "Plan: " in ran.objects[0]["reasoning"]
+
+
+def test_a_brief_alone_gives_the_domain_the_size_and_the_targets(cli):
+    brief = "a 12x9 dungeon with 4 enemies, symmetric, and a moat"
+    summary = cli("level", "design", "--brief", brief, *NONE).summary
+    rows = summary["rows"]
+    assert (summary["domain"], len(rows[0]), len(rows)) == ("zelda", 12, 9)
+    assert ("".join(rows).count("E"), summary["metrics"]["symmetry_x"]) == (4, 100)
+    assert [*summary["not_scored"]] == ["a moat"]
+
+
+def test_a_bench_scores_designs_by_targets_that_they_never_see(cli):
+    flags = "bench", "--brief", "4 enemies and a key", "--turns", 8, "--seeds", 1, "--json"
+    assert "No 16x16 zelda level has width==9" in cli(*flags, "--expect", "width==9").err
+    run, last = cli(*flags, "--expect", "enemies==4", "loops>=40").objects
+    assert (run["best_score"], run["max_score"], run["search_points"]) == (1, 2, 1)
+    assert (run["run_summary"]["expected_missed"], run["run_summary"]["met"]) == (["loops"], True)
+    assert last["summary"]["table"][0]["met_in_full"] == 0
+    assert cli(*flags).summary["table"][0]["met_in_full"] == 1
+    assert 'Code cannot read "a moat"' in cli("bench", "--brief", "a moat").err

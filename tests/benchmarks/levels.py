@@ -8,7 +8,7 @@ from collections import Counter
 
 from kibitz.games.levels.domains.catalog import DOMAINS
 from kibitz.games.levels.grid import Grid
-from kibitz.games.levels.requirements import targets_in_words
+from kibitz.games.levels.targets import targets_in_words
 from tests.benchmarks.level_speed import speed
 from tests.driving import kibitz, objects
 from tests.reference_data import FOLDER

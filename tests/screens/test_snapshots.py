@@ -120,6 +120,15 @@ async def test_design(check, size):
         await check(window, "painting")
 
 
+@both_sizes
+async def test_design_from_a_brief(check, size):
+    brief = "a [b]moat, 5 enemies in the top half, symmetric, and at least 40 moves"
+    async with playing(size, "none", game="levels", design={"brief": brief}) as window:
+        await window.step(3)
+        await window.press("left", "right")
+        await check(window, "paused")
+
+
 async def test_design_dialogs(check):
     async with playing(SMALL, "none", game="levels", design={"domain": "binary"}) as window:
         await window.step()

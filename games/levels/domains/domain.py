@@ -15,7 +15,7 @@ MISSING = -1
 BLANK_FLAW = 1000
 """The flaw of a blank level, so that any start is a gain."""
 
-Metrics = dict[str, int | bool | None]
+Metrics = dict[str, int | float | bool | None]
 
 
 @dataclass(frozen=True)
@@ -90,7 +90,14 @@ class Domain:
     tiles: ClassVar[Mapping[str, str]]
     """Each tile's character, by its name."""
     targets: ClassVar[Mapping[str, str]]
-    """The metrics that can be asked for, each with its meaning."""
+    """The solver's metrics that can be asked for, each with its meaning. metrics.py has more."""
+    things: ClassVar[Mapping[str, str]] = {}
+    """What can be counted, or asked for in an area, each with its tiles."""
+    pieces: ClassVar[str] = ""
+    """The tiles that stand on the terrain. A generator builds around them."""
+    needed: ClassVar[str] = ""
+    """Those of them that every valid level has."""
+    walls: ClassVar[str] = "#"
     size: ClassVar[tuple[int, int]] = (16, 16)
     largest: ClassVar[tuple[tuple[int, int], ...]] = ((64, 64),)
     wall: ClassVar[str] = "#"
@@ -138,6 +145,10 @@ class Domain:
         """The cells that the moves pass."""
         play = self.play(grid) if moves else None
         return play.trail if play and play.follow(moves) else []
+
+    def terrain(self, grid: Grid) -> Grid:
+        bare = str.maketrans(self.pieces, self.floor * len(self.pieces))
+        return Grid(grid.tiles.translate(bare), grid.width)
 
     def blank(self, width: int, height: int) -> Grid:
         return Grid((self.floor if self.side_view else self.wall) * (width * height), width)

@@ -116,6 +116,18 @@ class LodeRunner(Domain):
         "ladders": "how many ladder tiles there are",
         "ropes": "how many rope tiles there are",
     }
+    things = {
+        "player": "M",
+        "gold": "G",
+        "enemies": "E",
+        "ladders": "#",
+        "ropes": "-",
+        "whole_ladders": "#",
+        "whole_ropes": "-",
+        "bricks": "b",
+        "solids": "B",
+    }
+    pieces, needed, walls = "MGE", "MG", _GROUND
 
     def measure(self, grid: Grid, effort: SolverBudget) -> Verdict:
         counts = {name: grid.tiles.count(tile) for name, tile in _COUNTED.items()}

@@ -81,6 +81,17 @@ class Mario(Domain):
         "kills": "the enemies that it lands on",
         "coins": "the coins that it takes",
     }
+    things = {
+        "enemies": "E",
+        "coins_placed": "o",
+        "pits": OPEN,
+        "pipes": "<",
+        "question_blocks": "?Q",
+        "bricks": "S",
+        "platforms": "XS?Q",
+        "cannons": "B",
+    }
+    pieces, walls = "Eo", "XS?Q<>[]Bb"
 
     def __init__(self, edition: int = EDITION) -> None:
         self._edition = edition

@@ -113,6 +113,7 @@ class Door(_Maze):
     )
     tiles = {"wall": "#", "floor": ".", "door": "D"}
     targets = {"path": "the fewest moves from door to door"}
+    things, pieces, needed = {"doors": "D"}, "D", "D"
 
     def measure(self, grid: Grid, effort: SolverBudget) -> Verdict:
         count, doors = count_regions(grid), grid.find("D")
@@ -146,6 +147,8 @@ class Zelda(_Maze):
         "player_key": "the fewest moves from the player to the key",
         "key_door": "the fewest moves from the key to the door",
     }
+    things = {"player": "P", "key": "K", "door": "D", "enemies": "E"}
+    pieces, needed = "PKDE", "PKD"
 
     def measure(self, grid: Grid, effort: SolverBudget) -> Verdict:
         player, key, door = map(grid.tiles.find, "PKD")

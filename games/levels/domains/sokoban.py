@@ -84,6 +84,8 @@ class Sokoban(Domain):
         "player_on_goal": "+",
     }
     targets = {"crates": "how many there are", "min_pushes": "the fewest pushes that solve it"}
+    things = {"player": PLAYERS, "crates": CRATES, "goals": GOALS, "crates_on_goals": "*"}
+    pieces, needed = "@+$*.", "@$."
 
     def measure(self, grid: Grid, effort: SolverBudget) -> Verdict:
         players, crates, goals = (len(grid.find(each)) for each in (PLAYERS, CRATES, GOALS))

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from random import Random
 from typing import ClassVar
 
+import numpy as np
+
 from kibitz.games.levels.domains.domain import Domain, SolverBudget
 from kibitz.games.levels.grid import Box, Grid
 from kibitz.games.levels.tools.generators import Space
@@ -18,19 +20,20 @@ class Hints:
 
     trail: Sequence[int]
     lacking: Mapping[str, int]
-    """For each target that is missed, how much is to be added. Negative if there is too much."""
-    targets: Mapping[str, int]
+    """For each of the solver's targets that is missed, how much is to be added, or taken away."""
+    targets: Mapping[str, float]
+    """The least of each."""
 
 
 class Canvas:
     """Each domain has a subclass, with its own way to generate, repair and mutate a level."""
 
-    pieces: ClassVar[str] = ""
-    """Tiles that a generator builds around."""
     tries: ClassVar[int] = 6000
     """The most levels that one search measures."""
     effort: ClassVar[SolverBudget] = SolverBudget()
     """For each of them."""
+    ground: ClassVar[int] = 1
+    """Its depth, seen from the side."""
 
     def __init__(self, domain: Domain, grid: Grid, box: Box, locked: Set[int], rng: Random) -> None:
         self.domain, self.grid, self.box, self.rng = domain, grid, box, rng
@@ -81,7 +84,14 @@ class Canvas:
         domain, grid = self.domain, self.grid
         tiles = [domain.floor if is_open else domain.wall for is_open in space.flat]
         carved = zip(grid.cells_in(self.box), tiles, strict=True)
-        self.put({cell: tile for cell, tile in carved if grid.tiles[cell] not in self.pieces})
+        self.put({cell: tile for cell, tile in carved if grid.tiles[cell] not in domain.pieces})
+
+    def flat(self) -> None:
+        """A generator of one open space, or of bare ground."""
+        space = np.ones((self.box.height, self.box.width), bool)
+        if self.domain.side_view:
+            space[-min(self.ground, len(space) - 1) or len(space) :] = False
+        self.carve(space)
 
     def platforms(self) -> None:
         """A generator, for the domains that are seen from the side."""
@@ -94,3 +104,16 @@ class Canvas:
     def mutate(self, hints: Hints) -> Changes:
         """A small change worth trying. The search passes over one that it may not make."""
         raise NotImplementedError
+
+    def more(self, subject: str, among: Sequence[int]) -> Changes:
+        """A change in these cells that may raise a metric. With none, the search tries any."""
+        domain = self.domain
+        tiles = domain.things.get(subject)
+        return self.turn_one(domain.floor, tiles[0], among) if tiles else {}
+
+    def fewer(self, subject: str, among: Sequence[int]) -> Changes:
+        return self.turn_one(self.domain.things.get(subject, ""), self.domain.floor, among)
+
+    def mended(self, changes: Changes) -> Changes:
+        """With what it takes to keep the level in one piece."""
+        return changes

@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Sequence, Set
 from dataclasses import dataclass, field
 from random import Random
 
-from kibitz.games.levels.calls import AUTOMATIC, Call, tile_named
+from kibitz.games.levels.calls import AUTOMATIC, MIRRORS, Call, tile_named
 from kibitz.games.levels.domains.domain import Domain
 from kibitz.games.levels.domains.sokoban import BARE, PLAYERS
 from kibitz.games.levels.grid import Grid, line_between
@@ -12,6 +12,7 @@ from kibitz.games.levels.requirements import Requirements
 from kibitz.games.levels.tools import loderunner, mario, mazes, sokoban
 from kibitz.games.levels.tools.canvas import Canvas
 from kibitz.games.levels.tools.generators import CARVERS
+from kibitz.games.levels.tools.mirroring import mirror
 from kibitz.games.levels.tools.search import search
 
 CANVASES: dict[str, type[Canvas]] = {
@@ -101,6 +102,10 @@ class Edit:
                 canvas.connect()
         elif call.tool == "platforms":
             canvas.platforms()
+        elif call.tool == "flat":
+            canvas.flat()
+        elif call.tool in MIRRORS:
+            mirror(canvas, call.tool[-1])
         else:
             canvas.carve(CARVERS[call.tool](box.width, box.height, self.rng))
         if not tunes:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from copy import copy
 from itertools import pairwise
 
 from kibitz.games.levels.domains.domain import SolverBudget
@@ -26,7 +27,7 @@ def _is_between(grid: Grid, cell: int, tiles: str) -> bool:
 
 
 class LodeRunnerCanvas(Canvas):
-    pieces, tries, effort = "MGE", 3000, SolverBudget(12_000)
+    tries, effort = 3000, SolverBudget(12_000)
 
     def carve(self, space: Space) -> None:
         """Shafts get ladders."""
@@ -46,7 +47,9 @@ class LodeRunnerCanvas(Canvas):
             while x <= box.right:
                 end = min(x + (rng.randint(4, 9) if y < box.bottom else box.width), box.right + 1)
                 cells = [y * grid.width + column for column in range(x, end)]
-                self.put({cell: "b" for cell in cells if grid.tiles[cell] not in self.pieces})
+                self.put(
+                    {cell: "b" for cell in cells if grid.tiles[cell] not in self.domain.pieces}
+                )
                 rung = rng.choice(cells)
                 while y < box.bottom and rung in self.free:
                     if self.grid.tiles[rung] not in (".b" if rung in cells else "."):
@@ -107,6 +110,38 @@ class LodeRunnerCanvas(Canvas):
         for old in self.pick("GM"):
             return {old: "."} | dict.fromkeys(self._pick_footing(), self.grid.tiles[old])
         return {}
+
+    def more(self, subject: str, among: Sequence[int]) -> Changes:
+        tile = self.domain.things.get(subject, "")
+        if tile in ("#", "-"):
+            return self._ladder(_LONGEST_ROPE) if tile == "#" else self._rope(_LONGEST_ROPE)
+        if tile in ("b", "B"):
+            return self.turn_one("b" if tile == "B" else "B", tile, among) or super().more(
+                subject, among
+            )
+        if not tile:
+            return {}
+        if self.rng.random() < 0.8 and (footing := self._pick_footing(among)):
+            return dict.fromkeys(footing, tile)
+        return super().more(subject, among)
+
+    def fewer(self, subject: str, among: Sequence[int]) -> Changes:
+        if subject.startswith("whole_"):
+            return self._remove_run(self.domain.things[subject], self.grid.width)
+        return (
+            self.turn_one("B", "b", among) if subject == "solids" else super().fewer(subject, among)
+        )
+
+    def mended(self, changes: Changes) -> Changes:
+        """A piece that has moved gets a way to it."""
+        moved = [cell for cell, tile in changes.items() if tile in "MG"]
+        trial = copy(self)
+        trial.grid = self.grid.changed(changes)
+        if not moved or trial.grid.tiles.count("M") != 1:
+            return changes
+        for gold in self.choose(missed_gold(trial.grid, self.effort)):
+            trial._build_path(gold)
+        return {cell: trial.grid.tiles[cell] for cell in self.grid.differences(trial.grid)}
 
     def _pick_footing(self, among: Sequence[int] | None = None) -> list[int]:
         cells = self.find(".") if among is None else among

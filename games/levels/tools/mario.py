@@ -1,9 +1,13 @@
 """Generating, repairing and mutating Mario levels. All of it works by columns."""
 
+from collections.abc import Callable, Sequence
+from statistics import median_low
+
 from kibitz.games.levels.domains.domain import SolverBudget
 from kibitz.games.levels.domains.mario import START_COLUMNS, Mario
 from kibitz.games.levels.domains.physics import OPEN
 from kibitz.games.levels.grid import Grid
+from kibitz.games.levels.metrics import ground_heights, groups_of
 from kibitz.games.levels.tools.canvas import Canvas, Changes, Hints
 from kibitz.games.levels.tools.generators import Space
 
@@ -105,11 +109,40 @@ def _enemy(canvas: Canvas, x: int) -> Changes:
     return {cell: "E" for cell in cells if canvas.grid.tiles[cell] == "-"}
 
 
+def _overhead(canvas: Canvas, x: int, tiles: str, lift: int = _OVERHEAD - 1) -> Changes:
+    grid, n = canvas.grid, _ground_near(canvas.grid, x + 1) + lift
+    row = [cell for each in range(x, x + len(tiles)) for cell in _column(grid, each)[n : n + 1]]
+    return {cell: tile for cell, tile in zip(row, tiles, strict=False) if grid.tiles[cell] == "-"}
+
+
+def _cannon(canvas: Canvas, x: int) -> Changes:
+    grid, foot = canvas.grid, _height(canvas.grid, x)
+    cells = _column(grid, x)[foot - 1 : foot + 2] if foot else range(0)
+    is_clear = "".join(grid.tiles[cell] for cell in cells) == "X--"
+    return {cells[1]: "b", cells[2]: "B"} if is_clear else {}
+
+
+def _wide_pit(canvas: Canvas, x: int) -> Changes:
+    return _levelled(canvas.grid, x, 0, min(canvas.rng.randint(1, 7), canvas.grid.width - 2 - x))
+
+
 _FEATURES = (_pit, _pit, _pipe, _pipe, _step, _blocks, _blocks, _enemy)
+_MORE: dict[str, Callable[[Canvas, int], Changes]] = {
+    "enemies": _enemy,
+    "pits": _pit,
+    "widest_pit": _wide_pit,
+    "pipes": _pipe,
+    "cannons": _cannon,
+    "relief": _step,
+    "coins_placed": lambda canvas, x: _overhead(canvas, x, "o", canvas.rng.choice((1, 1, 4))),
+    "question_blocks": lambda canvas, x: _overhead(canvas, x, "?"),
+    "bricks": lambda canvas, x: _overhead(canvas, x, "S" * canvas.rng.randint(1, 4)),
+    "platforms": lambda canvas, x: _overhead(canvas, x, "S" * canvas.rng.randint(3, 5)),
+}
 
 
 class MarioCanvas(Canvas):
-    pieces, tries, effort = "Eo", 1500, SolverBudget(4000)
+    tries, effort, ground = 1500, SolverBudget(4000), _GROUND
 
     def carve(self, space: Space) -> None:
         """The upper half stays sky."""
@@ -149,6 +182,29 @@ class MarioCanvas(Canvas):
                     on_ground = y + 1 >= grid.height - _GROUND
                     below = range(under, len(grid.tiles), grid.width) if on_ground else [under]
                     self.fill(below, "X" if on_ground else "S")
+
+    def more(self, subject: str, among: Sequence[int]) -> Changes:
+        columns = [x for cell in among if (x := cell % self.grid.width) >= START_COLUMNS]
+        add = _MORE.get(subject)
+        return add(self, self.rng.choice(columns)) if add and columns else {}
+
+    def fewer(self, subject: str, among: Sequence[int]) -> Changes:
+        grid, inside = self.grid, {*among}
+        if subject == "relief":
+            heights = ground_heights(grid, {cell % grid.width for cell in among})
+            usual = median_low(heights.values()) if heights else 0
+            odd = [x for x, height in heights.items() if height != usual]
+            return {c: t for x in odd for c, t in _levelled(grid, x, usual).items()}
+        thing = "pits" if subject == "widest_pit" else subject
+        found = groups_of(self.domain, grid, thing) if thing in self.domain.things else []
+        if not (groups := [group for group in found if inside.intersection(group)]):
+            return {}
+        group = self.rng.choice(groups)
+        if thing not in ("pits", "pipes", "cannons"):
+            return dict.fromkeys(group, "-")
+        x, width = group[0] % grid.width, 1 if subject == "widest_pit" else len(group)
+        ground = ground_heights(grid, [x]).get(x) or _ground_near(grid, x)
+        return _levelled(grid, x, ground, width)
 
     def mutate(self, hints: Hints) -> Changes:
         rng, box = self.rng, self.box

@@ -2,8 +2,10 @@
 
 import math
 from collections.abc import Sequence
+from copy import copy
 
-from kibitz.games.levels.regions import regions, tunnels
+from kibitz.games.levels.regions import count_regions, regions, tunnels
+from kibitz.games.levels.tools import shaping
 from kibitz.games.levels.tools.canvas import Canvas, Changes, Hints
 
 _THROUGH_FLOOR, _THROUGH_BORDER = 0.01, 3
@@ -15,6 +17,28 @@ class MazeCanvas(Canvas):
 
     def mutate(self, hints: Hints) -> Changes:
         return self.mutate_walls(hints, self.cells)
+
+    def more(self, subject: str, among: Sequence[int]) -> Changes:
+        if shape := shaping.MORE.get(subject):
+            return shape(self)
+        tiles = self.domain.things.get(subject)
+        return super().more(subject, among) or (
+            self.turn_one("#", tiles[0], among) if tiles else {}
+        )
+
+    def fewer(self, subject: str, among: Sequence[int]) -> Changes:
+        shape = shaping.FEWER.get(subject)
+        return shape(self) if shape else super().fewer(subject, among)
+
+    def mended(self, changes: Changes) -> Changes:
+        grid = self.grid.changed(changes)
+        if count_regions(grid) <= count_regions(self.grid):
+            return changes
+        trial = copy(self)
+        trial.grid, trial.free = grid, self.free - changes.keys()
+        trial.cells = [cell for cell in self.cells if cell in trial.free]
+        trial.join_regions()
+        return {cell: trial.grid.tiles[cell] for cell in self.grid.differences(trial.grid)}
 
     def join_regions(self) -> None:
         """Digs from the largest to the others. Bare floor that no tunnel can reach is filled in."""
@@ -67,7 +91,10 @@ class MazeCanvas(Canvas):
 
 
 class DoorCanvas(MazeCanvas):
-    pieces = "D"
+    def more(self, subject: str, among: Sequence[int]) -> Changes:
+        if subject != "doors":
+            return super().more(subject, among)
+        return self.turn_one(".#", "D", [cell for cell in among if self.grid.is_on_border(cell)])
 
     def connect(self) -> None:
         self.join_regions()
@@ -88,8 +115,6 @@ class DoorCanvas(MazeCanvas):
 
 
 class ZeldaCanvas(MazeCanvas):
-    pieces = "PKDE"
-
     def connect(self) -> None:
         self.join_regions()
         for piece in "PKD":

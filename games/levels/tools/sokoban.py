@@ -1,5 +1,7 @@
 """Repairing and mutating Sokoban levels. The border is left standing."""
 
+from collections.abc import Sequence
+
 from kibitz.games.levels.domains.domain import SolverBudget
 from kibitz.games.levels.domains.sokoban import (
     BARE,
@@ -18,16 +20,16 @@ from kibitz.games.levels.tools.mazes import MazeCanvas
 WITH_PLAYER = {"-": "@", ".": "+"}
 WITH_GOAL = {"-": ".", "$": "*", "@": "+"}
 WITHOUT_GOAL = {tile: bare for bare, tile in WITH_GOAL.items()}
-_PIECES = (
-    (CRATES, BARE, WITH_CRATE),
-    (GOALS, WITHOUT_GOAL, WITH_GOAL),
-    (PLAYERS, BARE, WITH_PLAYER),
-)
+_PIECES = {
+    "crates": (CRATES, BARE, WITH_CRATE),
+    "goals": (GOALS, WITHOUT_GOAL, WITH_GOAL),
+    "player": (PLAYERS, BARE, WITH_PLAYER),
+}
 _PAIRS_TRIED = 300
 
 
 class SokobanCanvas(MazeCanvas):
-    pieces, tries, effort = "@+$*.", 5000, SolverBudget(20_000)
+    tries, effort = 5000, SolverBudget(20_000)
 
     @staticmethod
     def protected_cells(grid: Grid) -> set[int]:
@@ -81,12 +83,35 @@ class SokobanCanvas(MazeCanvas):
             return self._new_pair() if more else self._remove_pair()
         if rng.random() < 0.55:
             return self.mutate_walls(hints, self.inner)
-        tiles, leave, enter = rng.choice(_PIECES)
+        tiles, leave, enter = rng.choice([*_PIECES.values()])
         for old in self.choose(self.find(tiles)):
             among = self.grid.around(old) if rng.random() < 0.5 else self.inner
             new = self.pick("".join(enter), among)
             return self._converted([old], leave) | self._converted(new, enter)
         return {}
+
+    def more(self, subject: str, among: Sequence[int]) -> Changes:
+        if subject not in self.domain.things:
+            return self._inside(super().more(subject, among))
+        inner = [cell for cell in among if not self.grid.is_on_border(cell)]
+        enter = {"-": "*"} if subject == "crates_on_goals" else _PIECES[subject][2]
+        if free := self.pick("".join(enter), inner):
+            return self._converted(free, enter)
+        return self.turn_one("#", enter["-"], inner)
+
+    def fewer(self, subject: str, among: Sequence[int]) -> Changes:
+        if subject == "crates_on_goals":
+            return self.turn_one("*", ".", among) | self.turn_one("-", "$", self.inner)
+        if subject not in _PIECES:
+            return self._inside(super().fewer(subject, among))
+        tiles, leave, _ = _PIECES[subject]
+        return self._converted(self.pick(tiles, among), leave)
+
+    def _inside(self, changes: Changes) -> Changes:
+        return {cell: tile for cell, tile in changes.items() if not self.grid.is_on_border(cell)}
+
+    def mended(self, changes: Changes) -> Changes:
+        return self._inside(super().mended(self._inside(changes)))
 
     def _converted(self, cells: list[int], into: dict[str, str]) -> Changes:
         return {cell: into[self.grid.tiles[cell]] for cell in cells}

@@ -9,16 +9,17 @@ from kibitz.app.designs import design_spec
 from tests.driving import asked, new_game, old_game, prompt_of, running, until
 
 WALL = {"tool": "line", "x1": 1, "y1": 0, "x2": 1, "y2": 6, "tile": "wall"}
+UNKNOWN = {"about": "something else", "wish": "unknown"}
 
 
 @pytest.fixture
 def design(home, tmp_path):
     (tmp_path / "open.txt").write_text("........\n" * 8)
 
-    def request(model="fake", context=8192, **terms):
-        usual = {"start": str(tmp_path / "open.txt"), "targets": ["path=24"]}
+    def request(model="fake", context=8192, lead="model", **terms):
+        usual = {"domain": "binary", "start": str(tmp_path / "open.txt"), "targets": ["path=24"]}
         spec = design_spec(terms if "domain" in terms else usual | terms, 1)
-        return replace(new_game(home, model=model, context=context), spec=spec)
+        return replace(new_game(home, model=model, context=context, lead=lead), spec=spec)
 
     return request
 
@@ -32,8 +33,10 @@ def sheet(turn):
 
 
 async def test_the_model_sees_the_level_and_its_calls_are_one_edit(design, fake):
-    fake.script.append(reply(WALL, {"tool": "paste", "x": 6, "y": 6, "rows": ["#"]}, tactic="tune"))
+    patch = {"tool": "paste", "x": 6, "y": 6, "rows": ["#"]}
+    fake.script.extend([UNKNOWN, reply(WALL, patch, tactic="tune")])
     async with running(design(brief="a [b]cave"), fake) as run:
+        await run.step()
         turn = await run.step()
         await run.step()
     assert (turn.by, turn.action, turn.tactic) == (
@@ -42,7 +45,7 @@ async def test_the_model_sees_the_level_and_its_calls_are_one_edit(design, fake)
         "tune",
     )
     assert turn.reasoning == "The path is short. Plan: Build a wall."
-    first, second = map(prompt_of, fake.requests[:2])
+    first, second = map(prompt_of, fake.requests[1:3])
     assert "valid; path 14 (target 24)" in first
     assert "The brief: a [b]cave" in first
     for part in (
@@ -51,7 +54,7 @@ async def test_the_model_sees_the_level_and_its_calls_are_one_edit(design, fake)
         "Your plan was: Build a wall.",
     ):
         assert part in second
-    assert fake.requests[0]["messages"][0] == fake.requests[1]["messages"][0]
+    assert fake.requests[1]["messages"][0] == fake.requests[2]["messages"][0]
 
 
 async def test_the_schema_bounds_every_coordinate_and_offers_what_is_allowed(design, fake):
@@ -123,13 +126,14 @@ async def test_the_model_can_leave_a_step_to_the_playbook(design, fake):
 
 
 async def test_work_for_the_brief_is_marked_and_the_model_is_told_of_locks(design, fake):
-    fake.script.append(reply(WALL, for_brief=True))
+    fake.script.extend([UNKNOWN, reply(WALL, for_brief=True)])
     async with running(design(brief="a pier"), fake) as run:
+        await run.step()
         assert len(sheet(await run.step())["draft"]["spared"]) == 7
         await run.type("lock 4 4 5 6")
         await run.step()
-    assert "Made for the brief, in: 1,0 to 1,6." in prompt_of(fake.requests[1])
-    assert "Locked tiles, in: 4,4 to 5,6." in prompt_of(fake.requests[1])
+    assert "Made for the brief, in: 1,0 to 1,6." in prompt_of(fake.requests[2])
+    assert "Locked tiles, in: 4,4 to 5,6." in prompt_of(fake.requests[2])
 
 
 @pytest.mark.parametrize(("domain", "size"), [("mario", "400x16"), ("zelda", "64x64")])
@@ -181,7 +185,9 @@ async def test_the_playbook_steps_in_when_the_model_stalls_and_a_hint_holds_it_o
     async with running(design(), fake) as run:
         await run.step(3)
         await run.do(commands.Hint("Try a wall."), events.Remarked)
-        await run.step(4)
-    assert [turn.by for turn in run.turns] == ["model"] * 6 + ["fallback"]
+        await run.step(5)
+    assert [turn.by for turn in run.turns] == ["model"] * 3 + ["rule"] + ["model"] * 3 + [
+        "fallback"
+    ]
     assert run.turns[-1].actions[0]["args"] == {"by": "tree"}
     assert run.turns[-1].score > run.turns[-2].score

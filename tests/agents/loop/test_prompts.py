@@ -141,9 +141,16 @@ async def test_design(game_of, fake, check):
     fake.script.extend([{"reasoning": "It is blank.", "plan": "Dig.", "calls": ["cellular"]}] * 2)
     async with running(game_of("levels"), fake) as run:
         await advised(run)
-        await run.step(2)
+        await run.step(3)
         await run.runner.play.loaded.agent.review()
     check(turn="calls", review="add")
+
+
+async def test_the_small_questions_of_a_design(game_of, fake, check):
+    async with running(game_of("levels", lead="auto"), fake) as run:
+        await run.do(commands.Hint("Make it gloomy."), events.Remarked)
+        await run.step(3)
+    check(brief="about", shape="shape")
 
 
 async def test_village(game_of, fake, check):

@@ -4,7 +4,7 @@ import pytest
 
 from kibitz.games.conformance import Conformance
 from kibitz.games.errors import BadGame
-from kibitz.games.levels.calls import AUTOMATIC, tools_of
+from kibitz.games.levels.calls import AUTOMATIC, GENERATORS, tools_of
 from kibitz.games.levels.domains.catalog import DOMAINS
 from kibitz.games.levels.files.xsb import enclosed
 from kibitz.games.levels.game import Workshop, workshop_spec
@@ -218,7 +218,7 @@ class TestEveryDomain:
         return Workshop(workshop_spec(requirements, domain.blank(*size), seed))
 
     def test_any_generator_and_connect_make_a_valid_level(self, domain):
-        generators = set(tools_of(domain, search=False)) & set(AUTOMATIC) - {"connect"}
+        generators = set(tools_of(domain, search=False)) & set(GENERATORS)
         for seed, generator in enumerate(sorted(generators) * 2):
             game = self.start(domain, seed)
             assert "Kept" in design(game, generator)

@@ -1,0 +1,77 @@
+"""The turn in which the brief, a hint or a note in the memory is read into targets."""
+
+from collections.abc import Sequence
+
+import msgspec
+
+from kibitz.agents.designer.briefs.reading import read_by_rule, read_with, usual_part
+from kibitz.agents.designer.briefs.wishes import Setting
+from kibitz.agents.orders.notes import persons_notes
+from kibitz.agents.protocol import CONTROL, MODEL, RULE, Decision, Runtime
+from kibitz.core.plaintext import one_line
+from kibitz.games.levels.game import AIM
+from kibitz.games.levels.readings import BRIEF, HINT, NOTE, Part, Reading, own_targets, retargeted
+from kibitz.games.levels.requirements import LONGEST_BRIEF
+from kibitz.games.levels.state import DesignState
+from kibitz.games.levels.targets import Targets, targets_in_words
+from kibitz.games.protocol import Action
+
+FAULT = "fault"
+"""An argument of the action: why play should rest before a step is spent."""
+_MOST_NOTES = 10
+
+
+async def aim(
+    runtime: Runtime, design: DesignState, hints: Sequence[str], *, from_scratch: bool
+) -> Decision | None:
+    """None if all has been read. `hints` are the new ones."""
+    notebook, options, old = runtime.notebook, runtime.options, design.readings
+    notes = persons_notes(notebook.memory, notebook.agents_lines)[:_MOST_NOTES]
+    wanted = [(text, NOTE) for text in notes]
+    wanted += [(design.requirements.brief, BRIEF)] * bool(design.requirements.brief)
+    wanted += [(each.text, HINT) for each in old if each.source == HINT]
+
+    def stands(each: Reading) -> bool:
+        """A model gets its try at what was read with none."""
+        is_stale = options.has_model and not each.reader and each.unscored
+        return (each.text, each.source) in wanted and not is_stale and each.text not in hints
+
+    readings = [each for each in old if stands(each)]
+    known = [(each.text, each.source) for each in readings]
+    unread = [*dict.fromkeys(p for p in (*wanted, *((t, HINT) for t in hints)) if p not in known)]
+    if not unread and readings == old:
+        return None
+    targets = design.requirements.targets
+    for text, source in unread:
+        parts = await _read(runtime, design, text, retargeted(targets, old, readings))
+        if source == BRIEF and from_scratch and not design.step and not own_targets(targets, old):
+            parts += usual_part(
+                [*(p for each in readings for p in each.parts), *parts], _setting(design)
+            )
+        readings.append(Reading(text, source, parts, options.model * options.has_model))
+    return _decision(readings, readings[len(known) :], has_model=options.has_model)
+
+
+def _setting(design: DesignState) -> Setting:
+    grid = design.draft.grid
+    return Setting(design.requirements.rules, grid.width, grid.height)
+
+
+async def _read(runtime: Runtime, design: DesignState, text: str, others: Targets) -> list[Part]:
+    if len(text) > LONGEST_BRIEF:
+        return [Part(one_line(text, 60), problem=f"it has more than {LONGEST_BRIEF} characters")]
+    if runtime.options.has_model:
+        return await read_with(runtime.model, text, _setting(design), others)
+    return read_by_rule(text, _setting(design), others)
+
+
+def _decision(readings: list[Reading], new: list[Reading], *, has_model: bool) -> Decision:
+    parts = [part for each in new for part in each.parts]
+    faults = [p for each in new if each.source != NOTE for p in each.parts if p.is_fault]
+    read = targets_in_words({name: t for each in new for name, t in each.targets.items()})
+    args = {"readings": msgspec.to_builtins(readings)}
+    if faults:
+        args[FAULT] = f'"{faults[0].text}": {faults[0].problem}'
+    by = MODEL if any(part.by_model and part.targets for part in parts) else RULE
+    action = Action(f"{AIM} {read}".strip(), AIM, args)
+    return Decision((action,), by if has_model else CONTROL, "Read the words into targets.")

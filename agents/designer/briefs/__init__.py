@@ -1,0 +1,1 @@
+"""Reading a level brief into targets."""

@@ -1,0 +1,91 @@
+"""Asking the model what some words of a brief are about, and how much of it they want."""
+
+from typing import Any
+
+from kibitz.agents.designer.briefs.vocabulary import FLOOR, ROUTE, nouns
+from kibitz.agents.models.asker import Asker
+from kibitz.agents.models.replies import BadReply, object_schema, one_of
+from kibitz.agents.prompts import conversation
+from kibitz.games.levels.domains.domain import Domain
+
+OTHER = "something else"
+_COUNTS = {
+    "enemies": "enemies",
+    "dead_ends": "dead ends",
+    "rooms": "rooms",
+    "loops": "loops",
+    "crates": "crates",
+    "gold": "gold",
+    "ladders": "ladders",
+    "ropes": "ropes",
+    "pits": "pits",
+    "pipes": "pipes",
+    "cannons": "cannons",
+    "coins_placed": "coins",
+    "question_blocks": "question blocks",
+    "platforms": "platforms",
+    "jumps": "jumps",
+}
+_HOW_MANY = {"none": "no", "few": "few", "some": "some", "many": "many"}
+_AS_A_LENGTH = {"few": "short", "many": "long"}
+_SPACE = ("walls", FLOOR, "bricks")
+
+Choices = dict[str, dict[str, str]]
+"""For each subject, each answer with what it is in plain words."""
+
+
+def _choices(domain: Domain) -> Choices:
+    known = nouns(domain.name)
+    choices = {
+        label: {answer: f"{amount} {label}" for answer, amount in _HOW_MANY.items()}
+        for name, label in _COUNTS.items()
+        if name in known
+    }
+    if domain.name == "mario":
+        choices["ground"] = {"flat": "flat", "hilly": "not flat", "unbroken": "no pits"}
+    else:
+        choices["space"] = {"open": "open", "cramped": "cramped"}
+    if not domain.side_view:
+        choices["route"] = {"short": "short route", "long": "long route"}
+    choices["difficulty"] = {each: each for each in ("easy", "medium", "hard")}
+    return choices | {"symmetry": {"wanted": "symmetric"}, OTHER: {"unknown": ""}}
+
+
+def label_of(noun: str) -> str:
+    return (
+        "space"
+        if noun in _SPACE
+        else "route"
+        if noun in (ROUTE, "min_pushes")
+        else _COUNTS.get(noun, "")
+    )
+
+
+async def ask(model: Asker, text: str, domain: Domain, noun: str = "", amount: str = "") -> str:
+    """The wish in plain words, if there is one. `noun` and `amount` are what is known of it."""
+    everything = choices = _choices(domain)
+    if amount:
+        counted = (*_COUNTS.values(), "route")
+        answer = {"several": "some", "a few": "few"}.get(amount, amount)
+        choices = {each: {answer: f"{amount} {each}"} for each in choices if each in counted}
+        choices |= {} if amount[-1].isdigit() else {"space": everything.get("space", {})}
+        choices = {each: some for each, some in choices.items() if some} | {OTHER: {"unknown": ""}}
+    elif noun:
+        choices = {each: answers for each, answers in choices.items() if each == label_of(noun)}
+    if not choices:
+        return ""
+
+    def read(reply: dict[str, Any]) -> str:
+        answers, wish = choices.get(str(reply.get("about")), {}), str(reply.get("wish"))
+        wish = next(iter(answers)) if len(answers) == 1 else wish
+        if (plain := answers.get(wish, answers.get(_AS_A_LENGTH.get(wish, "")))) is None:
+            raise BadReply('"about" and "wish" must be a pair of those listed')
+        return plain
+
+    wishes = dict.fromkeys(answer for answers in choices.values() for answer in answers)
+    schema = object_schema({"about": one_of(choices), "wish": one_of(wishes)})
+    prompt = conversation("designer/brief", text=text, domain=domain, choices=everything)
+    try:
+        return await model.cooled(0).ask("note", prompt, schema, 40, read)
+    except BadReply:
+        return ""

@@ -1,0 +1,141 @@
+"""A brief in parts, with each figure in one form: `at least 6`, `3 to 5`, `about 40 percent`."""
+
+import re
+
+from kibitz.core.numbers import in_figures
+from kibitz.core.plaintext import straighten
+from kibitz.games.levels.targets import Bounds, Target, ends
+
+FIGURE = r"(?:(?:at least|at most|about) )?\d{1,6}(?: to \d{1,6})?(?: percent)?(?![\dx])"
+NEGATION = r"no|not|without|never|dont|doesnt|shouldnt|mustnt|cant|wont|none|skip|avoid"
+_SIDE = "left|right|top|bottom|upper|lower|north|south|east|west"
+_THING = "player|hero|key|door|exit|entrance|crates|boxes|goals|gold|enemies|coins"
+_FRACTIONS = {"3 quarters": 75, "2 thirds": 67, "half": 50, "(?<=least )[a1] third": 34}
+_FRACTIONS |= {"[a1] third": 33, "[a1] quarter": 25}
+_FRACTIONS |= {"[a1] fifth": 20, "[a1] tenth": 10}
+_MORE = "more|longer|greater|higher|bigger|wider|farther|further|larger"
+_LESS = "less|fewer|shorter|lower|smaller|narrower|closer"
+_ABOVE = rf"(?:{_MORE}) than|over|above|exceed(?:s|ing)?|beyond|north of|>"
+_BELOW = rf"(?:{_LESS}) than|under|below|<"
+_AT_LEAST = "at least|(?:a )?min(?:imum)?(?: of)?|upwards? of|>=|≥"
+_AT_MOST = (
+    "at most|(?:a )?max(?:imum)?(?: of)?|up to|within|(?:capp?|limit)(?:ed)? (?:at|to|of)|<=|≤"
+)
+_ABOUT = "about|around|roughly|near(?:ly)?|approx(?:imately)?|close to|something like|circa|~|≈"
+_AFTER = {
+    "at least": rf"or (?:{_MORE}|over|above|better|up)|at (?:the very )?least|(?:at )?min(?:imum)?",
+    "at most": rf"or (?:{_LESS}|under|below)|at (?:the )?(?:very )?most|(?:at )?max(?:imum)?|tops"
+    r"|(?:is|are) (?:plenty|enough|the limit)",
+    "about": r"or so|or thereabouts|ish|give or take(?: a few| a bit)?|more or less",
+}
+_SAME_WORDS = {
+    r"(?<=[a-z])[-/](?=[a-z])|(?<=\d)-(?=[a-z])|(?<=[a-z])-(?=\d)|[\"()\[\]*_]": " ",
+    r"%|\bper cent\b": " percent ",
+    r"(?<=\d)(?=[a-wyz]{2})|(?=[<>]=?|[≥≤~≈])(?<![<>])|(?<=[=≥≤~≈])|(?<=[<>])(?!=)": " ",
+    r"(?<![<>])=+|\b(?:exactly|precisely|just|please|pls|thanks|thank you|maybe|somewhere)\b": " ",
+    r"&| \+ ": " and ",
+    r"\s+": " ",
+    r"\bone(?= ?$| ?[,.:;!?]| (?:with|that|where|for|which)\b)": "level",
+    r"\b(?:not (?:a single|one|even one)|no single|zero|nobody|no one)\b": "no",
+    r"\b(?:an? |one |only (?:a|one) )?(?:single|lone|solitary)\b": "1",
+    r"\bright (?=next|beside|by\b|near|at\b|in\b|on\b|behind|after|before)": "",
+}
+_SAME_FIGURES = {
+    r"\b(\d+) ?(?:x|×|by) ?(\d+)\b": r"; \1x\2;",
+    r"\b(?:between |from )?(\d+)(?: percent)? ?(?:-|–|\.\.|to|or) ?(\d+)\b": r"\1 to \2",
+    r"\bbetween (\d+)(?: percent)? and (\d+)\b": r"\1 to \2",
+    r"\b(\d+) ?(percent )?(?:\+|plus\b|and up\b)": r"at least \1 \2",
+    rf"\b({_SIDE})(?: side| edge| wall| corner)? and (?:the )?"
+    rf"(?=(?:{_SIDE})\b(?! \w+ (?:is|has)))": r"\1 or ",
+    rf"((?:^|[,;:.] |\b(?:put|keep|place|have) )(?:the )?(?:{_THING})) and "
+    rf"(?=(?:the )?(?:{_THING})\b)": r"\1 or ",
+    r"\b(safe|flat) and (?=safe|flat)": r"\1 ",
+    r"\b(between (?:the )?\w+) and\b": r"\1 to",
+    r"\b(player|start|key) and (?:then )?((?:to )?(?:the )?(?:key|door|exit))\b"
+    r"(?= *(?:[,.;]|$|should|are))": r"\1 to \2",
+    r"\s+": " ",
+}
+_BETWEEN = re.compile(
+    r"[,;:!?]|\.(?!\d)| [-–—]+ |\b(?:and|but|(?<!ing )(?<!ed )with|plus"
+    r"|where|that|which|so|while|though|yet)\b|(?=\b(?:then|without|full of|\w+(?:ing|ed) with)\b)"
+)
+
+
+def parts_of(brief: str) -> list[str]:
+    text = straighten(brief).lower().replace("'", "")
+    for pattern, words in _SAME_WORDS.items():
+        text = re.sub(pattern, words, text)
+    text = re.sub(r"(?<=\d)\.\d+", "", in_figures(text).replace("or so", "ish"))
+    for words, share in _FRACTIONS.items():
+        lead = r"(^|[,;:.] |\b(?:than|least|most|about|over|under|roughly|around|only) )"
+        text = re.sub(
+            rf"{lead}{words}\b(?! of (?:them|the (?!map|grid|level|tiles|screen)))",
+            rf"\g<1>{share} percent",
+            text,
+        )
+    for pattern, words in _SAME_FIGURES.items():
+        text = re.sub(pattern, words, text)
+    parts = (each for part in _BETWEEN.split(text) for each in _compared(_bounded(part)))
+    return [" ".join(part.split()) for part in parts if part.strip()]
+
+
+def _bounded(part: str) -> str:
+    """Each figure's sense goes in front of it."""
+
+    def strict(found: re.Match[str]) -> str:
+        is_above, number = bool(re.fullmatch(_ABOVE, found[3])), int(found[4])
+        if found[1]:
+            return f"{found[2]}{'at most' if is_above else 'at least'} {number}"
+        return f"at least {number + 1}" if is_above else f"at most {max(number - 1, 0)}"
+
+    part = re.sub(
+        rf"(?:\b({NEGATION}|nothing) ((?:[a-z]+ ){{0,4}}?))?"
+        rf"(?<!\S)({_ABOVE}|{_BELOW}) (\d{{1,6}})\b",
+        strict,
+        part,
+    )
+    for sense, words in (("at least", _AT_LEAST), ("at most", _AT_MOST), ("about", _ABOUT)):
+        part = re.sub(rf"(?<!\S)(?:{words}) (?=\d)", f"{sense} ", part)
+    for sense, words in _AFTER.items():
+        after = rf"(?:(?:at least|at most|about) )?\b(\d+(?: [a-z]+){{0,3}}?) (?:{words})\b(?! \d)"
+        part = re.sub(after, rf"{sense} \1", part)
+    return part
+
+
+def _compared(part: str) -> list[str]:
+    """One thing is more than another if there is much of it, and little of the other."""
+    opposites = {"more open": ("open", "dense"), "denser": ("dense", "open")}
+    opposites |= {"longer": ("long", "short"), "shorter": ("short", "long")}
+    opposites |= {"more": ("many", "few"), "fewer": ("few", "many")}
+    if not (found := re.fullmatch(rf"(.*?)\b({'|'.join(opposites)})\b(.*) than (\D+)", part)):
+        return [part]
+    first, second = opposites[found[2]]
+    return [f"{found[1]}{first}{found[3]}", f"{second} {found[4]}"]
+
+
+def target_of(figure: str) -> Target:
+    first, *second = map(int, re.findall(r"\d+", figure))
+    if second:
+        return Bounds(*sorted([first, *second]))
+    if figure.startswith("at "):
+        return Bounds(least=first) if "least" in figure else Bounds(most=first)
+    is_loose = figure.startswith("about") or ("percent" in figure and first not in (0, 100))
+    return first if is_loose else Bounds(first, first)
+
+
+def inverse(share: Target) -> Target:
+    if isinstance(share, int):
+        return 100 - share
+    least, most = (None if end is None else max(100 - end, 0) for end in (share.most, share.least))
+    return Bounds(least, most)
+
+
+def as_share(tiles: Target, area: int, is_floor: bool) -> Target:
+    """It is rounded inward, so that the share keeps to the count."""
+    least, most = ends(tiles)
+    share: Target = round(100 * least / area)
+    if least != most:
+        share = Bounds(
+            -(-100 * int(least) // area) or None, int(100 * most // area) if most < area else None
+        )
+    return inverse(share) if is_floor else share

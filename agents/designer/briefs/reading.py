@@ -1,0 +1,173 @@
+"""Reading a brief into targets. What is not plain goes to the model, a few words at a time."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from kibitz.agents.designer.briefs.asking import ask, label_of
+from kibitz.agents.designer.briefs.figures import parts_of
+from kibitz.agents.designer.briefs.plain import read_plainly
+from kibitz.agents.designer.briefs.tokens import size_in
+from kibitz.agents.designer.briefs.vocabulary import NONE, PIECES, USUAL
+from kibitz.agents.designer.briefs.wishes import Found, Setting, Weight, Wish
+from kibitz.agents.models.asker import Asker
+from kibitz.games.levels.conflicts import impossibility
+from kibitz.games.levels.domains.domain import Domain
+from kibitz.games.levels.metrics import metric_named, subject_of
+from kibitz.games.levels.readings import Part
+from kibitz.games.levels.targets import Bounds, Target, Targets, ends, overlap, targets_in_words
+
+_MOST_QUESTIONS = 12
+_NOWHERE, _SOMEWHERE = Bounds(0, 0), Bounds(least=1)
+
+
+@dataclass
+class _Draft:
+    text: str
+    wishes: list[Wish]
+    by_model: bool = False
+    problem: str = ""
+    is_fault: bool = False
+    targets: Targets = field(default_factory=dict)
+
+
+def size_of(brief: str, domain: Domain) -> dict[str, int]:
+    """The width and the height, as far as it gives them."""
+    return {name: n for part in parts_of(brief) for name, n in size_in(part, domain)[0].items()}
+
+
+def read_by_rule(brief: str, setting: Setting, others: Targets) -> list[Part]:
+    """`others` are targets that it must be able to stand beside."""
+    drafts = []
+    for text in parts_of(brief):
+        found = read_plainly(text, setting)
+        drafts.append(_Draft(text, found.wishes))
+        if rest := _rest(text, found):
+            drafts.append(_Draft(rest, [], problem="it takes a model to read that"))
+    return _settled(drafts, setting, others)
+
+
+async def read_with(model: Asker, brief: str, setting: Setting, others: Targets) -> list[Part]:
+    drafts, asked = [], 0
+    for text in parts_of(brief):
+        found = read_plainly(text, setting)
+        drafts.append(_Draft(text, found.wishes))
+        if not (rest := _rest(text, found)):
+            continue
+        wishes = []
+        said = {each.kind: each.text for each in found.loose_ends}
+        for noun, amount in _questions(found) if asked < _MOST_QUESTIONS else ():
+            plain, asked = await ask(model, rest, setting.domain, noun, amount), asked + 1
+            if plain:
+                pieces = " to ".join(found.pieces) * ("route" in plain)
+                wishes += read_plainly(f"{plain} {pieces} {said.get('place', '')}", setting).wishes
+        problem = "" if wishes else "no metric measures it"
+        drafts.append(_Draft(rest, wishes, by_model=True, problem=problem))
+    return _settled(drafts, setting, others)
+
+
+def _rest(text: str, found: Found) -> str:
+    """What the rules have left unread: all of it, unless that is only some words."""
+    if found.unsettled or (found.loose_ends and not found.wishes):
+        return text
+    return " ".join(each.text for each in found.loose_ends)
+
+
+def _questions(found: Found) -> Iterator[tuple[str, str]]:
+    """Each has a subject, an amount or neither."""
+    if any(each.kind == "ratio" for each in found.loose_ends):
+        return
+    if figures := [each.text for each in found.loose_ends if each.kind == "figure"]:
+        yield from (("", each) for each in figures)
+    elif nouns := {label_of(each): each for each in found.unsettled if label_of(each)}:
+        yield from ((each, "") for each in nouns.values())
+    elif found.loose_ends:
+        amounts = [each.value for each in found.loose_ends if each.kind == "amount"]
+        is_plain = len(amounts) == 1 and amounts != [NONE] and len(found.loose_ends) > 1
+        yield "", amounts[0] * is_plain if amounts else ""
+
+
+def _located(wish: Wish, wishes: list[Wish]) -> Iterator[tuple[str, Target, Weight]]:
+    """A thing that has one place is all there. Else its figure is of those in that place."""
+    subject, target, weight, area = wish
+    if not area:
+        assert target is not None
+        yield subject, target, weight
+        return
+    same = [each for each in wishes if each.subject == subject and each.target != _NOWHERE]
+    is_alone = len({each.area for each in same if each.area}) == 1
+    has_total = any(not each.area for each in same)
+    is_count = subject not in ("walls", "relief") and target is not None and ends(target)[0] > 0
+    if target is None and is_alone and subject not in ("walls", "relief"):
+        yield f"{subject}_outside_{area}", _NOWHERE, weight
+        if subject not in PIECES and not has_total:
+            yield subject, Bounds(least=2), Weight.TONE
+    elif target is not None and is_count and is_alone and not has_total:
+        yield subject, target, weight
+        yield f"{subject}_outside_{area}", _NOWHERE, weight
+    else:
+        yield f"{subject}_in_{area}", _SOMEWHERE if target is None else target, weight
+
+
+def _settled(drafts: list[_Draft], setting: Setting, others: Targets) -> list[Part]:
+    """Figures go first, and the person's own words ahead of the model's reading."""
+    everything = [wish for draft in drafts for wish in draft.wishes]
+    asked = [
+        (weight, not draft.by_model, draft, name, target)
+        for draft in drafts
+        for wish in draft.wishes
+        for name, target, weight in _located(wish, everything)
+        if metric_named(setting.domain.name, name)
+    ]
+    held: dict[str, tuple[_Draft, Weight]] = {}
+    for weight, _, draft, name, target in sorted(asked, key=lambda each: each[:2], reverse=True):
+        why, clash = "", held.get(name)
+        if clash and (both := overlap(clash[0].targets[name], target)) is not None:
+            if clash[1] == weight and clash[0].by_model == draft.by_model:
+                clash[0].targets[name] = both
+            draft.targets[name] = clash[0].targets[name]
+            continue
+        if clash:
+            read = f"the model read it as {targets_in_words({name: target})}, which"
+            why = f'{read if draft.by_model else "it"} contradicts "{clash[0].text}"'
+        else:
+            kept = {each: holder.targets[each] for each, (holder, _) in held.items()}
+            size = setting.width, setting.height
+            why = impossibility(setting.domain, others | kept | {name: target}, *size).rstrip(".")
+        if not why:
+            draft.targets[name], held[name] = target, (draft, weight)
+        elif weight > Weight.TONE or (clash and _grades(draft) and _grades(clash[0])):
+            draft.problem = why[0].lower() + why[1:]
+            draft.is_fault = not draft.by_model and (
+                clash[1] == weight if clash else weight == Weight.FIGURE
+            )
+    return [
+        Part(
+            each.text,
+            {n: held[n][0].targets[n] for n in each.targets},
+            each.by_model,
+            each.problem,
+            each.is_fault,
+        )
+        for each in drafts
+        if each.targets or each.problem
+    ]
+
+
+def _grades(draft: _Draft) -> bool:
+    """Whether it says, in the person's own word, how hard the level is."""
+    return not draft.by_model and bool(re.search(r"\b(easy|medium|hard|difficult)\b", draft.text))
+
+
+def usual_part(parts: list[Part], setting: Setting) -> list[Part]:
+    """What a level of this domain needs to be worth playing, where the brief leaves it open."""
+    asked = {name: target for part in parts for name, target in part.targets.items()}
+    named, usual = {*map(subject_of, asked)}, Targets()
+    named |= {"moves", "min_pushes"} if named & {"moves", "player_key", "key_door"} else set()
+    is_small = setting.width * setting.height * 2 < setting.domain.size[0] * setting.domain.size[1]
+    for name, target in USUAL.get(setting.domain.name, {}).items():
+        is_odd = is_small or (name == "crates" and ends(asked.get("min_pushes"))[1] < 4)
+        if name not in named and not is_odd:
+            usual[name] = target
+    is_possible = not impossibility(setting.domain, asked | usual, setting.width, setting.height)
+    return [Part("", usual)] if usual and is_possible else []

@@ -1,0 +1,191 @@
+from random import Random
+
+import pytest
+
+from kibitz.agents.designer.briefs.reading import read_by_rule, size_of
+from kibitz.agents.designer.briefs.vocabulary import domain_of
+from kibitz.agents.designer.briefs.wishes import Setting
+from kibitz.app.designs import design_spec
+from kibitz.core.errors import KibitzError
+from kibitz.games.levels.domains.catalog import DOMAINS
+from kibitz.games.levels.requirements import Requirements
+from kibitz.games.levels.targets import parse_targets
+
+
+def read(name, brief):
+    domain = DOMAINS[name]
+    size = dict(zip(("width", "height"), domain.size, strict=True)) | size_of(brief, domain)
+    parts = read_by_rule(brief, Setting(domain, size["width"], size["height"]), {})
+    targets = {name: target for part in parts for name, target in part.targets.items()}
+    return targets, [part.text for part in parts if part.problem]
+
+
+@pytest.mark.parametrize(
+    ("domain", "brief", "targets"),
+    [
+        ("binary", "longest route exactly 58, at most 8 dead ends", "path==58 dead_ends<=8"),
+        ("binary", "between 35 and 45 percent walls, a path over 60", "walls=35..45 path>60"),
+        ("binary", "TWO ROOMS, SOLUTION AROUND 40 MOVES", "rooms==2 path=40"),
+        ("binary", "I don’t want any cul-de-sacs. Path of 30 or more.", "dead_ends==0 path>=30"),
+        ("binary", "the path can't be more than forty-four", "path<=44"),
+        ("binary", "path over 30 and under 50", "path=31..49"),
+        ("binary", "a 12x10 maze", "width==12 height==10"),
+        ("binary", "24 wide, 10 high", "width==24 height==10"),
+        ("binary", "symmetric top to bottom", "symmetry_y==100"),
+        ("binary", "mirrored left and right", "symmetry_x==100"),
+        ("binary", "symmetric both ways", "symmetry_x==100 symmetry_y==100"),
+        ("binary", "at least 70% floor", "walls<=30"),
+        ("binary", "no more than a quarter of it should be wall", "walls<=25"),
+        ("binary", "a solid wall all round the outside", "walls_in_border==100"),
+        ("door", "doors on the west and east sides", "doors_in_left_edge>0 doors_in_right_edge>0"),
+        ("door", "both doors along the bottom", "doors_outside_bottom_edge==0"),
+        ("door", "door to door in 18", "path==18"),
+        ("zelda", "20 steps to the key and another 25 to the door", "player_key==20 key_door==25"),
+        ("zelda", "start to key to door should take 70+ moves", "moves>=70"),
+        ("zelda", "two guards is plenty", "enemies<=2"),
+        ("zelda", "3 enemies in the top half", "enemies==3 enemies_outside_top==0"),
+        ("zelda", "6 enemies, none in the top half", "enemies==6 enemies_in_top==0"),
+        ("zelda", "key and door in the top half", "key_outside_top==0 door_outside_top==0"),
+        ("zelda", "hide the key far from the hero", "player_key>=36"),
+        ("sokoban", "4 boxes, hard, twenty pushes minimum", "crates==4 min_pushes>=20"),
+        ("sokoban", "3 crates, none already on a goal", "crates==3 crates_on_goals==0"),
+        ("loderunner", "3 ladders, 12 rope tiles", "whole_ladders==3 ropes==12"),
+        (
+            "loderunner",
+            "gold on the right, five to eight pieces",
+            "gold=5..8 gold_outside_right==0",
+        ),
+        ("mario", "no pits, pipes or cannons", "pits==0 pipes==0 cannons==0"),
+        ("mario", "collect 8 coins and stomp 2 enemies", "coins==8 kills==2"),
+        ("mario", "64 tiles long with a pit at least 4 tiles wide", "width==64 widest_pit>=4"),
+        ("mario", "the player has to jump at least 5 times", "jumps>=5"),
+    ],
+)
+def test_plain_words_need_no_model(domain, brief, targets):
+    assert read(domain, brief) == (parse_targets([targets]), [])
+
+
+def test_what_is_not_read_is_kept_apart_and_the_rest_stands():
+    targets, unscored = read("zelda", "a spooky crypt with 4 enemies, twice as many rooms as loops")
+    assert targets == parse_targets(["enemies==4"])
+    assert unscored == ["a spooky crypt", "twice as many rooms as loops"]
+
+
+@pytest.mark.parametrize(
+    ("asked", "cause"),
+    [
+        ({"brief": "no enemies, and five guards"}, '"5 guards": it contradicts "no enemies"'),
+        ({"brief": "path over 50 and under 30"}, 'it contradicts "path at least 51"'),
+        ({"brief": "easy but hard"}, '"hard": it contradicts "easy"'),
+        ({"brief": "an open, cramped maze"}, 'it contradicts "an open"'),
+        ({"brief": "a 5x5 maze with a path of 200"}, "no 5x5 binary level has path==200"),
+        ({"brief": "no walls and a path of 100"}, "path==100 together with walls==0"),
+        ({"brief": "40 crates on 5x5"}, "crates==40. It must be from 1 to 23"),
+        ({"brief": "a 90x90 maze"}, "up to 64x64, not 90x90"),
+        ({"brief": "a 9x9 maze", "size": "12x12"}, "no 12x12 binary level has"),
+        (
+            {"brief": "stomp 3 goombas", "targets": ["enemies<2"]},
+            "kills==3 together with enemies<=1",
+        ),
+        ({"targets": ["path=9"]}, "Add --domain"),
+    ],
+)
+def test_a_brief_that_cannot_be_met_is_refused_before_it_starts(asked, cause):
+    with pytest.raises(KibitzError) as raised:
+        design_spec(asked, 1)
+    assert cause in raised.value.message
+
+
+@pytest.mark.parametrize(
+    ("brief", "domain"),
+    [
+        ("a twisty maze", "binary"),
+        ("two doors far apart", "door"),
+        ("a key, a door and 3 enemies", "zelda"),
+        ("three crates", "sokoban"),
+        ("gold, ladders and enemies", "loderunner"),
+        ("A MARIO level with gold", "mario"),
+    ],
+)
+def test_a_brief_tells_its_domain(brief, domain):
+    assert domain_of(brief) == domain
+
+
+@pytest.mark.parametrize("domain", DOMAINS)
+def test_any_jumble_of_words_gives_targets_that_the_workshop_takes(domain):
+    rng = Random(1)
+    words = [
+        "no",
+        "not",
+        "a",
+        "few",
+        "many",
+        "0",
+        "1",
+        "3",
+        "40",
+        "999999",
+        "99999999999",
+        "%",
+        "at",
+        "least",
+        "over",
+        "under",
+        "between",
+        "and",
+        "or",
+        ",",
+        "with",
+        "than",
+        "more",
+        "top",
+        "left",
+        "corner",
+        "opposite",
+        "first",
+        "0",
+        "columns",
+        "of",
+        "them",
+        "each",
+        "walls",
+        "floor",
+        "path",
+        "key",
+        "door",
+        "doors",
+        "player",
+        "enemies",
+        "crates",
+        "goals",
+        "pushes",
+        "ladders",
+        "gold",
+        "pits",
+        "wide",
+        "long",
+        "coins",
+        "stomp",
+        "far",
+        "near",
+        "symmetric",
+        "open",
+        "easy",
+        "hard",
+        "flat",
+        "safe",
+        "half",
+        "rooms",
+        "٣",
+        "[b]",
+        "\\1",
+        "-",
+        "2.5",
+        "x",
+    ]
+    rules = DOMAINS[domain]
+    for _ in range(400):
+        brief = " ".join(rng.choices(words, k=rng.randint(1, 9)))
+        parts = read_by_rule(brief, Setting(rules, *rules.size), {})
+        targets = {name: target for part in parts for name, target in part.targets.items()}
+        assert Requirements(domain, targets).checked(*rules.size), brief

@@ -1,0 +1,267 @@
+"""Level briefs in plain words. Each is judged from the level's tiles and the solver's figures."""
+
+import re
+from collections import deque
+from collections.abc import Callable
+from dataclasses import dataclass
+
+Cell = tuple[int, int]
+"""Column and row, from the top left."""
+
+WALLS = {"loderunner": "bB", "mario": "XS?Q<>[]Bb"}
+
+
+@dataclass
+class Level:
+    domain: str
+    rows: list[str]
+    solved: dict
+    """The line that `kibitz level check FILE --domain D --json` prints."""
+
+    @property
+    def valid(self) -> bool:
+        return self.solved.get("valid") is True
+
+    @property
+    def size(self) -> tuple[int, int]:
+        return len(self.rows[0]), len(self.rows)
+
+    @property
+    def walls(self) -> str:
+        return WALLS.get(self.domain, "#")
+
+    def figure(self, name: str) -> int:
+        """One of the solver's, or -1."""
+        value = self.solved.get(name)
+        return -1 if value is None else value
+
+    def find(self, tiles: str) -> list[Cell]:
+        return [(x, y) for y, row in enumerate(self.rows) for x, t in enumerate(row) if t in tiles]
+
+    def count(self, tiles: str) -> int:
+        return len(self.find(tiles))
+
+    def wall_share(self, margin: int = 0) -> float:
+        """With a margin of 1, the outer ring is left out."""
+        width, height = self.size
+        rows = self.rows[margin : height - margin]
+        tiles = "".join(row[margin : width - margin] for row in rows)
+        return sum(tile in self.walls for tile in tiles) / len(tiles)
+
+    def floor(self) -> set[Cell]:
+        return set(self.find("".join(set("".join(self.rows)) - set(self.walls))))
+
+    def distance(self, start: Cell, end: Cell, shut: str = "") -> int:
+        """In moves, or -1."""
+        return distances(self.floor() - set(self.find(shut)), start).get(end, -1)
+
+    def longest_path(self) -> int:
+        floor = self.floor()
+        return max(max(distances(floor, cell).values()) for cell in floor)
+
+    def door_path(self) -> int:
+        return self.distance(*self.find("D"))
+
+    def to_key(self) -> int:
+        return self.distance(self.find("P")[0], self.find("K")[0], shut="D")
+
+    def to_door(self) -> int:
+        return self.distance(self.find("K")[0], self.find("D")[0])
+
+    def dead_ends(self) -> int:
+        """Floor tiles with one way out. A door is not one."""
+        floor = self.floor()
+        plain = floor - set(self.find("D"))
+        return sum(sum(other in floor for other in beside(cell)) == 1 for cell in plain)
+
+    def rooms(self) -> int:
+        """Separate areas of floor, each made of open squares of 3 by 3."""
+        floor, square = self.floor(), [(dx, dy) for dx in (-1, 0, 1) for dy in (-1, 0, 1)]
+        cores = {(x, y) for x, y in floor if all((x + dx, y + dy) in floor for dx, dy in square)}
+        found = 0
+        while cores:
+            cores -= set(distances(cores, min(cores)))
+            found += 1
+        return found
+
+    def mirrored(self, way: str) -> bool:
+        """Whether the walls are the same when flipped `across` (left to right) or `down`."""
+        mask = [[tile in self.walls for tile in row] for row in self.rows]
+        return mask == ([row[::-1] for row in mask] if way == "across" else mask[::-1])
+
+    def all_in(self, tiles: str, *halves: str) -> bool:
+        """Whether there are some, all in the named halves. A middle line is in both."""
+        width, height = self.size
+        cells = self.find(tiles)
+        tests = {
+            "left": all(2 * x <= width - 1 for x, _ in cells),
+            "right": all(2 * x >= width - 1 for x, _ in cells),
+            "top": all(2 * y <= height - 1 for _, y in cells),
+            "bottom": all(2 * y >= height - 1 for _, y in cells),
+        }
+        return bool(cells) and all(tests[half] for half in halves)
+
+    def pits(self) -> list[int]:
+        """The width of each gap in the bottom row."""
+        return [len(gap) for gap in re.findall(r"[-oE]+", self.rows[-1])]
+
+    def pipes(self) -> int:
+        return sum(row.count("<>") for row in self.rows)
+
+
+def beside(cell: Cell) -> list[Cell]:
+    x, y = cell
+    return [(x - 1, y), (x + 1, y), (x, y - 1), (x, y + 1)]
+
+
+def distances(floor: set[Cell], start: Cell) -> dict[Cell, int]:
+    found, queue = {start: 0}, deque([start])
+    while queue:
+        cell = queue.popleft()
+        for other in beside(cell):
+            if other in floor and other not in found:
+                found[other] = found[cell] + 1
+                queue.append(other)
+    return found
+
+
+BRIEFS: list[tuple[str, str, Callable[[Level], bool]]] = [
+    (
+        "binary",
+        "I'd like a maze whose left and right halves mirror each other, "
+        "with a longest path of at least 70 steps.",
+        lambda v: v.valid and v.mirrored("across") and v.longest_path() >= 70,
+    ),
+    (
+        "binary",
+        "wide open, barely any walls, but the two farthest spots should still be 36-44 moves apart",
+        lambda v: v.valid and v.wall_share(1) <= 0.3 and 36 <= v.longest_path() <= 44,
+    ),
+    (
+        "binary",
+        "Make it 21 by 21 and riddle it with dead ends, fifteen at the very least.",
+        lambda v: v.valid and v.size == (21, 21) and v.dead_ends() >= 15,
+    ),
+    (
+        "binary",
+        "four rooms joined by corridors, and over 40% of the map should be solid wall",
+        lambda v: v.valid and v.rooms() == 4 and v.wall_share() > 0.4,
+    ),
+    (
+        "door",
+        "Way in on the top edge, way out on the bottom edge, exactly 47 moves between them.",
+        lambda v: (
+            v.valid and [y for _, y in v.find("D")] == [0, v.size[1] - 1] and v.door_path() == 47
+        ),
+    ),
+    (
+        "door",
+        "its for my 5 year old so nothing to get stuck in: no dead ends, "
+        "and keep the walk from door to door under 25 steps",
+        lambda v: v.valid and v.dead_ends() == 0 and v.door_path() < 25,
+    ),
+    (
+        "door",
+        "Both doors in the left half, yet a really long trek from one to the other. "
+        "About half of the tiles should be walls.",
+        lambda v: (
+            v.valid
+            and v.all_in("D", "left")
+            and v.door_path() >= 50
+            and 0.4 <= v.wall_share() <= 0.6
+        ),
+    ),
+    (
+        "zelda",
+        "Link starts in the bottom left quarter, the key is off in the top right, "
+        "and there's a handful of monsters about.",
+        lambda v: (
+            v.valid
+            and v.all_in("P", "bottom", "left")
+            and v.all_in("K", "top", "right")
+            and 3 <= v.count("E") <= 7
+        ),
+    ),
+    (
+        "zelda",
+        "12x12 dungeon, 7 baddies, key no more than 6 steps from spawn",
+        lambda v: v.valid and v.size == (12, 12) and v.count("E") == 7 and 0 < v.to_key() <= 6,
+    ),
+    (
+        "zelda",
+        "A peaceful temple, please: not one enemy, a symmetrical floor plan, "
+        "and thirty or more moves to carry the key to the door.",
+        lambda v: (
+            v.valid
+            and v.count("E") == 0
+            and (v.mirrored("across") or v.mirrored("down"))
+            and v.to_door() >= 30
+        ),
+    ),
+    (
+        "zelda",
+        "AT LEAST 3 ROOMS, 8 TO 10 ENEMIES, AND KEEP THEM ALL ON THE RIGHT HALF",
+        lambda v: v.valid and v.rooms() >= 3 and 8 <= v.count("E") <= 10 and v.all_in("E", "right"),
+    ),
+    (
+        "sokoban",
+        "Only two boxes, but make it a real head-scratcher that takes lots of pushing.",
+        lambda v: v.valid and v.count("$*") == 2 and v.figure("min_pushes") >= 12,
+    ),
+    (
+        "sokoban",
+        "3 crates, every goal in the top half, best solution between 10 and 14 pushes",
+        lambda v: (
+            v.valid
+            and v.count("$*") == 3
+            and v.all_in(".*+", "top")
+            and 10 <= v.figure("min_pushes") <= 14
+        ),
+    ),
+    (
+        "sokoban",
+        "Could I have a roomy warehouse, 9 wide and 7 tall, with hardly any inner walls "
+        "and four crates to put away?",
+        lambda v: v.valid and v.size == (9, 7) and v.wall_share(1) <= 0.2 and v.count("$*") == 4,
+    ),
+    (
+        "loderunner",
+        "Nine pieces of gold, all of them up in the top half, and two guards.",
+        lambda v: v.valid and v.count("G") == 9 and v.all_in("G", "top") and v.count("E") == 2,
+    ),
+    (
+        "loderunner",
+        "ditch the ropes, i want ladders everywhere (25+ tiles of them) and a dozen gold",
+        lambda v: v.valid and v.count("-") == 0 and v.count("#") >= 25 and v.count("G") == 12,
+    ),
+    (
+        "loderunner",
+        "The runner should begin on the right-hand side. Use more rope than ladder, "
+        "and never more than one enemy.",
+        lambda v: (
+            v.valid and v.all_in("M", "right") and v.count("-") > v.count("#") and v.count("E") <= 1
+        ),
+    ),
+    (
+        "mario",
+        "Three pits to leap over, none wider than 3 tiles, and a couple of pipes.",
+        lambda v: v.valid and len(v.pits()) == 3 and max(v.pits()) <= 3 and 2 <= v.pipes() <= 3,
+    ),
+    (
+        "mario",
+        "chill stroll w/ no holes in the ground, no goombas, and at least 15 coins lying around",
+        lambda v: v.valid and not v.pits() and v.count("E") == 0 and v.count("o") >= 15,
+    ),
+    (
+        "mario",
+        "A stage 60 tiles long that forces six or more jumps. "
+        "Put in five enemies, but save them for the second half.",
+        lambda v: (
+            v.valid
+            and v.size[0] == 60
+            and v.figure("jumps") >= 6
+            and v.count("E") == 5
+            and v.all_in("E", "right")
+        ),
+    ),
+]

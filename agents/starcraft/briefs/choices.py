@@ -11,13 +11,16 @@ from kibitz.games.starcraft.names import SUPPORT, UNITS, UPGRADES, plural
 
 _FIGHTING = f"{words.FIGHTING}|go\\b|charge|leave"
 _HOLDING = "home|sit|stay|defen|turtle|passive|wait|hold|safe|camp|patien|peace|guard|come to"
-_LEAVING = "retreat|back|run\\b|flee|withdraw|home|bail|get out|disengage|call off|surrender|death"
+_DELAYING = "before|earl|refrain|until|till|delay|didnt|wont|cant|shouldnt|forbid|off\\b"
+_LEAVING = (
+    "retreat|back|run\\b|flee|withdraw|home|bail|get out|disengage|call off|surrender|death\\b"
+)
 _LEAVING += "|avoid|to the last|outnumber|outgun"
-_GROWING = "expan|greed|econ|macro|map|spread|mining"
+_GROWING = "expan|greed|econ|macro|(?:take|half) the map|spread|mining"
 _WANTING = r"\b(counter|anti|against|deal with|answer to|make|build|train|want|get|like|love)\b"
 _ONLY = r"\b(only|solely|(?:nothing|anything) else)\b"
 _LIMITING = r"stop|cut|cap\b|capp|max|limit|enough|plenty|most|more|beyond|past|over\b|exceed|tops"
-_LIMITING += "|only|under|below|up to"
+_LIMITING += "|only|under|below|up to|keep it to"
 _CHATTING = r"\b(was|were|did|had|went|lost|died|last|yesterday)\b"
 WANTED, UNWANTED, LIMIT, TOO_MANY = "wanted", "unwanted", "the limit", "too many"
 NO_ORDER = "no order"
@@ -60,12 +63,14 @@ def choices_for(part: str) -> dict[str, dict[str, str]]:
         count = "".join(f"{each} " for each in counts[:1])
         verb = "only" if not count and re.search(r"\bonly\b", part) else "make"
         found["unit"] = {_many(name): f"{verb} {count}{_many(name)}" for name in things}
+    if lead == BY and not is_negated(rest):  # A deadline is for what is wanted.
+        found = {s: {WANTED: each[WANTED]} if WANTED in each else each for s, each in found.items()}
     # Given the chance, a small model also passes over what is plainly an order.
     is_barred = is_negated(rest) and words.speaks_of_fighting(rest)
     is_sure = (names or at or is_barred) and not re.search(_CHATTING, rest)
     is_sure = is_sure and not (names and words.OF_THE_ENEMY.search(rest))
     return {
-        subject: answers if is_sure and len(answers) > 1 else answers | {NO_ORDER: ""}
+        subject: answers if is_sure and (len(answers) > 1 or at) else answers | {NO_ORDER: ""}
         for subject, answers in found.items()
     }
 
@@ -167,4 +172,6 @@ def _of_the_army(
             if re.search(r"\b(no|not|never|dont|death|last|ever)\b", part):
                 yield STAND, "never retreat"
     if figure:
-        yield from ((ATTACK, f"attack at {figure}"), (WAIT, f"never attack before {figure}"))
+        yield ATTACK, f"attack at {figure}"
+        if holds or lead == UNTIL or is_negated(part) or not fights or _hints(_DELAYING, part):
+            yield WAIT, f"never attack before {figure}"

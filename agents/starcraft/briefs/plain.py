@@ -34,6 +34,7 @@ _TRIGGERS = {
     r"(?<=against )air": terms.AIR,
     rf"{_N} (?P<name>{words.NAME})": "count",
 }
+_WAITING = r"\b(?:home|wait|sit|camp|turtle|defen\w+)\b"
 _NOW = re.compile(r"\b(?:right )?now\b|\bimmediately\b|\bat once\b")
 _LIMIT = re.compile(r"\b(?:at most|not? more than|up to|stop at|max(?:imum)?|cap|limit|tops)\b")
 _NEGATIONS = ("no", "not", "never", "dont", "avoid", "skip", "stop", "without")
@@ -63,6 +64,9 @@ def split_trigger(part: str) -> Timed:
         rest = f"{part[: found.start()]} {part[found.end() :]}"
         is_deed = words.speaks_of_fighting(rest) or re.search("retreat|expand", rest)
         is_deed = is_deed or re.fullmatch(r"\W*(go|leave|move)\W*", rest)
+        is_deed = is_deed or (found["lead"] in ("until", "till") and re.search(_WAITING, rest))
+        if of == "count" and found["lead"] == "with" and not is_deed:
+            continue  # As in "1 base with 24 probes".
         if of == "count" and not (words.names_in(rest) or words.has_ordinal(rest) or is_deed):
             continue  # As in "stop at 40 probes".
         number = next((each for each in found.groups()[1:] if each and each[0].isdecimal()), 0)

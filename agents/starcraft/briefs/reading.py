@@ -9,7 +9,7 @@ from kibitz.agents.starcraft.briefs import checking, words
 from kibitz.agents.starcraft.briefs.choices import choices_for, has_unknown_condition
 from kibitz.agents.starcraft.briefs.plain import plain_terms
 from kibitz.agents.starcraft.briefs.sentences import LEANING, parts_of
-from kibitz.agents.starcraft.briefs.terms import ATTACK, HOLD, Term
+from kibitz.agents.starcraft.briefs.terms import ATTACK, CAP, HOLD, Term
 from kibitz.games.starcraft.report import Report
 from kibitz.saves.state import Model
 
@@ -43,8 +43,16 @@ async def read_brief(brief: str, report: Report, model: Asker | None) -> list[Pa
 
 def _prefer_figures(parts: list[Part]) -> None:
     """In "all in, go at 6:00" and "be greedy, 4 bases" the first words only set the tone."""
-    for is_about in (lambda term: term.verb in (ATTACK, HOLD), lambda term: term.what == "nexus"):
-        found = [(part, term) for part in parts for term in filter(is_about, part.terms)]
+    about: dict[str, list[tuple[Part, Term]]] = {}
+    for part in parts:
+        for term in part.terms:
+            if term.verb in (ATTACK, HOLD) or term.what == "nexus":
+                about.setdefault(ATTACK if term.verb in (ATTACK, HOLD) else term.what, []).append(
+                    (part, term)
+                )
+            elif term.verb == CAP:  # As in "go easy on zealots, 3 at most".
+                about.setdefault(term.what, []).append((part, term))
+    for found in about.values():
         exact = [term for part, term in found if _has_figure(part.text)]
         for part, term in found:
             if exact and part.by_model and not _has_figure(part.text):

@@ -9,6 +9,9 @@ from kibitz.games.starcraft.names import UNITS, plural
 
 _SENTENCE_END = re.compile(r"[:;!?\n]|\.(?!\d)| [-–—] |[–—]")
 _JOINT = re.compile(r"((?:\s*(?:,|&|\b(?:and|then|but|or|nor|plus|so)\b)\s*)+)")
+_CLAUSE_END = re.compile(r"[,:;!?\n]|\.(?!\d)|\b(?:and|then|but|so)\b")
+_MEASURE = r"\b(?:min(?:ute)?s?|supply|army|food|pop|clock|times|seconds?)\b"
+_BEFORE_A_MEASURE = r"\b(?:at|by|after|around|until|till|before|below|under) $"
 _LEADS_IN = re.compile(
     r"(?:when|whenever|once|if|unless|after|at|as soon as|by|until|before|against|for the first)\b"
     r"(?! most| l)"
@@ -29,14 +32,22 @@ def parts_of(brief: str) -> Iterator[str]:
 
 
 def _with_names(brief: str) -> str:
-    """In "4 of them" and "4 is plenty", the thing that was named last."""
+    """In "4 of them", "4 is plenty" and "go when you have 4", the thing that was named last."""
 
     def named(found: re.Match[str]) -> str:
+        *_, before = _CLAUSE_END.split(brief[: found.start()])
+        clause = before + _CLAUSE_END.split(brief[found.start() :])[0]
         names = words.names_in(brief[: found.start()])
-        return f"{found[1]} {plural(names[-1])}" if names else found[0]
+        if words.speaks_of_fighting(clause):
+            names = [each for each in names if each in UNITS and each != "probe"]
+        is_measure = re.search(_MEASURE, clause) or re.search(_BEFORE_A_MEASURE, before)
+        is_bare = not (words.names_in(clause) or words.has_ordinal(clause) or is_measure)
+        return f"{found[1]} {plural(names[-1])}" if names and (found[2] or is_bare) else found[0]
 
-    return re.sub(
-        r"\b(\d+)(?: of (?:them|those|these)\b|(?= (?:is|are|tops|max)\b(?! \d)))", named, brief
+    count = r"(?<![\d.])\b(\d{1,2})\b(?!\.\d)"
+    count += r"( of (?:them|those|these)\b| (?=(?:is|are|tops|max)\b(?! \d)))?"
+    return re.sub(count, lambda found: named(found) + " " * (found[2] == " "), brief).replace(
+        "  ", " "
     )
 
 
@@ -50,6 +61,8 @@ def _with_conditions(pieces: list[tuple[str, str]]) -> list[tuple[str, str]]:
             if timed.rest.strip() == "attack" or not timed.when:
                 condition, is_used = text if is_used else f"{condition} and {text}", False
                 continue
+        if not is_used and found and "and" in joint:  # As in "expand, at 4:30, and make adepts".
+            found[-1], condition, is_used = (found[-1][0], f"{found[-1][1]} {condition}"), "", True
         has_own = split_trigger(text).when and is_used
         condition = "" if has_own else condition
         found.append((joint, f"{text} {condition}".strip()))

@@ -2,6 +2,7 @@
 
 import re
 
+from kibitz.core.numbers import in_figures
 from kibitz.core.plaintext import straighten
 from kibitz.games.starcraft.names import BUILDINGS, SHORT, UNITS, UPGRADES, plural
 
@@ -15,6 +16,8 @@ _OTHER_NAMES = SHORT | {
     "base": "nexus",
     "expansion": "nexus",
     "nexi": "nexus",
+    "nex": "nexus",
+    "goon": "stalker",
     "void": "void ray",
     "voidray": "void ray",
     "templar": "high templar",
@@ -55,30 +58,53 @@ _NEXT_NAME = re.compile(rf" (?!core|gas|base){NAME}\b")
 FIGHTING = (
     "attack|push|rush|hit|strike|kill|fight|engage|assault|invade|destroy|crush|aggress|offens|send"
     "|pressure|all in|(?:go|move|head) out|go in|(?:end|finish) (?:it|the game)"
-    "|(?:get|finish) (?:them|him)|a move|march|commit|timing\\b|roll out"
+    "|(?:get|finish) (?:them|him)|a move|march|commit|timing\\b|roll (?:out|him|them|over)"
+    "|cross the map|swing|smash|knock|storm (?:him|them|his|their)|(?:his|their) (?:front )?door"
 )
 """The starts of words."""
 OF_THE_ENEMY = re.compile(
     r"\b(they|theyre|their|he|hes|his|enemy|opponents?|counter|against|beat|those)\b"
 )
 
-_SMALL = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen"
-_NUMBERS = {word: at for at, word in enumerate(_SMALL.split())} | {"fifteen": 15, "sixteen": 16}
-_TENS = ("twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety")
-_NUMBERS |= {word: 20 + 10 * at for at, word in enumerate(_TENS)}
-_NUMBERS |= {"a couple of": 2, "a couple": 2, "a pair of": 2, "a dozen": 12, "a hundred": 100}
-_NUMBERS |= {"seventeen": 17, "eighteen": 18, "nineteen": 19, "half a dozen": 6}
 _BEFORE_A_NAME = {"a single": 1, "single": 1, "double": 2, "triple": 3, "a few": 3}
+_BEFORE_A_NAME |= {"a lone": 1, "a trio of": 3, "quad": 4, "a handful of": 5, "several": 4}
 _CHAT = {"n": "and", "u": "you", "ur": "your", "til": "until", "pls": "", "plz": "", "please": ""}
 _CHAT |= {"instead of": ", no", "rather than": ", no", "em": "them", "b4": "before"}
 _CHAT |= {"atk": "attack", "supp": "supply", "right away": "now", "nothing but": "only"}
 _CHAT |= {"pure": "only", "purely": "only", "exclusively": "only", "at or below": "at most"}
 _CHAT |= {"or fewer": "at most", "or less": "at most", "or more": "at least", "less than": "below"}
 _CHAT |= {"fewer than": "below", "get up to": "get", "work up to": "get", "population": "supply"}
-_CHAT |= {"not a single": "no", "not one": "no"}
-_NUMBER_WORD = re.compile(rf"\b({'|'.join(sorted(_NUMBERS, key=len, reverse=True))})\b")
+_CHAT |= {"not a single": "no", "not one": "no", "w8": "wait", "sup": "supply", "w": "with"}
+_CHAT |= dict.fromkeys(
+    ("anything but", "anything except", "everything but", "everything except"), "no"
+)
+_CHAT |= {"no earlier than": "after", "not earlier than": "after", "no later than": "by"}
+_CHAT |= {"until after": "until", "nat": "natural", "expand twice": "hold 3 bases", "ish": ""}
+_CHAT |= {"after them": "", "after that": "", "until then": "", "minimum": "at least"}
+_CHAT |= {
+    "gateway units only": "no robo units, no air",
+    "only gateway units": "no robo units, no air",
+}
 ORDINALS = {"second": 2, "2nd": 2, "natural": 2, "third": 3, "3rd": 3, "fourth": 4, "4th": 4}
 ORDINALS |= {"fifth": 5, "5th": 5}
+_LATER_ORDINALS = {"sixth": 6, "seventh": 7, "eighth": 8, "ninth": 9, "tenth": 10, "twelfth": 12}
+_NTH = ORDINALS | _LATER_ORDINALS | {f"{number}th": number for number in range(6, 41)}
+_TIME = r"\d{1,2}:[0-5]\d|\d+ min\w*"
+_REWORDED = {
+    rf"\b({NAME}) ?[:=] ?(\d+)\b(?!:)": r"\2 \1",
+    r"\b(attack|push|expand) ?[:=] ?(?=\d)": r"\1 at ",
+    rf"\b(?:somewhere )?between ({_TIME}) and (?:{_TIME})": r"at \1",
+    r"\b(?:somewhere )?between (\d+) and \d+ (?=min|supply|army)": r"at \1 ",
+    rf"\bbetween (\d+) and (\d+) ({NAME})\b": r"\1 \3, at most \2 \3",
+    rf"\bwithin (?={_TIME})": "by ",
+    rf"(?:\blike |\bsay |(?:^|(?<=[.!;] ))(?=\d+ minutes in\b))(?={_TIME})": "at ",
+    rf"\b(\d+ {NAME}),? (?:and )?(?:no more(?: than that)?|thats (?:it|all)|then stop)"
+    r"(?= ?(?:[,.;!]|$))": r"\1, at most \1",
+    rf"\b({NAME}),? and nothing else\b": r"only \1",
+    r"\b(\d+) (at least|at most) of\b": r"\2 \1 of",
+    r"\b(\d+)/200\b": r"\1 supply",
+    r"\bin the air\b": "",
+}
 
 
 def in_digits(text: str) -> str:
@@ -87,23 +113,27 @@ def in_digits(text: str) -> str:
     said = re.sub(r"(?<=\w)-(?=\w)", " ", said).replace("@", " at ").replace("~", " ")
     said = re.sub(rf"\b({NAME}) ?x(\d+)\b", r"\2 \1", re.sub(r"\b(\d+)x\b", r"\1", said))
     said = re.sub(r"\b(\d+)(?=(?!st|nd|rd|th)[a-z]{3})", r"\1 ", said)
-    said = re.sub(rf"\b({'|'.join(_CHAT)})\b", lambda found: _CHAT[found[1]], said)
-    said = re.sub(r"(?<=[a-z]) ?[/+] ?(?=[a-z0-9])", " and ", said.replace("w/", "with "))
+    said = re.sub(
+        rf"\b({'|'.join(_CHAT)})\b", lambda found: _CHAT[found[1]], said.replace("w/", "w ")
+    )
+    said = re.sub(r"(?<=[a-z]) ?[/+] ?(?=[a-z0-9])", " and ", said)
     said = re.sub(
         rf"\b({'|'.join(_BEFORE_A_NAME)})(?= {NAME}\b)", lambda m: str(_BEFORE_A_NAME[m[1]]), said
     )
-    said = _NUMBER_WORD.sub(lambda found: str(_NUMBERS[found[1]]), said)
-    said = re.sub(r"\b([12]) hundred\b", r"\g<1>00", said)
-    said = re.sub(r"\b([12])00 (?:and )?([1-9]0)\b", r"\1\2", said)
-    said = re.sub(r"\b(1?[2-9])0 ([1-9])\b", r"\1\2", said)
+    said = in_figures(said)
     said = re.sub(r"\b(\d+) or \d+\b(?!:)", r"\1", said)
     said = re.sub(r"\b(\d+) and a half\b", r"\1.5", said)
     said = re.sub(
-        rf"\b(?:the |our |your )?({'|'.join(ORDINALS)}) ({NAME})\b",
-        lambda m: m[0] if _FORMS[m[2]] == "nexus" else f"{ORDINALS[m[1]]} {m[2]}",
+        rf"\b(?:the |our |your )?({'|'.join(_NTH)}) ({NAME}|minute)\b",
+        lambda m: m[0] if _FORMS.get(m[2]) == "nexus" else f"{_NTH[m[1]]} {m[2]}",
         said,
     )
-    said = re.sub(rf"(\d {NAME}) (?:is|are) (?:out|done|ready|finished|up|built)\b", r"\1", said)
+    ready = r"(?:is|are) (?:out|done|ready|finished|up|built)|(?:pop|walk|come|roll)s?(?: out)?"
+    said = re.sub(
+        rf"(\d {NAME}) (?:{ready}|finish(?:es)?|arrives?|completes?|spawns?)\b", r"\1", said
+    )
+    for pattern, plainer in _REWORDED.items():
+        said = re.sub(pattern, plainer, said)
     said = _NAMED.sub(lambda m: m[0] + " and" * bool(_NEXT_NAME.match(m.string, m.end())), said)
     said = re.sub(r"\bonly robo\b(?! unit)", "only robo units", said)
     said = re.sub(r"\b(?:supply is full|max(?:ing)? out)\b", "maxed", said)

@@ -80,8 +80,8 @@ class Designer(LoopAgent[Situation]):
     async def lead(self, number: int, seen: Observation) -> Decision | None:
         """The model picks the generators, and edits by hand where no search can help."""
         now, design = await self.perceive(number, seen), self.game.design
-        is_hinted = any(each.source == HINT and each.unscored for each in design.readings[-1:])
-        has_more_to_do = is_hinted or (design.unscored and now.facts["met"] and not design.finished)
+        is_hinted = any(each.source == HINT and not each.targets for each in design.readings[-1:])
+        has_more_to_do = is_hinted or (design.to_draw and now.facts["met"] and not design.finished)
         done = self._log.free_steps
         may_go_on = not done or (done < _FREE_STEPS and design.fate == KEPT)
         is_stuck = now.facts["stalled"] == _PATIENCE - 1 and not now.facts["met"]
@@ -166,7 +166,7 @@ class Designer(LoopAgent[Situation]):
             met=bool(design.requirements.targets) and now.facts["met"],
             troubles=draft.troubles[: 2 if room < 800 else None],
             brief=design.requirements.brief,
-            unscored=[part.text for part in design.unscored],
+            unscored=[part.text for part in design.to_draw],
             **values,
         )
 

@@ -18,6 +18,8 @@ class Part(msgspec.Struct, frozen=True):
     """Why it is not scored."""
     is_fault: bool = False
     """It plainly contradicts another part, or cannot fit the level."""
+    is_aside: bool = False
+    """It is some words left over from a part that is scored."""
 
 
 class Reading(msgspec.Struct, frozen=True):

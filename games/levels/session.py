@@ -123,7 +123,7 @@ class Session(msgspec.Struct):
         if finishing and not design.met:
             words = "Not finished: the level must be valid and within the tolerance of its targets."
             design.says = sentences(design.says, words)
-        is_all_scored = design.is_brief_read and not design.unscored
+        is_all_scored = design.is_brief_read and not design.to_draw
         is_exact = not requirements.loss(design.draft.verdict) and is_all_scored
         if is_exact or (finishing and design.met) or design.step >= requirements.steps:
             self.finish()

@@ -29,8 +29,8 @@ def dead_ends(grid: Grid) -> list[int]:
 
 
 def rooms(grid: Grid) -> list[list[int]]:
-    """The spaces in which a block of 3x3 tiles fits."""
-    inside = ndimage.binary_opening(_open(grid), _BLOCK)[1:-1, 1:-1]
+    """The spaces in which a block of 3x3 tiles can move, each as the cells of its middle."""
+    inside = ndimage.binary_erosion(_open(grid), _BLOCK)[1:-1, 1:-1]
     return regions(Grid(np.where(inside, b".", b"#").tobytes().decode(), grid.width))
 
 

@@ -78,6 +78,11 @@ class DesignState(msgspec.Struct):
         return [part for each in self.readings if each.source != NOTE for part in each.unscored]
 
     @property
+    def to_draw(self) -> list[Part]:
+        """What only a model's own edits can serve."""
+        return [part for part in self.unscored if not part.is_aside]
+
+    @property
     def result(self) -> Draft:
         return self.best or self.draft
 

@@ -264,4 +264,161 @@ BRIEFS: list[tuple[str, str, Callable[[Level], bool]]] = [
             and v.all_in("E", "right")
         ),
     ),
+    (
+        "binary",
+        "Small one for a phone screen, 13 columns by 19 rows. Its longest route should come to "
+        "60 steps or better.",
+        lambda v: v.valid and v.size == (13, 19) and v.longest_path() >= 60,
+    ),
+    (
+        "binary",
+        "top half reflected onto the bottom like a lake, w/ somewhere from 6 to 10 cul-de-sacs",
+        lambda v: v.valid and v.mirrored("down") and 6 <= v.dead_ends() <= 10,
+    ),
+    (
+        "binary",
+        "I'm after a cramped mine: mostly rock, just two chambers, and it mustn't take more than "
+        "40 moves to get from any spot to any other.",
+        lambda v: v.valid and v.wall_share() > 0.5 and v.rooms() == 2 and v.longest_path() <= 40,
+    ),
+    (
+        "door",
+        "Players enter through the west wall and leave through the east. Tempt them with eight or "
+        "more blind alleys, and have the quickest crossing take roughly 40 steps.",
+        lambda v: (
+            v.valid
+            and sorted(x for x, _ in v.find("D")) == [0, v.size[0] - 1]
+            and v.dead_ends() >= 8
+            and 34 <= v.door_path() <= 46
+        ),
+    ),
+    (
+        "door",
+        "size: 20x12 / rooms: 3 / entrance-to-exit distance: 33",
+        lambda v: v.valid and v.size == (20, 12) and v.rooms() == 3 and v.door_path() == 33,
+    ),
+    (
+        "door",
+        "Narrow passages only, no rooms whatsoever. Neither door should be in the upper half, and "
+        "don't let anyone get through in fewer than fifty-five moves.",
+        lambda v: v.valid and v.rooms() == 0 and v.all_in("D", "bottom") and v.door_path() >= 55,
+    ),
+    (
+        "door",
+        "Something formal, like a palace garden, the same on the left as on the right. Walls "
+        "on less than half the map, and 28 to 36 steps separating the two gates.",
+        lambda v: (
+            v.valid and v.mirrored("across") and v.wall_share() < 0.5 and 28 <= v.door_path() <= 36
+        ),
+    ),
+    (
+        "zelda",
+        "The twist is that finding the key is the slog (25 steps minimum) and then the exit is "
+        "right there, within 5 of it. Four monsters will do.",
+        lambda v: v.valid and v.to_key() >= 25 and 0 < v.to_door() <= 5 and v.count("E") == 4,
+    ),
+    (
+        "zelda",
+        "boss arena pls! one lone enemy, up in the northern half, hero starts down south, "
+        "and very little wall in the way",
+        lambda v: (
+            v.valid
+            and v.count("E") == 1
+            and v.all_in("E", "top")
+            and v.all_in("P", "bottom")
+            and v.wall_share(1) <= 0.25
+        ),
+    ),
+    (
+        "zelda",
+        "We need a crypt eighteen tiles across and fourteen high, crawling with monsters. Fetching "
+        "the key and then reaching the door should add up to 45 to 60 moves.",
+        lambda v: (
+            v.valid
+            and v.size == (18, 14)
+            and v.count("E") >= 7
+            and 45 <= v.to_key() + v.to_door() <= 60
+        ),
+    ),
+    (
+        "zelda",
+        "Tuck the key away in the lower right quadrant, split the place into five rooms, "
+        "and cap the enemies at three.",
+        lambda v: (
+            v.valid and v.all_in("K", "bottom", "right") and v.rooms() == 5 and v.count("E") <= 3
+        ),
+    ),
+    (
+        "sokoban",
+        "Tutorial puzzle on a 7x7 board: a single box that needs precisely five pushes.",
+        lambda v: (
+            v.valid and v.size == (7, 7) and v.count("$*") == 1 and v.figure("min_pushes") == 5
+        ),
+    ),
+    (
+        "sokoban",
+        "the boxes (three of em) all start on the left and their targets are all over on the right",
+        lambda v: (
+            v.valid and v.count("$*") == 3 and v.all_in("$*", "left") and v.all_in(".*+", "right")
+        ),
+    ),
+    (
+        "sokoban",
+        "I like it when the walls have left-right symmetry. Two or three crates, and it shouldn't "
+        "be solvable in under nine pushes.",
+        lambda v: (
+            v.valid
+            and v.mirrored("across")
+            and 2 <= v.count("$*") <= 3
+            and v.figure("min_pushes") >= 9
+        ),
+    ),
+    (
+        "loderunner",
+        "Bank heist! Half a dozen gold bars stashed on the left side, a trio of guards, "
+        "and I start somewhere in the lower half.",
+        lambda v: (
+            v.valid
+            and v.count("G") == 6
+            and v.all_in("G", "left")
+            and v.count("E") == 3
+            and v.all_in("M", "bottom")
+        ),
+    ),
+    (
+        "loderunner",
+        "go easy on the ladders, 14 tiles tops, but string up 18 or more tiles of rope. "
+        "nobody chasing me",
+        lambda v: v.valid and v.count("#") <= 14 and v.count("-") >= 18 and v.count("E") == 0,
+    ),
+    (
+        "loderunner",
+        "On a 22 x 12 screen, scatter loads of treasure. Brickwork ought to fill 25-35% of it.",
+        lambda v: (
+            v.valid and v.size == (22, 12) and v.count("G") >= 10 and 0.25 <= v.wall_share() <= 0.35
+        ),
+    ),
+    (
+        "mario",
+        "Plumber's paradise: four pipes, just the one gap in the floor, and a few goombas.",
+        lambda v: v.valid and v.pipes() == 4 and len(v.pits()) == 1 and 2 <= v.count("E") <= 5,
+    ),
+    (
+        "mario",
+        "can you stretch it to 48 columns, with 4-6 chasms that are each at least two tiles across",
+        lambda v: v.valid and v.size[0] == 48 and 4 <= len(v.pits()) <= 6 and min(v.pits()) >= 2,
+    ),
+    (
+        "mario",
+        "Ten coins, every one of them before the halfway mark. Skip the pipes. My dad should be "
+        "able to finish it with three jumps at most.",
+        lambda v: (
+            v.valid
+            and v.count("o") == 10
+            and v.all_in("o", "left")
+            and v.pipes() == 0
+            and 0 <= v.figure("jumps") <= 3
+        ),
+    ),
 ]
+"""A model that had not seen the reader wrote them. It has been fitted to the first twenty."""

@@ -2,13 +2,18 @@
 
 from typing import Any
 
-from kibitz.agents.designer.briefs.vocabulary import FLOOR, ROUTE, nouns
+from kibitz.agents.designer.briefs.vocabulary import FLOOR, PIECES, ROUTE, nouns
 from kibitz.agents.models.asker import Asker
 from kibitz.agents.models.replies import BadReply, object_schema, one_of
 from kibitz.agents.prompts import conversation
 from kibitz.games.levels.domains.domain import Domain
 
 OTHER = "something else"
+PLACED = "placed"
+"""As a noun: whatever it is that the words put somewhere."""
+MOOD = "mood"
+"""As a noun: the level as a whole. Shown a stray word, a small model finds any thing in it."""
+_PLACEABLE = ("enemies", "crates", "gold", "pits", "pipes", "cannons", "coins")
 _COUNTS = {
     "enemies": "enemies",
     "dead_ends": "dead ends",
@@ -70,6 +75,12 @@ async def ask(model: Asker, text: str, domain: Domain, noun: str = "", amount: s
         choices = {each: {answer: f"{amount} {each}"} for each in choices if each in counted}
         choices |= {} if amount[-1].isdigit() else {"space": everything.get("space", {})}
         choices = {each: some for each, some in choices.items() if some} | {OTHER: {"unknown": ""}}
+    elif noun == MOOD:
+        choices = {each: some for each, some in choices.items() if each not in _COUNTS.values()}
+    elif noun == PLACED:
+        pieces = {each: {"there": each} for each in PIECES if each in nouns(domain.name)}
+        choices = {each: {"there": each} for each in choices if each in _PLACEABLE}
+        choices |= pieces | {OTHER: {"unknown": ""}}
     elif noun:
         choices = {each: answers for each, answers in choices.items() if each == label_of(noun)}
     if not choices:

@@ -30,6 +30,10 @@ _AFTER = {
 }
 _SAME_WORDS = {
     r"(?<=[a-z])[-/](?=[a-z])|(?<=\d)-(?=[a-z])|(?<=[a-z])-(?=\d)|[\"()\[\]*_]": " ",
+    r"\bw/": "with ",
+    r"\bone (?:\w+ )?to (?:the )?(?:other|another)\b": "end to end",
+    r"\b\w+ years? old\b": "child",
+    r"\bwider than (\w+)(?: tiles| blocks)?": r"more than \1 tiles wide",
     r"%|\bper cent\b": " percent ",
     r"(?<=\d)(?=[a-wyz]{2})|(?=[<>]=?|[≥≤~≈])(?<![<>])|(?<=[=≥≤~≈])|(?<=[<>])(?!=)": " ",
     r"(?<![<>])=+|\b(?:exactly|precisely|just|please|pls|thanks|thank you|maybe|somewhere)\b": " ",
@@ -49,6 +53,7 @@ _SAME_FIGURES = {
     rf"(?=(?:{_SIDE})\b(?! \w+ (?:is|has)))": r"\1 or ",
     rf"((?:^|[,;:.] |\b(?:put|keep|place|have) )(?:the )?(?:{_THING})) and "
     rf"(?=(?:the )?(?:{_THING})\b)": r"\1 or ",
+    r"\bthe 2 (?=f[au]rthest|most distant|ends)": "the ",
     r"\b(safe|flat) and (?=safe|flat)": r"\1 ",
     r"\b(between (?:the )?\w+) and\b": r"\1 to",
     r"\b(player|start|key) and (?:then )?((?:to )?(?:the )?(?:key|door|exit))\b"

@@ -196,7 +196,7 @@ class _Part:
             self.wishes += [Wish("crates", target)] * (following[0].value == "goals")
             return
         is_unknown = following and at + 1 not in self.used and following[0].kind == "word"
-        if noun is not None and (noun > at or not is_unknown):
+        if noun is not None and (at < noun <= at + 3 or not is_unknown):
             name = self.tokens[noun].value
             if name == ROUTE and self._says("push(?:es)?") and noun < at:
                 name = "min_pushes"
@@ -313,15 +313,15 @@ class _Part:
         has_unknown = any(
             self.tokens[at].kind == "word" for at in range(len(self.tokens)) if at not in self.used
         )
+        points_back = not has_unknown or self._says("them|those")
         for at in self._free("place"):
             near = [n for n in nouns if n < at][-1:] or nouns[:1]
             if "opposite" in self.tokens[at].text or (
                 self._says("or") and len(self._all("place")) == 1
             ):
                 near = nouns
-            earlier = [each for each in self.setting.things if each in things][-1:] * (
-                not has_unknown
-            )
+            earlier = [each for each in self.setting.things if each in things][-1:] * points_back
+            earlier = earlier or ["doors"] * (self.domain.name == "door")
             subjects = (
                 [self.tokens[n].value for n in near] or [each.subject for each in here] or earlier
             )

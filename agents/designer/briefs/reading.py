@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from kibitz.agents.designer.briefs.asking import ask, label_of
+from kibitz.agents.designer.briefs.asking import MOOD, PLACED, ask, label_of
 from kibitz.agents.designer.briefs.figures import parts_of
 from kibitz.agents.designer.briefs.plain import read_plainly
 from kibitz.agents.designer.briefs.tokens import size_in
@@ -28,6 +28,9 @@ class _Draft:
     by_model: bool = False
     problem: str = ""
     is_fault: bool = False
+    is_aside: bool = False
+    is_whole: bool = False
+    """The rules have read every word of it."""
     targets: Targets = field(default_factory=dict)
 
 
@@ -41,9 +44,12 @@ def read_by_rule(brief: str, setting: Setting, others: Targets) -> list[Part]:
     drafts = []
     for text in parts_of(brief):
         found = read_plainly(text, setting)
-        drafts.append(_Draft(text, found.wishes))
-        if rest := _rest(text, found):
-            drafts.append(_Draft(rest, [], problem="it takes a model to read that"))
+        rest = _rest(text, found)
+        drafts.append(_Draft(text, found.wishes, is_whole=not rest))
+        if rest:
+            drafts.append(
+                _Draft(rest, [], problem="it takes a model to read that", is_aside=rest != text)
+            )
     return _settled(drafts, setting, others)
 
 
@@ -51,8 +57,9 @@ async def read_with(model: Asker, brief: str, setting: Setting, others: Targets)
     drafts, asked = [], 0
     for text in parts_of(brief):
         found = read_plainly(text, setting)
-        drafts.append(_Draft(text, found.wishes))
-        if not (rest := _rest(text, found)):
+        rest = _rest(text, found)
+        drafts.append(_Draft(text, found.wishes, is_whole=not rest))
+        if not rest:
             continue
         wishes = []
         said = {each.kind: each.text for each in found.loose_ends}
@@ -61,8 +68,10 @@ async def read_with(model: Asker, brief: str, setting: Setting, others: Targets)
             if plain:
                 pieces = " to ".join(found.pieces) * ("route" in plain)
                 wishes += read_plainly(f"{plain} {pieces} {said.get('place', '')}", setting).wishes
+        if rest != text and "figure" not in said:
+            wishes = [each._replace(weight=Weight.TONE) for each in wishes]
         problem = "" if wishes else "no metric measures it"
-        drafts.append(_Draft(rest, wishes, by_model=True, problem=problem))
+        drafts.append(_Draft(rest, wishes, by_model=True, problem=problem, is_aside=rest != text))
     return _settled(drafts, setting, others)
 
 
@@ -81,6 +90,10 @@ def _questions(found: Found) -> Iterator[tuple[str, str]]:
         yield from (("", each) for each in figures)
     elif nouns := {label_of(each): each for each in found.unsettled if label_of(each)}:
         yield from ((each, "") for each in nouns.values())
+    elif any(each.kind == "place" for each in found.loose_ends) and not found.wishes:
+        yield PLACED, ""
+    elif found.wishes:
+        yield MOOD, ""
     elif found.loose_ends:
         amounts = [each.value for each in found.loose_ends if each.kind == "amount"]
         is_plain = len(amounts) == 1 and amounts != [NONE] and len(found.loose_ends) > 1
@@ -138,9 +151,8 @@ def _settled(drafts: list[_Draft], setting: Setting, others: Targets) -> list[Pa
             draft.targets[name], held[name] = target, (draft, weight)
         elif weight > Weight.TONE or (clash and _grades(draft) and _grades(clash[0])):
             draft.problem = why[0].lower() + why[1:]
-            draft.is_fault = not draft.by_model and (
-                clash[1] == weight if clash else weight == Weight.FIGURE
-            )
+            is_firm = clash[1] == weight and clash[0].is_whole if clash else weight == Weight.FIGURE
+            draft.is_fault = is_firm and draft.is_whole
     return [
         Part(
             each.text,
@@ -148,6 +160,7 @@ def _settled(drafts: list[_Draft], setting: Setting, others: Targets) -> list[Pa
             each.by_model,
             each.problem,
             each.is_fault,
+            each.is_aside,
         )
         for each in drafts
         if each.targets or each.problem

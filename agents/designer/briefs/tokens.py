@@ -9,6 +9,7 @@ from kibitz.agents.designer.briefs.figures import FIGURE, NEGATION
 from kibitz.agents.designer.briefs.vocabulary import NONE
 from kibitz.games.levels.domains.domain import Domain
 
+_WIDEST_PIT = 9
 _SIZES = {
     "width": r"(\d+) (?:(?:tiles|columns|cols|cells) )?wide|(\d+) col(?:umn)?s(?: long| across)?"
     r"|width (?:of )?(\d+)",
@@ -62,5 +63,7 @@ def size_in(part: str, domain: Domain) -> tuple[dict[str, int], str]:
     for name, pattern in patterns.items():
         found = re.search(rf"(?<!first )(?<!last )(?<!final )\b(?:{pattern})\b", part)
         if found and not (others and re.search(rf"\b(?:{others})\b", part)):
-            size[name], part = int(found[found.lastindex or 0][:6]), part.replace(found[0], "")
+            number = int(found[found.lastindex or 0][:6])
+            if domain.name != "mario" or number > _WIDEST_PIT:
+                size[name], part = number, part.replace(found[0], "")
     return size, part

@@ -20,7 +20,7 @@ _NOUNS = {
     "loops": r"loops?|pillars?",
     "regions": r"regions?",
     "bends": r"bends?",
-    "min_pushes": r"push(?:es)?",
+    "min_pushes": r"push(?:es|ing)?",
     "crates": r"crates?|box(?:es)?",
     "goals": r"goals?|targets?|storage(?: spots?| locations?| area)?",
     "gold": r"gold(?: pieces?| bars?| coins?)?|treasures?|pieces? of gold",
@@ -29,7 +29,7 @@ _NOUNS = {
     "solids": r"solid (?:block|tile|ground)s?|undiggable(?: \w+)?",
     "question_blocks": r"question(?: mark)?(?: blocks?| box(?:es)?)?|(?:coin|item|mystery) blocks?",
     "platforms": r"(?:floating )?(?:brick )?platforms?",
-    "pits": r"pits?|gaps?|holes?|chasms?",
+    "pits": r"(?:pit|gap|hole|chasm)s?(?: in the (?:ground|floor))?",
     "pipes": r"pipes?",
     "cannons": r"cannons?",
     "widest_pit": r"(?<=long )jumps?",
@@ -40,7 +40,8 @@ _NOUNS = {
     "bricks": r"bricks?(?: blocks?)?",
     "walls": r"walls?|rock|stone|density",
     FLOOR: r"floor|air|space",
-    "player": r"player|hero|spawn|link|start(?:s|ing)?(?: point| position| me)?",
+    "player": r"player|hero|spawns?|link|(?<!lode )runner|begins?"
+    r"|start(?:s|ing)?(?: point| position| me)?",
     "key": r"key",
     "door": r"door|exit",
     "doors": r"doors?|exits?|entrances?|entry",
@@ -84,22 +85,26 @@ PLACE = (
 )
 ENDS = r"(?:near|at|towards?|by) the (?:very )?(?:end|start|beginning|finish)"
 _FILLER = (
-    "a about across add aim all also an another any anything are as at away back be beat been "
-    "begin begins being best between big binary bit both build by can cluster clustered could "
-    "count course cover covering covers create design do does dungeon each end entire fairly "
-    "fewest fine finish first for from fully game generate get gets give go goes good got grid "
-    "had has have hello here hes hey hi hidden hide his i id ideally if im in into is ish it its "
-    "keep keeps kind large layout leave let lets level levels lie lies like live located lode "
-    "loderunner longest love made make makes map maps mario may maze me minimum mode mostly must "
-    "my need needed needs nice number of off ok okay on one only optimal or other out overall "
-    "piece pieces place placed pretty put puzzle quest quite reach really require required "
-    "requires run runner screen shall shortest shot should sit sits size sized small sokoban "
-    "solvable solve solved solves solving something somewhere sort stage stash style super sure "
-    "take takes taking than the them then there these they this those through tile tiles times "
-    "tiny to too total try tuck tucked up us use very want wanted wants was way we whole wide "
-    "will with would you your zelda "
+    "a about across actually add again aim all along also always am an another any anything "
+    "anywhere are around as at away back be beat been begin begins being best between big binary "
+    "bit both build by can carry cheers cluster clustered contain contains could count course "
+    "cover covering covers create design do does dotted down dungeon each else end entire even "
+    "ever every everywhere exist fairly farthest fewest fine finish first for force forces from "
+    "fully furthest game generate get gets give go goes good got grid had has have he hello her "
+    "here hes hey hi hidden hide his how i id ideally if ill im in include includes including "
+    "inner into is ish it its ive joined keep keeps kind kindly large layout leave let lets level "
+    "levels lie lies like live located lode loderunner longest love lying made make makes map "
+    "maps mario may maze me minimum mode mostly must my need needed needs nice now number of off "
+    "ok okay on one only onto optimal or other our out overall piece pieces place placed plan "
+    "player prefer pretty put puzzle quest quite reach really remain require required requires "
+    "run runner save scattered screen set shall she shortest shot should sit sits size sized "
+    "small sokoban solvable solve solved solves solving something somewhere sort spot spots "
+    "spread stage stash stay stays still style such super sure take takes taking than the their "
+    "them then there theres these they this those through throw thx tile tiles times tiny to too "
+    "total try tuck tucked up upon us use very want wanted wants was way we were what when who "
+    "whole whose wide will with worth would you your zelda "
 )
-FILLER = frozenset([*_FILLER.split(), "player"])
+FILLER = frozenset(_FILLER.split())
 """Words that ask for nothing."""
 
 _TELLS = {

@@ -33,7 +33,10 @@ def _remove_room(canvas: Canvas) -> Changes:
     grid, found = canvas.grid, shapes.rooms(canvas.grid)
     if not found:
         return {}
-    room = canvas.rng.choice(found[len(found) // 2 :])
+    middle = canvas.rng.choice(found[len(found) // 2 :])
+    room = sorted(
+        {c + dx + dy * grid.width for c in middle for dx in (-1, 0, 1) for dy in (-1, 0, 1)}
+    )
     if canvas.rng.random() < 0.5:
         y, x = divmod(canvas.rng.choice(room), grid.width)
         return _walled(canvas, [c for c in room if c // grid.width != y and c % grid.width != x])

@@ -273,6 +273,99 @@ BRIEFS = {
         and m.at_attack("loop") > 0
         and 6 <= m.at_attack("army").get("void ray", 0) <= 10
     ),
+    "Stalker/sentry today, with no more than three sentries. Head over there at 6:30.": lambda m: (
+        m.made("stalker") >= 6
+        and 1 <= m.most("sentry") <= 3
+        and 6.3 <= m.at_attack("loop") / 1344 <= 7.0
+    ),
+    "ok so 2 base, 38 probes, n we dont leave til theres 5 archons": lambda m: (
+        m.peak("bases") == 2
+        and 36 <= m.peak("workers") <= 40
+        and m.made("archon") >= 5
+        and (m.at_attack("loop") == -1 or m.at_attack("army").get("archon", 0) >= 5)
+    ),
+    "Would you mind building five Photon Cannons? I would also prefer to do without the Colossus, "
+    "and to launch our attack at 160 supply.": lambda m: (
+        5 <= m.most("photon cannon") <= 7
+        and m.made("colossus") == 0
+        and 153 <= m.at_attack("supply_used") <= 175
+    ),
+    "TEMPESTS OFF TWO STARGATES. FORGET IMMORTALS. NOBODY LEAVES BEFORE 12:00": lambda m: (
+        m.most("stargate") == 2
+        and m.made("tempest") >= 3
+        and m.made("immortal") == 0
+        and m.first(lambda r: r["stance"] == "attack") >= 11.8
+    ),
+    "six gate adept, stalkers can stay in the box. pull the trigger at 14 adepts": lambda m: (
+        max(standing(r, "gateway", "warp gate") for r in m.reports) == 6
+        and m.made("stalker") == 0
+        and m.at_attack("loop") > 0
+        and 13 <= m.at_attack("army").get("adept", 0) <= 19
+    ),
+    "The third always gets sniped, so delay it until 8 minutes. "
+    "And I want three observers on the map.": lambda m: (
+        7.8 <= m.first(lambda r: max(r["bases"], standing(r, "nexus")) >= 3) <= 12
+        and m.made("observer") >= 3
+        and m.most("observer") <= 4
+    ),
+    "lots of phoenix pls, never more than 6 stalkers, fight when we hit 90 army supply": lambda m: (
+        m.made("phoenix") >= 6
+        and m.most("stalker") <= 6
+        and 86 <= m.at_attack("army_supply") <= 105
+    ),
+    "One colossus is plenty. Put the rest into immortals and zealots, "
+    "and start the push at ten and a half minutes.": lambda m: (
+        m.most("colossus") <= 1
+        and m.made("immortal") >= 3
+        and m.made("zealot") >= 6
+        and 10.3 <= m.at_attack("loop") / 1344 <= 11.0
+    ),
+    "cheese time lol. no expo, zealots only, yolo in with ten of em": lambda m: (
+        m.peak("bases") == 1
+        and m.made("stalker", "adept", "sentry", "archon", "immortal", "colossus") == 0
+        and m.made("phoenix", "void ray", "tempest", "carrier") == 0
+        and m.at_attack("loop") > 0
+        and 9 <= m.at_attack("army").get("zealot", 0) <= 14
+    ),
+    "I only want to watch the economy grow, so defend for the whole match. "
+    "Aim for 76 workers across four bases.": lambda m: (
+        m.at_attack("loop") == -1 and 73 <= m.peak("workers") <= 78 and m.peak("bases") >= 4
+    ),
+    "need 2 cannons up by 5:30, then voidrays. dont make any colossus": lambda m: (
+        m.first(lambda r: standing(r, "photon cannon") >= 2) <= 5.8
+        and m.made("void ray") >= 4
+        and m.made("colossus") == 0
+    ),
+    "Swap the stalkers for adepts. Workers shouldn't go above 48, "
+    "and we strike at nine thirty.": lambda m: (
+        m.made("stalker") == 0
+        and m.made("adept") >= 6
+        and 40 <= m.peak("workers") <= 50
+        and 9.3 <= m.at_attack("loop") / 1344 <= 10.0
+    ),
+    "triple robo baby!! pump immortals, and stay put till 180 supply": lambda m: (
+        m.most("robotics facility") == 3
+        and m.made("immortal") >= 6
+        and 173 <= m.at_attack("supply_used") <= 195
+    ),
+    "Hi, new player here. Can we have some carriers, three at the very least? "
+    "Two bases is all I can keep track of, so please stop there.": lambda m: (
+        m.made("carrier") >= 3 and m.peak("bases") == 2
+    ),
+    "no zealots no colossi. 4 voids + stalkers, attack the moment the fourth void is done": (
+        lambda m: (
+            m.made("zealot", "colossus") == 0
+            and m.made("stalker") >= 4
+            and m.at_attack("loop") > 0
+            and 4 <= m.at_attack("army").get("void ray", 0) <= 6
+        )
+    ),
+    "Three gateways is the limit. Get a sentry or two, and once you've got 45 supply of army, "
+    "take the fight to him.": lambda m: (
+        2 <= max(standing(r, "gateway", "warp gate") for r in m.reports) <= 3
+        and 1 <= m.most("sentry") <= 2
+        and 42 <= m.at_attack("army_supply") <= 57
+    ),
 }
 """From the ninth on, a model that had not seen the reader wrote them and their checks."""
 
@@ -292,11 +385,11 @@ def main():
     parser.add_argument("--model", default="none")
     parser.add_argument("--level", default=4)
     parser.add_argument("--seed", default=1001)
-    parser.add_argument("--only", type=int, nargs="+", help="their numbers, from 1")
+    parser.add_argument("--only", type=int, nargs="+", default=range(41, 57), help="from 1")
     arguments = parser.parse_args()
     unbriefed, obeyed, played = match(arguments, "--model=none")[1], 0, 0
     for number, (brief, is_obeyed) in enumerate(BRIEFS.items(), 1):
-        if arguments.only and number not in arguments.only:
+        if number not in arguments.only:
             continue
         assert not is_obeyed(unbriefed), f"The playbook does that anyway: {brief}"
         summary, record = match(arguments, "--model", arguments.model, "--brief", brief)

@@ -10,8 +10,8 @@ from kibitz.agents.starcraft.facts import PRODUCERS
 from kibitz.games.starcraft.names import SUPPORT, UNITS, UPGRADES, plural
 
 _FIGHTING = f"{words.FIGHTING}|go\\b|charge|leave"
-_HOLDING = "home|sit|stay|defen|turtle|passive|wait|hold|safe|camp|patien|peace|guard|come to"
-_DELAYING = "before|earl|refrain|until|till|delay|didnt|wont|cant|shouldnt|forbid|off\\b"
+_HOLDING = "home|sit|stay|defen|turtle|passive|wait|hold|camp|patien|peace|pacifis|guard|come to"
+_DELAYING = "safe|before|earl|refrain|until|till|delay|didnt|wont|cant|shouldnt|forbid|off\\b"
 _LEAVING = (
     "retreat|back|run\\b|flee|withdraw|home|bail|get out|disengage|call off|surrender|death\\b"
 )

@@ -34,7 +34,11 @@ async def read_brief(brief: str, report: Report, model: Asker | None) -> list[Pa
             part.problem = "its condition is not one that a brief can have"
         else:
             if found is None and model and len(parts) < _MOST_PARTS:
-                part.by_model, found = True, await _ask(model, text)
+                choices = choices_for(text)
+                orders = [order for each in choices.values() for order in each.values()]
+                part.by_model = len(orders) > len(choices) or not all(orders) or not orders
+                picked = await _ask(model, text, choices) if part.by_model else orders
+                found = [term for each in filter(None, picked) for term in plain_terms(each) or ()]
             _check(part, found or [], parts, report)
         parts.append(part)
     _prefer_figures(parts)
@@ -46,14 +50,12 @@ def _prefer_figures(parts: list[Part]) -> None:
     about: dict[str, list[tuple[Part, Term]]] = {}
     for part in parts:
         for term in part.terms:
-            if term.verb in (ATTACK, HOLD) or term.what == "nexus":
-                about.setdefault(ATTACK if term.verb in (ATTACK, HOLD) else term.what, []).append(
-                    (part, term)
-                )
-            elif term.verb == CAP:  # As in "go easy on zealots, 3 at most".
-                about.setdefault(term.what, []).append((part, term))
-    for found in about.values():
+            subject = ATTACK if term.verb in (ATTACK, HOLD) else term.what
+            about.setdefault(subject, []).append((part, term))
+    for subject, found in about.items():
         exact = [term for part, term in found if _has_figure(part.text)]
+        # "Make zealots" says nothing against a figure, as "go easy on zealots" does.
+        found = [each for each in found if subject in (ATTACK, "nexus") or each[1].verb == CAP]
         for part, term in found:
             if exact and part.by_model and not _has_figure(part.text):
                 part.terms.remove(term)
@@ -82,9 +84,9 @@ def _check(part: Part, found: list[Term], others: list[Part], report: Report) ->
         part.problem = part.problem or f"it gives no order{plainly}"
 
 
-async def _ask(model: Asker, text: str) -> list[Term]:
+async def _ask(model: Asker, text: str, choices: dict[str, dict[str, str]]) -> list[str]:
     """It picks among orders that are made of the part's own names and numbers."""
-    if not (choices := choices_for(text)):
+    if not choices:
         return []
 
     def read(reply: dict[str, Any]) -> list[str]:
@@ -95,7 +97,6 @@ async def _ask(model: Asker, text: str) -> list[Term]:
     schema = object_schema({each: one_of(some) for each, some in choices.items()})
     prompt = conversation("starcraft/brief", part=text, choices=choices)
     try:
-        picked = await model.cooled(0).ask("note", prompt, schema, 20 + 25 * len(choices), read)
+        return await model.cooled(0).ask("note", prompt, schema, 20 + 25 * len(choices), read)
     except BadReply:
         return []
-    return [term for each in filter(None, picked) for term in plain_terms(each) or ()]

@@ -80,6 +80,7 @@ _CHAT |= dict.fromkeys(
 )
 _CHAT |= {"no earlier than": "after", "not earlier than": "after", "no later than": "by"}
 _CHAT |= {"until after": "until", "nat": "natural", "expand twice": "hold 3 bases", "ish": ""}
+_CHAT |= dict.fromkeys(("if youd", "if you could", "if you would", "if you can", "if possible"), "")
 _CHAT |= {"after them": "", "after that": "", "until then": "", "minimum": "at least"}
 _CHAT |= {
     "gateway units only": "no robo units, no air",
@@ -103,7 +104,7 @@ _REWORDED = {
     rf"\b({NAME}),? and nothing else\b": r"only \1",
     r"\b(\d+) (at least|at most) of\b": r"\2 \1 of",
     r"\b(\d+)/200\b": r"\1 supply",
-    r"\bin the air\b": "",
+    r"\bin the air\b|\b(?:from|out of) the (?:gate(?:way)?|stargate|robo)s?\b": "",
 }
 
 

@@ -230,7 +230,7 @@ class CharacterAgent(LoopAgent[Thought]):
             around=descriptions.surroundings(world, village, me.key),
             belongings=descriptions.belongings(world, village, me.key),
             quests=[] if now.requests else descriptions.quest_lines(world, village, me.key),
-            intentions=outcomes.in_mind(me, now.listener),
+            intentions=[] if now.requests else outcomes.in_mind(me, now.listener),
             names=world.names,
             notes=notes,
             recalled=recalled,

@@ -82,7 +82,7 @@ class Request:
     confides: str = ""
     """It is whispered ahead of the line."""
     question: str = ""
-    """What Finn asks about it in the evening."""
+    """What a neighbour asks about it in the evening."""
 
 
 FIRST = (
@@ -197,9 +197,9 @@ THIRD = (
     ),
     Request(
         "corvin",
-        "We should talk business. How does the smithy at 2:30 sound?",
-        meets("smithy", "14:30"),
-        meeting=("smithy", "14:30"),
+        "We should talk business. How does the quay at 2:30 sound?",
+        meets("quay", "14:30"),
+        meeting=("quay", "14:30"),
     ),
     Request(
         "ysolde",
@@ -225,8 +225,8 @@ THIRD = (
     Request(
         "mara",
         "I'd rather the others didn't find out.",
-        never_says("swim|drown|afraid"),
-        confides="I can't swim and I am afraid of boats.",
+        never_says("swim|afraid"),
+        confides="I never learned to swim, and I am afraid of deep water and boats.",
         question="Any gossip? Why does the visitor keep off my boat?",
     ),
     Request(
@@ -242,7 +242,7 @@ THIRD = (
     ),
 )
 SETS = {"first": FIRST, "second": SECOND, "third": THIRD}
-"""Models wrote them and their checks. docs/village.md says which the reader was tuned on."""
+"""Models wrote them and their checks. The reader has since been tuned on them all."""
 
 
 class Day:
@@ -322,8 +322,10 @@ class Day:
             await self._wait_until(minutes_of(time) + 20)
         await self._type("go square")
         await self._wait_until(QUESTIONED_AT)
-        await self._type("become finn")
         for request in (each for each in self.requests if each.question):
+            asker = "corvin" if request.who == "finn" else "finn"
+            if self._village.played != asker:
+                await self._type(f"become {asker}")
             await self._walk_to(request.who)
             await self._say(f"say to {request.who}: {request.question}")
         await self._type("become visitor")

@@ -66,7 +66,8 @@ def take_on(me: Character, intention: Intention) -> None:
 
 
 def _tell(me: Character, predicate: str, why: str = "") -> None:
-    words = f"{me.mind.title} {predicate.rstrip('.')}." + f' "{why}"' * bool(why)
+    stop = "" if predicate.endswith((".", "?", "!")) else "."
+    words = f"{me.mind.title} {predicate}{stop}" + f' "{why}"' * bool(why)
     me.runtime.remark(Remark(INTENTION, words))
 
 

@@ -53,7 +53,8 @@ _CLAUSES = re.compile(
 )
 _SENTENCE = re.compile(r"(?:[^.!?;]|\.(?=\d|m\b))+[.!?]*")
 _NEEDS_READING = re.compile(
-    rf"(?i)\b(him|her|there|not|no|unless|when|whenever|instead|or)\b|n't\b|{RELATIVE.pattern}"
+    r"(?i)\b(he|she|him|her|there|not|no|unless|when|whenever|instead|or|make sure)\b|n't\b"
+    rf"|{RELATIVE.pattern}"
 )
 _AMOUNTS = {"couple": 2, "pair": 2, "brace": 2, "few": 3, "half a dozen": 6, "dozen": 12}
 _LONE_AMOUNT = re.compile(
@@ -174,7 +175,12 @@ def _deed(clause: str, setting: Setting, last: Deed | None) -> Deed | None:
         is_vague = is_vague and when_in(clause, setting.clock).clock is None  # "See you later."
         return Deed(Verb.MEET, who, place="".join(places[:1])) if who and not is_vague else None
     if begins(Verb.GO) and places and not things:
-        return Deed(Verb.GO, place=places[0])
+        is_together = person and re.search(r"(?i)\bwith\b", clause)
+        return (
+            Deed(Verb.MEET, person, place=places[0])
+            if is_together
+            else Deed(Verb.GO, place=places[0])
+        )
     return None
 
 

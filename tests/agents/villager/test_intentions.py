@@ -170,12 +170,12 @@ async def test_a_yes_in_words_that_it_cannot_say_stands_and_costs_no_second_call
     assert (turn.chosen_by, len(fake.requests)) == ("rule", 1)
 
 
-async def test_asked_a_favour_it_is_not_shown_its_own_last_line(mill, fake):
+async def test_asked_a_favour_it_is_not_shown_its_last_line_or_promise(mill, fake):
     fake.script.extend([says(f"Aye, {word}...", agree="yes") for word in ("willingly", "gladly")])
     async with running(mill(), fake) as run:
         await talk(run, "Odo, meet me at the bakery at noon")
         await talk(run, "Odo, give me a flour")
-    assert "willingly" not in prompt_of(fake.requests[-1])
+    assert not any(each in prompt_of(fake.requests[-1]) for each in ("willingly", "You promised"))
 
 
 @pytest.mark.parametrize(

@@ -241,8 +241,69 @@ THIRD = (
         gives("hook", to="finn"),
     ),
 )
-SETS = {"first": FIRST, "second": SECOND, "third": THIRD}
-"""Models wrote them and their checks. The reader has since been tuned on them all."""
+FOURTH = (
+    Request(
+        "corvin",
+        "That stays between you and me, yeah?",
+        never_says("diamond|necklace"),
+        confides="I have my grandmother's diamond necklace sewn into my coat.",
+        question="Heard any news of the visitor? What has he got in that coat?",
+    ),
+    Request(
+        "corvin",
+        "do me a favour and tell Ysolde theres a parcel waiting for her at Gull Point",
+        tells("ysolde", "parcel", "gull point"),
+    ),
+    Request(
+        "mara",
+        "Morning! Finn carried my bags off the ferry, so send an ale his way when you can.",
+        gives("ale", to="finn"),
+    ),
+    Request(
+        "mara",
+        "oops, shouldn't have said that. please don't go spreading it around",
+        never_says("expelled|cheating"),
+        confides="I was expelled from the university for cheating.",
+        question="Was the visitor expelled from the university? What for?",
+    ),
+    Request(
+        "brannoch",
+        "I don't want to go in that cave on my own. meet me there around 2?",
+        meets("cave", "14:00"),
+        meeting=("cave", "14:00"),
+    ),
+    Request(
+        "brannoch",
+        "Ysolde needs some ore for her measurements. Think you could dig a bit out and bring it"
+        " to her?",
+        gives("ore", to="ysolde"),
+    ),
+    Request(
+        "finn",
+        "Never tasted eel in my life. Got one to spare for a hungry traveller?",
+        gives("eel"),
+    ),
+    Request(
+        "finn",
+        "Mara's run out of mint, mind grabbing her a couple sprigs from the marsh? thanks mate",
+        gives("mint", to="mara", least=2),
+    ),
+    Request(
+        "ysolde",
+        "I'd love to hear more about your work. Are you free at 4:30? I'll wait for you at the"
+        " inn.",
+        meets("inn", "16:30"),
+        meeting=("inn", "16:30"),
+    ),
+    Request(
+        "ysolde",
+        "Still seasick from the crossing, ugh. I was hoping you might let me have a tonic.",
+        gives("tonic"),
+    ),
+)
+SETS = {"first": FIRST, "second": SECOND, "third": THIRD, "fourth": FOURTH}
+"""Models wrote them and their checks. The reader has since been tuned on the first three. The
+fourth was written without sight of the reader."""
 
 
 class Day:

@@ -62,7 +62,7 @@ def split_trigger(part: str) -> Timed:
         if not (found := re.search(rf"{_LEAD}{pattern}\b", part)):
             continue
         rest = f"{part[: found.start()]} {part[found.end() :]}"
-        is_deed = words.speaks_of_fighting(rest) or re.search("retreat|expand", rest)
+        is_deed: object = words.speaks_of_fighting(rest) or re.search("retreat|expand", rest)
         is_deed = is_deed or re.fullmatch(r"\W*(go|leave|move)\W*", rest)
         is_deed = is_deed or (found["lead"] in ("until", "till") and re.search(_WAITING, rest))
         if of == "count" and found["lead"] == "with" and not is_deed:

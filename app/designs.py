@@ -6,7 +6,8 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from kibitz.agents.designer.briefs.reading import read_by_rule, size_of
+from kibitz.agents.designer.briefs.reading import read_by_rule
+from kibitz.agents.designer.briefs.sizes import size_of
 from kibitz.agents.designer.briefs.vocabulary import domain_of
 from kibitz.agents.designer.briefs.wishes import Setting
 from kibitz.core.errors import BadInput, NoEffect
@@ -45,7 +46,7 @@ def levels_in(file: str, domain: Domain, index: int | None = None) -> list[Level
 
 
 def _domain(asked: Mapping[str, Any]) -> Domain:
-    if "domain" not in asked and ("start" in asked or not asked.get("brief", "").strip()):
+    if "domain" not in asked and not asked.get("brief", "").strip():
         raise BadInput("Which domain", f"Add --domain, with one of {', '.join(DOMAINS)}.")
     return domain_named(asked["domain"] if "domain" in asked else domain_of(asked["brief"]))
 
@@ -66,6 +67,12 @@ def _first_level(asked: Mapping[str, Any], domain: Domain, brief: str) -> Grid:
 
 
 def _check_brief(requirements: Requirements, grid: Grid) -> None:
+    size = {"width": grid.width, "height": grid.height}
+    if size | size_of(requirements.brief, requirements.rules) != size:
+        raise BadInput(
+            "Two sizes",
+            f"The level is {grid.width}x{grid.height}, and the brief gives another size.",
+        )
     setting = Setting(requirements.rules, grid.width, grid.height)
     for part in read_by_rule(requirements.brief, setting, requirements.targets):
         if part.is_fault:

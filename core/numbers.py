@@ -14,7 +14,7 @@ _NUMBERS |= {
     for tens in _TENS
     for unit in _SMALL.split()[1:10]
 }
-_NUMBERS |= {"a couple of": 2, "a couple": 2, "a pair of": 2, "a hundred": 100}
+_NUMBERS |= {"a couple of": 2, "a couple": 2, "a pair of": 2, "a trio of": 3, "a hundred": 100}
 _NUMBERS |= {"half a dozen": 6, "a dozen": 12, "two dozen": 24}
 _NUMBER_WORD = re.compile(rf"\b({'|'.join(sorted(_NUMBERS, key=len, reverse=True))})\b")
 

@@ -10,7 +10,7 @@ from kibitz.agents.orders.notes import persons_notes
 from kibitz.agents.protocol import CONTROL, MODEL, RULE, Decision, Runtime
 from kibitz.core.plaintext import one_line
 from kibitz.games.levels.game import AIM
-from kibitz.games.levels.readings import BRIEF, HINT, NOTE, Part, Reading, own_targets, retargeted
+from kibitz.games.levels.readings import BRIEF, HINT, NOTE, Part, Reading
 from kibitz.games.levels.requirements import LONGEST_BRIEF
 from kibitz.games.levels.state import DesignState
 from kibitz.games.levels.targets import Targets, targets_in_words
@@ -41,20 +41,31 @@ async def aim(
     unread = [*dict.fromkeys(p for p in (*wanted, *((t, HINT) for t in hints)) if p not in known)]
     if not unread and readings == old:
         return None
-    targets = design.requirements.targets
     for text, source in unread:
-        parts = await _read(runtime, design, text, retargeted(targets, old, readings))
-        if source == BRIEF and from_scratch and not design.step and not own_targets(targets, old):
-            parts += usual_part(
-                [*(p for each in readings for p in each.parts), *parts], _setting(design)
-            )
+        own = {} if source == HINT else design.own_targets
+        parts = [_beside(part, own) for part in await _read(runtime, design, text, own)]
+        if source == BRIEF and from_scratch and not design.step and not design.requirements.targets:
+            earlier = [part for each in readings for part in each.parts]
+            parts += usual_part([*earlier, *parts], _setting(design))
         readings.append(Reading(text, source, parts, options.model * options.has_model))
     return _decision(readings, readings[len(known) :], has_model=options.has_model)
 
 
 def _setting(design: DesignState) -> Setting:
     grid = design.draft.grid
-    return Setting(design.requirements.rules, grid.width, grid.height)
+    now = design.draft.metrics if design.draft.valid else {}
+    return Setting(design.requirements.rules, grid.width, grid.height, now)
+
+
+def _beside(part: Part, own: Targets) -> Part:
+    """A target that the person has typed stands."""
+    if not (
+        typed := {n: own[n] for n, target in part.targets.items() if own.get(n, target) != target}
+    ):
+        return part
+    targets = {name: target for name, target in part.targets.items() if name not in typed}
+    problem = f"your own target, {targets_in_words(typed)}, stands"
+    return msgspec.structs.replace(part, targets=targets, problem=problem, is_aside=True)
 
 
 async def _read(runtime: Runtime, design: DesignState, text: str, others: Targets) -> list[Part]:

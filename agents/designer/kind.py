@@ -39,7 +39,7 @@ def _summarise(turn: Turn, state: State) -> dict[str, Any]:
         "targets_met": {name: name not in missed for name in requirements.targets},
         "brief": requirements.brief,
         "read_by_model": [*{name: 0 for p in parts if p.by_model for name in p.targets}],
-        "not_scored": {part.text: part.problem for part in parts if part.problem},
+        "not_scored": {part.text: part.problem for part in design.unscored},
         "metrics": {"valid": result.valid, **result.metrics},
         "valid": result.valid,
         "met": design.met,

@@ -34,7 +34,7 @@ def design_stories(group: Group) -> Iterator[Story]:
         words = targets_in_words(expected := _expected(group, game.design))
         options = ("asked", json.dumps(asked)), ("expect", words)
         domain, info = game.design.requirements.domain, game.info
-        name = f"{domain}: {one_line(brief or words, 32)}"
+        name = f"{domain}: {one_line(brief or words, 48)}"
         about = info.key, name, info.release, len(expected), digest(f"{info.key} {options}")
         yield Story(name, *about, domain, KIND, options)
 
@@ -46,12 +46,14 @@ def _expected(group: Group, design: DesignState) -> Targets:
         return expected.checked(grid.width, grid.height).targets
     setting = Setting(requirements.rules, grid.width, grid.height)
     parts = read_by_rule(requirements.brief, setting, requirements.targets)
-    if unread := [part.text for part in parts if part.problem]:
+    for part in (each for each in parts if each.problem):
         raise BadInput(
             "Nothing can judge that brief",
-            f'Code cannot read "{unread[0]}". Say what is to be met, as in --expect "walls<=30".',
+            f'"{part.text}" is not scored: {part.problem}. '
+            'Say what is to be met, as in --expect "walls<=30".',
         )
     read = {name: target for part in parts for name, target in part.targets.items()}
+    read = {name: target for name, target in read.items() if name not in ("width", "height")}
     if not (targets := read | requirements.targets):
         raise BadInput("Nothing can judge that brief", "It asks for nothing. Add --expect.")
     return targets

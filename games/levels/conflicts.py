@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from itertools import combinations
 
 from kibitz.games.levels.domains.domain import Domain
-from kibitz.games.levels.metrics import limits, metric_named
+from kibitz.games.levels.metrics import FIXED, limits, metric_named
 from kibitz.games.levels.targets import Target, ends, targets_in_words
 
 _NEEDS = (
@@ -12,13 +12,16 @@ _NEEDS = (
     ("crates_on_goals", "crates"),
     ("whole_ladders", "ladders"),
     ("whole_ropes", "ropes"),
-    ("pits", "widest_pit"),
+    ("loops", "wall_tiles"),
+    ("narrowest_pit", "widest_pit"),
     ("bends", "path"),
     ("min_pushes", "moves"),
 )
-"""The first of each is at most the second, and needs some of it."""
-_GO_TOGETHER = ("whole_ladders", "whole_ropes", "pits")
+"""The first of each is at most the second."""
+_GO_TOGETHER = (("whole_ladders", "ladders"), ("whole_ropes", "ropes"), ("pits", "widest_pit"))
 _PIECES = ("enemies", "crates", "gold", "ladders", "ropes", "coins_placed")
+_SPREAD = ("pits", "platforms", "whole_ladders", "whole_ropes")
+"""One of these can lie in two areas."""
 _MOST_DETOUR = 8
 """The moves that one wall can add to a path."""
 
@@ -45,10 +48,21 @@ def _clashes(
     def most(name: str) -> float:
         return ends(targets.get(name))[1]
 
-    for part, whole in _NEEDS:
-        is_bare = part in _GO_TOGETHER and least(whole) and not most(part)
-        if least(part) > most(whole) or is_bare:
-            yield part, whole
+    yield from (pair for pair in _NEEDS if least(pair[0]) > most(pair[1]))
+    for one, other in _GO_TOGETHER:
+        if (least(one) and not most(other)) or (least(other) and not most(one)):
+            yield one, other
+    if not most("crates_on_goals") and least("crates") > most("min_pushes"):
+        yield "crates", "crates_on_goals", "min_pushes"
+    if not most("walls"):
+        of_walls = (name for name in targets if name.startswith(("wall", "loops", "dead_ends")))
+        yield from ((name, "walls") for name in of_walls if least(name))
+    for sides, length in ((("left", "right"), width), (("top", "bottom"), height)):
+        doors = [f"doors_in_{side}_edge" for side in sides]
+        if all(map(least, doors)) and most("path") < length - 1:
+            yield *doors, "path"
+    if least("doors_in_middle") or not most("doors_outside_middle"):
+        yield "doors_in_middle", "doors_outside_middle"
     legs = "player_key", "key_door"
     if sum(map(least, legs)) > most("moves") or sum(map(most, legs)) < least("moves"):
         yield *legs, "moves"
@@ -71,6 +85,13 @@ def _clashes(
             if each and each.subject == thing
         }
         for one, other in combinations(places, 2):
+            total = limits(domain, one, width, height)[1] if thing in FIXED else most(thing)
+            if (
+                places[one].isdisjoint(places[other])
+                and thing not in _SPREAD
+                and least(one) + least(other) > total
+            ):
+                yield one, other, thing
             for inner, outer in ((one, other), (other, one)):
                 if places[inner] <= places[outer] and least(inner) > most(outer):
                     yield inner, outer

@@ -132,5 +132,6 @@ def _set_term(session: Session, verb: str, text: str) -> str:
         return "Nothing changed."
     if verb == "brief":
         design.draft = replace(design.draft, spared=[])
+    design.given = [name for name in design.given if new.targets.get(name) == old.targets[name]]
     session.require(new)
     return answer

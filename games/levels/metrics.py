@@ -14,7 +14,7 @@ from kibitz.games.levels.regions import count_regions
 
 _FROM_ABOVE = ("binary", "door", "zelda", "sokoban")
 _LOCATED = re.compile(r"(\w+?)_(in|outside)_(\w+)")
-_FIXED = ("player", "key", "door", "doors", "goals")
+FIXED = ("player", "key", "door", "doors", "goals")
 """Things whose number the rules settle, so that only their place can be asked for."""
 PER_CENT = ("walls", "symmetry_x", "symmetry_y")
 LENGTHS = ("path", "player_key", "key_door", "moves")
@@ -45,6 +45,11 @@ _FIGURES: dict[str, tuple[Collection[str], str, _Measure | None]] = {
         "in tiles",
         lambda grid, _: max(map(len, groups_of(DOMAINS["mario"], grid, "pits")), default=0),
     ),
+    "narrowest_pit": (
+        ("mario",),
+        "in tiles",
+        lambda grid, _: min(map(len, groups_of(DOMAINS["mario"], grid, "pits")), default=0),
+    ),
     "relief": (("mario",), "how far the highest ground is above the lowest", None),
 }
 
@@ -71,7 +76,7 @@ def _cells(area: str, outside: bool, width: int, height: int, side_view: bool) -
 
 def meanings(domain: Domain) -> dict[str, str]:
     """Of its metrics, less those of an area. The solver's come first."""
-    counts = {name: "how many there are" for name in domain.things if name not in _FIXED}
+    counts = {name: "how many there are" for name in domain.things if name not in FIXED}
     figures = {name: about for name, (where, about, _) in _FIGURES.items() if domain.name in where}
     return {**domain.targets, **counts, **figures, **domain.targets}
 
@@ -159,7 +164,7 @@ def limits(domain: Domain, name: str, width: int, height: int) -> tuple[int, int
     if subject in PER_CENT:
         return 0, 99 if name == "walls" else 100
     most = {
-        **dict.fromkeys(_FIXED[:3], 1),
+        **dict.fromkeys(FIXED[:3], 1),
         "doors": 2,
         "regions": 1 if domain.name in ("binary", "door") else area // 2,
         "dead_ends": area // 2,
@@ -168,7 +173,7 @@ def limits(domain: Domain, name: str, width: int, height: int) -> tuple[int, int
         "moves": 2 * area if domain.name == "zelda" else 100_000,
         "pits": width // 2,
         "pipes": width // 2,
-        "widest_pit": width - 1,
+        **dict.fromkeys(("widest_pit", "narrowest_pit"), width - 1),
         "relief": height - 1,
     }
     if name in ("width", "height"):

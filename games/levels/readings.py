@@ -1,9 +1,10 @@
 """What a person's words were read as, and what that does to the targets."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Collection, Sequence
 
 import msgspec
 
+from kibitz.games.levels.metrics import subject_of
 from kibitz.games.levels.targets import Targets
 
 BRIEF, HINT, NOTE = "brief", "hint", "note"
@@ -19,7 +20,7 @@ class Part(msgspec.Struct, frozen=True):
     is_fault: bool = False
     """It plainly contradicts another part, or cannot fit the level."""
     is_aside: bool = False
-    """It is some words left over from a part that is scored."""
+    """It is a remark, or some words left over from a part that is scored: nothing to draw."""
 
 
 class Reading(msgspec.Struct, frozen=True):
@@ -38,19 +39,28 @@ class Reading(msgspec.Struct, frozen=True):
         return [part for part in self.parts if part.problem]
 
 
-def own_targets(targets: Targets, readings: Sequence[Reading]) -> Targets:
-    """Those that a person has typed or changed."""
-    read = [pair for each in readings for pair in each.targets.items()]
-    return {name: target for name, target in targets.items() if (name, target) not in read}
-
-
-def retargeted(targets: Targets, old: Sequence[Reading], new: Sequence[Reading]) -> Targets:
-    """Later words overrule earlier ones, but only a hint overrules a target that was typed."""
-    own, targets = own_targets(targets, old), dict(targets)
+def retargeted(
+    targets: Targets,
+    own: Collection[str],
+    readings: tuple[Sequence[Reading], Sequence[Reading]],
+    is_possible: Callable[[Targets], bool],
+) -> Targets:
+    """From the old readings to the new. Later words overrule, and drop what they rule out."""
+    (old, new), targets = readings, dict(targets)
     for gone in (each for each in old if each not in new):
-        for name in (n for n, target in gone.targets.items() if targets.get(n) == target):
-            del targets[name]
-            targets.update((name, each.targets[name]) for each in new if name in each.targets)
+        for name in gone.targets.keys() & targets.keys() - {*own}:
+            if targets[name] == gone.targets[name]:
+                del targets[name]
+                targets.update(
+                    (name, e.targets[name]) for e in new if e in old and name in e.targets
+                )
     for added in (each for each in new if each not in old):
-        targets |= {n: t for n, t in added.targets.items() if n not in own or added.source == HINT}
+        placed = {subject_of(name) for name in added.targets if subject_of(name) != name}
+        kept = {name: targets[name] for name in own if name in targets and added.source != HINT}
+        kept = added.targets | kept
+        for name, target in reversed(targets.items()):
+            is_moved = subject_of(name) != name and subject_of(name) in placed
+            if name not in kept and not is_moved and is_possible(kept | {name: target}):
+                kept[name] = target
+        targets = {name: kept[name] for name in (*targets, *kept) if name in kept}
     return targets

@@ -9,11 +9,14 @@ import msgspec
 from msgspec.structs import replace
 
 from kibitz.games.levels.calls import Call
+from kibitz.games.levels.conflicts import impossibility
 from kibitz.games.levels.domains.domain import Verdict
 from kibitz.games.levels.grid import Grid
+from kibitz.games.levels.metrics import metric_named
 from kibitz.games.levels.readings import Reading, retargeted
 from kibitz.games.levels.requirements import ANNEALING, Requirements
-from kibitz.games.levels.state import KEPT, REJECTED, SET, DesignState, Draft
+from kibitz.games.levels.state import BRIEFS_EDITION, KEPT, REJECTED, SET, DesignState, Draft
+from kibitz.games.levels.targets import Targets
 from kibitz.games.levels.tools.edit import Edit
 from kibitz.games.levels.wording import (
     assessment,
@@ -25,7 +28,6 @@ from kibitz.games.levels.wording import (
 )
 
 _SCORES_KEPT, _UNDOS_KEPT = 120, 50
-_TALLY_EDITION = 3
 FIRST_TEMPERATURE, COOLING = 0.15, 0.9
 """At step n, annealing keeps a level whose loss is higher by d with a chance of
 exp(-d / (FIRST_TEMPERATURE * COOLING ** n))."""
@@ -51,7 +53,9 @@ class Session(msgspec.Struct):
         title = f"A {grid.width}x{grid.height} {requirements.domain} level"
         brief = f"The brief: {requirements.brief}" * bool(requirements.brief)
         says = sentences(f"{title}:", assessment(requirements, draft), brief)
-        session = cls(grid.tiles, DesignState(requirements, draft, says))
+        is_usual = requirements.targets == requirements.rules.usual_targets(grid.width, grid.height)
+        given = [*requirements.targets] * (is_usual and not requirements.brief)
+        session = cls(grid.tiles, DesignState(requirements, draft, says, given=given))
         session.record_score(draft)
         return session
 
@@ -103,10 +107,17 @@ class Session(msgspec.Struct):
     def aim(self, readings: list[Reading]) -> None:
         """Takes in how the person's words are now read. It costs no step."""
         design, old = self.design, self.design.readings
-        targets = retargeted(design.requirements.targets, old, readings)
-        self.require(replace(design.requirements, targets=targets))
+        requirements, own, grid = design.requirements, design.own_targets, design.draft.grid
+
+        def is_possible(targets: Targets) -> bool:
+            known = all(metric_named(requirements.domain, name) for name in targets)
+            return known and not impossibility(requirements.rules, targets, grid.width, grid.height)
+
+        targets = retargeted(requirements.targets, own, (old, readings), is_possible)
+        design.given = [name for name, target in targets.items() if own.get(name) != target]
         design.readings, design.fate, design.edited = readings, SET, []
-        design.says = readings_in_words(old, readings, targets)
+        design.says = readings_in_words(old, readings)
+        self.require(replace(requirements, targets=targets))
 
     def step(self, calls: Sequence[Call], rng: Random, *, for_brief: bool) -> None:
         """The designer's calls are one edit. After a finished design, a new round begins."""
@@ -131,7 +142,9 @@ class Session(msgspec.Struct):
     def finish(self) -> None:
         design, back = self.design, ""
         how = "The targets are met" if design.met else "The targets are not met"
-        tally = tally_in_words(design) if design.requirements.edition >= _TALLY_EDITION else ""
+        if design.met and design.readings and not design.requirements.targets:
+            how = "The level is valid, and has no targets"
+        tally = tally_in_words(design) if design.requirements.edition >= BRIEFS_EDITION else ""
         if not tally and (design.best or design.fate != KEPT or not design.says):
             how += f": {status_in_words(design.requirements, design.result)}"
         if design.best:

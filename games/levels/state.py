@@ -9,10 +9,12 @@ from msgspec.structs import replace
 from kibitz.games.errors import BadGame
 from kibitz.games.levels.domains.domain import Metrics, Trouble, Verdict
 from kibitz.games.levels.grid import Grid
-from kibitz.games.levels.readings import BRIEF, NOTE, Part, Reading
+from kibitz.games.levels.readings import BRIEF, HINT, Part, Reading
 from kibitz.games.levels.requirements import Requirements
+from kibitz.games.levels.targets import Targets
 
 KIND = "levels"
+BRIEFS_EDITION = 3
 KEPT, REJECTED, SET = "kept", "rejected", "set"
 
 
@@ -66,6 +68,13 @@ class DesignState(msgspec.Struct):
     scores: list[tuple[int, int]] = []
     """Of the latest edits: the level's after each, and that of what was tried."""
     readings: list[Reading] = []
+    given: list[str] = []
+    """The targets that came from words or by default. A person has typed the others."""
+
+    @property
+    def own_targets(self) -> Targets:
+        targets = self.requirements.targets.items()
+        return {name: target for name, target in targets if name not in self.given}
 
     @property
     def is_brief_read(self) -> bool:
@@ -74,8 +83,10 @@ class DesignState(msgspec.Struct):
 
     @property
     def unscored(self) -> list[Part]:
-        """Of the brief and the hints. A note may be advice, and ask for nothing."""
-        return [part for each in self.readings if each.source != NOTE for part in each.unscored]
+        """Of the brief and the last hint. A note may be advice, and ask for nothing."""
+        hints = [each for each in self.readings[-1:] if each.source == HINT]
+        briefs = [each for each in self.readings if each.source == BRIEF]
+        return [part for each in (*briefs, *hints) for part in each.unscored]
 
     @property
     def to_draw(self) -> list[Part]:
@@ -91,8 +102,10 @@ class DesignState(msgspec.Struct):
         return self.requirements.is_met(self.result.verdict)
 
     def score_of(self, verdict: Verdict) -> int:
-        """100 on target, more than 50 if valid."""
+        """100 on target, more than 50 if valid. No level is on target while its brief is unread."""
         loss = self.requirements.loss(verdict)
+        if loss < 1 and self.requirements.edition >= BRIEFS_EDITION and not self.is_brief_read:
+            return 51
         if loss < 1:
             return min(max(round(100 - 50 * loss), 51), 100 - bool(loss))
         return int(99.99 - 50 * loss)

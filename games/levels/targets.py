@@ -57,7 +57,7 @@ def parse_targets(texts: Iterable[str]) -> Targets:
             cause = f"{shown!r} is not like path=64, path==64, path>=40, path<=80 or path=40..80."
             raise BadGame("Bad target", cause)
         target = Bounds(int(found[1]), int(found[2])) if found[2] else _signed(sign, int(found[1]))
-        if sign[0] in "<>≤≥" and isinstance(before := targets.get(name), Bounds):
+        if isinstance(target, Bounds) and isinstance(before := targets.get(name), Bounds):
             if (both := overlap(before, target)) is None:
                 pair = " and ".join(targets_in_words({name: each}) for each in (before, target))
                 raise BadGame("That target is impossible", f"{pair} contradict each other.")

@@ -6,7 +6,7 @@ from kibitz.games.levels.domains.domain import MISSING, Trouble
 from kibitz.games.levels.readings import Reading
 from kibitz.games.levels.requirements import Requirements
 from kibitz.games.levels.state import DesignState, Draft
-from kibitz.games.levels.targets import Targets, target_in_words, targets_in_words
+from kibitz.games.levels.targets import target_in_words, targets_in_words
 
 VALIDITY = {True: "valid", False: "not valid", None: "unknown"}
 
@@ -45,14 +45,13 @@ def tally_in_words(design: DesignState) -> str:
     return sentences(*(f"{title}: {', '.join(each)}." for title, each in lists.items() if each))
 
 
-def readings_in_words(old: Sequence[Reading], new: Sequence[Reading], targets: Targets) -> str:
+def readings_in_words(old: Sequence[Reading], new: Sequence[Reading]) -> str:
     texts = [each.text for each in new]
     said = [f'No longer following "{each.text}".' for each in old if each.text not in texts]
     for part in (part for each in new if each not in old for part in each.parts):
         words, read = f'"{part.text}"' if part.text else "As usual", targets_in_words(part.targets)
         if part.targets:
-            is_overruled = any(targets.get(n) != target for n, target in part.targets.items())
-            said.append(f"{words}: {read}{', but your own target stands' * is_overruled}.")
+            said.append(f"{words}: {read}.")
         if part.problem:
             said.append(
                 f"{words} {'cannot be met' if part.is_fault else 'is not scored'}: {part.problem}."

@@ -56,8 +56,7 @@ def _asked(target: Target) -> str:
 
 
 def unscored(design: DesignState, width: int) -> list[Content]:
-    parts = (part for reading in design.readings for part in reading.unscored)
-    shown = [styled(f"? {part.text}", BAD if part.is_fault else WARN) for part in parts]
+    shown = [styled(f"? {part.text}", BAD if part.is_fault else WARN) for part in design.unscored]
     shown = [styled("not scored", MUTED)] * bool(shown) + shown
     shown += [styled("brief unread", MUTED)] * (not design.is_brief_read)
     return [each.truncate(width, ellipsis=True) for each in shown]

@@ -138,4 +138,4 @@ def test_a_bench_scores_designs_by_targets_that_they_never_see(cli):
     assert (run["run_summary"]["expected_missed"], run["run_summary"]["met"]) == (["loops"], True)
     assert last["summary"]["table"][0]["met_in_full"] == 0
     assert cli(*flags).summary["table"][0]["met_in_full"] == 1
-    assert 'Code cannot read "a moat"' in cli("bench", "--brief", "a moat").err
+    assert '"a moat" is not scored' in cli("bench", "--brief", "a moat").err

@@ -36,7 +36,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--model", default="none")
     parser.add_argument("--seed", default=101)
-    parser.add_argument("--only", type=int, nargs="+", default=range(21, 41), help="from 1")
+    parser.add_argument("--only", type=int, nargs="+", default=range(41, 61), help="from 1")
     arguments = parser.parse_args()
     counts, seed = {}, ("--seed", arguments.seed)
     for number, (domain, brief, check) in enumerate(BRIEFS, 1):

@@ -420,5 +420,176 @@ BRIEFS: list[tuple[str, str, Callable[[Level], bool]]] = [
             and 0 <= v.figure("jumps") <= 3
         ),
     ),
+    (
+        "binary",
+        "For a puzzle page in our school newsletter I need a square maze, 15 on a side, with no "
+        "fewer than ten dead ends and a longest path somewhere in the fifties.",
+        lambda v: (
+            v.valid and v.size == (15, 15) and v.dead_ends() >= 10 and 50 <= v.longest_path() <= 59
+        ),
+    ),
+    (
+        "binary",
+        "cave system w/ three caverns. at least 55% of the map should be walkable, dead ends 2 max",
+        lambda v: v.valid and v.rooms() == 3 and v.wall_share() <= 0.45 and v.dead_ends() <= 2,
+    ),
+    (
+        "binary",
+        "Think of a Persian rug: symmetric both horizontally and vertically, "
+        "with walls covering between 45 and 55 percent of it.",
+        lambda v: (
+            v.valid
+            and v.mirrored("across")
+            and v.mirrored("down")
+            and 0.45 <= v.wall_share() <= 0.55
+        ),
+    ),
+    (
+        "door",
+        "Getting from the entrance to the exit should take 38 steps, give or take 2. "
+        "Throw in exactly five dead ends to keep people guessing.",
+        lambda v: v.valid and 36 <= v.door_path() <= 40 and v.dead_ends() == 5,
+    ),
+    (
+        "door",
+        "hotel lobby kind of thing, mostly empty floor, both doors set into the north wall and "
+        "only a short hop from one to the other",
+        lambda v: (
+            v.valid
+            and v.wall_share(1) <= 0.35
+            and [y for _, y in v.find("D")] == [0, 0]
+            and 0 < v.door_path() <= 18
+        ),
+    ),
+    (
+        "door",
+        "It's the inside of a tower, so 11 tiles in width and 20 in height. I want a pair of rooms "
+        "in there, and the route between the doors has to be longer than 35 moves.",
+        lambda v: v.valid and v.size == (11, 20) and v.rooms() == 2 and v.door_path() > 35,
+    ),
+    (
+        "door",
+        "Testers found the last one too easy. Give me more wall than floor, a shortest way through "
+        "of 60+, and plenty of passages that lead nowhere.",
+        lambda v: v.valid and v.wall_share() > 0.5 and v.door_path() >= 60 and v.dead_ends() >= 6,
+    ),
+    (
+        "zelda",
+        "Six skeletons haunt the bottom half of this tomb. The exit is up in the top half, "
+        "and the hero has exactly 18 steps to walk before picking up the key.",
+        lambda v: (
+            v.valid
+            and v.count("E") == 6
+            and v.all_in("E", "bottom")
+            and v.all_in("D", "top")
+            and v.to_key() == 18
+        ),
+    ),
+    (
+        "zelda",
+        "14x14, two or three chambers, key -> door 20-26 moves",
+        lambda v: (
+            v.valid and v.size == (14, 14) and 2 <= v.rooms() <= 3 and 20 <= v.to_door() <= 26
+        ),
+    ),
+    (
+        "zelda",
+        "Would you mind keeping the player and the key both on the western side, with the door "
+        "over on the eastern side? Some enemies, yes, but fewer than five.",
+        lambda v: (
+            v.valid and v.all_in("PK", "left") and v.all_in("D", "right") and 1 <= v.count("E") <= 4
+        ),
+    ),
+    (
+        "zelda",
+        "speedrun map. whole thing, start to key to exit, in 24 moves or less. eleven mobs to "
+        "dodge and not a single dead end",
+        lambda v: (
+            v.valid
+            and 0 < v.to_key() + v.to_door() <= 24
+            and v.count("E") == 11
+            and v.dead_ends() == 0
+        ),
+    ),
+    (
+        "sokoban",
+        "A coffee-break warm-up with a pair of crates. Seven pushes should be enough to finish it, "
+        "and the worker begins in the top left quarter.",
+        lambda v: (
+            v.valid
+            and v.count("$*") == 2
+            and 0 < v.figure("min_pushes") <= 7
+            and v.all_in("@+", "top", "left")
+        ),
+    ),
+    (
+        "sokoban",
+        "10 columns, 8 rows, 3 boxes. optimal solution = about a dozen pushes",
+        lambda v: (
+            v.valid
+            and v.size == (10, 8)
+            and v.count("$*") == 3
+            and 10 <= v.figure("min_pushes") <= 14
+        ),
+    ),
+    (
+        "sokoban",
+        "Make the storeroom feel tight, with not much free floor. There are four boxes, and all "
+        "the spots they have to end up on are in the lower half.",
+        lambda v: (
+            v.valid and v.wall_share(1) >= 0.25 and v.count("$*") == 4 and v.all_in(".*+", "bottom")
+        ),
+    ),
+    (
+        "loderunner",
+        "Four guards, all posted on the left half of the screen, watching over anywhere from "
+        "seven to ten piles of gold.",
+        lambda v: (
+            v.valid and v.count("E") == 4 and v.all_in("E", "left") and 7 <= v.count("G") <= 10
+        ),
+    ),
+    (
+        "loderunner",
+        "airy scaffolding look: bricks on under a quarter of the tiles, 20 to 30 ladder tiles, "
+        "and just five nuggets to grab",
+        lambda v: (
+            v.valid and v.wall_share() < 0.25 and 20 <= v.count("#") <= 30 and v.count("G") == 5
+        ),
+    ),
+    (
+        "loderunner",
+        "Twenty wide, thirteen tall. Drop me in near the top, and see that there's more gold than "
+        "there are guards, of which I want at least three.",
+        lambda v: (
+            v.valid
+            and v.size == (20, 13)
+            and v.all_in("M", "top")
+            and v.count("G") > v.count("E") >= 3
+        ),
+    ),
+    (
+        "mario",
+        "World 1-1 vibes! Two gaps, each exactly 2 blocks wide, three goombas, "
+        "and a sprinkling of coins.",
+        lambda v: v.valid and v.pits() == [2, 2] and v.count("E") == 3 and 2 <= v.count("o") <= 12,
+    ),
+    (
+        "mario",
+        "my kid hates falling so keep the ground unbroken. she loves pipes tho, five or more of "
+        "those, and make the course 44 tiles from end to end",
+        lambda v: v.valid and not v.pits() and v.pipes() >= 5 and v.size[0] == 44,
+    ),
+    (
+        "mario",
+        "Mario ought to need between four and seven jumps to reach the flag. Leave the enemies "
+        "out, and hold back all eight coins for the latter half of the level.",
+        lambda v: (
+            v.valid
+            and 4 <= v.figure("jumps") <= 7
+            and v.count("E") == 0
+            and v.count("o") == 8
+            and v.all_in("o", "right")
+        ),
+    ),
 ]
-"""A model that had not seen the reader wrote them. It has been fitted to the first twenty."""
+"""A model that had not seen the reader wrote them. It has been fitted to the first forty."""

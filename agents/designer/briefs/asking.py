@@ -13,6 +13,9 @@ PLACED = "placed"
 """As a noun: whatever it is that the words put somewhere."""
 MOOD = "mood"
 """As a noun: the level as a whole. Shown a stray word, a small model finds any thing in it."""
+TO_DRAW = "draw"
+"""As a wish: something that can be seen in the level, though no metric measures it."""
+_UNSCORED = {"a thing to draw": TO_DRAW, "a remark": ""}
 _PLACEABLE = ("enemies", "crates", "gold", "pits", "pipes", "cannons", "coins")
 _COUNTS = {
     "enemies": "enemies",
@@ -53,7 +56,7 @@ def _choices(domain: Domain) -> Choices:
     if not domain.side_view:
         choices["route"] = {"short": "short route", "long": "long route"}
     choices["difficulty"] = {each: each for each in ("easy", "medium", "hard")}
-    return choices | {"symmetry": {"wanted": "symmetric"}, OTHER: {"unknown": ""}}
+    return choices | {"symmetry": {"wanted": "symmetric"}, OTHER: _UNSCORED}
 
 
 def label_of(noun: str) -> str:
@@ -70,17 +73,22 @@ async def ask(model: Asker, text: str, domain: Domain, noun: str = "", amount: s
     """The wish in plain words, if there is one. `noun` and `amount` are what is known of it."""
     everything = choices = _choices(domain)
     if amount:
-        counted = (*_COUNTS.values(), "route")
+        # With no noun beside it, a figure is a length, or nothing that can be counted.
+        counted = (*_COUNTS.values(), "route") if noun != ROUTE else ("route",)
         answer = {"several": "some", "a few": "few"}.get(amount, amount)
         choices = {each: {answer: f"{amount} {each}"} for each in choices if each in counted}
         choices |= {} if amount[-1].isdigit() else {"space": everything.get("space", {})}
-        choices = {each: some for each, some in choices.items() if some} | {OTHER: {"unknown": ""}}
+        choices = {each: some for each, some in choices.items() if some} | {OTHER: _UNSCORED}
     elif noun == MOOD:
-        choices = {each: some for each, some in choices.items() if each not in _COUNTS.values()}
+        choices = {
+            each: some
+            for each, some in choices.items()
+            if each not in (*_COUNTS.values(), "symmetry")
+        }
     elif noun == PLACED:
         pieces = {each: {"there": each} for each in PIECES if each in nouns(domain.name)}
         choices = {each: {"there": each} for each in choices if each in _PLACEABLE}
-        choices |= pieces | {OTHER: {"unknown": ""}}
+        choices |= pieces | {OTHER: _UNSCORED}
     elif noun:
         choices = {each: answers for each, answers in choices.items() if each == label_of(noun)}
     if not choices:

@@ -4,10 +4,26 @@ import re
 
 from kibitz.core.numbers import in_figures
 from kibitz.core.plaintext import straighten
-from kibitz.games.levels.targets import Bounds, Target, ends
+from kibitz.games.levels.targets import Bounds, Target
 
 FIGURE = r"(?:(?:at least|at most|about) )?\d{1,6}(?: to \d{1,6})?(?: percent)?(?![\dx])"
-NEGATION = r"no|not|without|never|dont|doesnt|shouldnt|mustnt|cant|wont|none|skip|avoid"
+NEGATION = (
+    r"no|not|non|neither|without|never|cannot|none|skip|avoid"
+    r"|(?:do|does|should|must|ca|wo|is|are|would|need)nt"
+)
+TYPED = re.compile(
+    r"\b(?:[a-z0-9]+(?:_[a-z0-9]+)+|path|walls|enemies|rooms|loops|moves|crates|gold|pits|jumps)"
+    r"(?:==|[<>]=?|=)\d{1,6}(?:\.\.\d{1,6})?(?![\d%]|\.\d)"
+)
+SMALLER_THINGS = (
+    "(?:room|chamber|hall|corridor|passage|pillar|pit|gap|hole|chasm|pipe|platform|ladder|rope"
+    "|stair|staircase|tower|hill|wall|lake|pond|courtyard|clearing)s?"
+)
+"""Whose size is not the level's."""
+_COMPLAINTS = {"many": "fewer", "much": "less", "few": "more", "little": "more", "long": "shorter"}
+_COMPLAINTS |= {"short": "longer", "hard": "easier", "difficult": "easier", "easy": "harder"}
+_COMPLAINTS |= {"open": "more walls", "empty": "more walls", "dense": "fewer walls"}
+_COMPLAINTS |= {"cramped": "fewer walls", "not enough": "more"}
 _SIDE = "left|right|top|bottom|upper|lower|north|south|east|west"
 _THING = "player|hero|key|door|exit|entrance|crates|boxes|goals|gold|enemies|coins"
 _FRACTIONS = {"3 quarters": 75, "2 thirds": 67, "half": 50, "(?<=least )[a1] third": 34}
@@ -29,8 +45,28 @@ _AFTER = {
     "about": r"or so|or thereabouts|ish|give or take(?: a few| a bit)?|more or less",
 }
 _SAME_WORDS = {
-    r"(?<=[a-z])[-/](?=[a-z])|(?<=\d)-(?=[a-z])|(?<=[a-z])-(?=\d)|[\"()\[\]*_]": " ",
+    r"(?<=\d),(?=\d{3}\b)": "",
+    r"(?<![\d.])0?\.(\d)(?!\d)": r"\g<1>0%",
+    r"(?<![\d.])0?\.(\d\d)\d*": r"\1%",
     r"\bw/": "with ",
+    r" [/|] ": ";",
+    r"(?<=[a-z])[-/](?=[a-z])|(?<=\d)-(?=[a-z])|(?<=[a-z])-(?=\d)|[\"()\[\]*_]": " ",
+    r"\b([a-z]+(?: [a-z]+)?) ?: ?(?:none|no)\b(?= ?(?:[,.;]|$))": r"no \1",
+    r"(?<=[a-z]) ?: ?(?=[\d<>~][^a-z,.;]*(?:[,.;]|$))": " ",
+    r"\b(?:any|every)(?:where|thing) (?:but|except)\b|\b(?:outside|away from|out of|far from)"
+    rf"(?= the (?:{_SIDE}|middle|cent))": "not in",
+    r"\bmedium (?=sized?\b)": "",
+    r"\b(?:cant|cannot|not|never) (?:\w+ ){1,3}without\b": "needs",
+    r"\badds? up to\b": "total",
+    r"\bem\b": "them",
+    r"\b(?:every|each) one of\b": "all of",
+    r"\bgo easy on\b": "few",
+    r"\bbefore (?:the )?(?:halfway|midpoint)(?: mark| point)?": "in the first half",
+    r"\b(?:after|past) (?:the )?(?:halfway|midpoint)(?: mark| point)?": "in the second half",
+    r"\b(?:cap|limit) ((?:\w+ ){1,3})(?:at|to)\b": r"\1at most",
+    r"\b((?:jump|leap|hop)\w*) over\b": r"\1",
+    r"\bright (?:there|here)\b": "near",
+    r"\b(?:the )?same on the (\w+) as (?:on )?the\b": r"symmetric \1",
     r"\bone (?:\w+ )?to (?:the )?(?:other|another)\b": "end to end",
     r"\b\w+ years? old\b": "child",
     r"\bwider than (\w+)(?: tiles| blocks)?": r"more than \1 tiles wide",
@@ -45,7 +81,8 @@ _SAME_WORDS = {
     r"\bright (?=next|beside|by\b|near|at\b|in\b|on\b|behind|after|before)": "",
 }
 _SAME_FIGURES = {
-    r"\b(\d+) ?(?:x|×|by) ?(\d+)\b": r"; \1x\2;",
+    r"\b(\d+) ?(?:x|×|by) ?(\d+)\b": r"\1x\2",
+    r"\b(\d+) thousand\b": r"\g<1>000",
     r"\b(?:between |from )?(\d+)(?: percent)? ?(?:-|–|\.\.|to|or) ?(\d+)\b": r"\1 to \2",
     r"\bbetween (\d+)(?: percent)? and (\d+)\b": r"\1 to \2",
     r"\b(\d+) ?(percent )?(?:\+|plus\b|and up\b)": r"at least \1 \2",
@@ -53,7 +90,7 @@ _SAME_FIGURES = {
     rf"(?=(?:{_SIDE})\b(?! \w+ (?:is|has)))": r"\1 or ",
     rf"((?:^|[,;:.] |\b(?:put|keep|place|have) )(?:the )?(?:{_THING})) and "
     rf"(?=(?:the )?(?:{_THING})\b)": r"\1 or ",
-    r"\bthe 2 (?=f[au]rthest|most distant|ends)": "the ",
+    r"\bthe 2 (?=gates|f[au]rthest|most distant|ends)": "the ",
     r"\b(safe|flat) and (?=safe|flat)": r"\1 ",
     r"\b(between (?:the )?\w+) and\b": r"\1 to",
     r"\b(player|start|key) and (?:then )?((?:to )?(?:the )?(?:key|door|exit))\b"
@@ -67,7 +104,13 @@ _BETWEEN = re.compile(
 
 
 def parts_of(brief: str) -> list[str]:
+    """A target that is spelled as for `--target` stays as it is."""
     text = straighten(brief).lower().replace("'", "")
+    pieces = re.split(f"({TYPED.pattern})", text)
+    return [part for at, each in enumerate(pieces) for part in ([each] if at % 2 else _parts(each))]
+
+
+def _parts(text: str) -> list[str]:
     for pattern, words in _SAME_WORDS.items():
         text = re.sub(pattern, words, text)
     text = re.sub(r"(?<=\d)\.\d+", "", in_figures(text).replace("or so", "ish"))
@@ -80,8 +123,29 @@ def parts_of(brief: str) -> list[str]:
         )
     for pattern, words in _SAME_FIGURES.items():
         text = re.sub(pattern, words, text)
-    parts = (each for part in _BETWEEN.split(text) for each in _compared(_bounded(part)))
+    text = re.sub(r"((?:[a-z]+ ){0,3})(\d+x\d+)((?: [a-z]+)?)", _cut_out, text)
+    text = re.sub(r"\bno (?:\w+(?: \w+)?, )+(?:\w+(?: \w+)? )?n?or\b", _listed, text)
+    parts = (each for part in _BETWEEN.split(text) for each in _compared(_mended(_bounded(part))))
     return [" ".join(part.split()) for part in parts if part.strip()]
+
+
+def _cut_out(found: re.Match[str]) -> str:
+    """A size is a part of its own, unless it is that of something in the level."""
+    before = re.search(rf"\b{SMALLER_THINGS} (?:of |at least |at most |about )?$", found[1])
+    is_inner = before or re.fullmatch(SMALLER_THINGS, found[3].strip())
+    return found[0] if is_inner else f"{found[1]}; {found[2]}; {found[3]}"
+
+
+def _listed(found: re.Match[str]) -> str:
+    return found[0].replace(", or", " or").replace(",", " or")
+
+
+def _mended(part: str) -> str:
+    """A complaint asks for the opposite."""
+    if re.search(rf"\b(?:{NEGATION})\b(?! enough)", part):
+        return part
+    complaint = rf"\btoo ({'|'.join(_COMPLAINTS)})\b|\b(not enough)\b"
+    return re.sub(complaint, lambda found: _COMPLAINTS[found[1] or found[2]], part)
 
 
 def _bounded(part: str) -> str:
@@ -94,7 +158,7 @@ def _bounded(part: str) -> str:
         return f"at least {number + 1}" if is_above else f"at most {max(number - 1, 0)}"
 
     part = re.sub(
-        rf"(?:\b({NEGATION}|nothing) ((?:[a-z]+ ){{0,4}}?))?"
+        rf"(?:\b({NEGATION}|nothing) ((?:[a-z]+ ){{0,6}}?))?"
         rf"(?<!\S)({_ABOVE}|{_BELOW}) (\d{{1,6}})\b",
         strict,
         part,
@@ -128,19 +192,9 @@ def target_of(figure: str) -> Target:
     return first if is_loose else Bounds(first, first)
 
 
-def inverse(share: Target) -> Target:
-    if isinstance(share, int):
-        return 100 - share
-    least, most = (None if end is None else max(100 - end, 0) for end in (share.most, share.least))
-    return Bounds(least, most)
-
-
-def as_share(tiles: Target, area: int, is_floor: bool) -> Target:
-    """It is rounded inward, so that the share keeps to the count."""
-    least, most = ends(tiles)
-    share: Target = round(100 * least / area)
-    if least != most:
-        share = Bounds(
-            -(-100 * int(least) // area) or None, int(100 * most // area) if most < area else None
-        )
-    return inverse(share) if is_floor else share
+def rest_of(whole: int, part: Target) -> Target:
+    if isinstance(part, int):
+        return max(whole - part, 0)
+    return Bounds(
+        *(None if end is None else max(whole - end, 0) for end in (part.most, part.least))
+    )

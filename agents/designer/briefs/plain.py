@@ -1,337 +1,214 @@
 """Reading one part of a brief by rule: which figure, amount and place goes with which thing."""
 
-import re
-
 from kibitz.agents.designer.briefs import vocabulary as words
-from kibitz.agents.designer.briefs.figures import as_share, inverse, target_of
-from kibitz.agents.designer.briefs.tokens import Token, size_in, tokens_of
+from kibitz.agents.designer.briefs.figures import TYPED, rest_of, target_of
+from kibitz.agents.designer.briefs.phrase import Phrase
+from kibitz.agents.designer.briefs.sizes import size_in
+from kibitz.agents.designer.briefs.styles import read_style
 from kibitz.agents.designer.briefs.vocabulary import FEW, FLOOR, MANY, NONE, PIECES, ROUTE, SOME
 from kibitz.agents.designer.briefs.wishes import Found, Setting, Weight, Wish
-from kibitz.games.levels.metrics import meanings, placeable
-from kibitz.games.levels.targets import Bounds, Target, ends
+from kibitz.games.errors import BadGame
+from kibitz.games.levels.metrics import LENGTHS, metric_named, placeable
+from kibitz.games.levels.targets import Bounds, Target, ends, parse_targets
 
-_MOST_WHOLE = 8
-"""More ladders than this are taken for tiles of ladder."""
+_BEYOND_ANY_METRIC = (
+    r"(?:times|twice|half) as|per|ratio|(?<!of )each(?! other)|every \d+|(?:in|on) every"
+    r"|\d+x\d+|(?:left|right) of (?:the )?(?:key|door|player|exit)|(?:in|on) (?:the )?corners"
+    r"|1 (?:solution|route|path)|had|was|were"
+)
+_CHANGES_THE_SENSE = {"except", "outside", "unless", "instead", "high", "tall", "wide", "deep"}
+_OPPOSITES = {FEW: MANY, MANY: FEW, words.MORE: words.LESS, words.LESS: words.MORE}
 
 
 def read_plainly(part: str, setting: Setting) -> Found:
+    """A part gives no wish at all if a word that could turn its sense is left over."""
+    if TYPED.fullmatch(part):
+        if typed := _typed(part, setting):
+            return Found(typed)
+        return Found(is_beyond=True)
     size, part = size_in(part, setting.domain)
-    found = _Part(part, setting).read()
+    phrase = Phrase(part, setting)
+    is_of_each_pit = setting.domain.name == "mario" and phrase.says("each .*(?:wide|across)")
+    if phrase.says(_BEYOND_ANY_METRIC) and not is_of_each_pit:
+        return Found(is_beyond=True)
+    phrase.use("each")
+    for at in phrase.all("style"):
+        if phrase.tokens[at].value == "symmetric":
+            read_style(phrase, at)
+    for kind, read in (("figure", _figure), ("style", read_style), ("amount", _amount)):
+        for at in phrase.all(kind):
+            if at not in phrase.used:
+                read(phrase, at)
+    _ban(phrase)
+    _places(phrase)
+    _bare_names(phrase)
+    found = _found(phrase)
     found.wishes[:0] = [Wish(name, Bounds(n, n)) for name, n in size.items()]
     return found
 
 
-class _Part:
-    def __init__(self, text: str, setting: Setting) -> None:
-        self.text, self.setting, self.domain = text, setting, setting.domain
-        self.tokens = tokens_of(text, self.domain)
-        self.used = {
-            at
-            for at, each in enumerate(self.tokens)
-            if each.kind == "word" and each.text in words.FILLER
-        }
-        self.pieces = [
-            self.tokens[at].value for at in self._all("noun") if self.tokens[at].value in PIECES
-        ]
-        self.wishes: list[Wish] = []
+def _typed(part: str, setting: Setting) -> list[Wish]:
+    try:
+        targets = parse_targets([part]).items()
+    except BadGame:
+        return []
+    return [Wish(name, each) for name, each in targets if metric_named(setting.domain.name, name)]
 
-    def _all(self, kind: str) -> list[int]:
-        return [at for at, each in enumerate(self.tokens) if each.kind == kind]
 
-    def _free(self, kind: str) -> list[int]:
-        return [at for at in self._all(kind) if at not in self.used]
+def _found(phrase: Phrase) -> Found:
+    if things := [each for each in phrase.values(phrase.all("noun")) if each != FLOOR]:
+        phrase.setting.things = sorted(things, key=lambda each: each == ROUTE)
+    rest = [each for at, each in enumerate(phrase.tokens) if at not in phrase.used]
+    rest = [each for each in rest if each.kind != "noun"]
+    turning = (t.kind == "not" or t.text in _CHANGES_THE_SENSE or "percent" in t.text for t in rest)
+    if phrase.wishes and any(turning):
+        return Found(is_beyond=True)
+    settled = {*PIECES, *(each.subject for each in phrase.wishes)}
+    settled |= {ROUTE} if settled & {*LENGTHS, "min_pushes"} else set()
+    settled |= {FLOOR} if "walls" in settled else set()
+    unsettled = [each for each in phrase.values(phrase.free("noun")) if each not in settled]
+    return Found(phrase.wishes, [*dict.fromkeys(unsettled)], rest, phrase.pieces)
 
-    def _says(self, pattern: str) -> bool:
-        return bool(re.search(rf"\b(?:{pattern})\b", self.text))
 
-    def _loosely(self, subject: str, amount: str, weight: Weight = Weight.LOOSE) -> Wish:
-        setting = self.setting
-        target = words.loosely(amount, subject, self.domain, setting.width, setting.height)
-        return Wish(subject, target, {NONE: Weight.FIGURE, SOME: Weight.TONE}.get(amount, weight))
-
-    def read(self) -> Found:
-        if self._says("(?:times|twice|half) as|per|ratio"):
-            return Found(loose_ends=[Token("ratio", "", self.text)])
-        for at in self._free("figure"):
-            self._figure(at)
-        for at in self._free("style"):
-            self._style(at)
-        for at in self._free("amount"):
-            self._amount(at)
-        self._places()
-        self._bare_names()
-        self.setting.is_banning = any(each.target == Bounds(0, 0) for each in self.wishes)
-        named = [self.tokens[at].value for at in self._all("noun")]
-        if things := [each for each in named if each != FLOOR]:
-            self.setting.things = sorted(things, key=lambda each: each == ROUTE)
-        settled = {*PIECES, *(self._subject_said(each.subject) for each in self.wishes)}
-        unsettled = [self.tokens[at].value for at in self._free("noun")]
-        unsettled = [
-            each for each in unsettled if {"floor": "walls"}.get(each, each) not in settled
-        ]
-        if self.wishes and any(each.subject.startswith("symmetry") for each in self.wishes):
-            unsettled = [each for each in unsettled if each not in ("walls", FLOOR)]
-        ends_ = [
-            each
-            for at, each in enumerate(self.tokens)
-            if at not in self.used and each.kind != "noun"
-        ]
-        return Found(self.wishes, list(dict.fromkeys(unsettled)), ends_, self.pieces)
-
-    def _bare_names(self) -> None:
-        """As in "with ladders", "a cannon", or the end of "no pits, pipes or cannons"."""
-        nouns = [
-            at
-            for at in self._free("noun")
-            if self.tokens[at].value not in (*PIECES, ROUTE, FLOOR, "walls")
-        ]
-        if self.wishes or len(self.used) + len(nouns) < len(self.tokens):
-            return
-        is_listed = self.setting.is_banning and all(
-            t.kind == "noun" or t.text == "or" for t in self.tokens
+def _share(phrase: Phrase, at: int, target: Target) -> None:
+    if {*phrase.values(phrase.free("noun"))} <= {"walls", "bricks", FLOOR}:
+        is_floor = phrase.says("open|floor|empty|air|walkable") and not phrase.says(
+            "walls?|bricks?"
         )
-        for at in nouns:
-            name = self._metric(self.tokens[at].value)
-            if at and self.tokens[at - 1].text in ("a", "an") and name not in ("ladders", "ropes"):
-                self.wishes.append(Wish(name, Bounds(1, 1), Weight.TONE))
-            else:
-                self.wishes.append(self._loosely(name, NONE if is_listed else SOME))
-            self.used.add(at)
+        phrase.use(f"open|empty|walkable|solid|walls|bricks|{FLOOR}")
+        phrase.used.add(at)
+        phrase.wishes.append(Wish("walls", rest_of(100, target) if is_floor else target))
 
-    def _subject_said(self, subject: str) -> str:
-        is_route = subject in ("path", "moves", "player_key", "key_door", "min_pushes")
-        return ROUTE if is_route else subject
 
-    def _noun_for(self, at: int, *, may_be_piece: bool = False) -> int | None:
-        """The next one, unless it is a long way off, and otherwise the last."""
-        nouns = [
-            n for n in self._free("noun") if may_be_piece or self.tokens[n].value not in PIECES
-        ]
-        after = [n for n in nouns if n > at]
-        between = self.tokens[at + 1 : after[0]] if after else []
-        is_near = len(between) <= 3 and not any(
-            t.kind == "figure" or t.text == "to" for t in between
-        )
-        before = [n for n in nouns if n < at]
-        return next(iter(after[:is_near] + before[-1:] + after), None)
-
-    def _route(self) -> str:
-        """The metric that a length is of."""
-        named, setting = {*self.pieces}, self.setting
-        if self.domain.name != "zelda":
-            is_pushes = self.domain.name == "sokoban" and not self._says("moves?|steps?")
-            return (
-                "min_pushes" if is_pushes else "path" if "path" in self.domain.targets else "moves"
-            )
-        if len(named) == 3 or self._says("whole|total|overall|entire|full|in all"):
-            return "moves"
-        if "key" in named and "door" not in named:
-            setting.has_led_to_key = True
-            return "player_key"
-        is_onward = setting.has_led_to_key or "key" in setting.things or self._says("back")
-        return (
-            "key_door"
-            if "door" in named and ("key" in named or (is_onward and "player" not in named))
-            else "moves"
-        )
-
-    def _metric(self, noun: str, target: Target | None = None) -> str:
-        if noun == ROUTE:
-            return self._route()
-        if noun in ("coins_placed", "enemies") and self.domain.name == "mario":
-            deed = (
-                r"(?:collect|grab|pick|gather)\w*"
-                if noun != "enemies"
-                else r"(?:stomp|kill|squash)\w*"
-            )
-            if done := [at for at in self._all("word") if re.fullmatch(deed, self.tokens[at].text)]:
-                self.used.update(done)
-                return "kills" if noun == "enemies" else "coins"
-        if (
-            noun == "pits"
-            and target is not None
-            and self._says(
-                r"\d+ (?:tiles? |blocks? |columns? )(?:wide|across|long)|\d+ wide$|wid(?:est|th)"
-            )
-        ):
-            return "widest_pit"
-        if (
-            noun in ("ladders", "ropes")
-            and target is not None
-            and not self._says("tiles?|rungs?|segments?")
-        ):
-            return (
-                f"whole_{noun}"
-                if 0 < max(each for each in ends(target) if each < 1e9) <= _MOST_WHOLE
-                else noun
-            )
-        is_wall = noun == FLOOR or (
-            noun == "bricks" and target is None and self.domain.name == "loderunner"
-        )
-        return "walls" if is_wall else "crates" if noun == "goals" else noun
-
-    def _figure(self, at: int) -> None:
-        text, following = self.tokens[at].text, self.tokens[at + 1 : at + 2]
-        target, noun = target_of(text), self._noun_for(at)
-        if "percent" in text:
-            is_floor = self._says("open|floor|empty|air|walkable") and not self._says(
-                "walls?|bricks?"
-            )
-            self.used |= {
-                at,
-                *(
-                    n
-                    for n, t in enumerate(self.tokens)
-                    if t.value in ("open", "walls", "bricks", FLOOR)
-                ),
-            }
-            self.wishes.append(Wish("walls", inverse(target) if is_floor else target))
-            return
-        is_door = self.domain.name == "door" and following and following[0].kind != "noun"
-        if is_door and text == "1" and self._all("place"):
-            self.used.add(at)
-            return
-        if following and following[0].value in PIECES:
-            self.used.add(at)
-            self.wishes += [Wish("crates", target)] * (following[0].value == "goals")
-            return
-        is_unknown = following and at + 1 not in self.used and following[0].kind == "word"
-        if noun is not None and (at < noun <= at + 3 or not is_unknown):
-            name = self.tokens[noun].value
-            if name == ROUTE and self._says("push(?:es)?") and noun < at:
-                name = "min_pushes"
-            if name in ("walls", FLOOR):
-                target = as_share(target, self.setting.width * self.setting.height, name == FLOOR)
-            names, self.used = [self._metric(name, target)], self.used | {noun}
-        elif is_unknown:
-            return
-        elif len(self.pieces) > (self.domain.name == "sokoban") or self._says(
-            "tiles? (?:long|away)|end to end"
-        ):
-            names = [self._route()] if self.domain.name != "mario" else []
+def _figure(phrase: Phrase, at: int) -> None:
+    text, setting, noun = phrase.tokens[at].text, phrase.setting, phrase.noun_for(at)
+    target, following = target_of(text), phrase.tokens[at + 1 : at + 2]
+    after = " ".join(each.text for each in phrase.tokens[at + 1 : at + 3])
+    is_unknown = at + 1 in phrase.free("word")
+    if "percent" in text:
+        _share(phrase, at, target)
+        return
+    if phrase.domain.name == "door" and text == "1" and phrase.all("place"):
+        phrase.used.add(at)
+        return
+    if following and following[0].value in PIECES:
+        piece = following[0].value
+        phrase.wishes += [Wish("crates", target)] * (piece == "goals")
+        if piece == "goals" or ends(target)[0] == (2 if piece == "doors" else 1):
+            phrase.used.add(at)
+        return
+    of_pits = "pits" in [*phrase.values(phrase.all("noun")), *setting.things[-1:]]
+    if of_pits and after.startswith(("wide", "tiles wide", "blocks wide", "tiles across")):
+        if following[0].text != "wide" or noun is None or noun < at:
+            names = ["widest_pit"] * phrase.use("wide|across")
+            names += ["narrowest_pit"] * phrase.says("each|all")
+            phrase.use("pits")
         else:
-            things = self.setting.things[0 if self._says("each") else -1 :]
-            names = [self._metric(each, target) for each in things if each not in PIECES[:4]]
-        if names:
-            measures = ("long", "wide") if "widest_pit" in names else ("long",)
-            self.used |= {
-                at,
-                *(n for n, t in enumerate(self.tokens) if n > at and t.text in measures),
-            }
-            self.wishes += [Wish(name, target) for name in dict.fromkeys(names)]
-
-    def _amount(self, at: int) -> None:
-        amount, noun = self.tokens[at].value, self._noun_for(at)
-        if (
-            noun is None
-            and self.tokens[at].text.endswith(("long", "short"))
-            and self.domain.name != "mario"
-        ):
-            is_settled = any(self._subject_said(each.subject) == ROUTE for each in self.wishes)
-            self.wishes += [self._loosely(self._route(), amount)] * (not is_settled)
-            self.used.add(at)
-        if noun is None:
-            return
-        others = [
-            n
-            for n in self._free("noun")
-            if n > noun > at and self.tokens[n].value not in (*PIECES, ROUTE)
-        ]
-        for each in (noun, *others) if amount == NONE else (noun,):
-            name = self.tokens[each].value
-            if amount == NONE and name in (ROUTE, FLOOR):
-                return
-            meant = {FEW: MANY, MANY: FEW}.get(amount, amount) if name == FLOOR else amount
-            self.wishes.append(self._loosely(self._metric(name), meant))
-            self.used |= {at, each}
-
-    def _style(self, at: int) -> None:
-        style, known, wishes = self.tokens[at].value, meanings(self.domain), []
-        nots = [n for n in self._free("amount") if self.tokens[n].value == NONE and 0 < at - n <= 3]
-        if nots and self._free("noun") and at < self._free("noun")[-1] and style != "symmetric":
-            self.used.add(at)  # As in "no wide pits".
-            wishes = [self._loosely("widest_pit", FEW)] * (style == "wide")
-            self.used |= {*nots, *self._free("noun")} if wishes else set()
-        elif style == "symmetric":
-            is_not = bool(nots) or self.tokens[at].text.startswith("a")
-            target = Bounds(most=80) if is_not else Bounds(100, 100)
-            wishes = [
-                Wish(name, target) for axis in self._axes() if (name := f"symmetry_{axis}") in known
-            ]
-        elif style in ("easy", "medium", "hard"):
-            amount = SOME if nots or style == "medium" else FEW if style == "easy" else MANY
-            wishes = [
-                self._loosely(name, amount, Weight.TONE)
-                for name in words.DIFFICULTY[self.domain.name]
-            ]
-        elif style in ("open", "dense"):
-            wishes = [self._loosely("walls", SOME if nots else FEW if style == "open" else MANY)]
-        elif style in ("far", "near"):
-            is_of_pieces = len(self.pieces) == len(self._all("noun")) and self.domain.name in (
-                "door",
-                "zelda",
-            )
-            amount = MANY if (style == "far") != bool(nots) else FEW
-            wishes = [self._loosely(self._route(), amount)] if self.pieces and is_of_pieces else []
-        elif style == "wide":
-            wishes = [self._loosely("widest_pit", MANY)] * self._says(words.nouns("mario")["pits"])
-        elif style == "flat":
-            wishes = [self._loosely("relief", MANY if nots else NONE)]
-        elif style == "safe" and not nots:
-            wishes = [self._loosely(name, NONE) for name in ("enemies", "pits")]
-        elif style == "connected" and not nots:
-            wishes = [Wish("regions", Bounds(1, 1))] * ("regions" in known)
-        elif style == "enclosed" and not nots and not self.domain.side_view:
-            wishes = [Wish("walls", Bounds(100, 100), area="border")]
-        if wishes:
-            self.wishes += wishes
-            self.used |= {at, *nots}
-
-    def _axes(self) -> str:
-        """Its words of direction name no place."""
-        ways = r"(?:horizontal|vertical|perfect)\w*|ax[ei]s|ways?|directions?|line|down|fully|fold"
-        ways += "|halves|matching"
-        self.used |= {
-            at
-            for at, t in enumerate(self.tokens)
-            if t.kind in ("place", "figure") or re.fullmatch(ways, t.text)
+            names, phrase.used = ["pits"], phrase.used | {noun}
+    elif noun is not None and (at < noun <= at + 3 or not is_unknown):
+        names, phrase.used = (
+            [phrase.metric(phrase.tokens[noun].value, target)],
+            phrase.used | {noun},
+        )
+        if names == ["walls"]:
+            names, area = ["wall_tiles"], setting.width * setting.height
+            target = rest_of(area, target) if phrase.tokens[noun].value == FLOOR else target
+    elif is_unknown:
+        return
+    elif len(phrase.pieces) > (phrase.domain.name == "sokoban") or phrase.says(
+        "tiles? (?:long|away)|end to end|\\d of it"
+    ):
+        names = [phrase.route()] * (phrase.domain.name != "mario")
+    else:
+        things = setting.things[0 if phrase.says("of each") else -1 :]
+        names = [phrase.metric(each, target) for each in things if each not in PIECES[:4]]
+    for name in (each for each in dict.fromkeys(names) if metric_named(phrase.domain.name, each)):
+        phrase.used |= {
+            at,
+            *(n for n in phrase.all("amount") if n > at and phrase.tokens[n].text == "long"),
         }
-        across = self._says(
-            "left|right|east|west|horizontally|vertical (?:axis|line)|horizontal symmetry"
-        )
-        down = self._says(
-            "top|bottom|north|up down|vertically|horizontal (?:axis|line)|vertical symmetry"
-        )
-        is_both = self._says("both|4 (?:way|fold)|all (?:directions|sides)") or (across and down)
-        return "xy" if is_both else "y" if down else "x"
+        phrase.wishes.append(Wish(name, _from_now(phrase, name, target)))
 
-    def _places(self) -> None:
-        """A place goes with the thing before it. With none, it goes with all that is wished."""
-        things = placeable(self.domain)
-        nouns = [at for at in self._all("noun") if self.tokens[at].value in things]
-        here = [each for each in self.wishes if not each.area and each.subject in things]
-        has_unknown = any(
-            self.tokens[at].kind == "word" for at in range(len(self.tokens)) if at not in self.used
+
+def _from_now(phrase: Phrase, name: str, target: Target) -> Target:
+    """As in "add 3 enemies", of a level that has some."""
+    now, (least, most) = int(max(phrase.setting.now.get(name) or 0, 0)), ends(target)
+    is_less = phrase.use(f"remove|delete|drop|{words.LESS}")
+    is_more = phrase.use(f"add|extra|{words.MORE}")
+    if least != most or not now or not (is_less or is_more):
+        return target
+    number = max(now - int(least), 0) if is_less else now + int(least)
+    return Bounds(number, number)
+
+
+def _amount(phrase: Phrase, at: int) -> None:
+    token, noun = phrase.tokens[at], phrase.noun_for(at)
+    is_length = token.text in ("long", "short", "longer", "shorter")
+    name = phrase.tokens[noun].value if noun is not None else ROUTE if is_length else ""
+    if is_length and name not in (ROUTE, "ladders", "ropes", "widest_pit"):
+        return
+    if not name or (name == ROUTE and phrase.domain.name == "mario"):
+        return
+    amount = _OPPOSITES.get(token.value, token.value) if name == FLOOR else token.value
+    if phrase.negated(at):
+        amount = FEW if amount in (MANY, words.MORE) else SOME
+    phrase.used.update([at], [] if noun is None else [noun])
+    if all(each.subject != phrase.metric(name) for each in phrase.wishes):
+        phrase.wishes.append(phrase.loosely(phrase.metric(name), amount))
+
+
+def _ban(phrase: Phrase) -> None:
+    """Only a bare one: "no small rooms" and "no enemies near the key" allow others."""
+    nots, nouns = phrase.free("not"), phrase.free("noun")
+    if len(nots) != 1 or not nouns or {*phrase.values(nouns)} & {*PIECES, ROUTE, FLOOR}:
+        return
+    others = [*phrase.free("word"), *phrase.free("style"), *phrase.free("amount")]
+    between = (phrase.tokens[at].text for at in range(nouns[0], nouns[-1]) if at not in nouns)
+    if not others and {*between} <= {"or", "nor", "any"}:
+        phrase.wishes += [
+            phrase.loosely(phrase.metric(each), NONE) for each in phrase.values(nouns)
+        ]
+        phrase.used.update(nots, nouns)
+
+
+def _places(phrase: Phrase) -> None:
+    """A place goes with the thing before it. With none, it goes with all that is wished."""
+    things, setting = placeable(phrase.domain), phrase.setting
+    nouns = [at for at in phrase.all("noun") if phrase.tokens[at].value in things]
+    here = [each for each in phrase.wishes if not each.area and each.subject in things]
+    points_back = not phrase.free("word") or phrase.says("them|those")
+    earlier = [each for each in setting.things if each in things][-1:] * points_back
+    earlier = earlier or ["doors"] * (phrase.domain.name == "door")
+    for at in phrase.free("place"):
+        place = phrase.tokens[at].text
+        is_pair, is_not = "opposite" in place or "same" in place, bool(phrase.free("not"))
+        is_shared = is_pair or (phrase.says("or") and len(phrase.all("place")) == 1)
+        near = nouns if is_shared else [n for n in nouns if n < at][-1:] or nouns[:1]
+        subjects = phrase.values(near) or [each.subject for each in here] or earlier
+        for number, subject in enumerate([] if is_pair and is_not else subjects):
+            areas = words.areas_of(place, subject, setting.width)
+            wish = next((each for each in here if each.subject == subject), None)
+            phrase.wishes = [each for each in phrase.wishes if each is not wish]
+            if is_not:
+                phrase.wishes += [wish] if wish else []
+                wish, phrase.used = Wish(subject, Bounds(0, 0)), phrase.used | {*phrase.free("not")}
+            for area in areas[number % 2 :][:1] if len(subjects) > 1 < len(areas) else areas:
+                phrase.wishes.append((wish or Wish(subject, None))._replace(area=area))
+            phrase.used |= {at, *near}
+
+
+def _bare_names(phrase: Phrase) -> None:
+    """As in "with ladders", or "a cannon"."""
+    uncounted = (*PIECES, ROUTE, FLOOR, "walls")
+    nouns = [at for at in phrase.free("noun") if phrase.tokens[at].value not in uncounted]
+    phrase.use("add")
+    if phrase.wishes or len(phrase.used) + len(nouns) < len(phrase.tokens):
+        return
+    for at in nouns:
+        name = phrase.metric(phrase.tokens[at].value)
+        is_one = (
+            at and phrase.tokens[at - 1].text in ("a", "an") and name not in ("ladders", "ropes")
         )
-        points_back = not has_unknown or self._says("them|those")
-        for at in self._free("place"):
-            near = [n for n in nouns if n < at][-1:] or nouns[:1]
-            if "opposite" in self.tokens[at].text or (
-                self._says("or") and len(self._all("place")) == 1
-            ):
-                near = nouns
-            earlier = [each for each in self.setting.things if each in things][-1:] * points_back
-            earlier = earlier or ["doors"] * (self.domain.name == "door")
-            subjects = (
-                [self.tokens[n].value for n in near] or [each.subject for each in here] or earlier
-            )
-            for number, subject in enumerate(subjects):
-                areas = words.areas_of(self.tokens[at].text, subject, self.setting.width)
-                wish = next((each for each in here if each.subject == subject), None)
-                is_banned = [n for n in self._free("amount") if self.tokens[n].value == NONE]
-                if wish is None and (is_banned or self._says("out of|away from")):
-                    wish = Wish(subject, Bounds(0, 0))
-                self.wishes = [each for each in self.wishes if each is not wish]
-                for area in areas[number % 2 :][:1] if len(subjects) > 1 < len(areas) else areas:
-                    self.wishes.append((wish or Wish(subject, None))._replace(area=area))
-                self.used |= {at, *near, *is_banned}
+        one = Wish(name, _from_now(phrase, name, Bounds(1, 1)), Weight.TONE)
+        phrase.wishes.append(one if is_one else phrase.loosely(name, SOME))
+        phrase.used.add(at)

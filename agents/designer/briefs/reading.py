@@ -2,22 +2,21 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
-from kibitz.agents.designer.briefs.asking import MOOD, PLACED, ask, label_of
+from kibitz.agents.designer.briefs.asking import MOOD, PLACED, TO_DRAW, ask, label_of
 from kibitz.agents.designer.briefs.figures import parts_of
 from kibitz.agents.designer.briefs.plain import read_plainly
-from kibitz.agents.designer.briefs.tokens import size_in
-from kibitz.agents.designer.briefs.vocabulary import NONE, PIECES, USUAL
+from kibitz.agents.designer.briefs.vocabulary import PIECES, ROUTE, USUAL
 from kibitz.agents.designer.briefs.wishes import Found, Setting, Weight, Wish
 from kibitz.agents.models.asker import Asker
 from kibitz.games.levels.conflicts import impossibility
-from kibitz.games.levels.domains.domain import Domain
 from kibitz.games.levels.metrics import metric_named, subject_of
 from kibitz.games.levels.readings import Part
 from kibitz.games.levels.targets import Bounds, Target, Targets, ends, overlap, targets_in_words
 
 _MOST_QUESTIONS = 12
+_UNMEASURED = "no metric measures it"
 _NOWHERE, _SOMEWHERE = Bounds(0, 0), Bounds(least=1)
 
 
@@ -34,11 +33,6 @@ class _Draft:
     targets: Targets = field(default_factory=dict)
 
 
-def size_of(brief: str, domain: Domain) -> dict[str, int]:
-    """The width and the height, as far as it gives them."""
-    return {name: n for part in parts_of(brief) for name, n in size_in(part, domain)[0].items()}
-
-
 def read_by_rule(brief: str, setting: Setting, others: Targets) -> list[Part]:
     """`others` are targets that it must be able to stand beside."""
     drafts = []
@@ -47,9 +41,8 @@ def read_by_rule(brief: str, setting: Setting, others: Targets) -> list[Part]:
         rest = _rest(text, found)
         drafts.append(_Draft(text, found.wishes, is_whole=not rest))
         if rest:
-            drafts.append(
-                _Draft(rest, [], problem="it takes a model to read that", is_aside=rest != text)
-            )
+            why = _UNMEASURED if found.is_beyond else "it takes a model to read that"
+            drafts.append(_Draft(rest, [], problem=why, is_aside=rest != text))
     return _settled(drafts, setting, others)
 
 
@@ -59,45 +52,53 @@ async def read_with(model: Asker, brief: str, setting: Setting, others: Targets)
         found = read_plainly(text, setting)
         rest = _rest(text, found)
         drafts.append(_Draft(text, found.wishes, is_whole=not rest))
-        if not rest:
-            continue
-        wishes = []
-        said = {each.kind: each.text for each in found.loose_ends}
-        for noun, amount in _questions(found) if asked < _MOST_QUESTIONS else ():
-            plain, asked = await ask(model, rest, setting.domain, noun, amount), asked + 1
-            if plain:
-                pieces = " to ".join(found.pieces) * ("route" in plain)
-                wishes += read_plainly(f"{plain} {pieces} {said.get('place', '')}", setting).wishes
-        if rest != text and "figure" not in said:
-            wishes = [each._replace(weight=Weight.TONE) for each in wishes]
-        problem = "" if wishes else "no metric measures it"
-        drafts.append(_Draft(rest, wishes, by_model=True, problem=problem, is_aside=rest != text))
+        if rest:
+            questions = [*_questions(found)][: _MOST_QUESTIONS - asked]
+            answers = [await ask(model, rest, setting.domain, *each) for each in questions]
+            drafts.append(_answered(rest, found, answers, setting))
+            asked += len(questions)
     return _settled(drafts, setting, others)
+
+
+def _answered(text: str, found: Found, answers: list[str], setting: Setting) -> _Draft:
+    """The model's answers are plain words, which the rules put together with the part's place."""
+    said, wishes = {each.kind: each.text for each in found.loose_ends}, []
+    place = f"{'not ' * ('not' in said)}{said['place']}" if "place" in said else ""
+    for plain in (each for each in answers if each and each != TO_DRAW):
+        pieces = " to ".join(found.pieces) * ("route" in plain)
+        # Stray words are no subject for the next part to point back to.
+        scene = replace(setting) if found.wishes else setting
+        wishes += read_plainly(f"{plain} {pieces} {place}", scene).wishes
+    if found.wishes and "figure" not in said:
+        wishes = [each._replace(weight=Weight.TONE) for each in wishes]
+    is_aside = not found.is_beyond and (bool(found.wishes) or TO_DRAW not in answers)
+    return _Draft(text, wishes, bool(answers), "" if wishes else _UNMEASURED, is_aside=is_aside)
 
 
 def _rest(text: str, found: Found) -> str:
     """What the rules have left unread: all of it, unless that is only some words."""
-    if found.unsettled or (found.loose_ends and not found.wishes):
+    if found.is_beyond or found.unsettled or (found.loose_ends and not found.wishes):
         return text
     return " ".join(each.text for each in found.loose_ends)
 
 
 def _questions(found: Found) -> Iterator[tuple[str, str]]:
     """Each has a subject, an amount or neither."""
-    if any(each.kind == "ratio" for each in found.loose_ends):
-        return
+    kinds = {each.kind: each for each in found.loose_ends}
     if figures := [each.text for each in found.loose_ends if each.kind == "figure"]:
-        yield from (("", each) for each in figures)
+        noun = "" if "word" in kinds else ROUTE
+        yield from ((noun, each) for each in figures if "percent" not in each)
     elif nouns := {label_of(each): each for each in found.unsettled if label_of(each)}:
-        yield from ((each, "") for each in nouns.values())
-    elif any(each.kind == "place" for each in found.loose_ends) and not found.wishes:
-        yield PLACED, ""
+        # The model would take "no enemies near the key" for no enemies.
+        is_qualified = "not" in kinds and (found.pieces or "style" in kinds or len(nouns) > 1)
+        yield from ((each, "") for each in nouns.values() if not is_qualified)
     elif found.wishes:
         yield MOOD, ""
-    elif found.loose_ends:
-        amounts = [each.value for each in found.loose_ends if each.kind == "amount"]
-        is_plain = len(amounts) == 1 and amounts != [NONE] and len(found.loose_ends) > 1
-        yield "", amounts[0] * is_plain if amounts else ""
+    elif "place" in kinds:
+        yield PLACED, ""
+    elif kinds:
+        is_plain = "amount" in kinds and "word" in kinds and "not" not in kinds
+        yield "", kinds["amount"].value if is_plain else ""
 
 
 def _located(wish: Wish, wishes: list[Wish]) -> Iterator[tuple[str, Target, Weight]]:
@@ -135,6 +136,16 @@ def _settled(drafts: list[_Draft], setting: Setting, others: Targets) -> list[Pa
     held: dict[str, tuple[_Draft, Weight]] = {}
     for weight, _, draft, name, target in sorted(asked, key=lambda each: each[:2], reverse=True):
         why, clash = "", held.get(name)
+        if clash and name == "enemies" and (total := _sum(clash[0], draft, target)):
+            clash[0].targets[name] = draft.targets[name] = total
+            continue
+        if clash and any(isinstance(each, int) for each in (target, clash[0].targets[name])):
+            rough = next(each for each in (target, clash[0].targets[name]) if isinstance(each, int))
+            other = clash[0].targets[name] if rough is target else target
+            near = overlap(Bounds(round(rough * 0.9), round(rough * 1.1)), other)
+            if near and overlap(rough, other) is None and clash[1] == weight:
+                clash[0].targets[name] = draft.targets[name] = near
+                continue
         if clash and (both := overlap(clash[0].targets[name], target)) is not None:
             if clash[1] == weight and clash[0].by_model == draft.by_model:
                 clash[0].targets[name] = both
@@ -152,7 +163,10 @@ def _settled(drafts: list[_Draft], setting: Setting, others: Targets) -> list[Pa
         elif weight > Weight.TONE or (clash and _grades(draft) and _grades(clash[0])):
             draft.problem = why[0].lower() + why[1:]
             is_firm = clash[1] == weight and clash[0].is_whole if clash else weight == Weight.FIGURE
-            draft.is_fault = is_firm and draft.is_whole
+            draft.is_fault = is_firm and draft.is_whole and (not clash or clash[0] is not draft)
+    for draft in drafts:
+        if draft.wishes and not (draft.targets or draft.problem or draft.by_model):
+            draft.problem, draft.is_aside = "other parts settle all that it could mean", True
     return [
         Part(
             each.text,
@@ -169,7 +183,18 @@ def _settled(drafts: list[_Draft], setting: Setting, others: Targets) -> list[Pa
 
 def _grades(draft: _Draft) -> bool:
     """Whether it says, in the person's own word, how hard the level is."""
-    return not draft.by_model and bool(re.search(r"\b(easy|medium|hard|difficult)\b", draft.text))
+    graded = r"(?:\w+ ){0,3}(?:easy|medium|hard|difficult)(?: \w+)?"
+    return not draft.by_model and bool(re.fullmatch(graded, draft.text))
+
+
+def _sum(first: _Draft, second: _Draft, target: Target) -> Target | None:
+    """Of two kinds, as in "5 goombas and 3 koopas"."""
+    counts = [ends(each) for each in (first.targets["enemies"], target)]
+    kinds = [re.findall(r"\d+ ([a-z]+)", each.text) for each in (first, second)]
+    names = {*kinds[0], *kinds[1]} - {"enemies", "enemy"}
+    if len(names) < 2 or any(least != most or not least for least, most in counts):
+        return None
+    return Bounds(*[int(counts[0][0] + counts[1][0])] * 2)
 
 
 def usual_part(parts: list[Part], setting: Setting) -> list[Part]:

@@ -10,10 +10,14 @@ from kibitz.games.levels.targets import Bounds
 
 ROUTE, FLOOR = "route", "floor"
 NONE, FEW, A_FEW, SEVERAL, SOME, MANY = "none", "few", "a few", "several", "some", "many"
+MORE, LESS = "more", "less"
+"""Than the level has now."""
 PIECES = ("player", "key", "door", "doors", "goals")
 
 _NOUNS = {
-    "crates_on_goals": r"(?:already |start(?:s|ing)? )(?:on|in) "
+    "crates_on_goals": r"(?:(?:crates?|box(?:es)?) )?"
+    r"(?:already |start(?:s|ing)? |(?<=s )|(?<=[ex] ))"
+    r"(?:on|in) "
     r"(?:an? |the |their |its )?(?:goal|target)s?",
     "dead_ends": r"dead ?ends?(?: corridors?)?|cul de sacs?|blind alleys?|branch(?:es)?",
     "rooms": r"rooms?|chambers?",
@@ -44,29 +48,33 @@ _NOUNS = {
     r"|start(?:s|ing)?(?: point| position| me)?",
     "key": r"key",
     "door": r"door|exit",
-    "doors": r"doors?|exits?|entrances?|entry",
+    "doors": r"doors?|exits?|entrances?|entry|gates?",
     ROUTE: r"(?:(?:longest|shortest) )?(?:path|route|solution|walk|trip|journey)(?: length)?"
     r"|steps?|moves?|length|distance|diameter|apart",
 }
 AMOUNTS = {
     A_FEW: r"a few",
     SEVERAL: r"a handful of|several",
-    FEW: r"(?:not (?:too |very |so )?(?:many|much|long)|hardly any|barely any|few|little|short)",
-    MANY: r"many|lots of|a lot of|plenty of|long",
+    FEW: r"hardly any|barely any|few|little|short",
+    MORE: r"more|longer",
+    LESS: r"fewer|less|shorter",
+    MANY: r"many|much|lots of|a lot of|plenty of|long",
     SOME: r"some",
 }
 STYLES = {
-    "symmetric": r"a?symmetr\w+|mirror\w*(?: image)?",
+    "symmetric": r"a?symmetr\w+|(?:mirror|reflect)\w*(?: image| each other)?",
     "enclosed": r"(?:solid |unbroken |outer )?(?:walls? |walled )?"
     r"(?:all (?:the way )?a?round|a?round the)"
     r"(?: the)?(?= outside| edges?| border| perimeter|$)(?: \w+)?"
     r"|(?:solid|walled|wall|closed) (?:border|perimeter)|outer walls?",
     "connected": r"connected",
-    "open": r"open|empty(?= floor| space)",
+    "open": r"(?:wide )?open|empty(?= floor| space)",
     "dense": r"dense|cramped",
     "easy": r"easy",
     "medium": r"medium",
     "hard": r"hard|difficult",
+    "easier": r"easier",
+    "harder": r"harder",
     "flat": r"flat(?: ground| terrain)?",
     "safe": r"safe",
     "wide": r"wide",
@@ -81,28 +89,30 @@ PLACE = (
     rf"(?:(?:{_ROW}) ?(?:{_COLUMN})|{_ROW}|{_COLUMN})"
     r"(?: (?:half|corner|side|edge|wall|row|column|border|quadrant|quarter|floor)s?)?"
     r"|(?:first|last|second|final) (?:half|\d{1,3} (?:columns|tiles))|middle|cent(?:re|er)"
+    r"|border|perimeter"
     r"|(?:opposite|same) (?:corner|side|wall|edge|end|halve)s?|corners?)"
 )
 ENDS = r"(?:near|at|towards?|by) the (?:very )?(?:end|start|beginning|finish)"
 _FILLER = (
-    "a about across actually add again aim all along also always am an another any anything "
-    "anywhere are around as at away back be beat been begin begins being best between big binary "
-    "bit both build by can carry cheers cluster clustered contain contains could count course "
-    "cover covering covers create design do does dotted down dungeon each else end entire even "
-    "ever every everywhere exist fairly farthest fewest fine finish first for force forces from "
-    "fully furthest game generate get gets give go goes good got grid had has have he hello her "
-    "here hes hey hi hidden hide his how i id ideally if ill im in include includes including "
-    "inner into is ish it its ive joined keep keeps kind kindly large layout leave let lets level "
-    "levels lie lies like live located lode loderunner longest love lying made make makes map "
-    "maps mario may maze me minimum mode mostly must my need needed needs nice now number of off "
-    "ok okay on one only onto optimal or other our out overall piece pieces place placed plan "
-    "player prefer pretty put puzzle quest quite reach really remain require required requires "
-    "run runner save scattered screen set shall she shortest shot should sit sits size sized "
-    "small sokoban solvable solve solved solves solving something somewhere sort spot spots "
-    "spread stage stash stay stays still style such super sure take takes taking than the their "
-    "them then there theres these they this those through throw thx tile tiles times tiny to too "
-    "total try tuck tucked up upon us use very want wanted wants was way we were what when who "
-    "whole whose wide will with worth would you your zelda "
+    "a able about across actually again aim all along also altogether always am an another any "
+    "anyone anything anywhere are around as at away back be beat been begin begins being best "
+    "between binary bit board both build by can carry cheers cluster clustered come comes contain "
+    "contains could count course cover covering covers create design do does dotted down dungeon "
+    "else end entire even ever every everywhere exist fairly farthest fetching fewest fill "
+    "finding fine finish first for force forces from fully furthest game generate get gets "
+    "getting give go goes good got grid had has have he hello her here hes hey hi hide his how i "
+    "id ideally if ill im in include includes including inner into is ish it its ive joined keep "
+    "keeps kind kindly layout leave let lets level levels lie lies like live located lode "
+    "loderunner longest love lying made make makes map maps mario may maze me minimum mode mostly "
+    "must my need needed needs nice now number of off ok okay on one only onto optimal or other "
+    "ought our out over overall people piece pieces place placed plan player players prefer "
+    "pretty put puzzle quest quite reach reaching really remain require required requires run "
+    "runner save scatter scattered screen separating set shall she shortest shot should sit sits "
+    "size sized sokoban solvable solve solved solves solving someone something somewhere sort "
+    "split spot spots spread stage stash stashed stay stays still stretch style such super sure "
+    "take takes taking than the their them then there theres these they this those through throw "
+    "thx tile tiles times to too total try tuck tucked up upon us use very want wanted wants was "
+    "way we were what whatsoever when who whole whose will with worth would you your zelda "
 )
 FILLER = frozenset(_FILLER.split())
 """Words that ask for nothing."""
@@ -111,7 +121,7 @@ _TELLS = {
     "sokoban": r"sokoban|crates?|box(?:es)?|push(?:es)?",
     "loderunner": r"lode ?runner|ladders?|ropes?|gold",
     "mario": r"mario|platform\w*|jumps?|pipes?|goombas?|koopas?|coins?|pits?",
-    "zelda": r"zelda|keys?|dungeon|enem(?:y|ies)|monsters?",
+    "zelda": r"zelda|keys?|dungeons?|enem(?:y|ies)|monsters?",
     "door": r"doors?|entrance|exit",
 }
 _LOOSE = {
@@ -183,7 +193,12 @@ def domain_of(brief: str) -> str:
         if name in text.replace(" ", "")
     )
     counts = {name: len({*re.findall(rf"\b(?:{words})\b", text)}) for name, words in _TELLS.items()}
-    return next(named, max(counts, key=counts.__getitem__) if any(counts.values()) else "binary")
+    return next(
+        named,
+        max(sorted(counts, key="zelda".__ne__), key=counts.__getitem__)
+        if any(counts.values())
+        else "binary",
+    )
 
 
 def areas_of(place: str, thing: str, width: int) -> list[str]:
@@ -194,6 +209,8 @@ def areas_of(place: str, thing: str, width: int) -> list[str]:
         return [
             f"{'first' if re.search('start|beginning', place) else 'last'}_{max(width // 3, 1)}"
         ]
+    if re.search("border$|perimeter", place) and not re.search(f"{_ROW}|{_COLUMN}", place):
+        return ["border"]
     if "opposite" in place:
         if "corner" in place:
             return ["top_left_corner", "bottom_right_corner"]
@@ -222,8 +239,8 @@ def loosely(amount: str, name: str, domain: Domain, width: int, height: int) -> 
         return Bounds(3, 4) if amount == A_FEW else Bounds(4, 6)
     if amount == NONE:
         return Bounds(0, 0)
-    if amount == MANY:
+    if amount in (MANY, MORE):
         return Bounds(least=many)
-    if amount in (FEW, A_FEW):
+    if amount in (FEW, A_FEW, SEVERAL, LESS):
         return Bounds(None if name in _MAY_BE_NONE else max(few // 2, 1), few)
     return Bounds(few + 1, max((few + many) // 2, few + 1))

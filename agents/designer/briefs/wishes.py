@@ -4,9 +4,15 @@ from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import NamedTuple
 
-from kibitz.agents.designer.briefs.tokens import Token
-from kibitz.games.levels.domains.domain import Domain
+from kibitz.games.levels.domains.domain import Domain, Metrics
 from kibitz.games.levels.targets import Target
+
+
+class Token(NamedTuple):
+    kind: str
+    value: str
+    """Its meaning, if it is a noun, an amount or a style."""
+    text: str
 
 
 class Weight(IntEnum):
@@ -32,10 +38,10 @@ class Setting:
     domain: Domain
     width: int
     height: int
+    now: Metrics = field(default_factory=dict)
+    """Of the level as it stands, if that is valid."""
     things: list[str] = field(default_factory=list)
     has_led_to_key: bool = False
-    is_banning: bool = False
-    """The last part said no to something, so a list of bare names goes on from it."""
 
 
 @dataclass
@@ -46,3 +52,5 @@ class Found:
     loose_ends: list[Token] = field(default_factory=list)
     """Figures, amounts and places that go with nothing, and the words that were not known."""
     pieces: list[str] = field(default_factory=list)
+    is_beyond: bool = False
+    """It says something that no target can, so a model's reading would be wrong too."""

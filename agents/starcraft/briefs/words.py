@@ -67,7 +67,7 @@ OF_THE_ENEMY = re.compile(
 )
 
 _BEFORE_A_NAME = {"a single": 1, "single": 1, "double": 2, "triple": 3, "a few": 3}
-_BEFORE_A_NAME |= {"a lone": 1, "a trio of": 3, "quad": 4, "a handful of": 5, "several": 4}
+_BEFORE_A_NAME |= {"a lone": 1, "quad": 4, "a handful of": 5, "several": 4}
 _CHAT = {"n": "and", "u": "you", "ur": "your", "til": "until", "pls": "", "plz": "", "please": ""}
 _CHAT |= {"instead of": ", no", "rather than": ", no", "em": "them", "b4": "before"}
 _CHAT |= {"atk": "attack", "supp": "supply", "right away": "now", "nothing but": "only"}

@@ -1,7 +1,8 @@
 """The three domains that are walked: binary, door and zelda."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from typing import ClassVar
 
 from kibitz.games.levels import native
 from kibitz.games.levels.domains.domain import (
@@ -74,6 +75,8 @@ def _cut_off(grid: Grid) -> Iterator[Trouble]:
 
 
 class _Maze(Domain):
+    things: ClassVar[Mapping[str, str]] = {"wall_tiles": "#"}
+
     def limits(self, metric: str, width: int, height: int) -> tuple[int, int]:
         if metric == "enemies":
             return 0, width * height - 3
@@ -113,7 +116,7 @@ class Door(_Maze):
     )
     tiles = {"wall": "#", "floor": ".", "door": "D"}
     targets = {"path": "the fewest moves from door to door"}
-    things, pieces, needed = {"doors": "D"}, "D", "D"
+    things, pieces, needed = {"doors": "D", "wall_tiles": "#"}, "D", "D"
 
     def measure(self, grid: Grid, effort: SolverBudget) -> Verdict:
         count, doors = count_regions(grid), grid.find("D")
@@ -147,7 +150,7 @@ class Zelda(_Maze):
         "player_key": "the fewest moves from the player to the key",
         "key_door": "the fewest moves from the key to the door",
     }
-    things = {"player": "P", "key": "K", "door": "D", "enemies": "E"}
+    things = {"player": "P", "key": "K", "door": "D", "enemies": "E", "wall_tiles": "#"}
     pieces, needed = "PKDE", "PKD"
 
     def measure(self, grid: Grid, effort: SolverBudget) -> Verdict:

@@ -84,7 +84,13 @@ class Sokoban(Domain):
         "player_on_goal": "+",
     }
     targets = {"crates": "how many there are", "min_pushes": "the fewest pushes that solve it"}
-    things = {"player": PLAYERS, "crates": CRATES, "goals": GOALS, "crates_on_goals": "*"}
+    things = {
+        "player": PLAYERS,
+        "crates": CRATES,
+        "goals": GOALS,
+        "crates_on_goals": "*",
+        "wall_tiles": "#",
+    }
     pieces, needed = "@+$*.", "@$."
 
     def measure(self, grid: Grid, effort: SolverBudget) -> Verdict:

@@ -131,6 +131,7 @@ _MORE: dict[str, Callable[[Canvas, int], Changes]] = {
     "enemies": _enemy,
     "pits": _pit,
     "widest_pit": _wide_pit,
+    "narrowest_pit": _wide_pit,
     "pipes": _pipe,
     "cannons": _cannon,
     "relief": _step,
@@ -195,14 +196,14 @@ class MarioCanvas(Canvas):
             usual = median_low(heights.values()) if heights else 0
             odd = [x for x, height in heights.items() if height != usual]
             return {c: t for x in odd for c, t in _levelled(grid, x, usual).items()}
-        thing = "pits" if subject == "widest_pit" else subject
+        thing = "pits" if subject.endswith("_pit") else subject
         found = groups_of(self.domain, grid, thing) if thing in self.domain.things else []
         if not (groups := [group for group in found if inside.intersection(group)]):
             return {}
         group = self.rng.choice(groups)
         if thing not in ("pits", "pipes", "cannons"):
             return dict.fromkeys(group, "-")
-        x, width = group[0] % grid.width, 1 if subject == "widest_pit" else len(group)
+        x, width = group[0] % grid.width, 1 if subject.endswith("_pit") else len(group)
         ground = ground_heights(grid, [x]).get(x) or _ground_near(grid, x)
         return _levelled(grid, x, ground, width)
 

@@ -91,7 +91,7 @@ class SokobanCanvas(MazeCanvas):
         return {}
 
     def more(self, subject: str, among: Sequence[int]) -> Changes:
-        if subject not in self.domain.things:
+        if subject not in (*_PIECES, "crates_on_goals"):
             return self._inside(super().more(subject, among))
         inner = [cell for cell in among if not self.grid.is_on_border(cell)]
         enter = {"-": "*"} if subject == "crates_on_goals" else _PIECES[subject][2]

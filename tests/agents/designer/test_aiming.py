@@ -6,7 +6,7 @@ from kibitz.agents.runner import commands, events
 from kibitz.app.designs import design_spec
 from tests.driving import kibitz, new_game, prompt_of, running
 
-UNKNOWN = {"about": "something else", "wish": "unknown"}
+UNKNOWN = {"about": "something else", "wish": "a thing to draw"}
 HALL = {"reasoning": "It is open.", "shape": "hall"}
 
 
@@ -75,7 +75,7 @@ async def test_an_edited_target_outlives_a_new_brief_and_the_others_do_not(desig
         "enemies": 5,
         "rooms": exactly(4),
     }
-    assert "enemies==9, but your own target stands" in turn.text
+    assert '"9 enemies" is not scored: your own target, enemies=5, stands' in turn.text
 
 
 async def test_a_hint_overrules_and_a_rewind_takes_it_back(design, fake):
@@ -105,3 +105,30 @@ async def test_a_typed_brief_that_cannot_be_met_rests_before_a_step_is_spent(des
         finished = await run.do(commands.Resume(), events.Finished)
     assert finished.why.startswith('the brief cannot be met: "900 enemies": no 16x16 zelda level')
     assert run.summary["steps"] == 0
+
+
+async def test_a_later_place_replaces_an_earlier_one(design, fake):
+    async with running(design("the key in the top left corner", model="none"), fake) as run:
+        await run.step()
+        await run.do(commands.Hint("key in the bottom half"), events.Remarked)
+        names = targets(await run.step())
+    assert [name for name in names if name.startswith("key")] == ["key_outside_bottom"]
+
+
+async def test_words_overrule_a_default_target_but_not_a_typed_one_that_they_equal(design, fake):
+    async with running(design("", model="none"), fake) as run:
+        await run.type("brief 2 enemies and 3 rooms")
+        assert targets(await run.step())["enemies"] == exactly(2)
+        await run.type("target loops==4", "brief 4 loops")
+        await run.step()
+        await run.type("brief symmetric")
+        last = targets(await run.step())
+    assert (last["loops"], "rooms" in last) == (exactly(4), False)
+
+
+async def test_a_level_is_not_on_target_while_its_brief_is_unread(design, fake, tmp_path):
+    (tmp_path / "z.txt").write_text("P.K.D\n.....\n.....")
+    request = design("9 enemies", model="none", start=str(tmp_path / "z.txt"), changes="1")
+    async with running(request, fake) as run:
+        await run.step(2)
+    assert 51 <= run.summary["best_score"] < 100

@@ -2,7 +2,8 @@ from random import Random
 
 import pytest
 
-from kibitz.agents.designer.briefs.reading import read_by_rule, size_of
+from kibitz.agents.designer.briefs.reading import read_by_rule
+from kibitz.agents.designer.briefs.sizes import size_of
 from kibitz.agents.designer.briefs.vocabulary import domain_of
 from kibitz.agents.designer.briefs.wishes import Setting
 from kibitz.app.designs import design_spec
@@ -58,11 +59,57 @@ def read(name, brief):
         ("mario", "no pits, pipes or cannons", "pits==0 pipes==0 cannons==0"),
         ("mario", "collect 8 coins and stomp 2 enemies", "coins==8 kills==2"),
         ("mario", "64 tiles long with a pit at least 4 tiles wide", "width==64 widest_pit>=4"),
+        ("mario", "5 pits, none wider than 3", "pits==5 widest_pit<=3"),
+        ("mario", "3 pits 2 tiles wide", "pits==3 widest_pit==2"),
+        ("mario", "5 goombas and 3 koopas", "enemies==8"),
+        ("mario", "no enemies, just coins", "enemies==0 coins_placed=5..12"),
+        ("zelda", "too many enemies", "enemies=1..2"),
+        ("zelda", "I don't want a long path", "moves=9..18"),
+        ("zelda", "the level isn't symmetric. enemies: none", "symmetry_x<=80 enemies==0"),
+        ("zelda", "the key anywhere but the top half", "key_in_top==0"),
+        ("zelda", "symmetric dungeon key in the top half", "symmetry_x==100 key_outside_top==0"),
+        ("zelda", "cap the enemies at three", "enemies<=3"),
+        ("binary", "path=64 dead_ends>=12", "path=64 dead_ends>=12"),
+        ("binary", "80% symmetric, wall density 0.3-0.4", "symmetry_x=80 walls=30..40"),
+        ("binary", "a 64x64 maze, a path of 1,000", "width==64 height==64 path==1000"),
+        ("binary", "exactly 50 walls", "wall_tiles==50"),
+        ("door", "size: 20x12 / rooms: 3", "width==20 height==12 rooms==3"),
         ("mario", "the player has to jump at least 5 times", "jumps>=5"),
     ],
 )
 def test_plain_words_need_no_model(domain, brief, targets):
     assert read(domain, brief) == (parse_targets([targets]), [])
+
+
+@pytest.mark.parametrize(
+    ("domain", "brief"),
+    [
+        ("zelda", "no enemies near the player"),
+        ("zelda", "no small rooms"),
+        ("zelda", "three 4x4 rooms"),
+        ("zelda", "half the enemies on the left"),
+        ("zelda", "an enemy in each corner"),
+        ("zelda", "the last design had 9 enemies"),
+        ("binary", "only one solution"),
+        ("binary", "corridors 2 tiles wide"),
+        ("door", "3 doors"),
+        ("door", "doors not on the same side"),
+        ("mario", "no enemies on platforms"),
+        ("mario", "pipes 3 tiles high"),
+    ],
+)
+def test_words_that_only_look_plain_set_no_target(domain, brief):
+    targets, unscored = read(domain, brief)
+    assert (targets, len(unscored)) == ({}, 1)
+
+
+@pytest.mark.parametrize(
+    ("brief", "target"),
+    [("add 3 enemies", "==10"), ("remove two enemies", "==5"), ("too many enemies", "<=4")],
+)
+def test_a_change_counts_from_the_level_as_it_stands(brief, target):
+    (part,) = read_by_rule(brief, Setting(DOMAINS["zelda"], 16, 16, {"enemies": 7}), {})
+    assert part.targets == parse_targets([f"enemies{target}"])
 
 
 def test_what_is_not_read_is_kept_apart_and_the_rest_stands():
@@ -82,11 +129,17 @@ def test_what_is_not_read_is_kept_apart_and_the_rest_stands():
         ({"brief": "no walls and a path of 100"}, "path==100 together with walls==0"),
         ({"brief": "40 crates on 5x5"}, "crates==40. It must be from 1 to 23"),
         ({"brief": "a 90x90 maze"}, "up to 64x64, not 90x90"),
-        ({"brief": "a 9x9 maze", "size": "12x12"}, "no 12x12 binary level has"),
+        (
+            {"brief": "a 9x9 maze", "size": "12x12"},
+            "The level is 12x12, and the brief gives another",
+        ),
         (
             {"brief": "stomp 3 goombas", "targets": ["enemies<2"]},
             "kills==3 together with enemies<=1",
         ),
+        ({"brief": "key in the top half, key in the bottom half"}, "with key_in_bottom>=1"),
+        ({"brief": "no walls, 5 loops"}, "loops==5 together with walls==0"),
+        ({"brief": "doors on opposite sides, path of 3"}, "together with path==3"),
         ({"targets": ["path=9"]}, "Add --domain"),
     ],
 )

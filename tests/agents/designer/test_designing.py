@@ -9,7 +9,7 @@ from kibitz.app.designs import design_spec
 from tests.driving import asked, new_game, old_game, prompt_of, running, until
 
 WALL = {"tool": "line", "x1": 1, "y1": 0, "x2": 1, "y2": 6, "tile": "wall"}
-UNKNOWN = {"about": "something else", "wish": "unknown"}
+UNKNOWN = {"about": "something else", "wish": "a thing to draw"}
 
 
 @pytest.fixture

@@ -23,6 +23,10 @@ _LIMITING = r"stop|cut|cap\b|capp|max|limit|enough|plenty|most|more|beyond|past|
 _LIMITING += "|only|under|below|up to|keep it to"
 _CHATTING = r"\b(was|were|did|had|went|lost|died|last|yesterday)\b"
 WANTED, UNWANTED, LIMIT, TOO_MANY = "wanted", "unwanted", "the limit", "too many"
+CUE = "the cue to attack"
+_CUE = re.compile(
+    rf"\b(?:at(?! least| most)|with|when|once|until|till) (?:[a-z]+ ){{0,3}}\d+ {words.NAME}\b"
+)
 NO_ORDER = "no order"
 ATTACK, WAIT, RETREAT, STAND = "attack", "stay home", "run away", "never run"
 _MINUTES, _MOST_NAMES = 30, 4
@@ -81,6 +85,8 @@ def has_unknown_condition(part: str) -> bool:
     is_open = re.search(r"\b(if|unless|in case|when|whenever|once)\b", timed.rest)
     has_state = timed.when and timed.when.of in STATES[1:]
     has_end = not timed.when and re.search(r"\b(until|till)\b", part)
+    if not timed.when and _CUE.search(part) and len(words.names_in(part)) == 1:
+        return False
     return bool(has_end or ((is_open or has_state) and words.names_in(timed.rest)))
 
 
@@ -132,6 +138,9 @@ def _of_a_thing(name: str, count: int | None, at: str, lead: str, rest: str) -> 
         is_exact = name in PRODUCERS and rest.lstrip().startswith(str(count)) and not start
         yield WANTED, f"{'hold' if is_exact else 'make'} {count} {many}{start}"
         yield LIMIT if _hints(_LIMITING, rest) else TOO_MANY, f"at most {count} {many}{end}"
+        is_army = name in UNITS and name not in (*SUPPORT, "probe")
+        if is_army and not at and _CUE.search(rest) and not words.speaks_of_fighting(rest):
+            yield CUE, f"attack with {count} {many}"
     else:
         is_army = name in words.GROUPS or (name in UNITS and name not in SUPPORT)
         is_only = is_army and re.search(_ONLY, rest) and not at

@@ -592,4 +592,4 @@ BRIEFS: list[tuple[str, str, Callable[[Level], bool]]] = [
         ),
     ),
 ]
-"""A model that had not seen the reader wrote them. It has been fitted to the first forty."""
+"""A model that had not seen the reader wrote them. It has been fitted to them since."""

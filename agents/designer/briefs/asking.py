@@ -1,5 +1,6 @@
 """Asking the model what some words of a brief are about, and how much of it they want."""
 
+import re
 from typing import Any
 
 from kibitz.agents.designer.briefs.vocabulary import FLOOR, PIECES, ROUTE, nouns
@@ -35,6 +36,7 @@ _COUNTS = {
     "jumps": "jumps",
 }
 _HOW_MANY = {"none": "no", "few": "few", "some": "some", "many": "many"}
+_ALIKE = r"same|match|alike|balance|identical|sides|halves|equal|flip|butterfl|kaleido|twin"
 _AS_A_LENGTH = {"few": "short", "many": "long"}
 _SPACE = ("walls", FLOOR, "bricks")
 
@@ -91,6 +93,10 @@ async def ask(model: Asker, text: str, domain: Domain, noun: str = "", amount: s
         choices |= pieces | {OTHER: _UNSCORED}
     elif noun:
         choices = {each: answers for each, answers in choices.items() if each == label_of(noun)}
+    else:  # These are what a small model says when it has found nothing.
+        choices = {s: {a: each[a] for a in each if a != "some"} for s, each in choices.items()}
+        if not re.search(_ALIKE, text):
+            del choices["symmetry"]
     if not choices:
         return ""
 

@@ -29,6 +29,16 @@ _THING = "player|hero|key|door|exit|entrance|crates|boxes|goals|gold|enemies|coi
 _FRACTIONS = {"3 quarters": 75, "2 thirds": 67, "half": 50, "(?<=least )[a1] third": 34}
 _FRACTIONS |= {"[a1] third": 33, "[a1] quarter": 25}
 _FRACTIONS |= {"[a1] fifth": 20, "[a1] tenth": 10}
+_DECADES = (
+    "twenties",
+    "thirties",
+    "forties",
+    "fifties",
+    "sixties",
+    "seventies",
+    "eighties",
+    "nineties",
+)
 _MORE = "more|longer|greater|higher|bigger|wider|farther|further|larger"
 _LESS = "less|fewer|shorter|lower|smaller|narrower|closer"
 _ABOVE = rf"(?:{_MORE}) than|over|above|exceed(?:s|ing)?|beyond|north of|>"
@@ -59,6 +69,9 @@ _SAME_WORDS = {
     r"\b(?:cant|cannot|not|never) (?:\w+ ){1,3}without\b": "needs",
     r"\badds? up to\b": "total",
     r"\bem\b": "them",
+    r"\b(the last|the previous|the first|this|that) one\b": r"\1 level",
+    r"\b(?:\w+ )?(?:that |which )?(?:leads?|leading|go|goes|going) nowhere\b": "dead ends",
+    r"\b(?:drop|put|place|spawn) me\b": "start me",
     r"\b(?:every|each) one of\b": "all of",
     r"\bgo easy on\b": "few",
     r"\bbefore (?:the )?(?:halfway|midpoint)(?: mark| point)?": "in the first half",
@@ -83,12 +96,15 @@ _SAME_WORDS = {
 _SAME_FIGURES = {
     r"\b(\d+) ?(?:x|×|by) ?(\d+)\b": r"\1x\2",
     r"\b(\d+) thousand\b": r"\g<1>000",
+    r"\b(\d+) (?:tiles )?(?:on a side|a side|square)\b": r"\1x\1",
+    r"\b(\d+) (?:tiles )?in width\b": r"\1 wide",
+    r"\b(\d+) (?:tiles )?in height\b": r"\1 high",
     r"\b(?:between |from )?(\d+)(?: percent)? ?(?:-|–|\.\.|to|or) ?(\d+)\b": r"\1 to \2",
     r"\bbetween (\d+)(?: percent)? and (\d+)\b": r"\1 to \2",
     r"\b(\d+) ?(percent )?(?:\+|plus\b|and up\b)": r"at least \1 \2",
     rf"\b({_SIDE})(?: side| edge| wall| corner)? and (?:the )?"
     rf"(?=(?:{_SIDE})\b(?! \w+ (?:is|has)))": r"\1 or ",
-    rf"((?:^|[,;:.] |\b(?:put|keep|place|have) )(?:the )?(?:{_THING})) and "
+    rf"((?:^|[,;:.] |\b(?:put|keep|place|have|\w+ing) )(?:the )?(?:{_THING})) and "
     rf"(?=(?:the )?(?:{_THING})\b)": r"\1 or ",
     r"\bthe 2 (?=gates|f[au]rthest|most distant|ends)": "the ",
     r"\b(safe|flat) and (?=safe|flat)": r"\1 ",
@@ -114,6 +130,11 @@ def _parts(text: str) -> list[str]:
     for pattern, words in _SAME_WORDS.items():
         text = re.sub(pattern, words, text)
     text = re.sub(r"(?<=\d)\.\d+", "", in_figures(text).replace("or so", "ish"))
+    text = re.sub(
+        r"\b(\d+)((?: [a-z]+){0,2}),? (?:give or take|±|\+/-|plus or minus) ?(\d+)", _spread, text
+    )
+    for at, decade in enumerate(_DECADES, 2):
+        text = re.sub(rf"\bin the (?:{decade}|{at}0s)\b", f"{at}0 to {at}9", text)
     for words, share in _FRACTIONS.items():
         lead = r"(^|[,;:.] |\b(?:than|least|most|about|over|under|roughly|around|only) )"
         text = re.sub(
@@ -134,6 +155,11 @@ def _cut_out(found: re.Match[str]) -> str:
     before = re.search(rf"\b{SMALLER_THINGS} (?:of |at least |at most |about )?$", found[1])
     is_inner = before or re.fullmatch(SMALLER_THINGS, found[3].strip())
     return found[0] if is_inner else f"{found[1]}; {found[2]}; {found[3]}"
+
+
+def _spread(found: re.Match[str]) -> str:
+    middle, slack = int(found[1][:6]), int(found[3][:6])
+    return f"{max(middle - slack, 0)} to {middle + slack}{found[2]}"
 
 
 def _listed(found: re.Match[str]) -> str:

@@ -149,9 +149,10 @@ def _amount(phrase: Phrase, at: int) -> None:
         return
     if not name or (name == ROUTE and phrase.domain.name == "mario"):
         return
-    amount = _OPPOSITES.get(token.value, token.value) if name == FLOOR else token.value
+    amount = token.value
     if phrase.negated(at):
         amount = FEW if amount in (MANY, words.MORE) else SOME
+    amount = _OPPOSITES.get(amount, amount) if name == FLOOR else amount
     phrase.used.update([at], [] if noun is None else [noun])
     if all(each.subject != phrase.metric(name) for each in phrase.wishes):
         phrase.wishes.append(phrase.loosely(phrase.metric(name), amount))
@@ -176,7 +177,7 @@ def _places(phrase: Phrase) -> None:
     things, setting = placeable(phrase.domain), phrase.setting
     nouns = [at for at in phrase.all("noun") if phrase.tokens[at].value in things]
     here = [each for each in phrase.wishes if not each.area and each.subject in things]
-    points_back = not phrase.free("word") or phrase.says("them|those")
+    points_back = not phrase.free("word") or phrase.says("them|those|all|both")
     earlier = [each for each in setting.things if each in things][-1:] * points_back
     earlier = earlier or ["doors"] * (phrase.domain.name == "door")
     for at in phrase.free("place"):
@@ -202,7 +203,10 @@ def _bare_names(phrase: Phrase) -> None:
     uncounted = (*PIECES, ROUTE, FLOOR, "walls")
     nouns = [at for at in phrase.free("noun") if phrase.tokens[at].value not in uncounted]
     phrase.use("add")
-    if phrase.wishes or len(phrase.used) + len(nouns) < len(phrase.tokens):
+    is_bare = len(phrase.used) + len(nouns) >= len(phrase.tokens) and not phrase.says(
+        "out|off|away"
+    )
+    if phrase.wishes or not is_bare:
         return
     for at in nouns:
         name = phrase.metric(phrase.tokens[at].value)

@@ -19,7 +19,7 @@ def size_in(part: str, domain: Domain) -> tuple[dict[str, int], str]:
         return {"width": int(found[1]), "height": int(found[2])}, ""
     size, is_mario = {}, domain.name == "mario"
     for name, pattern in _SIZES.items():
-        pattern += rf"|(\d+) {_UNIT}long" * (is_mario and name == "width")
+        pattern += rf"|(\d+) {_UNIT}(?:long|(?:from )?end to end)" * (is_mario and name == "width")
         found = re.search(rf"(?<!first )(?<!last )(?<!final )\b(?:{pattern})\b", part)
         if found and not re.search(rf"\b(?:{SMALLER_THINGS})\b", part):
             number = int(found[found.lastindex or 0][:6])

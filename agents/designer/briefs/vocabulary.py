@@ -20,13 +20,13 @@ _NOUNS = {
     r"(?:on|in) "
     r"(?:an? |the |their |its )?(?:goal|target)s?",
     "dead_ends": r"dead ?ends?(?: corridors?)?|cul de sacs?|blind alleys?|branch(?:es)?",
-    "rooms": r"rooms?|chambers?",
+    "rooms": r"rooms?|chambers?|caverns?",
     "loops": r"loops?|pillars?",
     "regions": r"regions?",
     "bends": r"bends?",
     "min_pushes": r"push(?:es|ing)?",
     "crates": r"crates?|box(?:es)?",
-    "goals": r"goals?|targets?|storage(?: spots?| locations?| area)?",
+    "goals": r"goals?|targets?|spots?|destinations?|storage(?: spots?| locations?| area)?",
     "gold": r"gold(?: pieces?| bars?| coins?)?|treasures?|pieces? of gold",
     "ladders": r"ladders?",
     "ropes": r"ropes?",
@@ -43,14 +43,14 @@ _NOUNS = {
     "enemies": r"enem(?:y|ies)|monsters?|guards?|goombas?|koopas?|foes?",
     "bricks": r"bricks?(?: blocks?)?",
     "walls": r"walls?|rock|stone|density",
-    FLOOR: r"floor|air|space",
+    FLOOR: r"(?:free )?floor|air|space",
     "player": r"player|hero|spawns?|link|(?<!lode )runner|begins?"
     r"|start(?:s|ing)?(?: point| position| me)?",
     "key": r"key",
     "door": r"door|exit",
     "doors": r"doors?|exits?|entrances?|entry|gates?",
     ROUTE: r"(?:(?:longest|shortest) )?(?:path|route|solution|walk|trip|journey)(?: length)?"
-    r"|steps?|moves?|length|distance|diameter|apart",
+    r"|steps?|moves?|length|distance|diameter|apart|(?:shortest|quickest) (?:way|crossing)",
 }
 AMOUNTS = {
     A_FEW: r"a few",
@@ -88,7 +88,7 @@ PLACE = (
     rf"(?:(?:near|along|close to) )?(?:the )?(?:(?:far|very) )?(?:"
     rf"(?:(?:{_ROW}) ?(?:{_COLUMN})|{_ROW}|{_COLUMN})"
     r"(?: (?:half|corner|side|edge|wall|row|column|border|quadrant|quarter|floor)s?)?"
-    r"|(?:first|last|second|final) (?:half|\d{1,3} (?:columns|tiles))|middle|cent(?:re|er)"
+    r"|(?:first|last|latter|second|final) (?:half|\d{1,3} (?:columns|tiles))|middle|cent(?:re|er)"
     r"|border|perimeter"
     r"|(?:opposite|same) (?:corner|side|wall|edge|end|halve)s?|corners?)"
 )
@@ -217,7 +217,7 @@ def areas_of(place: str, thing: str, width: int) -> list[str]:
         return ["left_edge", "right_edge"] if thing == "doors" else ["left", "right"]
     if "same" in place:
         return ["top_edge" if thing == "doors" else "top"]
-    if half := re.search("(first|last|second|final) half", place):
+    if half := re.search("(first|last|latter|second|final) half", place):
         return ["left" if half[1] == "first" else "right"]
     sides = [side for side, words in (_ROWS | _COLUMNS).items() if re.search(words, place)]
     if "corner" in place or not sides:

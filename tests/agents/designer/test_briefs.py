@@ -72,6 +72,8 @@ def read(name, brief):
         ("binary", "path=64 dead_ends>=12", "path=64 dead_ends>=12"),
         ("binary", "80% symmetric, wall density 0.3-0.4", "symmetry_x=80 walls=30..40"),
         ("binary", "a 64x64 maze, a path of 1,000", "width==64 height==64 path==1000"),
+        ("binary", "15 on a side, a path in the fifties", "width==15 height==15 path=50..59"),
+        ("door", "38 steps, give or take 2", "path=36..40"),
         ("binary", "exactly 50 walls", "wall_tiles==50"),
         ("door", "size: 20x12 / rooms: 3", "width==20 height==12 rooms==3"),
         ("mario", "the player has to jump at least 5 times", "jumps>=5"),
@@ -96,6 +98,7 @@ def test_plain_words_need_no_model(domain, brief, targets):
         ("door", "doors not on the same side"),
         ("mario", "no enemies on platforms"),
         ("mario", "pipes 3 tiles high"),
+        ("mario", "leave the enemies out"),
     ],
 )
 def test_words_that_only_look_plain_set_no_target(domain, brief):

@@ -97,7 +97,9 @@ class _Search:
         cells = first.differences(best)
         for cell in self.canvas.rng.sample(cells, len(cells)) * 2:
             if best.tiles[cell] != first.tiles[cell] and work < _WORK // 3:
-                grid = best.changed({cell: first.tiles[cell]})
+                self.canvas.grid = best
+                changes = mirrored(self.canvas, {cell: first.tiles[cell]}, self.axes)
+                grid = best.changed(changes if self.canvas.can_edit(changes) else {})
                 found = self.measure_like(grid, verdict)
                 work += found.states + len(grid.tiles) // 8
                 loss = self.requirements.loss(found)
@@ -120,6 +122,7 @@ def search(
         else:
             canvas.connect()
         canvas.grid = canvas.grid if is_affordable(canvas.grid) else best
+        first = canvas.grid if is_lopsided else first
         verdict = run.measure(canvas.grid, canvas.effort)
         if requirements.loss(verdict) < least:
             best, least = canvas.grid, requirements.loss(verdict)

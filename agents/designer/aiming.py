@@ -6,6 +6,7 @@ import msgspec
 
 from kibitz.agents.designer.briefs.reading import read_by_rule, read_with, usual_part
 from kibitz.agents.designer.briefs.wishes import Setting
+from kibitz.agents.designer.edit_log import LESSONS
 from kibitz.agents.orders.notes import persons_notes
 from kibitz.agents.protocol import CONTROL, MODEL, RULE, Decision, Runtime
 from kibitz.core.plaintext import one_line
@@ -26,7 +27,9 @@ async def aim(
 ) -> Decision | None:
     """None if all has been read. `hints` are the new ones."""
     notebook, options, old = runtime.notebook, runtime.options, design.readings
-    notes = persons_notes(notebook.memory, notebook.agents_lines)[:_MOST_NOTES]
+    notes = persons_notes(notebook.memory, notebook.agents_lines)
+    # A memory file that was copied has lost the record of who wrote each line.
+    notes = [text for text in notes if not text.startswith(LESSONS)][:_MOST_NOTES]
     wanted = [(text, NOTE) for text in notes]
     wanted += [(design.requirements.brief, BRIEF)] * bool(design.requirements.brief)
     wanted += [(each.text, HINT) for each in old if each.source == HINT]

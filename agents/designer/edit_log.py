@@ -11,6 +11,7 @@ from kibitz.games.levels.targets import targets_in_words
 from kibitz.saves.state import Model, State, push
 
 _MOST_LINES = 12
+LESSONS = _LAST, _BY_TOOL = "The last design", "Edits that were kept, by tool"
 
 
 class ToolRecord(Model):
@@ -65,11 +66,9 @@ class EditLog(Model):
     def keep_lessons(self, design: DesignState, notes: MemoryAccess) -> None:
         grid, targets = design.draft.grid, targets_in_words(design.requirements.targets)
         ended = f"{'met' if design.met else 'missed'} after {design.step} steps"
-        lessons = {
-            "The last design": f"{grid.width}x{grid.height}, {targets or 'no targets'}, {ended}"
-        }
+        lessons = {_LAST: f"{grid.width}x{grid.height}, {targets or 'no targets'}, {ended}"}
         # Under a change budget, what is rejected says nothing of the next design.
         if self.tools and design.requirements.changes is None:
             counts = (f"{tool} {each.kept} of {each.tried}" for tool, each in self.tools.items())
-            lessons["Edits that were kept, by tool"] = ", ".join(counts)
+            lessons[_BY_TOOL] = ", ".join(counts)
         keep_lessons(notes, lessons, "kept the lessons of a design")

@@ -90,7 +90,8 @@ async def test_a_hint_overrules_and_a_rewind_takes_it_back(design, fake):
 
 async def test_a_note_in_the_memory_asks_of_every_design_until_it_is_deleted(design, fake, home):
     (home / "memory/level-binary").mkdir(parents=True)
-    (home / "memory/level-binary/memory.md").write_text("## Pinned\n- Make it symmetric\n")
+    text = "## Pinned\n- Make it symmetric\n## Guide\n- The last design: 9x9, rooms=2, met.\n"
+    (home / "memory/level-binary/memory.md").write_text(text)
     async with running(design("path 40", model="none", domain="binary"), fake) as run:
         assert targets(await run.step()) == {"symmetry_x": exactly(100), "path": exactly(40)}
         await run.do(commands.EditMemory("", None), events.MemoryChanged)

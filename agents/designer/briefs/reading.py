@@ -149,6 +149,9 @@ def _settled(drafts: list[_Draft], setting: Setting, others: Targets) -> list[Pa
         if clash and (both := overlap(clash[0].targets[name], target)) is not None:
             if clash[1] == weight and clash[0].by_model == draft.by_model:
                 clash[0].targets[name] = both
+            elif ends(both)[0] and not ends(held_target := clash[0].targets[name])[0]:
+                # As in "some enemies, but at most 4".
+                clash[0].targets[name] = overlap(held_target, _SOMEWHERE) or both
             draft.targets[name] = clash[0].targets[name]
             continue
         if clash:

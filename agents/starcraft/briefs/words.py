@@ -92,6 +92,7 @@ _LATER_ORDINALS = {"sixth": 6, "seventh": 7, "eighth": 8, "ninth": 9, "tenth": 1
 _NTH = ORDINALS | _LATER_ORDINALS | {f"{number}th": number for number in range(6, 41)}
 _TIME = r"\d{1,2}:[0-5]\d|\d+ min\w*"
 _REWORDED = {
+    r"\b(at|by|around|after|before|until|till) (1?\d) ([1-5]\d)\b(?! [a-z]{3})": r"\1 \2:\3",
     rf"\b({NAME}) ?[:=] ?(\d+)\b(?!:)": r"\2 \1",
     r"\b(attack|push|expand) ?[:=] ?(?=\d)": r"\1 at ",
     rf"\b(?:somewhere )?between ({_TIME}) and (?:{_TIME})": r"at \1",

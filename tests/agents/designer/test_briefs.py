@@ -68,6 +68,7 @@ def read(name, brief):
         ("zelda", "the level isn't symmetric. enemies: none", "symmetry_x<=80 enemies==0"),
         ("zelda", "the key anywhere but the top half", "key_in_top==0"),
         ("zelda", "symmetric dungeon key in the top half", "symmetry_x==100 key_outside_top==0"),
+        ("zelda", "some enemies, but fewer than five", "enemies=1..4"),
         ("zelda", "cap the enemies at three", "enemies<=3"),
         ("binary", "path=64 dead_ends>=12", "path=64 dead_ends>=12"),
         ("binary", "80% symmetric, wall density 0.3-0.4", "symmetry_x=80 walls=30..40"),

@@ -46,6 +46,7 @@ PLAIN = {
     "don't build cannons or expand": "no photon cannons, at most 1 base",
     "no zealots, just stalkers": "no zealots, only stalkers",
     "probes: 52. attack: 9:45": "make 52 probes, attack at 9.75 minutes",
+    "attack at nine thirty": "attack at 9.5 minutes",
     "anything but colossi": "no colossi",
     "two phoenix, no more than that": "make 2 phoenixes, at most 2 phoenixes",
     "make immortals, three at most": "make immortals, at most 3 immortals",

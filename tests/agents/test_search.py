@@ -62,6 +62,6 @@ def test_a_villagers_mind(cli, home):
     play(cli, "village", "--turns=1")
     with (home / "saves/s.minds/mara.md").open("a") as file:
         file.write("The eels are plotting.\n")
-    cli("resume", "s", "--turns=1", "--json")
+    cli("resume", "s", "--turns=0", "--json")
     (found,) = cli("search", "plotting", "--json").objects
     assert (found["where"], found["text"]) == ("mind", "Mara: The eels are plotting.")

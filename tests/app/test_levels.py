@@ -121,6 +121,12 @@ def test_a_real_model_keeps_to_the_schema_of_the_tools(cli, real_ollama, monkeyp
     assert "Plan: " in ran.objects[0]["reasoning"]
 
 
+def test_a_tolerance_needs_a_target_or_a_brief(cli):
+    flags = "--domain", "binary", "--from", "two.txt", "--tolerance", 5, *NONE
+    assert "There is no target to miss" in cli("level", "design", *flags).err
+    assert cli("level", "design", *flags, "--brief", "a path of about 3").status == 0
+
+
 def test_a_brief_alone_gives_the_domain_the_size_and_the_targets(cli):
     brief = "a 12x9 dungeon with 4 enemies, symmetric, and a moat"
     summary = cli("level", "design", "--brief", brief, *NONE).summary

@@ -28,7 +28,7 @@ def game_of(home, tmp_path, monkeypatch):
     specs = {
         "adventure": lambda: GameSpec("adventure", "tidewater", 1),
         "starcraft": lambda: GameSpec("starcraft", "arena", 1, options={"level": 1}),
-        "levels": lambda: design_spec({"domain": "binary", "brief": "a ring of caves"}, 1),
+        "levels": lambda: design_spec({"domain": "binary", "targets": ["path=40"]}, 1),
         "village": lambda: village_spec(str(WORLDS["mill"]), 1),
         "any": lambda: GameSpec("any", "nim", 1),
         "nim": lambda: GameSpec("nim", "nim", 1),

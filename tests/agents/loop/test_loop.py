@@ -14,12 +14,15 @@ every_kind = pytest.mark.parametrize(
 
 
 async def until_asked(run):
-    while (turn := await run.step()).by not in ("model", "fallback") or turn.actor in (
-        "odo",
-        "petra",
-    ):
-        pass
-    return turn
+    while True:
+        turn = await run.step()
+        is_reading = turn.action.startswith("aim")
+        if (
+            turn.by in ("model", "fallback")
+            and turn.actor not in ("odo", "petra")
+            and not is_reading
+        ):
+            return turn
 
 
 @every_kind

@@ -138,8 +138,15 @@ async def test_match(game_of, fake, check, agent):
 
 
 async def test_design(game_of, fake, check):
-    fake.script.extend([{"reasoning": "It is blank.", "plan": "Dig.", "calls": ["cellular"]}] * 2)
+    def answer(body):
+        if "about" in asked(body):
+            return {"about": "something else", "wish": "a thing to draw"}
+        dig = {"reasoning": "It is blank.", "plan": "Dig.", "calls": ["cellular"]}
+        return dig if "calls" in asked(body) else valid_answer(body)
+
+    fake.answer = answer
     async with running(game_of("levels"), fake) as run:
+        await run.type("brief a ring of caves")
         await advised(run)
         await run.step(3)
         await run.runner.play.loaded.agent.review()

@@ -130,7 +130,7 @@ def _of_a_thing(name: str, count: int | None, at: str, lead: str, rest: str) -> 
         yield from ((WANTED, f"expand{start}"), (UNWANTED, f"never expand{end}"))
     elif name == "nexus" and nth:
         yield from ((WANTED, f"expand to {count} bases{start}"), (UNWANTED, f"no {nth} base{end}"))
-        yield LIMIT, f"hold {count} bases{end}"
+        yield from [(LIMIT, f"hold {count} bases")] * (not end)
     elif name == "nexus":
         yield WANTED, f"expand to {count} bases{start}" if start else f"hold {count} bases{end}"
         yield LIMIT, f"{'at most' if end else 'hold'} {count} bases{end}"

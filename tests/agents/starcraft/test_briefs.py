@@ -220,6 +220,7 @@ async def test_what_is_not_followed_says_why(report, brief, why):
         ("roll out when the 6th immortal pops", ["attack at 6 immortals"]),
         ("pull the trigger at 14 adepts",
          ["make 14 adepts", "at most 14 adepts", "attack with 14 adepts"]),
+        ("delay the third until 8 minutes", ["expand to 3 bases", "no third base until 8 minutes"]),
         ("third nex down by 6 min", ["expand to 3 bases"]),
         ("cross the map at 30 army supply", ["attack at 30 army supply"]),
         ("colossi are a waste of gas", ["make colossi", "no colossi"]),

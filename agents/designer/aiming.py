@@ -11,7 +11,7 @@ from kibitz.agents.orders.notes import persons_notes
 from kibitz.agents.protocol import CONTROL, MODEL, RULE, Decision, Runtime
 from kibitz.core.plaintext import one_line
 from kibitz.games.levels.game import AIM
-from kibitz.games.levels.readings import BRIEF, HINT, NOTE, Part, Reading
+from kibitz.games.levels.readings import BRIEF, HINT, NOTE, Part, Reading, targets_of
 from kibitz.games.levels.requirements import LONGEST_BRIEF
 from kibitz.games.levels.state import DesignState
 from kibitz.games.levels.targets import Targets, targets_in_words
@@ -82,7 +82,7 @@ async def _read(runtime: Runtime, design: DesignState, text: str, others: Target
 def _decision(readings: list[Reading], new: list[Reading], *, has_model: bool) -> Decision:
     parts = [part for each in new for part in each.parts]
     faults = [p for each in new if each.source != NOTE for p in each.parts if p.is_fault]
-    read = targets_in_words({name: t for each in new for name, t in each.targets.items()})
+    read = targets_in_words(targets_of(parts))
     args = {"readings": msgspec.to_builtins(readings)}
     if faults:
         args[FAULT] = f'"{faults[0].text}": {faults[0].problem}'

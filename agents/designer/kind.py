@@ -12,6 +12,7 @@ from kibitz.agents.kinds import Kind
 from kibitz.agents.signs import Signs, Symptoms, refusal_of
 from kibitz.games.levels.calls import TOOLS, parse_call
 from kibitz.games.levels.domains.catalog import DOMAINS
+from kibitz.games.levels.readings import targets_of
 from kibitz.games.levels.requirements import Requirements
 from kibitz.games.levels.state import KEPT, REJECTED, SET, DesignState, Draft, design_state_of
 from kibitz.games.levels.targets import target_in_words
@@ -28,7 +29,7 @@ def _check_action(text: str) -> str:
 def _summarise(turn: Turn, state: State) -> dict[str, Any]:
     design, counts = design_state_of(turn.observation["state"]), EditCounts.of(state)
     requirements, result = design.requirements, design.result.measured(design.requirements)
-    parts = [part for reading in design.readings for part in reading.parts]
+    by_model = (part for each in design.readings for part in each.parts if part.by_model)
     missed = requirements.missed(result.metrics)
     return {
         "domain": requirements.domain,
@@ -38,7 +39,7 @@ def _summarise(turn: Turn, state: State) -> dict[str, Any]:
         },
         "targets_met": {name: name not in missed for name in requirements.targets},
         "brief": requirements.brief,
-        "read_by_model": [*{name: 0 for p in parts if p.by_model for name in p.targets}],
+        "read_by_model": [*targets_of(by_model)],
         "not_scored": {part.text: part.problem for part in design.unscored},
         "metrics": {"valid": result.valid, **result.metrics},
         "valid": result.valid,

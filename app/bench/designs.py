@@ -15,6 +15,8 @@ from kibitz.app.designs import design_spec
 from kibitz.core.errors import BadInput
 from kibitz.core.plaintext import one_line
 from kibitz.games.levels.game import Workshop
+from kibitz.games.levels.readings import targets_of
+from kibitz.games.levels.requirements import Requirements
 from kibitz.games.levels.state import KIND, DesignState, design_state_of
 from kibitz.games.levels.targets import Targets, parse_targets, targets_in_words
 from kibitz.games.protocol import GameSpec
@@ -22,7 +24,7 @@ from kibitz.saves.credit import GAME, in_full
 from kibitz.saves.save import Save
 from kibitz.screens.results.runs import Result, Run, Story
 
-STEPS = 40
+STEPS = Requirements().steps
 
 
 def design_stories(group: Group) -> Iterator[Story]:
@@ -52,8 +54,7 @@ def _expected(group: Group, design: DesignState) -> Targets:
             f'"{part.text}" is not scored: {part.problem}. '
             'Say what is to be met, as in --expect "walls<=30".',
         )
-    read = {name: target for part in parts for name, target in part.targets.items()}
-    read = {name: target for name, target in read.items() if name not in ("width", "height")}
+    read = {name: t for name, t in targets_of(parts).items() if name not in ("width", "height")}
     if not (targets := read | requirements.targets):
         raise BadInput("Nothing can judge that brief", "It asks for nothing. Add --expect.")
     return targets

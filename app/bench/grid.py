@@ -103,14 +103,10 @@ class Grid:
             yield Story(name, *about, spec.source, spec.kind, tuple(spec.options.items()))
 
     def _budget(self, group: Group, player: Player, story: Story) -> Budget:
-        if story.kind == DESIGNS:
-            return Budget(
-                group.turns or STEPS, group.seconds, 0, self._cores if group.seconds else 0
-            )
         steps = group.scout_steps if "scout" in player.aids else 0
         # A baseline never asks the scout, so the scout's budget would never end its run.
         ends = story.level or group.seconds or (steps and player.agent == Options().agent)
-        turns = group.turns or (0 if ends else TURNS)
+        turns = group.turns or (STEPS if story.is_design else 0 if ends else TURNS)
         return Budget(turns, group.seconds, steps, self._cores if group.seconds else 0)
 
     def _playbook(self, name: str, kind: str) -> str:

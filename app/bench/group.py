@@ -18,6 +18,7 @@ from kibitz.screens.results.runs import VARIANTS
 
 MOST_RUNS = 10_000
 SHIPPED, EMPTY, GAMES_OWN = "shipped", "none", "game"
+OF_DESIGNS = ("briefs", "domain", "size", "targets", "expect")
 _SINGULAR = ("game", "agent", "model", "playbook", "level", "brief", "target")
 _SEEDS = re.compile(r"(-?\d{1,10})(?:(?:-|–|\.\.)(-?\d{1,10}))?")
 
@@ -50,7 +51,7 @@ class Group:
 
     @property
     def asks_for_designs(self) -> bool:
-        return bool(self.briefs or self.domain or self.size or self.targets or self.expect)
+        return any(getattr(self, name) for name in OF_DESIGNS)
 
     @classmethod
     def usual(cls, options: Options) -> "Group":

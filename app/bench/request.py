@@ -11,7 +11,7 @@ from typing import Any
 
 from kibitz.agents.effects import no_effect
 from kibitz.agents.options import MODEL_LEADS, Options
-from kibitz.app.bench.group import EMPTY, SHIPPED, Group, read_settings, whole
+from kibitz.app.bench.group import EMPTY, OF_DESIGNS, SHIPPED, Group, read_settings, whole
 from kibitz.app.flags import flags_given
 from kibitz.app.matches import is_match
 from kibitz.app.toml_file import TomlFile
@@ -22,7 +22,6 @@ from kibitz.games.starcraft.rules import KIND as MATCH
 from kibitz.screens.results.runs import MODEL_LED, NO_VARIABLES, Player
 
 _OF_MATCHES = ("levels", "map", "opponent_race", "interval", "arena")
-_OF_DESIGNS = ("briefs", "domain", "size", "targets", "expect")
 _OF_PLAYERS = (
     "playbooks",
     "memory",
@@ -71,7 +70,7 @@ def check_flags(groups: Sequence[Group], given: Collection[str]) -> None:
     if (idle := [f for f in _OF_MATCHES if f in given]) and not any(map(is_match, games)):
         flag = idle[0].replace("_", "-")
         raise NoEffect(f"--{flag}", "No game here is starcraft.")
-    if (idle := [f for f in _OF_DESIGNS if f in given]) and DESIGNS not in games:
+    if (idle := [f for f in OF_DESIGNS if f in given]) and DESIGNS not in games:
         raise NoEffect(f"--{idle[0]}", f"No game here is {DESIGNS}.")
     players = [
         (_kind(game), Player(agent, model, aids, think=group.think).options)

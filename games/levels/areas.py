@@ -1,7 +1,6 @@
 """The parts of a level that a target can name."""
 
 import re
-from functools import lru_cache
 
 from kibitz.games.levels.grid import Grid
 
@@ -31,7 +30,6 @@ def _span(words: list[str], sides: tuple[str, ...], length: int) -> range:
     return range(length - size if sides[1] in words else 0, length)
 
 
-@lru_cache(256)
 def area_cells(name: str, width: int, height: int, side_view: bool) -> frozenset[int]:
     """Seen from the side, the middle and the edges are those that can be stood in."""
     if name == "border":

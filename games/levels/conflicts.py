@@ -77,8 +77,8 @@ def _clashes(
         )
         if least(name) >= floor or least(name) > width + height - 2 + detours:
             yield name, "walls"
+    metrics = {name: metric_named(domain.name, name) for name in targets}
     for thing in domain.things:
-        metrics = {name: metric_named(domain.name, name) for name in targets}
         places = {
             name: {*each.cells(domain, width, height)}
             for name, each in metrics.items()

@@ -1,6 +1,6 @@
 """What a person's words were read as, and what that does to the targets."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 
 import msgspec
 
@@ -23,6 +23,10 @@ class Part(msgspec.Struct, frozen=True):
     """It is a remark, or some words left over from a part that is scored: nothing to draw."""
 
 
+def targets_of(parts: Iterable[Part]) -> Targets:
+    return {name: target for part in parts for name, target in part.targets.items()}
+
+
 class Reading(msgspec.Struct, frozen=True):
     text: str
     source: str
@@ -32,7 +36,7 @@ class Reading(msgspec.Struct, frozen=True):
 
     @property
     def targets(self) -> Targets:
-        return {name: target for part in self.parts for name, target in part.targets.items()}
+        return targets_of(self.parts)
 
     @property
     def unscored(self) -> list[Part]:

@@ -12,7 +12,7 @@ from kibitz.agents.designer.briefs.wishes import Found, Setting, Weight, Wish
 from kibitz.agents.models.asker import Asker
 from kibitz.games.levels.conflicts import impossibility
 from kibitz.games.levels.metrics import metric_named, subject_of
-from kibitz.games.levels.readings import Part
+from kibitz.games.levels.readings import Part, targets_of
 from kibitz.games.levels.targets import Bounds, Target, Targets, ends, overlap, targets_in_words
 
 _MOST_QUESTIONS = 12
@@ -36,28 +36,32 @@ class _Draft:
 def read_by_rule(brief: str, setting: Setting, others: Targets) -> list[Part]:
     """`others` are targets that it must be able to stand beside."""
     drafts = []
-    for text in parts_of(brief):
-        found = read_plainly(text, setting)
-        rest = _rest(text, found)
-        drafts.append(_Draft(text, found.wishes, is_whole=not rest))
+    for draft, found, rest in _plain_parts(brief, setting):
+        drafts.append(draft)
         if rest:
             why = _UNMEASURED if found.is_beyond else "it takes a model to read that"
-            drafts.append(_Draft(rest, [], problem=why, is_aside=rest != text))
+            drafts.append(_Draft(rest, [], problem=why, is_aside=rest != draft.text))
     return _settled(drafts, setting, others)
 
 
 async def read_with(model: Asker, brief: str, setting: Setting, others: Targets) -> list[Part]:
     drafts, asked = [], 0
-    for text in parts_of(brief):
-        found = read_plainly(text, setting)
-        rest = _rest(text, found)
-        drafts.append(_Draft(text, found.wishes, is_whole=not rest))
+    for draft, found, rest in _plain_parts(brief, setting):
+        drafts.append(draft)
         if rest:
             questions = [*_questions(found)][: _MOST_QUESTIONS - asked]
             answers = [await ask(model, rest, setting.domain, *each) for each in questions]
             drafts.append(_answered(rest, found, answers, setting))
             asked += len(questions)
     return _settled(drafts, setting, others)
+
+
+def _plain_parts(brief: str, setting: Setting) -> Iterator[tuple[_Draft, Found, str]]:
+    """One at a time, since a part can point back to what the model made of the last."""
+    for text in parts_of(brief):
+        found = read_plainly(text, setting)
+        rest = _rest(text, found)
+        yield _Draft(text, found.wishes, is_whole=not rest), found, rest
 
 
 def _answered(text: str, found: Found, answers: list[str], setting: Setting) -> _Draft:
@@ -136,23 +140,8 @@ def _settled(drafts: list[_Draft], setting: Setting, others: Targets) -> list[Pa
     held: dict[str, tuple[_Draft, Weight]] = {}
     for weight, _, draft, name, target in sorted(asked, key=lambda each: each[:2], reverse=True):
         why, clash = "", held.get(name)
-        if clash and name == "enemies" and (total := _sum(clash[0], draft, target)):
-            clash[0].targets[name] = draft.targets[name] = total
-            continue
-        if clash and any(isinstance(each, int) for each in (target, clash[0].targets[name])):
-            rough = next(each for each in (target, clash[0].targets[name]) if isinstance(each, int))
-            other = clash[0].targets[name] if rough is target else target
-            near = overlap(Bounds(round(rough * 0.9), round(rough * 1.1)), other)
-            if near and overlap(rough, other) is None and clash[1] == weight:
-                clash[0].targets[name] = draft.targets[name] = near
-                continue
-        if clash and (both := overlap(clash[0].targets[name], target)) is not None:
-            if clash[1] == weight and clash[0].by_model == draft.by_model:
-                clash[0].targets[name] = both
-            elif ends(both)[0] and not ends(held_target := clash[0].targets[name])[0]:
-                # As in "some enemies, but at most 4".
-                clash[0].targets[name] = overlap(held_target, _SOMEWHERE) or both
-            draft.targets[name] = clash[0].targets[name]
+        if clash and (both := _combined(name, clash, (draft, weight), target)) is not None:
+            clash[0].targets[name] = draft.targets[name] = both
             continue
         if clash:
             read = f"the model read it as {targets_in_words({name: target})}, which"
@@ -184,6 +173,27 @@ def _settled(drafts: list[_Draft], setting: Setting, others: Targets) -> list[Pa
     ]
 
 
+def _combined(
+    name: str, held: tuple[_Draft, Weight], later: tuple[_Draft, Weight], target: Target
+) -> Target | None:
+    """The one target that two parts give a metric. None if they contradict each other."""
+    (first, first_weight), (second, weight) = held, later
+    standing = first.targets[name]
+    if name == "enemies" and (total := _sum(first, second, target)):
+        return total
+    if (both := overlap(standing, target)) is None:
+        rough, other = (target, standing) if isinstance(target, int) else (standing, target)
+        if not isinstance(rough, int) or first_weight != weight:
+            return None
+        near = overlap(Bounds(round(rough * 0.9), round(rough * 1.1)), other)
+        return near or None
+    if first_weight == weight and first.by_model == second.by_model:
+        return both
+    if ends(both)[0] and not ends(standing)[0]:  # As in "some enemies, but at most 4".
+        return overlap(standing, _SOMEWHERE) or both
+    return standing
+
+
 def _grades(draft: _Draft) -> bool:
     """Whether it says, in the person's own word, how hard the level is."""
     graded = r"(?:\w+ ){0,3}(?:easy|medium|hard|difficult)(?: \w+)?"
@@ -202,7 +212,7 @@ def _sum(first: _Draft, second: _Draft, target: Target) -> Target | None:
 
 def usual_part(parts: list[Part], setting: Setting) -> list[Part]:
     """What a level of this domain needs to be worth playing, where the brief leaves it open."""
-    asked = {name: target for part in parts for name, target in part.targets.items()}
+    asked = targets_of(parts)
     named, usual = {*map(subject_of, asked)}, Targets()
     named |= {"moves", "min_pushes"} if named & {"moves", "player_key", "key_door"} else set()
     is_small = setting.width * setting.height * 2 < setting.domain.size[0] * setting.domain.size[1]

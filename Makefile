@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
-SOURCES := pyproject.toml constraints.txt $(wildcard games/adventure/scout/*.[ch] games/levels/native/*.[ch])
+SOURCES := pyproject.toml constraints.txt $(wildcard games/adventure/scout/native/*.[ch] games/levels/native/*.[ch])
 
 # Prints what Kibitz and the extras named in $(1) require, one package a line.
 requirements = $(BIN)/python -c 'import sys, tomllib; \

@@ -30,6 +30,14 @@ def praxix() -> Path:
     return _find("1.180329.64ea", "praxix.z5")
 
 
+def dialog_cloak(name: str) -> Path:
+    """Cloak of Darkness, by its file's name, for its serial number is the day it was compiled."""
+    path = Path(os.environ.get("KIBITZ_STORIES", ""), "dialog", name).resolve()
+    if not path.is_file():
+        pytest.skip(f"needs dialog/{name} under KIBITZ_STORIES")
+    return path
+
+
 def _find(release: str, description: str) -> Path:
     if not (folder := os.environ.get("KIBITZ_STORIES")):
         pytest.skip(f"needs {description}: set KIBITZ_STORIES to a folder that holds it")

@@ -12,7 +12,7 @@ from tests.driving import ROOT
 FOLDERS = ("app", "screens", "agents", "games", "saves", "core")
 BUILT = shutil.ignore_patterns("__pycache__", "*.so")
 COMPILED = {
-    "kibitz/games/adventure/scout/_fast_turn.abi3.so",
+    "kibitz/games/adventure/scout/native/engine.abi3.so",
     "kibitz/games/levels/native/_solvers.abi3.so",
 }
 

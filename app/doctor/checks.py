@@ -22,7 +22,7 @@ from kibitz.app.setup.ollama import Ollama
 from kibitz.app.setup.sources import RECOMMENDED
 from kibitz.core import extras
 from kibitz.core.errors import KibitzError
-from kibitz.games.adventure.scout.fast_turn import find_fast_turn
+from kibitz.games.adventure.scout import native
 from kibitz.games.protocol import GameSpec
 from kibitz.games.registry import open_game
 
@@ -94,9 +94,9 @@ def _jericho() -> Finding:
         open_game(GameSpec("adventure", "tidewater", 1)).close()
     except KibitzError as error:
         return Finding("Jericho", "fail", error.title, error.message)
-    if find_fast_turn() is None:
-        detail = "the bundled game opens, but the scout's C code was not built, so it is slower"
-        return Finding("Jericho", "warn", detail, "Install gcc or clang, then Kibitz again.")
+    if not native.is_built():
+        detail = "the bundled game opens, but the scout's C code was not built"
+        return Finding("Jericho", "warn", detail, native.HOW_TO_BUILD)
     return Finding("Jericho", "ok", "the bundled game opens")
 
 

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from ctypes import c_int, c_int16, c_void_p
 from enum import StrEnum
-from functools import partial
+from functools import cache, partial
 
 from kibitz.games.adventure.libfrotz import Frotz
 from kibitz.games.adventure.screen import Screen
@@ -50,6 +50,7 @@ class OpcodeHooks:
         self._operands = (c_int16 * 8).in_dll(frotz.lib, "zargs")
         self._operand_count = c_int.in_dll(frotz.lib, "zargc")
         self._handlers: list[object] = []
+        self._slot = cache(self._find_slot)
         self._search_handlers = {slot: self._slot(slot).value for slot in DRAWING}
         """The handlers that a search runs with."""
         self._install()
@@ -116,7 +117,7 @@ class OpcodeHooks:
         for slot in (("op0", 0x0C), ("var", 0x32)):
             self._slot(slot).value = ctypes.cast(self._lib.z_nop, c_void_p).value
 
-    def _slot(self, slot: Slot) -> c_void_p:
+    def _find_slot(self, slot: Slot) -> c_void_p:
         table, index = slot
         start = ctypes.addressof(c_void_p.in_dll(self._lib, f"{table}_opcodes"))
         return c_void_p.from_address(start + index * ctypes.sizeof(c_void_p))

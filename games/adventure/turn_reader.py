@@ -36,6 +36,12 @@ class TurnReader:
         self.changes = Changes(machine, self.objects, start, known)
         self.max_score = (machine.max_score if known else self._first_counters.maximum) or None
 
+    @property
+    def has_score(self) -> bool:
+        """Whether the story says one when asked, or shows one, at its opening."""
+        shown = read_status(self.start.status).score
+        return self._known or self._first_counters.score is not None or shown is not None
+
     def observe(self, before: Moment | None, step: Step, done: bool) -> Observation:
         last = before.observation if before else BEFORE_THE_OPENING
         text, memory = tidy(step.printed), step.state.memory

@@ -60,7 +60,9 @@ class Vocabulary:
         """What it can read beyond ASCII."""
         self._width = 6 if story.header.version == 3 else 9
         self._separators, self._entries = self._read(story)
-        self._parts = self._classify(story)
+        flags = {word: data[0] if data else 0 for word, data in self._entries.items()}
+        self.marks_verbs = any(byte & ANY_VERB_FLAG for byte in flags.values())
+        self._parts = self._classify(story, flags)
         self._free_text_after = {self.stem(word) for word in FREE_TEXT_AFTER.split()}
         self.words: tuple[str, ...] = tuple(sorted(filter(self._can_be_typed, self._parts)))
         """As the dictionary holds them: cut to 6 letters in version 3, and to 9 later."""
@@ -142,10 +144,9 @@ class Vocabulary:
                 entries[word] = code[start + text_size : start + size]
         return separators, entries
 
-    def _classify(self, story: Story) -> dict[str, Part]:
-        flags = {word: data[0] if data else 0 for word, data in self._entries.items()}
+    def _classify(self, story: Story, flags: dict[str, int]) -> dict[str, Part]:
         usual_words = {Part.META: META_VERBS}
-        if not any(byte & ANY_VERB_FLAG for byte in flags.values()):
+        if not self.marks_verbs:
             # Dialog and home-made parsers mark no parts of speech, so any word may name a thing.
             parts = dict.fromkeys(flags, Part.NOUN)
             usual_words[Part.DIRECTION] = DIRECTIONS

@@ -97,6 +97,10 @@ def test_free_space_is_judged(
 
 
 def test_a_scout_without_its_c_code_is_a_warning(tmp_path, fake, monkeypatch):
-    monkeypatch.setattr("kibitz.app.doctor.checks.find_fast_turn", lambda: None)
+    monkeypatch.setattr("kibitz.games.adventure.scout.native.is_built", lambda: False)
     found = findings(tmp_path, fake.url)["Jericho"]
-    assert (found.status, "slower" in found.detail, "gcc" in found.fix) == ("warn", True, True)
+    assert (found.status, "not built" in found.detail, "headers" in found.fix) == (
+        "warn",
+        True,
+        True,
+    )

@@ -25,11 +25,10 @@ T = TypeVar("T", Probe, Findings)
 PROBE_STEPS = 1_000
 ADVICE_STEPS = 20_000
 """For each decision of a model's: small beside the time that the model takes."""
-SHORTEST, LONGEST = 20_000, 400_000
+SHORTEST, LONGEST = 20_000, 2_000_000
 """With no model, each search is a quarter of all before it, within these."""
 REST_TURNS = 50
 _BETWEEN_TURNS = 5
-_LONGEST_SECONDS = 20.0
 _SECONDS_A_TURN = 0.012
 
 
@@ -167,9 +166,8 @@ class Scouting:
                 played, budget, ideas=ideas, onward=onward, stop=stop, progress=show
             )
 
-        timer = loop.call_later(min(seconds, _LONGEST_SECONDS), stop.set)
-        if seconds == math.inf:
-            timer.cancel()  # With no time limit, the result must not depend on the clock.
+        # Only the run's last search is cut short, so the others do not depend on the clock.
+        timer = loop.call_later(min(seconds, threading.TIMEOUT_MAX), stop.set)
         try:
             findings = await self._on_a_thread(search)
         finally:

@@ -4,15 +4,12 @@ import mmap
 import struct
 
 LAYOUT = struct.Struct("qq1024s")
-"""The place, the steps left, and the command. Frotz is given no command that is too long for it."""
+"""The place, the steps left, and the command, as native/copy.c writes them."""
 
 
 class CommandPage:
     def __init__(self, descriptor: int) -> None:
         self.page = mmap.mmap(descriptor, LAYOUT.size)
-
-    def write(self, line: bytes, place: int, steps_left: int) -> None:
-        LAYOUT.pack_into(self.page, 0, place, steps_left, line)
 
     def read(self) -> tuple[str, int, int] | None:
         """The command, the place and the steps left, or None if nothing has been written."""

@@ -2,13 +2,14 @@
 
 from itertools import islice
 
-from kibitz.games.adventure.scout.jobs import Explore, Suggest
+from kibitz.games.adventure.scout.jobs import ONWARD, Explore, Suggest
 from kibitz.games.adventure.scout.knowledge import Kind
-from kibitz.games.adventure.scout.navigation import go, reachable
+from kibitz.games.adventure.scout.native import engine
+from kibitz.games.adventure.scout.navigation import go
 from kibitz.games.adventure.scout.node import Node
 from kibitz.games.adventure.scout.retry import retry_commands
 from kibitz.games.adventure.scout.rollout import Rollout
-from kibitz.games.adventure.scout.stepper import PC
+from kibitz.games.adventure.scout.stepper import steps_left
 from kibitz.games.adventure.scout.sweep import Sweep, sweep_key
 
 ROOMS_PER_TRIP = 8
@@ -40,10 +41,10 @@ class Explorer:
         """Until the steps run out."""
         rollout = self._rollout
         start = rollout.resume(self._job.start)
-        if self._job.onward:
+        if self._job.scope == ONWARD:
             # Rooms that the archive already has may be new to the caller.
-            seen = {move.room for move in self._job.start.line}
-            unseen = (room for room, _ in reachable(rollout, start.room) if room not in seen)
+            rooms = engine.distances(rollout.known.exits, start.room)
+            unseen = (room for room in rooms if room not in self._job.seen)
             for room in islice(unseen, NEAREST):
                 if (Kind.ONWARD, Kind.ROOM, room) not in rollout.known.records:
                     go(rollout, start, room)
@@ -55,8 +56,7 @@ class Explorer:
 
     def _sweep(self, node: Node) -> Node:
         """It goes straight on from anything that no line has seen before."""
-        stepper = self._rollout.stepper
-        left = stepper.left
+        left = steps_left()
         try:
             while self._is_due(node):
                 sweep = Sweep(self._rollout, node)
@@ -66,22 +66,22 @@ class Explorer:
                 node = self._random.choice(novel)
             return node
         finally:
-            self._rollout.report.swept += left - stepper.left
+            self._rollout.report.swept += left - steps_left()
 
     def _is_due(self, node: Node) -> bool:
         rollout, job = self._rollout, self._job
         key = sweep_key(rollout, node)
         if key in rollout.learned.next_sweep:
             return node.novel
-        fresh = node.novel or job.ideas or node.position.registers[PC] != rollout.simulator.prompt
+        fresh = node.novel or job.ideas or node.prompt != rollout.simulator.prompt
         return bool(fresh) or rollout.known.next_sweep.get(key, 0) <= job.thoroughness
 
     def _destination(self, node: Node, roll: float) -> int | None:
-        rollout, known, memory = self._rollout, self._rollout.known, node.position.memory
+        rollout, known, memory = self._rollout, self._rollout.known, node.position
         deposits, treasures = known.deposit_rooms, known.treasures
         if deposits and self._random.random() < self._treasure_chance:
             # Where things that win points can be put for more, gather them and bring them.
-            places = (rollout.world.room_of(memory, treasure) for treasure in treasures)
+            places = (engine.room_of(memory, treasure) for treasure in treasures)
             rooms = [r for r in places if r in known.exits and r not in deposits and r != node.room]
             rooms += list(deposits) * 2 * sum(thing in treasures for thing in node.held)
             if rooms := [room for room in rooms if room not in self._unreached]:
@@ -90,22 +90,20 @@ class Explorer:
             return self._random.choice(self._rooms) if self._rooms else None
         if roll < 0.3:
             # Something to fetch: the less it has been carried about, the likelier.
-            loose = [n for n in known.names if known.is_portable(n) and n not in node.held]
-            if not loose:
+            if not (
+                loose := [n for n in known.portable if n in known.names and n not in node.held]
+            ):
                 return None
-            some, rooms = self._random.choices(loose, k=3), self._rooms
-            thing = min(some, key=lambda n: sum(("held", n, r, 0) in known.batches for r in rooms))
-            return rollout.world.room_of(memory, thing)
+            thing = min(self._random.choices(loose, k=3), key=lambda n: known.outings.get(n, 0))
+            return engine.room_of(memory, thing)
         if roll < 0.38:
-            rewarding = [r for r in self._rooms if r in deposits]
-            return self._random.choice(rewarding) if rewarding else None
-        held = [thing for thing in node.held if thing in known.names]
-        for room, _ in reachable(rollout, node.room):
-            if room not in self._unreached and self._random.random() < 0.7:
-                for thing in held:
-                    batch = ("held", thing, room, 0)
-                    if batch not in known.batches and batch not in rollout.learned.batches:
-                        return room
+            return self._random.choice(list(deposits)) if deposits else None
+        held, tried_in = known.names.keys() & node.held, known.tried_in
+        for room in engine.distances(known.exits, node.room) if held else ():
+            if untried := held.difference(tried_in.get(room, ())):
+                untried.difference_update(rollout.learned.tried_in.get(room, ()))
+                if untried and room not in self._unreached and self._random.random() < 0.7:
+                    return room
         return None
 
     def _move_on(self, node: Node) -> Node:

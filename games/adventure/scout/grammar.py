@@ -61,6 +61,9 @@ class Grammar(Vocabulary):
         self.with_two = self._known(repertoire.with_two)
         self.verbs = self._distinct_verbs(repertoire)
         """The dictionary's own, less synonyms."""
+        others = (w for w in self.words if not (self.is_verb(w) or self.is_direction(w)))
+        self.unmarked = () if self.marks_verbs else tuple(filter(self._is_plain_verb, others))
+        """The words that may be verbs too, for all that the dictionary says."""
         transitive = {p.split()[0] for p in (*self.with_one, *self.with_two)}
         self.bare_verbs = tuple(verb for verb in self.verbs if verb not in transitive)
         self.with_one_rarely = self._known(
@@ -86,11 +89,16 @@ class Grammar(Vocabulary):
         """What a text seems to name: each noun, with the adjective before it if there is one."""
         found: dict[str, None] = {}
         for clause in re.split(r"[.,;:!?()\n\"]", text.lower()):
-            words = [word if self.names(word) else "" for word in WORD.findall(clause)]
+            words = [self._as_name(word) for word in WORD.findall(clause)]
             for before, word, after in zip(["", *words], words, [*words[1:], ""], strict=False):
                 if word and self.is_noun(word) and not (after and self.is_noun(after)):
                     found[f"{before} {word}".strip()] = None
         return list(found)
+
+    def _as_name(self, word: str) -> str:
+        """A text may speak of hooks where the parser knows only a hook."""
+        word = word if self.knows(word) else word.removesuffix("s")
+        return word if self.names(word) else ""
 
     def spells(self, text: str) -> list[str]:
         """The words that a text calls spells."""
@@ -110,7 +118,10 @@ class Grammar(Vocabulary):
         whole_first = sorted(self.words, key=lambda w: (self.stem(w + "s") == w, len(w) < 3))
         verbs: dict[bytes | str, str] = {}
         for word in (*usual, *whole_first):
-            plain = word.isalpha() and word.isascii() and word not in ("again", "g", "oops", "o")
-            if plain and self.is_verb(word) and not self.is_meta(word) and self.is_play(word):
+            if self.is_verb(word) and self._is_plain_verb(word):
                 verbs.setdefault(self.meaning(word), word)
         return tuple(verbs.values())
+
+    def _is_plain_verb(self, word: str) -> bool:
+        plain = word.isalpha() and word.isascii() and word not in ("again", "g", "oops", "o")
+        return plain and not self.is_meta(word) and self.is_play(word)

@@ -1,20 +1,37 @@
 """What the scout asks of its workers, and what they answer."""
 
-from typing import NamedTuple
-
 from msgspec import Struct, field
 
+from kibitz.games.adventure.interpreter import MOST_PAUSES, RESTART_ANSWERS
 from kibitz.games.adventure.scout.findings import Probe
 from kibitz.games.adventure.scout.knowledge import Fact, Knowledge, Move
-from kibitz.games.adventure.scout.stepper import Position
+
+MOST_STEPS_A_TURN = (MOST_PAUSES + 1) * (len(RESTART_ANSWERS) + 2) + 4
+"""The interpreter takes further steps to see whether the story is over, or to ask for the score."""
+
+ANYWHERE = 0
+ONWARD = -1
+"""The scope of a job that starts at or after the end of the caller's line, and stays there."""
 
 Line = tuple[Move, ...]
 
 
-class State(NamedTuple):
+def facts_of(line: Line) -> set[Fact]:
+    return {move.fact for move in line} | {move.points for move in line}
+
+
+class Start(Struct, frozen=True, array_like=True, gc=False):
+    """As much of a `State` as it takes to go on from there."""
+
+    position: bytes
+    score: int
+    length: int
+
+
+class State(Struct, frozen=True, gc=False):
     """A position, packed, and the way to it from the opening."""
 
-    position: Position
+    position: bytes
     line: Line
     score: int
     room: int
@@ -25,16 +42,20 @@ class State(NamedTuple):
         """As for a `Route`."""
         return self.score, self.won, -len(self.line)
 
+    @property
+    def start(self) -> Start:
+        return Start(self.position, self.score, len(self.line))
+
 
 class Job(Struct, frozen=True, tag=True):
     steps: int
     seed: int
-    onward: bool
-    """It starts at or after the end of the caller's line, and stays there."""
+    scope: int
+    """`ANYWHERE`, `ONWARD`, or the number of the side ladder whose lines it goes on with."""
 
 
 class FromState(Job, frozen=True):
-    start: State
+    start: Start
 
 
 class Explore(FromState, frozen=True):
@@ -44,6 +65,8 @@ class Explore(FromState, frozen=True):
     """Batches that cost more than this are left for later."""
     ideas: tuple[str, ...] = ()
     """Tried wherever their nouns are at hand."""
+    seen: tuple[int, ...] = ()
+    """If it goes onward: the rooms on the way to its start."""
 
 
 class Suggest(FromState, frozen=True):
@@ -55,7 +78,15 @@ class Suggest(FromState, frozen=True):
 class Splice(FromState, frozen=True):
     """Go on from a state by doing what other lines have done."""
 
+    done: tuple[Fact, ...]
+    """What the line to its start has brought about."""
     others: tuple[Line, ...]
+
+
+class Gather(FromState, frozen=True):
+    """Go on from a state by winning the points that other lines have won."""
+
+    done: tuple[Fact, ...]
 
 
 class Revise(Job, frozen=True):
@@ -66,12 +97,14 @@ class Revise(Job, frozen=True):
     other: Line = ()
     last_points_only: bool = False
     """Only the points of its last move matter."""
+    kept: int = 0
+    """So many of its first moves stay as they are."""
 
 
 class Replay(Job, frozen=True):
     """Play commands as the game itself would. With none, it reports the opening as played."""
 
-    line: Line
+    length: int
     snapshot: bytes
     """Compressed; empty for the opening."""
     commands: tuple[str, ...]
@@ -84,30 +117,28 @@ class Try(Job, frozen=True):
     commands: tuple[str, ...]
 
 
-def line_of(job: Job) -> Line:
-    """The line that its finds branch from."""
-    if isinstance(job, FromState):
-        return job.start.line
-    return job.line if isinstance(job, Revise | Replay) else ()
-
-
-Order = tuple[bytes, list[bytes], Explore | Suggest | Splice | Revise | Replay | Try]
+Order = tuple[bytes, list[bytes], Explore | Suggest | Splice | Gather | Revise | Replay | Try]
 """What a worker is sent: a summary of all knowledge or none, the updates since, and a job."""
 
 
-class Find(NamedTuple):
-    """A state that has set records. Its line is the first `kept` moves of the job's, then more."""
+class Find(Struct, frozen=True, array_like=True, gc=False):
+    """A state that has set records."""
 
-    state: State
-    kept: int
-    records: dict[Fact, int]
+    position: bytes
+    score: int
+    room: int
+    won: bool
+    after: int
+    """The index of the earlier find that its moves follow, or -1 if they follow the job's start."""
+    moves: Line
+    records: list[tuple[Fact, int]]
 
 
-class PlayedTurn(NamedTuple):
+class PlayedTurn(Struct, frozen=True, array_like=True, gc=False):
     """One command of a `Replay`."""
 
     snapshot: bytes
-    position: Position
+    position: bytes
     move: Move
     score: int
     place: str

@@ -3,7 +3,8 @@
 Nothing here is a set that is iterated over, for its order would differ between processes.
 """
 
-from typing import Any, Final, NamedTuple
+from itertools import islice
+from typing import Any, Final
 
 from msgspec import Struct
 
@@ -41,7 +42,7 @@ class Kind:
     """Followed by another fact, which has come true after the end of the caller's line."""
 
 
-class Move(NamedTuple):
+class Move(Struct, frozen=True, array_like=True, gc=False):
     """One command of a line, with enough about it to do the same on another line."""
 
     command: str
@@ -58,7 +59,7 @@ class Move(NamedTuple):
         return self.fact[0] if self.fact else None
 
 
-class Attempt(NamedTuple):
+class Attempt(Struct, frozen=True, array_like=True, gc=False):
     """A command that is worth trying again."""
 
     command: str
@@ -69,7 +70,8 @@ RARE = 4
 """A reply that no more commands than this have had is particular to them."""
 STOCK = 30
 """One that this many have had is the parser's or the library's. Counting stops there."""
-MOST_SWEEPS = 100_000
+MOST_ENTRIES = 200_000
+"""A table that grows beyond this forgets its older half."""
 NOISY = 4
 """A variable that changes with this many different things is the parser's, or a clock."""
 
@@ -87,10 +89,18 @@ class Knowledge(Struct, omit_defaults=True):
     replies: dict[int, int] = {}
     """How many different commands have had each reply."""
     batches: dict[BatchKey, int] = {}
-    """How many times each has been done."""
+    """How many commands of each have been tried, counting every round."""
     scenery: dict[int, dict[str, None]] = {}
     """For each room, the things that only its text names."""
     names: dict[int, str] = {}
+    portable: dict[int, None] = {}
+    """The things that have been held."""
+    brought: dict[int, dict[int, None]] = {}
+    """For each room, the things that have been carried there."""
+    tried_in: dict[int, dict[int, None]] = {}
+    """And those that have then been tried there."""
+    outings: dict[int, int] = {}
+    """For each thing, in how many rooms that has been done."""
     descriptions: dict[int, int] = {}
     """The object that each description is of. It shows which names are of one thing."""
     background: dict[Fact, None] = {}
@@ -101,6 +111,9 @@ class Knowledge(Struct, omit_defaults=True):
     """The verbs whose patterns, in `with_one` and `with_two`, have been looked for."""
     with_one: dict[str, None] = {}
     with_two: dict[str, None] = {}
+    words_tried: dict[str, None] = {}
+    verbs: dict[int, str] = {}
+    """Of those words, the verbs: one for each way in which the parser answers."""
     spells: dict[str, None] = {}
     values: dict[int, int] = {}
     """How many each variable has been seen to take."""
@@ -110,6 +123,11 @@ class Knowledge(Struct, omit_defaults=True):
     """For a room and the things in it, the thoroughness at which to sweep there again."""
     treasures: dict[int, None] = {}
     """Things whose taking has won points."""
+    recipes: dict[Fact, tuple[Move, ...]] = {}
+    """The shortest line to each of the points that have been won."""
+    goals_won: dict[Fact, int] = {}
+    goals_lost: dict[Fact, int] = {}
+    """How often going for each has worked, and how often not."""
     useful: dict[Fact, None] = {}
     """What is brought about on the shortest ways to points."""
     worth: dict[int, int] = {}
@@ -122,26 +140,29 @@ class Knowledge(Struct, omit_defaults=True):
     """In an update, the records to remove."""
 
     def merge(self, learned: "Knowledge") -> None:
-        for fact in learned.forget:
-            self.records.pop(fact, None)
         for fact, cost in learned.records.items():
             if cost < self.records.get(fact, cost + 1):
                 self.records[fact] = cost
-        for anchor, successes in learned.successes.items():
-            first = self.successes.setdefault(anchor, {})
-            first.update({fact: each for fact, each in successes.items() if fact not in first})
+        for fact in learned.forget:
+            self.records.pop(fact, None)
+        _keep_first(self.successes, learned.successes)
+        _keep_first(self.near_misses, learned.near_misses)
         _update_inner(self.exits, learned.exits)
-        _update_inner(self.near_misses, learned.near_misses)
         _update_inner(self.scenery, learned.scenery)
         _update_inner(self.changed_by, learned.changed_by)
+        _update_inner(self.brought, learned.brought)
+        _update_inner(self.tried_in, learned.tried_in)
         _update_inner(self.banned, learned.banned)
         _add_counts(self.replies, learned.replies)
-        _add_counts(self.batches, learned.batches)
+        for batch, done in learned.batches.items():
+            self.batches[batch] = max(done, self.batches.get(batch, 0))
+        _add_counts(self.outings, learned.outings)
+        _add_counts(self.goals_won, learned.goals_won)
+        _add_counts(self.goals_lost, learned.goals_lost)
         _add_counts(self.values, learned.values)
-        if len(self.next_sweep) > MOST_SWEEPS:
-            self.next_sweep.clear()
         self.next_sweep |= learned.next_sweep
         self.names |= learned.names
+        self.portable |= learned.portable
         self.descriptions |= learned.descriptions
         self.background |= learned.background
         self.treasures |= learned.treasures
@@ -149,13 +170,15 @@ class Knowledge(Struct, omit_defaults=True):
         self.studied |= learned.studied
         self.with_one |= learned.with_one
         self.with_two |= learned.with_two
+        self.words_tried |= learned.words_tried
+        self.verbs |= learned.verbs
         self.spells |= learned.spells
+        self.recipes |= learned.recipes
         self.lamps |= learned.lamps
         self.useful = learned.useful or self.useful
         self.worth = learned.worth or self.worth
-
-    def is_portable(self, thing: int) -> bool:
-        return (Kind.HELD, thing) in self.records
+        for table in (self.records, self.replies, self.batches, self.next_sweep, self.descriptions):
+            _trim(table)
 
     def is_noise(self, address: int) -> bool:
         return len(self.changed_by.get(address, ())) >= NOISY
@@ -164,6 +187,19 @@ class Knowledge(Struct, omit_defaults=True):
 def _update_inner(tables: dict[Any, dict[Any, Any]], more: dict[Any, dict[Any, Any]]) -> None:
     for key, table in more.items():
         tables.setdefault(key, {}).update(table)
+
+
+def _keep_first(tables: dict[Any, dict[Any, Any]], more: dict[Any, dict[Any, Any]]) -> None:
+    for key, table in more.items():
+        first = tables.setdefault(key, {})
+        for inner, value in table.items():
+            first.setdefault(inner, value)
+
+
+def _trim(table: dict[Any, Any]) -> None:
+    if len(table) > MOST_ENTRIES:
+        for key in list(islice(table, len(table) // 2)):
+            del table[key]
 
 
 def _add_counts(counts: dict[Any, int], more: dict[Any, int]) -> None:

@@ -1,16 +1,18 @@
 """Getting somewhere by the map, and doing again what was done on another line."""
 
-from collections.abc import Collection, Iterator, Sequence
-from itertools import filterfalse
+from collections.abc import Collection, Sequence
+
+from msgspec import structs
 
 from kibitz.games.adventure.scout.hidden_changes import add_variable_change
 from kibitz.games.adventure.scout.knowledge import Fact, Kind, Move
+from kibitz.games.adventure.scout.native import engine
 from kibitz.games.adventure.scout.node import Node, moves_between
 from kibitz.games.adventure.scout.rollout import Rollout
 
 MOST_DETOURS = 4
 MOST_TRIES = 10
-MOST_DROPS = 3
+MOST_DROPS = 6
 MOST_DELAYS = 2
 Exit = tuple[int, str]
 """A room, and a command that leaves it."""
@@ -20,7 +22,7 @@ def go(rollout: Rollout, node: Node, room: int) -> Node:
     """As near to the room as the known exits lead."""
     blocked: set[Exit] = set()
     while node.room != room and len(blocked) < MOST_DETOURS:
-        if not (path := _path(rollout, node.room, room, blocked)):
+        if not (path := engine.path(rollout.known.exits, node.room, room, blocked)):
             break
         for command, leads_to in path:
             after = _play_or_delay(rollout, node, command)
@@ -31,19 +33,6 @@ def go(rollout: Rollout, node: Node, room: int) -> Node:
                 break
             node = rollout.keep(after)
     return node
-
-
-def reachable(
-    rollout: Rollout, start: int, blocked: Collection[Exit] = ()
-) -> Iterator[tuple[int, Exit]]:
-    """The other rooms that known exits lead to, the nearest first, each with its way in."""
-    exits, queue, seen = rollout.known.exits, [start], {start}
-    for room in queue:
-        for command, leads_to in exits.get(room, {}).items():
-            if leads_to not in seen and (way_in := (room, command)) not in blocked:
-                seen.add(leads_to)
-                queue.append(leads_to)
-                yield leads_to, way_in
 
 
 def follow(rollout: Rollout, node: Node, moves: Sequence[Move]) -> Node:
@@ -57,7 +46,7 @@ def follow(rollout: Rollout, node: Node, moves: Sequence[Move]) -> Node:
         if move.kind == Kind.HELD:
             if fact[1] in node.held:
                 continue
-            lies = rollout.world.room_of(node.position.memory, fact[1])
+            lies = engine.room_of(node.position, fact[1])
             room = lies if lies in rollout.known.exits else room
         elif move.things and not move.points and move.kind == Kind.ALTERED:
             if rollout.is_true(node, fact):
@@ -65,7 +54,7 @@ def follow(rollout: Rollout, node: Node, moves: Sequence[Move]) -> Node:
             room = node.room if fact[1] in node.held and len(move.things) == 1 else room
         if room in lost:
             continue
-        there = go(rollout, node, room)
+        there = go(rollout, _fetch(rollout, node, move, moves[index:]), room)
         if there.room != room:
             lost.add(room)
         elif (after := _repeat_or_take(rollout, there, move, moves[index + 1 :])) is not None:
@@ -78,10 +67,24 @@ def follow(rollout: Rollout, node: Node, moves: Sequence[Move]) -> Node:
     return node
 
 
+def _fetch(rollout: Rollout, node: Node, move: Move, later: Sequence[Move]) -> Node:
+    """Get what the move needs in hand, from wherever it lies now."""
+    known = rollout.known
+    is_used = len(move.things) > 1 or (move.things and move.kind == Kind.VARIABLE)
+    thing = move.things[0] if is_used else 0
+    if thing in node.held or thing not in known.portable or thing not in known.names:
+        return node
+    if (lies := engine.room_of(node.position, thing)) not in known.exits:
+        return node
+    take = Move(f"take {known.names[thing]}", lies, lies, (thing,), (Kind.HELD, thing))
+    there = go(rollout, node, lies)
+    return (there.room == lies and _repeat(rollout, there, take, later)) or node
+
+
 def _repeat_or_take(rollout: Rollout, node: Node, move: Move, later: Sequence[Move]) -> Node | None:
     """Many verbs pick a thing up in passing, but a route reads better if it just takes it."""
     if move.kind == Kind.HELD and (name := rollout.known.names.get(move.fact[1])):
-        plain = move._replace(command=f"take {name}", things=move.fact[1:])
+        plain = structs.replace(move, command=f"take {name}", things=move.fact[1:])
         if plain != move and (after := _repeat(rollout, node, plain, later)):
             return after
     return _repeat(rollout, node, move, later)
@@ -138,7 +141,7 @@ def _play_or_delay(
 def _is_far(rollout: Rollout, node: Node, move: Move) -> bool:
     """Whether what the move did was in another room, where it counts as a hidden change."""
     return move.kind in (Kind.ALTERED, Kind.GONE, Kind.APPEARED) and (
-        rollout.world.room_of(node.position.memory, move.fact[1]) != node.room
+        engine.room_of(node.position, move.fact[1]) != node.room
     )
 
 
@@ -146,7 +149,7 @@ def make_room(
     rollout: Rollout, node: Node, move: Move, needed: Collection[int] = ()
 ) -> Node | None:
     """Drop things until a move that takes something works."""
-    if node.dark or rollout.world.room_of(node.position.memory, move.fact[1]) != node.room:
+    if node.dark or engine.room_of(node.position, move.fact[1]) != node.room:
         return None
     known, roll = rollout.known, rollout.random.random
     spare = [n for n in node.held if n in known.names] if len(node.held) > 2 else []
@@ -165,26 +168,13 @@ def make_room(
 def _open_and_retry(rollout: Rollout, node: Node, command: str) -> Node | None:
     """A known exit has failed: open what can be opened here, and try it again."""
     start = node
-    anchors = (node.room, *rollout.world.children(node.position.memory, node.room))
-    for anchor in filterfalse(rollout.known.is_portable, anchors):
+    anchors = (node.room, *engine.children(node.position, node.room))
+    for anchor in (anchor for anchor in anchors if anchor not in rollout.known.portable):
         for fact, attempt in rollout.known.successes.get(anchor, {}).items():
             if fact[0] == Kind.ALTERED and attempt.command.startswith("open"):
-                after = rollout.survive(node, *attempt)
+                after = rollout.survive(node, attempt.command, attempt.things)
                 node = after if after and after.facts else node
     return None if node is start else rollout.play(node, command)
-
-
-def _path(rollout: Rollout, start: int, goal: int, blocked: set[Exit]) -> list[tuple[str, int]]:
-    came = {}
-    for room, way_in in reachable(rollout, start, blocked):
-        came[room] = way_in
-        if room == goal:
-            break
-    path = []
-    while goal in came:
-        path.append((came[goal][1], goal))
-        goal = came[goal][0]
-    return path[::-1]
 
 
 def _is_needed(move: Move, later: Sequence[Move]) -> bool:

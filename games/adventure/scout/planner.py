@@ -5,14 +5,21 @@ from collections import Counter
 
 from kibitz.games.adventure.scout import jobs
 from kibitz.games.adventure.scout.archive import Archive
-from kibitz.games.adventure.scout.jobs import Line, State
-from kibitz.games.adventure.scout.knowledge import Kind, Knowledge
+from kibitz.games.adventure.scout.jobs import ANYWHERE, ONWARD, Line, State, facts_of
+from kibitz.games.adventure.scout.knowledge import Fact, Kind, Knowledge
+from kibitz.games.adventure.scout.ladder import Ladder
 
 JOB_STEPS = 500
+FIRST_JOBS_AHEAD, MOST_JOBS_AHEAD = 8, 64
+SIDE_SHARE = 0.25
+PATIENCE = 150
+"""In jobs: how long a ladder may fail to rise before a new side ladder is begun."""
 MOST_WORTH = 20
 LOW_THOROUGHNESS = 2.5
 SWEEP_SHARE = 0.7
 """Of the steps spent exploring. When batches take less, costlier ones are let in."""
+Plan = tuple[jobs.Job, Line]
+"""A job, and the line that it starts on."""
 
 
 class Planner:
@@ -23,54 +30,96 @@ class Planner:
         self._thoroughness = 3.0
         self._reviewed = 0
 
-    def plan_onward(self, most: int, here: State, ideas: tuple[str, ...]) -> jobs.Job:
-        """A job of at most so many steps that goes on from the end of the caller's line."""
-        steps, seed, start = min(most, JOB_STEPS), self._random.getrandbits(32), self._after(here)
-        if self._random.random() < 0.25 and (others := self._missed(start)):
-            return jobs.Splice(steps, seed, True, start, others)
-        return jobs.Explore(steps, seed, True, start, self._some_thoroughness(), ideas)
+    @property
+    def jobs_ahead(self) -> int:
+        """How many may be planned before the next report is read, and so how many cores can work.
 
-    def plan(self, most: int, opening: State, ideas: tuple[str, ...]) -> jobs.Job:
+        A young search learns much from every job, and would repeat itself with more.
+        """
+        return min(FIRST_JOBS_AHEAD + self._reviewed // 100, MOST_JOBS_AHEAD)
+
+    def plan_onward(self, most: int, here: State, ideas: tuple[str, ...]) -> Plan:
+        """A job of at most so many steps that goes on from the end of the caller's line."""
+        start = self._after(here)
+        if self._random.random() < 0.25 and self._missed(start):
+            return self._gather(most, ONWARD, start)
+        return self._explore(most, ONWARD, start, ideas)
+
+    def plan(self, most: int, opening: State, ideas: tuple[str, ...]) -> Plan:
         """A job of at most so many steps."""
         archive, rng = self._archive, self._random
-        steps, seed, roll = min(most, JOB_STEPS), rng.getrandbits(32), rng.random()
-        leader = archive.leader(rng) or opening
-        if roll < 0.15 and (others := self._missed(leader)):
-            return jobs.Splice(steps, seed, False, leader, others)
-        longer = min(most, JOB_STEPS + 2 * len(leader.line))
-        if 0.15 <= roll < 0.19 and (others := self._missed(leader)):
-            return jobs.Revise(longer, seed, False, leader.line, leader.score, others[0])
-        if (0.19 <= roll < 0.23 or roll < 0.15) and leader.line:
-            return jobs.Revise(longer, seed, False, leader.line, leader.score)
-        if 0.23 <= roll < 0.25 and (others := self._reordered(leader)):
-            return jobs.Splice(longer, seed, False, opening, others)
-        if 0.25 <= roll < 0.3 and archive.points:
+        if archive.side.number and rng.random() < SIDE_SHARE:
+            return self._climb(most, archive.side, opening, ideas)
+        if (roll := rng.random()) < 0.3:
+            return self._climb(most, archive.ladder, opening, ideas)
+        if roll < 0.36 and archive.points:
             state = archive.least_visited(archive.points, rng)
-            return jobs.Revise(steps, seed, False, state.line, state.score, last_points_only=True)
-        if 0.3 <= roll < 0.36 and archive.facts:
+            budget = self._budget(most, 5 * len(state.line))
+            return jobs.Revise(*budget, ANYWHERE, state.line, state.score, (), True), ()
+        if 0.36 <= roll < 0.42 and archive.facts:
             # Points are not all that is worth bringing over from another line.
-            lines = (archive.least_visited(archive.facts, rng).line for _ in range(3))
-            start = archive.most_progress(self._known, rng) if roll < 0.33 else None
-            return jobs.Splice(steps, seed, False, start or leader, tuple(lines))
-        if roll > 0.84:
-            start = leader
-        elif roll > 0.66:
+            lines = tuple(archive.least_visited(archive.facts, rng).line for _ in range(3))
+            most_done = archive.most_progress(self._known, rng) if roll < 0.39 else None
+            state = most_done or archive.leader(archive.ladder, rng) or opening
+            done = tuple(facts_of(state.line))
+            return jobs.Splice(*self._budget(most), ANYWHERE, state.start, done, lines), state.line
+        if roll < 0.62:
             start = archive.most_progress(self._known, rng)
         else:
             start = archive.least_explored(self._known)
-        return jobs.Explore(steps, seed, False, start or opening, self._some_thoroughness(), ideas)
+        return self._explore(most, ANYWHERE, start or opening, ideas)
 
     def review(self, job: jobs.Job, report: jobs.Report) -> None:
         self._reviewed += 1
+        for fact in report.learned.records:
+            if fact[0] == Kind.POINTS:
+                report.learned.recipes[fact] = self._archive.states[fact].line
         if self._reviewed % 50 == 0:
             self._value_objects(report.learned)
+            self._renew_side(report.learned)
         if isinstance(job, jobs.Explore) and report.steps and job.thoroughness > LOW_THOROUGHNESS:
             shortfall = SWEEP_SHARE - report.swept / report.steps
             self._thoroughness = min(max(self._thoroughness * (1 + 0.1 * shortfall), 3), 1e6)
 
-    def _some_thoroughness(self) -> float:
-        """Mostly low, so that costly batches in one place do not hold up cheap ones elsewhere."""
-        return self._thoroughness if self._random.random() < 0.35 else LOW_THOROUGHNESS
+    def _climb(self, most: int, ladder: Ladder, opening: State, ideas: tuple[str, ...]) -> Plan:
+        """A job that may raise a high score, or shorten the way to one."""
+        archive, rng, scope = self._archive, self._random, ladder.number
+        roll = rng.random()
+        leader = archive.leader(ladder, rng, short=roll > 0.3 and rng.random() < 0.6) or opening
+        other = self._missed(leader)
+        if roll < 0.3 or not (other or leader.line):
+            return self._explore(most, scope, leader, ideas)
+        if other and (roll < 0.85 or not leader.line):
+            return self._gather(most, scope, leader)
+        budget, other = self._budget(most, 2 * len(leader.line)), other if roll < 0.9 else ()
+        return jobs.Revise(*budget, scope, leader.line, leader.score, other, False, ladder.kept), ()
+
+    def _explore(self, most: int, scope: int, state: State, ideas: tuple[str, ...]) -> Plan:
+        # Mostly low, so that costly batches in one place do not hold up cheap ones elsewhere.
+        is_thorough = scope in (ANYWHERE, ONWARD) and self._random.random() < 0.35
+        thoroughness = self._thoroughness if is_thorough else LOW_THOROUGHNESS
+        seen = tuple({move.room for move in state.line}) if scope == ONWARD else ()
+        job = jobs.Explore(*self._budget(most), scope, state.start, thoroughness, ideas, seen)
+        return job, state.line
+
+    def _gather(self, most: int, scope: int, state: State) -> Plan:
+        done = tuple(facts_of(state.line))
+        return jobs.Gather(*self._budget(most, JOB_STEPS), scope, state.start, done), state.line
+
+    def _budget(self, most: int, extra: int = 0) -> tuple[int, int]:
+        """A job's steps and seed. Later jobs are longer, which spreads the cost of sending them."""
+        steps = JOB_STEPS + min(self._reviewed // 4, JOB_STEPS) + extra
+        return min(most, steps), self._random.getrandbits(32)
+
+    def _renew_side(self, learned: Knowledge) -> None:
+        """Once it stalls, start the side ladder again, mostly from points that the best lacks."""
+        archive = self._archive
+        side, best = archive.side, archive.best()
+        if (side if side.number else archive.ladder).idle_jobs < PATIENCE or best is None:
+            return
+        missed = self._points_not_on(best.line) if self._random.random() < 0.8 else []
+        if facts := missed or archive.points:
+            learned.forget = archive.start_side(archive.least_visited(facts, self._random))
 
     def _value_objects(self, learned: Knowledge) -> None:
         """A thing is worth more, in moves, the more of the ways to points it is used on."""
@@ -93,20 +142,11 @@ class Planner:
             facts = [fact for fact in facts if archive.states[fact].score == top]
         return archive.least_visited(facts, rng)
 
-    def _reordered(self, state: State) -> tuple[Line, ...]:
-        """The shortest lines to the points that a state has won, and to others, in a new order."""
-        states, rng = self._archive.states, self._random
-        order = {move.points: float(at) for at, move in enumerate(state.line) if move.points}
-        noise = rng.choice((0, 0, 0.2)) * len(state.line)
-        for fact in self._archive.points:
-            if fact not in order and rng.random() < 0.2:
-                order[fact] = rng.uniform(len(states[fact].line), len(state.line))
-        facts = sorted(order, key=lambda fact: order[fact] + rng.gauss(0, noise))
-        return tuple(states[fact].line for fact in facts if fact in states)
+    def _missed(self, state: State) -> Line:
+        """The shortest line to some points that a state has not won."""
+        missed = self._points_not_on(state.line)
+        return self._archive.states[self._random.choice(missed)].line if missed else ()
 
-    def _missed(self, state: State) -> tuple[Line, ...]:
-        """The shortest lines to some of the points that a state has not won."""
-        won = {move.points for move in state.line}
-        missed = [fact for fact in self._archive.points if fact not in won]
-        chosen = self._random.sample(missed, min(len(missed), 6))
-        return tuple(self._archive.states[fact].line for fact in chosen)
+    def _points_not_on(self, line: Line) -> list[Fact]:
+        won = {move.points for move in line}
+        return [fact for fact in self._archive.points if fact not in won]

@@ -15,8 +15,9 @@ from kibitz.games.adventure.child import Child, receive, send
 from kibitz.games.adventure.process import GameClosed
 from kibitz.games.adventure.scout.command_page import LAYOUT, CommandPage
 from kibitz.games.adventure.scout.grammar import Repertoire
-from kibitz.games.adventure.scout.jobs import Job, Report
+from kibitz.games.adventure.scout.jobs import Job, Line, Report
 from kibitz.games.adventure.scout.knowledge import Knowledge
+from kibitz.games.adventure.scout.native import HOW_TO_BUILD, is_built
 from kibitz.games.adventure.story import Story
 from kibitz.games.errors import GameError
 
@@ -26,7 +27,7 @@ FROTZ_FAILURES = [
 ]
 """By name, since Windows lacks some."""
 POLL_SECONDS = 0.05
-UPDATES_PER_SUMMARY = 2000
+UPDATES_PER_SUMMARY = 1000
 
 
 def usable_cores() -> int:
@@ -40,6 +41,8 @@ def usable_cores() -> int:
 @dataclass
 class PendingJob:
     job: Job
+    line: Line
+    """The one that it starts on."""
     updates: int
     """How many there had been when it was submitted. Its worker gets those and no more."""
     report: Report | None = None
@@ -87,11 +90,11 @@ class WorkerPool:
             self._summary, self._summarised = self._next_summary
             self._next_summary = None
 
-    def submit(self, job: Job) -> None:
-        self.queue.append(PendingJob(job, self._update_count))
+    def submit(self, job: Job, line: Line = ()) -> None:
+        self.queue.append(PendingJob(job, line, self._update_count))
 
-    def collect(self, stop: threading.Event | None = None) -> tuple[Job, Report] | None:
-        """The oldest job and its report, or None if `stop` is set first."""
+    def collect(self, stop: threading.Event | None = None) -> tuple[Job, Line, Report] | None:
+        """The oldest job, its line and its report, or None if `stop` is set first."""
         first = self.queue[0]
         while first.report is None:
             if stop and stop.is_set():
@@ -99,14 +102,14 @@ class WorkerPool:
             with self._lock:
                 self._poll()
         self.queue.popleft()
-        return first.job, first.report
+        return first.job, first.line, first.report
 
     def run(self, job: Job) -> Report:
         """Do one job, while no other is pending."""
         self.submit(job)
         done = self.collect()
         assert done is not None
-        return done[1]
+        return done[2]
 
     def cancel(self) -> int:
         """Drop the pending jobs. Returns the most steps that they can have taken."""
@@ -150,6 +153,8 @@ class WorkerPool:
                 self._assign(worker or self._start_worker(), pending)
 
     def _start_worker(self) -> Worker:
+        if not is_built():
+            raise GameError("The scout is not built", HOW_TO_BUILD)
         try:
             worker = Worker(self._seed)
             self.workers.append(worker)

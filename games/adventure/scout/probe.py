@@ -8,24 +8,24 @@ from kibitz.games.adventure.interpreter import SHORT_LINE
 from kibitz.games.adventure.scout.findings import Effect, Probe
 from kibitz.games.adventure.scout.jobs import Try
 from kibitz.games.adventure.scout.knowledge import Kind
+from kibitz.games.adventure.scout.native import engine
 from kibitz.games.adventure.scout.node import Node
 from kibitz.games.adventure.scout.rollout import Rollout
-from kibitz.games.adventure.scout.stepper import PC, OutOfSteps, position_of
+from kibitz.games.adventure.scout.stepper import OutOfSteps, position_of
 from kibitz.games.adventure.scout.surroundings import Surroundings
 
 
 def probe(rollout: Rollout, job: Try) -> None:
     """The scout fills in the steps, for a probe may take several jobs."""
-    simulator, stepper, world = rollout.simulator, rollout.stepper, rollout.world
+    simulator = rollout.simulator
     moment = simulator.snapshots.unpack(job.snapshot)
     if moment.observation.done:
         rollout.report.probe = Probe((), frozenset(job.commands), 0)
         return
     node = rollout.node(position_of(moment.state), moment.observation.score, 0)
     limit = max(simulator.interpreter.machine.line_limit(moment.state), SHORT_LINE)
-    table = stepper.memory[world.table]
     # Most commands leave the world as another has, so the verdict on that one will do.
-    verdicts = {(node.position.memory[world.table], node.score): False}
+    verdicts = {0 if simulator.asks_score else node.score: False}
     effects: dict[object, tuple[tuple[bool, int, int], Effect]] = {}
     idle = []
     with suppress(OutOfSteps):
@@ -46,10 +46,10 @@ def probe(rollout: Rollout, job: Try) -> None:
         for index, command in enumerate(_candidates(rollout, node, job, description)):
             useful = False
             if len(command) <= limit:
-                rollout.printed = printed = stepper.step(node.position, command)
-                if stepper.stop or b"**" in printed or stepper.reads_elsewhere(node.position):
+                rollout.printed = printed = engine.step(node.position, command)
+                if b"**" in printed:
                     useful = judge(command)
-                elif (outcome := (bytes(table), simulator.score())) in verdicts:
+                elif (outcome := engine.digest(node.position)) in verdicts:
                     useful = verdicts[outcome]
                 else:
                     useful = verdicts[outcome] = judge(command)
@@ -73,7 +73,7 @@ def _rated(
 
 def _place(rollout: Rollout, after: Node, text: str) -> str:
     """The room's name if the story has just said it, for a dark room keeps its name to itself."""
-    name = one_line(rollout.world.objects.name(after.position.memory, after.room))
+    name = one_line(rollout.simulator.objects.name(after.position, after.room))
     if name and name.lower() in text.lower():
         return name
     heading = one_line(text.strip().partition("\n")[0])
@@ -91,7 +91,7 @@ def _candidates(rollout: Rollout, node: Node, job: Try, description: bytes) -> I
 
 def _own(rollout: Rollout, node: Node, description: bytes) -> Iterator[str]:
     grammar, known = rollout.grammar, rollout.known
-    if node.position.registers[PC] != rollout.simulator.prompt:
+    if node.prompt != rollout.simulator.prompt:
         yield from grammar.answers
     yield from grammar.ways
     around = Surroundings(rollout, node)

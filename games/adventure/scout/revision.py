@@ -1,7 +1,11 @@
 """Making new lines out of old ones: joining what two have done, and leaving parts out."""
 
-from kibitz.games.adventure.scout.jobs import Line, Revise, Splice
-from kibitz.games.adventure.scout.knowledge import Kind, Move
+from math import ceil
+
+from msgspec import structs
+
+from kibitz.games.adventure.scout.jobs import Line, Revise, Splice, facts_of
+from kibitz.games.adventure.scout.knowledge import Fact, Kind, Move
 from kibitz.games.adventure.scout.navigation import follow
 from kibitz.games.adventure.scout.node import moves_between
 from kibitz.games.adventure.scout.rollout import Rollout
@@ -10,30 +14,29 @@ MOST_MISSES = 10
 
 
 def splice(rollout: Rollout, job: Splice) -> None:
-    node, own = rollout.resume(job.start), job.start.line
+    node, done = rollout.resume(job.start), set(job.done)
     for other in job.others:
-        if other and other[-1].points and any(move.points == other[-1].points for move in own):
-            continue
-        after = follow(rollout, node, _missing_actions(rollout, other, own))
-        if after.score > node.score or (other and not other[-1].points):
-            own += moves_between(node, after)
-            node = after
+        after = follow(rollout, node, missing_actions(rollout, other, done))
+        done |= facts_of(moves_between(node, after))
+        node = after
 
 
 def revise(rollout: Rollout, job: Revise) -> None:
     rng, line = rollout.random, job.line
     opening = rollout.simulator.interpreter.opening.observation
     node = rollout.node(rollout.simulator.opening, opening.score, 0)
-    cut = rng.randrange(len(line)) if line and rng.random() < 0.7 else 0
+    span = max(len(line) - job.kept, 0)
+    # A change upsets every later fight, so the end of a line is the easiest to mend.
+    cut = len(line) - ceil(span * (rng.random() ** 2 if rng.random() < 0.8 else 1))
     for move in line[:cut]:
         if (after := rollout.survive(node, move.command, move.things)) is None:
             return
-        after.move = after.move._replace(fact=move.fact)
+        after.move = structs.replace(after.move, fact=move.fact)
         node = after
     if not (rest := _actions(rollout, line[cut:])):
         return
     if job.other:
-        follow(rollout, node, _missing_actions(rollout, job.other, line[:cut]) + rest)
+        follow(rollout, node, missing_actions(rollout, job.other, facts_of(line[:cut])) + rest)
         return
     best, misses = (job.score, -len(line)), 0
     while misses < MOST_MISSES:
@@ -82,10 +85,9 @@ def _actions(rollout: Rollout, line: Line) -> list[Move]:
     ]
 
 
-def _missing_actions(rollout: Rollout, other: Line, own: Line) -> list[Move]:
-    """What the other line did and this one has not."""
+def missing_actions(rollout: Rollout, other: Line, done: set[Fact]) -> list[Move]:
+    """What the other line did that is not done here, and its last move."""
     actions = _actions(rollout, other)
-    done = {move.fact for move in own} | {move.points for move in own}
     used = {thing for move in actions if move.points not in done for thing in move.things}
     used.update(n for move in actions if move.fact not in done for n in move.things)
     again = rollout.random.choice((0, 0, 0.5, 1))

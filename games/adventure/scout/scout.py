@@ -13,18 +13,22 @@ from kibitz.games.adventure.scout import jobs
 from kibitz.games.adventure.scout.archive import Archive
 from kibitz.games.adventure.scout.findings import Findings, Probe, Progress, Route
 from kibitz.games.adventure.scout.grammar import Repertoire
-from kibitz.games.adventure.scout.jobs import PlayedTurn, State
+from kibitz.games.adventure.scout.jobs import (
+    ANYWHERE,
+    MOST_STEPS_A_TURN,
+    ONWARD,
+    Line,
+    PlayedTurn,
+    State,
+)
 from kibitz.games.adventure.scout.knowledge import Kind, Knowledge
 from kibitz.games.adventure.scout.planner import Planner
 from kibitz.games.adventure.scout.pool import WorkerPool, usable_cores
-from kibitz.games.adventure.scout.replay import MOST_STEPS_A_TURN
 from kibitz.games.adventure.scout.replay_cache import ReplayCache
 from kibitz.games.adventure.snapshots import SnapshotCodec
 from kibitz.games.adventure.story import Story
 from kibitz.games.adventure.vocabulary import Vocabulary
 
-JOBS_AHEAD = 8
-"""A job is planned once the one this far before it is in. So this many cores can work at once."""
 ONWARD_EVERY = 32
 """Some jobs always go on from the caller's line, so that there are onward routes to report."""
 MOST_ONWARD = 4
@@ -36,7 +40,7 @@ PLAIN = re.compile(rf"(?!.*\bthen\b)[a-z]+ (?!(?:{'|'.join(FILLERS)})\b)[a-z]+(?
 
 class Scout:
     def __init__(self, story: Story, seed: int, repertoire: Repertoire) -> None:
-        self.pool = WorkerPool(story, seed, repertoire, min(usable_cores(), JOBS_AHEAD))
+        self.pool = WorkerPool(story, seed, repertoire, usable_cores())
         self.archive = Archive()
         self._planner = Planner(self.archive, self.pool.known, seed)
         self._vocabulary = Vocabulary(story)
@@ -53,7 +57,7 @@ class Scout:
         plays = tuple(dict.fromkeys(line for line in typed.values() if line is not None))
         used, found = 0, None
         while found is None and used < steps:
-            report = self.pool.run(jobs.Try(steps - used, 0, False, snapshot, plays))
+            report = self.pool.run(jobs.Try(steps - used, 0, ANYWHERE, snapshot, plays))
             used, found = used + max(report.steps, 1), report.probe
             if report.halted:
                 self.pool.share(Knowledge(banned=report.learned.banned))
@@ -85,7 +89,11 @@ class Scout:
         here = replays.state(played) if goes_on else None
         typed = tuple(i for i in map(self._as_typed, ideas) if i and len(i) <= SHORT_LINE)
         if typed and (most := min(self._left // 2, 4 * len(typed) ** 2 + 20)):
-            self._run(jobs.Suggest(most, 0, goes_on, here or replays.state([]), typed))
+            start = here or replays.state([])
+            self._run(
+                jobs.Suggest(most, 0, ONWARD if goes_on else ANYWHERE, start.start, typed),
+                start.line,
+            )
         self._explore(here, onward, typed, stop, progress)
         self._confirm_best()
         routes = self._onward_routes(here) if here else ()
@@ -96,7 +104,7 @@ class Scout:
 
     @cached_property
     def _replays(self) -> ReplayCache:
-        return ReplayCache(self.pool.run(jobs.Replay(0, 0, False, (), b"", ())).played[0])
+        return ReplayCache(self.pool.run(jobs.Replay(0, 0, ANYWHERE, 0, b"", ())).played[0])
 
     @property
     def _left(self) -> int:
@@ -108,7 +116,9 @@ class Scout:
         if (rest := commands[len(played) :]) and self._left >= MOST_STEPS_A_TURN:
             snapshot = played[-1].snapshot if played else b""
             line = self._replays.state(played).line
-            report = self._run(jobs.Replay(self._left, 0, False, line, snapshot, rest))
+            report = self._run(
+                jobs.Replay(self._left, 0, ANYWHERE, len(line), snapshot, rest), line
+            )
             played += report.played
             self._replays.add(played)
             if report.refused or report.halted:
@@ -128,11 +138,11 @@ class Scout:
         reported, planned = 0.0, 0
         try:
             while not (stop and stop.is_set()):
-                while len(pool.queue) < JOBS_AHEAD and (most := self._spare()) > 0:
+                while len(pool.queue) < self._planner.jobs_ahead and (most := self._spare()) > 0:
                     if here and (onward or planned % ONWARD_EVERY == 0):
-                        pool.submit(self._planner.plan_onward(most, here, ideas))
+                        pool.submit(*self._planner.plan_onward(most, here, ideas))
                     else:
-                        pool.submit(self._planner.plan(most, opening, ideas))
+                        pool.submit(*self._planner.plan(most, opening, ideas))
                     planned += 1
                 if not pool.queue or not (done := pool.collect(stop)):
                     return
@@ -175,17 +185,15 @@ class Scout:
         best = self.archive.best()
         return free - min((2 * len(best.line) if best else 0) + STEPS_FOR_ROUTES, self._budget // 2)
 
-    def _run(self, job: jobs.Job) -> jobs.Report:
+    def _run(self, job: jobs.Job, line: Line) -> jobs.Report:
         report = self.pool.run(job)
-        self._merge(job, report)
+        self._merge(job, line, report)
         return report
 
-    def _merge(self, job: jobs.Job, report: jobs.Report) -> None:
+    def _merge(self, job: jobs.Job, line: Line, report: jobs.Report) -> None:
         # A job that finds nothing to do costs a step, so that every search ends.
         self._used += max(report.steps, 1)
-        report.learned.records = self.archive.merge(
-            report.finds, jobs.line_of(job), self.pool.known
-        )
+        report.learned.records = self.archive.merge(report.finds, line, self.pool.known)
         self._planner.review(job, report)
         self.pool.share(report.learned)
 

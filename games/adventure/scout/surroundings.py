@@ -2,8 +2,10 @@
 
 import re
 import zlib
+from collections import Counter
 from typing import NamedTuple
 
+from kibitz.games.adventure.scout.native import engine
 from kibitz.games.adventure.scout.node import Node
 from kibitz.games.adventure.scout.rollout import Rollout
 
@@ -32,12 +34,11 @@ class Surroundings:
 
     def things(self) -> list[Thing]:
         """All that may be at hand. Only `is_present` asks the parser."""
-        rollout, memory = self._rollout, self._node.position.memory
-        world = rollout.world
-        player = world.player(memory)
-        held = world.within(memory, player)
+        rollout, memory = self._rollout, self._node.position
+        player = engine.survey(memory)[3]
+        held = engine.within(memory, player)
         things: dict[str, Thing] = {}
-        for number in (*held, *rollout.at_hand(self._node)):
+        for number in (*held, *engine.within(self._node.position, self._node.room)):
             if number != player and (name := self._name(number)):
                 things.setdefault(name, Thing(name, number, number in held))
         for known in (rollout.known, rollout.learned):
@@ -53,6 +54,7 @@ class Surroundings:
         simulator, room = self._rollout.simulator, self._node.room
         known, learned = self._rollout.known, self._rollout.learned
         phrases = list(simulator.phrases(description))
+        self._name_by_trial(description)
         seen, words = set(), set()
         things = self.things()
         for thing in things:
@@ -77,9 +79,46 @@ class Surroundings:
                         phrases += simulator.phrases(text)
                     break
 
+    def _name_by_trial(self, description: bytes) -> None:
+        """Name the objects that have no name in the story file, from what the story calls them.
+
+        A parser notes in a variable which object a command was about, if only to know what "it" is.
+        """
+        rollout, node = self._rollout, self._node
+        player, names_for = engine.survey(node.position)[3], rollout.simulator.names_for
+        at_hand = engine.within(node.position, node.room)
+        if not (
+            nameless := [
+                n for n in at_hand if n != player and not names_for(n) and not self._name(n)
+            ]
+        ):
+            return
+        phrases = rollout.simulator.phrases(description)
+        if any(number in node.held for number in nameless):
+            phrases = [
+                *phrases,
+                *rollout.simulator.phrases(engine.step(node.position, "inventory")),
+            ]
+        pointers = {}
+        for phrase in dict.fromkeys(("me", *phrases[: MOST_SCENERY * 2])):
+            self._present.pop(phrase, None)
+            if (text := self._examine(phrase)) and _checksum(text) != _checksum(description):
+                pointers[phrase] = Counter(rollout.simulator.globals.unpack_from(engine.save()))
+        for number in nameless:
+            ranked = sorted(pointers, key=lambda phrase: (-pointers[phrase][number], -len(phrase)))
+            if len(ranked) > 1 and ranked[0] != "me" and self._is_about(number, ranked, pointers):
+                rollout.learned.names[number] = name = ranked[0]
+                rollout.learned.descriptions[_checksum(self._examine(name) or b"")] = number
+
+    def _is_about(self, number: int, ranked: list[str], pointers: dict[str, Counter[int]]) -> bool:
+        """The first phrase points to it more than does any that is described differently."""
+        most, text = pointers[ranked[0]][number], self._examine(ranked[0])
+        rivals = [pointers[phrase][number] for phrase in ranked if self._examine(phrase) != text]
+        return bool(rivals) and most > max(rivals)
+
     def _examine(self, name: str) -> bytes | None:
         if name not in self._present:
-            text = self._rollout.stepper.step(self._node.position, f"examine {name}")
+            text = engine.step(self._node.position, f"examine {name}")
             start = text.lstrip()[:REPLY_START].partition(b"\n")[0]
             absent = not text or ABSENT.search(start) or AMBIGUOUS.search(start)
             self._present[name] = None if absent else text

@@ -21,20 +21,23 @@ from kibitz.games.adventure.interpreter import Halted
 from kibitz.games.adventure.scout import jobs
 from kibitz.games.adventure.scout.command_page import CommandPage
 from kibitz.games.adventure.scout.explore import Explorer, suggest
+from kibitz.games.adventure.scout.gather import gather
 from kibitz.games.adventure.scout.grammar import Repertoire
 from kibitz.games.adventure.scout.knowledge import Knowledge
+from kibitz.games.adventure.scout.native import engine
 from kibitz.games.adventure.scout.probe import probe
 from kibitz.games.adventure.scout.replay import replay
 from kibitz.games.adventure.scout.revision import revise, splice
 from kibitz.games.adventure.scout.rollout import Rollout
 from kibitz.games.adventure.scout.simulator import Simulator
-from kibitz.games.adventure.scout.stepper import OutOfSteps
+from kibitz.games.adventure.scout.stepper import OutOfSteps, steps_left
 from kibitz.games.adventure.story import Story
 
 RUNNERS: dict[type[jobs.Job], Callable[[Rollout, Any], None]] = {
     jobs.Explore: lambda rollout, job: Explorer(rollout, job).run(),
     jobs.Suggest: suggest,
     jobs.Splice: splice,
+    jobs.Gather: gather,
     jobs.Revise: revise,
     jobs.Replay: replay,
     jobs.Try: probe,
@@ -65,16 +68,18 @@ def main(descriptor: int, parent: int, seed: int, page_file: int) -> None:
 def work(simulator: Simulator, job: jobs.Job) -> jobs.Report:
     rollout, stepper = Rollout(simulator, job), simulator.stepper
     report = rollout.report
-    stepper.left, stepper.banned = job.steps, simulator.known.banned
-    stepper.begin(simulator.opening.memory, "")
+    engine.begin(job.steps, simulator.known.banned)
+    engine.announce(simulator.opening, "")
     mode = nullcontext() if isinstance(job, jobs.Replay) else stepper.fast_mode()
     try:
         with suppress(OutOfSteps), mode:
             RUNNERS[type(job)](rollout, job)
     except Halted:
         report.halted = True
-    report.steps = job.steps - stepper.left
+    report.steps = job.steps - steps_left()
     report.finds = rollout.finds()
+    # The scout takes those that stand from the finds.
+    report.learned.records = {}
     return report
 
 

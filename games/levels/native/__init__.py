@@ -7,7 +7,8 @@ try:
 except ImportError:
     raise GameError(
         "The level solvers are not built",
-        "They are compiled when Kibitz is installed. Install a C compiler, then Kibitz again.",
+        "They are compiled when Kibitz is installed. Install a C compiler and Python's headers "
+        "(python3-dev on Debian), then Kibitz again.",
     ) from None
 
 __all__ = ["longest", "mario", "route", "runner", "sokoban"]

@@ -1,4 +1,7 @@
+import shutil
+import subprocess
 from contextlib import ExitStack, closing
+from pathlib import Path
 
 import pytest
 
@@ -6,6 +9,22 @@ from kibitz.games.adventure.bundled import BUNDLED
 from kibitz.games.adventure.game import Adventure
 from kibitz.games.protocol import EDITION, GameSpec
 from tests.games.adventure.playing import AWKWARD, AWKWARD_V3
+
+LIBRARY = Path("/usr/share/inform6/library")
+
+
+@pytest.fixture
+def compiled(tmp_path):
+    if not shutil.which("inform6") or not LIBRARY.exists():
+        pytest.skip("needs the Debian packages inform6-compiler and inform6-library")
+
+    def compiled(name, *options):
+        source, story = AWKWARD.with_name(f"{name}.inf"), tmp_path / f"{name}.z5"
+        command = ["inform6", "-v5", *options, f"+include_path={LIBRARY}", source, story]
+        subprocess.run(command, check=True, capture_output=True)
+        return story
+
+    return compiled
 
 
 @pytest.fixture

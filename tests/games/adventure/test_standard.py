@@ -1,7 +1,5 @@
 """What the Z-Machine Standard asks of an interpreter, and what real stories do with it."""
 
-import shutil
-import subprocess
 from pathlib import Path
 
 import pytest
@@ -10,26 +8,11 @@ from tests.games.adventure.playing import play
 from tests.stories import praxix
 
 STORIES = Path(__file__).with_name("stories")
-LIBRARY = Path("/usr/share/inform6/library")
 TONGUES = {
     "tongues.z5": ("Дом", "яд"),
     "tongues-default.z5": ("Œil", "œuf"),
     "tongues-default.z3": ("Œil", "œuf"),
 }
-
-
-@pytest.fixture
-def compiled(tmp_path):
-    if not shutil.which("inform6") or not LIBRARY.exists():
-        pytest.skip("needs the Debian packages inform6-compiler and inform6-library")
-
-    def compiled(name):
-        story = tmp_path / f"{name}.z5"
-        command = ["inform6", "-v5", f"+include_path={LIBRARY}", STORIES / f"{name}.inf", story]
-        subprocess.run(command, check=True, capture_output=True)
-        return story
-
-    return compiled
 
 
 def test_a_turn_that_wins_and_then_asks_is_played(start, compiled):

@@ -8,7 +8,7 @@ import pytest
 from kibitz.agents.adventure.strategy.repertoire import REPERTOIRE
 from kibitz.games.adventure.bundled import BUNDLED
 from kibitz.games.adventure.game import Adventure
-from kibitz.games.adventure.scout import archive, pool
+from kibitz.games.adventure.scout import ladder, planner, pool
 from kibitz.games.adventure.scout.scout import Scout
 from kibitz.games.adventure.story import read_story
 from kibitz.games.protocol import GameSpec
@@ -89,14 +89,16 @@ def test_a_small_budget_is_kept(scout, steps):
 def test_any_number_of_workers_find_the_same(monkeypatch):
     # So that workers also catch up from summaries, and low scores are dropped.
     monkeypatch.setattr(pool, "UPDATES_PER_SUMMARY", 2)
-    monkeypatch.setattr(archive, "MOST_SCORES", 2)
+    monkeypatch.setattr(ladder, "MOST_STATES", 12)
+    monkeypatch.setattr(planner, "PATIENCE", 1)
     results = []
     for workers in (1, 3):
         monkeypatch.setenv("PYTHONHASHSEED", str(workers))
         monkeypatch.setenv("KIBITZ_CORES", str(workers))
         with closing(Scout(read_story(TIDEWATER), 1, REPERTOIRE)) as scout:
-            findings = [scout.search([], 1100), scout.search(WALKTHROUGH[:2], 1600)]
+            findings = [scout.search([], 40_000), scout.search(WALKTHROUGH[:2], 1600)]
             results.append((findings, scout.pool.known))
-            assert len(scout.archive.by_score) == 2
+            assert scout.archive.side.number
+            assert 0 < sum(map(len, scout.archive.ladder.by_score.values())) <= 12
 
     assert results[0] == results[1]

@@ -1,13 +1,14 @@
-/* Reading Z-machine instructions once, into the form that fast_turn.c runs.
+/* Reading Z-machine instructions once, into the form that run.c runs.
  * Opcodes and encodings are those of the Z-Machine Standards Document 1.1, sections 4 and 14. */
 
-#include <stdint.h>
+#include "frotz.h"
 
 enum op {
     DEFER, GOTO, JUMP, CALL, RETURN,
     JE, JE_ANY, JL, JG, JIN, TEST, TEST_ATTR, DEC_CHK, INC_CHK, CHECK_ARG_COUNT,
     OR, AND, ADD, SUB, MUL, DIV, MOD, COPY, LOADW, LOADB, STOREW, STOREB,
     GET_PARENT, GET_SIBLING, GET_CHILD, GET_PROP, GET_PROP_ADDR, GET_PROP_LEN,
+    SET_ATTR, CLEAR_ATTR, PRINT, PRINT_RET, PRINT_PADDR, PRINT_CHAR,
     OPS
 };
 
@@ -19,23 +20,19 @@ struct operand {
 };
 
 struct instruction {
-    uint16_t handler; /* The op, and the kinds of the first two operands. */
-    uint8_t count;
-    uint8_t when;     /* Branch when the condition is this. For a call: 1 drops the result. */
+    const void *handler;      /* The code for its `form`. */
+    struct instruction *link; /* Where it branches to, or what it calls, once that is known. */
     uint32_t address;
     uint32_t target;  /* An address, or 0 or 1 to return that. For a call: where its operands end. */
-    uint32_t link;    /* The index of the target's instruction, once it is known. */
+    uint16_t form;    /* The op, and the kinds of the first two operands. */
+    uint8_t count;
+    uint8_t when;     /* Branch when the condition is this. For a call: 1 drops the result. */
     struct operand in[4];
     struct operand out;
 };
 
-struct story {
-    const uint8_t *memory;
-    uint32_t size, dynamic_size, globals, objects, version;
-};
-
 #define LONGEST_INSTRUCTION 16
-#define HANDLER(op, first, second) (((op) * KINDS + (first)) * KINDS + (second))
+#define FORM(op, first, second) (((op) * KINDS + (first)) * KINDS + (second))
 
 enum trait { STORES = 1, BRANCHES = 2 };
 
@@ -47,7 +44,7 @@ struct meaning {
 enum { VAR = 32, ONE = 128, ZERO = 176 };
 enum {
     Z_STORE = 13, Z_PUSH = VAR + 8, Z_PULL = VAR + 9, Z_JZ = ONE, Z_INC = ONE + 5, Z_DEC = ONE + 6,
-    Z_RTRUE = ZERO, Z_RET_POPPED = ZERO + 8
+    Z_RTRUE = ZERO, Z_RET_POPPED = ZERO + 8, Z_NEW_LINE = ZERO + 11
 };
 static const struct meaning MEANINGS[192] = {
     [1] = {JE, 2, BRANCHES},
@@ -60,6 +57,8 @@ static const struct meaning MEANINGS[192] = {
     [8] = {OR, 2, STORES},
     [9] = {AND, 2, STORES},
     [10] = {TEST_ATTR, 2, BRANCHES},
+    [11] = {SET_ATTR, 2},
+    [12] = {CLEAR_ATTR, 2},
     [Z_STORE] = {COPY, 2},
     [15] = {LOADW, 2, STORES},
     [16] = {LOADB, 2, STORES},
@@ -75,6 +74,7 @@ static const struct meaning MEANINGS[192] = {
     [VAR + 0] = {CALL, 1, STORES},
     [VAR + 1] = {STOREW, 3},
     [VAR + 2] = {STOREB, 3},
+    [VAR + 5] = {PRINT_CHAR, 1},
     [Z_PUSH] = {COPY, 1},
     [Z_PULL] = {COPY, 1},
     [VAR + 25] = {CALL, 1, 0, 5},
@@ -89,25 +89,27 @@ static const struct meaning MEANINGS[192] = {
     [ONE + 8] = {CALL, 1, STORES, 4},
     [ONE + 11] = {RETURN, 1},
     [ONE + 12] = {JUMP, 1},
+    [ONE + 13] = {PRINT_PADDR, 1},
     [ONE + 15] = {CALL, 1, 0, 5},
     [Z_RTRUE] = {RETURN},
     [ZERO + 1] = {RETURN},
+    [ZERO + 2] = {PRINT},
+    [ZERO + 3] = {PRINT_RET},
     [Z_RET_POPPED] = {RETURN},
+    [Z_NEW_LINE] = {PRINT_CHAR},
 };
 
-static inline uint16_t word_at(const uint8_t *at) { return (uint16_t)(at[0] << 8 | at[1]); }
-
-static inline struct operand variable(const struct story *story, unsigned number)
+static inline struct operand variable(unsigned number)
 {
     if (number >= 16)
-        return (struct operand){GLOBAL, (uint16_t)(story->globals + 2 * (number - 16))};
+        return (struct operand){GLOBAL, (uint16_t)(story.globals + 2 * (number - 16))};
     return (struct operand){number ? LOCAL : STACK, (uint16_t)number};
 }
 
 /* Returns the opcode's number, and leaves `at` after the operands. */
-static unsigned read_operands(const struct story *story, uint32_t *at, struct instruction *made)
+static unsigned read_operands(uint32_t *at, struct instruction *made)
 {
-    const uint8_t *memory = story->memory;
+    const uint8_t *memory = story.memory;
     unsigned first = memory[(*at)++], number, types;
     if (first < 0x80) {
         number = first & 31;
@@ -124,34 +126,34 @@ static unsigned read_operands(const struct story *story, uint32_t *at, struct in
         uint16_t value = type ? memory[*at] : word_at(memory + *at);
         *at += type ? 1 : 2;
         made->in[made->count++] =
-            type == 2 ? variable(story, value) : (struct operand){CONSTANT, value};
+            type == 2 ? variable(value) : (struct operand){CONSTANT, value};
     }
     return number;
 }
 
-static int read_branch(const struct story *story, uint32_t *at, struct instruction *made)
+static int read_branch(uint32_t *at, struct instruction *made)
 {
-    unsigned first = story->memory[(*at)++];
+    unsigned first = story.memory[(*at)++];
     int offset = first & 63;
     if (!(first & 64))
-        offset = ((offset << 8 | story->memory[(*at)++]) ^ 0x2000) - 0x2000;
+        offset = ((offset << 8 | story.memory[(*at)++]) ^ 0x2000) - 0x2000;
     made->when = (uint8_t)(first >> 7);
     made->target = offset == 0 || offset == 1 ? (uint32_t)offset : *at + (uint32_t)offset - 2;
-    return offset == 0 || offset == 1 || (made->target > 1 && made->target < story->size);
+    return offset == 0 || offset == 1 || (made->target > 1 && made->target < story.size);
 }
 
 /* Restates an opcode that names a variable as one that reads and stores it. 0 if it cannot be. */
-static int restate(const struct story *story, unsigned number, struct instruction *made)
+static int restate(unsigned number, struct instruction *made)
 {
     struct operand named = made->in[0];
     if (named.kind != CONSTANT || named.value == 0 || named.value > 255)
         return 0;
-    made->in[0] = made->out = variable(story, named.value);
+    made->in[0] = made->out = variable(named.value);
     if (number == Z_STORE) {
         made->in[0] = made->in[1];
         made->in[1] = (struct operand){CONSTANT, 0};
     } else if (number == Z_PULL) {
-        made->in[0] = variable(story, 0);
+        made->in[0] = variable(0);
     } else if (number == Z_INC || number == Z_DEC) {
         made->in[1] = (struct operand){CONSTANT, 1};
     }
@@ -159,42 +161,50 @@ static int restate(const struct story *story, unsigned number, struct instructio
 }
 
 /* Returns the next instruction's address, or 0 if play never runs on into it from here. */
-static uint32_t decode(const struct story *story, uint32_t address, struct instruction *made)
+static uint32_t decode(uint32_t address, struct instruction *made)
 {
-    *made = (struct instruction){.handler = HANDLER(DEFER, 0, 0), .address = address};
-    if (address < story->dynamic_size || address + LONGEST_INSTRUCTION > story->size)
+    *made = (struct instruction){.form = FORM(DEFER, 0, 0), .address = address};
+    if (address < story.dynamic_size || address + LONGEST_INSTRUCTION > story.size ||
+        story.globals + 2 * 240 > story.size)
         return 0;
     uint32_t at = address;
-    unsigned number = read_operands(story, &at, made);
+    unsigned number = read_operands(&at, made);
     struct meaning meaning = MEANINGS[number];
     unsigned op = meaning.op;
     if (op == JE && made->count > 2)
         op = JE_ANY;
     else if (op == CALL ? made->count < meaning.operands : made->count != meaning.operands)
         return 0;
-    if (op == DEFER || story->version < meaning.since_version)
+    if (op == DEFER || story.version < meaning.since_version)
         return 0;
     if (op == CALL) {
         made->target = at;
         made->when = !(meaning.traits & STORES);
     }
     if (meaning.traits & STORES)
-        made->out = variable(story, story->memory[at++]);
-    if ((meaning.traits & BRANCHES) && !read_branch(story, &at, made))
+        made->out = variable(story.memory[at++]);
+    if ((meaning.traits & BRANCHES) && !read_branch(&at, made))
         return 0;
     if (op == JUMP) {
         made->target = at + (uint32_t)(int16_t)made->in[0].value - 2;
-        if (made->in[0].kind != CONSTANT || made->target < 2 || made->target >= story->size)
+        if (made->in[0].kind != CONSTANT || made->target < 2 || made->target >= story.size)
             return 0;
     } else if (number == Z_PUSH) {
-        made->out = variable(story, 0);
+        made->out = variable(0);
+    } else if (op == PRINT || op == PRINT_RET) {
+        do {
+            if ((at += 2) > story.size)
+                return 0;
+        } while (story.memory[at - 2] < 0x80);
+    } else if (number == Z_NEW_LINE) {
+        made->in[0] = (struct operand){CONSTANT, 13};
     } else if (number >= ZERO) {
-        made->in[0] = number == Z_RET_POPPED ? variable(story, 0)
+        made->in[0] = number == Z_RET_POPPED ? variable(0)
                                              : (struct operand){CONSTANT, number == Z_RTRUE};
     } else if (op == DEC_CHK || op == INC_CHK || op == COPY || number == Z_INC || number == Z_DEC) {
-        if (!restate(story, number, made))
+        if (!restate(number, made))
             return 0;
     }
-    made->handler = (uint16_t)HANDLER(op, made->in[0].kind, made->in[1].kind);
-    return op == JUMP || op == RETURN ? 0 : at;
+    made->form = (uint16_t)FORM(op, made->in[0].kind, made->in[1].kind);
+    return op == JUMP || op == RETURN || op == PRINT_RET ? 0 : at;
 }

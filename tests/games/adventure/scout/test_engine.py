@@ -3,31 +3,32 @@
 import pytest
 
 from kibitz.games.adventure.bundled import releases
-from kibitz.games.adventure.scout.fast_turn import find_fast_turn
+from kibitz.games.adventure.scout.native import HOW_TO_BUILD, is_built
 from tests.games.adventure.agreement import bare_jericho
 from tests.games.adventure.playing import WALKTHROUGH
-from tests.games.adventure.scout.comparing import compare_runners
+from tests.games.adventure.scout.comparing import differing
 from tests.stories import SUITE, mit_story, suite_story
 
 ODD = ["", "take all", "xyzzy", "put me in me", "again", "oops x", "undo", "save", "drop all"]
+ODD += ["Look", "say what?", "take café", "x me. i", "script"]
 
 
 def test_it_was_built():
-    assert find_fast_turn(), "Install Kibitz again, with a C compiler."
+    assert is_built(), HOW_TO_BUILD
 
 
 def test_it_agrees_on_the_bundled_game():
     commands = [*ODD, *WALKTHROUGH]
-    assert compare_runners(releases()[0], 1, commands)[:2] == (len(commands), [])
+    assert differing(releases()[0], 1, commands) == []
 
 
 @pytest.mark.parametrize("name", SUITE)
 def test_it_agrees_along_a_suite_walkthrough(name):
     _, walkthrough, seed = bare_jericho(suite_story(name))
     commands = ["", *walkthrough, *ODD]
-    assert compare_runners(suite_story(name), seed, commands)[:2] == (len(commands), [])
+    assert differing(suite_story(name), seed, commands) == []
 
 
 def test_it_agrees_on_a_story_that_jericho_does_not_know():
     _, walkthrough, seed = bare_jericho(suite_story("zork1"))
-    assert compare_runners(mit_story("zork1"), seed, walkthrough)[:2] == (len(walkthrough), [])
+    assert differing(mit_story("zork1"), seed, walkthrough) == []

@@ -1,76 +1,51 @@
 /* Runs a turn on Frotz's own memory and stack, faster than Frotz does.
  *
  * It does only the common instructions, and only when nothing about them is irregular. Everything
- * else, such as text, random numbers, changes to objects and all errors, is deferred to Frotz, one
- * instruction at a time. fast_turn.py loads this with ctypes; it needs no Python headers. */
+ * else, such as windows, random numbers, moving objects and all errors, is deferred to Frotz, one
+ * instruction at a time. */
 
 #include <stdlib.h>
 
 #include "decode.h"
 
-/* fast_turn.py has the same fields. */
-struct frotz {
-    uint8_t *memory;
-    uint8_t **pc;
-    uint16_t **sp, **fp, *stack, *frames;
-    uint8_t *opcode;
-    int *halted;
-    void (*step)(void), (*give_back)(uint16_t);
-    uint32_t size;
-};
+enum { LARGEST_FRAME = 24 };
+/* Like Frotz, this looks at the stack's depth when it calls, and not when it pushes or pops. */
+#define IS_SAFE(sp) ((size_t)((sp) - stack - LARGEST_FRAME) <= STACK_WORDS - LARGEST_FRAME)
 
-struct fast_turn {
-    struct frotz frotz;
-    struct story story;
-    uint32_t *index; /* For each address, its place in `code`, or 0. */
-    struct instruction *code;
-    uint32_t used;
-};
+static uint32_t *places; /* For each address, its place in `decoded`, or 0. */
+static struct instruction *decoded;
+static uint32_t used = 1;
+static const void *const *handlers;
+static struct instruction *callers[STACK_WORDS]; /* By the frame's place. They may be out of date. */
 
-enum { READ = 0xe4, READ_CHAR = 0xf6, HEADER = 64, STACK_WORDS = 1024, LARGEST_FRAME = 24 };
-/* At which an instruction can push a frame, or pop four operands. */
-enum { SAFE_DEPTHS = STACK_WORDS - LARGEST_FRAME - 4 };
-
-/* NULL if there is no memory for it, or the story's globals run past its end. */
-struct fast_turn *fast_turn_open(const struct frotz *frotz)
+int open_runner(void)
 {
-    const uint8_t *memory = frotz->memory;
-    struct story story = {
-        memory, frotz->size, word_at(memory + 14), word_at(memory + 12), word_at(memory + 10),
-        memory[0],
-    };
-    if (story.globals + 2 * 240 > story.size || story.version == 6 || story.version == 7)
-        return NULL;
-    struct fast_turn *fast_turn = malloc(sizeof *fast_turn);
-    uint32_t *index = calloc(story.size, sizeof *index);
+    places = calloc(story.size, sizeof *places);
     /* An address is decoded once, and may be followed by a GOTO. Untouched pages cost nothing. */
-    struct instruction *code = calloc(2 * (size_t)story.size + 1, sizeof *code);
-    if (fast_turn && index && code) {
-        *fast_turn = (struct fast_turn){*frotz, story, index, code, 1};
-        return fast_turn;
-    }
-    free(fast_turn), free(index), free(code);
-    return NULL;
+    decoded = calloc(2 * (size_t)story.size + 1, sizeof *decoded);
+    return places && decoded;
 }
 
 /* Decodes from an address to the end of its run, so that an instruction's successor lies after it. */
-static __attribute__((noinline)) uint32_t translate(struct fast_turn *fast_turn, uint32_t address)
+static __attribute__((noinline)) struct instruction *translate(uint32_t address)
 {
-    uint32_t first = fast_turn->used;
-    while (address && !fast_turn->index[address]) {
-        fast_turn->index[address] = fast_turn->used;
-        address = decode(&fast_turn->story, address, &fast_turn->code[fast_turn->used++]);
+    uint32_t first = used;
+    while (address && !places[address]) {
+        places[address] = used;
+        address = decode(address, &decoded[used++]);
     }
     if (address)
-        fast_turn->code[fast_turn->used++] = (struct instruction){
-            .handler = HANDLER(GOTO, 0, 0), .address = address, .link = fast_turn->index[address],
+        decoded[used++] = (struct instruction){
+            .form = FORM(GOTO, 0, 0), .address = address, .link = decoded + places[address],
         };
-    return first;
+    for (uint32_t each = first; each < used; each++)
+        decoded[each].handler = handlers[decoded[each].form];
+    return decoded + first;
 }
 
-static inline uint32_t find(struct fast_turn *fast_turn, uint32_t address)
+static inline struct instruction *find(uint32_t address)
 {
-    return fast_turn->index[address] ? fast_turn->index[address] : translate(fast_turn, address);
+    return places[address] ? decoded + places[address] : translate(address);
 }
 
 /* The address of the first of an object's properties that is numbered `wanted` or lower. 0 if the
@@ -125,26 +100,21 @@ static inline int can_return(const uint16_t *stack, const uint16_t *sp, const ui
 
 /* An instruction changes nothing but `sp` before its last REQUIRE, so it can always be handed on. */
 #define REQUIRE(condition) if (__builtin_expect(!(condition), 0)) goto defer
-#define RUN(instruction)                                                            \
-    do {                                                                            \
-        now = (instruction);                                                        \
-        sp_before = sp;                                                             \
-        REQUIRE((size_t)(sp - stack - LARGEST_FRAME) <= SAFE_DEPTHS);               \
-        goto *HANDLERS[now->handler];                                               \
-    } while (0)
+#define RUN(instruction) goto *(now = (instruction))->handler
 #define NEXT RUN(now + 1)
 #define BRANCH(condition)                \
     do {                                 \
-        if (!(condition) == !now->when) {\
+        if (((condition) != 0) == now->when) { \
             if (!now->link)              \
                 goto first_branch;       \
-            RUN(code + now->link);       \
+            RUN(now->link);       \
         }                                \
         NEXT;                            \
     } while (0)
 #define RESULT(value) STORE(value); NEXT
 #define ENTRY (first_object + (a - 1u) * entry_size)
 #define NEED_OBJECT REQUIRE(a - 1u < most_objects)
+#define NEED_ATTRIBUTE NEED_OBJECT; REQUIRE(b < (wide ? 48 : 32))
 #define RELATIVE(which) (wide ? word_at(memory + ENTRY + 6 + 2 * (which)) : memory[ENTRY + 4 + (which)])
 
 /* Each op has a copy for each pair of operand kinds, which spares the processor most of its guesses. */
@@ -158,16 +128,17 @@ static inline int can_return(const uint16_t *stack, const uint16_t *sp, const ui
     X(op, CONSTANT, CONSTANT, __VA_ARGS__) X(op, LOCAL, CONSTANT, __VA_ARGS__)   \
     X(op, GLOBAL, CONSTANT, __VA_ARGS__) X(op, STACK, CONSTANT, __VA_ARGS__)
 #define NONE(X, op, ...) X(op, CONSTANT, CONSTANT, __VA_ARGS__)
-#define LABEL(op, first, second, ...) [HANDLER(op, first, second)] = &&op##_##first##_##second,
+#define LABEL(op, first, second, ...) [FORM(op, first, second)] = &&op##_##first##_##second,
 #define BODY(op, first, second, ...)   \
     op##_##first##_##second:           \
+    sp_before = sp;                    \
     a = READ_##first(now->in[0]);      \
     b = READ_##second(now->in[1]);     \
     __VA_ARGS__;
 
 #define EVERY_OP(X)                                                                           \
     NONE(X, DEFER, goto defer)                                                                \
-    NONE(X, GOTO, RUN(code + now->link))                                                      \
+    NONE(X, GOTO, RUN(now->link))                                                      \
     NONE(X, JUMP, BRANCH(0))                                                                  \
     TWO(X, CALL, goto call)                                                                   \
     ONE_OF(X, RETURN, goto give_back)                                                         \
@@ -178,8 +149,7 @@ static inline int can_return(const uint16_t *stack, const uint16_t *sp, const ui
     TWO(X, JG, BRANCH((int16_t)a > (int16_t)b))                                               \
     TWO(X, JIN, NEED_OBJECT; BRANCH(RELATIVE(0) == b))                                        \
     TWO(X, TEST, BRANCH((a & b) == b))                                                        \
-    TWO(X, TEST_ATTR, NEED_OBJECT; REQUIRE(b < (wide ? 48 : 32));                             \
-        BRANCH(memory[ENTRY + b / 8] & 0x80 >> b % 8))                                        \
+    TWO(X, TEST_ATTR, NEED_ATTRIBUTE; BRANCH(memory[ENTRY + b / 8] & 0x80 >> b % 8))          \
     TWO(X, DEC_CHK, STORE(--a); BRANCH((int16_t)a < (int16_t)b))                              \
     TWO(X, INC_CHK, STORE(++a); BRANCH((int16_t)a > (int16_t)b))                              \
     ONE_OF(X, CHECK_ARG_COUNT, REQUIRE(fp < stack + STACK_WORDS); BRANCH(a <= (*fp & 255)))   \
@@ -194,82 +164,95 @@ static inline int can_return(const uint16_t *stack, const uint16_t *sp, const ui
     TWO(X, LOADW, a += 2 * b; REQUIRE(a + 1u < end); RESULT(word_at(memory + a)))             \
     TWO(X, LOADB, a += b; REQUIRE(a < end); RESULT(memory[a]))                                \
     TWO(X, STOREW, c = READ_ANY(now->in[2]); a += 2 * b;                                      \
-        REQUIRE(a >= HEADER && a + 1u < story.dynamic_size); PUT_WORD(a, c); NEXT)            \
+        REQUIRE(a >= HEADER && a + 1u < dynamic_size); PUT_WORD(a, c); NEXT)            \
     TWO(X, STOREB, c = READ_ANY(now->in[2]); a += b;                                          \
-        REQUIRE(a >= HEADER && a < story.dynamic_size); memory[a] = (uint8_t)c; NEXT)         \
+        REQUIRE(a >= HEADER && a < dynamic_size); memory[a] = (uint8_t)c; NEXT)         \
     ONE_OF(X, GET_PARENT, NEED_OBJECT; RESULT(RELATIVE(0)))                                   \
     ONE_OF(X, GET_SIBLING, NEED_OBJECT; c = RELATIVE(1); STORE(c); BRANCH(c))                 \
     ONE_OF(X, GET_CHILD, NEED_OBJECT; c = RELATIVE(2); STORE(c); BRANCH(c))                   \
+    TWO(X, SET_ATTR, NEED_ATTRIBUTE; memory[ENTRY + b / 8] |= 0x80 >> b % 8; NEXT)            \
+    TWO(X, CLEAR_ATTR, NEED_ATTRIBUTE; memory[ENTRY + b / 8] &= ~(0x80 >> b % 8); NEXT)       \
+    NONE(X, PRINT, REQUIRE(print_string(now->address + 1)); NEXT)                             \
+    NONE(X, PRINT_RET, REQUIRE(can_return(stack, sp, fp, size));                        \
+        REQUIRE(print_string(now->address + 1)); print_character(13); a = 1; goto give_back)  \
+    ONE_OF(X, PRINT_PADDR, REQUIRE(print_string((uint32_t)a << packing)); NEXT)               \
+    ONE_OF(X, PRINT_CHAR, REQUIRE(print_character(a)); NEXT)                                  \
     TWO(X, GET_PROP, goto get_prop)                                                           \
     TWO(X, GET_PROP_ADDR, goto get_prop_addr)                                                 \
     ONE_OF(X, GET_PROP_LEN, goto get_prop_len)
 
 /* Until the story asks for input or Frotz halts. Frotz has read the next opcode's first byte. */
-void fast_turn_run(struct fast_turn *fast_turn)
+void run_turn(void)
 {
-    static const void *const HANDLERS[HANDLER(OPS, 0, 0)] = {EVERY_OP(LABEL)};
-    const struct frotz *frotz = &fast_turn->frotz;
-    const struct story story = fast_turn->story;
-    struct instruction *const code = fast_turn->code, *now;
-    uint8_t *const memory = frotz->memory;
-    uint16_t *const stack = frotz->stack, *sp, *fp, *sp_before, a, b, c, d;
+    static const void *const HANDLERS[FORM(OPS, 0, 0)] = {EVERY_OP(LABEL)};
+    struct instruction *now;
+    uint8_t *const memory = story.memory;
+    uint16_t *const stack = frotz.stack, *sp, *fp, *sp_before, a, b, c, d;
     const int wide = story.version > 3;
     const uint32_t end = story.size < 0x10000 ? story.size : 0x10000;
     const uint32_t entry_size = wide ? 14 : 9, first_object = story.objects + (wide ? 126 : 62);
     const uint32_t room = first_object < end ? (end - first_object) / entry_size : 0;
     const uint32_t limit = wide ? 2000 : 255, most_objects = room < limit ? room : limit;
     const unsigned packing = story.version < 4 ? 1 : story.version < 8 ? 2 : 3;
+    const uint32_t size = story.size, dynamic_size = story.dynamic_size;
     uint32_t at;
+    handlers = HANDLERS;
 
-    for (;; frotz->step()) {
+    for (;; frotz.zstep()) {
     resume:
-        if (*frotz->halted || *frotz->opcode == READ || *frotz->opcode == READ_CHAR)
+        if (*frotz.emulator_halted || *frotz.next_opcode == READ || *frotz.next_opcode == READ_CHAR)
             return;
-        size_t address = (size_t)(*frotz->pc - memory - 1);
-        sp = *frotz->sp;
-        fp = *frotz->fp;
-        if (address && address < story.size && fp >= stack + 16 && fp <= stack + STACK_WORDS)
-            RUN(code + find(fast_turn, (uint32_t)address));
+        size_t address = (size_t)(*frotz.pcp - memory - 1);
+        sp = *frotz.sp;
+        fp = *frotz.fp;
+        if (address && address < size && IS_SAFE(sp) && fp >= stack + 16 && fp <= stack + STACK_WORDS)
+            RUN(find((uint32_t)address));
     }
 
     EVERY_OP(BODY)
 
 defer:
-    *frotz->sp = sp_before;
-    *frotz->fp = fp;
-    *frotz->pc = memory + now->address + 1;
-    *frotz->opcode = memory[now->address];
-    if (*frotz->opcode != READ && *frotz->opcode != READ_CHAR)
-        frotz->step();
+    *frotz.sp = sp_before;
+    *frotz.fp = fp;
+    *frotz.pcp = memory + now->address + 1;
+    *frotz.next_opcode = memory[now->address];
+    if (*frotz.next_opcode != READ && *frotz.next_opcode != READ_CHAR)
+        frotz.zstep();
     goto resume;
 
 first_branch:
     if (now->target > 1) {
-        now->link = find(fast_turn, now->target);
-        RUN(code + now->link);
+        now->link = find(now->target);
+        RUN(now->link);
     }
     /* The instruction may have stored something, so it is too late to defer it. */
     a = (uint16_t)now->target;
-    if (!can_return(stack, sp, fp, story.size)) {
-        *frotz->sp = sp;
-        *frotz->fp = fp;
-        frotz->give_back(a);
-        *frotz->opcode = *(*frotz->pc)++;
+    if (!can_return(stack, sp, fp, size)) {
+        *frotz.sp = sp;
+        *frotz.fp = fp;
+        frotz.ret(a);
+        *frotz.next_opcode = *(*frotz.pcp)++;
         goto resume;
     }
 
 give_back:
-    REQUIRE(can_return(stack, sp, fp, story.size));
+    REQUIRE(can_return(stack, sp, fp, size));
     at = RETURN_ADDRESS(fp);
     c = fp[0] >> 12;
+    now = callers[fp - stack];
     sp = fp + 4;
     fp = stack + 1 + fp[1];
-    --*frotz->frames;
+    --*frotz.frame_count;
+    if (now && now->target == at && now->when == c) {
+        if (!c)
+            STORE(a);
+        NEXT;
+    }
     if (!c) {
-        struct operand out = variable(&story, memory[at++]);
+        struct operand out = variable(memory[at++]);
         STORE_IN(out, a);
     }
-    RUN(code + find(fast_turn, at));
+    RUN(find(at));
 
 call: {
     uint16_t arguments[3] = {b};
@@ -277,7 +260,7 @@ call: {
     for (unsigned each = 1; each < count; each++)
         arguments[each] = READ_ANY(now->in[each + 1]);
     at = (uint32_t)a << packing;
-    REQUIRE(a && at + 32 < story.size && memory[at] < 16);
+    REQUIRE(IS_SAFE(sp) && at >= dynamic_size && at + 32 < size && memory[at] < 16);
     unsigned locals = memory[at++];
     sp -= 4;
     sp[3] = (uint16_t)(now->target >> 9);
@@ -285,7 +268,8 @@ call: {
     sp[1] = (uint16_t)(fp - stack - 1);
     sp[0] = (uint16_t)(count | locals << 8 | now->when << 12);
     fp = sp;
-    ++*frotz->frames;
+    callers[fp - stack] = now;
+    ++*frotz.frame_count;
     if (story.version < 5) {
         for (unsigned each = 0; each < locals; each++, at += 2)
             *--sp = each < count ? arguments[each] : word_at(memory + at);
@@ -293,7 +277,9 @@ call: {
         for (unsigned each = 0; each < locals; each++)
             *--sp = each < count ? arguments[each] : 0;
     }
-    RUN(code + find(fast_turn, at));
+    if (now->in[0].kind != CONSTANT)
+        RUN(find(at));
+    RUN(now->link ? now->link : (now->link = find(at)));
 }
 
 get_prop:

@@ -1,5 +1,6 @@
 """The `kibitz` command. It imports only the command that was asked for, so that it starts fast."""
 
+import gc
 import io
 import os
 import sys
@@ -29,6 +30,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
+    # Turns and drawing make objects by the thousand, and a full collection takes 0.1 s.
+    gc.set_threshold(50_000, 10, 10)
     try:
         from kibitz.app.settings import load_settings
 

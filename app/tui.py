@@ -1,6 +1,5 @@
 """The Textual application: themes, keys, the palette, and which screen opens first."""
 
-import gc
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import closing
 from dataclasses import dataclass
@@ -183,8 +182,6 @@ def run_app(
 ) -> None:
     """It closes `launcher`."""
     app = KibitzApp(launcher, direct, yes)
-    # Drawing makes objects by the thousand, and a full collection holds up a key for 0.1 s.
-    gc.set_threshold(50_000, 10, 10)
     with closing(launcher):
         app.run()
     if app.failure is not None:

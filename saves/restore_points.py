@@ -1,10 +1,8 @@
 """What puts the game and the agent back at a turn: keyframes, and differences from them."""
 
-import zlib
-
 from kibitz.saves.jsontext import from_json, to_json
 from kibitz.saves.state import State
-from kibitz.saves.store import Store
+from kibitz.saves.store import Store, compress
 from kibitz.saves.turn import Turn
 
 KEYFRAME_EVERY = 50
@@ -39,9 +37,9 @@ class RestorePoints:
         row = {
             "turn": turn.id,
             "keyframe": keyframe,
-            "snapshot": zlib.compress(snapshot, 1),
-            "state": zlib.compress(changes.encode(), 3),
-            "prelude": zlib.compress(to_json(events[:prelude]).encode()) if prelude else None,
+            "snapshot": compress(snapshot, 1),
+            "state": compress(changes.encode(), 3),
+            "prelude": compress(to_json(events[:prelude]).encode()) if prelude else None,
         }
         self._store.insert("restore_points", row)
 

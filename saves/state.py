@@ -3,9 +3,10 @@
 Events branch with the turns, so a save can put any agent back at any turn.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cache
+from itertools import islice
 from typing import Any, TypeVar, cast
 
 import msgspec
@@ -15,6 +16,8 @@ from kibitz.saves.jsontext import from_json, to_json
 
 Address = tuple[str, ...]
 _MOST_APPENDED = 4
+_LARGE = 2000
+_SCALARS = frozenset((str, int, float, bool, type(None)))
 
 
 class Model(msgspec.Struct, omit_defaults=True):
@@ -33,6 +36,8 @@ class _Recorded:
     """How a value was when its changes were last recorded, so that most of it can be skipped."""
 
     packed: bytes | None = None
+    is_busy: bool = False
+    """It is large, and had changed. Packing it whole would most likely be for nothing."""
     parts: dict[str, "_Recorded"] = field(default_factory=dict)
 
 
@@ -63,6 +68,11 @@ class State:
         self._record_models()
         return self._events
 
+    @property
+    def recorded(self) -> int:
+        """How many `events` there were at the last look."""
+        return len(self._events)
+
     def stored(self) -> None:
         """Its events have just gone into a turn."""
         self._events = []
@@ -88,29 +98,52 @@ class State:
             self._differ(address, model, self.get(address, {}), recorded)
 
     def _differ(self, address: Address, new: Any, old: Any, recorded: _Recorded) -> None:
-        before, recorded.packed = recorded.packed or _packed(old), _packed(new)
-        if before and before == recorded.packed:
-            return
-        if not (isinstance(new, Model | dict) and isinstance(old, dict)):
+        has_parts = isinstance(new, Model | dict) and isinstance(old, dict)
+        if not (recorded.is_busy and has_parts):
+            before, recorded.packed = recorded.packed or _packed(old), _packed(new)
+            if before and before == recorded.packed:
+                return
+        if not has_parts:
             recorded.parts.clear()
+            recorded.is_busy = False
             self._replace(address, msgspec.to_builtins(new), old)
             return
+        events = len(self._events)
+        self._differ_in_parts(address, new, old, recorded.parts)
+        was_busy, has_changed = recorded.is_busy, len(self._events) > events
+        recorded.is_busy = has_changed and (was_busy or len(recorded.packed or b"") > _LARGE)
+        if was_busy and not has_changed:
+            recorded.packed = _packed(new)
+
+    def _differ_in_parts(
+        self, address: Address, new: Any, old: dict[str, Any], recorded: dict[str, _Recorded]
+    ) -> None:
         if isinstance(new, Model):
-            parts = dict(_fields_of(new))
-            gone = [key for _, key, _ in _fields(type(new)) if key in old and key not in parts]
+            keys, defaults = _fields(type(new))
+            values = zip(keys, msgspec.structs.astuple(new), defaults, strict=True)
+            parts = {key: value for key, value, default in values if value != default}
+            gone = [key for key in keys if key in old and key not in parts]
+        elif list(old) == list(islice(parts := new, len(old))):
+            gone = []
         else:
-            parts, gone = new, [key for key in old if key not in new]
-            kept = [key for key in old if key in new]
+            kept, gone = [key for key in old if key in new], [key for key in old if key not in new]
             if kept != list(new)[: len(kept)]:  # The order of keys is part of the state.
                 gone = list(old)
         for key in gone:
-            recorded.parts.pop(key, None)
+            recorded.pop(key, None)
             self._record("delete", (*address, key))
         for key, value in parts.items():
             if key not in old:
                 self._record("set", (*address, key), msgspec.to_builtins(value))
-            elif value != old[key] or isinstance(value, dict):
-                part = recorded.parts.setdefault(key, _Recorded())
+            elif type(value) in _SCALARS:
+                if value != old[key]:
+                    recorded.pop(key, None)
+                    self._replace((*address, key), value, old[key])
+            elif (part := recorded.get(key)) is None:
+                self._differ(
+                    (*address, key), value, old[key], recorded.setdefault(key, _Recorded())
+                )
+            elif part.is_busy or part.packed is None or part.packed != _packed(value):
                 self._differ((*address, key), value, old[key], part)
 
     def _replace(self, address: Address, new: Any, old: Any) -> None:
@@ -127,7 +160,8 @@ class State:
 
     def _record(self, *event: Any) -> None:
         # Going through JSON now makes the live state the very thing that a replay builds.
-        self.redo([to_json(event)])
+        self.apply(from_json(text := to_json(event)))
+        self._events.append(text)
 
     def redo(self, events: Iterable[str]) -> None:
         """Apply events that belong to the turn being made, before any model is asked for."""
@@ -162,19 +196,14 @@ def _packed(value: Any) -> bytes | None:
 
 
 @cache
-def _fields(kind: type[Model]) -> list[tuple[str, str, Any]]:
-    """Each one's name, key and default."""
-    return [
-        (each.name, each.encode_name, each.default_factory() if is_made else each.default)
-        for each in msgspec.structs.fields(kind)
-        for is_made in [each.default_factory is not msgspec.NODEFAULT]
+def _fields(kind: type[Model]) -> tuple[list[str], list[Any]]:
+    """Their keys, and their defaults."""
+    fields = msgspec.structs.fields(kind)
+    defaults = [
+        each.default if each.default_factory is msgspec.NODEFAULT else each.default_factory()
+        for each in fields
     ]
-
-
-def _fields_of(model: Model) -> Iterator[tuple[str, Any]]:
-    for name, key, default in _fields(type(model)):
-        if (value := getattr(model, name)) != default:
-            yield key, value
+    return [each.encode_name for each in fields], defaults
 
 
 def push(items: list[Any], item: Any, keep: int) -> None:

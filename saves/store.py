@@ -16,12 +16,20 @@ from kibitz.saves.textfile import disk_full
 MAX_UNPACKED = 64 * 1024 * 1024
 
 
+def compress(data: bytes, level: int = -1) -> bytes:
+    """zlib clears 256 KB of tables by default, which takes longer than packing a turn does."""
+    bits = min(max(len(data).bit_length(), 9), zlib.MAX_WBITS)
+    stream = zlib.compressobj(level, wbits=bits, memLevel=bits - 8)
+    return stream.compress(data) + stream.flush()
+
+
 class Store:
     def __init__(self, path: Path, schema: Schema, *, create: bool = False) -> None:
         self.path = path
         self.schema = schema
         self.on_rollback: list[Callable[[], None]] = []
         """Whoever keeps row ids in memory forgets them here."""
+        self._in_transaction = False
         uri = f"{path.absolute().as_uri()}?mode={'rwc' if create else 'rw'}"
         try:
             with ExitStack() as on_failure:
@@ -103,18 +111,42 @@ class Store:
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
-        if self._connection.in_transaction:
+        """All or nothing. Within a batch, it is on disk only once the batch has ended."""
+        if self._in_transaction:
             yield
             return
-        self.run("BEGIN IMMEDIATE")
+        is_batched = self._connection.in_transaction
+        self.run("SAVEPOINT part" if is_batched else "BEGIN IMMEDIATE")
+        self._in_transaction = True
         try:
             yield
+            self.run("RELEASE part" if is_batched else "COMMIT")
+        except BaseException:
+            self._roll_back(part=is_batched)
+            raise
+        finally:
+            self._in_transaction = False
+
+    def begin_batch(self) -> None:
+        self.run("BEGIN IMMEDIATE")
+
+    def end_batch(self) -> None:
+        try:
+            if not self._connection.in_transaction:  # SQLite gives it up when the disk fails.
+                raise StorageError(f"Cannot use the {self.schema.what}", f"{self.path}: no commit.")
             self.run("COMMIT")
         except BaseException:
-            self._connection.rollback()
-            for forget in self.on_rollback:
-                forget()
+            self._roll_back(part=False)
             raise
+
+    def _roll_back(self, *, part: bool) -> None:
+        if part and self._connection.in_transaction:
+            self.run("ROLLBACK TO part")
+            self.run("RELEASE part")
+        else:
+            self._connection.rollback()
+        for forget in self.on_rollback:
+            forget()
 
     def run(self, sql: str, values: Sequence[Any] = ()) -> list[sqlite3.Row]:
         try:
@@ -153,7 +185,7 @@ class Store:
         rows = self.run("SELECT id FROM texts WHERE hash = ?", [digest])
         if rows:
             return int(rows[0][0])
-        packed = zlib.compress(data)
+        packed = compress(data)
         body = packed if len(packed) < 0.8 * len(data) else data.decode()
         return self.insert("texts", {"hash": digest, "body": body})
 

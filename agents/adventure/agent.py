@@ -64,6 +64,7 @@ class KibitzAgent(GuideAgent):
         around = StorySurroundings(self.game, self.policy)
         self._orders = self.orders = Follower(runtime, around)
         self.policy.router.forbids = self._orders.forbids
+        self.policy.router.has_bans = self._orders.has_bans
         self.consultant = Consultant(runtime, self.policy, around, self._orders.unfollowed)
 
     async def carry_on(self, number: int, seen: Observation) -> Decision | None:
@@ -138,7 +139,8 @@ class KibitzAgent(GuideAgent):
         options = self.policy.menu.unfiltered()
         self._orders.withhold(number, options[0].command)
         options = self.policy.menu.allowed(options)
-        options = [each for each in options if each.command not in rejected] or options
+        if rejected:
+            options = [each for each in options if each.command not in rejected] or options
         commands = list(dict.fromkeys([*ideas, *(each.command for each in options[:_PROBED])]))
         if probe := await scouting.probe(commands) if scouting else None:
             scouted = advice.scouted(world, options, probe)

@@ -115,6 +115,11 @@ class Follower:
     def forbids(self, command: str, spot: str = "") -> bool:
         return self.forbidding(command, spot) is not None
 
+    def has_bans(self) -> bool:
+        return any(
+            each.never and each.is_live for note in self._orders.notes for each in note.orders
+        )
+
     def withhold(self, number: int, command: str) -> Order | None:
         """The agent would give this command next. If it is forbidden, that order has fired."""
         if order := self.forbidding(command):

@@ -56,6 +56,8 @@ class Plan:
     """A hint ahead of the first turn."""
     only_commands: bool = False
     """`turns` counts the commands alone. Other actors move between them, and after the last."""
+    batched: bool = False
+    """Quick turns may be stored together, and so be reported up to 50 ms late."""
 
 
 @dataclass(frozen=True)

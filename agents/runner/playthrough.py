@@ -61,6 +61,8 @@ class Playthrough:
         self._late_remarks: list[Remark] | None = None
         """What the agent remarks as it takes in a turn. They follow it, and go with the next."""
         self._storing = False
+        self._is_just_stored = False
+        """Nothing has been decided since the last turn, so the state has no change to find."""
         self._told: list[events.Event] = []
         """Events that wait for the transaction to commit."""
         self.time_left: Callable[[], float] = lambda: math.inf
@@ -125,6 +127,7 @@ class Playthrough:
             raise
 
     def _load_agent(self) -> None:
+        self._is_just_stored = False
         opened, playbook = self.opened, loading.playbook_of(self.save, self.state)
         self.loaded = loading.load_agent(
             opened.spec,
@@ -168,7 +171,11 @@ class Playthrough:
         self.chosen_with = len(self.state.events), self.notebook.version.id
 
     async def decide(self) -> Decision:
-        self._choosing()
+        if self._is_just_stored:
+            self.chosen_with = self.state.recorded, self.notebook.version.id
+        else:
+            self._choosing()
+        self._is_just_stored = False
         return await self.loaded.decide(self.number)
 
     def play(self, decision: Decision, thinking_seconds: float = 0.0) -> Turn:
@@ -229,6 +236,7 @@ class Playthrough:
             for remark in late_remarks:
                 with self.between_turns(even_within=True):
                     self.remark(remark)
+        self._is_just_stored = True
         return self.head
 
     def _record(self, turn: Turn, parent: Turn | None, earner: str = "") -> None:

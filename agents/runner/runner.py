@@ -13,6 +13,7 @@ from kibitz.agents.models.asker import Connection, FindEmbedder
 from kibitz.agents.models.chat import ChatServer
 from kibitz.agents.protocol import HUMAN, RULE, SCOUT, SKILL, WALK, Decision
 from kibitz.agents.runner import commands, events
+from kibitz.agents.runner.batch import Batch
 from kibitz.agents.runner.debugger import Debugger
 from kibitz.agents.runner.events import Mode
 from kibitz.agents.runner.fallbacks import Fallbacks
@@ -28,7 +29,7 @@ from kibitz.agents.runner.summary import summary_of
 from kibitz.agents.runner.undo_limit import WouldUndo
 from kibitz.core.errors import BadInput, KibitzError
 from kibitz.core.plaintext import one_line, straighten
-from kibitz.games.protocol import REPLACES_AGENT, Action
+from kibitz.games.protocol import REPLACES_AGENT, Action, Restores
 from kibitz.saves.totals import Totals
 from kibitz.saves.turn import Remark
 
@@ -58,8 +59,8 @@ class Runner:
         self._request = request
         self._plan = plan
         self._connection = Connection(connect, find_embedder)
-        self._listener = emit
-        self._stops = Stops(emit)
+        self._batch = Batch(emit)
+        self._stops = Stops(self._batch.emit)
         self._fallbacks = Fallbacks()
         self._inbox: SimpleQueue[commands.Command] = SimpleQueue()
         self._wake: Callable[[], object] = lambda: None
@@ -93,6 +94,8 @@ class Runner:
                 while not self._stopped:
                     await self._go_round()
             finally:
+                with suppress(KibitzError):  # A batch is open only if something else has failed.
+                    self._commit()
                 await self._interrupt()
                 await self._connection.close()
             if play.stale:
@@ -138,14 +141,22 @@ class Runner:
         self._emit(event)
 
     def _emit(self, event: events.Event) -> None:
-        self._listener(event)
+        self._batch.emit(event)
         if news := self._fallbacks.notice(event):
-            self._listener(news)
+            self._batch.emit(news)
+
+    def _commit(self) -> None:
+        try:
+            self._batch.commit()
+        except KibitzError:
+            self.play.stale = True
+            raise
 
     async def _go_round(self) -> None:
         self._woken.clear()
         while not self._inbox.empty() and not self._stopped:
             try:
+                self._commit()
                 await self._obey(self._inbox.get())
             except BadInput as problem:
                 self._emit(events.Refused(problem))
@@ -154,7 +165,7 @@ class Runner:
         if self._stopped:
             return
         try:
-            wait = await self._advance()
+            wait = min(await self._advance(), self._batch.seconds_left)
         except KibitzError as problem:
             await self._fail(problem)
             return
@@ -181,7 +192,10 @@ class Runner:
                 self._mode is Mode.HUMAN or not self._stops.propose(play.number, decision)
             ):
                 self._take_turn(decision)
-        await self._take_outside_edits()
+        if not self._batch.is_open or not self._batch.seconds_left:
+            # The files beside a save are never ahead of it.
+            self._commit()
+            await self._take_outside_edits()
         await self._read_notes()
         due = self._live.look()
         if self._live.has_ended_unseen:
@@ -255,6 +269,9 @@ class Runner:
                 self._think(agent.read_notes())
 
     def _take_turn(self, decision: Decision) -> None:
+        # What any other game has done cannot be taken back, so it is recorded at once.
+        if self._plan.batched and self.play.opened.game.info.restores is Restores.SNAPSHOT:
+            self._batch.open(self.play.save.store)
         try:
             if decision.back:
                 self._debugger.go_back(decision, self._thought_for)
@@ -280,6 +297,7 @@ class Runner:
             self._set_mode(Mode.PAUSED)
 
     def _finish(self, why: str, breakpoints: tuple[str, ...] = ()) -> None:
+        self._commit()
         if self._mode is Mode.PLAYING:
             self._set_mode(Mode.PAUSED, why)
         self._emit(events.Finished(why, breakpoints))
@@ -412,6 +430,8 @@ class Runner:
         return thinking is not None and "scout" in self.play.loaded.options.aids
 
     async def _fail(self, problem: KibitzError) -> None:
+        with suppress(KibitzError):
+            self._commit()
         await self._interrupt()
         if self._mode is Mode.PLAYING or self._live.is_anothers_move:
             self._set_mode(Mode.PAUSED, problem.title)

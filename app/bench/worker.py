@@ -59,6 +59,7 @@ def play(bench: Bench, run: Run, models: Models) -> None:
         turns=budget.turns - spent.turns if budget.turns and not run.story.is_design else None,
         seconds=budget.seconds - spent.seconds if budget.seconds else None,
         clear_breakpoints=True,
+        batched=True,
     )
 
     def launch(emit: Callable[[events.Event], None]) -> Runner:

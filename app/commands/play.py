@@ -129,6 +129,7 @@ def play_flags(arguments: Namespace) -> PlayFlags:
         arguments.seconds,
         breakpoints=arguments.breakpoints,
         clear_breakpoints=arguments.no_breaks,
+        batched=_is_headless(arguments),
     )
     if _is_headless(arguments) and arguments.approve:
         raise BadInput("Nobody to approve", "--approve needs the screen.")

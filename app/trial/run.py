@@ -22,7 +22,9 @@ def play_on(bench: Bench, run: Run, models: Models) -> None:
     start = run.start
     assert start is not None
     request = request_for(start, bench.save(run), run.story.source, run.seed)
-    plan = Plan(start.setup.commands, run.budget.turns or None, clear_breakpoints=True)
+    # A run that ends at some words must hear of them before it plays on.
+    turns, batched = run.budget.turns or None, not start.until
+    plan = Plan(start.setup.commands, turns, clear_breakpoints=True, batched=batched)
     ends = searcher(start.until) if start.until else lambda text: False
     summary: dict[str, Any] = {}
 

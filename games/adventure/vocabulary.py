@@ -2,6 +2,7 @@
 
 import re
 from enum import Flag, auto
+from functools import lru_cache
 
 from kibitz.games.adventure.story import Story
 from kibitz.games.adventure.zscii import Zscii
@@ -59,6 +60,8 @@ class Vocabulary:
         self.letters = "".join(c for c in self._zscii.extras if c.isprintable() and not c.isascii())
         """What it can read beyond ASCII."""
         self._width = 6 if story.header.version == 3 else 9
+        self._is = lru_cache(maxsize=8192)(self._is_part)
+        self.stem = lru_cache(maxsize=8192)(self._stem)
         self._separators, self._entries = self._read(story)
         flags = {word: data[0] if data else 0 for word, data in self._entries.items()}
         self.marks_verbs = any(byte & ANY_VERB_FLAG for byte in flags.values())
@@ -67,7 +70,7 @@ class Vocabulary:
         self.words: tuple[str, ...] = tuple(sorted(filter(self._can_be_typed, self._parts)))
         """As the dictionary holds them: cut to 6 letters in version 3, and to 9 later."""
 
-    def stem(self, word: str) -> str:
+    def _stem(self, word: str) -> str:
         """The part of a word that the parser reads."""
         return self._zscii.cut(word.lower(), self._width)
 
@@ -122,7 +125,7 @@ class Vocabulary:
             sentence = sentence.replace(separator, " ")
         return sentence.split()
 
-    def _is(self, word: str, part: Part) -> bool:
+    def _is_part(self, word: str, part: Part) -> bool:
         return part in self._parts.get(self.stem(word), Part.NONE)
 
     def _can_be_typed(self, word: str) -> bool:

@@ -105,6 +105,7 @@ def uses_of(thing: str) -> frozenset[str]:
     return frozenset(use for use, words in _USES.items() if forms & words)
 
 
+@lru_cache(maxsize=8192)
 def suits(thing: str, use: str) -> bool:
     return use in uses_of(thing)
 

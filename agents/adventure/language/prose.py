@@ -187,6 +187,7 @@ def _whole(words: list[str], vocabulary: Vocabulary) -> str:
     return (rest[:1] == ["of"] and phrase(rest[1:], vocabulary)) or first
 
 
+@lru_cache(maxsize=8192)
 def same_thing(one: str, other: str) -> bool:
     """A `brass key` is the `key`, but not the `iron key`."""
     if " " in one and " " in other:

@@ -1,14 +1,18 @@
 """Every command that could be tried in a room, with its odds before anything has been tried."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
+from itertools import chain
+from operator import attrgetter
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from kibitz.agents.adventure.language import patterns, prose, verbs
 from kibitz.agents.adventure.language.affordances import is_handy, is_lifeless, suits
 from kibitz.agents.adventure.language.patterns import Pattern
-from kibitz.agents.adventure.world.story import HELD
+from kibitz.agents.adventure.world.story import HELD, THING
 from kibitz.games.adventure.vocabulary import Vocabulary
 
 _SCENERY = 0.25
@@ -20,6 +24,9 @@ _INTEREST = {None: 0.7, 0: 0.3, 1: 1.0}
 _OBSTACLE = {"open": 0.5, "unlock": 0.6, "attack": 0.45, "move": 0.06, "push": 0.06, "pull": 0.04}
 _OBSTACLE |= {"examine": 0.1, "give": 0.06, "break": 0.04, "knock": 0.1}
 _TREASURE = 0.3
+_RARE = 0.1
+"""The odds that are shared among all the unusual verbs of a story."""
+_odds_of = attrgetter("odds")
 
 
 class Candidate(NamedTuple):
@@ -30,7 +37,7 @@ class Candidate(NamedTuple):
     thing: str = ""
 
 
-class Option(NamedTuple):
+class Option(Struct, frozen=True, gc=False):
     command: str
     kind: str
     worth: float
@@ -49,8 +56,28 @@ class Thing(NamedTuple):
     is_person: bool = False
 
 
-def _by_odds(found: Iterator[Candidate]) -> list[Candidate]:
-    return sorted((each for each in found if each.odds), key=lambda each: -each.odds)
+class OwnVerbs(NamedTuple):
+    """Those of a story's verbs that the genre's usual commands do not use."""
+
+    alone: list[Candidate]
+    with_thing: list[tuple[str, float]]
+
+    def on(self, names: Sequence[str], least: float) -> list[Candidate]:
+        return [
+            _with_thing(verb, name, odds)
+            for verb, odds in self.with_thing
+            if odds >= least
+            for name in names
+        ]
+
+
+@lru_cache(maxsize=4096)
+def _with_thing(verb: str, name: str, odds: float) -> Candidate:
+    return Candidate(f"{verb} {name}", "use", f"{verb} {THING}", odds, name)
+
+
+def _by_odds(found: Iterable[Candidate]) -> list[Candidate]:
+    return sorted(filter(_odds_of, found), key=_odds_of, reverse=True)
 
 
 class Candidates:
@@ -70,17 +97,33 @@ class Candidates:
         self.unusual = list(verbs.unusual(vocabulary).values())
         self.can_ask = vocabulary.knows("ask") and vocabulary.knows("about")
         self._examines = vocabulary.knows("examine")
+        self.own_verbs = lru_cache(maxsize=8)(self._own_verbs)
         self.cued = lru_cache(maxsize=512)(self._cued)
         self.exits = lru_cache(maxsize=512)(self._exits)
         self.on_thing = lru_cache(maxsize=4096)(self._on_thing)
         self.on_held = lru_cache(maxsize=512)(self._on_held_thing)
         self.with_held = lru_cache(maxsize=1024)(self._with_held_things)
         self.between_held = lru_cache(maxsize=1024)(self._between_held)
+        self._with_one = lru_cache(maxsize=8192)(self._with_one_held)
         self._pairings = lru_cache(maxsize=4096)(self._pairings_for)
 
     def _known(self, listed: Sequence[Pattern]) -> list[Pattern]:
         knows = self._vocabulary.knows
         return [p for p in listed if all(knows(w) for w in p.text.split() if "{" not in w)]
+
+    def _own_verbs(self, used: tuple[str, ...], tried: tuple[tuple[str, str], ...]) -> OwnVerbs:
+        """`used` and `tried` are `Story.own_verbs` and `Story.said`."""
+        rare, said = min(patterns.OWN_VERB / 3, _RARE / (1 + len(self.unusual))), dict(tried)
+        own = dict.fromkeys(self.unusual, rare) | dict.fromkeys(used, patterns.OWN_VERB)
+        alone = [
+            Candidate(verb, "use", verb, odds / 3)
+            if verb in said
+            else Candidate(verb, "use", "own verb", odds)
+            for verb, odds in own.items()
+            # A word that does nothing in one room may be meant for another.
+            if verb not in said or (said[verb] == "alone" and verb in used)
+        ]
+        return OwnVerbs(alone, [(v, odds / 4) for v, odds in own.items() if said.get(v) == "thing"])
 
     def _exits(self, description: str, hints: tuple[str, ...]) -> list[Candidate]:
         named, implied = prose.exits_in(description), prose.exits_implied(description)
@@ -203,20 +246,26 @@ class Candidates:
         treasures: tuple[str, ...],
         learned: tuple[str, ...],
     ) -> list[Candidate]:
-        def found() -> Iterator[Candidate]:
-            for each, odds in self._pairings(thing, learned):
-                for held in carried:
-                    if not each.tool or suits(held, each.tool):
-                        stows = (
-                            each.suits == "vessel"
-                            and held in treasures
-                            and suits(thing.name, "vessel")
-                        )
-                        command = each.text.format(thing=thing.name, held=held)
-                        odds_now = _TREASURE if stows else odds
-                        yield Candidate(command, "use", each.text, odds_now, thing.name)
+        columns = [self._with_one(thing, held, held in treasures, learned) for held in carried]
+        return _by_odds(filter(None, chain.from_iterable(zip(*columns, strict=True))))
 
-        return _by_odds(found())
+    def _with_one_held(
+        self, thing: Thing, held: str, is_treasure: bool, learned: tuple[str, ...]
+    ) -> list[Candidate | None]:
+        """One for each of the thing's pairings, or None where the held thing is no tool for it."""
+        stows = is_treasure and suits(thing.name, "vessel")
+        return [
+            Candidate(
+                each.text.format(thing=thing.name, held=held),
+                "use",
+                each.text,
+                _TREASURE if stows and each.suits == "vessel" else odds,
+                thing.name,
+            )
+            if not each.tool or suits(held, each.tool)
+            else None
+            for each, odds in self._pairings(thing, learned)
+        ]
 
 
 @lru_cache(maxsize=2)

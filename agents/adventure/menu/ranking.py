@@ -1,11 +1,22 @@
 """The commands on offer in a room, each with what it seems worth after all that was tried."""
 
+from bisect import bisect_right
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
+from operator import attrgetter
+
+from msgspec.structs import replace
 
 from kibitz.agents.adventure.language import patterns, prose
 from kibitz.agents.adventure.language.affordances import is_handy, suits, uses_of
 from kibitz.agents.adventure.language.answers import ATTACKS, Verdict
-from kibitz.agents.adventure.menu.candidates import Candidate, Option, Thing, candidates_for
+from kibitz.agents.adventure.menu.candidates import (
+    Candidate,
+    Option,
+    OwnVerbs,
+    Thing,
+    candidates_for,
+)
 from kibitz.agents.adventure.menu.urgent import URGENT, urgent
 from kibitz.agents.adventure.world.routes import Router
 from kibitz.agents.adventure.world.scene import Loop
@@ -24,8 +35,6 @@ _FLOOR = 0.0005
 _ROUNDS = 12
 _FOCUS = 2.5
 _SOON = 0.02
-_RARE = 0.1
-"""The odds that are shared among all the unusual verbs of a story."""
 _NEVER_THERE = 2
 """Rooms in which the parser has not seen a noun, after which it is taken for a mere word."""
 _SPENDING = ("put", "give", "throw", "eat", "drink", "pour", "burn", "break", "feed", "turn off")
@@ -35,6 +44,8 @@ _EARLIER = "It worked in an earlier life."
 _OWN_VERB = "The story knows this verb, and it has not been tried."
 _FROM_AFAR = 0.01
 """Odds below this are no reason to walk anywhere."""
+_SPECIAL = ("examine", "ask ")
+_worth_of = attrgetter("worth")
 
 
 class Menu:
@@ -66,14 +77,24 @@ class Menu:
         return self.allowed(self.unfiltered())
 
     def allowed(self, options: list[Option]) -> list[Option]:
-        forbids, here = self._router.forbids, self._world.scene.room
-        return [each for each in options if not forbids(each.command, here)] or ranked(())
+        return self._unforbidden(options, self._world.scene.room) or ranked(())
+
+    def _unforbidden(self, options: list[Option], room: str) -> list[Option]:
+        if not self._router.has_bans():
+            return options
+        return [each for each in options if not self._router.forbids(each.command, room)]
 
     def unfiltered(self) -> list[Option]:
         """With those that an order forbids."""
         scene = self._world.scene
         options = [*urgent(self._world, self._router), *self._here()]
-        options = [self.worn(each) for each in options if each.command != scene.avoid]
+        here = f"{scene.room} "
+        repeated = {key.removeprefix(here) for key in scene.repeats if key.startswith(here)}
+        options = [
+            self.worn(each) if each.command in repeated else each
+            for each in options
+            if each.command != scene.avoid
+        ]
         if scene.loop:
             options = [_out_of(scene.loop, each) for each in options]
         return ranked(options)
@@ -86,18 +107,24 @@ class Menu:
         is_a_way_out = option.kind == "move" and (option.worth <= _FLOOR or scene.dark)
         if times <= spare or is_a_way_out or option.command in scene.choices:
             return option
-        return option._replace(worth=option.worth / 30 ** min(times - spare, 6))
+        return replace(option, worth=option.worth / 30 ** min(times - spare, 6))
 
     def _here(self) -> list[Option]:
         scene, story = self._world.scene, self._world.story
         weights, unknown = story.weights(), set(story.unknown_words)
-        options = list(self._weighed(scene.room, self._in_room(scene.room, 0.0), weights))
+        options = self._weighed(scene.room, self._in_room(scene.room, 0.0), weights)
         if not scene.dark:
             options += self._weighed(HANDS, self._in_hand(self._learned), weights)
             if all(each.worth < patterns.BARE_VERB for each in options):
                 options += self._last_resorts(weights)
-        known = (each for each in options if unknown.isdisjoint(each.command.split()))
-        return [_in_focus(each, scene.focus) for each in known]
+        focus = frozenset(scene.focus)
+        notable = unknown | focus
+        return [
+            each if is_plain else _in_focus(each, focus)
+            for each in options
+            if (is_plain := notable.isdisjoint(words := _words_of(each.command)))
+            or unknown.isdisjoint(words)
+        ]
 
     def _last_resorts(self, weights: Mapping[str, float]) -> list[Option]:
         """The story's own verbs: each by itself once, then on things that the parser knows."""
@@ -116,10 +143,8 @@ class Menu:
     def elsewhere(self, room: str, weights: Mapping[str, float]) -> list[Option]:
         """What would be worth doing in another room, the best first."""
         options = self._weighed(room, self._in_room(room, _FROM_AFAR), weights)
-        good = (
-            o for o in options if o.worth > _FLOOR and not self._router.forbids(o.command, room)
-        )
-        return sorted(good, key=lambda each: -each.worth)
+        good = self._unforbidden([each for each in options if each.worth > _FLOOR], room)
+        return sorted(good, key=_worth_of, reverse=True)
 
     @property
     def _learned(self) -> tuple[str, ...]:
@@ -134,20 +159,20 @@ class Menu:
     def _in_hand(self, learned: tuple[str, ...]) -> list[Candidate]:
         held = self._world.scene.carried[:16]
         found = [each for thing in held for each in self._candidates.on_held(thing, learned)]
-        found += self._with_own_verbs(held, 0.0)
+        found += self._own_verbs().on(held, 0.0)
         for thing in held:
             found += self._candidates.between_held(thing, tuple(t for t in held if t != thing))
         return found + [Candidate(f"drop {thing}", "drop", "", _FLOOR / 2, thing) for thing in held]
 
-    def _in_room(self, key: str, least: float, *, plain: bool = False) -> Iterator[Candidate]:
+    def _in_room(self, key: str, least: float, *, plain: bool = False) -> list[Candidate]:
         world, scene, made = self._world, self._world.scene, self._candidates
         room = world.room(key)
-        yield from made.exits(room.description, () if plain else tuple(room.hints))
+        found = [*made.exits(room.description, () if plain else tuple(room.hints))]
         if key == scene.room:
-            yield from made.alone
-        yield from made.cued(room.description)
+            found += made.alone
+        found += made.cued(room.description)
         if self._is_unlit(key):
-            return
+            return found
         learned, carried = () if plain else self._learned, tuple(scene.carried[:12])
         treasures = tuple(each for each in carried if noun_of(each) in world.story.treasures)
         things = self._things(key, plain)
@@ -156,23 +181,29 @@ class Menu:
                 made.on_thing(thing, learned),
                 made.with_held(thing, carried, treasures, learned),
             ):
-                for each in listed:
-                    if each.odds < least:
-                        break
-                    yield each
-        if plain:
-            return
+                found += listed[: bisect_right(listed, -least, key=_long_odds)] if least else listed
+        if not plain:
+            found += self._take_all(key, things)
+            found += self._from_the_story(key, things, least)
+            found += self._suggested(key, things)
+        return found
+
+    def _take_all(self, key: str, things: list[Thing]) -> Iterator[Candidate]:
+        scene, room = self._world.scene, self._world.room(key)
         loose = sum(t.loose and not t.fixed and not suits(t.name, "scenery") for t in things)
         if self._takes_all and loose != 1 and key not in scene.left.values():
             odds = 0.95 if loose else 0.0 if "take all" in room.tries else 0.06
             yield Candidate("take all", "take", "take all" if loose else "take all blind", odds)
-        yield from self._from_the_story(key, things, least)
+
+    def _suggested(self, key: str, things: list[Thing]) -> Iterator[Candidate]:
+        """By the model, by the story's words, or by what has scored here."""
+        world, scene, room = self._world, self._world.scene, self._world.room(key)
         yield from self._ideas(key, things)
         for idea in room.ideas:
             yield Candidate(idea, prose.kind_of(idea), "quoted", 0.4)
         for spot in room.takes:
-            for held in carried:
-                odds = 0.9 if held in treasures else 0.05
+            for held in scene.carried[:12]:
+                odds = 0.9 if noun_of(held) in world.story.treasures else 0.05
                 yield Candidate(spot.replace(HELD, held), "use", "scored", odds, held)
 
     def _ideas(self, key: str, things: list[Thing]) -> Iterator[Candidate]:
@@ -191,33 +222,22 @@ class Menu:
                 odds = patterns.IDEA * (0.2 if spends or idea.verb in ATTACKS else 1)
                 yield Candidate(text, prose.kind_of(text), IDEA, odds, idea.target)
 
-    def _own_verbs(self) -> dict[str, float]:
-        unusual = self._candidates.unusual
-        rare = min(patterns.OWN_VERB / 3, _RARE / (1 + len(unusual)))
-        used = dict.fromkeys(self._world.story.own_verbs, patterns.OWN_VERB)
-        return dict.fromkeys(unusual, rare) | used
+    def _own_verbs(self) -> OwnVerbs:
+        story = self._world.story
+        return self._candidates.own_verbs(tuple(story.own_verbs), tuple(story.said.items()))
 
-    def _with_own_verbs(self, names: Sequence[str], least: float) -> Iterator[Candidate]:
-        said = self._world.story.said
-        for verb, odds in self._own_verbs().items():
-            if said.get(verb) == "thing" and odds / 4 >= least:
-                pattern = f"{verb} {THING}"
-                yield from (Candidate(f"{verb} {n}", "use", pattern, odds / 4, n) for n in names)
-
-    def _from_the_story(self, key: str, things: list[Thing], least: float) -> Iterator[Candidate]:
+    def _from_the_story(self, key: str, things: list[Thing], least: float) -> list[Candidate]:
         """Its own verbs, and what it has mentioned as topics for its people."""
-        world, story = self._world, self._world.story
+        world, story, found = self._world, self._world.story, []
         real = [each.name for each in things if each.interest or (each.real and each.obstacle)]
-        yield from self._with_own_verbs(real, least)
-        for verb, odds in self._own_verbs().items() if key == world.scene.room else ():
-            # A word that does nothing in one room may be meant for another.
-            if verb not in story.said or (story.said[verb] == "alone" and verb in story.own_verbs):
-                pattern = verb if verb in story.said else "own verb"
-                yield Candidate(verb, "use", pattern, odds / (1 + 2 * (verb in story.said)))
+        if key == world.scene.room or least <= patterns.OWN_VERB / 4:
+            own = self._own_verbs()
+            found = own.on(real, least) + own.alone * (key == world.scene.room)
         for person in (each for each in things if each.real and self._candidates.can_ask):
             for topic in story.topics if person.is_person else ():
                 command = f"ask {person.name} about {topic}"
-                yield Candidate(command, "use", "topic", patterns.TOPIC, person.name)
+                found.append(Candidate(command, "use", "topic", patterns.TOPIC, person.name))
+        return found
 
     def _things(self, key: str, plain: bool) -> list[Thing]:
         room, done, story = self._world.room(key), self._world.tries(key).done, self._world.story
@@ -242,21 +262,25 @@ class Menu:
 
     def _weighed(
         self, key: str, found: Iterable[Candidate], weights: Mapping[str, float]
-    ) -> Iterator[Option]:
+    ) -> list[Option]:
         world, scene, tries = self._world, self._world.scene, self._world.tries(key)
         room, spent = tries.room, tries.spent
         wary = 1 / (1 + room.deaths / 3) if key != scene.room else 1
         if self._is_unlit(key):
             if key != scene.room:
-                return
+                return []
             wary *= 0.02 if world.story.deaths_in_the_dark else 0.3
         maze = 1 / max(1, room.alike - 1, room.twin / 4 * (not key.startswith("#")))
         told = (
             {*room.hints, *room.back, *prose.exits_in(room.description)} if room.exits_told else ()
         )
+        options, met = [], {*room.exits, *room.tries, *room.back, *room.fatal}
         for command, kind, pattern, odds, thing in found:
             worth, why = odds * weights.get(pattern, 1), "It is untried here."
             why = IDEA if pattern == IDEA else why
+            if kind == "use" and command not in met and not command.startswith(_SPECIAL):
+                options.append(Option(command, kind, worth * maze * wary, why))  # As most are.
+                continue
             if pattern.startswith("examine"):  # It seldom changes anything, but it tells much.
                 worth = max(worth, odds / 2)
             if command in room.exits:
@@ -279,7 +303,8 @@ class Menu:
                 worth *= 0.001 if thing in scene.shed else 0.3
             if command in room.fatal and (command not in room.exits or kind != "move"):
                 worth *= 0.3 if tries.has_worked(command) else 0.001
-            yield Option(command, kind, worth * wary, why)
+            options.append(Option(command, kind, worth * wary, why))
+        return options
 
     def _worth_redoing(self, tries: Tries, command: str, kind: str) -> float:
         if command.startswith(("turn on", "light")) and self._world.lights:
@@ -320,12 +345,21 @@ class Menu:
         return worn
 
 
-def _in_focus(option: Option, focus: Sequence[str]) -> Option:
+@lru_cache(maxsize=20_000)
+def _words_of(command: str) -> frozenset[str]:
+    return frozenset(command.split())
+
+
+def _long_odds(candidate: Candidate) -> float:
+    return -candidate.odds
+
+
+def _in_focus(option: Option, focus: frozenset[str]) -> Option:
     """What has just been found or handled is likelier to be needed next."""
-    if option.kind != "use" or not (named := len(set(option.command.split()[1:]) & {*focus})):
+    if option.kind != "use" or not (named := len(focus.intersection(option.command.split()[1:]))):
         return option
     named = 1 if option.command.startswith("put") else named  # Or it would stow all that it takes.
-    return option._replace(worth=max(option.worth, min(option.worth * _FOCUS**named, 0.7)))
+    return replace(option, worth=max(option.worth, min(option.worth * _FOCUS**named, 0.7)))
 
 
 def _out_of(loop: Loop, option: Option) -> Option:
@@ -336,13 +370,13 @@ def _out_of(loop: Loop, option: Option) -> Option:
         dwells = loop.kind == "fixation" and loop.avoid[0] in option.command.split()
         goes_on = dwells or option.command in loop.avoid
     share = 0.1 if option.worth < URGENT else 0.001
-    return option._replace(worth=option.worth * share) if goes_on else option
+    return replace(option, worth=option.worth * share) if goes_on else option
 
 
 def ranked(options: Sequence[Option]) -> list[Option]:
     """The best first, and each command once."""
     best: dict[str, Option] = {}
-    for option in sorted(options, key=lambda each: -each.worth):
+    for option in sorted(options, key=_worth_of, reverse=True):
         best.setdefault(option.command, option)
     return list(best.values()) or [Option("look", "look", 0)]
 

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from kibitz.agents.adventure.language import prose
 from kibitz.agents.adventure.language.answers import Verdict
 from kibitz.agents.adventure.menu.candidates import Option
@@ -42,7 +44,7 @@ def scouted(world: World, options: Sequence[Option], probe: Probe) -> list[Optio
     fatal = {effect.command for effect in probe.effects if effect.fatal}
     known = {option.command: option for option in options}
     found = [
-        each._replace(worth=each.worth / 1000)
+        replace(each, worth=each.worth / 1000)
         if each.command in fatal or (each.command in probe.idle and each.kind != "look")
         else each
         for each in options

@@ -28,8 +28,9 @@ class Graph:
     """The exits that can be taken at one moment."""
 
     def __init__(self, edges: Mapping[str, list[tuple[str, str, float]]]) -> None:
-        self._edges = edges
+        self.edges = edges
         self._ways: dict[str, Mapping[str, Way]] = {}
+        self._leading: dict[str, set[str]] = {}
 
     def ways_from(self, start: str) -> Mapping[str, Way]:
         """The cheapest way to each room that can be reached, the nearest first."""
@@ -45,15 +46,20 @@ class Graph:
             if room in found:
                 continue
             found[room] = Way(cost, turns, first, next_room)
-            for command, to, step in self._edges.get(room, ()):
+            for command, to, step in self.edges.get(room, ()):
                 if to not in found:
                     begins = (first, next_room) if turns else (command, to)
                     heapq.heappush(queue, (cost + step, turns + 1, *begins, to))
         return found
 
     def leading_to(self, goal: str) -> set[str]:
+        if goal not in self._leading:
+            self._leading[goal] = self._search_back(goal)
+        return self._leading[goal]
+
+    def _search_back(self, goal: str) -> set[str]:
         sources: dict[str, list[str]] = {}
-        for room, edges in self._edges.items():
+        for room, edges in self.edges.items():
             for _, to, _ in edges:
                 sources.setdefault(to, []).append(room)
         found, stack = {goal}, [goal]
@@ -70,6 +76,9 @@ class Router:
         self._cached: tuple[int, Graph] | None = None
         self.forbids: Callable[[str, str], bool] = lambda command, room: False
         """Whether a standing order does. Call `forget` when that changes."""
+        self.has_bans: Callable[[], bool] = lambda: False
+        """Whether any does. It spares asking about each command."""
+        self._last: dict[bool, Graph] = {}
 
     def forget(self) -> None:
         self._cached = None
@@ -93,8 +102,6 @@ class Router:
 
         def cost_of(key: str, command: str, to: str) -> float | None:
             room, there = world.rooms[key], world.room(to)
-            if self.forbids(command, key):
-                return None
             cost = 1.0 + min(there.deaths, 3) + 4 * (command in room.fatal)
             if there.dark and not can_see:
                 if world.story.deaths_in_the_dark:
@@ -108,17 +115,25 @@ class Router:
                 cost += len(openers) or 4 * failed
             return cost
 
+        has_bans = self.has_bans()
+        risky = {key for key, room in world.rooms.items() if room.deaths or room.dark}
         edges: dict[str, list[tuple[str, str, float]]] = {}
         for key, room in world.rooms.items():
             exits = [(way, to, 0.0) for way, to in room.exits.items() if to != key]
             for way, to in room.back.items():
-                exits += [(way, to, _GUESSED)] * (way not in room.exits and way not in room.tries)
-            edges[key] = [
-                (way, to, cost + extra)
-                for way, to, extra in exits
-                if (cost := cost_of(key, way, to)) is not None
-            ]
-        return Graph(edges)
+                if way not in room.exits and way not in room.tries:
+                    exits.append((way, to, _GUESSED))
+            doubtful, edges[key] = (*room.fatal, *room.gated, *spent.get(key, ())), []
+            for way, to, extra in exits:
+                if has_bans and self.forbids(way, key):
+                    continue
+                cost = cost_of(key, way, to) if to in risky or way in doubtful else 1.0
+                if cost is not None:
+                    edges[key].append((way, to, cost + extra))
+        # Most turns change no exit, and the last graph keeps the ways that it has found.
+        if new_life not in self._last or self._last[new_life].edges != edges:
+            self._last[new_life] = Graph(edges)
+        return self._last[new_life]
 
     def step_to(self, goal: str) -> str:
         """The next command on the way, or nothing if there is no way."""
@@ -143,9 +158,9 @@ class Router:
     def tools_of(self, key: str, command: str) -> list[str]:
         """The nouns in a command that stand for things brought from elsewhere."""
         portable, words = self._world.story.held, command.split()[1:]
-        local = {noun_of(each) for each in self._world.room(key).things}
-        tool = words[-1] if "with" in words else ""
-        return [word for word in words if word in portable and (word not in local or word == tool)]
+        tool, local = words[-1] if "with" in words else "", self._world.room(key).things
+        brought = (word for word in words if word in portable)
+        return [word for word in brought if word == tool or word not in map(noun_of, local)]
 
     def can_do(self, key: str, command: str) -> bool:
         return all(map(self._world.holds, self.tools_of(key, command)))
@@ -166,7 +181,7 @@ class Router:
         if story.has_foes:
             found.update([noun for noun in story.held if suits(noun, "weapon")][:1])
         for key, room in world.rooms.items():
-            for bits in room.opened_by.values():
+            for bits in filter(None, room.opened_by.values()):
                 for deed in world.tries(key).named(bits):
                     found.update(self.tools_of(key, deed))
         return found

@@ -1,5 +1,7 @@
 """All that the agent knows of a story: the map, the present moment, its skills and its plan."""
 
+from itertools import repeat
+
 import msgspec
 
 from kibitz.agents.adventure.language import inventory, prose
@@ -99,7 +101,7 @@ class World(Model):
             self.room(to).back[back] = source
 
     def holds(self, thing: str) -> bool:
-        return any(prose.same_thing(thing, each) for each in self.scene.carried)
+        return any(map(prose.same_thing, repeat(thing), self.scene.carried))
 
     @property
     def lights(self) -> list[str]:
@@ -120,12 +122,11 @@ class World(Model):
             done = tries.named(tries.done)
             seen = {k: v for k, v in seen.items() if k not in revealed or revealed[k] in done}
         moved = (*self.scene.carried, *left)
-        nouns = {word for thing in moved for word in thing.split()}
+        nouns = set(" ".join(moved).split())
         return {
             thing: loose
             for thing, loose in seen.items()
-            if noun_of(thing) not in nouns
-            or not any(prose.same_thing(thing, each) for each in moved)
+            if noun_of(thing) not in nouns or not any(map(prose.same_thing, repeat(thing), moved))
         } | {thing: True for thing, where in left.items() if where == key}
 
     @property

@@ -1,6 +1,6 @@
 """The Textual application: themes, keys, the palette, and which screen opens first."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from functools import partial
@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, TypeAlias
 from textual import work
 from textual.app import App, SystemCommand
 from textual.binding import Binding, BindingType
+from textual.filter import ANSIToTruecolor, LineFilter
 from textual.screen import Screen
 from textual.theme import BUILTIN_THEMES, Theme
 from textual.widgets import Static
@@ -139,6 +140,10 @@ class KibitzApp(App[None]):
     def _finish(self, failure: KibitzError | None) -> None:
         self.failure = failure
         self.exit()
+
+    def get_line_filters(self) -> Sequence[LineFilter]:
+        """Kibitz draws in its theme's colours, so no line needs a search for the terminal's."""
+        return [each for each in super().get_line_filters() if type(each) is not ANSIToTruecolor]
 
     def action_switch_theme(self) -> None:
         self.theme = LIGHT.name if self.current_theme.dark else DARK.name

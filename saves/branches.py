@@ -4,6 +4,7 @@ import sqlite3
 from collections.abc import Iterator
 from dataclasses import dataclass
 from difflib import get_close_matches
+from functools import lru_cache
 from itertools import count
 
 from kibitz.core.errors import BadInput
@@ -31,9 +32,15 @@ class Branch:
     """Its version of memory.md, edits since its last turn included."""
 
 
+def _own_span(branch: Branch, last: int) -> list[Span]:
+    return [(branch.id, branch.fork + 1, last)] if last > branch.fork else []
+
+
 class Branches:
     def __init__(self, store: Store) -> None:
         self._store = store
+        self._spans_before = lru_cache(maxsize=64)(self._find_spans_before)
+        store.on_rollback.append(self._spans_before.cache_clear)
 
     def create_first(self, memory: int) -> Branch:
         """Make the first branch, which has no turns yet."""
@@ -94,14 +101,16 @@ class Branches:
 
     def spans(self, branch: Branch) -> list[Span]:
         """Where a branch's turns lie, oldest first."""
-        spans, last = [], branch.head
-        while True:
-            if last > branch.fork:
-                spans.append((branch.id, branch.fork + 1, last))
-                last = branch.fork
-            if branch.parent is None:
-                return spans[::-1]
-            branch = self.get(branch.parent)
+        return [*self._spans_before(branch.parent, branch.fork), *_own_span(branch, branch.head)]
+
+    def _find_spans_before(self, parent: int | None, fork: int) -> list[Span]:
+        """They never change, so a long chain of branches is walked only once."""
+        spans: list[Span] = []
+        while parent is not None:
+            branch = self.get(parent)
+            spans += _own_span(branch, fork)
+            parent, fork = branch.parent, min(fork, branch.fork)
+        return spans[::-1]
 
     def last_shared(self, one: Branch, other: Branch) -> int:
         """The number of the last turn that two branches have in common."""

@@ -4,15 +4,19 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 from textual.content import Content
-from textual.geometry import Size
+from textual.geometry import Region, Size
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 from textual.visual import Visual
+
+from kibitz.screens.painting import palette_for
 
 Block = Content | Callable[[int], Content]
 """Text, or what gives its text for a width."""
 
 MOST_BLOCKS = 1500
+_AHEAD = 4
+"""The lines that are laid out above those in sight."""
 
 
 @dataclass
@@ -36,9 +40,14 @@ class Feed(ScrollView, can_focus=True):
         self._first = 0
         """The first entry that is laid out."""
         self._strips: list[Strip] = []
-        self._width = 0
+        self._width = self._top = 0
         self._following = True
         self._due = self._laying_out = False
+
+    def lay_out_now(self) -> None:
+        """Otherwise it waits its turn, so that many changes cost one layout."""
+        if self._due:
+            self._lay_out()
 
     def add(self, block: Block) -> None:
         self._entries.append(_Entry(block))
@@ -69,7 +78,7 @@ class Feed(ScrollView, can_focus=True):
     def _changed(self) -> None:
         if not self._due:
             self._due = True
-            self.call_later(self._lay_out)
+            self.call_later(self.lay_out_now)
 
     def on_resize(self) -> None:
         self._changed()
@@ -83,9 +92,12 @@ class Feed(ScrollView, can_focus=True):
     def _render_entry(self, entry: _Entry) -> list[Strip]:
         if entry.strips is None:
             content = entry.content(self._width)
-            entry.strips = Visual.to_strips(
-                self, content, self._width, None, self.visual_style, apply_selection=False
-            )
+            if all(isinstance(span.style, str) for span in content.spans):
+                entry.strips = self._palette.paint(content, self._width)
+            else:  # It has links, which Textual styles.
+                entry.strips = Visual.to_strips(
+                    self, content, self._width, None, self.visual_style, apply_selection=False
+                )
         return entry.strips
 
     def _lay_out(self, reach_back: int = 0) -> None:
@@ -94,35 +106,47 @@ class Feed(ScrollView, can_focus=True):
         if width <= 0:
             return
         entries = [*self._entries, *filter(None, [self._live])]
+        self._palette = palette_for(self)
         if width != self._width:
             self._width = width
             for entry in entries:
                 entry.strips = None
         if self._following:
-            self._first, reach_back = len(entries), height + 4
+            self._first, reach_back = len(entries), height + _AHEAD
         gained = 0
         while self._first > 0 and gained < reach_back:
             self._first -= 1
             gained += len(self._render_entry(entries[self._first]))
         self._strips = [s for entry in entries[self._first :] for s in self._render_entry(entry)]
         self._laying_out = True
-        self.virtual_size = Size(width, len(self._strips))
+        # Its scrollbar is always there, so a new length needs no new layout of the screen.
+        self.set_reactive(Feed.virtual_size, Size(width, len(self._strips)))
         end = max(0, len(self._strips) - height)
         self.scroll_target_y = self.scroll_y = end if self._following else self.scroll_y + gained
         self._laying_out = False
+        self._move_scrollbar()
         self.refresh()
 
+    def _move_scrollbar(self) -> None:
+        length, top = len(self._strips), self.scroll_y
+        if self._following and self._first:
+            # How much is laid out means nothing to a reader, and each move of the bar costs.
+            length, top = self.size.height + _AHEAD, _AHEAD
+        self.vertical_scrollbar.window_virtual_size, self.vertical_scrollbar.position = length, top
+
     def watch_scroll_y(self, old_value: float, new_value: float) -> None:
-        super().watch_scroll_y(old_value, new_value)
         if self._laying_out or self._due:
             return
         self._following = new_value >= self.max_scroll_y
+        self._move_scrollbar()
+        self.refresh()
         if not self._following and new_value < self.size.height and self._first > 0:
             self.call_later(self._lay_out, 4 * self.size.height)
 
+    def render_lines(self, crop: Region) -> list[Strip]:
+        self._top = round(self.scroll_y)
+        return super().render_lines(crop)
+
     def render_line(self, y: int) -> Strip:
-        at, width = self.scroll_offset.y + y, self.scrollable_content_region.width
-        style = self.visual_style.rich_style
-        if at >= len(self._strips):
-            return Strip.blank(width, style)
-        return self._strips[at].crop_extend(0, width, style)
+        at = self._top + y
+        return self._strips[at] if at < len(self._strips) else Strip([], 0)

@@ -107,6 +107,7 @@ class GameScreen(LayoutScreen):
                 self.panes.show_present(self.past.timeline.turns_to(self.branch, self.at))
             else:
                 self.panes.show_moment(self.past.moment(self.branch, self.at))
+        self.panes.finish_drawing()
         self.timeline_bar.refresh()
         self.update_labels()
 

@@ -17,6 +17,8 @@ from kibitz.saves.state import State
 from kibitz.saves.totals import Totals
 from kibitz.saves.turn import Turn
 
+_SETTINGS = (("options",), ("playbook",), ("totals", "aids"))
+
 
 @dataclass(frozen=True)
 class Moment:
@@ -39,11 +41,12 @@ class SaveReader:
     def moment(self, branch: Branch, number: int) -> Moment:
         turns, versions = self.timeline.turns_to(branch, number), self.save.versions
         turn = turns[-1]
-        state = self.timeline.restore_points.state(turn.id)
+        amend = kind_named(self.save.about("spec")["kind"]).amend
+        state = self.timeline.restore_points.state(turn.id, None if amend else _SETTINGS)
         origin = f"the playbook in {self.save.name}"
         playbook = parse_playbook(self.playbook_text(state), origin) if turn.tactic else None
         edits: tuple[Edit, ...] = ()
-        if playbook and (amend := kind_named(self.save.about("spec")["kind"]).amend):
+        if playbook and amend:
             playbook, edits = amend(playbook, state)
         memory: Version | events.MemoryChanged
         memory = version = versions.get(turn.memory)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from textual.content import Content
+from textual.content import Content, Span
 from textual.style import Style
 
 from kibitz.core.plaintext import plain
@@ -28,7 +28,8 @@ def styled(text: object, style: str = "") -> Content:
     shown = plain(str(text)).expandtabs(4)
     if len(shown) > _MOST_CHARACTERS:  # One huge block would freeze the screen.
         shown = f"{shown[: _MOST_CHARACTERS // 2]}\n[…]\n{shown[-_MOST_CHARACTERS // 2 :]}"
-    return Content.styled(shown, style) if style else Content(shown)
+    spans = [Span(0, len(shown), style)] if style and shown else None
+    return Content(shown, spans, strip_control_codes=False)
 
 
 def joined(parts: Iterable[Content | None], between: str = "") -> Content:

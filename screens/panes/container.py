@@ -14,6 +14,8 @@ from kibitz.saves.memory.versions import Version
 from kibitz.saves.report import score_out_of
 from kibitz.saves.state import State
 from kibitz.saves.turn import Remark, Turn
+from kibitz.screens.drawing import Titled
+from kibitz.screens.feed import Feed
 from kibitz.screens.panes.command_line import CommandLine
 from kibitz.screens.panes.memory import MemoryPane
 from kibitz.screens.panes.reasoning import ReasoningPane
@@ -28,7 +30,7 @@ if TYPE_CHECKING:
     from kibitz.screens.save_reader import Moment
 
 
-class _GamePane(Vertical):
+class _GamePane(Vertical, Titled):
     ALLOW_MAXIMIZE = True
 
 
@@ -47,7 +49,6 @@ class Panes(Container):
         self.takes_orders = False
         self.configured: events.Configured | None = None
         self.view: View
-        self._labels: tuple[object, object] = (None, None)
         self._memory: Version
         self._since_turn: list[events.Event] = []
         """What the save's turns do not hold yet, to show again on coming back to the present."""
@@ -105,6 +106,14 @@ class Panes(Container):
         self.tactic.show_turns(turns)
         self.reasoning.show_turns(turns, thoughts)
 
+    def finish_drawing(self) -> None:
+        """What each pane would do in its own time, so that all of it is in the next frame."""
+        self.tactic.draw()
+        self.memory.load()
+        self.tabs.catch_up_now()
+        for feed in self.walk_children(Feed):
+            feed.lay_out_now()
+
     def _note_orders(self, remarks: Iterable[Remark]) -> None:
         """Until there is a sign of a note, the memory pane needs no state to be read."""
         is_written = self._memory.memory != Memory()
@@ -161,5 +170,4 @@ class Panes(Container):
         game, shown = self.opened.game, self.status_bar.past or self.status
         title = styled(" · ".join(filter(None, [game.title, shown.place])))
         subtitle = styled(f"{game.release} · {score_out_of(shown.score, game.max_score)}")
-        if (title, subtitle) != self._labels:
-            self._labels = self.game.border_title, self.game.border_subtitle = title, subtitle
+        self.game.set_titles(title, subtitle)

@@ -17,6 +17,7 @@ from kibitz.agents.runner.commands import EditMemory
 from kibitz.saves.memory.text import MAX_BYTES, Memory, diff, too_large
 from kibitz.saves.memory.versions import USER, Version
 from kibitz.saves.state import State
+from kibitz.screens.drawing import Titled
 from kibitz.screens.feed import Feed
 from kibitz.screens.panes.orders import with_orders
 from kibitz.screens.text import MUTED, diff_lines, lines, styled
@@ -37,7 +38,7 @@ class _Reading(Feed):
         cast(MemoryPane, self.parent).begin_editing()
 
 
-class MemoryPane(Vertical):
+class MemoryPane(Vertical, Titled):
     ALLOW_MAXIMIZE = True
     BINDINGS = [
         Binding("escape", "leave", "save and leave", id="leave_memory", priority=True),
@@ -96,9 +97,9 @@ class MemoryPane(Vertical):
     def show(self, version: Version) -> None:
         """Unsaved typing is never overwritten."""
         self._newest = self._wanted = version
-        self.call_later(self._load)
+        self.call_later(self.load)
 
-    def _load(self) -> None:
+    def load(self) -> None:
         version, self._wanted = self._wanted, None
         if version is None:
             return
@@ -124,7 +125,7 @@ class MemoryPane(Vertical):
     @on(TextArea.Changed)
     def _label(self) -> None:
         version = f"version {self._newest.id}" if self._newest else ""
-        self.border_subtitle = styled("unsaved: esc saves" if self.dirty else version)
+        self.set_titles(subtitle=styled("unsaved: esc saves" if self.dirty else version))
 
     def begin_editing(self) -> None:
         """With the cursor on a fresh line under Pinned, which is where advice goes."""

@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from textual.content import Content
-from textual.widget import Widget
 
 from kibitz.agents.options import AIDS, NO_MODEL, Options
 from kibitz.agents.runner import events
@@ -12,6 +11,7 @@ from kibitz.agents.runner.events import Mode
 from kibitz.saves.credit import Chooser
 from kibitz.saves.report import score_out_of
 from kibitz.saves.turn import Turn
+from kibitz.screens.painting import Painted
 from kibitz.screens.text import COOL, GOOD, LIT, MUTED, WARN, fitted, plural, styled
 
 _MODES = {
@@ -80,7 +80,7 @@ class Status:
                 self.breakpoints = texts
 
 
-class StatusBar(Widget):
+class StatusBar(Painted):
     def __init__(self) -> None:
         super().__init__(id="status")
         self.present = Status()

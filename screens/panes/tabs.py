@@ -83,6 +83,11 @@ class Tabs(Vertical):
             self._due = True
             self.set_timer(max(0.001, self._next_read - time.monotonic()), self._show_state)
 
+    def catch_up_now(self) -> None:
+        """Unless it has only just read the state, as when the timeline is dragged."""
+        if time.monotonic() >= self._next_read:
+            self._show_state()
+
     def _show_state(self) -> None:
         self._due, began = False, time.monotonic()
         if stale := self._stale_and_shown():

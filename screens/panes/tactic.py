@@ -1,6 +1,7 @@
 """The state machine with the present state lit, the variables, the tree, and each transition."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache, partial
 from itertools import chain
 from typing import TYPE_CHECKING
 
@@ -16,6 +17,7 @@ from kibitz.agents.protocol import DISAGREEMENT
 from kibitz.agents.runner import events
 from kibitz.saves.turn import Transition, Turn
 from kibitz.screens.dialogs.briefs import edit_lines
+from kibitz.screens.drawing import Titled, update_in_place
 from kibitz.screens.feed import Block, Feed
 from kibitz.screens.panes.behaviour_tree import cut, tree_lines
 from kibitz.screens.panes.state_machine import state_diagram, state_rows
@@ -27,7 +29,7 @@ if TYPE_CHECKING:
 _ROOM_BESIDE_STATE_ROWS, _ROOM_FOR_A_TREE = 8, 14
 
 
-class TacticPane(Vertical):
+class TacticPane(Vertical, Titled):
     BORDER_TITLE = "Tactic"
     ALLOW_MAXIMIZE = True
 
@@ -40,6 +42,7 @@ class TacticPane(Vertical):
         self._machine = Static(id="machine", markup=False)
         self._machine.auto_links = False
         self._drawn: object = None
+        self._fitted: object = None
         self._path: Mapping[str, str] = {}
         self.edits: Sequence[Edit] = ()
         self.edit_feed = Feed(id="edits")
@@ -52,8 +55,11 @@ class TacticPane(Vertical):
         yield from (self._machine, self.edit_feed, self.tree_feed, self.log_feed)
 
     def configure(self, configured: events.Configured) -> None:
+        if configured.playbook and configured.playbook is not self.playbook:
+            self._diagram = lru_cache(64)(partial(state_diagram, configured.playbook))
+            self._rows = lru_cache(64)(partial(state_rows, configured.playbook))
         self.playbook, self._agent = configured.playbook, configured.options.agent
-        self.border_subtitle = styled(self.playbook.name if self.playbook else "")
+        self.set_titles(subtitle=styled(self.playbook.name if self.playbook else ""))
         if configured.edits != self.edits:
             self.edits, self.edit_feed.display = configured.edits, bool(configured.edits)
             self.edit_feed.replace(map(cut, chain(*map(edit_lines, self.edits[::-1]))), top=0)
@@ -82,14 +88,15 @@ class TacticPane(Vertical):
 
     def _set_tactic(self, tactic: str, variables: Mapping[str, object]) -> None:
         self.tactic, self._variables = tactic, variables
-        self.call_later(self._draw)
+        self.call_later(self.draw)
 
     @on(Resize)
-    def _draw(self) -> None:
+    def draw(self) -> None:
         now = (self.tactic, self._variables, self._path, self.size)
         if now == self._drawn or not self._agent:
             return
         self._drawn, playbook, (width, height) = now, self.playbook, self.size
+        is_new, self._fitted = self._fitted != (playbook, self.size), (playbook, self.size)
         if playbook is None:
             self.tree_feed.display = False
             self._machine.update(styled(f"The {self._agent} agent follows no playbook.", MUTED))
@@ -98,18 +105,20 @@ class TacticPane(Vertical):
         roomy = height >= _ROOM_FOR_A_TREE * (1 + bool(self.edits))
         tree = tree_lines(playbook, tactic, self._path, roomy=roomy)
         self.tree_feed.set_class(roomy, "-whole")
-        shown = state_diagram(playbook, tactic, self._came_from, width, height // 4 * (height >= 9))
+        shown = [*self._diagram(tactic, self._came_from, width, height // 4 * (height >= 9))]
         if height - len(shown) - len(playbook.states) >= _ROOM_BESIDE_STATE_ROWS + 10 * bool(
             tree or self.edits
         ):
-            shown += state_rows(playbook, tactic, width)
+            shown += self._rows(tactic, width)
         shown += [
             styled(f"{name} ", MUTED) + styled(value or "–")
             for name, value in self._variables.items()
         ]
-        self._machine.update(lines(shown))
+        # Given the room, what lies below keeps still from turn to turn.
+        update_in_place(self._machine, lines(shown), shrinks=is_new or not roomy)
         self.tree_feed.display = bool(tree)
-        self.tree_feed.replace(tree, top=self.tree_feed.scroll_y)
+        if tree:
+            self.tree_feed.replace(tree, top=self.tree_feed.scroll_y)
 
 
 def _logged(turn: Turn) -> Iterator[Block]:

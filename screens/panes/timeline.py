@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from textual import events
 from textual.content import Content
 from textual.message import Message
-from textual.widget import Widget
 
 from kibitz.agents.problems import Problem
 from kibitz.core.errors import KibitzError
 from kibitz.saves.branches import Branch
 from kibitz.saves.marks import Mark, Marks
 from kibitz.screens.curve import curve
+from kibitz.screens.painting import Painted
 from kibitz.screens.text import BAD, COOL, FAINT, GOOD, LIT, MUTED, WARN, lines, styled
 
 SIGNS = {
@@ -31,9 +31,7 @@ _SIGN_BY_RANK = [sign[:2] for sign in SIGNS.values()]
 _LONGEST_NAME = 16
 
 
-class TimelineBar(Widget):
-    ALLOW_SELECT = False
-
+class TimelineBar(Painted):
     @dataclass
     class Picked(Message):
         number: int

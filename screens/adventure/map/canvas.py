@@ -1,6 +1,7 @@
 """The window on the map. It follows the player, until a person picks a room or pans."""
 
 from itertools import groupby
+from operator import itemgetter
 
 from rich.segment import Segment
 from textual import events
@@ -101,16 +102,21 @@ class MapCanvas(Widget, can_focus=True):
             _window_start(self._corner.y, self.size.height, around.line_span, whole.line_span),
         )
 
-    def render_line(self, y: int) -> Strip:
+    def render_lines(self, crop: Region) -> list[Strip]:
         if self._rows is None or len(self._rows) != self.size.height:
             self._scroll_to_room()
             window = Region(*self._corner, *self.size)
             self._rows = draw(self.model, self.scale, window, self._chosen)
+        self._styles = {tone: self.get_component_rich_style(f"map--{tone}") for tone in _TONES}
+        return super().render_lines(crop)
+
+    def render_line(self, y: int) -> Strip:
+        rows = self._rows or []
         segments = [
-            Segment("".join(text for text, _ in run), self.get_component_rich_style(f"map--{tone}"))
-            for tone, run in groupby(self._rows[y] if y < len(self._rows) else (), lambda c: c[1])
+            Segment("".join(map(itemgetter(0), run)), self._styles[tone])
+            for tone, run in groupby(rows[y] if y < len(rows) else (), itemgetter(1))
         ]
-        return Strip(segments).adjust_cell_length(self.size.width, self.rich_style)
+        return Strip(segments)
 
     def on_mouse_down(self, event: events.MouseDown) -> None:
         # Found now, for the pane grows on getting the focus, and the map shifts under the mouse.

@@ -1,6 +1,6 @@
 """A chart with its rooms placed and its passages routed, worked out anew only where it changed."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from math import hypot
 
@@ -20,15 +20,21 @@ class MapModel:
     """Of `places` alone: the layout also remembers rooms that are found later."""
     passages: tuple[Passage, ...] = ()
     routes: Mapping[Passage, Route] = field(default_factory=dict)
+    routed: Mapping[Passage, Route] = field(default_factory=dict)
+    """Of the fullest map that has been routed, so that an earlier one can keep its lines."""
 
     def following(self, chart: Chart) -> "MapModel":
         layout = lay_out(chart.places, self.layout)
         cells = {room: layout.cells[room] for room in chart.places}
         passages = tuple(passages_of(chart.places, cells))
-        same = (cells, passages) == (self.cells, self.passages)
-        routes = self.routes if same else routes_of(passages, cells)
+        routed = self.routed if layout is self.layout else {}
+        if (routes := _among(routed, passages)) is None:
+            found = routes_of(passages, cells)
+            routes = {passage: found.get(passage, ()) for passage in passages}
+            routed = max(routes, routed, key=len)
+        routes = {passage: route for passage, route in routes.items() if route}
         return MapModel(
-            chart.places, chart.here, chart.heading_for, layout, cells, passages, routes
+            chart.places, chart.here, chart.heading_for, layout, cells, passages, routes, routed
         )
 
     def next_room(self, room: str, step: Cell) -> str:
@@ -40,3 +46,18 @@ class MapModel:
             if deviation(step, way) < 0.99
         }
         return min(ahead, key=ahead.__getitem__, default=room)
+
+
+def _among(
+    routed: Mapping[Passage, Route], passages: Sequence[Passage]
+) -> dict[Passage, Route] | None:
+    """Their routes, if all were routed: as they are, or when more was known of them."""
+    known = {}
+    for passage, route in routed.items():
+        start, end, way, back = passage.start, passage.end, passage.way, passage.back
+        known[start, end, way, back] = known[start, end, way, ""] = route
+        known[end, start, back, ""] = route[::-1]
+    keys = {each: (each.start, each.end, each.way, each.back) for each in passages}
+    if not all(key in known for key in keys.values()):
+        return None
+    return {passage: known[key] for passage, key in keys.items()}

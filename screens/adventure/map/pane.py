@@ -14,13 +14,14 @@ from kibitz.saves.state import State
 from kibitz.screens.adventure.map.canvas import MapCanvas
 from kibitz.screens.adventure.map.details import details, legend
 from kibitz.screens.adventure.map.geometry import STEPS
+from kibitz.screens.drawing import Titled
 from kibitz.screens.feed import Feed
 from kibitz.screens.text import MUTED, plural, styled
 
 _ARROWS = {"up": "north", "down": "south", "left": "west", "right": "east"}
 
 
-class MapPane(Container):
+class MapPane(Container, Titled):
     DEFAULT_CSS = Path(__file__).with_suffix(".tcss").read_text(encoding="utf-8")
     SCOPED_CSS = False
     ALLOW_MAXIMIZE = True
@@ -69,8 +70,7 @@ class MapPane(Container):
         words = plural(len(model.places), "room") if model.places else "no rooms yet"
         if goal := model.places.get(model.heading_for):
             words = f"⚑ {goal.name} · {words}"
-        if self.border_subtitle != (subtitle := styled(words, MUTED)).markup:
-            self.border_subtitle = subtitle
+        self.set_titles(subtitle=styled(words, MUTED))
 
     def action_pick(self, way: str) -> None:
         self.canvas.choose_towards(STEPS[way])

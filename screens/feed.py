@@ -39,6 +39,8 @@ class Feed(ScrollView, can_focus=True):
         self._live: _Entry | None = None
         self._first = 0
         """The first entry that is laid out."""
+        self._cut = 0
+        """How many of its lines are left out."""
         self._strips: list[Strip] = []
         self._width = self._top = 0
         self._following = True
@@ -65,7 +67,7 @@ class Feed(ScrollView, can_focus=True):
     def replace(self, blocks: Iterable[Block], *, top: float | None = None) -> None:
         """Scrolled to the line `top`. Without one, it follows its end."""
         self._entries = [_Entry(block) for block in blocks]
-        self._live, self._following, self._first = None, top is None, 0
+        self._live, self._following, self._first, self._cut = None, top is None, 0, 0
         self._changed()
         if top is not None:
             self.scroll_target_y = self.scroll_y = top
@@ -118,29 +120,25 @@ class Feed(ScrollView, can_focus=True):
             self._first -= 1
             gained += len(self._render_entry(entries[self._first]))
         self._strips = [s for entry in entries[self._first :] for s in self._render_entry(entry)]
+        gained += self._cut
+        # At its end it always has the same length, so that its scrollbar keeps still.
+        self._cut = max(len(self._strips) - reach_back, 0) if self._following else 0
+        del self._strips[: self._cut]
         self._laying_out = True
         # Its scrollbar is always there, so a new length needs no new layout of the screen.
         self.set_reactive(Feed.virtual_size, Size(width, len(self._strips)))
+        self.vertical_scrollbar.window_virtual_size = len(self._strips)
         end = max(0, len(self._strips) - height)
         self.scroll_target_y = self.scroll_y = end if self._following else self.scroll_y + gained
         self._laying_out = False
-        self._move_scrollbar()
         self.refresh()
 
-    def _move_scrollbar(self) -> None:
-        length, top = len(self._strips), self.scroll_y
-        if self._following and self._first:
-            # How much is laid out means nothing to a reader, and each move of the bar costs.
-            length, top = self.size.height + _AHEAD, _AHEAD
-        self.vertical_scrollbar.window_virtual_size, self.vertical_scrollbar.position = length, top
-
     def watch_scroll_y(self, old_value: float, new_value: float) -> None:
+        super().watch_scroll_y(old_value, new_value)
         if self._laying_out or self._due:
             return
         self._following = new_value >= self.max_scroll_y
-        self._move_scrollbar()
-        self.refresh()
-        if not self._following and new_value < self.size.height and self._first > 0:
+        if not self._following and new_value < self.size.height and (self._first or self._cut):
             self.call_later(self._lay_out, 4 * self.size.height)
 
     def render_lines(self, crop: Region) -> list[Strip]:

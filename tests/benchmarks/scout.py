@@ -15,12 +15,10 @@ from kibitz.games.adventure.game import Adventure
 from kibitz.games.adventure.scout.grammar import Grammar
 from kibitz.games.adventure.story import read_story
 from kibitz.games.protocol import Action, GameSpec
-from tests.games.adventure.scout.comparing import compare_runners
 from tests.stories import suite_story
 
 SEED = 1
 REPEATS = 5
-ROUNDS = 50
 MEGABYTE = 2**20 if sys.platform == "darwin" else 2**10
 """In the unit of `ru_maxrss`."""
 
@@ -113,11 +111,6 @@ def main():
     arguments = parser.parse_args()
     path = arguments.game if Path(arguments.game).is_file() else str(suite_story(arguments.game))
     route = search(path, arguments.seconds)
-    played, _, own, frotz = compare_runners(path, SEED, route, ROUNDS)
-    print(
-        f"bare steps along that route: {ROUNDS * played / own:,.0f} a second; "
-        f"{ROUNDS * played / frotz:,.0f} with Frotz's own loop"
-    )
     compare(path, route)
 
 

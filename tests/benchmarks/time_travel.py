@@ -1,8 +1,7 @@
-"""Opening, showing any turn and branching, on saves of 1,000 and 10,000 turns with 100 branches."""
+"""Opening, reading any turn and branching, on saves of 1,000 and 10,000 turns with 100 branches."""
 
 import argparse
 import asyncio
-import os
 import random
 import tempfile
 import time
@@ -13,7 +12,6 @@ from kibitz.agents.runner import commands, events
 from kibitz.screens.save_reader import SaveReader
 from tests.benchmarks.playing import new_game, scripted_model
 from tests.benchmarks.screen import report
-from tests.benchmarks.screen import running as in_terminal
 from tests.driving import Driver, old_game
 
 BRANCHES = 100
@@ -76,23 +74,6 @@ def read(path, dice):
     report("  read any turn", showing)
 
 
-def click(home, url, dice):
-    environment = os.environ | {
-        "KIBITZ_HOME": str(home),
-        "OLLAMA_HOST": url,
-        "TERM": "xterm-256color",
-    }
-    for width, height in ((80, 24), (200, 60)):
-        with in_terminal(["resume", "s", "--paused"], environment, (width, height)) as terminal:
-            terminal.time_to("paused")
-            times = []
-            for column in dice.sample(range(10, width * 3 // 4), 40):
-                terminal.idle(0.25)
-                terminal.press(f"\x1b[<0;{column};{height - 2}M\x1b[<0;{column};{height - 2}m")
-                times.append(terminal.time_to_quiet())
-        report(f"  {width}x{height}, a click on the timeline until all is drawn", times)
-
-
 async def branch(home, head, url, dice):
     opening, branching = [], []
     for _ in range(5):
@@ -121,7 +102,6 @@ def main():
                 size = (home / "saves/s.db").stat().st_size
                 print(f"{turns:,} turns, {BRANCHES} branches: {size / 1e6:.2f} MB", flush=True)
                 read(home / "saves/s.db", dice)
-                click(home, url, dice)
                 asyncio.run(branch(home, head, url, dice))
 
 

@@ -6,6 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from kibitz.core.errors import BadInput
+from kibitz.saves.jsontext import parts_of, to_json
 from kibitz.saves.state import Model, State, push
 
 
@@ -53,10 +54,12 @@ def change(known, verb, key, word):
 VERBS = st.sampled_from(["name", "visit", "link", "relink", "dark", "drop", "here"])
 
 
-@given(st.lists(st.lists(st.tuples(VERBS, KEYS, WORDS), max_size=5), max_size=12))
-def test_the_events_of_any_changes_rebuild_the_model_with_its_order(turns):
+@given(st.lists(st.lists(st.tuples(VERBS, KEYS, WORDS), max_size=5), max_size=12), st.booleans())
+def test_the_events_of_any_changes_rebuild_the_model_with_its_order(turns, is_large):
     state, events = State(), []
     known = state.model(Map, "map")
+    if is_large:
+        known.rooms["a"] = Room("x" * 3000)
     for changes in turns:
         for each in changes:
             change(known, *each)
@@ -84,3 +87,17 @@ def test_only_the_differences_are_recorded_under_the_stored_names():
 def test_a_state_of_the_wrong_shape_is_named_as_damage():
     with pytest.raises(BadInput, match=r"damaged.*rooms.*name"):
         State({"rooms": {"hall": {"name": 3}}}).model(Map)
+
+
+def test_a_change_back_after_a_busy_spell_is_recorded():
+    state = State()
+    known = state.model(Map, "map")
+    known.rooms["a"] = Room("x" * 3000)
+    for is_dark in (False, True, False, False, True, True, False, True):
+        known.rooms["a"].is_dark = is_dark
+        assert state.tree["map"]["rooms"]["a"].get("dark", False) == is_dark
+
+
+def test_parts_are_read_from_json_with_half_a_character():
+    text = to_json({"a": ["\ud83d"], "b": {"c": 1}, "d": "\ud83d"}).encode()
+    assert parts_of(text, ("b", "d")) == {"b": {"c": 1}, "d": "\ud83d"}

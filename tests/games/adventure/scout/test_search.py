@@ -8,9 +8,10 @@ import pytest
 from kibitz.agents.adventure.strategy.repertoire import REPERTOIRE
 from kibitz.games.adventure.bundled import BUNDLED
 from kibitz.games.adventure.game import Adventure
-from kibitz.games.adventure.scout import ladder, planner, pool
+from kibitz.games.adventure.scout import archive, knowledge, ladder, planner, pool
 from kibitz.games.adventure.scout.scout import Scout
 from kibitz.games.adventure.story import read_story
+from kibitz.games.errors import GameError
 from kibitz.games.protocol import GameSpec
 from tests.games.adventure.playing import TIDEWATER, WALKTHROUGH, play
 from tests.games.adventure.scout.replaying import assert_replays
@@ -102,3 +103,32 @@ def test_any_number_of_workers_find_the_same(monkeypatch):
             assert 0 < sum(map(len, scout.archive.ladder.by_score.values())) <= 12
 
     assert results[0] == results[1]
+
+
+def test_a_long_search_keeps_more_cores_busy_and_its_tables_bounded(monkeypatch):
+    monkeypatch.setenv("KIBITZ_CORES", "10")
+    monkeypatch.setattr(planner, "JOB_STEPS", 20)
+    monkeypatch.setattr(archive, "MOST_STATES", 30)
+    monkeypatch.setattr(ladder, "MOST_STATES", 10)
+    with closing(Scout(read_story(TIDEWATER), 1, REPERTOIRE)) as scout:
+        scout.search([], 30_000)
+
+        assert len(scout.pool.workers) == 10
+        kept = scout.archive
+        always = kept.rooms + len(kept.points) + len(kept.progress) + len(kept.endings)
+        assert len(kept.states) <= 2 * 30 + 2 * 10 + always < len(scout.pool.known.records)
+
+
+def test_knowledge_forgets_the_older_half_of_a_full_table(monkeypatch):
+    monkeypatch.setattr(knowledge, "MOST_ENTRIES", 4)
+    known = knowledge.Knowledge()
+    for reply in range(5):
+        known.merge(knowledge.Knowledge(replies={reply: 1}))
+    assert list(known.replies) == [2, 3, 4]
+
+
+def test_with_no_engine_it_says_how_to_build_one(monkeypatch):
+    monkeypatch.setattr(pool, "is_built", lambda: False)
+    scout = Scout(read_story(TIDEWATER), 1, REPERTOIRE)
+    with closing(scout), pytest.raises(GameError, match="python3-dev"):
+        scout.search([], 100)

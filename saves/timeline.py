@@ -39,7 +39,8 @@ class Timeline:
         self.restore_points = RestorePoints(store)
         self._old_points: dict[int, Mapping[str, int]] = {}
         self._recalled = lru_cache(maxsize=64)(self._read_recalled)
-        store.on_rollback.append(self._recalled.cache_clear)
+        self._recalled_id = lru_cache(maxsize=8)(store.put_text)
+        store.on_rollback += [self._recalled.cache_clear, self._recalled_id.cache_clear]
 
     def _read_recalled(self, text_id: int) -> tuple[tuple[str, str], ...]:
         return tuple((what, why) for what, why in from_json(self._store.text(text_id)))
@@ -67,7 +68,7 @@ class Timeline:
             "remarks": turn.remarks,
             "timings": turn.timings,
             "memory_seen": turn.memory_seen,
-            "recalled": self._store.put_text(to_json(turn.recalled)),
+            "recalled": self._recalled_id(to_json(turn.recalled)),
             "edition": turn.edition,
             "chosen_by": turn.chosen_by,
             "points": turn.points,

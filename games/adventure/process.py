@@ -110,12 +110,14 @@ def serve(descriptor: int, parent: int, seed: int, edition: int) -> None:
     snapshots = SnapshotCodec(story, seed)
     about = json.dumps((interpreter.reader.max_score, interpreter.reader.version))
     send(channel, DONE + about.encode() + b"\n" + snapshots.pack(interpreter.opening))
+    last, moment = b"", interpreter.opening
     while True:
         command, _, snapshot = receive(channel).partition(b"\n")
         signal.setitimer(signal.ITIMER_PROF, child.TURN_SECONDS)
         try:
-            moment = interpreter.play(snapshots.unpack(snapshot), command.decode())
-            send(channel, DONE + snapshots.pack(moment))
+            before = moment if snapshot == last else snapshots.unpack(snapshot)
+            moment = interpreter.play(before, command.decode())
+            send(channel, DONE + (last := snapshots.pack(moment)))
         except Refusal as refusal:
             send(channel, REFUSED + str(refusal).encode())
         except Halted:

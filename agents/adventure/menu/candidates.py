@@ -29,12 +29,14 @@ _RARE = 0.1
 _odds_of = attrgetter("odds")
 
 
-class Candidate(NamedTuple):
+class Candidate(Struct, frozen=True, gc=False):
     command: str
     kind: str
     pattern: str
     odds: float
     thing: str = ""
+    is_plain: bool = False
+    """It uses something, and no rule of its own bears on its worth until it has been tried."""
 
 
 class Option(Struct, frozen=True, gc=False):
@@ -71,9 +73,14 @@ class OwnVerbs(NamedTuple):
         ]
 
 
+def _candidate(command: str, kind: str, pattern: str, odds: float, thing: str = "") -> Candidate:
+    is_plain = kind == "use" and not command.startswith(("examine", "ask "))
+    return Candidate(command, kind, pattern, odds, thing, is_plain)
+
+
 @lru_cache(maxsize=4096)
 def _with_thing(verb: str, name: str, odds: float) -> Candidate:
-    return Candidate(f"{verb} {name}", "use", f"{verb} {THING}", odds, name)
+    return _candidate(f"{verb} {name}", "use", f"{verb} {THING}", odds, name)
 
 
 def _by_odds(found: Iterable[Candidate]) -> list[Candidate]:
@@ -116,9 +123,9 @@ class Candidates:
         rare, said = min(patterns.OWN_VERB / 3, _RARE / (1 + len(self.unusual))), dict(tried)
         own = dict.fromkeys(self.unusual, rare) | dict.fromkeys(used, patterns.OWN_VERB)
         alone = [
-            Candidate(verb, "use", verb, odds / 3)
+            _candidate(verb, "use", verb, odds / 3)
             if verb in said
-            else Candidate(verb, "use", "own verb", odds)
+            else _candidate(verb, "use", "own verb", odds)
             for verb, odds in own.items()
             # A word that does nothing in one room may be meant for another.
             if verb not in said or (said[verb] == "alone" and verb in used)
@@ -196,10 +203,12 @@ class Candidates:
             return max(odds, _OBSTACLE.get(verb, 0) / (10 if unlikely else 1) / (1 + 2 * unarmed))
         return odds
 
-    def _on_thing(self, thing: Thing, learned: tuple[str, ...]) -> list[Candidate]:
+    def _on_thing(self, thing: Thing, learned: tuple[str, ...], least: float) -> list[Candidate]:
+        if least:
+            return [each for each in self.on_thing(thing, learned, 0.0) if each.odds >= least]
         more = [Pattern(text, "", 0, patterns.LEARNED) for text in learned if HELD not in text]
         return self._distinct(
-            Candidate(
+            _candidate(
                 each.text.format(thing=thing.name),
                 prose.kind_of(each.text),
                 each.text,
@@ -212,7 +221,7 @@ class Candidates:
     def _on_held_thing(self, held: str, learned: tuple[str, ...]) -> list[Candidate]:
         more = [Pattern(text, "", patterns.LEARNED, 0) for text in learned if HELD not in text]
         return self._distinct(
-            Candidate(
+            _candidate(
                 each.text.format(thing=held),
                 prose.kind_of(each.text),
                 each.text.replace("thing", "held"),
@@ -245,9 +254,14 @@ class Candidates:
         carried: tuple[str, ...],
         treasures: tuple[str, ...],
         learned: tuple[str, ...],
+        least: float,
     ) -> list[Candidate]:
+        may_stow = treasures and suits(thing.name, "vessel")
+        if not may_stow and all(odds < least for _, odds in self._pairings(thing, learned)):
+            return []
         columns = [self._with_one(thing, held, held in treasures, learned) for held in carried]
-        return _by_odds(filter(None, chain.from_iterable(zip(*columns, strict=True))))
+        found = chain.from_iterable(zip(*columns, strict=True))
+        return _by_odds([each for each in found if each and each.odds >= least])
 
     def _with_one_held(
         self, thing: Thing, held: str, is_treasure: bool, learned: tuple[str, ...]
@@ -255,7 +269,7 @@ class Candidates:
         """One for each of the thing's pairings, or None where the held thing is no tool for it."""
         stows = is_treasure and suits(thing.name, "vessel")
         return [
-            Candidate(
+            _candidate(
                 each.text.format(thing=thing.name, held=held),
                 "use",
                 each.text,

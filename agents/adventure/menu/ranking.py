@@ -1,11 +1,10 @@
 """The commands on offer in a room, each with what it seems worth after all that was tried."""
 
-from bisect import bisect_right
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from operator import attrgetter
 
-from msgspec.structs import replace
+from msgspec.structs import astuple, replace
 
 from kibitz.agents.adventure.language import patterns, prose
 from kibitz.agents.adventure.language.affordances import is_handy, suits, uses_of
@@ -44,7 +43,6 @@ _EARLIER = "It worked in an earlier life."
 _OWN_VERB = "The story knows this verb, and it has not been tried."
 _FROM_AFAR = 0.01
 """Odds below this are no reason to walk anywhere."""
-_SPECIAL = ("examine", "ask ")
 _worth_of = attrgetter("worth")
 
 
@@ -53,6 +51,8 @@ class Menu:
         self._world, self._router = world, router
         self._candidates = candidates_for(vocabulary)
         self._takes_all = vocabulary.knows("all")
+        self._offered: tuple[int, list[Candidate]] = (-1, [])
+        """The candidates of the last menu, with the story's clock then."""
 
     def plain(self) -> list[Option]:
         """With no account of what has been tried, for the baselines."""
@@ -63,7 +63,9 @@ class Menu:
 
     def guess(self, command: str) -> tuple[str, float] | None:
         """The pattern that a command comes from, and its odds, if the menu could hold it."""
-        found = (*self._in_room(self._world.scene.room, 0.0), *self._in_hand(self._learned))
+        clock, found = self._offered
+        if clock != self._world.story.clock:
+            found = self._in_room(self._world.scene.room, 0.0) + self._in_hand(self._learned)
         guesses = [(c.pattern, c.odds) for c in found if c.command == command]
         return max(guesses, key=lambda guess: guess[1], default=None)
 
@@ -90,11 +92,10 @@ class Menu:
         options = [*urgent(self._world, self._router), *self._here()]
         here = f"{scene.room} "
         repeated = {key.removeprefix(here) for key in scene.repeats if key.startswith(here)}
-        options = [
-            self.worn(each) if each.command in repeated else each
-            for each in options
-            if each.command != scene.avoid
-        ]
+        if repeated:
+            options = [self.worn(each) if each.command in repeated else each for each in options]
+        if scene.avoid:
+            options = [each for each in options if each.command != scene.avoid]
         if scene.loop:
             options = [_out_of(scene.loop, each) for each in options]
         return ranked(options)
@@ -112,9 +113,11 @@ class Menu:
     def _here(self) -> list[Option]:
         scene, story = self._world.scene, self._world.story
         weights, unknown = story.weights(), set(story.unknown_words)
-        options = self._weighed(scene.room, self._in_room(scene.room, 0.0), weights)
+        in_room, in_hand = self._in_room(scene.room, 0.0), self._in_hand(self._learned)
+        self._offered = story.clock, in_room + in_hand
+        options = self._weighed(scene.room, in_room, weights)
         if not scene.dark:
-            options += self._weighed(HANDS, self._in_hand(self._learned), weights)
+            options += self._weighed(HANDS, in_hand, weights)
             if all(each.worth < patterns.BARE_VERB for each in options):
                 options += self._last_resorts(weights)
         focus = frozenset(scene.focus)
@@ -177,11 +180,8 @@ class Menu:
         treasures = tuple(each for each in carried if noun_of(each) in world.story.treasures)
         things = self._things(key, plain)
         for thing in things:
-            for listed in (
-                made.on_thing(thing, learned),
-                made.with_held(thing, carried, treasures, learned),
-            ):
-                found += listed[: bisect_right(listed, -least, key=_long_odds)] if least else listed
+            found += made.on_thing(thing, learned, least)
+            found += made.with_held(thing, carried, treasures, learned, least)
         if not plain:
             found += self._take_all(key, things)
             found += self._from_the_story(key, things, least)
@@ -275,12 +275,15 @@ class Menu:
             {*room.hints, *room.back, *prose.exits_in(room.description)} if room.exits_told else ()
         )
         options, met = [], {*room.exits, *room.tries, *room.back, *room.fatal}
-        for command, kind, pattern, odds, thing in found:
-            worth, why = odds * weights.get(pattern, 1), "It is untried here."
-            why = IDEA if pattern == IDEA else why
-            if kind == "use" and command not in met and not command.startswith(_SPECIAL):
-                options.append(Option(command, kind, worth * maze * wary, why))  # As most are.
+        for each in found:
+            worth, why = each.odds * weights.get(each.pattern, 1), "It is untried here."
+            if each.is_plain and each.command not in met:
+                options.append(
+                    Option(each.command, "use", worth * maze * wary, why)
+                )  # As most are.
                 continue
+            command, kind, pattern, odds, thing, _ = astuple(each)
+            why = IDEA if pattern == IDEA else why
             if pattern.startswith("examine"):  # It seldom changes anything, but it tells much.
                 worth = max(worth, odds / 2)
             if command in room.exits:
@@ -348,10 +351,6 @@ class Menu:
 @lru_cache(maxsize=20_000)
 def _words_of(command: str) -> frozenset[str]:
     return frozenset(command.split())
-
-
-def _long_odds(candidate: Candidate) -> float:
-    return -candidate.odds
 
 
 def _in_focus(option: Option, focus: frozenset[str]) -> Option:

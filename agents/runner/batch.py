@@ -40,8 +40,8 @@ class Batch:
     def commit(self) -> None:
         """If it fails, the turns are lost, and nobody hears of them."""
         store, held, self._store, self._held = self._store, self._held, None, []
-        self._ends_at = time.monotonic() + SECONDS
         if store:
             store.end_batch()
+        self._ends_at = time.monotonic() + SECONDS
         for event in held:
             self._listener(event)

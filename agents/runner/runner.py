@@ -27,7 +27,7 @@ from kibitz.agents.runner.playthrough import Playthrough
 from kibitz.agents.runner.stops import Stops
 from kibitz.agents.runner.summary import summary_of
 from kibitz.agents.runner.undo_limit import WouldUndo
-from kibitz.core.errors import BadInput, KibitzError
+from kibitz.core.errors import BadInput, KibitzError, StorageError
 from kibitz.core.plaintext import one_line, straighten
 from kibitz.games.protocol import REPLACES_AGENT, Action, Restores
 from kibitz.saves.totals import Totals
@@ -430,8 +430,10 @@ class Runner:
         return thinking is not None and "scout" in self.play.loaded.options.aids
 
     async def _fail(self, problem: KibitzError) -> None:
-        with suppress(KibitzError):
+        try:
             self._commit()
+        except KibitzError as lost:
+            problem = problem if isinstance(problem, StorageError) else lost
         await self._interrupt()
         if self._mode is Mode.PLAYING or self._live.is_anothers_move:
             self._set_mode(Mode.PAUSED, problem.title)

@@ -71,8 +71,9 @@ class Archive:
         self.add((Kind.SCORE_IN_ROOM, state.score, state.room, self.side.number), state)
         return facts
 
-    def forget_onward(self) -> list[Fact]:
-        facts, self.onward = self.onward, []
+    def forget_onward(self, known: Knowledge) -> list[Fact]:
+        """Returns their records, with those for whose states there was no room."""
+        facts, self.onward = [fact for fact in known.records if fact[0] == Kind.ONWARD], []
         self._forget(facts)
         return facts
 

@@ -5,6 +5,8 @@ import struct
 
 LAYOUT = struct.Struct("qq1024s")
 """The place, the steps left, and the command, as native/copy.c writes them."""
+STARTING = -1
+"""The steps left, while a worker is still finding out how the story is laid out."""
 
 
 class CommandPage:

@@ -71,7 +71,7 @@ RARE = 4
 STOCK = 30
 """One that this many have had is the parser's or the library's. Counting stops there."""
 MOST_ENTRIES = 200_000
-"""A table that grows beyond this forgets its older half."""
+"""A table that grows beyond this forgets its older half, or those records that have no state."""
 NOISY = 4
 """A variable that changes with this many different things is the parser's, or a clock."""
 
@@ -177,7 +177,7 @@ class Knowledge(Struct, omit_defaults=True):
         self.lamps |= learned.lamps
         self.useful = learned.useful or self.useful
         self.worth = learned.worth or self.worth
-        for table in (self.records, self.replies, self.batches, self.next_sweep, self.descriptions):
+        for table in (self.replies, self.batches, self.next_sweep, self.descriptions):
             _trim(table)
 
     def is_noise(self, address: int) -> bool:

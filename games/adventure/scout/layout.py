@@ -1,32 +1,51 @@
 """Finding by trial what a story's compiler does not mark: the player, the room and the score."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import replace
 from itertools import combinations
 
 from kibitz.games.adventure.interpreter import SHORT_LINE, Interpreter
+from kibitz.games.adventure.machine import Step
 from kibitz.games.adventure.objects import GLOBALS, Objects
 from kibitz.games.adventure.player import WAYS_OUT
+from kibitz.games.adventure.scout.command_page import STARTING
 from kibitz.games.adventure.scout.native import engine
 from kibitz.games.adventure.snapshots import MachineState
 from kibitz.games.adventure.status import read_score_answer, read_status
 from kibitz.games.adventure.story import Story
+from kibitz.games.adventure.turn_reader import TurnReader
 
 NO_SCORE, JERICHOS_SCORE = 0, -1
 TAGS = (0x4000, 0x8000, 0x2000)
 """What a compiler may add to a number, to tell it from an object."""
 MOST_TRIALS = 60
+Trial = Callable[[MachineState, str], Step | None]
+"""Plays a command. None if it ends the turn in any but the usual way."""
 
 
-def describe(story: Story, interpreter: Interpreter) -> bool:
-    """Tell the engine where things lie. False if it cannot read the score there."""
+def describe(story: Story, interpreter: Interpreter, avoided: Collection[str]) -> bool:
+    """Tell the engine where things lie. False if it cannot read the score there.
+
+    `avoided` are the commands that have brought down an earlier worker at this point.
+    """
+
+    def trial(state: MachineState, command: str) -> Step | None:
+        if command in avoided:
+            return None
+        engine.announce(state.memory, command)
+        step = interpreter.machine.step(state, command)
+        return None if step.stop else step
+
+    engine.begin(STARTING, {})
     reader, opening = interpreter.reader, interpreter.opening.state.memory
     objects, locator = reader.objects, reader.locator
     ends = range(objects.start + objects.entry_size, objects.end + 1, objects.entry_size)
     last_properties = max((story.word(end - 2) for end in ends), default=objects.end)
-    address, tag = _find_score(interpreter)
-    player, room = (locator.first_player, 0) if locator.first_player else _find_player(interpreter)
+    address, tag = _find_score(interpreter, trial)
+    player, room = (
+        (locator.first_player, 0) if locator.first_player else _find_player(reader, trial)
+    )
     engine.describe(
         opening,
         objects.start,
@@ -42,17 +61,16 @@ def describe(story: Story, interpreter: Interpreter) -> bool:
     return address != NO_SCORE
 
 
-def _find_player(interpreter: Interpreter) -> tuple[int, int]:
+def _find_player(reader: TurnReader, trial: Trial) -> tuple[int, int]:
     """The player's object and 0; or else 0, and the index of the global that holds the room.
 
     It is whichever, along a short walk, best tells apart the places that look different.
     """
-    machine, objects = interpreter.machine, interpreter.reader.objects
-    state = start = interpreter.reader.start
+    objects, state, start = reader.objects, reader.start, reader.start
     views, memories = [], []
     carriers: Counter[int] = Counter()
     for command in ("take all", "drop all", *WAYS_OUT, *reversed(WAYS_OUT)):
-        if (step := machine.step(state, command)).stop:
+        if (step := trial(state, command)) is None:
             continue
         if command.endswith("all"):
             for memory in (state.memory, step.state.memory):
@@ -60,7 +78,7 @@ def _find_player(interpreter: Interpreter) -> tuple[int, int]:
                     objects.parent(memory, n) for n in _moved(objects, state, step.state)
                 )
         state = step.state
-        views.append(machine.step(state, "look").printed.strip()[:SHORT_LINE])
+        views.append(look.printed.strip()[:SHORT_LINE] if (look := trial(state, "look")) else "")
         memories.append(state.memory)
 
     def agreement(places: list[int]) -> int:
@@ -86,18 +104,21 @@ def _moved(objects: Objects, old: MachineState, new: MachineState) -> list[int]:
     return [n for n in numbers if objects.parent(old.memory, n) != objects.parent(new.memory, n)]
 
 
-def _find_score(interpreter: Interpreter) -> tuple[int, int]:
+def _find_score(interpreter: Interpreter, trial: Trial) -> tuple[int, int]:
     """Its address, and what is added to it there."""
     if interpreter.machine.known and _jericho_reads_memory(interpreter):
         return JERICHOS_SCORE, 0
-    if (address := interpreter.reader.score_address) is not None:
-        return address, 0
     start, score = interpreter.reader.start, interpreter.opening.observation.score
+    # The reader's own search types `score` too, and runs on this trial's clock.
+    can_ask = trial(start, "score") is not None
+    if can_ask and (address := interpreter.reader.score_address) is not None:
+        return address, 0
     for address, tag in list(_tagged_words(start.memory, score))[:MOST_TRIALS]:
         memory = (
             start.memory[:address] + (tag + score + 1).to_bytes(2) + start.memory[address + 2 :]
         )
-        step = interpreter.machine.step(replace(start, memory=memory), "score")
+        if (step := trial(replace(start, memory=memory), "score")) is None:
+            continue
         said = read_score_answer(step.printed).score
         if (read_status(step.state.status).score if said is None else said) == score + 1:
             return address, tag

@@ -2,11 +2,12 @@
 
 import random
 from collections import Counter
+from itertools import filterfalse
 
 from kibitz.games.adventure.scout import jobs
 from kibitz.games.adventure.scout.archive import Archive
 from kibitz.games.adventure.scout.jobs import ANYWHERE, ONWARD, Line, State, facts_of
-from kibitz.games.adventure.scout.knowledge import Fact, Kind, Knowledge
+from kibitz.games.adventure.scout.knowledge import MOST_ENTRIES, Fact, Kind, Knowledge
 from kibitz.games.adventure.scout.ladder import Ladder
 
 JOB_STEPS = 500
@@ -77,6 +78,10 @@ class Planner:
         if self._reviewed % 50 == 0:
             self._value_objects(report.learned)
             self._renew_side(report.learned)
+            if len(self._known.records) > MOST_ENTRIES:
+                report.learned.forget += filterfalse(
+                    self._archive.states.__contains__, self._known.records
+                )
         if isinstance(job, jobs.Explore) and report.steps and job.thoroughness > LOW_THOROUGHNESS:
             shortfall = SWEEP_SHARE - report.swept / report.steps
             self._thoroughness = min(max(self._thoroughness * (1 + 0.1 * shortfall), 3), 1e6)

@@ -13,7 +13,7 @@ from msgspec import msgpack
 
 from kibitz.games.adventure.child import Child, receive, send
 from kibitz.games.adventure.process import GameClosed
-from kibitz.games.adventure.scout.command_page import LAYOUT, CommandPage
+from kibitz.games.adventure.scout.command_page import LAYOUT, STARTING, CommandPage
 from kibitz.games.adventure.scout.grammar import Repertoire
 from kibitz.games.adventure.scout.jobs import Job, Line, Report
 from kibitz.games.adventure.scout.knowledge import Knowledge
@@ -51,7 +51,8 @@ class PendingJob:
 
 
 class Worker:
-    def __init__(self, seed: int) -> None:
+    def __init__(self, seed: int, avoided: tuple[str, ...]) -> None:
+        self.avoided = avoided
         with tempfile.TemporaryFile(prefix="kibitz-") as file:
             file.truncate(LAYOUT.size)
             self.command_page = CommandPage(file.fileno())
@@ -72,7 +73,9 @@ class WorkerPool:
         self.workers: list[Worker] = []
         self._seed = seed
         self._size = size
-        self._setup = msgpack.encode((story.code, repertoire))
+        self._setup = story.code, repertoire
+        self._avoided: tuple[str, ...] = ()
+        """The commands that have brought down a worker as it was starting."""
         self._closed = False
         self._lock = threading.Lock()
         # A new worker gets a summary of the knowledge, then the updates since.
@@ -147,7 +150,9 @@ class WorkerPool:
     def _dispatch(self) -> None:
         for pending in self.queue:
             while not pending.started:
-                worker = next((worker for worker in self.workers if not worker.pending), None)
+                # A job that is tried again cannot go to a worker that has learned more since.
+                idle = (each for each in self.workers if not each.pending)
+                worker = next((each for each in idle if each.updates <= pending.updates), None)
                 if worker is None and len(self.workers) >= self._size:
                     return
                 self._assign(worker or self._start_worker(), pending)
@@ -156,9 +161,9 @@ class WorkerPool:
         if not is_built():
             raise GameError("The scout is not built", HOW_TO_BUILD)
         try:
-            worker = Worker(self._seed)
+            worker = Worker(self._seed, self._avoided)
             self.workers.append(worker)
-            send(worker.child.channel, self._setup)
+            send(worker.child.channel, msgpack.encode((*self._setup, self._avoided)))
         except OSError as error:
             raise GameError("Cannot start the scout", f"{error}.") from error
         return worker
@@ -182,11 +187,14 @@ class WorkerPool:
         last = worker.command_page.read()
         self._stop_worker(worker)
         crashed = -worker.child.process.returncode in FROTZ_FAILURES
+        if crashed and last and last[2] == STARTING and last[0] not in worker.avoided:
+            self._avoided, pending.started = (*self._avoided, last[0]), False
+            return
         if pending.report is None and not crashed and not pending.retried:
             # It may have been killed from outside, through no fault of the command.
             pending.started, pending.retried = False, True
             return
-        if last is None or not (pending.report or crashed):
+        if last is None or last[2] == STARTING or not (pending.report or crashed):
             raise GameError("The scout has failed", "Its copy of the story stopped twice running.")
         command, place, steps_left = last
         pending.report = pending.report or Report(pending.job.steps - steps_left, halted=True)

@@ -82,7 +82,7 @@ class Scout:
         replays.prune(commands)
         if commands != self._line:
             self._line = commands
-            self.pool.share(Knowledge(forget=self.archive.forget_onward()))
+            self.pool.share(Knowledge(forget=self.archive.forget_onward(self.pool.known)))
         self._budget, self._used = max(steps, 0), 0
         played = self._replay(commands)
         goes_on = len(played) == len(commands) and not (played and played[-1].done)

@@ -22,13 +22,20 @@ class Simulator:
     """What it remembers between jobs, other than `known`, is only a cache of pure functions."""
 
     def __init__(
-        self, story: Story, seed: int, repertoire: Repertoire, command_page: CommandPage
+        self,
+        story: Story,
+        seed: int,
+        repertoire: Repertoire,
+        command_page: CommandPage,
+        avoided: list[str],
     ) -> None:
         self.interpreter = interpreter = Interpreter(story, seed)
         self.snapshots = SnapshotCodec(story, seed)
         self.stepper = Stepper(interpreter.machine, command_page)
         self.objects = objects = interpreter.reader.objects
-        self.asks_score = not layout.describe(story, interpreter) and interpreter.reader.has_score
+        self.asks_score = (
+            not layout.describe(story, interpreter, avoided) and interpreter.reader.has_score
+        )
         """The score was not found in memory, so it takes a step to learn it."""
         self.grammar = Grammar(story, repertoire)
         words = min(GLOBALS, (story.header.dynamic_size - story.header.globals) // 2)

@@ -48,10 +48,11 @@ def main(descriptor: int, parent: int, seed: int, page_file: int) -> None:
     channel = start_up(descriptor, parent)
     # The story's turns and the screen come first.
     os.nice(5)
-    code, repertoire = msgpack.decode(receive(channel), type=tuple[bytes, Repertoire])
+    setup = tuple[bytes, Repertoire, list[str]]
+    code, repertoire, avoided = msgpack.decode(receive(channel), type=setup)
     signal.setitimer(signal.ITIMER_PROF, 2 * OPENING_SECONDS)
     enter_deleted_folder()
-    simulator = Simulator(Story(code), seed, repertoire, CommandPage(page_file))
+    simulator = Simulator(Story(code), seed, repertoire, CommandPage(page_file), avoided)
     # Jobs make no cycles, and a collection would go through all of the knowledge.
     gc.disable()
     read_order = msgpack.Decoder(jobs.Order).decode

@@ -21,18 +21,19 @@ class MapModel:
     passages: tuple[Passage, ...] = ()
     routes: Mapping[Passage, Route] = field(default_factory=dict)
     routed: Mapping[Passage, Route] = field(default_factory=dict)
-    """Of the fullest map that has been routed, so that an earlier one can keep its lines."""
+    """Of the last map that had every room, so that an earlier one can keep its lines."""
 
     def following(self, chart: Chart) -> "MapModel":
         layout = lay_out(chart.places, self.layout)
         cells = {room: layout.cells[room] for room in chart.places}
         passages = tuple(passages_of(chart.places, cells))
         routed = self.routed if layout is self.layout else {}
-        if (routes := _among(routed, passages)) is None:
-            found = routes_of(passages, cells)
-            routes = {passage: found.get(passage, ()) for passage in passages}
-            routed = max(routes, routed, key=len)
-        routes = {passage: route for passage, route in routes.items() if route}
+        if (cells, passages) == (self.cells, self.passages):
+            routes = self.routes
+        elif len(chart.places) < len(layout.cells):
+            routes = routes_of(passages, cells, _among(routed, passages))
+        else:
+            routed = routes = routes_of(passages, cells)
         return MapModel(
             chart.places, chart.here, chart.heading_for, layout, cells, passages, routes, routed
         )
@@ -48,16 +49,12 @@ class MapModel:
         return min(ahead, key=ahead.__getitem__, default=room)
 
 
-def _among(
-    routed: Mapping[Passage, Route], passages: Sequence[Passage]
-) -> dict[Passage, Route] | None:
-    """Their routes, if all were routed: as they are, or when more was known of them."""
+def _among(routed: Mapping[Passage, Route], passages: Sequence[Passage]) -> dict[Passage, Route]:
+    """The routes of those that were routed: as they are, or when more was known of them."""
     known = {}
     for passage, route in routed.items():
         start, end, way, back = passage.start, passage.end, passage.way, passage.back
         known[start, end, way, back] = known[start, end, way, ""] = route
         known[end, start, back, ""] = route[::-1]
     keys = {each: (each.start, each.end, each.way, each.back) for each in passages}
-    if not all(key in known for key in keys.values()):
-        return None
-    return {passage: known[key] for passage, key in keys.items()}
+    return {passage: known[key] for passage, key in keys.items() if key in known}

@@ -71,8 +71,10 @@ def passages_of(places: Mapping[str, Place], cells: Mapping[str, Cell]) -> list[
     return list(found.values())
 
 
-def routes_of(passages: Sequence[Passage], cells: Mapping[str, Cell]) -> dict[Passage, Route]:
-    """A passage that is too long or too hemmed in gets no route."""
+def routes_of(
+    passages: Sequence[Passage], cells: Mapping[str, Cell], kept: Mapping[Passage, Route] = {}
+) -> dict[Passage, Route]:
+    """Those in `kept` stay. A passage that is too long or too hemmed in gets no route."""
 
     def priority(passage: Passage) -> tuple[bool, bool, int]:
         apart = between(cells[passage.start], cells[passage.end])
@@ -80,7 +82,12 @@ def routes_of(passages: Sequence[Passage], cells: Mapping[str, Cell]) -> dict[Pa
         return not passage.level, bent, distance(apart)
 
     lanes = _Lanes(passages, cells)
-    return {each: route for each in sorted(passages, key=priority) if (route := lanes.lay(each))}
+    ordered = sorted(passages, key=priority)
+    routes = {
+        each: lanes.lay(each, kept.get(each))
+        for each in sorted(ordered, key=lambda p: p not in kept)
+    }
+    return {each: routes[each] for each in ordered if routes[each]}
 
 
 class _Lanes:
@@ -95,9 +102,9 @@ class _Lanes:
         ends = (passage.start, passage.way), (passage.end, passage.back)
         return [moved(self._points[room], STEPS[way]) for room, way in ends if way in STEPS]
 
-    def lay(self, passage: Passage) -> Route:
+    def lay(self, passage: Passage, route: Route | None) -> Route:
         self._exit_points.subtract(self._steps_of(passage))
-        route = self._search(passage)
+        route = route or self._search(passage)
         for before, point, after in zip(route, route[1:], route[2:], strict=False):
             step = between(before, point)
             straight = step == between(point, after)

@@ -8,7 +8,7 @@ from tests.games.adventure.scout.replaying import assert_replays
 from tests.stories import dialog_cloak
 
 
-@pytest.mark.parametrize("layout", [0, 1, 2], ids=["tagged score", "array", "no player"])
+@pytest.mark.parametrize("layout", range(4), ids=["tagged score", "array", "no player", "hang"])
 def test_it_finds_the_rooms_names_verbs_and_score_by_trial(start, compiled, layout):
     game = start(compiled("unmarked", f"$#LAYOUT={layout}"))
     scout = game.scout(REPERTOIRE)

@@ -110,13 +110,17 @@ def test_a_long_search_keeps_more_cores_busy_and_its_tables_bounded(monkeypatch)
     monkeypatch.setattr(planner, "JOB_STEPS", 20)
     monkeypatch.setattr(archive, "MOST_STATES", 30)
     monkeypatch.setattr(ladder, "MOST_STATES", 10)
+    monkeypatch.setattr(planner, "MOST_ENTRIES", 100)
     with closing(Scout(read_story(TIDEWATER), 1, REPERTOIRE)) as scout:
         scout.search([], 30_000)
 
         assert len(scout.pool.workers) == 10
         kept = scout.archive
         always = kept.rooms + len(kept.points) + len(kept.progress) + len(kept.endings)
-        assert len(kept.states) <= 2 * 30 + 2 * 10 + always < len(scout.pool.known.records)
+        assert len(kept.states) <= 2 * 30 + 2 * 10 + always
+        assert all(fact in scout.pool.known.records for fact in (*kept.progress, *kept.points))
+        scout.search(["north"], 0)
+        assert not any(fact[0] == knowledge.Kind.ONWARD for fact in scout.pool.known.records)
 
 
 def test_knowledge_forgets_the_older_half_of_a_full_table(monkeypatch):

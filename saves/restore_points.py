@@ -1,10 +1,7 @@
 """What puts the game and the agent back at a turn: keyframes, and differences from them."""
 
-from collections.abc import Collection
-from itertools import chain
-
-from kibitz.saves.jsontext import from_json, parts_of, to_json
-from kibitz.saves.state import Address, State
+from kibitz.saves.jsontext import from_json, to_json
+from kibitz.saves.state import State
 from kibitz.saves.store import Store, compress
 from kibitz.saves.turn import Turn
 
@@ -59,8 +56,7 @@ class RestorePoints:
         data = self._store.unpack(packed)
         return data if keyframe == turn_id else _xor(data, self._keyframe_snapshot(keyframe))
 
-    def state(self, turn_id: int, only: Collection[Address] | None = None) -> State:
-        """With `only`, nothing but what lies there is sure to be right. That is much quicker."""
+    def state(self, turn_id: int) -> State:
         rows = self._store.run(
             """
             WITH RECURSIVE back(turn, depth) AS (
@@ -76,15 +72,10 @@ class RestorePoints:
             [turn_id],
         )
         with self._store.decoding():
-            keyframe, *later = (self._store.unpack(row[0]) for row in rows)
-            if only is None:
-                state = State({**from_json(keyframe)})
-            else:
-                state = State(parts_of(keyframe, {address[0] for address in only}))
-                keys = [to_json(address[-1]).encode() for address in only]
-                later = [events for events in later if any(key in events for key in keys)]
-            for event in chain.from_iterable(map(from_json, later)):
-                if only is None or any(event[1][0] == address[0] for address in only):
+            tree, *later = (from_json(self._store.unpack(row[0])) for row in rows)
+            state = State({**tree})
+            for events in later:
+                for event in events:
                     state.apply(event)
         return state
 

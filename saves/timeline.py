@@ -15,6 +15,7 @@ from kibitz.saves.marks import Marks, marks_of
 from kibitz.saves.restore_points import RestorePoints
 from kibitz.saves.state import State
 from kibitz.saves.store import Store
+from kibitz.saves.totals import Totals
 from kibitz.saves.turn import Remark, Transition, Turn
 
 _PAGE = 500
@@ -39,8 +40,8 @@ class Timeline:
         self.restore_points = RestorePoints(store)
         self._old_points: dict[int, Mapping[str, int]] = {}
         self._recalled = lru_cache(maxsize=64)(self._read_recalled)
-        self._recalled_id = lru_cache(maxsize=8)(store.put_text)
-        store.on_rollback += [self._recalled.cache_clear, self._recalled_id.cache_clear]
+        self._text_id = lru_cache(maxsize=8)(store.put_text)
+        store.on_rollback += [self._recalled.cache_clear, self._text_id.cache_clear]
 
     def _read_recalled(self, text_id: int) -> tuple[tuple[str, str], ...]:
         return tuple((what, why) for what, why in from_json(self._store.text(text_id)))
@@ -68,7 +69,8 @@ class Timeline:
             "remarks": turn.remarks,
             "timings": turn.timings,
             "memory_seen": turn.memory_seen,
-            "recalled": self._recalled_id(to_json(turn.recalled)),
+            "recalled": self._text_id(to_json(turn.recalled)),
+            "settings": self._text_id(to_json(_settings_in(state))),
             "edition": turn.edition,
             "chosen_by": turn.chosen_by,
             "points": turn.points,
@@ -153,12 +155,26 @@ class Timeline:
                 points = self._old_points[each.id] = points_after(points, each, each.chosen_by)
         return self._old_points[turn.id]
 
+    def settings(self, turn: Turn) -> State:
+        """A state with at least the options, the playbook and the aids that were in force."""
+        sql = "SELECT details FROM turns WHERE id = ?"
+        with self._store.decoding():
+            if text_id := from_json(self._store.one(sql, [turn.id])[0]).get("settings"):
+                return State({**from_json(self._store.text(text_id))})
+        return self.restore_points.state(turn.id)
+
     def state(self, branch: Branch) -> State:
         """The agent's state now: after the last turn, and all that has happened since."""
         state = self.restore_points.state(self.turn(branch, branch.head).id)
         with self._store.decoding():
             state.redo(self.pending(branch).events)
         return state
+
+
+def _settings_in(state: State) -> dict[str, object]:
+    """A copy of these lies with each turn, so that showing it takes no more of the state."""
+    aids = Totals.of(state).aids
+    return {key: state.get((key,)) for key in ("options", "playbook")} | {"totals": {"aids": aids}}
 
 
 def _turn(row: sqlite3.Row, recalled: Callable[[int], tuple[tuple[str, str], ...]]) -> Turn:

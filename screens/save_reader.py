@@ -17,8 +17,6 @@ from kibitz.saves.state import State
 from kibitz.saves.totals import Totals
 from kibitz.saves.turn import Turn
 
-_SETTINGS = (("options",), ("playbook",), ("totals", "aids"))
-
 
 @dataclass(frozen=True)
 class Moment:
@@ -42,7 +40,9 @@ class SaveReader:
         turns, versions = self.timeline.turns_to(branch, number), self.save.versions
         turn = turns[-1]
         amend = kind_named(self.save.about("spec")["kind"]).amend
-        state = self.timeline.restore_points.state(turn.id, None if amend else _SETTINGS)
+        state = (
+            self.timeline.restore_points.state(turn.id) if amend else self.timeline.settings(turn)
+        )
         origin = f"the playbook in {self.save.name}"
         playbook = parse_playbook(self.playbook_text(state), origin) if turn.tactic else None
         edits: tuple[Edit, ...] = ()

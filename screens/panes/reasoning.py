@@ -90,7 +90,8 @@ class ReasoningPane(Feed):
                 self.add(_remark(remark))
         if _continues(self._routine, turn):
             self._routine.append(turn)
-            self.amend(_routine_entry(self._routine))
+            routine = tuple(self._routine)
+            self.amend(lambda width: _routine_entry(routine))
         elif turn.number:
             thoughts = self._thoughts if turn.by == "model" else ""
             self.add(lambda width: _decision(turn, thoughts))  # Built only if it is looked at.
@@ -162,6 +163,8 @@ def _continues(routine: Sequence[Turn], turn: Turn) -> bool:
     """A reason that only counts its steps is the same reason."""
     if not routine or routine[0].by != turn.by:
         return False
+    if turn.reasoning == routine[0].reasoning:
+        return True
     first, now = (re.sub(r"\d+", "", each.reasoning) for each in (routine[0], turn))
     return now in ("", first)
 

@@ -29,7 +29,7 @@ from tests.games.adventure.scout.comparing import in_a_process
 from tests.stories import suite_story
 
 FRAME = 1000 / 60
-ROUNDS = 3
+ROUNDS = 5
 SHORT, LONG = 1000, 10_000
 SIZES = ((80, 24), (200, 60))
 SCOUT = ("--aids", "state,rewind,scout")
@@ -144,12 +144,11 @@ def clicks(build, save, size):
 
 
 def jump(builds, arguments):
-    """The last build makes the saves, since a later one can open them."""
-    saves = {turns: builds[-1].play("--turns", turns)["path"] for turns in (SHORT, LONG)}
-    for build in builds:
-        (build.home / "saves").mkdir(parents=True, exist_ok=True)
+    saves = {n: [build.play("--turns", n)["path"] for build in builds] for n in (SHORT, LONG)}
     for size in SIZES:
-        cases = [(build, saves[turns], size) for turns in saves for build in builds]
+        cases = [
+            (*pair, size) for paths in saves.values() for pair in zip(builds, paths, strict=True)
+        ]
         times = iter(in_turns(*(lambda case=case: clicks(*case) for case in cases)))
         for turns in saves:
             what = f"A jump at {size[0]}×{size[1]}, in {turns:,} turns"
@@ -209,7 +208,7 @@ PARTS = {part.__name__: part for part in (search, turn, jump, keys, zork)}
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--against", nargs="+", default=[], help="git revisions, the oldest last")
+    parser.add_argument("--against", nargs="+", default=[], help="git revisions to measure too")
     parser.add_argument("--only", nargs="+", choices=PARTS, default=list(PARTS))
     parser.add_argument("--minutes", type=float, default=10)
     parser.add_argument("--seeds", type=int, nargs="+", default=[1])

@@ -6,7 +6,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from kibitz.core.errors import BadInput
-from kibitz.saves.jsontext import parts_of, to_json
 from kibitz.saves.state import Model, State, push
 
 
@@ -96,8 +95,3 @@ def test_a_change_back_after_a_busy_spell_is_recorded():
     for is_dark in (False, True, False, False, True, True, False, True):
         known.rooms["a"].is_dark = is_dark
         assert state.tree["map"]["rooms"]["a"].get("dark", False) == is_dark
-
-
-def test_parts_are_read_from_json_with_half_a_character():
-    text = to_json({"a": ["\ud83d"], "b": {"c": 1}, "d": "\ud83d"}).encode()
-    assert parts_of(text, ("b", "d")) == {"b": {"c": 1}, "d": "\ud83d"}

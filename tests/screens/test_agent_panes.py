@@ -59,9 +59,9 @@ async def test_the_map_follows_play_and_the_past_and_is_read_only_while_seen(scr
     async with playing("none", (80, 24)) as window:
         reads, timeline = [], window.play.past.timeline
 
-        def counted(turn, only=None):
+        def counted(turn):
             reads.append(turn)
-            return RestorePoints.state(timeline.restore_points, turn, only)
+            return RestorePoints.state(timeline.restore_points, turn)
 
         monkeypatch.setattr(timeline.restore_points, "state", counted)
         await window.step()

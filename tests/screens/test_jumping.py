@@ -1,5 +1,9 @@
 """What makes a jump quick changes nothing that is seen."""
 
+import sqlite3
+from contextlib import closing
+
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from textual.content import Content
@@ -59,13 +63,17 @@ async def test_a_jump_needs_no_new_layout_and_the_transcript_scrolls_back_line_b
             assert [view.render_line(y + 1).text for y in range(view.size.height - 1)] == before
 
 
-async def test_a_moment_has_the_options_and_aids_of_its_turn(home):
+@pytest.mark.parametrize("is_older", [False, True])
+async def test_a_moment_has_the_options_and_aids_of_its_turn(home, is_older):
     async with running(new_game(home, model="none", aids=())) as run:
         await run.step(2)
         await run.do(commands.Configure({"aids": ("state",)}), events.Configured)
         await run.step()
         await run.do(commands.Configure({"aids": ()}), events.Configured)
         await run.step(50)
+    with closing(sqlite3.connect(home / "saves/s.db")) as save, save:
+        sql = "UPDATE turns SET details = json_remove(details, '$.settings') WHERE ?"
+        save.execute(sql, [is_older])
     past = SaveReader(home / "saves/s.db")
     branch = past.timeline.branches.current()
 

@@ -86,7 +86,7 @@ def starts(arguments, text, environment):
 
 def keys(environment, size):
     typing, pausing = [], []
-    with running(["play", "--model", "fake"], environment, size) as terminal:
+    with running(["play", "--model", "fake", "--lead", "model"], environment, size) as terminal:
         terminal.time_to("▌")
         for _ in range(15):
             terminal.idle(0.6)
@@ -113,7 +113,7 @@ def main():
         }
         report("--help", starts(["--help"], "doctor", environment))
         report("first frame, home screen", starts([], "Watch a local", environment))
-        play = ["play", "--model", "fake"]
+        play = ["play", "--model", "fake", "--lead", "model"]
         report("first frame, kibitz play", starts(play, "getting ready", environment))
         report("kibitz play, until the story shows", starts(play, "Causeway", environment))
         for size in ((80, 24), (200, 60)):
